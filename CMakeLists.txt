@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(plume VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PLUME_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")  # without NDEBUG: a bug asserts in every build
+
+# A fused multiply-add rounds once where two operations round twice, so contraction would make the
+# particles depend on the instruction set.
+add_compile_options(-ffp-contract=off -fno-math-errno
+                    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-psabi;-Wno-missing-field-initializers>")
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+include(scripts/cmake/rooms.cmake)
+include(scripts/cmake/embed.cmake)
+
+if(PLUME_TESTS)
+    enable_testing()
+    find_package(GTest REQUIRED)
+    add_subdirectory(tests/support)
+endif()
+
+foreach(room core sim splat gl render media scene job cli)
+    add_subdirectory(src/${room})
+endforeach()

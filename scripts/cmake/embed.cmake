@@ -1,0 +1,34 @@
+# plume_embed(TARGET FUNCTION PATTERN...): compiles the matching files into TARGET, where
+# `std::span<const EmbeddedFile> plume::FUNCTION()` lists them, sorted by file name.
+# The build runs this same file as a script to write that source.
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+    function(plume_embed target function)
+        file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+        set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+        add_custom_command(
+            OUTPUT ${source}
+            COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${files}" -DSOURCE=${source}
+                    -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            VERBATIM)
+        target_sources(${target} PRIVATE ${source})
+    endfunction()
+    return()
+endif()
+
+set(rows "")
+foreach(file IN LISTS FILES)
+    get_filename_component(name ${file} NAME)
+    file(SIZE ${file} size)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    string(APPEND rows "        {\"${name}\", {\"${escaped}\", ${size}}},\n")
+endforeach()
+file(WRITE ${SOURCE} "#include \"core/embedded.h\"
+namespace plume {
+std::span<const EmbeddedFile> ${FUNCTION}() {
+    static constexpr EmbeddedFile files[] = {\n${rows}    };
+    return files;
+}
+}  // namespace plume
+")

@@ -1,0 +1,17 @@
+# plume_room(NAME): the library plume_NAME from the sources of the calling folder, and the test
+# program NAME_tests from tests/NAME.
+function(plume_room name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(plume_${name} STATIC ${sources})
+    target_include_directories(plume_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+
+    file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+    if(PLUME_TESTS AND tests)
+        add_executable(${name}_tests ${tests})
+        target_link_libraries(${name}_tests PRIVATE plume_${name} test_support)
+        target_compile_options(${name}_tests PRIVATE -O1)  # halves the time to compile them
+        set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+        gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST)
+    endif()
+endfunction()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "core/vectors.h"
+
+namespace plume {
+
+/// A flat, convex piece of a surface: a triangle or a quad.
+struct Facet {
+    size_t count = 3;
+    std::array<Vec3, 4> corners{};
+    /// For shading, one per corner. Zero means the facet's own.
+    std::array<Vec3, 4> normals{};
+
+    static Facet triangle(const Vec3& a, const Vec3& b, const Vec3& c) { return {3, {a, b, c, c}}; }
+    static Facet quad(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) { return {4, {a, b, c, d}}; }
+
+    /// Along the normal of the counter-clockwise side, and twice the area long.
+    Vec3 area_vector() const { return glm::cross(corners[2] - corners[0], corners[3] - corners[1]); }
+
+    Bounds bounds() const {
+        Bounds box;
+        for (const Vec3& corner : corners) box.grow(corner);
+        return box;
+    }
+};
+
+using Facets = std::vector<Facet>;
+
+}  // namespace plume

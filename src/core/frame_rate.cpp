@@ -1,0 +1,56 @@
+#include "core/frame_rate.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+namespace plume {
+namespace {
+
+std::optional<FrameRate> reduced(int numerator, int denominator) {
+    if (numerator <= 0 || denominator <= 0) return {};
+    const int common = std::gcd(numerator, denominator);
+    const FrameRate rate{numerator / common, denominator / common};
+    if (rate.per_second() < FrameRate::slowest || rate.per_second() > FrameRate::fastest) return {};
+    return rate;
+}
+
+template <class Number>
+std::optional<Number> parse_all(std::string_view text) {
+    Number number{};
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, number);
+    if (result.ec != std::errc() || result.ptr != end) return {};
+    return number;
+}
+
+}  // namespace
+
+std::optional<FrameRate> FrameRate::from_number(double fps) {
+    if (!(fps >= slowest && fps <= fastest)) return {};
+    for (const int whole : {24, 30, 48, 60, 120}) {
+        if (std::abs(fps - whole / 1.001) < 0.005) return FrameRate{whole * 1000, 1001};
+    }
+    return reduced(static_cast<int>(std::lround(fps * 1000)), 1000);
+}
+
+std::optional<FrameRate> FrameRate::parse(std::string_view text) {
+    const size_t slash = text.find('/');
+    if (slash == std::string_view::npos) return from_number(parse_all<double>(text).value_or(0));
+    return reduced(parse_all<int>(text.substr(0, slash)).value_or(0),
+                   parse_all<int>(text.substr(slash + 1)).value_or(0));
+}
+
+int64_t FrameRate::frames_in(double seconds) const {
+    const __int128_t nanoseconds = std::llround(seconds * 1e9);
+    const __int128_t divisor = __int128_t{denominator} * 1'000'000'000;
+    return static_cast<int64_t>((2 * nanoseconds * numerator + divisor) / (2 * divisor));
+}
+
+std::string FrameRate::text() const {
+    return denominator == 1 ? fmt::format("{}", numerator) : fmt::format("{}/{}", numerator, denominator);
+}
+
+}  // namespace plume

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <glm/vec4.hpp>
+#include <vector>
+
+namespace plume {
+
+struct Size {
+    int width = 0;
+    int height = 0;
+
+    size_t area() const { return static_cast<size_t>(width) * static_cast<size_t>(height); }
+    bool operator==(const Size&) const = default;
+};
+
+/// A finished frame: sRGB bytes in the order R, G, B, A, packed, top row first.
+struct Image {
+    Size size;
+    std::vector<uint8_t> rgba;
+};
+
+/// A picture to draw with: linear light, premultiplied by alpha, top row first.
+struct LinearImage {
+    Size size;
+    std::vector<glm::vec4> pixels;
+};
+
+}  // namespace plume

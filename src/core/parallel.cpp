@@ -1,0 +1,44 @@
+#include "core/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+namespace plume {
+
+struct ThreadLimit::Control {
+    tbb::global_control limit;
+};
+
+ThreadLimit::ThreadLimit(int threads)
+    : control_(new Control{{tbb::global_control::max_allowed_parallelism,
+                            static_cast<size_t>(threads > 0 ? threads : tbb::info::default_concurrency())}}) {}
+
+ThreadLimit::~ThreadLimit() = default;
+
+int thread_count() {
+    return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
+
+size_t thread_slot() {
+    return static_cast<size_t>(tbb::this_task_arena::current_thread_index());
+}
+
+size_t thread_slots() {
+    return static_cast<size_t>(tbb::this_task_arena::max_concurrency());
+}
+
+void detail::parallel_for(size_t count, const void* body, void (*call)(const void*, size_t)) {
+    tbb::parallel_for(size_t{0}, count, [=](size_t index) { call(body, index); });
+}
+
+void overlap(const std::function<void()>& here, const std::function<void()>& elsewhere) {
+    tbb::task_group group;
+    group.run(elsewhere);
+    // Isolated, or a loop inside `here` could pick up `elsewhere` and stall behind it.
+    group.run_and_wait([&] { tbb::this_task_arena::isolate(here); });
+}
+
+}  // namespace plume

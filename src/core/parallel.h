@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace plume {
+
+/// Caps the threads that work at once, for as long as it lives.
+class ThreadLimit {
+public:
+    /// 0 means one for each core.
+    explicit ThreadLimit(int threads);
+    ~ThreadLimit();
+    ThreadLimit(const ThreadLimit&) = delete;
+    ThreadLimit& operator=(const ThreadLimit&) = delete;
+
+private:
+    struct Control;
+    std::unique_ptr<Control> control_;
+};
+
+int thread_count();
+
+/// Which of the pool's threads this is, below `thread_slots()`. Only inside `parallel_for`.
+size_t thread_slot();
+size_t thread_slots();
+
+namespace detail {
+void parallel_for(size_t count, const void* body, void (*call)(const void* body, size_t index));
+}
+
+/// Calls `body(0)` to `body(count - 1)` in any order, on all threads, without allocating.
+template <class Body>
+void parallel_for(size_t count, const Body& body) {
+    detail::parallel_for(count, &body,
+                         [](const void* erased, size_t index) { (*static_cast<const Body*>(erased))(index); });
+}
+
+/// Runs `here` on this thread, which may own a GL context, while the pool runs `elsewhere`.
+void overlap(const std::function<void()>& here, const std::function<void()>& elsewhere);
+
+}  // namespace plume

@@ -1,0 +1,16 @@
+#pragma once
+
+/// The C library's sin, exp and log differ between machines in the last bit. These use only
+/// operations that IEEE 754 defines exactly, so all that feeds the particles goes through them.
+namespace plume::portable {
+
+/// Angles are in turns (1 is 360 degrees), and quarter turns are exact.
+double sin_turns(double turns);
+double cos_turns(double turns);
+double exp(double x);
+/// For x > 0.
+double log(double x);
+/// For base > 0.
+double pow(double base, double exponent);
+
+}  // namespace plume::portable

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/value.h"
+
+namespace plume {
+
+/// Keys joined into cubic pieces, and held beyond both ends.
+class Spline {
+public:
+    /// a + bt + ct² + dt³ with t = x - start. The first piece also serves all x below its start.
+    struct Piece {
+        double start;
+        std::array<Vec3, 4> coefficients;
+
+        Vec3 at(double t) const {
+            return coefficients[0] + t * (coefficients[1] + t * (coefficients[2] + t * coefficients[3]));
+        }
+    };
+
+    Spline(std::span<const Key> keys, Interpolation interpolation);
+    /// For a value that varies only in time.
+    explicit Spline(const Value& value);
+
+    Vec3 at(double x) const;
+    size_t piece_at(double x) const;
+    const std::vector<Piece>& pieces() const { return pieces_; }
+
+private:
+    std::vector<Piece> pieces_;
+};
+
+}  // namespace plume

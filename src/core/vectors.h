@@ -1,0 +1,51 @@
+#pragma once
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <limits>
+
+namespace plume {
+
+/// Settings and geometry are doubles; particles and pixels are floats.
+using Vec2 = glm::dvec2;
+using Vec3 = glm::dvec3;
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+inline Vec3 unit_or(const Vec3& vector, const Vec3& fallback) {
+    const double length = glm::length(vector);
+    return length > 1e-150 ? vector / length : fallback;
+}
+
+/// A unit vector at right angles to the unit `normal`: X laid onto its plane, or else Z.
+inline Vec3 tangent_to(const Vec3& normal) {
+    const Vec3 along_x = Vec3(1, 0, 0) - normal * normal.x;
+    return glm::normalize(glm::length(along_x) > 1e-6 ? along_x : Vec3(0, 0, 1) - normal * normal.z);
+}
+
+inline double largest(const Vec3& vector) {
+    return glm::max(vector.x, glm::max(vector.y, vector.z));
+}
+
+/// An axis-aligned box, empty until it has grown round a point.
+struct Bounds {
+    Vec3 low{infinity};
+    Vec3 high{-infinity};
+
+    void grow(const Vec3& point) {
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
+    void grow(const Bounds& other) {
+        low = glm::min(low, other.low);
+        high = glm::max(high, other.high);
+    }
+    Bounds padded(double margin) const { return {low - margin, high + margin}; }
+    bool empty() const { return low.x > high.x; }
+    Vec3 center() const { return 0.5 * (low + high); }
+    Vec3 size() const { return high - low; }
+};
+
+}  // namespace plume

@@ -1,0 +1,19 @@
+#include "render/material.h"
+
+namespace plume {
+
+Fields Solid::fields() {
+    return {{"color", slot(color), "The share of light that it reflects."},
+            {"gloss", slot(gloss, share_limits), "From matte to polished."},
+            {"mottle", slot(mottle, share_limits), "How blotched and bumpy it is, as earth, stone or bark."},
+            {"mottle_size", slot(mottle_size, length_limits), "The width of the largest blotches."},
+            {"grain", slot(grain, {1, 100, ""}), "Draws the blotches out along a tube, as on wood."},
+            {"embers", slot(embers), "Light from the cracks, where a fire is close."}};
+}
+
+Fields Glass::fields() {
+    return {{"color", slot(color), "The tint of its sheen."},
+            {"opacity", slot(opacity, share_limits), "How much one pane hides when seen face on."}};
+}
+
+}  // namespace plume

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/fields.h"
+
+namespace plume {
+
+enum class Tonemap { none, filmic };
+inline constexpr std::array<std::string_view, 2> tonemap_names{"none", "filmic"};
+
+struct Post {
+    double exposure = 0;
+    Tonemap tonemap = Tonemap::none;
+    double bloom = 0;
+    bool dither = true;
+
+    Fields fields() {
+        return {{"exposure", slot(exposure, {-30, 30, "stops"}), "Each stop doubles the light."},
+                {"tonemap", slot(tonemap, tonemap_names),
+                 "`none` clips at 1; `filmic` rolls highlights off and keeps their hue."},
+                {"bloom", slot(bloom, share_limits), "The share of all light that spreads into a glow."},
+                {"dither", slot(dither), "Hides banding with noise of less than one level."}};
+    }
+};
+
+}  // namespace plume

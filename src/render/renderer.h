@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string_view>
+
+#include "core/image.h"
+
+namespace plume {
+
+class Simulation;
+struct Staging;
+
+enum class Splatter { automatic, gl, cpu };
+inline constexpr std::array<std::string_view, 3> splatter_names{"auto", "gl", "cpu"};
+
+/// Draws frames into an FBO. It needs a current GL context (gl/context.h) on the thread that calls it,
+/// and throws MachineError if GL cannot hold the frame.
+class Renderer {
+public:
+    Renderer(const Staging& staging, Splatter splatter);
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    /// Turns the particles into splats. After it the simulation is free to move on.
+    void capture(const Simulation& simulation, int64_t frame);
+    /// Draws what was captured, and starts to read it back.
+    void draw();
+    /// Waits for the oldest frame that was drawn and not yet read. At most `frames_in_flight()` may be waiting.
+    void read(Image& image);
+    /// 2 on a GPU, where one frame is read back while the next is drawn; 1 in software.
+    size_t frames_in_flight() const;
+
+    /// Never `automatic`.
+    Splatter splatter() const;
+
+    /// Wall time so far.
+    struct Seconds {
+        double splats = 0;    ///< Looks, lighting, projection and the sort.
+        double splatter = 0;  ///< Laying them down.
+        double passes = 0;    ///< The world, post-processing and the readback.
+    };
+    Seconds seconds() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace plume

@@ -1,0 +1,35 @@
+#include "render/world.h"
+
+namespace plume {
+
+Fields Sky::fields() {
+    return {{"zenith", slot(zenith), "Straight up."},
+            {"horizon", slot(horizon), "At the horizon and below."},
+            {"clouds", slot(clouds, share_limits), "The share of the sky that clouds cover."},
+            {"cloud_color", slot(cloud_color), "Of a cloud's bright side."},
+            {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
+            {"file", slot(file), "A panorama (equirectangular, -Z in the middle) in place of the gradient."}};
+}
+
+Fields Ground::fields() {
+    return Fields{{"height", slot(height, coordinate_limits), "World Y. To stop particles, add a `plane` collider."}} +
+           surface.fields() +
+           Fields{{"file", slot(file), "A picture that is tiled over it, in place of `color`."},
+                  {"tile_size", slot(tile_size, length_limits), "The width of that picture."}};
+}
+
+Fields Prop::fields() {
+    return typed_fields(geometry, Need::required) +
+           Fields{{"material", slot(material, Need::optional), "What it is made of."}};
+}
+
+Fields World::fields() {
+    return {{"background", slot(background), "What is seen where there is nothing, without a `sky`."},
+            {"sky", slot(sky), "A sky all round. It is only seen; `lights.sky` is its light."},
+            {"ground", slot(ground), "Level ground to the horizon. It is only drawn."},
+            {"lights", slot(lights), "For geometry and `lit` particles."},
+            {"haze", slot(haze), "Fades what is far away."},
+            {"props", list_slot(props, 0, most_list_items), "Things that are drawn but not collided with."}};
+}
+
+}  // namespace plume

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "render/material.h"
+#include "render/rock.h"
+#include "sim/colliders/collider.h"
+#include "splat/lights.h"
+
+namespace plume {
+
+struct Sky {
+    Color zenith = Color::from_srgb(0x3f74c2);
+    Color horizon = Color::from_srgb(0xc4d6e8);
+    double clouds = 0;
+    Color cloud_color = Color::from_srgb(0xf4f4f4);
+    double stars = 0;
+    std::optional<PictureFile> file;
+
+    Fields fields();
+};
+
+struct Ground {
+    double height = 0;
+    Solid surface{.color = {Vec3(0.2)}, .mottle = 0.4, .mottle_size = 1};
+    std::optional<PictureFile> file;
+    double tile_size = 2;
+
+    Fields fields();
+};
+
+/// Geometry that is drawn but not collided with.
+struct Prop {
+    std::variant<Plane, Polygon, Tube, Box, Rock> geometry;
+    Material material;
+
+    Fields fields();
+    void check(Findings& findings) const { check_typed(geometry, findings); }
+};
+
+struct World {
+    Color background{Vec3(0.0)};
+    std::optional<Sky> sky;
+    std::optional<Ground> ground;
+    Lights lights;
+    std::optional<Haze> haze;
+    std::vector<Prop> props;
+
+    Fields fields();
+};
+
+}  // namespace plume

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/facet.h"
+#include "core/fields.h"
+
+namespace plume {
+
+struct Tube {
+    static constexpr std::string_view type = "tube";
+    static constexpr std::string_view about = "A pipe, straight between the points of its path and mitred at each.";
+    std::vector<Vec3> path;
+    double radius = 0.5;
+    int64_t sides = 24;
+    bool caps = false;
+    double bend_radius = 0;
+
+    Fields fields() {
+        return {{"path", list_slot(path, 2, 1024, coordinate_limits), "The middle line.", Need::required},
+                {"radius", slot(radius, length_limits), "From the middle line to the corners.", Need::required},
+                {"sides", slot(sides, {3, 1024, ""}), "The flat faces round it."},
+                {"caps", slot(caps), "Closes both ends."},
+                {"bend_radius", slot(bend_radius, extent_limits),
+                 "Rounds each corner of the path into an arc of this radius, or the largest that fits."}};
+    }
+    void check(Findings& findings) const;
+    Facets facets() const;
+};
+
+}  // namespace plume

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/batch.h"
+#include "sim/random.h"
+
+namespace plume {
+
+struct Setup;
+
+/// What the forces do to each particle of a block over one step. Each force adds its share.
+struct Pushes {
+    Columns acceleration;  ///< m/s²
+    Columns air;           ///< The air's velocity, which acts through drag. m/s
+    Columns wander;        ///< Moves a particle without changing its velocity. m/s
+};
+
+/// A block of particles about to take a step.
+struct Stride {
+    const Batch& batch;
+    const Columns& midway;  ///< Where each will be half-way through, at its present velocity.
+    int64_t step;           ///< Counted from the start of the warm-up.
+    double time;            ///< Half-way through the step, in seconds.
+    double step_seconds;    ///< Of a whole step, also when this is part of one.
+};
+
+/// A force as it runs: its settings, turned into whatever makes a step cheap.
+class Actor {
+public:
+    virtual ~Actor() = default;
+    /// Called from many threads at once.
+    virtual void act(const Stride& stride, const Column& strength, Pushes& pushes) const = 0;
+};
+
+/// What a force may know as it starts.
+struct Surroundings {
+    const Setup& setup;
+    RandomKey key;  ///< Its own.
+};
+
+}  // namespace plume

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/fields.h"
+#include "sim/forces/actor.h"
+
+namespace plume {
+
+struct Diffusion {
+    static constexpr std::string_view type = "diffusion";
+    static constexpr std::string_view about = "A random walk, which softens the edges of smoke.";
+    double coefficient = 0.001;
+
+    Fields fields() {
+        return {{"coefficient", slot(coefficient, {0, 1e4, "m²/s"}),
+                 "After t seconds the variance along each axis is 2 × `coefficient` × t."}};
+    }
+    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+};
+
+}  // namespace plume

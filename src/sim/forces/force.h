@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sim/affects.h"
+#include "sim/forces/diffusion.h"
+#include "sim/forces/gravity.h"
+#include "sim/forces/pull.h"
+#include "sim/forces/turbulence.h"
+#include "sim/forces/wind.h"
+
+namespace plume {
+
+struct Force {
+    std::variant<Gravity, Wind, Turbulence, Diffusion, Pull> kind;
+    std::string name;
+    NumberValue strength = 1;
+    Affects affects;
+
+    Fields fields();
+    void check(Findings& findings) const { check_typed(kind, findings); }
+};
+
+}  // namespace plume

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/fields.h"
+#include "sim/forces/actor.h"
+
+namespace plume {
+
+struct Gust {
+    Vec3 velocity{0.0};
+    double period = 6;
+
+    Fields fields() {
+        return {{"velocity", slot(velocity, velocity_limits), "What a gust adds at its peak."},
+                {"period", slot(period, {1e-3, 1e6, "s"}), "From one gust to the next."}};
+    }
+};
+
+struct Wind {
+    static constexpr std::string_view type = "wind";
+    static constexpr std::string_view about = "Moving air. Particles feel it through their `drag`.";
+    Vec3 velocity{0.0};
+    Gust gust;
+
+    Fields fields() {
+        return {{"velocity", slot(velocity, velocity_limits), "The steady part."},
+                {"gust", slot(gust), "Adds `velocity` × max(0, sin(2πt / `period`))."}};
+    }
+    Vec3 at(double time) const;
+    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+};
+
+}  // namespace plume

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "sim/column.h"
+
+namespace plume {
+
+/// A place in the tree of random numbers. Nothing is drawn in sequence: a number is a hash of the seed,
+/// the emitter's name, a purpose and the particle's id, so adding anything to a scene changes nothing else.
+class RandomKey {
+public:
+    constexpr explicit RandomKey(uint64_t seed) : bits_(mix(seed)) {}
+
+    constexpr RandomKey operator/(uint64_t index) const { return RandomKey(bits_ + mix(index)); }
+    constexpr RandomKey operator/(std::string_view word) const {
+        uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+        for (const char letter : word) hash = (hash ^ static_cast<uint8_t>(letter)) * 0x100000001b3;
+        return *this / hash;
+    }
+
+    constexpr uint64_t bits() const { return bits_; }
+    /// In [0, 1).
+    constexpr double unit() const { return static_cast<double>(bits_ >> 11) * 0x1p-53; }
+
+private:
+    /// The output function of SplitMix64.
+    static constexpr uint64_t mix(uint64_t x) {
+        x += 0x9e3779b97f4a7c15;
+        x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+        x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+        return x ^ (x >> 31);
+    }
+
+    uint64_t bits_;
+};
+
+/// The random numbers of a block of particles.
+struct Dice {
+    RandomKey key;
+    const WordColumn& ids;
+    size_t count;
+
+    template <class Purpose>
+    Dice operator/(Purpose purpose) const {
+        return {key / purpose, ids, count};
+    }
+
+    /// For each particle a number in (0, 1), the same whenever it is asked for.
+    void roll(Column& numbers) const;
+    /// Unit vectors, even over the solid angle within `spread` degrees of the unit `axis`.
+    void roll_directions(const Vec3& axis, double spread, Columns& directions) const;
+};
+
+}  // namespace plume

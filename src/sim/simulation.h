@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "sim/batch.h"
+
+namespace plume {
+
+struct Setup;
+
+/// Steps a scene's particles. They depend on the setup and the time alone, bit for bit: not on the
+/// threads, the instruction set, or the times that were looked at on the way.
+class Simulation {
+public:
+    explicit Simulation(const Setup& setup);
+    ~Simulation();
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+
+    /// Moves the clock forward to `time`, in seconds. Throws InputError past a limit in sim/setup.h.
+    void advance_to(double time);
+
+    /// A block of the particles at the present time. Parts are numbered by emitter, then by id.
+    struct Part {
+        size_t index;
+        size_t emitter;
+        size_t first_row;  ///< Room for the part, in an array of `row_bound()` rows. It may use fewer.
+        const Batch& batch;
+    };
+    size_t part_count() const;
+    size_t row_bound() const;
+    /// Calls `visitor` for each part, from many threads at once.
+    void visit(const std::function<void(const Part&)>& visitor) const;
+    /// Calls `visitor` for each part, in order, on this thread.
+    void visit_in_order(const std::function<void(const Part&)>& visitor) const;
+
+    struct Census {
+        size_t particles = 0;
+        uint64_t state_hash = 0;  ///< Of every live particle's id, position, velocity, age and life.
+    };
+    Census census() const;
+    /// Whole steps taken so far, summed over the particles.
+    uint64_t particle_steps() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace plume

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/spline.h"
+#include "sim/batch.h"
+
+namespace plume {
+
+/// A spline in single precision, evaluated a column at a time.
+class ColumnSpline {
+public:
+    explicit ColumnSpline(const Spline& spline);
+
+    /// `slope`, if given, gets the derivative.
+    void evaluate(int channel, const Column& x, size_t count, Column& value, Column* slope = nullptr) const;
+
+    struct Piece {
+        float start;
+        std::array<glm::vec3, 4> coefficients;
+    };
+
+private:
+    std::vector<Piece> pieces_;
+};
+
+/// A `Value`, ready to evaluate for blocks of particles.
+class Track {
+public:
+    /// `purpose` keeps its random numbers apart from those of the emitter's other values.
+    Track(const Value& value, std::string_view purpose);
+
+    void evaluate(const Batch& batch, Column& numbers) const { evaluate(batch, {&numbers, 1}, nullptr); }
+    void evaluate(const Batch& batch, Columns& vectors) const { evaluate(batch, vectors, nullptr); }
+    /// For a value that is read at birth, when each particle has its own time.
+    void evaluate(const Batch& batch, std::span<Column> channels, const Column* times) const;
+
+    bool is_constant() const { return min_ == max_ && !curve_; }
+
+private:
+    glm::vec3 min_;
+    glm::vec3 max_;
+    bool per_channel_;
+    Over over_ = Over::life;
+    std::optional<ColumnSpline> curve_;
+    uint64_t purpose_;
+};
+
+}  // namespace plume

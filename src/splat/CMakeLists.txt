@@ -1,0 +1,2 @@
+plume_room(splat)
+target_link_libraries(plume_splat PUBLIC plume_sim)

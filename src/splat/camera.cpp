@@ -1,0 +1,25 @@
+#include "splat/camera.h"
+
+namespace plume {
+
+Fields Camera::fields() {
+    return {{"position", slot(position, coordinate_limits, Varies::in_time), "Where the camera is."},
+            {"target", slot(target, coordinate_limits, Varies::in_time), "What it looks at. Y stays up."},
+            {"fov", slot(fov, {0.01, 170, "degrees"}, Varies::in_time), "The vertical field of view."},
+            {"ortho_height", slot(ortho_height, length_limits, Varies::in_time),
+             "The full height of a view without perspective, in place of `fov`."},
+            {"shutter", slot(shutter, {0, 720, "degrees"}), "Motion blur: 360 is open for a whole frame, 180 is film."},
+            {"near_fade", slot(near_fade, extent_limits), "Sprites fade out over this distance from the camera."}};
+}
+
+void Camera::check(Findings& findings) const {
+    if (position.is_constant() && target.is_constant() && position.min == target.min) {
+        findings.error("", "the camera's position and target are the same point; move one, so that it has a direction");
+    }
+}
+
+bool Camera::is_still() const {
+    return position.is_constant() && target.is_constant() && ortho_height.value_or(fov).is_constant();
+}
+
+}  // namespace plume

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/fields.h"
+
+namespace plume {
+
+inline constexpr size_t most_point_lights = 4;
+
+struct Sun {
+    Vec3 direction{-0.5, 0.7, 0.5};
+    Color color;
+    double intensity = 0.8;
+    double softness = 2;
+
+    Fields fields();
+    void check(Findings& findings) const { findings.need_direction("direction", direction); }
+};
+
+struct PointLight {
+    Vec3 position{0.0};
+    Color color;
+    double intensity = 1;
+    double radius = 0.1;
+
+    Fields fields();
+};
+
+/// How light passes through lit particles.
+struct Smoke {
+    double shadow = 1;
+    double forward = 0.3;
+    double multiple = 0.35;
+    int64_t resolution = 72;
+
+    Fields fields();
+};
+
+/// A white matte surface that faces a light of intensity 1 has a luminance of 1.
+struct Lights {
+    Sun sun;
+    Color sky{Vec3(0.25)};
+    std::vector<PointLight> points;
+    double fire = 1;
+    Smoke smoke;
+
+    Fields fields();
+};
+
+struct Haze {
+    double distance = 100;
+    std::optional<Color> color;
+
+    Fields fields();
+};
+
+}  // namespace plume
