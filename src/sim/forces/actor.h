@@ -29,8 +29,17 @@ struct Stride {
 class Actor {
 public:
     virtual ~Actor() = default;
+
     /// Called from many threads at once.
     virtual void act(const Stride& stride, const Column& strength, Pushes& pushes) const = 0;
+
+    /// False if `act` does not read `Stride::midway`, which then need not be worked out.
+    virtual bool depends_on_place() const { return true; }
+
+    /// True if it has a state of its own. All particles then take each step together.
+    virtual bool evolves() const { return false; }
+    /// For one that evolves: called once for each step, in order, before any particle takes it.
+    virtual void begin_step(int64_t /*step*/) {}
 };
 
 /// What a force may know as it starts.
