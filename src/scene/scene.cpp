@@ -1,0 +1,79 @@
+#include "scene/scene.h"
+
+namespace plume {
+namespace {
+
+/// The largest integer that every JSON reader holds exactly.
+constexpr double largest_seed = 9007199254740991;
+
+Prop prop_of(const SceneCollider& entry) {
+    return std::visit([&](const auto& geometry) { return Prop{geometry, entry.material}; }, entry.collider.geometry);
+}
+
+}  // namespace
+
+Fields Output::fields() {
+    return {{"size", slot(size, {1, 16384, "pixels"}), "The width and height of a frame."},
+            {"fps", slot(fps), "Frames each second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
+            {"detail", slot(detail, {0.001, 1000, ""}),
+             "Multiplies the particles, and makes each thinner and smaller, so that opacity and light are kept."},
+            {"quality", slot(quality, {0, 100, ""}), "Of a video. Higher is cleaner and larger."}};
+}
+
+Fields SceneCollider::fields() {
+    return collider.fields() + Fields{{"visible", slot(visible), "Whether it is drawn."},
+                                      {"material", slot(material, Need::optional), "What it is made of."}};
+}
+
+Fields SceneEmitter::fields() {
+    return emitter.fields() + look.fields();
+}
+
+void SceneEmitter::check(Findings& findings) const {
+    check_if_able(emitter, findings);
+    check_if_able(look, findings);
+}
+
+Fields Scene::fields() {
+    return {{"version", slot(version, {1, scene_version, ""}), "Of the scene format."},
+            {"description", slot(description), "One line, which `plume list` shows."},
+            {"seed", slot(seed, {-largest_seed, largest_seed, ""}), "Another seed gives another take."},
+            {"duration", slot(duration, {0.001, longest_run, "s"}), "A clip has round(`duration` × `fps`) frames."},
+            {"warmup", slot(warmup, {0, longest_run, "s"}), "The clock starts this long before frame 0."},
+            {"steps_per_second", slot(steps_per_second, {1, 1e6, "1/s"}), "The fixed timestep, whatever the `fps`."},
+            {"output", slot(output), "What is rendered. Flags override it."},
+            {"camera", slot(camera), "Where the scene is seen from."},
+            {"world", slot(world), "All that is drawn besides particles and colliders, and the lights."},
+            {"post", slot(post), "From light to pixels."},
+            {"forces", list_slot(forces, 0, most_list_items), "What moves the particles."},
+            {"colliders", list_slot(colliders, 0, most_list_items), "Two-sided surfaces that no particle crosses."},
+            {"emitters", list_slot(emitters, 0, most_list_items), "Where particles come from, and how they look."}};
+}
+
+Setup setup_of(const Scene& scene) {
+    Setup setup{.seed = scene.seed,
+                .warmup = scene.warmup,
+                .steps_per_second = scene.steps_per_second,
+                .detail = scene.output.detail,
+                .forces = scene.forces};
+    for (const SceneCollider& entry : scene.colliders) setup.colliders.push_back(entry.collider);
+    for (const SceneEmitter& entry : scene.emitters) setup.emitters.push_back(entry.emitter);
+    return setup;
+}
+
+Staging staging_of(const Scene& scene) {
+    Staging staging{.size = scene.output.size,
+                    .fps = scene.output.fps,
+                    .camera = scene.camera,
+                    .world = scene.world,
+                    .post = scene.post};
+    for (const SceneCollider& entry : scene.colliders) {
+        if (entry.visible) staging.world.props.push_back(prop_of(entry));
+    }
+    for (const auto& [emitter, look] : scene.emitters) {
+        staging.cast.push_back({look, emitter.detail_of(scene.output.detail), emitter.position.bounds().center()});
+    }
+    return staging;
+}
+
+}  // namespace plume

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "render/staging.h"
+#include "sim/setup.h"
+
+namespace plume {
+
+inline constexpr int64_t scene_version = 1;
+
+struct Output {
+    Size size{1280, 720};
+    FrameRate fps;
+    double detail = 1;
+    int64_t quality = 80;
+
+    Fields fields();
+};
+
+/// A collider, and how it is drawn.
+struct SceneCollider {
+    Collider collider;
+    bool visible = true;
+    Material material;
+
+    Fields fields();
+    void check(Findings& findings) const { collider.check(findings); }
+};
+
+/// An emitter, and how its particles appear.
+struct SceneEmitter {
+    Emitter emitter;
+    Look look;
+
+    Fields fields();
+    void check(Findings& findings) const;
+};
+
+/// All that a scene file says. scene/load.h reads one.
+struct Scene {
+    int64_t version = scene_version;
+    std::string description;
+    int64_t seed = 0;
+    double duration = 5;
+    double warmup = 0;
+    double steps_per_second = 60;
+    Output output;
+    Camera camera;
+    World world;
+    Post post;
+    std::vector<Force> forces;
+    std::vector<SceneCollider> colliders;
+    std::vector<SceneEmitter> emitters;
+
+    Fields fields();
+    int64_t frame_count() const { return output.fps.frames_in(duration); }
+};
+
+Setup setup_of(const Scene& scene);
+/// The visible colliders become props.
+Staging staging_of(const Scene& scene);
+
+}  // namespace plume
