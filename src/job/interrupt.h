@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace plume {
+
+/// A job stopped on request and tidied up. The message says what was kept. Exit status 128 + `signal`.
+struct Interrupted : std::runtime_error {
+    Interrupted(int number, const std::string& message) : std::runtime_error(message), signal(number) {}
+    int signal;
+};
+
+/// While it lives, SIGINT and SIGTERM ask the job to stop, and a second one ends the process.
+/// Each job makes its own.
+class InterruptWatch {
+public:
+    InterruptWatch();
+    ~InterruptWatch();
+    InterruptWatch(const InterruptWatch&) = delete;
+    InterruptWatch& operator=(const InterruptWatch&) = delete;
+
+    /// The signal that has come, or 0.
+    static int signal();
+};
+
+}  // namespace plume
