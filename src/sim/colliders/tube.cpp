@@ -1,0 +1,177 @@
+#include "sim/colliders/tube.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/portable_math.h"
+
+namespace plume {
+namespace {
+
+constexpr size_t most_facets = 1'000'000;
+/// The cosine of 8 degrees. Arcs are cut into turns no sharper than this, and such turns are shaded smoothly.
+constexpr double gentle_turn = 0.990268;
+
+/// A point of the middle line, with the directions in which the line arrives and leaves.
+struct Joint {
+    Vec3 place;
+    Vec3 in;
+    Vec3 out;
+    size_t source;  ///< The point of the path that it comes from.
+
+    /// The tangent of half the turn: how far from the corner an arc of radius 1 starts.
+    double setback() const { return glm::length(in - out) / glm::length(in + out); }
+    bool gentle() const { return glm::dot(in, out) >= gentle_turn; }
+    Vec3 mitre_normal() const { return glm::normalize(in + out); }
+};
+
+std::vector<Joint> sharp_joints(const std::vector<Vec3>& path) {
+    const auto direction = [&](size_t piece) { return glm::normalize(path[piece + 1] - path[piece]); };
+    std::vector<Joint> joints;
+    for (size_t i = 0; i < path.size(); ++i) {
+        joints.push_back({path[i], direction(i > 0 ? i - 1 : 0), direction(std::min(i, path.size() - 2)), i});
+    }
+    return joints;
+}
+
+/// Cuts the corner off along a tangent of the arc, again and again, which needs no trigonometry.
+void add_arc(const Joint& corner, double radius, std::vector<Joint>& joints) {
+    if (corner.gentle()) return joints.push_back(corner);
+    Joint first = corner;
+    Joint second = corner;
+    first.out = second.in = corner.mitre_normal();
+    const double cut = radius * (corner.setback() - first.setback());
+    first.place -= cut * corner.in;
+    second.place += cut * corner.out;
+    add_arc(first, radius, joints);
+    add_arc(second, radius, joints);
+}
+
+std::vector<Joint> joints_of(const Tube& tube) {
+    const std::vector<Joint> sharp = sharp_joints(tube.path);
+    const auto room = [&](const Joint& a, const Joint& b) {
+        return glm::distance(a.place, b.place) / (a.setback() + b.setback());
+    };
+    std::vector<Joint> joints{sharp.front()};
+    for (size_t i = 1; i + 1 < sharp.size(); ++i) {
+        const double arc = std::min({tube.bend_radius, room(sharp[i - 1], sharp[i]), room(sharp[i], sharp[i + 1])});
+        if (arc >= tube.radius) {
+            add_arc(sharp[i], arc, joints);
+        } else {  // The inside of so tight an arc would fold over itself.
+            joints.push_back(sharp[i]);
+        }
+    }
+    joints.push_back(sharp.back());
+    return joints;
+}
+
+/// A corner where two straight pieces meet, with the outward direction on each.
+struct RingCorner {
+    Vec3 place;
+    Vec3 normal_in;
+    Vec3 normal_out;
+};
+using Ring = std::vector<RingCorner>;
+
+/// Each piece is the mirror image of the last in their mitre, so the tube has no twist and its quads are flat.
+std::vector<Ring> rings_of(const Tube& tube, const std::vector<Joint>& joints) {
+    const Vec3 first = tangent_to(joints[0].out);
+    const Vec3 second = glm::cross(joints[0].out, first);
+    std::vector<Vec3> spokes;
+    for (int64_t side = 0; side < tube.sides; ++side) {
+        const double turns = static_cast<double>(side) / static_cast<double>(tube.sides);
+        spokes.push_back(portable::cos_turns(turns) * first + portable::sin_turns(turns) * second);
+    }
+    std::vector<Ring> rings;
+    for (const Joint& joint : joints) {
+        const Vec3 mitre = joint.mitre_normal();
+        Ring& ring = rings.emplace_back();
+        for (Vec3& spoke : spokes) {
+            const Vec3 offset = spoke - joint.in * (glm::dot(spoke, mitre) / glm::dot(joint.in, mitre));
+            RingCorner corner{joint.place + tube.radius * offset, spoke, glm::reflect(spoke, mitre)};
+            spoke = corner.normal_out;
+            if (joint.gentle()) corner.normal_in = corner.normal_out = glm::normalize(corner.normal_in + spoke);
+            ring.push_back(corner);
+        }
+    }
+    return rings;
+}
+
+std::string path_item(size_t index) {
+    return fmt::format("path[{}]", index);
+}
+
+/// Whether every piece has a direction and every corner a mitre.
+bool check_path(const std::vector<Vec3>& path, Findings& findings) {
+    const size_t earlier = findings.entries().size();
+    for (size_t i = 1; i < path.size(); ++i) {
+        if (glm::distance(path[i - 1], path[i]) < 1e-9)
+            findings.error(path_item(i), "repeats the point before it; remove one");
+    }
+    if (findings.entries().size() > earlier) return false;
+    for (const Joint& joint : sharp_joints(path)) {
+        if (glm::length(joint.in + joint.out) < 1e-6) {
+            findings.error(path_item(joint.source),
+                           "turns the path straight back on itself; make a U-turn from two corners");
+        }
+    }
+    return findings.entries().size() == earlier;
+}
+
+void check_mitres(const Tube& tube, const std::vector<Joint>& joints, Findings& findings) {
+    const std::vector<Ring> rings = rings_of(tube, joints);
+    for (size_t i = 1; i < joints.size(); ++i) {
+        double shortest = infinity;
+        for (size_t side = 0; side < rings[i].size(); ++side) {
+            shortest = std::min(shortest, glm::dot(rings[i][side].place - rings[i - 1][side].place, joints[i].in));
+        }
+        if (shortest > -1e-6 * tube.radius) continue;
+        findings.error(path_item(joints[i].source),
+                       fmt::format("is {:.3g} m too close to the point before it, so the tube folds over itself inside "
+                                   "the bend; move them apart, turn less sharply or lower `radius`",
+                                   -shortest));
+    }
+}
+
+}  // namespace
+
+void Tube::check(Findings& findings) const {
+    if (bend_radius > 0 && bend_radius < radius) {
+        findings.error("bend_radius", fmt::format("is less than `radius`, so the inside of a bend would fold over "
+                                                  "itself; give at least {}, or 0 for sharp corners",
+                                                  radius));
+    }
+    if (!check_path(path, findings)) return;
+    const std::vector<Joint> joints = joints_of(*this);
+    const size_t count = (joints.size() - 1) * static_cast<size_t>(sides);
+    if (count > most_facets) {
+        findings.error("sides",
+                       fmt::format("gives the tube {} faces, and the most is {}; use fewer sides or a shorter `path`",
+                                   count, most_facets));
+        return;
+    }
+    check_mitres(*this, joints, findings);
+}
+
+Facets Tube::facets() const {
+    const std::vector<Ring> rings = rings_of(*this, joints_of(*this));
+    const size_t count = rings[0].size();
+    Facets faces;
+    for (size_t i = 1; i < rings.size(); ++i) {
+        for (size_t side = 0; side < count; ++side) {
+            const size_t next = (side + 1) % count;
+            const RingCorner &a = rings[i - 1][side], &b = rings[i - 1][next], &c = rings[i][next], &d = rings[i][side];
+            faces.push_back(Facet::quad(a.place, b.place, c.place, d.place));
+            faces.back().normals = {a.normal_out, b.normal_out, c.normal_in, d.normal_in};
+        }
+    }
+    for (size_t side = 0; caps && side < count; ++side) {
+        const size_t next = (side + 1) % count;
+        faces.push_back(Facet::triangle(path.front(), rings.front()[next].place, rings.front()[side].place));
+        faces.push_back(Facet::triangle(path.back(), rings.back()[side].place, rings.back()[next].place));
+    }
+    return faces;
+}
+
+}  // namespace plume
