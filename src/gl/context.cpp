@@ -1,0 +1,150 @@
+#include "gl/context.h"
+
+#include <glad/gl.h>
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "core/errors.h"
+
+namespace plume::gl {
+namespace {
+
+/// A place where EGL may offer a context.
+struct Platform {
+    std::string name;
+    EGLenum kind;
+    void* native;
+};
+
+bool lists(const char* extensions, std::string_view name) {
+    return extensions != nullptr &&
+           fmt::format(" {} ", extensions).find(fmt::format(" {} ", name)) != std::string::npos;
+}
+
+bool client_has(std::string_view extension) {
+    return lists(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), extension);
+}
+
+template <class Function>
+Function egl_function(const char* name) {
+    return reinterpret_cast<Function>(eglGetProcAddress(name));
+}
+
+std::vector<EGLDeviceEXT> devices() {
+    const auto query = egl_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
+    EGLint count = 0;
+    if (!client_has("EGL_EXT_platform_device") || query == nullptr || !query(0, nullptr, &count) || count == 0)
+        return {};
+    std::vector<EGLDeviceEXT> found(static_cast<size_t>(count));
+    found.resize(query(count, found.data(), &count) ? static_cast<size_t>(count) : 0);
+    return found;
+}
+
+bool is_software(EGLDeviceEXT device) {
+    const auto query = egl_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
+    return query != nullptr && lists(query(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
+}
+
+/// Hardware comes first: on a machine with NVIDIA's driver, Mesa's surfaceless platform picks the CPU.
+std::vector<Platform> platforms() {
+    std::vector<Platform> in_order;
+    std::vector<Platform> software;
+    for (EGLDeviceEXT device : devices()) {
+        if (is_software(device)) {
+            software.push_back({"the software device", EGL_PLATFORM_DEVICE_EXT, device});
+        } else {
+            in_order.push_back({fmt::format("GPU {}", in_order.size()), EGL_PLATFORM_DEVICE_EXT, device});
+        }
+    }
+    if (client_has("EGL_MESA_platform_surfaceless")) {
+        in_order.push_back({"the surfaceless platform", EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY});
+    }
+    in_order.insert(in_order.end(), software.begin(), software.end());
+    return in_order;
+}
+
+void require(bool holds, std::string_view failure) {
+    if (!holds) throw MachineError(fmt::format("{} (EGL error {:#x})", failure, eglGetError()));
+}
+
+std::string gl_text(GLenum name) {
+    const GLubyte* text = glGetString(name);
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "unknown";
+}
+
+}  // namespace
+
+/// The display is never terminated: EGL shares it between all of a process's contexts and does not count its users.
+struct Context::Handles {
+    EGLDisplay display = EGL_NO_DISPLAY;
+    EGLContext context = EGL_NO_CONTEXT;
+
+    Handles() = default;
+    Handles(const Handles&) = delete;
+    Handles& operator=(const Handles&) = delete;
+
+    ~Handles() {
+        if (context == EGL_NO_CONTEXT) return;
+        if (eglGetCurrentContext() == context) eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(display, context);
+    }
+
+    void open(const Platform& platform) {
+        display = eglGetPlatformDisplay(platform.kind, platform.native, nullptr);
+        require(display != EGL_NO_DISPLAY && eglInitialize(display, nullptr, nullptr), "it did not start");
+        require(eglBindAPI(EGL_OPENGL_API), "it has no desktop OpenGL");
+
+        // The default asks for windows, which a display without a screen cannot make.
+        constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
+                                               EGL_NONE};
+        EGLConfig config = nullptr;
+        EGLint count = 0;
+        require(eglChooseConfig(display, wanted.data(), &config, 1, &count) && count > 0, "it cannot draw offscreen");
+
+        constexpr std::array<EGLint, 7> version{
+            EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+        context = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data());
+        require(context != EGL_NO_CONTEXT, "it has no OpenGL 3.3 core");
+        require(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "its context needs a surface");
+        require(gladLoadGL(eglGetProcAddress) != 0, "its functions did not load");
+    }
+};
+
+Context::Context() {
+    std::string attempts;
+    for (const Platform& platform : platforms()) {
+        try {
+            handles_ = std::make_unique<Handles>();
+            handles_->open(platform);
+            return;
+        } catch (const MachineError& failure) {
+            attempts += fmt::format("  tried {}: {}\n", platform.name, failure.what());
+        }
+    }
+    if (attempts.empty()) attempts = "  EGL lists no device and no surfaceless platform, so it has found no driver\n";
+    throw MachineError(
+        fmt::format("no OpenGL 3.3 context could be made through EGL:\n{}"
+                    "Mesa draws without a GPU. On Debian or Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri",
+                    attempts));
+}
+
+Context::~Context() = default;
+
+Driver current_driver() {
+    constexpr std::array<std::string_view, 5> software_names{"llvmpipe", "softpipe", "SwiftShader", "SWR", "Software"};
+    Driver driver{gl_text(GL_RENDERER), gl_text(GL_VERSION)};
+    driver.is_software = std::ranges::any_of(
+        software_names, [&](std::string_view name) { return driver.renderer.find(name) != std::string::npos; });
+    return driver;
+}
+
+}  // namespace plume::gl
