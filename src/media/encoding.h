@@ -6,7 +6,7 @@ namespace plume {
 
 /// The encoder's settings. Its rows belong to the scene's `output`.
 struct Encoding {
-    double quality = 75;
+    double quality = 80;
 
     Fields fields() {
         return {

@@ -1,0 +1,61 @@
+#pragma once
+
+/// Ownership of libav's objects. Only sources in this room include it.
+
+#include <array>
+#include <memory>
+#include <new>
+#include <string>
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+}
+
+#include "core/image.h"
+
+namespace plume::av {
+
+struct Free {
+    void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+    void operator()(AVFrame* frame) const { av_frame_free(&frame); }
+    void operator()(AVPacket* packet) const { av_packet_free(&packet); }
+    void operator()(SwsContext* scaler) const { sws_freeContext(scaler); }
+    void operator()(AVFormatContext* muxer) const {
+        avio_closep(&muxer->pb);
+        avformat_free_context(muxer);
+    }
+};
+
+template <class T>
+using Owned = std::unique_ptr<T, Free>;
+
+template <class T>
+Owned<T> own(T* allocated) {
+    if (allocated == nullptr) throw std::bad_alloc();
+    return Owned<T>(allocated);
+}
+
+inline Owned<AVFrame> blank_frame(Size size, AVPixelFormat format) {
+    Owned<AVFrame> frame = own(av_frame_alloc());
+    frame->width = size.width;
+    frame->height = size.height;
+    frame->format = format;
+    if (av_frame_get_buffer(frame.get(), 0) < 0) throw std::bad_alloc();
+    return frame;
+}
+
+/// Failures reach the user as our own messages, so libav need print nothing.
+inline void silence() {
+    av_log_set_level(AV_LOG_QUIET);
+}
+
+inline std::string error_text(int code) {
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+    av_strerror(code, text.data(), text.size());
+    return text.data();
+}
+
+}  // namespace plume::av

@@ -1,0 +1,186 @@
+#include "media/picture.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "core/color.h"
+#include "core/errors.h"
+#include "media/libav.h"
+
+namespace plume {
+namespace {
+
+constexpr uintmax_t largest_file = 1 << 30;
+
+struct Signature {
+    std::string_view magic;
+    std::string_view name;
+    AVCodecID codec;
+};
+constexpr std::array<Signature, 2> signatures{
+    {{"\x89PNG\r\n\x1a\n", "PNG", AV_CODEC_ID_PNG}, {"\xff\xd8\xff", "JPEG", AV_CODEC_ID_MJPEG}}};
+
+av::Owned<AVPacket> read_file(const std::filesystem::path& path) {
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error)) throw InputError("it is a folder");
+    const uintmax_t size = std::filesystem::file_size(path, error);
+    if (error) throw InputError(error.message());
+    if (size > largest_file) throw InputError("it is larger than 1 GiB");
+
+    auto packet = av::own(av_packet_alloc());
+    if (av_new_packet(packet.get(), static_cast<int>(size)) < 0) throw std::bad_alloc();
+    std::ifstream file(path, std::ios::binary);
+    if (!file.read(reinterpret_cast<char*>(packet->data), packet->size)) {
+        throw InputError(std::generic_category().message(errno));
+    }
+    return packet;
+}
+
+const Signature& signature_of(const AVPacket& packet) {
+    const std::string_view bytes(reinterpret_cast<const char*>(packet.data), static_cast<size_t>(packet.size));
+    for (const Signature& signature : signatures) {
+        if (bytes.starts_with(signature.magic)) return signature;
+    }
+    throw InputError("it is neither a PNG nor a JPEG");
+}
+
+av::Owned<AVFrame> decode(const AVPacket& packet) {
+    const Signature& signature = signature_of(packet);
+    const AVCodec* decoder = avcodec_find_decoder(signature.codec);
+    if (decoder == nullptr) throw MachineError(fmt::format("this libavcodec has no {} decoder", signature.name));
+    const auto codec = av::own(avcodec_alloc_context3(decoder));
+    // libav counts each row with its padding.
+    codec->max_pixels = int64_t{longest_picture_side} * (longest_picture_side + 64);
+    codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
+    codec->flags |= AV_CODEC_FLAG_BITEXACT;
+
+    auto frame = av::own(av_frame_alloc());
+    if (avcodec_open2(codec.get(), nullptr, nullptr) < 0 || avcodec_send_packet(codec.get(), &packet) < 0 ||
+        avcodec_receive_frame(codec.get(), frame.get()) < 0) {
+        throw InputError(fmt::format("the {} is damaged, cut short, or over {} pixels a side", signature.name,
+                                     longest_picture_side));
+    }
+    if (std::max(frame->width, frame->height) > longest_picture_side) {
+        throw InputError(fmt::format("it is {}x{}, and a side may be {} pixels at most", frame->width, frame->height,
+                                     longest_picture_side));
+    }
+    return frame;
+}
+
+const AVPixFmtDescriptor& layout_of(const AVFrame& frame) {
+    return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+}
+
+bool is_yuv(const AVPixFmtDescriptor& layout) {
+    return layout.nb_components >= 3 && (layout.flags & AV_PIX_FMT_FLAG_RGB) == 0;
+}
+
+/// For a JPEG's BT.601 in full range. Other layouts are read directly, since swscale would take them through YUV.
+av::Owned<AVFrame> yuv_to_rgb(const AVFrame& yuv) {
+    auto rgb = av::blank_frame({yuv.width, yuv.height}, AV_PIX_FMT_RGBA);
+    const auto scaler = av::own(sws_getContext(
+        yuv.width, yuv.height, static_cast<AVPixelFormat>(yuv.format), yuv.width, yuv.height, AV_PIX_FMT_RGBA,
+        SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, nullptr, nullptr, nullptr));
+    const int* matrix = sws_getCoefficients(SWS_CS_ITU601);
+    sws_setColorspaceDetails(scaler.get(), matrix, yuv.color_range == AVCOL_RANGE_MPEG ? 0 : 1, matrix, 1, 0, 1 << 16,
+                             1 << 16);
+    sws_scale(scaler.get(), yuv.data, yuv.linesize, 0, yuv.height, rgb->data, rgb->linesize);
+    return rgb;
+}
+
+/// Reads grey, palette and RGB frames of any depth, with or without alpha.
+class RowReader {
+public:
+    explicit RowReader(const AVFrame& frame)
+        : frame_(frame), layout_(layout_of(frame)), top_level_((1 << layout_.comp[0].depth) - 1) {
+        for (int level = 0; level <= top_level_; ++level) {
+            light_.push_back(static_cast<float>(srgb_to_linear(static_cast<double>(level) / top_level_)));
+        }
+        for (std::vector<uint16_t>& component : components_) component.resize(static_cast<size_t>(frame.width));
+    }
+
+    void load(int y) {
+        std::array<const uint8_t*, 4> planes{frame_.data[0], frame_.data[1], frame_.data[2], frame_.data[3]};
+        for (int i = 0; i < layout_.nb_components; ++i) {
+            av_read_image_line(components_[i].data(), planes.data(), frame_.linesize, &layout_, 0, y, i, frame_.width,
+                               0);
+        }
+    }
+
+    glm::vec4 premultiplied(int x) const {
+        const glm::ivec4 level = levels(x);
+        const float alpha = static_cast<float>(level.a) / static_cast<float>(top_level_);
+        return glm::vec4(light_[level.r], light_[level.g], light_[level.b], 1) * alpha;
+    }
+
+private:
+    glm::ivec4 levels(int x) const {
+        const int first = components_[0][x];
+        if ((layout_.flags & AV_PIX_FMT_FLAG_PAL) != 0) {
+            const uint32_t argb = reinterpret_cast<const uint32_t*>(frame_.data[1])[first];
+            return glm::uvec4(argb >> 16, argb >> 8, argb, argb >> 24) & 0xffU;
+        }
+        const bool has_alpha = (layout_.flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+        const int alpha = has_alpha ? components_[layout_.nb_components - 1][x] : top_level_;
+        if (layout_.nb_components < 3) return {first, first, first, alpha};
+        return {first, components_[1][x], components_[2][x], alpha};
+    }
+
+    const AVFrame& frame_;
+    const AVPixFmtDescriptor& layout_;
+    int top_level_;
+    std::vector<float> light_;
+    std::array<std::vector<uint16_t>, 4> components_;
+};
+
+/// Where a step along the stored x, and along the stored y, leads in the upright picture.
+struct Orientation {
+    glm::ivec2 x{1, 0};
+    glm::ivec2 y{0, 1};
+};
+
+/// A camera stores its sensor's rows as they came, with an Exif tag that libav turns into a matrix.
+Orientation orientation_of(const AVFrame& frame) {
+    const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (side == nullptr) return {};
+    const auto* matrix = reinterpret_cast<const int32_t*>(side->data);
+    const auto sign = [&](int index) { return matrix[index] < 0 ? -1 : 1; };
+    if (std::abs(matrix[0]) > std::abs(matrix[1])) return {{sign(0), 0}, {0, sign(4)}};
+    return {{0, sign(1)}, {sign(3), 0}};
+}
+
+LinearImage upright_linear(const AVFrame& frame, Orientation turn) {
+    const glm::ivec2 diagonal = turn.x * (frame.width - 1) + turn.y * (frame.height - 1);
+    const glm::ivec2 origin = glm::max(-diagonal, 0);
+    LinearImage image{{std::abs(diagonal.x) + 1, std::abs(diagonal.y) + 1}, {}};
+    image.pixels.resize(image.size.area());
+
+    RowReader reader(frame);
+    for (int y = 0; y < frame.height; ++y) {
+        reader.load(y);
+        for (int x = 0; x < frame.width; ++x) {
+            const glm::ivec2 at = origin + turn.x * x + turn.y * y;
+            image.pixels[at.y * image.size.width + at.x] = reader.premultiplied(x);
+        }
+    }
+    return image;
+}
+
+}  // namespace
+
+LinearImage load_picture(const std::filesystem::path& path) {
+    av::silence();
+    try {
+        av::Owned<AVFrame> frame = decode(*read_file(path));
+        const Orientation turn = orientation_of(*frame);
+        if (is_yuv(layout_of(*frame))) frame = yuv_to_rgb(*frame);
+        return upright_linear(*frame, turn);
+    } catch (const InputError& cause) {
+        throw InputError(fmt::format("cannot read {}: {}", path.string(), cause.what()));
+    }
+}
+
+}  // namespace plume
