@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <csignal>
 #include <stdexcept>
 #include <string>
 
@@ -11,8 +13,8 @@ struct Interrupted : std::runtime_error {
     int signal;
 };
 
-/// While it lives, SIGINT and SIGTERM ask the job to stop, and a second one ends the process.
-/// Each job makes its own.
+/// While it lives, SIGINT and SIGTERM ask the job to stop; a second later another one ends the process.
+/// A closed pipe fails a write instead of ending the process. Each job makes its own watch.
 class InterruptWatch {
 public:
     InterruptWatch();
@@ -22,6 +24,9 @@ public:
 
     /// The signal that has come, or 0.
     static int signal();
+
+private:
+    std::array<struct sigaction, 3> previous_{};
 };
 
 }  // namespace plume

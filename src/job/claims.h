@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "job/job_options.h"
+
+namespace plume {
+
+/// What one output will write.
+struct Claim {
+    std::filesystem::path first_file;
+    std::function<bool(const std::filesystem::path&)> may_replace;
+
+    static Claim single_file(const std::filesystem::path& path);
+};
+
+/// Throws InputError if an output, or the file of figures, would replace a folder, an input or another output.
+void check_claims(std::vector<Claim> claims, const JobOptions& options);
+
+}  // namespace plume

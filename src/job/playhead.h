@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/simulation.h"
+
+namespace plume {
+
+class Progress;
+
+/// Moves a simulation forward in slices, between which it heeds an interrupt and shows progress.
+class Playhead {
+public:
+    explicit Playhead(const Setup& setup);
+
+    /// Stops short if a signal comes (job/interrupt.h).
+    void advance_to(double time) { advance(time, nullptr); }
+    /// The same for the first and longest move, through the warm-up, with progress.
+    void seek(double time, bool quiet);
+
+    const Simulation& simulation() const { return simulation_; }
+    /// Wall time spent stepping.
+    double seconds() const { return seconds_; }
+
+private:
+    void advance(double time, Progress* progress);
+    /// Whole steps from the start of the warm-up.
+    int64_t steps_to(double time) const;
+
+    Simulation simulation_;
+    double start_;
+    double steps_per_second_;
+    int64_t step_ = 0;
+    int64_t slice_;
+    double seconds_ = 0;
+};
+
+}  // namespace plume

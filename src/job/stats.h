@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "media/pending_file.h"
+#include "render/renderer.h"
+
+namespace plume {
+
+class Playhead;
+
+/// The figures that only a render has.
+struct RenderStats {
+    int64_t frames = 0;
+    std::string renderer;
+    Splatter splatter = Splatter::automatic;
+    Renderer::Seconds seconds;
+    double encode_seconds = 0;
+};
+
+/// The file that `--stats` names. It is opened before the work, so that a bad path costs no time.
+class StatsFile {
+public:
+    /// An empty path makes `write` do nothing.
+    explicit StatsFile(const std::filesystem::path& path);
+
+    void write(const Playhead& playhead, double total_seconds, const std::optional<RenderStats>& render = {});
+
+private:
+    std::optional<PendingFile> file_;
+};
+
+}  // namespace plume
