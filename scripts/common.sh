@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and scripts/lint share. All of it prints to stderr only.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+# packages_for GROUP...: those of scripts/packages.txt, one a line.
+packages_for() {
+    awk -v groups=" $* " 'NF == 2 && index(groups, " " $1 " ") { print $2 }' "$root/scripts/packages.txt"
+}
+
+# install_missing GROUP...
+install_missing() {
+    local wanted missing as_root=()
+    mapfile -t wanted < <(packages_for "$@")
+    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+        [[ -f $build/plume ]] || echo "This is not Debian. Install your system's equivalents of: ${wanted[*]}" >&2
+        return
+    fi
+
+    mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(
+        dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "${wanted[@]}" 2>/dev/null |
+            sed -n 's/^installed //p'))
+    ((${#missing[@]} > 0)) || return 0
+
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists that are here." >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+is_configured() {
+    [[ -f $build/build.ninja || -f $build/Makefile ]]
+}
+
+# configure CMAKE_OPTION...: a build folder that exists keeps its generator.
+configure() {
+    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$build" --log-level=WARNING "$@" >&2
+}
+
+# compile TARGET: says nothing when there is nothing to do.
+compile() {
+    cmake --build "$build" --parallel "$(nproc)" --target "$1" 2>&1 |
+        { grep --line-buffered -vE 'Re-checking globbed directories|no work to do' || true; } >&2
+}
