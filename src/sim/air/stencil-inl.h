@@ -1,0 +1,60 @@
+/// What the air's kernels add to sim/lanes-inl.h, and is included in the same way.
+
+#include "sim/lanes-inl.h"
+
+#if defined(PLUME_SIM_AIR_STENCIL_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUME_SIM_AIR_STENCIL_INL
+#undef PLUME_SIM_AIR_STENCIL_INL
+#else
+#define PLUME_SIM_AIR_STENCIL_INL
+#endif
+
+/// Unrolls a loop over the axes, so that its vectors stay in registers.
+#define PLUME_EACH_AXIS _Pragma("GCC unroll 3")
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::air::HWY_NAMESPACE {
+
+using namespace plume::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
+using plume::HWY_NAMESPACE::load;
+using plume::HWY_NAMESPACE::store;
+
+HWY_INLINE Floats load(const float* from) {
+    return hn::LoadU(float_tag, from);
+}
+
+HWY_INLINE Words load(const uint16_t* from) {
+    return hn::PromoteTo(word_tag, hn::LoadU(hn::Rebind<uint16_t, decltype(word_tag)>(), from));
+}
+
+HWY_INLINE void store(Floats values, float* to) {
+    hn::StoreU(values, float_tag, to);
+}
+
+/// For one bit only.
+HWY_INLINE Mask has(Words flags, uint32_t bit) {
+    return hn::RebindMask(float_tag, hn::TestBit(flags, all_words(bit)));
+}
+
+HWY_INLINE Floats only_if(Words flags, uint32_t bit, Floats values) {
+    return hn::IfThenElseZero(has(flags, bit), values);
+}
+
+/// What dies away would otherwise end as denormals, which are a hundred times slower.
+HWY_INLINE Floats flush(Floats values) {
+    return hn::IfThenZeroElse(hn::Abs(values) < all(1e-12F), values);
+}
+
+/// The mean of a cell's two faces along an axis.
+HWY_INLINE Floats centred(const float* lower_face, size_t stride) {
+    return all(0.5F) * (load(lower_face) + load(lower_face + stride));
+}
+
+HWY_INLINE Floats length(const Floats3& vector) {
+    return hn::Sqrt(dot(vector, vector));
+}
+
+}  // namespace plume::air::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

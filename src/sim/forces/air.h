@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/fields.h"
+#include "sim/affects.h"
+#include "sim/forces/actor.h"
+
+namespace plume {
+
+struct AirSource {
+    VectorValue position;
+    NumberValue radius = 0.25;
+    std::optional<VectorValue> velocity;
+    NumberValue heat = 0;
+    NumberValue expansion = 0;
+    NumberValue strength = 1;
+    std::string name;
+
+    Fields fields();
+};
+
+struct Air {
+    static constexpr std::string_view type = "air";
+    static constexpr std::string_view about =
+        "A box of simulated air, open on all sides, with the colliders as walls. Particles feel it through their "
+        "`drag`.";
+    Vec3 center{0.0};
+    Vec3 size{4.0};
+    double cell = 0.1;
+    std::vector<AirSource> sources;
+    double cooling = 0.5;
+    double vorticity = 2;
+    double friction = 0.05;
+    double fade = 0.15;
+
+    Fields fields();
+    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+};
+
+}  // namespace plume
