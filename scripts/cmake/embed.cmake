@@ -24,10 +24,12 @@ foreach(file IN LISTS FILES)
     string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
     string(APPEND rows "        {\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
-file(WRITE ${SOURCE} "#include \"core/embedded.h\"
+list(LENGTH FILES count)
+file(WRITE ${SOURCE} "#include <array>
+#include \"core/embedded.h\"
 namespace plume {
 std::span<const EmbeddedFile> ${FUNCTION}() {
-    static constexpr EmbeddedFile files[] = {\n${rows}    };
+    static constexpr std::array<EmbeddedFile, ${count}> files{{\n${rows}    }};
     return files;
 }
 }  // namespace plume

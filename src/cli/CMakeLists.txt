@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+
+plume_room(cli)
+target_link_libraries(plume_cli PUBLIC plume_job plume_scene PRIVATE CLI11::CLI11)
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to compile
+
+add_executable(plume main.cpp)
+target_link_libraries(plume PRIVATE plume_cli)
+set_target_properties(plume PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(TARGET cli_tests)
+    add_dependencies(cli_tests plume)
+    target_compile_definitions(cli_tests PRIVATE PLUME_PROGRAM="$<TARGET_FILE:plume>")
+endif()

@@ -1,4 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
 plume_room(scene)
-target_link_libraries(plume_scene PUBLIC plume_render PRIVATE plume_media nlohmann_json::nlohmann_json)
+plume_embed(plume_scene embedded_scenes ${PROJECT_SOURCE_DIR}/scenes/*.json)
+plume_embed(plume_scene reference_preface ${CMAKE_CURRENT_SOURCE_DIR}/reference_preface.md)
+target_link_libraries(plume_scene PUBLIC plume_render plume_media PRIVATE nlohmann_json::nlohmann_json)

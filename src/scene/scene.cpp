@@ -13,11 +13,12 @@ Prop prop_of(const SceneCollider& entry) {
 }  // namespace
 
 Fields Output::fields() {
-    return {{"size", slot(size, {1, 16384, "pixels"}), "The width and height of a frame."},
-            {"fps", slot(fps), "Frames each second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
-            {"detail", slot(detail, {0.001, 1000, ""}),
-             "Multiplies the particles, and makes each thinner and smaller, so that opacity and light are kept."},
-            {"quality", slot(quality, {0, 100, ""}), "Of a video. Higher is cleaner and larger."}};
+    return Fields{
+               {"size", slot(size, {1, 16384, "pixels"}), "The width and height of a frame."},
+               {"fps", slot(fps), "Frames each second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
+               {"detail", slot(detail, {0.001, 1000, ""}),
+                "Multiplies the particles, and makes each thinner and smaller, so that opacity and light are kept."}} +
+           encoding.fields();
 }
 
 Fields SceneCollider::fields() {
@@ -35,7 +36,8 @@ void SceneEmitter::check(Findings& findings) const {
 }
 
 Fields Scene::fields() {
-    return {{"version", slot(version, {1, scene_version, ""}), "Of the scene format."},
+    return {{"$schema", slot(schema), "For an editor: where the output of `plume schema` is saved."},
+            {"version", slot(version, {1, scene_version, ""}), "Of the scene format."},
             {"description", slot(description), "One line, which `plume list` shows."},
             {"seed", slot(seed, {-largest_seed, largest_seed, ""}), "Another seed gives another take."},
             {"duration", slot(duration, {0.001, longest_run, "s"}), "A clip has round(`duration` × `fps`) frames."},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "media/encoding.h"
 #include "render/staging.h"
 #include "sim/setup.h"
 
@@ -11,7 +12,7 @@ struct Output {
     Size size{1280, 720};
     FrameRate fps;
     double detail = 1;
-    int64_t quality = 80;
+    Encoding encoding;
 
     Fields fields();
 };
@@ -37,6 +38,7 @@ struct SceneEmitter {
 
 /// All that a scene file says. scene/load.h reads one.
 struct Scene {
+    std::string schema;
     int64_t version = scene_version;
     std::string description;
     int64_t seed = 0;

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "cli/options.h"
+#include "core/errors.h"
+
+namespace plume::cli {
+namespace {
+
+struct Check {
+    std::vector<std::string> scenes;
+    LoadOptions load;
+
+    Options options() {
+        const Option operand{"SCENE", "SCENE", "Scene files, or the names of bundled scenes.",
+                             [this](const std::string& value) { scenes.push_back(value); }, Count::one_or_more};
+        return join({{operand}, particle_options(load), clip_options(load)});
+    }
+
+    bool check(const std::string& name) const {
+        try {
+            const std::vector<std::string> warnings = load_scene(find_scene(name), load).warnings;
+            for (const std::string& warning : warnings) print_message(warning);
+            print_message(fmt::format("{}: valid", name));
+            return true;
+        } catch (const InputError& error) {
+            print_message(error.what());
+            return false;
+        }
+    }
+
+    ExitStatus run() const {
+        bool all_valid = true;
+        for (const std::string& name : scenes) all_valid &= check(name);
+        return all_valid ? success : bad_input;
+    }
+};
+
+}  // namespace
+
+Command check_command() {
+    return make_command<Check>("check", "Find the mistakes in scenes, and warn of what will disappoint.",
+                               {"plume check scene.json", "plume check scenes/*.json --detail 10"});
+}
+
+}  // namespace plume::cli

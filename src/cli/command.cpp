@@ -1,0 +1,21 @@
+#include "cli/command.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "core/errors.h"
+
+namespace plume::cli {
+
+void print_result(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+    throw MachineError("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void print_message(std::string_view line) {
+    // If this fails there is nowhere left to say so.
+    (void)std::fprintf(stderr, "%.*s\n", static_cast<int>(line.size()), line.data());
+}
+
+}  // namespace plume::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+/// Commands are plain data, so that only parser.cpp pays for compiling CLI11.
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plume::cli {
+
+enum ExitStatus : int { success = 0, machine_failed = 1, bad_input = 2, signalled = 128 };
+
+/// How often an option may be given.
+enum class Count { optional, required, any, one_or_more };
+
+struct Option {
+    std::string name;        ///< "--size", "-o,--output", or without a dash for an operand.
+    std::string value_name;  ///< "WxH". Empty for a switch.
+    std::string help;
+    std::function<void(const std::string&)> take;  ///< Throws InputError for a bad value.
+    Count count = Count::optional;
+};
+
+using Options = std::vector<Option>;
+
+struct Command {
+    std::string name;
+    std::string summary;
+    std::vector<std::string> examples;
+    Options options;  ///< They are taken in this order, whatever the order on the command line.
+    std::function<ExitStatus()> run;
+};
+
+/// From a struct that holds what its `options()` take, and acts on it in `run()`.
+template <class State>
+Command make_command(std::string name, std::string summary, std::vector<std::string> examples) {
+    const auto state = std::make_shared<State>();
+    return {std::move(name), std::move(summary), std::move(examples), state->options(),
+            [state] { return state->run(); }};
+}
+
+Command render_command();
+Command simulate_command();
+Command check_command();
+Command list_command();
+Command new_command();
+Command schema_command();
+Command doctor_command();
+
+/// Writes to standard output. Throws MachineError if that fails.
+void print_result(std::string_view text);
+/// Writes a line to standard error.
+void print_message(std::string_view line);
+
+}  // namespace plume::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+/// The options that commands share.
+
+#include <charconv>
+#include <optional>
+
+#include "cli/command.h"
+#include "job/job_options.h"
+#include "scene/load.h"
+
+namespace plume::cli {
+
+/// Empty unless all of `text` is one number. It is read alike in every locale.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+    Number number{};
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, number);
+    return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
+}
+
+/// Throws InputError. `wanted` ends the sentence "it must be ...".
+[[noreturn]] void refuse_value(std::string_view option, std::string_view value, std::string_view wanted);
+
+Options join(std::initializer_list<Options> groups);
+
+/// --set, --seed and --detail.
+Options particle_options(LoadOptions& load);
+/// --size, --fps and --duration.
+Options clip_options(LoadOptions& load);
+
+/// What a command that runs a job is told about the scene and the machine.
+struct JobRequest {
+    std::string scene;
+    LoadOptions load;
+    int threads = 0;
+
+    Option scene_operand();
+    /// --threads, --quiet and --stats.
+    Options run_options(JobOptions& job);
+    /// Prints the scene's warnings, and tells the job which files to keep clear of.
+    Scene load_for(JobOptions& job) const;
+};
+
+}  // namespace plume::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "cli/command.h"
+
+namespace plume::cli {
+
+/// Runs the command that `words` names, or prints help or the version. `words` follow the program's name.
+/// Throws InputError for bad usage, and whatever the command throws.
+ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> words);
+
+}  // namespace plume::cli

@@ -1,0 +1,30 @@
+#include "scene/schema.h"
+
+#include "cli/command.h"
+#include "scene/reference.h"
+
+namespace plume::cli {
+namespace {
+
+struct Schema {
+    bool as_markdown = false;
+
+    Options options() {
+        return {{"--markdown", "", "Print the reference page, for people to read.",
+                 [this](const std::string&) { as_markdown = true; }}};
+    }
+
+    ExitStatus run() const {
+        print_result(as_markdown ? scene_reference() : scene_schema());
+        return success;
+    }
+};
+
+}  // namespace
+
+Command schema_command() {
+    return make_command<Schema>("schema", "Print the JSON Schema of a scene, for editors.",
+                                {"plume schema > plume.schema.json", "plume schema --markdown | less"});
+}
+
+}  // namespace plume::cli

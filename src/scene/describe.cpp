@@ -1,0 +1,83 @@
+#include "scene/describe.h"
+
+#include <fmt/format.h>
+
+#include "scene/text.h"
+#include "scene/value_forms.h"
+
+namespace plume {
+namespace {
+
+struct Describer {
+    std::string operator()(const FlagSlot& /*slot*/) const { return "true or false"; }
+    std::string operator()(const IntegerSlot& slot) const {
+        return slot.limits.min == slot.limits.max ? number_text(slot.limits.min)
+                                                  : "a whole number " + describe(slot.limits);
+    }
+    std::string operator()(const NumberSlot& slot) const { return "a number " + describe(slot.limits); }
+    std::string operator()(const VectorSlot& slot) const {
+        return fmt::format("{}, each {}", slot.parts.size() == 2 ? "[x, y]" : "[x, y, z]", describe(slot.limits));
+    }
+    std::string operator()(const SizeSlot& slot) const { return "[width, height], each " + describe(slot.limits); }
+    std::string operator()(const ColorSlot& /*slot*/) const { return R"("#rrggbb" or [r, g, b])"; }
+    std::string operator()(const FrameRateSlot& /*slot*/) const {
+        return fmt::format(R"(a number {}, or a fraction such as "30000/1001")",
+                           describe(Limits{FrameRate::slowest, FrameRate::fastest, ""}));
+    }
+    std::string operator()(const TextSlot& /*slot*/) const { return "a string"; }
+    std::string operator()(const PictureSlot& /*slot*/) const { return "the path of a PNG or a JPEG"; }
+    std::string operator()(const ChoiceSlot& slot) const {
+        std::vector<std::string> quoted;
+        quoted.reserve(slot.names.size());
+        for (const std::string_view name : slot.names) quoted.push_back(in_quotes(name));
+        return alternatives(std::vector<std::string_view>(quoted.begin(), quoted.end()));
+    }
+    std::string operator()(const ValueSlot& slot) const {
+        return fmt::format("{}; or {}a curve{}", describe(ValueForms(slot).constant()),
+                           slot.varies == Varies::in_time ? "" : "a range or ",
+                           slot.varies == Varies::freely ? "" : " over time");
+    }
+    std::string operator()(const ObjectSlot& /*slot*/) const { return "an object"; }
+    std::string operator()(const ListSlot& slot) const {
+        if (is_tuple(slot)) {
+            std::vector<std::string> items;
+            for (size_t index = 0; index < slot.most; ++index) items.push_back(describe(slot.item(index)));
+            return fmt::format("a list of {} items: {}", slot.most, fmt::join(items, ", then "));
+        }
+        if (slot.fewest == 0) return fmt::format("a list of up to {} items", slot.most);
+        return fmt::format("a list of {} to {} items", slot.fewest, slot.most);
+    }
+    std::string operator()(const OptionalSlot& slot) const { return describe(slot.engage()); }
+    std::string operator()(const EitherSlot& slot) const { return describe(slot.plain()) + "; or an object"; }
+};
+
+}  // namespace
+
+std::string describe(Limits limits) {
+    return fmt::format("from {} to {}{}{}", number_text(limits.min), number_text(limits.max),
+                       limits.unit.empty() ? "" : " ",
+                       limits.unit.starts_with("1/") ? "per " + std::string(limits.unit.substr(2)) : limits.unit);
+}
+
+std::string describe(const Slot& slot) {
+    return std::visit(Describer{}, slot.kind);
+}
+
+const ChoiceSlot* type_choice(const Fields& fields) {
+    return !fields.empty() && fields.front().name == "type" ? std::get_if<ChoiceSlot>(&fields.front().slot.kind)
+                                                            : nullptr;
+}
+
+void for_each_type(const ObjectSlot& object, const std::function<void(std::string_view, const Fields&)>& visitor) {
+    const Fields fields = object.fields();
+    const ChoiceSlot* choice = type_choice(fields);
+    if (choice == nullptr) return visitor("", fields);
+    const size_t held = choice->get();
+    for (size_t index = 0; index < choice->names.size(); ++index) {
+        choice->set(index);
+        visitor(choice->names[index], object.fields());
+    }
+    choice->set(held);
+}
+
+}  // namespace plume

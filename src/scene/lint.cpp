@@ -1,0 +1,141 @@
+#include "scene/lint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/spline.h"
+#include "scene/path.h"
+#include "scene/scene.h"
+#include "scene/text.h"
+
+namespace plume {
+namespace {
+
+void check_affects(const Affects& affects, const std::string& path, std::span<const std::string_view> emitters,
+                   Findings& findings) {
+    if (!affects.names) return;
+    if (affects.names->empty()) findings.warn(path, "is empty, so this acts on nothing; leave it out to act on all");
+    const auto is_unknown = [&](const std::string& name) {
+        return std::ranges::find(emitters, name) == emitters.end();
+    };
+    constexpr size_t most_listed = 12;
+    const std::string choices = emitters.empty()
+                                    ? "the scene has none"
+                                    : "use " + alternatives(emitters.first(std::min(emitters.size(), most_listed)));
+    for (size_t index = 0; index < affects.names->size() && findings.entries().size() < Report::most_entries; ++index) {
+        const std::string& name = (*affects.names)[index];
+        if (!is_unknown(name)) continue;
+        findings.error(index_path(path, index),
+                       fmt::format("no emitter is named {}; {}", in_quotes(name), suggest(name, emitters, choices)));
+    }
+}
+
+bool is_zero(const Value& value) {
+    const Bounds bounds = value.bounds();
+    return bounds.low == Vec3(0.0) && bounds.high == Vec3(0.0);
+}
+
+/// A curve never leaves the range of two neighbouring keys, so it is enough to look at the keys and the ends.
+bool flows(const Value& rate, double start, double end) {
+    if (!rate.curve) return !is_zero(rate);
+    const Spline spline(rate);
+    const auto flows_at = [&](double time) { return spline.at(std::clamp(time, start, end)).x > 0; };
+    return flows_at(start) || flows_at(end) || std::ranges::any_of(rate.curve->keys, flows_at, &Key::x);
+}
+
+void check_births(const Emitter& emitter, const std::string& path, double start, double end, Findings& findings) {
+    const auto fires = [&](const Burst& burst) { return burst.count > 0 && burst.time >= start && burst.time <= end; };
+    if (!flows(emitter.rate, start, end) && std::ranges::none_of(emitter.bursts, fires)) {
+        return findings.warn(path, fmt::format("never fires from {} to {} s; give it a rate, or a burst in that time",
+                                               number_text(start), number_text(end)));
+    }
+    for (size_t index = 0; index < emitter.bursts.size(); ++index) {
+        if (emitter.bursts[index].time >= start) continue;
+        findings.warn(join_path(index_path(path + ".bursts", index), "time"),
+                      fmt::format("is before the clock starts at {} s; lengthen the warmup", number_text(start)));
+    }
+}
+
+void check_seen(const Look& look, const std::string& path, Findings& findings) {
+    if (std::holds_alternative<Unseen>(look.draw)) return;
+    if (is_zero(look.size)) findings.warn(path + ".size", "is always 0, so nothing is seen");
+    if (is_zero(look.alpha)) findings.warn(path + ".alpha", "is always 0, so nothing is seen");
+}
+
+bool moves_air(const Force& force) {
+    return std::holds_alternative<Wind>(force.kind) || std::holds_alternative<Turbulence>(force.kind);
+}
+
+void check_felt(const Force& force, const std::string& path, const Scene& scene, Findings& findings) {
+    bool has_subjects = false;
+    for (const auto& [emitter, look] : scene.emitters) {
+        if (!force.affects.includes(emitter.name)) continue;
+        if (!is_zero(emitter.drag)) return;
+        has_subjects = true;
+    }
+    if (has_subjects)
+        findings.warn(
+            path, "moves nothing, since particles feel the air only through drag; give an emitter a drag, such as 2");
+}
+
+}  // namespace
+
+void check_names(const Scene& scene, Findings& findings) {
+    std::vector<std::string_view> names;
+    for (size_t index = 0; index < scene.emitters.size(); ++index) {
+        const std::string& name = scene.emitters[index].emitter.name;
+        const std::string path = index_path("emitters", index) + ".name";
+        const auto first = std::ranges::find(names, name);
+        if (first != names.end() && !name.empty()) {
+            findings.error(path, fmt::format("{} is also the name of emitters[{}]; give each its own", in_quotes(name),
+                                             first - names.begin()));
+        }
+        names.push_back(name);
+    }
+    std::erase(names, "");
+    for (size_t index = 0; index < scene.forces.size(); ++index) {
+        check_affects(scene.forces[index].affects, index_path("forces", index) + ".affects", names, findings);
+    }
+    for (size_t index = 0; index < scene.colliders.size(); ++index) {
+        check_affects(scene.colliders[index].collider.affects, index_path("colliders", index) + ".affects", names,
+                      findings);
+    }
+}
+
+void check_limits(const Scene& scene, double end_time, Findings& findings) {
+    const double steps = (scene.warmup + end_time) * scene.steps_per_second;
+    if (steps > most_steps) {
+        findings.error("steps_per_second",
+                       fmt::format("makes {:.3g} steps in {} s; the limit is {}, so lower it or shorten the run", steps,
+                                   number_text(scene.warmup + end_time), number_text(most_steps)));
+    }
+
+    const Setup setup = setup_of(scene);
+    std::vector<double> peaks;
+    double total = 0;
+    for (const Emitter& emitter : setup.emitters) total += peaks.emplace_back(peak_particles(setup, emitter, end_time));
+    if (total <= most_particles) return;
+    const auto heaviest = static_cast<size_t>(std::ranges::max_element(peaks) - peaks.begin());
+    const char* cause = is_zero(setup.emitters[heaviest].rate) ? ".bursts" : ".rate";
+    findings.error(
+        index_path("emitters", heaviest) + cause,
+        fmt::format(
+            "brings the scene to {:.3g} particles at once; the limit is {}, so lower the rate, count, life or detail",
+            total, number_text(most_particles)));
+}
+
+void check_effect(const Scene& scene, double end_time, Findings& findings) {
+    if (scene.emitters.empty()) findings.warn("emitters", "there are none, so the scene has no particles");
+    for (size_t index = 0; index < scene.emitters.size(); ++index) {
+        const std::string path = index_path("emitters", index);
+        check_births(scene.emitters[index].emitter, path, 0 - scene.warmup, end_time, findings);
+        check_seen(scene.emitters[index].look, path, findings);
+    }
+    for (size_t index = 0; index < scene.forces.size(); ++index) {
+        if (moves_air(scene.forces[index]))
+            check_felt(scene.forces[index], index_path("forces", index), scene, findings);
+    }
+}
+
+}  // namespace plume

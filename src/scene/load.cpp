@@ -1,0 +1,97 @@
+#include "scene/load.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/errors.h"
+#include "scene/lint.h"
+#include "scene/path.h"
+#include "scene/pictures.h"
+#include "scene/read.h"
+#include "scene/text.h"
+#include "sim/air/check.h"
+
+namespace plume {
+namespace {
+
+/// Before all else, since a newer format would show as a heap of unknown keys.
+void refuse_newer_version(const Node& root, Report& report) {
+    const Node* version = root.find("version");
+    if (version == nullptr || version->number <= scene_version) return;
+    report.error(version->place, "version",
+                 fmt::format("is {}, and Plume {} reads only version {}; this scene needs a newer Plume",
+                             version->summary(), PLUME_VERSION, scene_version));
+    report.throw_if_errors();
+}
+
+/// Names the unnamed emitters emitter1, emitter2 and so on. A name seeds the random numbers, so they are
+/// counted among themselves: adding a named emitter changes no other.
+void name_emitters(Node& root) {
+    Node* emitters = root.find("emitters");
+    if (emitters == nullptr || emitters->kind != Node::Kind::list) return;
+    std::set<std::string> taken{""};
+    for (const Node& emitter : emitters->children) {
+        if (const Node* name = emitter.find("name")) taken.insert(name->text);
+    }
+    int count = 0;
+    for (Node& emitter : emitters->children) {
+        if (emitter.kind != Node::Kind::object) continue;
+        if (emitter.find("name") == nullptr) {
+            emitter.children.push_back({.kind = Node::Kind::text, .place = emitter.place, .key = "name"});
+        }
+        Node& name = *emitter.find("name");
+        if (name.kind != Node::Kind::text || !name.text.empty()) continue;
+        while (taken.contains(name.text)) name.text = fmt::format("emitter{}", ++count);
+    }
+}
+
+void apply_overrides(const std::vector<Override>& overrides, Node& root, Report& report) {
+    name_emitters(root);
+    if (root.kind != Node::Kind::object) return;
+    for (const Override& change : overrides) {
+        apply(change, root, report);
+        name_emitters(root);
+    }
+}
+
+void check_scene(const Scene& scene, const Node& root, std::optional<double> end_time, Report& report) {
+    Findings findings;
+    if (!report.has_error_at("emitters")) check_names(scene, findings);
+    check_limits(scene, end_time.value_or(scene.duration), findings);
+    if (!end_time && scene.frame_count() == 0) {
+        findings.error("duration", fmt::format("{} s at {} fps is no frame at all; lengthen it",
+                                               number_text(scene.duration), scene.output.fps.text()));
+    }
+    if (!report.has_errors()) {
+        check_air(setup_of(scene), findings);
+        check_effect(scene, std::max(scene.duration, end_time.value_or(0)), findings);
+    }
+    report_findings(findings, root, "", report);
+}
+
+}  // namespace
+
+LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
+    const std::optional<std::string> text = decode_text(source.bytes);
+    if (!text) throw InputError(fmt::format("{}: is not text; a scene is JSON, best saved as UTF-8", source.name));
+    Report report(source.name, *text);
+    Node root = parse_document(*text, report).value_or(Node{});
+    report.throw_if_errors();
+    apply_overrides(options.overrides, root, report);
+    refuse_newer_version(root, report);
+
+    LoadedScene loaded;
+    Pictures pictures(source.file.parent_path());
+    read_document(root, slot(loaded.scene), pictures, report);
+    check_scene(loaded.scene, root, options.end_time, report);
+    report.throw_if_errors();
+
+    loaded.warnings = report.warnings();
+    loaded.files = pictures.files();
+    if (!source.file.empty()) loaded.files.push_back(source.file);
+    return loaded;
+}
+
+}  // namespace plume

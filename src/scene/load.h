@@ -1,0 +1,23 @@
+#pragma once
+
+#include "scene/override.h"
+#include "scene/scene.h"
+#include "scene/source.h"
+
+namespace plume {
+
+struct LoadOptions {
+    std::vector<Override> overrides;  ///< Applied in order.
+    std::optional<double> end_time;   ///< How far the scene will be run, if not for its duration.
+};
+
+struct LoadedScene {
+    Scene scene;
+    std::vector<std::string> warnings;         ///< Whole lines.
+    std::vector<std::filesystem::path> files;  ///< The scene's own and its pictures.
+};
+
+/// Reads a scene and its pictures, and checks it. Throws InputError with a line for each mistake.
+LoadedScene load_scene(const SceneSource& source, const LoadOptions& options = {});
+
+}  // namespace plume

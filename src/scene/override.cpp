@@ -1,0 +1,123 @@
+#include "scene/override.h"
+
+#include <fmt/core.h>
+
+#include "core/errors.h"
+#include "scene/path.h"
+#include "scene/text.h"
+
+namespace plume {
+namespace {
+
+Node value_of(const Override& change) {
+    Report ignored("", change.value);
+    std::optional<Node> parsed = parse_document(change.value, ignored, change.flag);
+    return parsed ? std::move(*parsed)
+                  : Node{.kind = Node::Kind::text, .text = change.value, .place = {0, change.flag}};
+}
+
+std::vector<std::string_view> names_in(const Node& list) {
+    std::vector<std::string_view> names;
+    for (const Node& item : list.children) {
+        if (const Node* name = item.find("name")) names.push_back(name->text);
+    }
+    return names;
+}
+
+/// Walks down a path, and makes the objects that are missing on the way.
+class Walk {
+public:
+    Walk(Node& root, Place place, Report& report) : node_(&root), place_(place), report_(report) {}
+
+    Node& node() const { return *node_; }
+
+    /// False after a mistake, which it reports.
+    bool take(const PathStep& step) {
+        if (node_->kind == Node::Kind::list) return enter_item(step);
+        if (node_->kind == Node::Kind::null && !step.index()) node_->kind = Node::Kind::object;
+        if (node_->kind == Node::Kind::object) return enter_member(step.name);
+        const std::string state = node_->kind == Node::Kind::null ? "not in the scene" : node_->summary();
+        return fail(fmt::format("is {}, so it has no part {}; set it whole", state, in_quotes(step.name)));
+    }
+
+private:
+    bool enter_member(const std::string& key) {
+        Node* member = node_->find(key);
+        node_ = member != nullptr
+                    ? member
+                    : &node_->children.emplace_back(Node{.place = place_, .key = key, .key_place = place_});
+        path_ = join_path(path_, key);
+        return true;
+    }
+
+    bool enter_item(const PathStep& step) {
+        std::vector<Node>& items = node_->children;
+        const std::optional<size_t> index = index_of(step);
+        if (!index) {
+            const std::vector<std::string_view> names = names_in(*node_);
+            const std::string choices = names.empty() ? "give an index, as in [0]" : "there is " + alternatives(names);
+            return fail(
+                fmt::format("has no item named {}; {}", in_quotes(step.name), suggest(step.name, names, choices)));
+        }
+        if (*index > items.size()) {
+            return fail(fmt::format("is {}, counted from 0; [{}] would add one", node_->summary(), items.size()));
+        }
+        if (*index == items.size()) items.push_back({.place = place_});
+        node_ = &items[*index];
+        path_ = index_path(path_, *index);
+        return true;
+    }
+
+    /// A number in brackets is always an index, as in messages. After a dot a name comes first.
+    std::optional<size_t> index_of(const PathStep& step) const {
+        if (step.in_brackets && step.index()) return step.index();
+        for (size_t index = 0; index < node_->children.size(); ++index) {
+            const Node* name = node_->children[index].find("name");
+            if (name != nullptr && name->text == step.name) return index;
+        }
+        return step.index();
+    }
+
+    bool fail(std::string message) {
+        report_.error(place_, path_, std::move(message));
+        return false;
+    }
+
+    Node* node_;
+    std::string path_;
+    Place place_;
+    Report& report_;
+};
+
+}  // namespace
+
+Override Override::from_assignment(const std::string& assignment) {
+    const size_t equals = assignment.find('=');
+    if (equals == std::string::npos) {
+        throw InputError(
+            fmt::format("--set {}: has no value; write PATH=JSON, as in emitters.smoke.rate=900", excerpt(assignment)));
+    }
+    const std::string path = assignment.substr(0, equals);
+    return {"--set " + assignment, path.substr(0, path.find_last_not_of(' ') + 1), assignment.substr(equals + 1)};
+}
+
+void apply(const Override& change, Node& root, Report& report) {
+    constexpr size_t most_steps = 32;
+    const Place place{0, change.flag};
+    const std::vector<PathStep> steps = split_path(change.path).value_or(std::vector<PathStep>{});
+    if (steps.empty() || steps.size() > most_steps) {
+        return report.error(place, "", "that is not a path; write one as emitters.smoke.rate or emitters[0].rate");
+    }
+    Node changed = root;  // A path that fails half way must leave nothing behind.
+    Walk walk(changed, place, report);
+    for (const PathStep& step : steps) {
+        if (!walk.take(step)) return;
+    }
+    Node value = value_of(change);
+    value.key = walk.node().key;
+    value.key_place = walk.node().key_place;
+    walk.node() = std::move(value);
+    root = std::move(changed);
+}
+
+}  // namespace plume

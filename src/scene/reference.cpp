@@ -1,0 +1,139 @@
+#include "scene/reference.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/embedded.h"
+#include "scene/describe.h"
+#include "scene/path.h"
+#include "scene/scene.h"
+#include "scene/write.h"
+
+namespace plume {
+
+std::span<const EmbeddedFile> reference_preface();
+
+namespace {
+
+/// As GitHub makes it from a heading.
+std::string anchor_of(std::string_view heading) {
+    std::string anchor;
+    for (const char letter : heading) {
+        if (letter == ' ') anchor += '-';
+        if (letter == '_' || (letter >= 'a' && letter <= 'z')) anchor += letter;
+    }
+    return anchor;
+}
+
+std::string default_of(const Field& field) {
+    if (field.need == Need::required) return "required";
+    const std::string text = to_text(field.slot);
+    const bool has_own_table = std::holds_alternative<ObjectSlot>(field.slot.kind);
+    return has_own_table || text == "null" || text == "\"\"" || text == "[]" ? "" : fmt::format("`{}`", text);
+}
+
+std::string table(const std::vector<std::string>& rows) {
+    if (rows.empty()) return "";
+    std::string text = "\n| Field | Takes | Default | Meaning |\n|---|---|---|---|\n";
+    for (const std::string& row : rows) text += row;
+    return text;
+}
+
+/// Has a section for each object, in the order of first mention. One that is met again is linked to.
+class Page {
+public:
+    /// Returns the heading of the object's section.
+    std::string add(const ObjectSlot& object, const std::string& path) {
+        const size_t place = sections_.size();
+        sections_.emplace_back();
+        const std::string body = body_of(object, path);
+        const auto [known, is_new] = headings_.emplace(body, path);
+        if (is_new) sections_[place] = fmt::format("\n## {}\n{}", path.empty() ? "The scene" : "`" + path + "`", body);
+        return known->second;
+    }
+
+    std::string text() const {
+        std::string text(reference_preface().front().contents);
+        for (const std::string& section : sections_) text += section;
+        return text;
+    }
+
+private:
+    struct Type {
+        std::string_view name;
+        std::string_view about;
+        std::vector<std::string> rows;
+    };
+
+    std::string body_of(const ObjectSlot& object, const std::string& path) {
+        const Fields held = object.fields();
+        if (type_choice(held) == nullptr) return table(rows_of(held, path));
+
+        const std::string type_row = fmt::format("| `type` | {} | {} | Picks the further fields below. |\n",
+                                                 describe(held.front().slot), default_of(held.front()));
+        std::vector<Type> types;
+        for_each_type(object, [&](std::string_view name, const Fields& fields) {
+            types.push_back({name, fields.front().description, rows_of(std::span(fields).subspan(1), path)});
+        });
+        std::vector<std::string> shared = take_shared_rows(types);
+        shared.insert(shared.begin(), type_row);
+        std::string body = table(shared);
+        for (const Type& type : types)
+            body += fmt::format("\n### Type `{}`\n\n{}\n{}", type.name, type.about, table(type.rows));
+        return body;
+    }
+
+    static std::vector<std::string> take_shared_rows(std::vector<Type>& types) {
+        std::vector<std::string> shared;
+        for (const std::string& row : std::vector(types.front().rows)) {
+            const auto has_row = [&](const Type& type) { return std::ranges::find(type.rows, row) != type.rows.end(); };
+            if (!std::ranges::all_of(types, has_row)) continue;
+            shared.push_back(row);
+            for (Type& type : types) std::erase(type.rows, row);
+        }
+        return shared;
+    }
+
+    std::vector<std::string> rows_of(std::span<const Field> fields, const std::string& path) {
+        std::vector<std::string> rows;
+        for (const Field& field : fields) {
+            // The default comes first, since going through a slot's forms changes what it holds.
+            const std::string fallback = default_of(field);
+            const std::string takes = cell_of(field.slot, join_path(path, field.name));
+            rows.push_back(fmt::format("| `{}` | {} | {} | {} |\n", field.name, takes, fallback, field.description));
+        }
+        return rows;
+    }
+
+    std::string cell_of(const Slot& slot, const std::string& path) {
+        if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) return cell_of(optional->engage(), path);
+        if (const auto* object = std::get_if<ObjectSlot>(&slot.kind)) {
+            return fmt::format("[an object](#{})", anchor_of(add(*object, path)));
+        }
+        if (const auto* either = std::get_if<EitherSlot>(&slot.kind)) {
+            const std::string plain = cell_of(either->plain(), path);
+            return fmt::format("{}; or {}", plain, cell_of(either->object(), path));
+        }
+        if (const auto* list = std::get_if<ListSlot>(&slot.kind)) {
+            list->resize(1);
+            return fmt::format("{}, each {}", describe(slot), cell_of(list->item(0), path + "[]"));
+        }
+        return describe(slot);
+    }
+
+    std::vector<std::string> sections_;
+    std::map<std::string, std::string> headings_;  ///< By the section's body.
+};
+
+}  // namespace
+
+std::string scene_reference() {
+    Scene scene;
+    Page page;
+    page.add(std::get<ObjectSlot>(slot(scene).kind), "");
+    return page.text();
+}
+
+}  // namespace plume

@@ -1,0 +1,139 @@
+#include "scene/schema.h"
+
+#include <nlohmann/json.hpp>
+
+#include "scene/describe.h"
+#include "scene/scene.h"
+#include "scene/value_forms.h"
+#include "scene/write.h"
+
+namespace plume {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json schema_of(const Slot& slot);
+
+Json of_type(const char* type) {
+    return {{"type", type}};
+}
+
+Json any_of(const std::vector<Json>& forms) {
+    return forms.size() == 1 ? forms.front() : Json{{"anyOf", forms}};
+}
+
+Json number_schema(const char* type, Limits limits) {
+    return {{"type", type}, {"minimum", limits.min}, {"maximum", limits.max}};
+}
+
+Json list_schema(const Json& items, size_t fewest, size_t most) {
+    return {{"type", "array"}, {"items", items}, {"minItems", fewest}, {"maxItems", most}};
+}
+
+Json pattern_schema(const char* pattern) {
+    return {{"type", "string"}, {"pattern", pattern}};
+}
+
+Json row_schema(const Field& field, const Json& form) {
+    Json row{{"description", field.description}};
+    row.update(form);
+    return row;
+}
+
+Json row_schema(const Field& field) {
+    // The default comes first, since going through a slot's forms changes what it holds.
+    const Json fallback = to_json(field.slot);
+    Json row = row_schema(field, schema_of(field.slot));
+    if (field.need == Need::optional && !fallback.is_null() && !fallback.is_object()) row["default"] = fallback;
+    return row;
+}
+
+/// `type` is empty for an object that has none.
+Json rows_schema(std::string_view type, const Fields& fields, std::string_view default_type) {
+    Json properties = Json::object();
+    Json required = Json::array();
+    for (const Field& field : fields) {
+        const bool is_type = !type.empty() && &field == &fields.front();
+        properties[std::string(field.name)] = is_type ? row_schema(field, {{"const", type}}) : row_schema(field);
+        if (field.need == Need::required || (is_type && type != default_type)) required.push_back(field.name);
+    }
+    Json object{{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+    if (!required.empty()) object["required"] = required;
+    return object;
+}
+
+struct SchemaWriter {
+    Json operator()(const FlagSlot& /*slot*/) const { return of_type("boolean"); }
+    Json operator()(const IntegerSlot& slot) const { return number_schema("integer", slot.limits); }
+    Json operator()(const NumberSlot& slot) const { return number_schema("number", slot.limits); }
+    Json operator()(const SizeSlot& slot) const { return list_schema(number_schema("integer", slot.limits), 2, 2); }
+    Json operator()(const TextSlot& /*slot*/) const { return of_type("string"); }
+    Json operator()(const PictureSlot& /*slot*/) const { return of_type("string"); }
+    Json operator()(const ChoiceSlot& slot) const { return {{"enum", slot.names}}; }
+    Json operator()(const OptionalSlot& slot) const { return any_of({schema_of(slot.engage()), of_type("null")}); }
+
+    Json operator()(const VectorSlot& slot) const {
+        return list_schema(number_schema("number", slot.limits), slot.parts.size(), slot.parts.size());
+    }
+
+    Json operator()(const ColorSlot& /*slot*/) const {
+        return any_of(
+            {pattern_schema("^#([0-9a-fA-F]{3}){1,2}$"), list_schema(number_schema("number", color_limits), 3, 3)});
+    }
+
+    Json operator()(const FrameRateSlot& /*slot*/) const {
+        return any_of({number_schema("number", {FrameRate::slowest, FrameRate::fastest, ""}),
+                       pattern_schema("^[0-9]+([./][0-9]+)?$")});
+    }
+
+    Json operator()(const EitherSlot& slot) const {
+        const Json plain = schema_of(slot.plain());
+        return any_of({plain, schema_of(slot.object())});
+    }
+
+    Json operator()(const ValueSlot& slot) const {
+        ValueForms forms(slot);
+        std::vector<Json> schemas{schema_of(forms.constant()), schema_of(forms.curve(true))};
+        if (slot.varies != Varies::in_time) schemas.push_back(schema_of(forms.range()));
+        return any_of(schemas);
+    }
+
+    Json operator()(const ListSlot& slot) const {
+        if (!is_tuple(slot)) {
+            slot.resize(1);
+            return list_schema(schema_of(slot.item(0)), slot.fewest, slot.most);
+        }
+        Json items = Json::array();
+        for (size_t index = 0; index < slot.most; ++index) items.push_back(schema_of(slot.item(index)));
+        return list_schema(items, slot.fewest, slot.most);
+    }
+
+    Json operator()(const ObjectSlot& slot) const {
+        const Fields held = slot.fields();
+        const ChoiceSlot* choice = type_choice(held);
+        const std::string_view default_type = choice != nullptr ? choice->names[choice->get()] : "";
+        std::vector<Json> types;
+        for_each_type(slot, [&](std::string_view type, const Fields& fields) {
+            types.push_back(rows_schema(type, fields, default_type));
+        });
+        return any_of(types);
+    }
+};
+
+Json schema_of(const Slot& slot) {
+    return std::visit(SchemaWriter{}, slot.kind);
+}
+
+}  // namespace
+
+std::string scene_schema() {
+    Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
+                {"title", "Plume scene"},
+                {"allowComments", true},  // These two are for editors.
+                {"allowTrailingCommas", true}};
+    Scene scene;
+    schema.update(schema_of(slot(scene)));
+    return schema.dump(1) + "\n";
+}
+
+}  // namespace plume

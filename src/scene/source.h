@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace plume {
+
+/// A scene's file, not yet read.
+struct SceneSource {
+    std::string name;  ///< As the user gave it, for messages.
+    std::string bytes;
+    std::filesystem::path file;  ///< Empty for a bundled scene.
+};
+
+/// The scenes inside the program, sorted by name.
+std::vector<SceneSource> bundled_scenes();
+
+/// Throws InputError, with the nearest name.
+SceneSource bundled_scene(const std::string& name);
+
+/// The file at that path, or else the bundled scene of that name. Throws InputError.
+SceneSource find_scene(const std::string& name);
+
+}  // namespace plume
