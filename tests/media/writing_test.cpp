@@ -1,0 +1,272 @@
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstring>
+#include <random>
+
+#include "core/errors.h"
+#include "media/destination.h"
+#include "media/point_cache.h"
+#include "support/files.h"
+
+namespace plume {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Rgb = std::array<int, 3>;
+
+template <class Painter>
+Image painted(Size size, Painter color_at) {
+    Image image{size, {}};
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            for (const int level : color_at(x, y)) image.rgba.push_back(static_cast<uint8_t>(level));
+            image.rgba.push_back(255);
+        }
+    }
+    return image;
+}
+
+Image noise(Size size, unsigned seed = 1) {
+    std::minstd_rand random(seed);
+    const auto level = [&] { return static_cast<int>(random() >> 8 & 255); };
+    return painted(size, [&](int, int) { return Rgb{level(), level(), level()}; });
+}
+
+void write_frames(const std::string& path, const Image& image, int count = 1, FrameRate fps = {},
+                  Encoding encoding = {}) {
+    const auto sink = Destination(path).open({image.size, fps, encoding});
+    for (int frame = 0; frame < count; ++frame) sink->write(image, frame);
+    sink->finish();
+}
+
+/// While it lives, a write beyond `bytes` into any file fails, as on a full disk.
+class SmallDisk {
+public:
+    explicit SmallDisk(rlim_t bytes) {
+        getrlimit(RLIMIT_FSIZE, &limit_);
+        const rlimit small{bytes, limit_.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &small);
+    }
+    ~SmallDisk() {
+        setrlimit(RLIMIT_FSIZE, &limit_);
+        std::signal(SIGXFSZ, handler_);
+    }
+
+private:
+    rlimit limit_{};
+    sighandler_t handler_ = std::signal(SIGXFSZ, SIG_IGN);
+};
+
+using Files = InEmptyFolder;
+
+TEST_F(Files, KeepTheOldContentsUntilCommitted) {
+    save("a.txt", "old");
+    PendingFile file("a.txt");
+    file.write("new");
+    EXPECT_EQ(contents_of("a.txt"), "old");
+    file.commit();
+    EXPECT_EQ(contents_of("a.txt"), "new");
+    EXPECT_THAT(files_in(), ElementsAre("a.txt"));
+}
+
+TEST_F(Files, AreWrittenThroughALinkAndIntoAPipe) {
+    save("real.txt", "old");
+    std::filesystem::create_symlink("real.txt", "link.txt");
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    for (const std::string& path : {std::string("link.txt"), "/dev/fd/" + std::to_string(ends[1])}) {
+        PendingFile file(path);
+        file.write("new");
+        file.commit();
+    }
+    close(ends[1]);
+    EXPECT_EQ(contents_of("real.txt"), "new");
+    EXPECT_EQ(contents_of("/dev/fd/" + std::to_string(ends[0])), "new");
+    close(ends[0]);
+}
+
+TEST_F(Files, ThatCannotBeMadeFailOnOpening) {
+    save("plain", "a file, not a folder");
+    for (const std::string path : {"plain/a.png", "plain/a.mp4"}) {
+        EXPECT_THAT(message_of<MachineError>([&] {
+                        Destination(path).open({{16, 16}});
+                    }),
+                    AllOf(HasSubstr(path), HasSubstr("Not a directory")));
+    }
+}
+
+TEST_F(Files, SurviveAFullDiskAtAnyPointOfTheWrite) {
+    const Image image = noise({64, 64});
+    for (const std::string path : {"a.png", "a.mp4"}) {
+        write_frames(path, image, 3);
+        const std::string whole = contents_of(path);
+        for (const size_t room : {size_t{10}, whole.size() / 2, whole.size() - 1}) {
+            const std::string message = message_of<MachineError>([&] {
+                const SmallDisk disk(room);
+                write_frames(path, image, 3);
+            });
+            EXPECT_THAT(message, AllOf(HasSubstr(path), HasSubstr("too large"))) << room;
+            EXPECT_TRUE(contents_of(path) == whole);
+        }
+    }
+    EXPECT_THAT(files_in(), ElementsAre("a.mp4", "a.png"));
+}
+
+TEST(Destinations, NumberTheFramesOfASequence) {
+    EXPECT_EQ(Destination("f/%04d.png").path_of(7), "f/0007.png");
+    EXPECT_EQ(Destination("f/a###b.PNG").path_of(12345), "f/a12345b.PNG");
+    EXPECT_EQ(Destination("50%/%d.png").path_of(7), "50%/7.png");
+    EXPECT_EQ(Destination("C#/100%.png").kind(), Destination::Kind::still);
+    EXPECT_EQ(Destination("take#1.mp4").kind(), Destination::Kind::video);
+    EXPECT_EQ(Destination("null").kind(), Destination::Kind::discard);
+}
+
+TEST(Destinations, ThatMakeNoSenseSayWhatWould) {
+    const auto refusal = [](const char* text) { return message_of<InputError>([&] { return Destination(text); }); };
+    for (const char* text : {"a.avi", "a.csv", "a", "frames/", ""})
+        EXPECT_THAT(refusal(text), HasSubstr(".mp4 or .png"));
+    EXPECT_THAT(refusal("%d-##.png"), HasSubstr("two places"));
+    EXPECT_THAT(refusal("%04d.mp4"), HasSubstr("one file"));
+    EXPECT_THAT(message_of<InputError>([] {
+                    Destination("a.mp4").check({{65, 48}});
+                }),
+                AllOf(HasSubstr("65x48"), HasSubstr("--size 66x48")));
+}
+
+TEST(Destinations, KnowWhichFilesTheyReplace) {
+    const Destination sequence("art/t%02d.png");
+    EXPECT_TRUE(sequence.may_replace("./art/../art/t03.png", {0, 9}));
+    for (const char* other : {"art/t10.png", "art/t3.png", "t03.png", "art/t.png"}) {
+        EXPECT_FALSE(sequence.may_replace(other, {0, 9})) << other;
+    }
+    EXPECT_TRUE(Destination("a.mp4").may_replace("a.partial.mp4", {0, 9}));
+}
+
+using Png = InEmptyFolder;
+
+TEST_F(Png, HoldsEveryByteOfEachFrameInNewFolders) {
+    const Image image = noise({33, 17});
+    write_frames("a/b/##.png", image, 2);
+    EXPECT_THAT(files_in("a/b"), ElementsAre("00.png", "01.png"));
+    EXPECT_EQ(decoded("a/b/01.png", "rgba"), image.rgba);
+}
+
+using Video = InEmptyFolder;
+
+TEST_F(Video, HasEveryFrameAtTheExactRate) {
+    const auto report = [](int frames, FrameRate fps) {
+        write_frames("take:1.mp4", noise({16, 16}), frames, fps);
+        return probed("take:1.mp4", "stream=r_frame_rate,avg_frame_rate,duration,nb_read_frames");
+    };
+    EXPECT_EQ(report(1, {25, 1}), "r_frame_rate=25/1\navg_frame_rate=25/1\nduration=0.040000\nnb_read_frames=1\n");
+    EXPECT_EQ(report(30, {30000, 1001}),
+              "r_frame_rate=30000/1001\navg_frame_rate=30000/1001\nduration=1.001000\nnb_read_frames=30\n");
+    EXPECT_THAT(report(3, {1, 100}), HasSubstr("duration=300.000000\nnb_read_frames=3\n"));
+    EXPECT_THAT(report(7, {1000, 1}), HasSubstr("duration=0.007000\nnb_read_frames=7\n"));
+}
+
+TEST_F(Video, IsTaggedAndStartsWithItsIndex) {
+    write_frames("a.mp4", noise({2, 2}));
+    EXPECT_EQ(probed("a.mp4", "stream=codec_name,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
+              "codec_name=h264\npix_fmt=yuv420p\ncolor_range=tv\ncolor_space=bt709\ncolor_transfer=iec61966-2-1\n"
+              "color_primaries=bt709\n");
+    EXPECT_LT(contents_of("a.mp4").find("moov"), contents_of("a.mp4").find("mdat"));
+}
+
+TEST_F(Video, HasTheLevelsOfBt709) {
+    // One flat macroblock for each colour, which the encoder keeps to within a level at this quality.
+    const std::vector<Rgb> colors{{0, 0, 0},   {255, 255, 255}, {255, 0, 0}, {0, 255, 0},
+                                  {0, 0, 255}, {10, 10, 10},    {5, 7, 12},  {200, 120, 40}};
+    const Size size{16 * static_cast<int>(colors.size()), 16};
+    write_frames("a.mp4", painted(size, [&](int x, int) { return colors[x / 16]; }), 1, {}, {100});
+    const std::vector<uint8_t> planes = decoded("a.mp4", "yuv420p");
+    ASSERT_EQ(planes.size(), size.area() * 3 / 2);
+    for (size_t i = 0; i < colors.size(); ++i) {
+        const auto [red, green, blue] = colors[i];
+        const double luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+        const size_t chroma = size.area() + 4 * size.width / 2 + 8 * i + 4;
+        EXPECT_NEAR(planes[8 * size.width + 16 * i + 8], 16 + 219 * luma / 255, 1) << i;
+        EXPECT_NEAR(planes[chroma], 128 + 224 * (blue - luma) / 1.8556 / 255, 1) << i;
+        EXPECT_NEAR(planes[chroma + size.area() / 4], 128 + 224 * (red - luma) / 1.5748 / 255, 1) << i;
+    }
+}
+
+TEST_F(Video, RepeatsByteForByteAndGrowsWithQuality) {
+    const auto bytes_at = [](double quality) {
+        const auto sink = Destination("a.mp4").open({{64, 64}, {}, {quality}});
+        for (int frame = 0; frame < 12; ++frame) sink->write(noise({64, 64}, frame + 1), frame);
+        sink->finish();
+        return contents_of("a.mp4");
+    };
+    const std::string middling = bytes_at(60);
+    EXPECT_TRUE(bytes_at(60) == middling);
+    EXPECT_LT(bytes_at(0).size(), middling.size());
+    EXPECT_GT(bytes_at(100).size(), middling.size());
+}
+
+TEST_F(Video, ThatStopsShortPlaysBesideTheOldFile) {
+    save("a.mp4", "old");
+    EXPECT_EQ(Destination("a.mp4").open({{16, 16}})->finish_early(), "");
+    const auto sink = Destination("a.mp4").open({{16, 16}});
+    for (int frame = 0; frame < 3; ++frame) sink->write(noise({16, 16}), frame);
+    EXPECT_EQ(sink->finish_early(), "a.partial.mp4");
+    EXPECT_EQ(probed("a.partial.mp4", "stream=nb_read_frames"), "nb_read_frames=3\n");
+    EXPECT_EQ(contents_of("a.mp4"), "old");
+    EXPECT_THAT(files_in(), ElementsAre("a.mp4", "a.partial.mp4"));
+}
+
+class PointCaches : public InEmptyFolder {
+protected:
+    /// One point, whose 13 numbers are in the CSV's order.
+    static std::string written(const char* path, std::string_view emitter, const std::array<float, 13>& numbers) {
+        const std::array<uint32_t, 1> ids{4'000'000'000};
+        const float* at = numbers.data();
+        PointCache cache(path);
+        cache.begin(1);
+        cache.write({emitter,
+                     ids,
+                     {at, at + 1, at + 2},
+                     {at + 3, at + 4, at + 5},
+                     at + 6,
+                     at + 7,
+                     at + 8,
+                     {at + 9, at + 10, at + 11},
+                     at + 12});
+        cache.finish();
+        return contents_of(path);
+    }
+};
+
+TEST_F(PointCaches, AsCsvHaveExactFloatsAndQuotedNames) {
+    EXPECT_EQ(
+        written("p.csv", "a \"b\", c", {0.1F, 1.0F / 3, -1.17549435e-38F, 16777216, 5, 6, 7, 8, 9, 10, 11, 12, 13}),
+        "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha\n"
+        "\"a \"\"b\"\", c\",4000000000,0.1,0.33333334,-1.1754944e-38,16777216,5,6,7,8,9,10,11,12,13\n");
+}
+
+TEST_F(PointCaches, AsPlyHaveFloatsAndSrgbBytes) {
+    const std::string ply = written("p.ply", "a", {1, 2, 3, 4, 5, 6, 0, 0, 7, 0, 0.5F, 9, 0.2F});
+    const std::string header =
+        "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
+        "property float vx\nproperty float vy\nproperty float vz\nproperty float size\nproperty uchar red\n"
+        "property uchar green\nproperty uchar blue\nproperty uchar alpha\nend_header\n";
+    std::array<float, 7> floats{};
+    ASSERT_EQ(ply.size(), header.size() + sizeof floats + 4);
+    EXPECT_EQ(ply.substr(0, header.size()), header);
+    std::memcpy(floats.data(), ply.data() + header.size(), sizeof floats);
+    EXPECT_THAT(floats, ElementsAre(1, 2, 3, 4, 5, 6, 7));
+    EXPECT_THAT(std::vector<uint8_t>(ply.end() - 4, ply.end()), ElementsAre(0, 188, 255, 51));
+}
+
+TEST_F(PointCaches, RefuseAFormatForFrames) {
+    EXPECT_THAT(message_of<InputError>([] { return PointCache("new/p.png"); }), HasSubstr(".csv or .ply"));
+    EXPECT_THAT(files_in(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace plume
