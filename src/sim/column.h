@@ -37,6 +37,9 @@ struct Columns : std::array<Column, 3> {
     void set(size_t row, const Vec3& value) {
         for (int axis = 0; axis < 3; ++axis) (*this)[axis].rows[row] = static_cast<float>(value[axis]);
     }
+    void set_uniform(bool all_equal) {
+        for (Column& column : *this) column.set_uniform(all_equal);
+    }
     void fill(const Vec3& value) {
         for (int axis = 0; axis < 3; ++axis) (*this)[axis].fill(static_cast<float>(value[axis]));
     }
@@ -48,5 +51,16 @@ struct alignas(64) WordColumn : std::array<uint32_t, block_capacity> {};
 void add_scaled(Columns& sum, const Column& weight, const Vec3& vector, size_t count);
 /// sum += weight × vectors.
 void add_scaled(Columns& sum, const Column& weight, const Columns& vectors, size_t count);
+/// product = product × factor.
+void multiply(Column& product, const Column& factor, size_t count);
+/// Writes out the first `count` rows of a uniform column.
+void spread(Column& column, size_t count);
+
+struct Extent {
+    float low;
+    float high;
+};
+/// The least and the greatest of the first `count` rows.
+Extent extent_of(const Column& column, size_t count);
 
 }  // namespace plume

@@ -22,6 +22,8 @@ public:
     };
 
 private:
+    std::span<const Piece> pieces_over(Extent extent) const;
+
     std::vector<Piece> pieces_;
 };
 

@@ -1,0 +1,146 @@
+/// The vocabulary of SIMD kernels. A source file that defines HWY_TARGET_INCLUDE as its own path and then includes
+/// this is compiled once for each instruction set. All here rounds as IEEE 754 says, so gives the same bits in each.
+
+#include <hwy/foreach_target.h>
+// Only after foreach_target.h.
+#include <hwy/highway.h>
+
+#include "sim/column.h"
+
+#if defined(PLUME_SIM_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUME_SIM_LANES_INL
+#undef PLUME_SIM_LANES_INL
+#else
+#define PLUME_SIM_LANES_INL
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::CappedTag<float, widest_vector> float_tag;
+inline constexpr hn::CappedTag<int32_t, widest_vector> int_tag;
+inline constexpr hn::CappedTag<uint32_t, widest_vector> word_tag;
+inline constexpr size_t lanes = hn::MaxLanes(float_tag);
+
+using Floats = hn::Vec<decltype(float_tag)>;
+using Ints = hn::Vec<decltype(int_tag)>;
+using Words = hn::Vec<decltype(word_tag)>;
+using Mask = hn::Mask<decltype(float_tag)>;
+
+HWY_INLINE Floats all(float value) {
+    return hn::Set(float_tag, value);
+}
+HWY_INLINE Ints all_ints(int32_t value) {
+    return hn::Set(int_tag, value);
+}
+HWY_INLINE Words all_words(uint32_t value) {
+    return hn::Set(word_tag, value);
+}
+
+HWY_INLINE Floats load(const Column& column, size_t row) {
+    return hn::Load(float_tag, column.rows.data() + (row & column.mask));
+}
+/// The column's mask is the caller's to set.
+HWY_INLINE void store(Floats values, Column& column, size_t row) {
+    hn::Store(values, float_tag, column.rows.data() + row);
+}
+
+/// The lanes of the vector at `row` that lie below `count`.
+HWY_INLINE Mask in_use(size_t row, size_t count) {
+    return hn::FirstN(float_tag, std::min(count - row, lanes));
+}
+
+/// out = function(inputs...), row by row. It is uniform if all the inputs are, and may be one of them.
+template <class Function, class... Inputs>
+HWY_INLINE void map(Column& out, size_t count, const Function& function, const Inputs&... inputs) {
+    const bool uniform = (inputs.uniform() && ...);
+    // Backwards, so that a uniform input that is also the output is overwritten last.
+    for (size_t vectors = uniform ? 1 : (count + lanes - 1) / lanes; vectors-- > 0;) {
+        store(function(load(inputs, vectors * lanes)...), out, vectors * lanes);
+    }
+    out.set_uniform(uniform);
+}
+
+HWY_INLINE Floats clamp(Floats x, float low, float high) {
+    return hn::Min(hn::Max(x, all(low)), all(high));
+}
+
+HWY_INLINE Floats mix(Floats from, Floats to, Floats share) {
+    return from + (to - from) * share;
+}
+
+/// c0 + c1 x + c2 x² + ...
+template <class... Rest>
+HWY_INLINE Floats polynomial(Floats x, float first, Rest... rest) {
+    if constexpr (sizeof...(rest) == 0) {
+        return all(first);
+    } else {
+        return all(first) + x * polynomial(x, rest...);
+    }
+}
+
+/// To about 2e-7. One turn is 360 degrees.
+HWY_INLINE Floats sin_turns(Floats turns) {
+    const Floats wrapped = turns - hn::Round(turns);
+    const Floats folded = hn::CopySign(hn::Min(hn::Abs(wrapped), all(0.5F) - hn::Abs(wrapped)), wrapped);
+    return folded *
+           polynomial(folded * folded, 6.28318531F, -41.3417022F, 81.6052493F, -76.7058598F, 42.0586939F, -15.0946426F);
+}
+HWY_INLINE Floats cos_turns(Floats turns) {
+    return sin_turns(turns + all(0.25F));
+}
+
+/// To about 3e-7 of the result, which is kept within 2^-100 and 2^100.
+HWY_INLINE Floats exp2(Floats x) {
+    const Floats bounded = clamp(x, -100, 100);
+    const Floats whole = hn::Round(bounded);
+    const Ints exponent = hn::ShiftLeft<23>(hn::ConvertTo(int_tag, whole) + all_ints(127));
+    return hn::BitCast(float_tag, exponent) * polynomial(bounded - whole, 1.0F, 0.693147181F, 0.240226507F,
+                                                         0.0555041087F, 0.00961812911F, 0.00133335581F, 1.54035304e-4F);
+}
+HWY_INLINE Floats exp(Floats x) {
+    return exp2(x * all(1.44269504F));
+}
+
+/// A vector or a colour in each lane.
+struct Floats3 {
+    Floats x, y, z;
+};
+
+template <class Vector>
+HWY_INLINE Floats3 all3(const Vector& vector) {
+    return {all(static_cast<float>(vector.x)), all(static_cast<float>(vector.y)), all(static_cast<float>(vector.z))};
+}
+HWY_INLINE Floats3 load(const Columns& columns, size_t row) {
+    return {load(columns[0], row), load(columns[1], row), load(columns[2], row)};
+}
+HWY_INLINE void store(const Floats3& values, Columns& columns, size_t row) {
+    store(values.x, columns[0], row);
+    store(values.y, columns[1], row);
+    store(values.z, columns[2], row);
+}
+HWY_INLINE Floats3 operator+(const Floats3& a, const Floats3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Floats3 operator-(const Floats3& a, const Floats3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Floats3 operator*(const Floats3& a, const Floats3& b) {
+    return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+HWY_INLINE Floats3 operator*(const Floats3& a, Floats scale) {
+    return {a.x * scale, a.y * scale, a.z * scale};
+}
+HWY_INLINE Floats dot(const Floats3& a, const Floats3& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+HWY_INLINE Floats3 cross(const Floats3& a, const Floats3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

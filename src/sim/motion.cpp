@@ -1,0 +1,160 @@
+#include "sim/motion.h"
+
+#include <bit>
+
+#define HWY_TARGET_INCLUDE "sim/motion.cpp"
+#include "sim/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+size_t fill_ages(const Block& block, Clock clock, double tick, Column& age) {
+    // The step's length in two parts, the first so short that its multiples are exact: 60 sixtieths then make 1.
+    const double step = 1 / clock.steps_per_second;
+    const auto coarse = std::bit_cast<float>(std::bit_cast<uint32_t>(static_cast<float>(step)) & 0xffff0000);
+    const auto fine = static_cast<float>(step - coarse);
+    const double next_tick = std::ceil(tick);
+    const Floats early = all(static_cast<float>((next_tick - tick) * step));
+    const Ints now = all_ints(static_cast<int32_t>(next_tick));
+
+    const auto lives_at = [&](size_t row) HWY_ATTR {
+        const Ints first_step = hn::BitCast(int_tag, hn::Load(word_tag, block.first_step.data() + row));
+        const Floats steps = hn::ConvertTo(float_tag, now - first_step);
+        const Floats rest = steps * all(fine) + (load(block.first_age, row) - early);
+        const Floats seconds = hn::Max(steps * all(coarse) + rest, all(0));
+        store(seconds, age, row);
+        return seconds < load(block.life, row);
+    };
+    age.set_uniform(false);
+    const size_t count = block.count;
+    size_t living = 0;
+    size_t row = 0;
+    for (; row + lanes <= count; row += lanes) living += hn::CountTrue(float_tag, lives_at(row));
+    if (row < count) living += hn::CountTrue(float_tag, hn::And(lives_at(row), in_use(row, count)));
+    return living;
+}
+
+void fill_spans(const Block& block, const Column& age_at_end, int64_t step, float seconds, Column& span) {
+    for (size_t row = 0; row < block.count; row += lanes) {
+        const Ints first_step = hn::BitCast(int_tag, hn::Load(word_tag, block.first_step.data() + row));
+        const Mask newborn = hn::RebindMask(float_tag, first_step > all_ints(static_cast<int32_t>(step)));
+        store(hn::IfThenElse(newborn, load(age_at_end, row), all(seconds)) * load(block.mobility, row), span, row);
+    }
+    span.set_uniform(false);
+}
+
+void fill_midway(const Block& block, const Column& span, Columns& midway) {
+    const auto advance = [](Floats x, Floats v, Floats seconds) HWY_ATTR { return x + v * (seconds * all(0.5F)); };
+    for (int axis = 0; axis < 3; ++axis) {
+        map(midway[axis], block.count, advance, block.position[axis], block.velocity[axis], span);
+    }
+}
+
+/// With z = drag × span: kept = exp(-z), glide = (1 - kept) / drag, driven = (span - glide) / drag.
+/// Those cancel badly for small z, where their series take over.
+HWY_INLINE void fill_factors(const Flight& flight, DragFactors& factors) {
+    const bool uniform = flight.drag.uniform() && flight.span.uniform();
+    for (size_t row = 0; row < (uniform ? 1 : flight.batch.count()); row += lanes) {
+        const Floats drag = load(flight.drag, row);
+        const Floats span = load(flight.span, row);
+        const Floats z = drag * span;
+        const Floats second =
+            polynomial(z, 1.F / 2, -1.F / 6, 1.F / 24, -1.F / 120, 1.F / 720, -1.F / 5040, 1.F / 40320);
+        const Floats first = all(1) - z * second;
+        Floats kept = all(1) - z * first;
+        Floats glide = span * first;
+        Floats driven = span * span * second;
+        const Mask heavy = z > all(0.5F);
+        if (!hn::AllFalse(float_tag, heavy)) {
+            kept = hn::IfThenElse(heavy, exp(hn::Neg(z)), kept);
+            glide = hn::IfThenElse(heavy, (all(1) - kept) / drag, glide);
+            driven = hn::IfThenElse(heavy, (span - glide) / drag, driven);
+        }
+        store(kept, factors.kept, row);
+        store(glide, factors.glide, row);
+        store(driven, factors.driven, row);
+    }
+    for (Column* column : {&factors.kept, &factors.glide, &factors.driven}) column->set_uniform(uniform);
+}
+
+/// A column's rows and mask held in registers: after a store the compiler would read the mask again.
+struct Reader {
+    const float* rows;
+    size_t mask;
+
+    explicit Reader(const Column& column) : rows(column.rows.data()), mask(column.mask) {}
+    HWY_INLINE Floats operator()(size_t row) const { return hn::Load(float_tag, rows + (row & mask)); }
+};
+
+void integrate(const Flight& flight, DragFactors& factors) {
+    fill_factors(flight, factors);
+    const Block& block = flight.batch.block;
+    const size_t count = block.count;
+    const Reader kept(factors.kept);
+    const Reader glide(factors.glide);
+    const Reader driven(factors.driven);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Reader thrust(flight.thrust[axis]);
+        const float* positions = block.position[axis].rows.data();
+        const float* velocities = block.velocity[axis].rows.data();
+        Column& end_position = flight.position[axis];
+        Column& end_velocity = flight.velocity[axis];
+        for (size_t row = 0; row < count; row += lanes) {
+            const Floats v = hn::Load(float_tag, velocities + row);
+            const Floats x = hn::Load(float_tag, positions + row) + (v * glide(row) + thrust(row) * driven(row));
+            const Floats end_v = v * kept(row) + thrust(row) * glide(row);
+            store(x, end_position, row);
+            store(end_v, end_velocity, row);
+        }
+        const Column& wander = flight.wander[axis];
+        if (wander.uniform() && wander[0] == 0) continue;
+        const auto shift = [](Floats x, Floats speed, Floats span) HWY_ATTR { return x + speed * span; };
+        map(end_position, count, shift, end_position, wander, flight.span);
+    }
+}
+
+void bound_state(Block& block) {
+    constexpr float furthest = 1e9F;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (size_t row = 0; row < block.count; row += lanes) {
+            const Floats v = clamp(load(block.velocity[axis], row), -furthest, furthest);
+            store(hn::IfThenZeroElse(hn::Abs(v) < all(1e-20F), v), block.velocity[axis], row);
+            store(clamp(load(block.position[axis], row), -furthest, furthest), block.position[axis], row);
+        }
+    }
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(fill_ages);
+HWY_EXPORT(fill_spans);
+HWY_EXPORT(fill_midway);
+HWY_EXPORT(integrate);
+HWY_EXPORT(bound_state);
+
+size_t measure_ages(const Block& block, Clock clock, double tick, Column& age) {
+    return HWY_DYNAMIC_DISPATCH(fill_ages)(block, clock, tick, age);
+}
+
+void measure_spans(const Block& block, const Column& age_at_end, int64_t step, float seconds, Column& span) {
+    HWY_DYNAMIC_DISPATCH(fill_spans)(block, age_at_end, step, seconds, span);
+}
+
+void look_ahead(const Block& block, const Column& span, Columns& midway) {
+    HWY_DYNAMIC_DISPATCH(fill_midway)(block, span, midway);
+}
+
+void fly(const Flight& flight, DragFactors& scratch) {
+    HWY_DYNAMIC_DISPATCH(integrate)(flight, scratch);
+}
+
+void keep_in_range(Block& block) {
+    HWY_DYNAMIC_DISPATCH(bound_state)(block);
+}
+
+}  // namespace plume
+#endif

@@ -1,0 +1,62 @@
+#include "sim/random.h"
+
+#include "core/portable_math.h"
+
+#define HWY_TARGET_INCLUDE "sim/random.cpp"
+#include "sim/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+/// The shifts and multipliers are those of Wellons's triple32, with half of the key mixed into each of two rounds.
+HWY_INLINE Floats random_share(const Dice& dice, size_t row) {
+    Words x = hn::Load(word_tag, dice.ids.data() + row) + all_words(static_cast<uint32_t>(dice.key.bits()));
+    x = (x ^ hn::ShiftRight<17>(x)) * all_words(0xed5ad4bb);
+    x = x ^ all_words(static_cast<uint32_t>(dice.key.bits() >> 32));
+    x = (x ^ hn::ShiftRight<11>(x)) * all_words(0xac4c1b51);
+    x = (x ^ hn::ShiftRight<15>(x)) * all_words(0x31848bab);
+    return (hn::ConvertTo(float_tag, hn::BitCast(int_tag, hn::ShiftRight<9>(x))) + all(0.5F)) * all(0x1p-23F);
+}
+
+void roll_shares(const Dice& dice, Column& numbers) {
+    for (size_t row = 0; row < dice.count; row += lanes) store(random_share(dice, row), numbers, row);
+    numbers.set_uniform(false);
+}
+
+/// By Archimedes' theorem, points even in depth below a sphere's pole are even over its surface.
+void roll_cap(const Dice& dice, const Vec3& axis, float cap_depth, Columns& directions) {
+    const Vec3 tangent = tangent_to(axis);
+    const Vec3 across = glm::cross(axis, tangent);
+    const Dice depths = dice / "depth";
+    const Dice turns = dice / "turn";
+    for (size_t row = 0; row < dice.count; row += lanes) {
+        const Floats depth = random_share(depths, row) * all(cap_depth);
+        const Floats turn = random_share(turns, row);
+        const Floats radius = hn::Sqrt(depth * (all(2) - depth));
+        store(all3(axis) * (all(1) - depth) + all3(tangent) * (radius * cos_turns(turn)) +
+                  all3(across) * (radius * sin_turns(turn)),
+              directions, row);
+    }
+    directions.set_uniform(false);
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(roll_shares);
+HWY_EXPORT(roll_cap);
+
+void Dice::roll(Column& numbers) const {
+    HWY_DYNAMIC_DISPATCH(roll_shares)(*this, numbers);
+}
+
+void Dice::roll_directions(const Vec3& axis, double spread, Columns& directions) const {
+    const double half_chord = portable::sin_turns(spread / 720);
+    HWY_DYNAMIC_DISPATCH(roll_cap)(*this, axis, static_cast<float>(2 * half_chord * half_chord), directions);
+}
+
+}  // namespace plume
+#endif

@@ -1,0 +1,19 @@
+#include "sim/shapes/sphere.h"
+
+#include <algorithm>
+
+namespace plume {
+
+void SphereShape::scatter(const Dice& dice, Columns& offsets) const {
+    // The largest of three even numbers has the density r², and needs no cube root.
+    Columns shares;
+    for (int draw = 0; draw < 3; ++draw) (dice / draw).roll(shares[draw]);
+    Column& distance = shares[0];
+    for (size_t row = 0; row < dice.count; ++row) {
+        distance.rows[row] = static_cast<float>(radius) * std::max({shares[0][row], shares[1][row], shares[2][row]});
+    }
+    dice.roll_directions({0, 1, 0}, 180, offsets);
+    for (Column& axis : offsets) multiply(axis, distance, dice.count);
+}
+
+}  // namespace plume

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "sim/setup.h"
+#include "sim/simulation.h"
+
+namespace plume {
+
+struct Particle {
+    size_t emitter;
+    uint32_t id;
+    Vec3 position;
+    Vec3 velocity;
+    double age;
+    double life;
+};
+
+inline std::vector<Particle> particles_of(const Simulation& simulation) {
+    std::vector<Particle> particles;
+    simulation.visit_in_order([&](const Simulation::Part& part) {
+        const Block& block = part.batch.block;
+        for (size_t row = 0; row < block.count; ++row) {
+            particles.push_back({part.emitter, block.ids[row], block.position.at(row), block.velocity.at(row),
+                                 part.batch.age[row], block.life[row]});
+        }
+    });
+    return particles;
+}
+
+inline std::vector<Particle> particles_at(const Setup& setup, double time) {
+    Simulation simulation(setup);
+    simulation.advance_to(time);
+    return particles_of(simulation);
+}
+
+inline uint64_t hash_at(const Setup& setup, double time) {
+    Simulation simulation(setup);
+    simulation.advance_to(time);
+    return simulation.census().state_hash;
+}
+
+/// Long-lived particles, all born at time 0.
+inline Emitter burst_of(int64_t count) {
+    return {.name = "p", .bursts = {{0, count}}, .life = 1000};
+}
+
+inline Value curve_over(Over over, const std::vector<Key>& keys, Interpolation interpolation = Interpolation::linear) {
+    Value value(Vec3(1.0));
+    value.curve = Curve{over, keys, interpolation};
+    return value;
+}
+
+inline testing::AssertionResult near(const Vec3& actual, const Vec3& expected, double tolerance) {
+    if (largest(glm::abs(actual - expected)) <= tolerance) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "got (" << actual.x << ", " << actual.y << ", " << actual.z << "), expected ("
+                                       << expected.x << ", " << expected.y << ", " << expected.z << ")";
+}
+
+}  // namespace plume
