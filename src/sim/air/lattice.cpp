@@ -2,7 +2,6 @@
 
 #include "core/errors.h"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/air/lattice.cpp"
 #include "sim/air/stencil-inl.h"
 

@@ -21,12 +21,7 @@ bool same_for_all_particles(const Value& value) {
 }  // namespace
 
 const Air* air_in(const Force& force) {
-    return std::visit(
-        []<class Kind>(const Kind& kind) -> const Air* {
-            if constexpr (std::is_same_v<Kind, Air>) return &kind;
-            return nullptr;
-        },
-        force.kind);
+    return std::get_if<Air>(&force.kind);
 }
 
 std::vector<const Collider*> walls_of(const Setup& setup, const Air& air) {

@@ -6,7 +6,6 @@
 #include "sim/air/walls.h"
 #include "sim/setup.h"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/air/shelter.cpp"
 #include "sim/air/stencil-inl.h"
 

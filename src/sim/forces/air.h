@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/fields.h"
-#include "sim/affects.h"
 #include "sim/forces/actor.h"
 
 namespace plume {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/affects.h"
+#include "sim/forces/air.h"
 #include "sim/forces/diffusion.h"
 #include "sim/forces/gravity.h"
 #include "sim/forces/pull.h"
@@ -10,7 +11,7 @@
 namespace plume {
 
 struct Force {
-    std::variant<Gravity, Wind, Turbulence, Diffusion, Pull> kind;
+    std::variant<Gravity, Wind, Turbulence, Diffusion, Pull, Air> kind;
     std::string name;
     NumberValue strength = 1;
     Affects affects;

@@ -1,0 +1,33 @@
+#include "sim/air/grid.h"
+
+namespace plume::air {
+namespace {
+
+bool cube_is_cut(const Lattice& lattice, const std::vector<uint8_t>& crossed, size_t lowest) {
+    for (int corner = 1; corner < 8; ++corner) {
+        // The cube's edges run down from each corner along the axes that its number names.
+        if ((crossed[lowest + lattice.corner_offset(corner)] & corner) != 0) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+Grid::Grid(const Lattice& lattice, std::span<const Triangle> walls) : Lattice(lattice), flags(lattice.size()) {
+    const std::vector<uint8_t> crossed = crossed_faces(lattice, walls);
+    const auto mark_face = [&](size_t index, int axis) {
+        const bool open = (crossed[index] >> axis & 1) == 0;
+        flags[index] |= open ? flag::open_face(axis) : flag::closed_face(axis);
+        return open;
+    };
+    for_cells([&](const Cell& at, size_t index) {
+        uint32_t bits = flag::inside | ((at.x + at.y + at.z) % 2 == 1 ? flag::black : 0);
+        for (int axis = 0; axis < 3; ++axis) {
+            bits |= mark_face(index, axis) ? flag::open_below(axis) : flag::beside_wall;
+            bits |= mark_face(index + stride(axis), axis) ? flag::open_above(axis) : flag::beside_wall;
+        }
+        flags[index] |= bits | (cube_is_cut(lattice, crossed, index) ? flag::cut_cube : 0);
+    });
+}
+
+}  // namespace plume::air

@@ -1,0 +1,162 @@
+#include "sim/air/sampler.h"
+
+#define HWY_TARGET_INCLUDE "sim/air/sampler.cpp"
+#include "sim/air/stencil-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::air::HWY_NAMESPACE {
+
+/// The compiler's own vector type, since Highway has none of a fixed width for every instruction set.
+using Record = float __attribute__((vector_size(8 * sizeof(float)), may_alias));
+
+void write_records(const Grid& grid, const Layers& velocity, float* floats, Run run) {
+    const auto [u, v, w] = velocity.view();
+    const auto [one, row, slab] = grid.strides();
+    const uint16_t* flags = grid.flags.data();
+    auto* records = reinterpret_cast<Record*>(floats);
+    for (size_t i = run.begin; i < run.end; ++i) {
+        const float cut = (flags[i] & flag::cut_cube) != 0 ? 1 : 0;
+        const Record low{u[i], v[i], w[i], cut, u[i], v[i], w[i], 0};
+        const Record high{u[i + 1], v[i + row], w[i + slab], cut, u[i + 1], v[i + row], w[i + slab], 0};
+        records[i] =
+            high * Record{0.5F, 0.5F, 0.5F, 0.5F, 1, 1, 1, 1} + low * Record{0.5F, 0.5F, 0.5F, 0.5F, -1, -1, -1, -1};
+    }
+}
+
+/// Blends two records along one axis: linearly, but for the rise along that axis, which supplies the spline's bulge
+/// of t(1 - t)/2 times the first rise less the second.
+struct Blend {
+    Record first;
+    Record second;
+
+    HWY_INLINE Blend(const Record& own_rise, float t) : second((1 - 1.5F * own_rise + 0.5F * own_rise * t) * t) {
+        first = 1 - own_rise - second;
+    }
+    HWY_INLINE Record operator()(const Record& low, const Record& high) const { return low * first + high * second; }
+};
+
+/// Returns how many of the particles are in a cut cube, and lists them in `cut_rows`.
+size_t interpolate(const Grid& grid, const float* floats, const Places& places, size_t count, Columns& velocities,
+                   uint32_t* cut_rows) {
+    const auto [one, row, slab] = grid.strides();
+    const auto* records = reinterpret_cast<const Record*>(floats);
+    size_t cut_count = 0;
+    for (size_t i = 0; i < count; ++i) {
+        const Record* low = records + places.lowest[i];
+        const Blend x(Record{0, 0, 0, 0, 1, 0, 0, 0}, places.fraction[0].rows[i]);
+        const Blend y(Record{0, 0, 0, 0, 0, 1, 0, 0}, places.fraction[1].rows[i]);
+        const Blend z(Record{0, 0, 0, 0, 0, 0, 1, 0}, places.fraction[2].rows[i]);
+        const Record* high = low + slab;
+        const Record value =
+            z(y(x(low[0], low[1]), x(low[row], low[row + 1])), y(x(high[0], high[1]), x(high[row], high[row + 1])));
+        PLUME_EACH_AXIS
+        for (int axis = 0; axis < 3; ++axis) velocities[axis].rows[i] = value[axis] + value[4 + axis];
+        cut_rows[cut_count] = static_cast<uint32_t>(i);
+        cut_count += static_cast<size_t>(static_cast<int>((*low)[3]));
+    }
+    return cut_count;
+}
+
+void fade(const Bounds& box, const Bounds& core, const Columns& positions, size_t count, Columns& velocities) {
+    const glm::vec3 low(box.low);
+    const glm::vec3 high(box.high);
+    const glm::vec3 low_slope(1.0 / (core.low - box.low));
+    const glm::vec3 high_slope(1.0 / (box.high - core.high));
+    for (size_t i = 0; i < count; i += lanes) {
+        Floats share = all(1);
+        PLUME_EACH_AXIS
+        for (int axis = 0; axis < 3; ++axis) {
+            const Floats at = load(positions[axis], i);
+            const Floats depth = clamp(
+                hn::Min((at - all(low[axis])) * all(low_slope[axis]), (all(high[axis]) - at) * all(high_slope[axis])),
+                0, 1);
+            share = share * depth * depth * polynomial(depth, 3.0F, -2.0F);
+        }
+        store(load(velocities, i) * share, velocities, i);
+    }
+}
+
+}  // namespace plume::air::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume::air {
+namespace {
+
+HWY_EXPORT(write_records);
+HWY_EXPORT(interpolate);
+HWY_EXPORT(fade);
+
+constexpr size_t record_size = 8;
+/// Over the diagonal of a cube, so that each corner of a cut one knows its nearest wall.
+constexpr double wall_reach = 1.8;
+
+glm::vec3 vector_at(const float* floats) {
+    return {floats[0], floats[1], floats[2]};
+}
+
+}  // namespace
+
+Sampler::Sampler(const Grid& grid, std::span<const Triangle> walls, const Bounds& core)
+    : grid_(grid), core_(core), clearances_(clearances(grid, walls, wall_reach)), records_(grid, record_size) {
+    grid.for_cells([&](const Cell& /*cell*/, size_t index) {
+        const auto& [offset, distance] = clearances_[index];
+        if (!grid.has(index, flag::beside_wall) || offset == glm::vec3(0.0F)) return;
+        const glm::vec3 normal = offset / distance;
+        const auto room = static_cast<float>(2 * distance / largest(glm::abs(normal)));
+        if (room < 1) tight_cells_.push_back({index, normal, 1 - room});
+    });
+}
+
+void Sampler::update(const Layers& velocity, const Vec3& wind) {
+    wind_ = wind;
+    grid_.for_runs([&](Run run) { HWY_DYNAMIC_DISPATCH(write_records)(grid_, velocity, records_.data(), run); });
+    for (const auto& [index, normal, excess] : tight_cells_) {
+        float* record = &records_[index * record_size];
+        const float approach = glm::dot(vector_at(record) + wind_, normal) * excess;
+        for (int axis = 0; axis < 3; ++axis) record[axis] -= normal[axis] * approach;
+    }
+}
+
+void Sampler::sample(const Columns& positions, size_t count, Columns& velocities) const {
+    const Places places(grid_, positions, count);
+    std::array<uint32_t, block_capacity> cut_rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const size_t cut_count =
+        HWY_DYNAMIC_DISPATCH(interpolate)(grid_, records_.data(), places, count, velocities, cut_rows.data());
+    for (const uint32_t row : std::span(cut_rows).first(cut_count)) {
+        velocities.set(row, beside_wall(places.lowest[row], places.fraction.at(row)));
+    }
+    for (Column& part : velocities) part.set_uniform(false);
+    HWY_DYNAMIC_DISPATCH(fade)(grid_.bounds(), core_, positions, count, velocities);
+}
+
+glm::vec3 Sampler::beside_wall(size_t lowest, const glm::vec3& fraction) const {
+    glm::vec3 velocity(0.0F);
+    glm::vec3 away(0.0F);
+    float total = 0;
+    float height = 0;
+    float centres_height = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const size_t index = lowest + grid_.corner_offset(corner);
+        const auto& [offset, distance] = clearances_[index];
+        const glm::vec3 normal = offset / std::max(distance, 1e-9F);
+        const glm::vec3 from_centre = fraction - glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2);
+        // Seen from this centre the wall is a plane, and a particle behind that plane is on the other side.
+        const float own_height = distance + glm::dot(normal, from_centre);
+        const glm::vec3 nearness = 1.0F - glm::abs(from_centre);
+        const float weight = own_height > 0 ? nearness.x * nearness.y * nearness.z : 0;
+        total += weight;
+        velocity += weight * vector_at(records_.data() + index * record_size);
+        away += weight * normal;
+        height += weight * own_height;
+        centres_height += weight * distance;
+    }
+    if (centres_height < 1e-12F) return -wind_;
+    velocity /= total;
+    // The speed towards a wall grows in step with the distance from it.
+    const float excess = std::max(0.0F, 1 - height / centres_height);
+    return velocity - away * (excess * glm::dot(velocity + wind_, away) / (glm::dot(away, away) + 1e-20F));
+}
+
+}  // namespace plume::air
+#endif

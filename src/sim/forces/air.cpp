@@ -1,0 +1,91 @@
+#include "sim/forces/air.h"
+
+#include "sim/air/flow.h"
+#include "sim/air/sampler.h"
+#include "sim/air/setting.h"
+#include "sim/clock.h"
+#include "sim/setup.h"
+
+namespace plume {
+namespace {
+
+/// Where the air has its whole effect. It takes in the sources, so that one near a side still blows as it was told.
+Bounds core_of(const Air& air, const Bounds& box) {
+    Bounds core{box.low + air.fade * box.size(), box.high - air.fade * box.size()};
+    for (const AirSource& source : air.sources) {
+        core.grow(source.position.bounds().padded(source.radius.bounds().high.x));
+    }
+    const Bounds most = box.padded(-0.5 * air.cell);
+    return {glm::clamp(core.low, most.low, most.high), glm::clamp(core.high, most.low, most.high)};
+}
+
+class AirActor final : public Actor {
+public:
+    AirActor(const Air& air, const Setup& setup, std::span<const air::Triangle> walls)
+        : clock_{setup.warmup, setup.steps_per_second},
+          breeze_(setup, air),
+          grid_({air::box_of(air), air.cell}, walls),
+          flow_(air, grid_),
+          sampler_(grid_, walls, core_of(air, grid_.bounds())) {}
+
+    void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
+        static thread_local Columns velocities;
+        sampler_.sample(stride.midway, stride.batch.count(), velocities);
+        add_scaled(pushes.air, strength, velocities, stride.batch.count());
+    }
+
+    bool evolves() const override { return true; }
+
+    void begin_step(int64_t step) override {
+        const auto tick = static_cast<double>(step);
+        const Vec3 wind = breeze_.at(clock_.time_of(tick + 0.5));
+        flow_.advance(clock_.time_of(tick), 1 / clock_.steps_per_second, wind);
+        sampler_.update(flow_.velocity(), wind);
+    }
+
+private:
+    Clock clock_;
+    air::Breeze breeze_;
+    air::Grid grid_;
+    air::Flow flow_;
+    air::Sampler sampler_;
+};
+
+}  // namespace
+
+Fields AirSource::fields() {
+    constexpr Varies keyed = Varies::in_time;
+    return {{"position", slot(position, coordinate_limits, keyed), "The middle of its sphere."},
+            {"radius", slot(radius, extent_limits, keyed), "Of its sphere."},
+            {"velocity", slot(velocity, velocity_limits, keyed),
+             "The air in the sphere is held at this. Left out, it moves freely."},
+            {"heat", slot(heat, {-1e6, 1e6, "m/s²"}, keyed),
+             "The upward acceleration of the air that passes through, fading as it cools. Below 0 the air sinks."},
+            {"expansion", slot(expansion, {-1e4, 1e4, "1/s"}, keyed),
+             "How many times its own volume of air it gives off each second, for a blast. Below 0 it sucks."},
+            {"strength", slot(strength, {0, 1e3, ""}, keyed),
+             "Multiplies `velocity`, `heat` and `expansion`. At 0 the source is off, and lets the air go."},
+            {"name", slot(name), "For `--set`."}};
+}
+
+Fields Air::fields() {
+    return {{"center", slot(center, coordinate_limits), "The middle of the box."},
+            {"size", slot(size, length_limits), "The full extent. It is rounded up to whole cells."},
+            {"cell", slot(cell, {1e-4, 1e5, "m"}), "The side of a cell. Half the size costs eight times as much."},
+            {"sources", list_slot(sources, 0, most_list_items), "Spheres that blow, heat or swell the air."},
+            {"cooling", slot(cooling, {0, 1e3, "1/s"}), "Heat falls to 37% in 1/`cooling` seconds."},
+            {"vorticity", slot(vorticity, {0, 100, "1/s"}),
+             "Feeds the small swirls that the grid wears down. At 0 the flow is smooth; at 8 it boils."},
+            {"friction", slot(friction, {0, 10, ""}),
+             "The drag coefficient of walls. It thickens a flow along a wall and makes it roll."},
+            {"fade", slot(fade, {0, 0.5, ""}),
+             "The share of the box, at each side, over which its effect on particles fades out."}};
+}
+
+std::unique_ptr<Actor> Air::start(const Surroundings& surroundings) const {
+    const Setup& setup = surroundings.setup;
+    const auto walls = air::wall_triangles(air::walls_of(setup, *this), air::box_of(*this).padded(2 * cell));
+    return std::make_unique<AirActor>(*this, setup, walls);
+}
+
+}  // namespace plume
