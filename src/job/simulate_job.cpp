@@ -17,19 +17,12 @@
 namespace plume {
 namespace {
 
-/// The scene was checked up to its duration, and the time may lie beyond that.
 void check_time(double time, const Setup& setup) {
     const double earliest = 0 - setup.warmup;
     const double latest = std::min(longest_run, earliest + most_steps / setup.steps_per_second);
     if (!(time >= earliest && time <= latest)) {
         throw InputError(
             fmt::format("--time is {}; for this scene it must be from {} to {} seconds", time, earliest, latest));
-    }
-    double peak = 0;
-    for (const Emitter& emitter : setup.emitters) peak += peak_particles(setup, emitter, time);
-    if (peak > most_particles) {
-        throw InputError(fmt::format("by --time {} up to {:.0f} particles would be alive at once; the limit is {:.0f}",
-                                     time, peak, most_particles));
     }
 }
 

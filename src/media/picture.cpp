@@ -39,8 +39,11 @@ av::Owned<AVPacket> read_file(const std::filesystem::path& path) {
     return packet;
 }
 
-const Signature& signature_of(const AVPacket& packet) {
-    const std::string_view bytes(reinterpret_cast<const char*>(packet.data), static_cast<size_t>(packet.size));
+std::string_view bytes_of(const AVPacket& packet) {
+    return {reinterpret_cast<const char*>(packet.data), static_cast<size_t>(packet.size)};
+}
+
+const Signature& signature_of(std::string_view bytes) {
     for (const Signature& signature : signatures) {
         if (bytes.starts_with(signature.magic)) return signature;
     }
@@ -48,7 +51,7 @@ const Signature& signature_of(const AVPacket& packet) {
 }
 
 av::Owned<AVFrame> decode(const AVPacket& packet) {
-    const Signature& signature = signature_of(packet);
+    const Signature& signature = signature_of(bytes_of(packet));
     const AVCodec* decoder = avcodec_find_decoder(signature.codec);
     if (decoder == nullptr) throw MachineError(fmt::format("this libavcodec has no {} decoder", signature.name));
     const auto codec = av::own(avcodec_alloc_context3(decoder));
@@ -169,15 +172,29 @@ LinearImage upright_linear(const AVFrame& frame, Orientation turn) {
     return image;
 }
 
+/// libav applies a PNG's transparent grey at every depth but one bit.
+void clear_keyed_pixels(std::string_view png, LinearImage& image) {
+    constexpr std::string_view chunk("\0\0\0\2tRNS\0", 9);
+    const size_t at = png.substr(0, png.find("IDAT")).find(chunk);
+    if (at == std::string_view::npos) return;
+    const bool white_is_clear = png[at + chunk.size()] != 0;
+    for (glm::vec4& pixel : image.pixels) {
+        if ((pixel.r > 0) == white_is_clear) pixel = glm::vec4(0);
+    }
+}
+
 }  // namespace
 
 LinearImage load_picture(const std::filesystem::path& path) {
     av::silence();
     try {
-        av::Owned<AVFrame> frame = decode(*read_file(path));
+        const av::Owned<AVPacket> file = read_file(path);
+        av::Owned<AVFrame> frame = decode(*file);
         const Orientation turn = orientation_of(*frame);
         if (is_yuv(layout_of(*frame))) frame = yuv_to_rgb(*frame);
-        return upright_linear(*frame, turn);
+        LinearImage image = upright_linear(*frame, turn);
+        if (frame->format == AV_PIX_FMT_MONOBLACK) clear_keyed_pixels(bytes_of(*file), image);
+        return image;
     } catch (const InputError& cause) {
         throw InputError(fmt::format("cannot read {}: {}", path.string(), cause.what()));
     }

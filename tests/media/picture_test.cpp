@@ -71,6 +71,14 @@ TEST_F(Pictures, OfEveryPngLayoutBecomeLinearAndPremultiplied) {
     }
 }
 
+TEST_F(Pictures, OfOneBitKeepTheirTransparentGrey) {
+    make("a.png", "monob", {2, 1}, "\x80");
+    const std::string png = contents_of("a.png");
+    const std::string black_is_clear = "\0\0\0\2tRNS\0\0\x76\x93\xcd\x38"s;
+    save("a.png", std::string(png).insert(png.find("IDAT") - 4, black_is_clear));
+    EXPECT_TRUE(load_picture("a.png").pixels == (std::vector{glm::vec4(1), glm::vec4(0)}));
+}
+
 TEST_F(Pictures, AreUprightWhateverTheirKindOrName) {
     for (const char* options :
          {"-c:v png", "-c:v png -flags +ildct", "-q:v 1 -pix_fmt yuvj420p", "-q:v 1 -pix_fmt yuvj444p"}) {
