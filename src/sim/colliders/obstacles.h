@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <vector>
 
 #include "sim/batch.h"
 
@@ -8,6 +10,7 @@ namespace plume {
 
 struct Emitter;
 struct Setup;
+class Scenery;
 
 /// One step of a block as if nothing stood in the way: dv/dt = `thrust` - `drag` × v, and dx/dt = v + `wander`.
 /// Any column but the four of positions and velocities may be uniform.
@@ -21,10 +24,13 @@ struct Flight {
     Columns& velocity;
 };
 
+/// Lets emitters of one setup share their search structures. Keyed by the colliders' indices and a reach.
+using SceneryCache = std::map<std::pair<std::vector<uint32_t>, double>, std::shared_ptr<const Scenery>>;
+
 /// The colliders that act on one emitter.
 class Obstacles {
 public:
-    Obstacles(const Setup& setup, const Emitter& emitter);
+    Obstacles(const Setup& setup, const Emitter& emitter, SceneryCache& cache);
     ~Obstacles();
     Obstacles(Obstacles&&) noexcept;
 

@@ -17,6 +17,7 @@ struct Spring {
                 {"margin", slot(margin, extent_limits), "How far the push reaches. A range gives smoke a thick layer."},
                 {"damping", slot(damping, {0, 1e6, "1/s"}), "Slows motion along the normal, inside the margin."}};
     }
+    bool operator==(const Spring&) const = default;
 };
 
 struct Bounce {

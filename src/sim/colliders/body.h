@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/portable_math.h"
+#include "sim/colliders/obstacles.h"
+
+namespace plume {
+
+/// A stretch of time under drag, and what an acceleration of 1 at its start adds over it.
+struct Interval {
+    double time;
+    double to_velocity;
+    double to_position;
+
+    Interval(double seconds, double drag) : time(seconds) {
+        const double z = drag * seconds;
+        // (exp(-z) - 1 + z) / z², which cancels for a small z.
+        const double z2 = z * z;
+        const double shape = z < 0.25 ? (1.0 / 2 - z * (1.0 / 6)) + z2 * (1.0 / 24 - z * (1.0 / 120)) +
+                                            z2 * z2 * (1.0 / 720 - z * (1.0 / 5040))
+                                      : (portable::exp(-z) - 1 + z) / z2;
+        to_velocity = seconds * (1 - z * shape);
+        to_position = seconds * seconds * shape;
+    }
+};
+
+/// How a body would move over an interval.
+struct Move {
+    Vec3 shift;
+    Vec3 velocity;  ///< At the end.
+};
+
+/// One particle of a `Flight`, in doubles.
+struct Body {
+    Vec3 position;
+    Vec3 velocity;
+    Vec3 thrust;
+    Vec3 wander;
+    double drag;
+
+    Body(const Flight& flight, size_t row)
+        : position(flight.batch.block.position.at(row)),
+          velocity(flight.batch.block.velocity.at(row)),
+          thrust(flight.thrust.at(row)),
+          wander(flight.wander.at(row)),
+          drag(flight.drag[row]) {}
+
+    Vec3 acceleration() const { return thrust - drag * velocity; }
+
+    Move fly(const Interval& interval) const {
+        return {(velocity + wander) * interval.time + acceleration() * interval.to_position,
+                velocity + acceleration() * interval.to_velocity};
+    }
+};
+
+}  // namespace plume

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/colliders/face.h"
+
+namespace plume {
+
+/// A binary tree of boxes over faces. Its shape depends on the faces alone, not on the standard library.
+class Bvh {
+public:
+    /// There must be at least one.
+    explicit Bvh(const std::vector<Face>& faces);
+
+    const Bounds& bounds() const { return nodes_[0].bounds; }
+
+    /// Calls `visit` with the index of each face that may lie within `radius`, which `visit` may lower.
+    template <class Visit>
+    void visit_near(const Vec3& point, const double& radius, const Visit& visit) const {
+        const auto meets = [&](const Bounds& box) {
+            const Vec3 outside = glm::max(glm::max(box.low - point, point - box.high), 0.0);
+            return glm::dot(outside, outside) <= radius * radius;
+        };
+        walk(
+            meets, [&](const Node& node) { return point[node.axis] > node.split; }, visit);
+    }
+
+    /// Likewise for each that may lie within `padding` of the move, up to `fraction` of it.
+    template <class Visit>
+    void visit_along(const Sweep& sweep, double padding, const double& fraction, const Visit& visit) const {
+        Vec3 pace;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double move = sweep.to[axis] - sweep.from[axis];
+            pace[axis] = std::abs(move) > 1e-100 ? 1 / move : 1e100;  // Infinity times zero would be NaN.
+        }
+        const Vec3 from_high = sweep.from + padding;
+        const Vec3 from_low = sweep.from - padding;
+        const auto meets = [&](const Bounds& box) {
+            const Vec3 a = (box.low - from_high) * pace;
+            const Vec3 b = (box.high - from_low) * pace;
+            return std::max(largest(glm::min(a, b)), 0.0) <=
+                   std::min(-largest(-glm::max(a, b)), std::min(fraction, 1.0));
+        };
+        walk(
+            meets, [&](const Node& node) { return sweep.from[node.axis] > node.split; }, visit);
+    }
+
+private:
+    struct Node {
+        Bounds bounds;
+        uint32_t first = 0;  ///< The first of two children, or of a leaf's faces in `order_`.
+        uint16_t count = 0;  ///< Of a leaf's faces; 0 for a branch.
+        uint16_t axis = 0;
+        double split = 0;
+    };
+
+    void build(size_t node, size_t first, size_t end, const std::vector<Bounds>& boxes);
+
+    template <class Meets, class UpperFirst, class Visit>
+    void walk(const Meets& meets, const UpperFirst& upper_first, const Visit& visit) const {
+        std::array<uint32_t, 40> pending;  // The tree is balanced, so at most 32 deep.
+        pending[0] = 0;
+        for (size_t count = 1; count > 0;) {
+            const Node& node = nodes_[pending[--count]];
+            if (!meets(node.bounds)) continue;
+            for (uint32_t i = 0; i < node.count; ++i) visit(order_[node.first + i]);
+            if (node.count > 0) continue;
+            const uint32_t sooner = upper_first(node) ? 1 : 0;
+            pending[count++] = node.first + 1 - sooner;
+            pending[count++] = node.first + sooner;
+        }
+    }
+
+    std::vector<Node> nodes_;
+    std::vector<uint32_t> order_;
+};
+
+}  // namespace plume

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+#include "core/facet.h"
+
+namespace plume {
+
+struct HalfSpace {
+    Vec3 normal{0.0};
+    double offset = 0;
+
+    static HalfSpace through(const Vec3& point, const Vec3& normal) { return {normal, glm::dot(point, normal)}; }
+    double height(const Vec3& point) const { return glm::dot(point, normal) - offset; }
+    /// The side of the same plane that holds `point`. A point on the plane is in front.
+    HalfSpace facing(const Vec3& point) const {
+        const double side = height(point) >= 0 ? 1 : -1;
+        return {side * normal, side * offset};
+    }
+};
+
+/// A straight move to test.
+struct Sweep {
+    Vec3 from;
+    Vec3 to;
+    double skin;     ///< A hit stops this far from the surface.
+    double trigger;  ///< To approach a surface and end nearer than this is a hit. Above 0.
+
+    Vec3 at(double fraction) const { return from + fraction * (to - from); }
+};
+
+/// A facet ready for exact tests, or an endless plane.
+struct Face {
+    HalfSpace plane;
+    /// Each holds the face. Those that it does not need hold everything.
+    std::array<HalfSpace, 4> edges{};
+    std::array<Vec3, 4> corners{};
+    uint32_t collider = 0;  ///< Its index in the setup.
+
+    /// Its front is the side that faces up, or the inner side of an upright wall. Nothing for a facet with no width.
+    static std::optional<Face> of(const Facet& facet, uint32_t collider);
+
+    Bounds bounds() const { return Facet{4, corners}.bounds(); }
+
+    /// How far inside the nearest edge the point's shadow lies.
+    double inset(const Vec3& point) const {
+        return std::min(std::min(edges[0].height(point), edges[1].height(point)),
+                        std::min(edges[2].height(point), edges[3].height(point)));
+    }
+
+    /// The fraction of the move at which this face stops it, or infinity.
+    double stop(const Sweep& sweep) const {
+        const double signed_start = plane.height(sweep.from);
+        const double side = signed_start >= 0 ? 1 : -1;
+        const double start = side * signed_start;
+        const double end = side * plane.height(sweep.to);
+        if (!(end < std::min(start, sweep.trigger))) return infinity;
+        const double pace = 1 / (start - end);
+        // A share of the skin far outweighs the rounding of a long move, so neighbours overlap at their seam.
+        if (inset(sweep.at(std::min(start * pace, 1.0))) < -0x1p-12 * sweep.skin) return infinity;
+        return std::clamp((start - sweep.skin) * pace, 0.0, 1.0);
+    }
+
+    struct Gap {
+        double distance = infinity;
+        Vec3 direction{0.0};  ///< From the nearest point of the face.
+    };
+    /// Beyond `limit` the distance may be given as infinity.
+    Gap gap(const Vec3& point, double limit = infinity) const {
+        const double height = plane.height(point);
+        if (!(std::abs(height) < limit)) return {};
+        const double outside = -inset(point);
+        if (outside <= 0) return {std::abs(height), (height >= 0 ? 1.0 : -1.0) * plane.normal};
+        return height * height + outside * outside < limit * limit ? gap_to_rim(point) : Gap{};
+    }
+
+private:
+    Gap gap_to_rim(const Vec3& point) const;
+};
+
+}  // namespace plume

@@ -1,0 +1,141 @@
+#include "sim/colliders/obstacles.h"
+
+#include "sim/colliders/contact.h"
+#include "sim/colliders/scenery.h"
+#include "sim/colliders/screen.h"
+#include "sim/colliders/spring.h"
+#include "sim/setup.h"
+#include "sim/track.h"
+
+namespace plume {
+namespace {
+
+/// In m/s. The scenery is tuned for particles up to about this fast; faster ones cost more.
+constexpr double usual_speed = 6;
+/// In seconds. Longer steps do not make longer hops vanish.
+constexpr double longest_lost_hop = 1.0 / 120;
+/// A spring looks this many margins far, for the particles that will come within one during the step.
+constexpr double spring_reach = 2;
+
+/// A spring, and the colliders that have it.
+struct Cushion {
+    Spring spring;
+    Track margin;
+    std::vector<bool> covers;
+};
+
+std::vector<Cushion> cushions_of(const std::vector<Response>& responses, const std::vector<uint32_t>& members) {
+    std::vector<Cushion> cushions;
+    for (const uint32_t index : members) {
+        const Spring* spring = std::get_if<Spring>(&responses[index]);
+        if (spring == nullptr || spring->margin.bounds().high.x <= 0) continue;
+        auto cushion = std::ranges::find(cushions, *spring, &Cushion::spring);
+        if (cushion == cushions.end()) {
+            cushion = cushions.insert(cushion,
+                                      {*spring, Track(spring->margin, "margin"), std::vector<bool>(responses.size())});
+        }
+        cushion->covers[index] = true;
+    }
+    return cushions;
+}
+
+/// Puts a particle that was born on a surface, and rounded to its back, in front.
+void lift_if_newborn(const Scenery& scenery, const Flight& flight, size_t row, Block& block) {
+    if (flight.batch.age[row] > 0) return;
+    const Vec3 birthplace = block.position.at(row);
+    const Vec3 lifted = scenery.lifted(birthplace);
+    block.position.set(row, lifted);
+    flight.position.set(row, flight.position.at(row) + (lifted - birthplace));
+}
+
+}  // namespace
+
+struct Obstacles::State {
+    std::shared_ptr<const Scenery> scenery;
+    std::vector<Response> responses;  ///< For each of the setup's colliders.
+    std::vector<Cushion> cushions;
+    double shortest_hop = 0;
+    Column no_margin;
+
+    /// `thrust` and `wander` are the flight's own, and take the spring's push.
+    void push(const Cushion& cushion, const Flight& flight, Columns& thrust, Columns& wander, Block& block) const {
+        Column margins;
+        cushion.margin.evaluate(flight.batch, margins);
+        NearestPoints nearest;
+        RowList rows;
+        for (const size_t row : screen(*scenery, flight, margins, rows)) {
+            lift_if_newborn(*scenery, flight, row, block);
+            Body body(flight, row);
+            const double margin = margins[row];
+            const double reach =
+                std::min(margin + glm::distance(body.position, flight.position.at(row)), spring_reach * margin);
+            scenery->find_nearest(body.position, reach, nearest);
+            nearest.keep_only(cushion.covers);
+            if (nearest.entries().empty()) continue;
+
+            const Interval interval(flight.span[row], body.drag);
+            add_springs(cushion.spring, margin, nearest.entries(), interval, body);
+            const Move move = body.fly(interval);
+            thrust.set(row, body.thrust);
+            wander.set(row, body.wander);
+            flight.position.set(row, body.position + move.shift);
+            flight.velocity.set(row, move.velocity);
+        }
+    }
+
+    void collide(const Flight& flight, Block& block) const {
+        const ContactRules rules{*scenery, responses, shortest_hop};
+        RowList rows;
+        for (const size_t row : screen(*scenery, flight, no_margin, rows)) {
+            lift_if_newborn(*scenery, flight, row, block);
+            resolve_contacts(rules, flight, row, block);
+        }
+    }
+};
+
+Obstacles::Obstacles(const Setup& setup, const Emitter& emitter, SceneryCache& cache) {
+    std::vector<uint32_t> members;
+    for (uint32_t index = 0; index < setup.colliders.size(); ++index) {
+        if (setup.colliders[index].affects.includes(emitter.name)) members.push_back(index);
+    }
+    if (members.empty()) return;
+
+    state_ = std::make_unique<State>();
+    for (const Collider& collider : setup.colliders)
+        state_->responses.push_back(collider.response.value_or(emitter.response));
+    state_->cushions = cushions_of(state_->responses, members);
+    const double half_step = 0.5 / setup.steps_per_second;
+    state_->shortest_hop = std::min(half_step, longest_lost_hop);
+    state_->no_margin.fill(0);
+
+    double reach = usual_speed * half_step;
+    for (const Cushion& cushion : state_->cushions) {
+        reach = std::max(reach, spring_reach * cushion.spring.margin.bounds().high.x);
+    }
+    std::shared_ptr<const Scenery>& scenery = cache[{members, reach}];
+    if (!scenery) scenery = std::make_shared<Scenery>(setup.colliders, members, reach);
+    state_->scenery = scenery;
+}
+
+Obstacles::~Obstacles() = default;
+Obstacles::Obstacles(Obstacles&&) noexcept = default;
+
+bool Obstacles::empty() const {
+    return !state_;
+}
+
+void Obstacles::deflect(const Flight& flight, Block& block) const {
+    if (state_->cushions.empty()) return state_->collide(flight, block);
+
+    Columns thrust = flight.thrust;
+    Columns wander = flight.wander;
+    for (int axis = 0; axis < 3; ++axis) {
+        spread(thrust[axis], block.count);
+        spread(wander[axis], block.count);
+    }
+    const Flight pushed{flight.batch, flight.span, thrust, flight.drag, wander, flight.position, flight.velocity};
+    for (const Cushion& cushion : state_->cushions) state_->push(cushion, pushed, thrust, wander, block);
+    state_->collide(pushed, block);
+}
+
+}  // namespace plume

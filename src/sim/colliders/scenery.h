@@ -1,0 +1,77 @@
+#pragma once
+
+#include <span>
+
+#include "sim/colliders/bvh.h"
+#include "sim/colliders/guide.h"
+
+namespace plume {
+
+struct Collider;
+
+/// Colliders of a like size, searched together. One grid could not serve both a wide floor and a thin pipe.
+struct Zone {
+    Zone(std::vector<Face> zone_faces, double wanted_reach);
+
+    std::vector<Face> faces;  ///< In order of collider.
+    Bvh tree;
+    Guide guide;
+};
+
+struct Hit {
+    const Face* face = nullptr;  ///< None for a miss.
+    double fraction = infinity;
+};
+
+/// The nearest point of each collider round a place. If there are too many, those of the nearest.
+class NearestPoints {
+public:
+    struct Entry {
+        uint32_t collider;
+        Face::Gap gap;
+    };
+
+    static constexpr size_t capacity = 16;
+
+    void clear() { count_ = 0; }
+    /// Keeps the face's nearest point if it is within `reach` and the nearest yet of its collider. Returns the
+    /// distance that another face of that collider must beat.
+    double offer(const Face& face, const Vec3& point, double reach);
+    /// `colliders` has a flag for each.
+    void keep_only(const std::vector<bool>& colliders);
+    std::span<const Entry> entries() const { return {entries_.data(), count_}; }
+
+private:
+    std::array<Entry, capacity> entries_{};
+    size_t count_ = 0;
+};
+
+/// The surfaces of a set of colliders, and the exact questions about them.
+class Scenery {
+public:
+    /// `members` are indices into `colliders`. Queries that reach no further than `wanted_reach` are the quickest.
+    Scenery(const std::vector<Collider>& colliders, const std::vector<uint32_t>& members, double wanted_reach);
+
+    /// How far from a surface a particle is held on this move. Rounding to floats shifts it by under a quarter of that.
+    double skin(const Vec3& from, const Vec3& to) const {
+        const double coordinate = largest(glm::abs(from)) + std::min(largest(glm::abs(to - from)), 1.0);
+        return std::max(least_skin_, skin_per_metre * coordinate);
+    }
+    static constexpr double skin_per_metre = 0x1p-21;
+    double least_skin() const { return least_skin_; }
+
+    Hit first_hit(const Sweep& sweep) const;
+    void find_nearest(const Vec3& point, double reach, NearestPoints& found) const;
+    /// A point that is on a surface but for its rounding to floats, moved to the front; any other, unchanged.
+    Vec3 lifted(const Vec3& point) const;
+
+    const std::vector<Face>& endless_planes() const { return endless_planes_; }
+    const std::vector<Zone>& zones() const { return zones_; }
+
+private:
+    std::vector<Face> endless_planes_;
+    std::vector<Zone> zones_;
+    double least_skin_ = 1e-5;
+};
+
+}  // namespace plume
