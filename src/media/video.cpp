@@ -183,9 +183,10 @@ std::filesystem::path partial_path(const std::filesystem::path& path) {
 }
 
 std::string x264_options(const Encoding& encoding) {
-    // aq-mode 3 moves bits to dark, flat areas, where smoke would band.
-    return fmt::format("preset=veryfast,crf={:.2f},x264-params=aq-mode=3:cpu-independent=1",
-                       51 - 0.4 * encoding.quality);
+    // Dark gradients band unless they are finely quantised. A quick search with a low CRF serves them better than a
+    // slow one with a high CRF; aq-mode 3 moves bits to the dark, and the macroblock tree to what stays in view.
+    return fmt::format("preset=superfast,crf={:.2f},x264-params=aq-mode=3:mbtree=1:rc-lookahead=10:cpu-independent=1",
+                       47 - 0.4 * encoding.quality);
 }
 
 }  // namespace plume
