@@ -18,7 +18,7 @@ constexpr double slice_seconds = 0.25;
 }  // namespace
 
 Playhead::Playhead(const Setup& setup)
-    : simulation_(setup), start_(-setup.warmup), steps_per_second_(setup.steps_per_second), slice_(shortest_slice) {}
+    : simulation_(setup), clock_{setup.warmup, setup.steps_per_second}, slice_(shortest_slice) {}
 
 void Playhead::seek(double time, bool quiet) {
     Progress progress("Simulating", steps_to(time), "steps", quiet);
@@ -32,9 +32,9 @@ void Playhead::advance(double time, Progress* progress) {
         step_ += steps;
         arrived = step_ == last_step;
 
-        const Stopwatch clock;
-        simulation_.advance_to(arrived ? time : start_ + static_cast<double>(step_) / steps_per_second_);
-        const double taken = clock.seconds();
+        const Stopwatch stopwatch;
+        simulation_.advance_to(arrived ? time : clock_.time_of(static_cast<double>(step_)));
+        const double taken = stopwatch.seconds();
         seconds_ += taken;
 
         if (steps == slice_) {
@@ -43,10 +43,6 @@ void Playhead::advance(double time, Progress* progress) {
         }
         if (progress != nullptr) progress->show(step_);
     }
-}
-
-int64_t Playhead::steps_to(double time) const {
-    return static_cast<int64_t>((time - start_) * steps_per_second_);
 }
 
 }  // namespace plume

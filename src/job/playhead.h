@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "sim/clock.h"
 #include "sim/simulation.h"
 
 namespace plume {
@@ -25,11 +26,10 @@ public:
 private:
     void advance(double time, Progress* progress);
     /// Whole steps from the start of the warm-up.
-    int64_t steps_to(double time) const;
+    int64_t steps_to(double time) const { return static_cast<int64_t>(clock_.tick_of(time)); }
 
     Simulation simulation_;
-    double start_;
-    double steps_per_second_;
+    Clock clock_;
     int64_t step_ = 0;
     int64_t slice_;
     double seconds_ = 0;
