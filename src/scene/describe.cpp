@@ -63,6 +63,26 @@ std::string describe(const Slot& slot) {
     return std::visit(Describer{}, slot.kind);
 }
 
+void for_each_inner(const Slot& slot, const std::function<void(const Slot&)>& visitor) {
+    if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) {
+        const bool was_present = optional->present();
+        visitor(optional->engage());
+        if (!was_present) optional->clear();
+    } else if (const auto* either = std::get_if<EitherSlot>(&slot.kind)) {
+        visitor(either->plain());
+        visitor(either->object());
+    } else if (const auto* list = std::get_if<ListSlot>(&slot.kind)) {
+        const size_t size = list->size();
+        if (is_tuple(*list)) {
+            for (size_t index = 0; index < size; ++index) visitor(list->item(index));
+            return;
+        }
+        list->resize(size + 1);
+        visitor(list->item(size));
+        list->resize(size);
+    }
+}
+
 const ChoiceSlot* type_choice(const Fields& fields) {
     return !fields.empty() && fields.front().name == "type" ? std::get_if<ChoiceSlot>(&fields.front().slot.kind)
                                                             : nullptr;

@@ -15,6 +15,10 @@ inline bool is_tuple(const ListSlot& list) {
     return list.fewest == list.most && list.size() == list.most;
 }
 
+/// Calls `visitor` with each slot that this one may hold: an optional's value, either of two forms, a list's
+/// item or a tuple's items. An optional and a list are left as they were.
+void for_each_inner(const Slot& slot, const std::function<void(const Slot&)>& visitor);
+
 /// The row "type" of an object that has one. It comes first, and picks the other rows.
 const ChoiceSlot* type_choice(const Fields& fields);
 

@@ -192,4 +192,10 @@ std::optional<Node> parse_document(std::string_view text, Report& report, std::s
     return builder.finish();
 }
 
+Node parse_leniently(std::string_view text, std::string_view flag) {
+    Report ignored("", text);
+    if (std::optional<Node> parsed = parse_document(text, ignored, flag)) return std::move(*parsed);
+    return {.kind = Node::Kind::text, .text = std::string(text), .place = {0, flag}};
+}
+
 }  // namespace plume

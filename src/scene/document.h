@@ -31,4 +31,7 @@ struct Node {
 /// Every place gets `flag`.
 std::optional<Node> parse_document(std::string_view text, Report& report, std::string_view flag = {});
 
+/// The same, but what is not JSON is taken as a string.
+Node parse_leniently(std::string_view text, std::string_view flag = {});
+
 }  // namespace plume

@@ -8,6 +8,7 @@
 #include "scene/path.h"
 #include "scene/scene.h"
 #include "scene/text.h"
+#include "sim/air/setting.h"
 
 namespace plume {
 namespace {
@@ -64,7 +65,8 @@ void check_seen(const Look& look, const std::string& path, Findings& findings) {
 }
 
 bool moves_air(const Force& force) {
-    return std::holds_alternative<Wind>(force.kind) || std::holds_alternative<Turbulence>(force.kind);
+    return std::holds_alternative<Wind>(force.kind) || std::holds_alternative<Turbulence>(force.kind) ||
+           air::air_in(force) != nullptr;
 }
 
 void check_felt(const Force& force, const std::string& path, const Scene& scene, Findings& findings) {

@@ -11,6 +11,7 @@
 #include "scene/pictures.h"
 #include "scene/read.h"
 #include "scene/text.h"
+#include "scene/write.h"
 #include "sim/air/check.h"
 
 namespace plume {
@@ -47,11 +48,17 @@ void name_emitters(Node& root) {
     }
 }
 
-void apply_overrides(const std::vector<Override>& overrides, Node& root, Report& report) {
+void apply_overrides(const std::vector<Override>& overrides, Node& root, Pictures& pictures, Report& report) {
+    const auto in_full = [&] {
+        Scene scene;
+        Report ignored("", "");
+        read_document(root, slot(scene), pictures, ignored);
+        return to_text(slot(scene));
+    };
     name_emitters(root);
     if (root.kind != Node::Kind::object) return;
     for (const Override& change : overrides) {
-        apply(change, root, report);
+        apply(change, root, in_full, report);
         name_emitters(root);
     }
 }
@@ -79,11 +86,11 @@ LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
     Report report(source.name, *text);
     Node root = parse_document(*text, report).value_or(Node{});
     report.throw_if_errors();
-    apply_overrides(options.overrides, root, report);
+    Pictures pictures(source.file.parent_path());
+    apply_overrides(options.overrides, root, pictures, report);
     refuse_newer_version(root, report);
 
     LoadedScene loaded;
-    Pictures pictures(source.file.parent_path());
     read_document(root, slot(loaded.scene), pictures, report);
     check_scene(loaded.scene, root, options.end_time, report);
     report.throw_if_errors();

@@ -9,13 +9,6 @@
 namespace plume {
 namespace {
 
-Node value_of(const Override& change) {
-    Report ignored("", change.value);
-    std::optional<Node> parsed = parse_document(change.value, ignored, change.flag);
-    return parsed ? std::move(*parsed)
-                  : Node{.kind = Node::Kind::text, .text = change.value, .place = {0, change.flag}};
-}
-
 std::vector<std::string_view> names_in(const Node& list) {
     std::vector<std::string_view> names;
     for (const Node& item : list.children) {
@@ -27,12 +20,14 @@ std::vector<std::string_view> names_in(const Node& list) {
 /// Walks down a path, and makes the objects that are missing on the way.
 class Walk {
 public:
-    Walk(Node& root, Place place, Report& report) : node_(&root), place_(place), report_(report) {}
+    Walk(Node& root, Place place, const std::function<std::string()>& in_full, Report& report)
+        : node_(&root), place_(place), in_full_(in_full), report_(report) {}
 
     Node& node() const { return *node_; }
 
     /// False after a mistake, which it reports.
     bool take(const PathStep& step) {
+        if (node_->kind == Node::Kind::null) take_default_list();
         if (node_->kind == Node::Kind::list) return enter_item(step);
         if (node_->kind == Node::Kind::null && !step.index()) node_->kind = Node::Kind::object;
         if (node_->kind == Node::Kind::object) return enter_member(step.name);
@@ -41,6 +36,14 @@ public:
     }
 
 private:
+    void take_default_list() {
+        const Node whole = parse_leniently(in_full_(), place_.flag);
+        const auto [fallback, is_exact] = follow_path(whole, path_);
+        if (!is_exact || fallback.kind != Node::Kind::list) return;
+        node_->kind = Node::Kind::list;
+        node_->children = fallback.children;
+    }
+
     bool enter_member(const std::string& key) {
         Node* member = node_->find(key);
         node_ = member != nullptr
@@ -86,6 +89,7 @@ private:
     Node* node_;
     std::string path_;
     Place place_;
+    const std::function<std::string()>& in_full_;
     Report& report_;
 };
 
@@ -101,7 +105,7 @@ Override Override::from_assignment(const std::string& assignment) {
     return {"--set " + assignment, path.substr(0, path.find_last_not_of(' ') + 1), assignment.substr(equals + 1)};
 }
 
-void apply(const Override& change, Node& root, Report& report) {
+void apply(const Override& change, Node& root, const std::function<std::string()>& in_full, Report& report) {
     constexpr size_t most_steps = 32;
     const Place place{0, change.flag};
     const std::vector<PathStep> steps = split_path(change.path).value_or(std::vector<PathStep>{});
@@ -109,11 +113,11 @@ void apply(const Override& change, Node& root, Report& report) {
         return report.error(place, "", "that is not a path; write one as emitters.smoke.rate or emitters[0].rate");
     }
     Node changed = root;  // A path that fails half way must leave nothing behind.
-    Walk walk(changed, place, report);
+    Walk walk(changed, place, in_full, report);
     for (const PathStep& step : steps) {
         if (!walk.take(step)) return;
     }
-    Node value = value_of(change);
+    Node value = parse_leniently(change.value, change.flag);
     value.key = walk.node().key;
     value.key_place = walk.node().key_place;
     walk.node() = std::move(value);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace plume {
@@ -18,7 +19,8 @@ struct Override {
     static Override from_assignment(const std::string& assignment);
 };
 
-/// `change` must outlive `root`, whose places point into it.
-void apply(const Override& change, Node& root, Report& report);
+/// `change` must outlive `root`, whose places point into it. `in_full` gives the JSON of the scene with all its
+/// defaults, for a path into a list that the scene leaves out.
+void apply(const Override& change, Node& root, const std::function<std::string()>& in_full, Report& report);
 
 }  // namespace plume

@@ -13,18 +13,6 @@ std::string_view without_quotes(std::string_view name) {
     return is_quoted ? name.substr(1, name.size() - 2) : name;
 }
 
-Place place_at(const Node& root, std::string_view path) {
-    const Node* node = &root;
-    for (const PathStep& step : split_path(path).value_or(std::vector<PathStep>{})) {
-        const size_t index = step.index().value_or(SIZE_MAX);
-        const bool is_item = node->kind == Node::Kind::list && index < node->children.size();
-        const Node* child = is_item ? &node->children[index] : node->find(step.name);
-        if (child == nullptr) break;
-        node = child;
-    }
-    return node->place;
-}
-
 }  // namespace
 
 std::optional<size_t> PathStep::index() const {
@@ -63,9 +51,21 @@ std::string index_path(std::string_view head, size_t index) {
     return fmt::format("{}[{}]", head, index);
 }
 
+Found follow_path(const Node& root, std::string_view path) {
+    const Node* node = &root;
+    for (const PathStep& step : split_path(path).value_or(std::vector<PathStep>{})) {
+        const size_t index = step.index().value_or(SIZE_MAX);
+        const bool is_item = node->kind == Node::Kind::list && index < node->children.size();
+        const Node* child = is_item ? &node->children[index] : node->find(step.name);
+        if (child == nullptr) return {*node, false};
+        node = child;
+    }
+    return {*node, true};
+}
+
 void report_findings(const Findings& findings, const Node& node, std::string_view path, Report& report) {
     for (const Findings::Entry& entry : findings.entries()) {
-        const Place place = place_at(node, entry.path);
+        const Place place = follow_path(node, entry.path).node.place;
         std::string whole_path = join_path(path, entry.path);
         if (!entry.is_error) {
             report.warn(place, std::move(whole_path), entry.message);

@@ -21,6 +21,13 @@ std::optional<std::vector<PathStep>> split_path(std::string_view path);
 std::string join_path(std::string_view head, std::string_view tail);
 std::string index_path(std::string_view head, size_t index);
 
+/// The node at a path of keys and indices; if there is none, the last node on the way to it.
+struct Found {
+    const Node& node;
+    bool is_exact;
+};
+Found follow_path(const Node& root, std::string_view path);
+
 /// Reports what a check of `node`, which is at `path`, found. Each finding is placed at the last part
 /// of its path that was written.
 void report_findings(const Findings& findings, const Node& node, std::string_view path, Report& report);

@@ -36,9 +36,7 @@ bool looks_like_bytes(const Vec3& rgb) {
 }
 
 bool is_quoted_literal(const Node& node) {
-    if (node.kind != Kind::text) return false;
-    Report ignored("", node.text);
-    const Kind inside = parse_document(node.text, ignored).value_or(Node{}).kind;
+    const Kind inside = parse_leniently(node.text).kind;
     return inside == Kind::number || inside == Kind::flag;
 }
 

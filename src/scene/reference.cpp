@@ -1,6 +1,6 @@
 #include "scene/reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -108,19 +108,14 @@ private:
     }
 
     std::string cell_of(const Slot& slot, const std::string& path) {
-        if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) return cell_of(optional->engage(), path);
         if (const auto* object = std::get_if<ObjectSlot>(&slot.kind)) {
             return fmt::format("[an object](#{})", anchor_of(add(*object, path)));
         }
-        if (const auto* either = std::get_if<EitherSlot>(&slot.kind)) {
-            const std::string plain = cell_of(either->plain(), path);
-            return fmt::format("{}; or {}", plain, cell_of(either->object(), path));
-        }
-        if (const auto* list = std::get_if<ListSlot>(&slot.kind)) {
-            list->resize(1);
-            return fmt::format("{}, each {}", describe(slot), cell_of(list->item(0), path + "[]"));
-        }
-        return describe(slot);
+        const bool is_list = std::holds_alternative<ListSlot>(slot.kind);
+        std::vector<std::string> forms;
+        for_each_inner(slot, [&](const Slot& inner) { forms.push_back(cell_of(inner, is_list ? path + "[]" : path)); });
+        if (forms.empty()) return describe(slot);
+        return fmt::format("{}{}", is_list ? describe(slot) + ": " : "", fmt::join(forms, "; or "));
     }
 
     std::vector<std::string> sections_;

@@ -14,6 +14,12 @@ using Json = nlohmann::ordered_json;
 
 Json schema_of(const Slot& slot);
 
+std::vector<Json> inner_schemas(const Slot& slot) {
+    std::vector<Json> schemas;
+    for_each_inner(slot, [&](const Slot& inner) { schemas.push_back(schema_of(inner)); });
+    return schemas;
+}
+
 Json of_type(const char* type) {
     return {{"type", type}};
 }
@@ -70,7 +76,7 @@ struct SchemaWriter {
     Json operator()(const TextSlot& /*slot*/) const { return of_type("string"); }
     Json operator()(const PictureSlot& /*slot*/) const { return of_type("string"); }
     Json operator()(const ChoiceSlot& slot) const { return {{"enum", slot.names}}; }
-    Json operator()(const OptionalSlot& slot) const { return any_of({schema_of(slot.engage()), of_type("null")}); }
+    Json operator()(const OptionalSlot& slot) const { return any_of({inner_schemas({slot}).front(), of_type("null")}); }
 
     Json operator()(const VectorSlot& slot) const {
         return list_schema(number_schema("number", slot.limits), slot.parts.size(), slot.parts.size());
@@ -86,10 +92,7 @@ struct SchemaWriter {
                        pattern_schema("^[0-9]+([./][0-9]+)?$")});
     }
 
-    Json operator()(const EitherSlot& slot) const {
-        const Json plain = schema_of(slot.plain());
-        return any_of({plain, schema_of(slot.object())});
-    }
+    Json operator()(const EitherSlot& slot) const { return any_of(inner_schemas({slot})); }
 
     Json operator()(const ValueSlot& slot) const {
         ValueForms forms(slot);
@@ -99,13 +102,8 @@ struct SchemaWriter {
     }
 
     Json operator()(const ListSlot& slot) const {
-        if (!is_tuple(slot)) {
-            slot.resize(1);
-            return list_schema(schema_of(slot.item(0)), slot.fewest, slot.most);
-        }
-        Json items = Json::array();
-        for (size_t index = 0; index < slot.most; ++index) items.push_back(schema_of(slot.item(index)));
-        return list_schema(items, slot.fewest, slot.most);
+        const std::vector<Json> items = inner_schemas({slot});
+        return list_schema(is_tuple(slot) ? Json(items) : items.front(), slot.fewest, slot.most);
     }
 
     Json operator()(const ObjectSlot& slot) const {

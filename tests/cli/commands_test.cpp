@@ -1,0 +1,165 @@
+#include <gmock/gmock.h>
+
+#include "support/files.h"
+
+namespace plume {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+struct Outcome {
+    int status;
+    std::string out;
+    std::string err;
+};
+
+/// Runs the program as a user does, in a folder that holds s.json.
+class Program : public InEmptyFolder {
+protected:
+    void SetUp() override {
+        InEmptyFolder::SetUp();
+        save("s.json", R"({"duration": 1, "output": {"size": [32, 16], "fps": 10}, "post": {"dither": false},
+            "camera": {"position": [0, 0, 9], "target": [0, 0, 0], "ortho_height": 4},
+            "emitters": [{"name": "p", "rate": 100, "life": 9, "shape": {"type": "sphere", "radius": 1}}]})");
+    }
+
+    static Outcome plume(const std::string& words, const std::string& environment = "") {
+        const std::string out = output_of(environment + " '" PLUME_PROGRAM "' " + words + " 2>.err; echo $? >.status");
+        Outcome outcome{std::stoi(contents_of(".status")), out, contents_of(".err")};
+        std::filesystem::remove(".status");
+        std::filesystem::remove(".err");
+        return outcome;
+    }
+
+    static Outcome succeed(const std::string& words) {
+        Outcome outcome = plume(words);
+        EXPECT_EQ(outcome.status, 0) << words << ": " << outcome.err;
+        return outcome;
+    }
+
+    static std::string particles(const std::string& words) {
+        succeed("simulate s.json -o p.csv " + words);
+        return contents_of("p.csv");
+    }
+
+    static auto rows_in(const std::string& csv) { return std::ranges::count(csv, '\n') - 1; }
+};
+
+TEST_F(Program, EveryCommandHasHelpWithAnExample) {
+    const std::string overview = succeed("--help").out;
+    for (const std::string name : {"render", "simulate", "check", "list", "new", "schema", "doctor"}) {
+        EXPECT_THAT(overview, HasSubstr("\n  " + name + " "));
+        EXPECT_THAT(succeed(name + " --help").out, AllOf(HasSubstr("Example"), HasSubstr("\n  plume " + name)));
+    }
+    EXPECT_EQ(succeed("--version").out, "plume " PLUME_VERSION "\n");
+}
+
+TEST_F(Program, BadUsageExitsWith2NamesTheCauseAndWritesNothing) {
+    const std::vector<std::pair<std::string, std::string>> misuses{
+        {"", "Usage"},
+        {"rendr s.json", "did you mean \"render\"?"},
+        {"render", "SCENE is required"},
+        {"render -- ", "SCENE is required"},
+        {"render gone.json", "gone.json: there is no such file"},
+        {"render s.json out.mp4", "\"out.mp4\" is one word too many"},
+        {"render --sise 8x8 s.json", "did you mean --size?"},
+        {"render s.json --size", "--size"},
+        {"render s.json --size 64", "--size is \"64\"; it must be WxH"},
+        {"render s.json --size 0x64", "s.json: --size 0x64: output.size[0]: is 0"},
+        {"render s.json --fps 0", "--fps 0: output.fps"},
+        {"render s.json --duration nan", "--duration nan: duration"},
+        {"render s.json --seed 1.5", "--seed 1.5: seed"},
+        {"render s.json --seed 1 --seed 2", "--seed"},
+        {"render s.json --detail -1", "--detail -1: output.detail"},
+        {"render s.json --frames 5:2", "--frames is \"5:2\""},
+        {"render s.json --threads 0", "--threads is \"0\""},
+        {"render s.json --splatter gpu", "auto, gl or cpu"},
+        {"render s.json --set emitters.p.rat=1 -o f/%02d.png --stats stats.json", "did you mean \"rate\"?"},
+        {"simulate s.json -o p.csv", "--time is required"},
+        {"simulate s.json --time 1,5 -o p.csv", "--time is \"1,5\""},
+        {"simulate s.json --time inf -o p.csv", "--time is \"inf\""},
+        {"new nothing-like-it", "plume list"}};
+    for (const auto& [words, cause] : misuses) {
+        const Outcome outcome = plume(words);
+        EXPECT_EQ(outcome.status, 2) << words;
+        EXPECT_THAT(outcome.err, HasSubstr(cause)) << words;
+        EXPECT_EQ(outcome.out, "") << words;
+    }
+    EXPECT_THAT(files_in(), ElementsAre("s.json"));
+}
+
+TEST_F(Program, CheckGoesThroughEverySceneAndOnlyErrorsFailIt) {
+    save("bad.json", R"({"sed": 1})");
+    save("idle.json", R"({"emitters": [{}]})");
+    const Outcome outcome = plume("check bad.json idle.json s.json");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, AllOf(StartsWith("bad.json:1:2: sed: "), HasSubstr("s.json: valid")));
+    EXPECT_THAT(succeed("check idle.json").err, StartsWith("idle.json:1:15: warning: emitters[0]: never fires"));
+}
+
+TEST_F(Program, FlagsOverrideTheScene) {
+    const std::string plain = particles("--time 2");
+    EXPECT_EQ(rows_in(plain), 200);
+    EXPECT_EQ(rows_in(particles("--time 2 --detail .5")), 100);
+    EXPECT_EQ(rows_in(particles("--set emitters.p.rate=10 --time=2 --set warmup=1")), 30);
+    EXPECT_EQ(rows_in(particles("--time -0.5 --set warmup=1")), 50);
+    EXPECT_EQ(particles("--time 2 --threads 3"), plain);
+    EXPECT_NE(particles("--time 2 --seed 5"), plain);
+    EXPECT_EQ(particles("--time 2 --seed 5 --set seed=6"), particles("--time 2 --set seed=5"));
+}
+
+TEST_F(Program, QuietPrintsNothingAndStatsTellTheSettings) {
+    const Outcome outcome =
+        plume("simulate s.json --time 1 --quiet --threads 1 --stats stats.json --set emitters.p.alpha=0",
+              "PLUME_SIMD=scalar");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.out + outcome.err, "");
+    EXPECT_THAT(contents_of("stats.json"), AllOf(HasSubstr(R"("simd": "scalar")"), HasSubstr(R"("threads": 1)")));
+    EXPECT_EQ(plume("simulate s.json --time 1", "PLUME_SIMD=mmx").status, 2);
+}
+
+TEST_F(Program, RenderNamesItsVideoAfterTheScene) {
+    succeed("render s.json --size 48x32 --fps 25 --duration 0.2");
+    EXPECT_EQ(probed("s.mp4", "stream=width,height,r_frame_rate,nb_read_frames"),
+              "width=48\nheight=32\nr_frame_rate=25/1\nnb_read_frames=5\n");
+}
+
+TEST_F(Program, RenderWritesEachOutputOfTheChosenFrames) {
+    succeed("render -o 'a/##.png' -o b/%03d.png s.json --frames 3:4 --splatter gl --set world.background=#336699");
+    EXPECT_THAT(files_in("a"), ElementsAre("03.png", "04.png"));
+    EXPECT_THAT(files_in("b"), ElementsAre("003.png", "004.png"));
+    const std::vector<uint8_t> pixels = decoded("a/03.png", "rgb24");
+    ASSERT_EQ(pixels.size(), 32 * 16 * 3);
+    EXPECT_THAT(std::vector(pixels.begin(), pixels.begin() + 3), ElementsAre(0x33, 0x66, 0x99));
+}
+
+TEST_F(Program, AListedSceneCanBeCopiedButOverwritesNothing) {
+    const std::string list = succeed("list").out;
+    const std::string name = list.substr(0, list.find(' '));
+    succeed("new " + name + " -o mine/copy.json");
+    EXPECT_EQ(contents_of("mine/copy.json"), contents_of(PLUME_SOURCE_DIR "/scenes/" + name + ".json"));
+    EXPECT_THAT(succeed("check mine/copy.json " + name).err, Not(HasSubstr("warning")));
+
+    const std::string before = contents_of("s.json");
+    EXPECT_EQ(plume("new " + name + " -o s.json").status, 2);
+    EXPECT_EQ(contents_of("s.json"), before);
+}
+
+TEST_F(Program, AResultThatCannotBeWrittenExitsWith1) {
+    EXPECT_THAT(succeed("schema").out, HasSubstr("json-schema.org"));
+    const Outcome outcome = plume("schema >/dev/full");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("standard output"));
+}
+
+TEST_F(Program, DoctorFailsOnlyWhenSomethingIsMissing) {
+    EXPECT_THAT(succeed("doctor").out, HasSubstr("OpenGL"));
+    EXPECT_EQ(plume("doctor", "__EGL_VENDOR_LIBRARY_FILENAMES=none.json").status, 1);
+}
+
+}  // namespace
+}  // namespace plume

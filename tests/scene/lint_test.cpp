@@ -1,0 +1,80 @@
+#include "scene/support.h"
+
+namespace plume {
+namespace {
+
+Lines warnings_in(const std::string& text) {
+    return load_text(text).warnings;
+}
+
+Lines names_in(const std::string& text) {
+    Lines names;
+    for (const SceneEmitter& entry : load_text(text).scene.emitters) names.push_back(entry.emitter.name);
+    return names;
+}
+
+TEST(Names, UnnamedEmittersKeepTheirNamesWhenANamedOneIsAdded) {
+    EXPECT_THAT(names_in(R"({"emitters": [{}, {}]})"), ElementsAre("emitter1", "emitter2"));
+    EXPECT_THAT(names_in(R"({"emitters": [{"name": "new"}, {}, {"name": ""}]})"),
+                ElementsAre("new", "emitter1", "emitter2"));
+    EXPECT_THAT(names_in(R"({"emitters": [{}, {"name": "emitter1"}]})"), ElementsAre("emitter2", "emitter1"));
+}
+
+TEST(Names, TheyAreUniqueAndAffectsUsesThem) {
+    EXPECT_THAT(mistake_in(R"({"emitters": [{"name": "a"}, {"name": "a"}]})"),
+                StartsWith("s.json:1:39: emitters[1].name: \"a\" is also the name of emitters[0]"));
+    EXPECT_THAT(mistake_in(R"({"colliders": [{"type": "plane", "affects": ["rain"]}], "emitters": [{"name": "a"}]})"),
+                HasSubstr("colliders[0].affects[0]: no emitter is named \"rain\"; use a"));
+    EXPECT_THAT(mistake_in(R"({"forces": [{"type": "gravity", "affects": [1]}]})"), HasSubstr("it must be a string"));
+}
+
+TEST(Limits, TooManyParticlesOrStepsAreRefused) {
+    EXPECT_THAT(mistakes_in(with_emitter(R"("rate": 4e7, "life": 2)")), IsEmpty());
+    EXPECT_THAT(mistake_in(with_emitter(R"("rate": 4e7, "life": 3)")),
+                HasSubstr("emitters[0].rate: brings the scene to 1.2"));
+    EXPECT_THAT(mistake_in(with_emitter(R"("bursts": [{"count": 1e6}])"), {"output.detail=200"}),
+                HasSubstr("emitters[0].bursts: brings the scene to 2e+08 particles"));
+    EXPECT_THAT(mistake_in(R"({"warmup": 1e6, "steps_per_second": 1e4})"),
+                HasSubstr("steps_per_second: makes 1e+10 steps"));
+    EXPECT_THAT(mistake_in(R"({"duration": 0.01})"), HasSubstr("duration: 0.01 s at 30 fps is no frame"));
+}
+
+TEST(Limits, TheyHoldUpToTheTimeThatIsAskedFor) {
+    const SceneSource source{"s.json", with_emitter(R"("rate": 1e6, "life": 1000)"), {}};
+    EXPECT_NO_THROW(load_scene(source, {.end_time = 90}));
+    EXPECT_THROW(load_scene(source, {.end_time = 110}), InputError);
+}
+
+TEST(Warnings, AirWithoutDragMovesNothing) {
+    const std::string forces =
+        R"({"forces": [{"type": "wind", "affects": ["a"]}, {"type": "turbulence"}, {"type": "gravity"}],
+                                   "emitters": [{"name": "a", "rate": 1}, {"rate": 1, "drag": )";
+    EXPECT_THAT(warnings_in(forces + "0}]}"),
+                ElementsAre(StartsWith("s.json:1:13: warning: forces[0]: moves nothing"), HasSubstr("forces[1]")));
+    EXPECT_THAT(warnings_in(forces + "2}]}"), ElementsAre(HasSubstr("forces[0]")));
+}
+
+TEST(Warnings, WhatWillDisappointIsPointedOut) {
+    const std::vector<std::pair<std::string, std::string>> letdowns{
+        {"", "emitters[0]: never fires from 0 to 5 s"},
+        {R"("bursts": [{"time": 9, "count": 1}])", "never fires"},
+        {R"("rate": {"keys": [[5, 0], [6, 100]]})", "never fires"},
+        {R"("rate": 1, "bursts": [{"time": -1, "count": 1}])", "bursts[0].time: is before the clock starts"},
+        {R"("rate": 1, "color": [255, 170, 0])", "write \"#ffaa00\""},
+        {R"("rate": 1, "alpha": 0)", "alpha: is always 0"},
+        {R"("rate": 1, "size": {"keys": [[0, 1], [4, 2]]})", "life runs from 0 to 1"}};
+    for (const auto& [members, message] : letdowns) {
+        EXPECT_THAT(warnings_in(with_emitter(members)), ElementsAre(HasSubstr(message)));
+    }
+    EXPECT_THAT(warnings_in("{}"), ElementsAre(HasSubstr("no particles")));
+}
+
+TEST(Warnings, ASoundSceneHasNone) {
+    for (const char* members : {R"("rate": 1, "color": [12, 4, 1])", R"("rate": {"keys": [[1, 0], [2, 9], [3, 0]]})",
+                                R"("bursts": [{"count": 1}], "alpha": 0, "draw": {"type": "none"})"}) {
+        EXPECT_THAT(warnings_in(with_emitter(members)), IsEmpty());
+    }
+}
+
+}  // namespace
+}  // namespace plume
