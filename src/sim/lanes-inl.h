@@ -52,6 +52,13 @@ HWY_INLINE Mask in_use(size_t row, size_t count) {
     return hn::FirstN(float_tag, std::min(count - row, lanes));
 }
 
+/// Bit i is lane i.
+HWY_INLINE uint32_t bits_of(Mask mask) {
+    std::array<uint8_t, 8> bytes{};
+    hn::StoreMaskBits(float_tag, mask, bytes.data());
+    return bytes[0] | bytes[1] << 8;
+}
+
 /// out = function(inputs...), row by row. It is uniform if all the inputs are, and may be one of them.
 template <class Function, class... Inputs>
 HWY_INLINE void map(Column& out, size_t count, const Function& function, const Inputs&... inputs) {
@@ -132,6 +139,12 @@ HWY_INLINE Floats3 operator*(const Floats3& a, const Floats3& b) {
 }
 HWY_INLINE Floats3 operator*(const Floats3& a, Floats scale) {
     return {a.x * scale, a.y * scale, a.z * scale};
+}
+HWY_INLINE Floats3 select(Mask mask, const Floats3& yes, const Floats3& no) {
+    return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
+}
+HWY_INLINE Floats largest_magnitude(const Floats3& vector) {
+    return hn::Max(hn::Max(hn::Abs(vector.x), hn::Abs(vector.y)), hn::Abs(vector.z));
 }
 HWY_INLINE Floats dot(const Floats3& a, const Floats3& b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -85,7 +85,7 @@ void Stepper::move(int64_t step, double end_tick, bool has_newborns, Block& bloc
     const Flight flight{
         batch, scratch.span, thrust, scratch.drag, pushes.wander, scratch.end_position, scratch.end_velocity};
     fly(flight, scratch.factors);
-    obstacles_.deflect(flight, block);
+    obstacles_.deflect(flight, scratch.factors, block);
     block.position = scratch.end_position;
     block.velocity = scratch.end_velocity;
 }

@@ -1,20 +1,25 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sim/colliders/face.h"
 
 namespace plume {
 
-/// A binary tree of boxes over faces. Its shape depends on the faces alone, not on the standard library.
+/// Moves the `lower` boxes whose middles lie lowest along the widest axis to the front, and returns that axis. Which
+/// they are depends on the boxes alone, not on the standard library.
+int split_boxes(const std::vector<Bounds>& boxes, std::span<uint32_t> members, size_t lower);
+
+/// A binary tree of boxes.
 class Bvh {
 public:
     /// There must be at least one.
-    explicit Bvh(const std::vector<Face>& faces);
+    explicit Bvh(const std::vector<Bounds>& boxes);
 
     const Bounds& bounds() const { return nodes_[0].bounds; }
 
-    /// Calls `visit` with the index of each face that may lie within `radius`, which `visit` may lower.
+    /// Calls `visit` with the index of each box that lies within `radius`, which `visit` may lower.
     template <class Visit>
     void visit_near(const Vec3& point, const double& radius, const Visit& visit) const {
         const auto meets = [&](const Bounds& box) {
@@ -25,7 +30,7 @@ public:
             meets, [&](const Node& node) { return point[node.axis] > node.split; }, visit);
     }
 
-    /// Likewise for each that may lie within `padding` of the move, up to `fraction` of it.
+    /// Likewise for each that lies within `padding` of the move, up to `fraction` of it.
     template <class Visit>
     void visit_along(const Sweep& sweep, double padding, const double& fraction, const Visit& visit) const {
         Vec3 pace;
@@ -48,13 +53,13 @@ public:
 private:
     struct Node {
         Bounds bounds;
-        uint32_t first = 0;  ///< The first of two children, or of a leaf's faces in `order_`.
-        uint16_t count = 0;  ///< Of a leaf's faces; 0 for a branch.
-        uint16_t axis = 0;
+        uint32_t first = 0;  ///< The first of two children, or a leaf's box.
+        int axis = leaf;
         double split = 0;
     };
+    static constexpr int leaf = -1;
 
-    void build(size_t node, size_t first, size_t end, const std::vector<Bounds>& boxes);
+    void build(size_t node, const std::vector<Bounds>& boxes, std::span<uint32_t> members);
 
     template <class Meets, class UpperFirst, class Visit>
     void walk(const Meets& meets, const UpperFirst& upper_first, const Visit& visit) const {
@@ -63,8 +68,10 @@ private:
         for (size_t count = 1; count > 0;) {
             const Node& node = nodes_[pending[--count]];
             if (!meets(node.bounds)) continue;
-            for (uint32_t i = 0; i < node.count; ++i) visit(order_[node.first + i]);
-            if (node.count > 0) continue;
+            if (node.axis == leaf) {
+                visit(node.first);
+                continue;
+            }
             const uint32_t sooner = upper_first(node) ? 1 : 0;
             pending[count++] = node.first + 1 - sooner;
             pending[count++] = node.first + sooner;
@@ -72,7 +79,6 @@ private:
     }
 
     std::vector<Node> nodes_;
-    std::vector<uint32_t> order_;
 };
 
 }  // namespace plume

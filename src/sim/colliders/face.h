@@ -64,6 +64,13 @@ struct Face {
         return std::clamp((start - sweep.skin) * pace, 0.0, 1.0);
     }
 
+    /// Exact unless a corner is the nearest point.
+    double least_square_distance(const Vec3& point) const {
+        const double height = plane.height(point);
+        const double outside = std::min(inset(point), 0.0);
+        return height * height + outside * outside;
+    }
+
     struct Gap {
         double distance = infinity;
         Vec3 direction{0.0};  ///< From the nearest point of the face.

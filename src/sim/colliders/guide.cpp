@@ -8,10 +8,10 @@ constexpr double corner_distance = 0.875;
 /// In cells. It covers the rounding of the floats in which the grid is built and read.
 constexpr double slack = 0.002;
 /// A longer list is slower than the tree.
-constexpr size_t longest_shortlist = 48;
+constexpr size_t longest_shortlist = 24;
 /// More would not stay in the second-level cache.
 constexpr double most_cells = 48'000;
-constexpr double cells_per_face = 1000;
+constexpr double cells_per_patch = 24'000;
 
 /// The finest cell of which `count` fill the box with a border.
 double finest_cell(const Vec3& size, double count) {
@@ -37,15 +37,16 @@ Range range_in_ball(const Face& face, const Vec3& direction, const Vec3& center,
     const double middle = -height * glm::dot(direction, face.plane.normal);
     const double half = std::sqrt(std::max(radius * radius - height * height, 0.0)) *
                         glm::length(glm::cross(direction, face.plane.normal));
-    return {std::max(corners.low, middle - half), std::min(corners.high, middle + half)};
+    return {std::clamp(corners.low, middle - half, middle + half),
+            std::clamp(corners.high, middle - half, middle + half)};
 }
 
 }  // namespace
 
-Guide::Guide(const std::vector<Face>& faces, const Bounds& bounds, double wanted_reach) {
+Guide::Guide(const std::vector<Patch>& patches, const Bounds& bounds, double wanted_reach) {
     const Vec3 size = bounds.size();
     const double finest =
-        finest_cell(size, std::min(cells_per_face * static_cast<double>(faces.size() + 4), most_cells));
+        finest_cell(size, std::min(cells_per_patch * static_cast<double>(patches.size()), most_cells));
     const double reach = std::max(finest, std::min(wanted_reach, largest(size) / 4));
     cells_per_metre_ = static_cast<float>(1 / std::max(finest, reach / 2));
     origin_ = glm::vec3(bounds.low - reach);
@@ -54,53 +55,68 @@ Guide::Guide(const std::vector<Face>& faces, const Bounds& bounds, double wanted
 
     cells_.resize(index_of(counts_ - 1) + 1);
     shortlists_.resize(cells_.size());
-    std::vector<Candidate> stack;
-    for (uint32_t face = 0; face < faces.size(); ++face) stack.push_back({0, face});
-    survey(faces, glm::ivec3(0), counts_, stack, 0);
+    std::vector<Neighbour> stack;
+    for (uint32_t patch = 0; patch < patches.size(); ++patch) {
+        for (const Face& face : patches[patch].faces()) stack.push_back({0, patch, &face});
+    }
+    survey(glm::ivec3(0), counts_, stack, 0);
     widen_empty_balls();
 }
 
 /// Halves a box of cells down to single ones, keeping at each level the faces that may reach their balls. Those
 /// of the box round this one are at the top of `stack`, from `first`.
-void Guide::survey(const std::vector<Face>& faces, glm::ivec3 low, glm::ivec3 high, std::vector<Candidate>& stack,
-                   size_t first) {
+void Guide::survey(glm::ivec3 low, glm::ivec3 high, std::vector<Neighbour>& stack, size_t first) {
     const glm::ivec3 size = high - low;
     const Vec3 center = world_of(0.5 * Vec3(low + high));
     const double limit = (0.5 * glm::length(Vec3(size - 1)) + ball_radius_ + slack) / cells_per_metre_;
     const size_t end = stack.size();
     for (size_t i = first; i < end; ++i) {
-        const uint32_t face = stack[i].face;
-        const double distance = faces[face].gap(center, limit).distance;
-        if (distance < limit) stack.push_back({static_cast<float>(distance * cells_per_metre_ - slack), face});
+        const double square = stack[i].face->least_square_distance(center);
+        if (square < limit * limit) stack.push_back({square, stack[i].patch, stack[i].face});
     }
     if (stack.size() == end) return;
 
     if (size == glm::ivec3(1)) {
-        describe(faces, low, std::span(stack).subspan(end));
+        list_patches(low, std::span(stack).subspan(end));
+        fit_slab(low, std::span(stack).subspan(end));
     } else {
         const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
         glm::ivec3 lower_end = high;
         glm::ivec3 upper_start = low;
         lower_end[axis] = upper_start[axis] = low[axis] + size[axis] / 2;
-        survey(faces, low, lower_end, stack, end);
-        survey(faces, upper_start, high, stack, end);
+        survey(low, lower_end, stack, end);
+        survey(upper_start, high, stack, end);
     }
     stack.resize(end);
 }
 
-void Guide::describe(const std::vector<Face>& faces, const glm::ivec3& cell, std::span<Candidate> near) {
-    const size_t kept = std::min(near.size(), longest_shortlist);
-    std::ranges::sort(near);
-    shortlists_[index_of(cell)] = {static_cast<uint32_t>(candidates_.size()), static_cast<uint32_t>(kept),
-                                   kept < near.size() ? near[kept].distance : static_cast<float>(ball_radius_)};
-    candidates_.insert(candidates_.end(), near.begin(), near.begin() + static_cast<ptrdiff_t>(kept));
+void Guide::list_patches(const glm::ivec3& cell, std::span<const Neighbour> near) {
+    const size_t first = candidates_.size();
+    while (!near.empty()) {
+        const uint32_t patch = near[0].patch;
+        double square = infinity;
+        for (; !near.empty() && near[0].patch == patch; near = near.subspan(1))
+            square = std::min(square, near[0].square_distance);
+        candidates_.push_back({static_cast<float>(std::sqrt(square) * cells_per_metre_ - slack), patch});
+    }
+    const std::span list = std::span(candidates_).subspan(first);
+    std::ranges::sort(list, {},
+                      [](const Candidate& candidate) { return std::pair(candidate.distance, candidate.patch); });
+    const size_t kept = std::min(list.size(), longest_shortlist);
+    shortlists_[index_of(cell)] = {static_cast<uint32_t>(first), static_cast<uint32_t>(kept),
+                                   kept < list.size() ? list[kept].distance : static_cast<float>(ball_radius_)};
+    candidates_.resize(first + kept);
+}
 
-    const Vec3 normal = glm::round((normal_length - 1) * faces[near[0].face].plane.normal);
+void Guide::fit_slab(const glm::ivec3& cell, std::span<const Neighbour> near) {
+    const Face& nearest = *std::ranges::min_element(near, {}, &Neighbour::square_distance)->face;
+    const Vec3 normal = glm::round((normal_length - 1) * nearest.plane.normal);
     const Vec3 center = world_of(Vec3(cell) + 0.5);
     Range slab;
-    for (const Candidate& candidate : near) {
-        const Range range = range_in_ball(faces[candidate.face], normal * cells_per_metre_, center,
+    for (const Neighbour& neighbour : near) {
+        const Range range = range_in_ball(*neighbour.face, normal * cells_per_metre_, center,
                                           (ball_radius_ + slack) / cells_per_metre_);
+
         slab = {std::min(slab.low, range.low), std::max(slab.high, range.high)};
     }
     cells_[index_of(cell)] = {

@@ -3,16 +3,16 @@
 #include <span>
 #include <vector>
 
-#include "sim/colliders/face.h"
+#include "sim/colliders/patch.h"
 
 namespace plume {
 
-/// A grid that tells, for a ball round the middle of each cell, which faces reach into the ball and a slab that
+/// A grid that tells, for a ball round the middle of each cell, which patches reach into the ball and a slab that
 /// holds them there. A move that stays in a ball and on one side of its slab touches nothing.
 class Guide {
 public:
     /// Balls are sized for queries that reach about `wanted_reach` from a point in the cell.
-    Guide(const std::vector<Face>& faces, const Bounds& bounds, double wanted_reach);
+    Guide(const std::vector<Patch>& patches, const Bounds& bounds, double wanted_reach);
 
     /// Two words, so two gathers. The slab is where dot(normal, offset from the middle in cells) is in [low, high].
     struct Cell {
@@ -32,7 +32,7 @@ public:
     /// X varies fastest.
     const std::vector<Cell>& cells() const { return cells_; }
 
-    /// Calls `visit` with the index of each face that may lie within `radius`, which `visit` may lower. Returns
+    /// Calls `visit` with the index of each patch that may lie within `radius`, which `visit` may lower. Returns
     /// false, having called nothing, if the grid does not know them all.
     template <class Visit>
     bool visit_near(const Vec3& point, const double& radius, const Visit& visit) const {
@@ -44,7 +44,7 @@ public:
         if (!(off_center + radius * cells_per_metre_ < list.radius)) return false;
         for (const Candidate& candidate : std::span(candidates_).subspan(list.first, list.count)) {
             if (candidate.distance > off_center + radius * cells_per_metre_) break;
-            visit(candidate.face);
+            visit(candidate.patch);
         }
         return true;
     }
@@ -52,11 +52,15 @@ public:
 private:
     struct Candidate {
         float distance;  ///< From the cell's middle, in cells, rounded down.
-        uint32_t face;
-
-        auto operator<=>(const Candidate&) const = default;
+        uint32_t patch;
     };
-    /// All the faces within `radius` cells, nearest first.
+    /// A face near a box of cells, while the grid is built.
+    struct Neighbour {
+        double square_distance;  ///< At least, from the middle.
+        uint32_t patch;
+        const Face* face;
+    };
+    /// All the patches within `radius` cells, nearest first.
     struct Shortlist {
         uint32_t first = 0;
         uint32_t count = 0;
@@ -65,9 +69,9 @@ private:
 
     size_t index_of(const glm::ivec3& cell) const { return (cell.z * counts_.y + cell.y) * counts_.x + cell.x; }
     Vec3 world_of(const Vec3& place) const { return origin_ + place / cells_per_metre_; }
-    void survey(const std::vector<Face>& faces, glm::ivec3 low, glm::ivec3 high, std::vector<Candidate>& stack,
-                size_t first);
-    void describe(const std::vector<Face>& faces, const glm::ivec3& cell, std::span<Candidate> near);
+    void survey(glm::ivec3 low, glm::ivec3 high, std::vector<Neighbour>& stack, size_t first);
+    void list_patches(const glm::ivec3& cell, std::span<const Neighbour> near);
+    void fit_slab(const glm::ivec3& cell, std::span<const Neighbour> near);
     void widen_empty_balls();
 
     Vec3 origin_{0.0};

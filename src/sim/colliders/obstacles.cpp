@@ -14,15 +14,6 @@ namespace {
 constexpr double usual_speed = 6;
 /// In seconds. Longer steps do not make longer hops vanish.
 constexpr double longest_lost_hop = 1.0 / 120;
-/// A spring looks this many margins far, for the particles that will come within one during the step.
-constexpr double spring_reach = 2;
-
-/// A spring, and the colliders that have it.
-struct Cushion {
-    Spring spring;
-    Track margin;
-    std::vector<bool> covers;
-};
 
 std::vector<Cushion> cushions_of(const std::vector<Response>& responses, const std::vector<uint32_t>& members) {
     std::vector<Cushion> cushions;
@@ -57,36 +48,12 @@ struct Obstacles::State {
     double shortest_hop = 0;
     Column no_margin;
 
-    /// `thrust` and `wander` are the flight's own, and take the spring's push.
-    void push(const Cushion& cushion, const Flight& flight, Columns& thrust, Columns& wander, Block& block) const {
-        Column margins;
-        cushion.margin.evaluate(flight.batch, margins);
-        NearestPoints nearest;
-        RowList rows;
-        for (const size_t row : screen(*scenery, flight, margins, rows)) {
-            lift_if_newborn(*scenery, flight, row, block);
-            Body body(flight, row);
-            const double margin = margins[row];
-            const double reach =
-                std::min(margin + glm::distance(body.position, flight.position.at(row)), spring_reach * margin);
-            scenery->find_nearest(body.position, reach, nearest);
-            nearest.keep_only(cushion.covers);
-            if (nearest.entries().empty()) continue;
-
-            const Interval interval(flight.span[row], body.drag);
-            add_springs(cushion.spring, margin, nearest.entries(), interval, body);
-            const Move move = body.fly(interval);
-            thrust.set(row, body.thrust);
-            wander.set(row, body.wander);
-            flight.position.set(row, body.position + move.shift);
-            flight.velocity.set(row, move.velocity);
-        }
-    }
-
     void collide(const Flight& flight, Block& block) const {
         const ContactRules rules{*scenery, responses, shortest_hop};
+        Column suspect;
+        if (!screen(*scenery, flight, no_margin, suspect)) return;
         RowList rows;
-        for (const size_t row : screen(*scenery, flight, no_margin, rows)) {
+        for (const size_t row : list_suspects(suspect, block.count, rows)) {
             lift_if_newborn(*scenery, flight, row, block);
             resolve_contacts(rules, flight, row, block);
         }
@@ -110,7 +77,7 @@ Obstacles::Obstacles(const Setup& setup, const Emitter& emitter, SceneryCache& c
 
     double reach = usual_speed * half_step;
     for (const Cushion& cushion : state_->cushions) {
-        reach = std::max(reach, spring_reach * cushion.spring.margin.bounds().high.x);
+        reach = std::max(reach, Cushion::reach * cushion.spring.margin.bounds().high.x);
     }
     std::shared_ptr<const Scenery>& scenery = cache[{members, reach}];
     if (!scenery) scenery = std::make_shared<Scenery>(setup.colliders, members, reach);
@@ -124,7 +91,7 @@ bool Obstacles::empty() const {
     return !state_;
 }
 
-void Obstacles::deflect(const Flight& flight, Block& block) const {
+void Obstacles::deflect(const Flight& flight, DragFactors& factors, Block& block) const {
     if (state_->cushions.empty()) return state_->collide(flight, block);
 
     Columns thrust = flight.thrust;
@@ -134,7 +101,9 @@ void Obstacles::deflect(const Flight& flight, Block& block) const {
         spread(wander[axis], block.count);
     }
     const Flight pushed{flight.batch, flight.span, thrust, flight.drag, wander, flight.position, flight.velocity};
-    for (const Cushion& cushion : state_->cushions) state_->push(cushion, pushed, thrust, wander, block);
+    for (const Cushion& cushion : state_->cushions) {
+        if (cushion.push(*state_->scenery, pushed, factors, thrust, wander)) fly(pushed, factors);
+    }
     state_->collide(pushed, block);
 }
 

@@ -8,6 +8,7 @@
 
 namespace plume {
 
+struct DragFactors;
 struct Emitter;
 struct Setup;
 class Scenery;
@@ -37,8 +38,9 @@ public:
     bool empty() const;
 
     /// Corrects the end of the flight for springs and contacts. A particle that sticks gets a `mobility` of 0, and
-    /// one that is killed a `life` of 0. `block` is the batch's own. Called from many threads at once.
-    void deflect(const Flight& flight, Block& block) const;
+    /// one that is killed a `life` of 0. `factors` are those that `fly` left, and `block` is the batch's own.
+    /// Called from many threads at once.
+    void deflect(const Flight& flight, DragFactors& factors, Block& block) const;
 
 private:
     struct State;

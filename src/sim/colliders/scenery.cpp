@@ -1,5 +1,7 @@
 #include "sim/colliders/scenery.h"
 
+#include <bit>
+
 #include "sim/colliders/collider.h"
 
 namespace plume {
@@ -9,6 +11,9 @@ namespace {
 constexpr size_t most_zones = 4;
 /// A collider this many times smaller than a zone's first starts another.
 constexpr double zone_size_ratio = 6;
+/// So few are tested sooner than they are looked up.
+constexpr size_t few_patches = 2;
+constexpr size_t most_simple_faces = NearestPoints::capacity;
 
 struct Surface {
     std::vector<Face> faces;
@@ -31,45 +36,47 @@ std::vector<Zone> zones_of(std::vector<Surface> surfaces, double wanted_reach) {
     std::vector<Zone> zones;
     for (auto next = surfaces.begin(); next != surfaces.end();) {
         const double smallest = zones.size() + 1 < most_zones ? next->extent / zone_size_ratio : 0;
-        std::vector<Face> faces;
+        std::vector<Patch> patches;
         for (; next != surfaces.end() && next->extent >= smallest; ++next) {
-            faces.insert(faces.end(), next->faces.begin(), next->faces.end());
+            std::ranges::move(patches_of(next->faces), std::back_inserter(patches));
         }
-        zones.emplace_back(std::move(faces), wanted_reach);
+        zones.emplace_back(std::move(patches), wanted_reach);
     }
     return zones;
 }
 
-/// Calls `visit` for each face of the zone that may lie within `radius`, which `visit` may lower.
+std::vector<Bounds> boxes_of(const std::vector<Patch>& patches) {
+    std::vector<Bounds> boxes(patches.size());
+    std::ranges::transform(patches, boxes.begin(), &Patch::bounds);
+    return boxes;
+}
+
+/// Calls `visit` for each patch of the zone that may lie within `radius`, which `visit` may lower.
 template <class Visit>
 void visit_near(const Zone& zone, const Vec3& point, const double& radius, const Visit& visit) {
-    const auto visit_index = [&](uint32_t face) { visit(zone.faces[face]); };
+    const auto visit_index = [&](uint32_t patch) { visit(zone.patches[patch]); };
     if (!zone.guide.visit_near(point, radius, visit_index)) zone.tree.visit_near(point, radius, visit_index);
 }
 
 }  // namespace
 
-Zone::Zone(std::vector<Face> zone_faces, double wanted_reach)
-    : faces(std::move(zone_faces)), tree(faces), guide(faces, tree.bounds(), wanted_reach) {}
+Zone::Zone(std::vector<Patch> zone_patches, double wanted_reach)
+    : patches(std::move(zone_patches)), tree(boxes_of(patches)), guide(patches, tree.bounds(), wanted_reach) {}
 
-double NearestPoints::offer(const Face& face, const Vec3& point, double reach) {
+template <class Part>
+double NearestPoints::offer(const Part& part, uint32_t collider, const Vec3& point, double reach) {
     size_t slot = 0;
-    while (slot < count_ && entries_[slot].collider != face.collider) ++slot;
+    while (slot < count_ && entries_[slot].collider != collider) ++slot;
     if (slot == entries_.size()) {
         slot = std::ranges::max_element(entries_, {}, [](const Entry& entry) { return entry.gap.distance; }) -
                entries_.begin();
     }
     const double to_beat = slot < count_ ? entries_[slot].gap.distance : reach;
-    const Face::Gap gap = face.gap(point, to_beat);
+    const Face::Gap gap = part.gap(point, to_beat);
     if (!(gap.distance < to_beat)) return to_beat;
-    entries_[slot] = {face.collider, gap};
+    entries_[slot] = {collider, gap};
     count_ = std::max(count_, slot + 1);
     return gap.distance;
-}
-
-void NearestPoints::keep_only(const std::vector<bool>& colliders) {
-    const auto unwanted = [&](const Entry& entry) { return !colliders[entry.collider]; };
-    count_ -= std::ranges::remove_if(std::span(entries_).first(count_), unwanted).size();
 }
 
 Scenery::Scenery(const std::vector<Collider>& colliders, const std::vector<uint32_t>& members, double wanted_reach) {
@@ -84,6 +91,12 @@ Scenery::Scenery(const std::vector<Collider>& colliders, const std::vector<uint3
             surfaces.push_back(std::move(surface));
         }
     }
+    size_t faces = endless_planes_.size();
+    for (const Surface& surface : surfaces) faces += surface.faces.size();
+    if (faces <= most_simple_faces) {
+        for (const Face& plane : endless_planes_) simple_surfaces_.push_back({plane});
+        for (const Surface& surface : surfaces) simple_surfaces_.push_back(surface.faces);
+    }
     zones_ = zones_of(std::move(surfaces), wanted_reach);
 }
 
@@ -96,24 +109,34 @@ Hit Scenery::first_hit(const Sweep& sweep) const {
     for (const Face& plane : endless_planes_) test(plane);
 
     const double padding = sweep.skin + sweep.trigger;
-    const double radius = 0.5 * glm::distance(sweep.from, sweep.to) + padding;
     for (const Zone& zone : zones_) {
-        const auto test_index = [&](uint32_t face) { test(zone.faces[face]); };
-        if (!zone.guide.visit_near(sweep.at(0.5), radius, test_index)) {
-            zone.tree.visit_along(sweep, padding, hit.fraction, test_index);
+        const auto test_patch = [&](uint32_t index) {
+            const Patch& patch = zone.patches[index];
+            for (uint32_t left = patch.suspects(sweep); left != 0; left &= left - 1)
+                test(patch.faces()[std::countr_zero(left)]);
+        };
+        if (zone.patches.size() <= few_patches) {
+            for (uint32_t index = 0; index < zone.patches.size(); ++index) test_patch(index);
+        } else if (!zone.guide.visit_near(sweep.at(0.5), 0.5 * glm::distance(sweep.from, sweep.to) + padding,
+                                          test_patch)) {
+            zone.tree.visit_along(sweep, padding, hit.fraction, test_patch);
         }
     }
     return hit;
 }
 
-void Scenery::find_nearest(const Vec3& point, double reach, NearestPoints& found) const {
+void Scenery::find_nearest(const Vec3& point, double reach, const std::vector<bool>& wanted,
+                           NearestPoints& found) const {
     found.clear();
-    for (const Face& plane : endless_planes_) found.offer(plane, point, reach);
+    for (const Face& plane : endless_planes_) {
+        if (wanted[plane.collider]) found.offer(plane, plane.collider, point, reach);
+    }
     for (const Zone& zone : zones_) {
-        const bool one_collider = zone.faces.front().collider == zone.faces.back().collider;
+        const bool one_collider = zone.patches.front().collider() == zone.patches.back().collider();
         double radius = reach;
-        visit_near(zone, point, radius, [&](const Face& face) {
-            const double to_beat = found.offer(face, point, reach);
+        visit_near(zone, point, radius, [&](const Patch& patch) {
+            if (!wanted[patch.collider()]) return;
+            const double to_beat = found.offer(patch, patch.collider(), point, reach);
             if (one_collider) radius = to_beat;
         });
     }
@@ -131,7 +154,9 @@ Vec3 Scenery::lifted(const Vec3& point) const {
         }
     };
     for (const Face& plane : endless_planes_) lift(plane);
-    for (const Zone& zone : zones_) visit_near(zone, point, radius, lift);
+    for (const Zone& zone : zones_) {
+        visit_near(zone, point, radius, [&](const Patch& patch) { std::ranges::for_each(patch.faces(), lift); });
+    }
     return result;
 }
 

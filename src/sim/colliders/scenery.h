@@ -11,9 +11,9 @@ struct Collider;
 
 /// Colliders of a like size, searched together. One grid could not serve both a wide floor and a thin pipe.
 struct Zone {
-    Zone(std::vector<Face> zone_faces, double wanted_reach);
+    Zone(std::vector<Patch> zone_patches, double wanted_reach);
 
-    std::vector<Face> faces;  ///< In order of collider.
+    std::vector<Patch> patches;  ///< Those of a collider are together.
     Bvh tree;
     Guide guide;
 };
@@ -34,11 +34,10 @@ public:
     static constexpr size_t capacity = 16;
 
     void clear() { count_ = 0; }
-    /// Keeps the face's nearest point if it is within `reach` and the nearest yet of its collider. Returns the
-    /// distance that another face of that collider must beat.
-    double offer(const Face& face, const Vec3& point, double reach);
-    /// `colliders` has a flag for each.
-    void keep_only(const std::vector<bool>& colliders);
+    /// Keeps the gap to a face or a patch if it is under `reach` and the least yet of its collider. Returns the
+    /// distance that another part of that collider must beat.
+    template <class Part>
+    double offer(const Part& part, uint32_t collider, const Vec3& point, double reach);
     std::span<const Entry> entries() const { return {entries_.data(), count_}; }
 
 private:
@@ -61,16 +60,20 @@ public:
     double least_skin() const { return least_skin_; }
 
     Hit first_hit(const Sweep& sweep) const;
-    void find_nearest(const Vec3& point, double reach, NearestPoints& found) const;
+    /// `wanted` has a flag for each of the setup's colliders.
+    void find_nearest(const Vec3& point, double reach, const std::vector<bool>& wanted, NearestPoints& found) const;
     /// A point that is on a surface but for its rounding to floats, moved to the front; any other, unchanged.
     Vec3 lifted(const Vec3& point) const;
 
     const std::vector<Face>& endless_planes() const { return endless_planes_; }
     const std::vector<Zone>& zones() const { return zones_; }
+    /// The faces of each collider, if there are so few in all that trying each is quicker than a search.
+    const std::vector<std::vector<Face>>& simple_surfaces() const { return simple_surfaces_; }
 
 private:
     std::vector<Face> endless_planes_;
     std::vector<Zone> zones_;
+    std::vector<std::vector<Face>> simple_surfaces_;
     double least_skin_ = 1e-5;
 };
 

@@ -8,10 +8,12 @@ namespace plume {
 
 class Scenery;
 
-using RowList = std::array<int32_t, block_capacity + widest_vector>;
+/// Sets `suspect` to 1 for each moving particle whose straight path may come within `margin` and a few skins of the
+/// scenery, and to 0 for the rest, up to a whole vector. Only suspects need an exact test. Returns whether there is
+/// one.
+bool screen(const Scenery& scenery, const Flight& flight, const Column& margin, Column& suspect);
 
-/// The rows of the moving particles whose straight path may come within `margin` and a few skins of the scenery.
-/// Most are let by here, a vector at a time, and only these go on to the exact tests.
-std::span<const int32_t> screen(const Scenery& scenery, const Flight& flight, const Column& margin, RowList& rows);
+using RowList = std::array<int32_t, block_capacity + widest_vector>;
+std::span<const int32_t> list_suspects(const Column& suspect, size_t count, RowList& rows);
 
 }  // namespace plume

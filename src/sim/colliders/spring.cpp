@@ -1,70 +1,224 @@
 #include "sim/colliders/spring.h"
 
-namespace plume {
+#include <bit>
+#include <glm/vec4.hpp>
+
+#include "sim/colliders/scenery.h"
+#include "sim/colliders/screen.h"
+
+#define HWY_TARGET_INCLUDE "sim/colliders/spring.cpp"
+#include "sim/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
 namespace {
+
+constexpr float nowhere = 1e30F;
+
+/// For a vector of particles, the gaps to the colliders near each. A lane's first gap is in layer 0, and so on.
+class Gaps {
+public:
+    size_t layers() const { return layers_; }
+    Floats distance(size_t layer) const { return part(layer, 0); }
+    Floats3 direction(size_t layer) const { return {part(layer, 1), part(layer, 2), part(layer, 3)}; }
+
+    void clear() { layers_ = 0; }
+
+    void add_layer(Floats distance, const Floats3& direction) {
+        auto& parts = numbers_[layers_++];
+        hn::Store(distance, float_tag, parts[0].data());
+        hn::Store(direction.x, float_tag, parts[1].data());
+        hn::Store(direction.y, float_tag, parts[2].data());
+        hn::Store(direction.z, float_tag, parts[3].data());
+    }
+
+    /// Replaces all of the lane's gaps.
+    void set_lane(size_t lane, std::span<const NearestPoints::Entry> entries) {
+        while (layers_ < entries.size()) add_layer(all(nowhere), all3(Vec3(0.0)));
+        for (size_t layer = 0; layer < layers_; ++layer) {
+            const Face::Gap gap = layer < entries.size() ? entries[layer].gap : Face::Gap{nowhere};
+            const glm::vec4 parts(gap.distance, gap.direction);
+            for (int i = 0; i < 4; ++i) numbers_[layer][i][lane] = parts[i];
+        }
+    }
+
+private:
+    Floats part(size_t layer, size_t index) const { return hn::Load(float_tag, numbers_[layer][index].data()); }
+
+    alignas(64) std::array<std::array<std::array<float, lanes>, 4>, NearestPoints::capacity> numbers_{};
+    size_t layers_ = 0;
+};
+
+HWY_INLINE Floats height(const HalfSpace& space, const Floats3& point) {
+    return dot(all3(space.normal), point) - all(static_cast<float>(space.offset));
+}
+
+/// Adds a layer for a collider with few faces by trying them all. Returns the lanes that it could not settle: those
+/// whose nearest point is on an edge.
+HWY_INLINE Mask try_each_face(const std::vector<Face>& faces, const Floats3& point, Floats reach, Gaps& gaps) {
+    Floats least = reach * reach;
+    Floats above = all(nowhere);
+    Floats beside = all(0);
+    Floats3 normal = all3(Vec3(0.0));
+    for (const Face& face : faces) {
+        const Floats face_above = height(face.plane, point);
+        if (hn::AllFalse(float_tag, face_above * face_above < least)) continue;
+        Floats face_beside = all(0);
+        for (const HalfSpace& edge : face.edges) face_beside = hn::Min(face_beside, height(edge, point));
+        const Floats square = face_above * face_above + face_beside * face_beside;
+        const Mask nearer = square < least;
+        least = hn::IfThenElse(nearer, square, least);
+        above = hn::IfThenElse(nearer, face_above, above);
+        beside = hn::IfThenElse(nearer, face_beside, beside);
+        normal = select(nearer, all3(face.plane.normal), normal);
+    }
+    if (!hn::AllTrue(float_tag, above == all(nowhere))) {
+        gaps.add_layer(hn::Abs(above), normal * hn::IfThenElse(above < all(0), all(-1), all(1)));
+    }
+    return beside < all(0);
+}
+
+HWY_INLINE void find_gaps(const Scenery& scenery, const Cushion& cushion, const Batch& batch, size_t row, Mask wanted,
+                          Floats reach, NearestPoints& nearest, Gaps& gaps) {
+    gaps.clear();
+    Mask unsettled = wanted;
+    if (!scenery.simple_surfaces().empty()) {
+        unsettled = load(batch.age, row) <= all(0);
+        for (const std::vector<Face>& faces : scenery.simple_surfaces()) {
+            if (!cushion.covers[faces[0].collider]) continue;
+            unsettled = hn::Or(unsettled, try_each_face(faces, load(batch.block.position, row), reach, gaps));
+        }
+    }
+    alignas(64) std::array<float, lanes> reaches;
+    hn::Store(reach, float_tag, reaches.data());
+    for (uint32_t left = bits_of(hn::And(wanted, unsettled)); left != 0; left &= left - 1) {
+        const size_t lane = std::countr_zero(left);
+        const Vec3 point = batch.block.position.at(row + lane);
+        scenery.find_nearest(batch.age[row + lane] > 0 ? point : scenery.lifted(point), reaches[lane], cushion.covers,
+                             nearest);
+        gaps.set_lane(lane, nearest.entries());
+    }
+}
+
+/// A vector of particles over their span.
+struct Bodies {
+    Floats3 velocity;
+    Floats3 thrust;
+    Floats3 wander;
+    Floats drag;
+    Floats span;
+    Floats glide;
+    Floats driven;
+    Floats margin;
+};
 
 /// Along a normal.
 struct Push {
-    double thrust = 0;
-    double wander = 0;
+    Floats thrust;
+    Floats wander;
 };
 
-/// The theta method along the normal. A soft spring takes the trapezoid rule, which keeps its energy; as the step
-/// grows too long to follow it, that blends into backward Euler, which is stable at any stiffness.
-Push push_of(const Spring& spring, double margin, const Face::Gap& gap, const Interval& interval, const Body& body) {
-    const Vec3& normal = gap.direction;
-    const double speed = glm::dot(body.velocity, normal);
-    const double free_acceleration = glm::dot(body.acceleration(), normal);
-    const double coast = (speed + glm::dot(body.wander, normal)) * interval.time;
-    const double depth = margin - gap.distance;
-    const double free_depth = depth - coast - free_acceleration * interval.to_position;
-    if (depth <= 0 && free_depth <= 0) return {};
+/// The theta method. A soft spring takes the trapezoid rule, which keeps its energy; as the step grows too long to
+/// follow it, that blends into backward Euler, which is stable at any stiffness.
+HWY_INLINE Push push_of(const Spring& spring, const Bodies& bodies, Floats distance, const Floats3& normal) {
+    const Floats zero = all(0);
+    const Floats one = all(1);
+    const Floats speed = dot(bodies.velocity, normal);
+    const Floats free_acceleration = dot(bodies.thrust, normal) - bodies.drag * speed;
+    const Floats coast = (speed + dot(bodies.wander, normal)) * bodies.span;
+    const Floats depth = bodies.margin - distance;
+    const Floats free_depth = depth - coast - free_acceleration * bodies.driven;
+    const Floats deepest = hn::Max(depth, free_depth);
     // The share of the step that is spent inside the margin.
-    const double share = depth > 0 && free_depth > 0 ? 1 : std::max(depth, free_depth) / std::abs(depth - free_depth);
+    const Floats share = deepest / (deepest - hn::Min(hn::Min(depth, free_depth), zero));
 
-    const double hardness = 0.5 * spring.stiffness * interval.time * interval.time;
-    const double blend = hardness * hardness / (1 + hardness * hardness);
-    const double early_stiffness = 0.5 * (1 - blend) * spring.stiffness * share;
-    const double late_stiffness = 0.5 * (1 + blend) * spring.stiffness * share;
-    const double lead = blend * (interval.time * interval.to_velocity - interval.to_position);
-    const double to_position = interval.to_position + lead;
+    const Floats half_stiffness = all(static_cast<float>(0.5 * spring.stiffness));
+    const Floats hardness = half_stiffness * bodies.span * bodies.span;
+    const Floats softness = one / (one + hardness * hardness);
+    const Floats early_stiffness = softness * half_stiffness * share;
+    const Floats late_stiffness = (all(2) - softness) * half_stiffness * share;
+    const Floats lead = (one - softness) * (bodies.span * bodies.glide - bodies.driven);
+    const Floats driven = bodies.driven + lead;
 
     // The weight of the end speed is such that damping alone never reverses the particle.
-    const double damping = spring.damping * share;
-    const double late_damping = damping * (1 + damping * interval.time) / (2 + damping * interval.time);
-    const double inertia = 1 + late_damping * interval.to_velocity;
+    const Floats damping = all(static_cast<float>(spring.damping)) * share;
+    const Floats late_damping = damping - damping / (all(2) + damping * bodies.span);
+    const Floats inertia = one + late_damping * bodies.glide;
 
     // Solves for the whole acceleration twice, as if it ended outside the margin and inside. The larger is right.
-    const double drive = free_acceleration + early_stiffness * std::max(depth, 0.0) - damping * speed;
-    const double acceleration = std::max(
-        drive / inertia, (drive + late_stiffness * (depth - coast)) / (inertia + late_stiffness * to_position));
+    const Floats drive = free_acceleration + early_stiffness * hn::Max(depth, zero) - damping * speed;
+    const Floats acceleration =
+        hn::Max(drive / inertia, (drive + late_stiffness * (depth - coast)) / (inertia + late_stiffness * driven));
+
     // One that reaches the surface even so is stopped there. A push that went on after that would add energy.
-    if (gap.distance + coast + acceleration * to_position < 0) return {};
-    return {acceleration - free_acceleration, acceleration * lead / interval.time};
+    const Mask pushed = hn::And(deepest > zero, distance + coast + acceleration * driven >= zero);
+    return {hn::IfThenElseZero(pushed, acceleration - free_acceleration),
+            hn::IfThenElseZero(pushed, acceleration * lead / bodies.span)};
 }
 
-void apply(const Push& push, const Vec3& direction, Body& body) {
-    body.thrust += push.thrust * direction;
-    body.wander += push.wander * direction;
+/// Each spring is solved given the others' latest push (Gauss-Seidel), a few times over in the lanes with several.
+HWY_INLINE void add_pushes(const Spring& spring, const Gaps& gaps, Mask wanted, Bodies& bodies) {
+    constexpr int most_rounds = 4;
+    std::array<Push, NearestPoints::capacity> pushes;
+    Floats springs = all(0);
+    for (int round = 0; round < most_rounds && !hn::AllFalse(float_tag, wanted); ++round) {
+        for (size_t layer = 0; layer < gaps.layers(); ++layer) {
+            const Floats3 normal = gaps.direction(layer);
+            const Mask near = hn::And(wanted, gaps.distance(layer) < all(nowhere));
+            const auto add = [&](Floats thrust, Floats wander) HWY_ATTR {
+                bodies.thrust = select(near, bodies.thrust + normal * thrust, bodies.thrust);
+                bodies.wander = select(near, bodies.wander + normal * wander, bodies.wander);
+            };
+            if (round == 0) springs += hn::IfThenElseZero(near, all(1));
+            if (round > 0) add(hn::Neg(pushes[layer].thrust), hn::Neg(pushes[layer].wander));
+            pushes[layer] = push_of(spring, bodies, gaps.distance(layer), normal);
+            add(pushes[layer].thrust, pushes[layer].wander);
+        }
+        wanted = springs > all(1);
+    }
 }
 
 }  // namespace
 
-void add_springs(const Spring& spring, double margin, std::span<const NearestPoints::Entry> points,
-                 const Interval& interval, Body& body) {
-    if (points.size() == 1)
-        return apply(push_of(spring, margin, points[0].gap, interval, body), points[0].gap.direction, body);
+void push_rows(const Cushion& cushion, const Scenery& scenery, const Flight& flight, const DragFactors& factors,
+               const Column& margin, const Column& suspect, Columns& thrust, Columns& wander) {
+    const Block& block = flight.batch.block;
+    NearestPoints nearest;
+    Gaps gaps;
+    for (size_t row = 0; row < block.count; row += lanes) {
+        const Mask wanted = load(suspect, row) > all(0);
+        if (hn::AllFalse(float_tag, wanted)) continue;
+        const Floats3 move = load(flight.position, row) - load(block.position, row);
+        const Floats reach =
+            hn::Min(load(margin, row) + hn::Sqrt(dot(move, move)), all(Cushion::reach) * load(margin, row));
+        find_gaps(scenery, cushion, flight.batch, row, wanted, reach, nearest, gaps);
 
-    // Each spring is solved again, given the others' latest push (Gauss-Seidel).
-    constexpr int rounds = 4;
-    std::array<Push, NearestPoints::capacity> pushes{};
-    for (int round = 0; round < rounds; ++round) {
-        for (size_t i = 0; i < points.size(); ++i) {
-            apply(pushes[i], -points[i].gap.direction, body);
-            pushes[i] = push_of(spring, margin, points[i].gap, interval, body);
-            apply(pushes[i], points[i].gap.direction, body);
-        }
+        Bodies bodies{load(block.velocity, row), load(thrust, row),      load(wander, row),
+                      load(flight.drag, row),    load(flight.span, row), load(factors.glide, row),
+                      load(factors.driven, row), load(margin, row)};
+        add_pushes(cushion.spring, gaps, wanted, bodies);
+        store(bodies.thrust, thrust, row);
+        store(bodies.wander, wander, row);
     }
 }
 
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(push_rows);
+
+bool Cushion::push(const Scenery& scenery, const Flight& flight, const DragFactors& factors, Columns& thrust,
+                   Columns& wander) const {
+    Column margins;
+    margin.evaluate(flight.batch, margins);
+    Column suspect;
+    if (!screen(scenery, flight, margins, suspect)) return false;
+    HWY_DYNAMIC_DISPATCH(push_rows)(*this, scenery, flight, factors, margins, suspect, thrust, wander);
+    return true;
+}
+
 }  // namespace plume
+#endif

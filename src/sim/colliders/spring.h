@@ -1,14 +1,28 @@
 #pragma once
 
-#include "sim/colliders/body.h"
+#include <vector>
+
 #include "sim/colliders/response.h"
-#include "sim/colliders/scenery.h"
+#include "sim/motion.h"
+#include "sim/track.h"
 
 namespace plume {
 
-/// Adds to the body's thrust and wander the steady push that stands, over the interval, for a spring from each of
-/// the points that were nearest at its start.
-void add_springs(const Spring& spring, double margin, std::span<const NearestPoints::Entry> points,
-                 const Interval& interval, Body& body);
+class Scenery;
+
+/// A spring, and the colliders that have it.
+struct Cushion {
+    Spring spring;
+    Track margin;
+    std::vector<bool> covers;  ///< For each of the setup's colliders.
+
+    /// It looks this many margins far, for the particles that will come within one during the step.
+    static constexpr float reach = 2;
+
+    /// Adds the steady push that stands for the spring over the step to `thrust` and `wander`, which are the
+    /// flight's own and not uniform. Returns false if it surely added none.
+    bool push(const Scenery& scenery, const Flight& flight, const DragFactors& factors, Columns& thrust,
+              Columns& wander) const;
+};
 
 }  // namespace plume
