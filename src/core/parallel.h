@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -35,6 +36,17 @@ template <class Body>
 void parallel_for(size_t count, const Body& body) {
     detail::parallel_for(count, &body,
                          [](const void* erased, size_t index) { (*static_cast<const Body*>(erased))(index); });
+}
+
+/// Enough chunks to keep all threads busy, but none with much fewer than `least_items`.
+inline size_t chunk_count(size_t items, size_t least_items) {
+    return std::clamp<size_t>(items / least_items, 1, 2 * static_cast<size_t>(thread_count()));
+}
+
+/// Splits `items` evenly, and calls `body(chunk, begin, end)` for each chunk as `parallel_for` does.
+template <class Body>
+void parallel_chunks(size_t items, size_t chunks, const Body& body) {
+    parallel_for(chunks, [&](size_t chunk) { body(chunk, items * chunk / chunks, items * (chunk + 1) / chunks); });
 }
 
 /// Runs `here` on this thread, which may own a GL context, while the pool runs `elsewhere`.

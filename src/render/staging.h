@@ -9,12 +9,6 @@ namespace plume {
 
 /// All that a picture depends on, besides the particles.
 struct Staging {
-    struct Cast {
-        Look look;
-        double detail = 1;
-        Vec3 position{0.0};  ///< Of the emitter, if it stands still; the middle of its travels if not.
-    };
-
     Size size;
     FrameRate fps;
     Camera camera;

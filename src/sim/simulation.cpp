@@ -36,6 +36,7 @@ struct Task {
     size_t flock;
     size_t block;
     size_t first_row;
+    size_t rows;
     Leg leg;
 };
 
@@ -76,7 +77,7 @@ void Simulation::State::plan(double to_tick) {
             const size_t present_rows = block < flock.blocks.size() ? flock.blocks[block]->count : 0;
             const size_t room = block + 1 < flock.blocks.size() ? 0 : block_capacity - present_rows;
             const size_t newborns = std::min<uint64_t>(room, end_id - next_id);
-            tasks.push_back({index, block, task_rows, {tick, to_tick, next_id, newborns}});
+            tasks.push_back({index, block, task_rows, present_rows + newborns, {tick, to_tick, next_id, newborns}});
             next_id += newborns;
             task_rows += present_rows + newborns;
             if (static_cast<double>(task_rows) > most_particles + most_births_in_a_leg) {
@@ -156,7 +157,7 @@ void Simulation::State::show(size_t index, const std::function<void(const Part&)
         flock.stepper.run(task.leg, copy, age);
         block = &copy;
     }
-    visitor({index, task.flock, task.first_row, {*block, age, clock.time_of(present), flock.stepper.key()}});
+    visitor({index, task.flock, task.first_row, task.rows, {*block, age, clock.time_of(present), flock.stepper.key()}});
 }
 
 Simulation::Simulation(const Setup& setup)

@@ -25,7 +25,9 @@ public:
     struct Part {
         size_t index;
         size_t emitter;
-        size_t first_row;  ///< Room for the part, in an array of `row_bound()` rows. It may use fewer.
+        /// Room for the part, in an array of `row_bound()` rows. It may use fewer.
+        size_t first_row;
+        size_t rows;
         const Batch& batch;
     };
     size_t part_count() const;

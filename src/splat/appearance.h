@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/track.h"
+#include "splat/blackbody.h"
 #include "splat/look.h"
 
 namespace plume {
@@ -13,17 +14,26 @@ public:
 
     struct Traits {
         Column size;
-        Columns color;  ///< Linear and not premultiplied, with the glow of the temperature.
+        /// Linear and not premultiplied. The albedo of a lit particle; the light of any other, with its glow.
+        Columns color;
         Column alpha;
     };
     void evaluate(const Batch& batch, Traits& traits) const;
+
+    /// Only the size and the alpha.
+    void evaluate_cover(const Batch& batch, Traits& traits) const;
+
+    bool glows() const { return temperature_.has_value(); }
+    /// The light of the `temperature` alone.
+    void evaluate_glow(const Batch& batch, Columns& light) const;
 
 private:
     Track size_;
     Track color_;
     Track alpha_;
     std::optional<Track> temperature_;
-    float glow_scale_ = 1;
+    std::optional<Blackbody> blackbody_;
+    bool lit_ = false;
     float thinning_;
 };
 

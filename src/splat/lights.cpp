@@ -11,10 +11,11 @@ Fields Sun::fields() {
 }
 
 Fields PointLight::fields() {
-    return {{"position", slot(position, coordinate_limits), "Where it is. It casts no shadow of geometry."},
+    return {{"position", slot(position, coordinate_limits),
+             "Where it is. Smoke shadows itself from it; nothing else casts a shadow."},
             {"color", slot(color), "Of its light."},
             {"intensity", slot(intensity, color_limits), "At one metre. It falls with the square of the distance."},
-            {"radius", slot(radius, length_limits), "Nearer than this it grows no brighter."}};
+            {"radius", slot(radius, length_limits), "Its size, which keeps things close by from burning out."}};
 }
 
 Fields Smoke::fields() {

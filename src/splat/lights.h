@@ -14,6 +14,7 @@ struct Sun {
 
     Fields fields();
     void check(Findings& findings) const { findings.need_direction("direction", direction); }
+    Vec3 light() const { return color.rgb * intensity; }
 };
 
 struct PointLight {

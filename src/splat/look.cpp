@@ -42,7 +42,8 @@ Fields Look::fields() {
             {"color", slot(color), "Multiplies the texture."},
             {"alpha", slot(alpha, share_limits), "The opacity; for `add`, a multiplier of the light."},
             {"temperature", slot(temperature, Limits{0, 40000, "K"}),
-             "Multiplies `color` by a black body's glow, which also lights the scene."},
+             "A black body's glow, which also lights the scene. It multiplies `color`, or is added if the sprite is "
+             "`lit`."},
             {"draw", slot(draw, Need::optional), "What is drawn for a particle."}};
 }
 

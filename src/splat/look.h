@@ -52,4 +52,11 @@ struct Look {
     Fields fields();
 };
 
+/// An emitter, as drawing sees it.
+struct Cast {
+    Look look;
+    double detail = 1;
+    Vec3 position{0.0};  ///< Of the emitter, if it stands still; the middle of its travels if not.
+};
+
 }  // namespace plume

@@ -1,0 +1,40 @@
+#include "core/noise.h"
+
+namespace plume {
+namespace {
+
+double lattice_value(const glm::ivec3& corner, uint32_t seed) {
+    const glm::uvec3 parts = glm::uvec3(corner) * glm::uvec3(0x8da6b343, 0xd8163841, 0xcb1ab31f);
+    uint32_t bits = parts.x + parts.y + parts.z + seed * 0x9e3779b9;
+    bits = (bits ^ bits >> 16) * 0x7feb352d;
+    bits = (bits ^ bits >> 15) * 0x846ca68b;
+    return (bits ^ bits >> 16) * 0x1p-31 - 1;
+}
+
+double value_noise(const Vec3& point, uint32_t seed) {
+    const glm::ivec3 cell(glm::floor(point));
+    const Vec3 share = glm::smoothstep(0.0, 1.0, glm::fract(point));
+    const auto along_x = [&](int y, int z) {
+        return glm::mix(lattice_value(cell + glm::ivec3(0, y, z), seed),
+                        lattice_value(cell + glm::ivec3(1, y, z), seed), share.x);
+    };
+    return glm::mix(glm::mix(along_x(0, 0), along_x(1, 0), share.y), glm::mix(along_x(0, 1), along_x(1, 1), share.y),
+                    share.z);
+}
+
+}  // namespace
+
+double fractal_noise(Vec3 point, int octaves, uint32_t seed) {
+    double sum = 0;
+    double total = 0;
+    double weight = 1;
+    for (int octave = 0; octave < octaves; ++octave) {
+        sum += weight * value_noise(point, seed);
+        total += weight;
+        weight *= 0.5;
+        point = point * 2.03 + 17.3;  // off the last octave's lattice
+    }
+    return sum / total;
+}
+
+}  // namespace plume

@@ -1,0 +1,66 @@
+#include "splat/appearance.h"
+
+#include "core/portable_math.h"
+
+#define HWY_TARGET_INCLUDE "splat/appearance.cpp"
+#include "sim/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+void thin_out(float thinning, size_t count, Column& size, Column& alpha) {
+    // Alpha cannot pass 1, so in a draft the area makes up the rest.
+    const auto new_size = [=](Floats width, Floats opacity) HWY_ATTR {
+        return width * all(thinning) * hn::Sqrt(hn::Max(opacity * all(thinning), all(1)));
+    };
+    const auto new_alpha = [=](Floats opacity) HWY_ATTR { return hn::Min(opacity * all(thinning), all(1)); };
+    map(size, count, new_size, size, alpha);
+    map(alpha, count, new_alpha, alpha);
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(thin_out);
+
+Appearance::Appearance(const Look& look, double detail)
+    : size_(look.size, "size"),
+      color_(look.color, "color"),
+      alpha_(look.alpha, "alpha"),
+      thinning_(static_cast<float>(portable::pow(detail, -1.0 / 3))) {
+    const auto* drawn = std::get_if<Sprite>(&look.draw);
+    const Sprite& sprite = drawn != nullptr ? *drawn : Sprite{};
+    lit_ = sprite.lit;
+    if (look.temperature) {
+        temperature_.emplace(*look.temperature, "temperature");
+        blackbody_.emplace(sprite.unit_temperature);
+    }
+}
+
+void Appearance::evaluate_cover(const Batch& batch, Traits& traits) const {
+    size_.evaluate(batch, traits.size);
+    alpha_.evaluate(batch, traits.alpha);
+    if (thinning_ != 1) HWY_DYNAMIC_DISPATCH(thin_out)(thinning_, batch.count(), traits.size, traits.alpha);
+}
+
+void Appearance::evaluate_glow(const Batch& batch, Columns& light) const {
+    if (!temperature_ || !blackbody_) return light.fill(Vec3(0.0));
+    Column kelvin;
+    temperature_->evaluate(batch, kelvin);
+    blackbody_->evaluate(kelvin, batch.count(), light);
+}
+
+void Appearance::evaluate(const Batch& batch, Traits& traits) const {
+    evaluate_cover(batch, traits);
+    color_.evaluate(batch, traits.color);
+    if (lit_ || !glows()) return;
+    Columns glow;
+    evaluate_glow(batch, glow);
+    for (int channel = 0; channel < 3; ++channel) multiply(traits.color[channel], glow[channel], batch.count());
+}
+
+}  // namespace plume
+#endif

@@ -1,0 +1,75 @@
+#include "splat/built_in_textures.h"
+
+#include "core/noise.h"
+#include "core/parallel.h"
+#include "sim/random.h"
+
+namespace plume {
+namespace {
+
+constexpr int side = 96;
+constexpr size_t variant_count = 8;
+
+/// Each takes a point from (-1, -1) to (1, 1), with Y up, and gives its alpha.
+using Painter = double (*)(Vec2 point, uint32_t variant);
+
+double puff(Vec2 point, uint32_t variant) {
+    const double radius = glm::length(point);
+    const double outline = radius + 0.35 * fractal_noise({point * 2.2, 0}, 3, variant);
+    const double clumps = 0.72 + 0.55 * fractal_noise({point * 3.5, 5}, 4, variant);
+    return clumps * glm::smoothstep(0.95, 0.1, outline) * glm::smoothstep(1.0, 0.75, radius);
+}
+
+double flame(Vec2 point, uint32_t variant) {
+    const double height = 0.5 * (point.y + 1);
+    const double sway = 0.55 * height * fractal_noise({point.x, point.y * 1.6, 0}, 2, variant);
+    const double half_width = 1.75 * glm::sqrt(height) * (1 - height) + 1e-6;
+    const double streaks = 0.85 + 0.3 * fractal_noise({point.x * 5, point.y * 1.5, 5}, 2, variant);
+    return streaks * glm::smoothstep(1.0, 0.45, glm::abs(point.x - sway) / half_width) *
+           glm::smoothstep(0.0, 0.3, height) * glm::smoothstep(1.0, 0.6, height);
+}
+
+double distance_to_stroke(Vec2 point, Vec2 start, Vec2 direction, double length) {
+    return glm::distance(point, start + direction * glm::clamp(glm::dot(point - start, direction), 0.0, length));
+}
+
+double flake(Vec2 point, uint32_t variant) {
+    // Three mirrors fold the plane into the twelfth that lies beside the arm along +Y.
+    constexpr double sin60 = 0.8660254037844386;
+    point = glm::abs(point);
+    for (const Vec2& mirror : {Vec2(0.5, -sin60), Vec2(sin60, -0.5)}) {
+        point -= 2 * glm::max(0.0, glm::dot(point, mirror)) * mirror;
+        point.x = glm::abs(point.x);
+    }
+    const RandomKey key = RandomKey(variant) / "flake";
+    double distance = glm::min(distance_to_stroke(point, {0, 0}, {0, 1}, 0.9) - 0.04,
+                               glm::dot(point, {0.5, sin60}) - 0.08 - 0.16 * key.unit());
+    for (int branch = 0; branch < 3; ++branch) {
+        const double root = 0.28 + 0.2 * branch + 0.06 * (key / branch / "root").unit();
+        const double length = glm::min(root * 0.8, 0.95 - root) * (0.45 + 0.45 * (key / branch).unit());
+        distance = glm::min(distance, distance_to_stroke(point, {0, root}, {sin60, 0.5}, length) - 0.03);
+    }
+    return 0.5 - distance * side / 2;
+}
+
+LinearImage paint(Painter painter, uint32_t variant) {
+    LinearImage image{{side, side}, {}};
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            const Vec2 point = Vec2(2 * x + 1 - side, side - 2 * y - 1) / double{side};
+            image.pixels.emplace_back(glm::clamp(painter(point, variant), 0.0, 1.0));
+        }
+    }
+    return image;
+}
+
+}  // namespace
+
+std::vector<LinearImage> generate_variants(BuiltInTexture texture) {
+    const Painter painter = texture == BuiltInTexture::puff ? puff : texture == BuiltInTexture::flame ? flame : flake;
+    std::vector<LinearImage> variants(variant_count);
+    parallel_for(variant_count, [&](size_t index) { variants[index] = paint(painter, static_cast<uint32_t>(index)); });
+    return variants;
+}
+
+}  // namespace plume

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "splat/splat.h"
+
+namespace plume {
+
+/// A parallel radix sort that keeps its buffers from frame to frame.
+class DepthSort {
+public:
+    /// The rows whose box is not empty, by rising key. Of equal keys the later row comes first, as it lies on top.
+    void sort(std::span<const uint32_t> keys, std::span<const PixelBox> boxes, std::vector<uint32_t>& order);
+
+private:
+    static constexpr int digit_bits = 11;
+    using Histogram = std::array<uint32_t, 1 << digit_bits>;
+
+    template <class Read, class Write>
+    size_t pass(size_t count, int shift, const Read& read, const Write& write);
+
+    std::vector<Histogram> histograms_;
+    /// A key over its row.
+    std::array<std::vector<uint64_t>, 2> entries_;
+};
+
+}  // namespace plume

@@ -1,0 +1,38 @@
+#include "sim/lanes-inl.h"
+#include "splat/light/lattice.h"
+
+#if defined(PLUME_SPLAT_CORNERS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUME_SPLAT_CORNERS_INL
+#undef PLUME_SPLAT_CORNERS_INL
+#else
+#define PLUME_SPLAT_CORNERS_INL
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+/// The lattice cell round each of a vector of positions. One outside the lattice is moved onto its side.
+struct Cells {
+    Ints index;     ///< Of the lowest corner.
+    Floats3 share;  ///< How far towards the highest.
+    Mask inside;
+};
+
+HWY_INLINE Cells cells_at(const Lattice& lattice, const Floats3& position) {
+    const Floats3 exact = (position - all3(lattice.origin())) * all(static_cast<float>(1 / lattice.cell));
+    const glm::vec3 last = glm::vec3(lattice.count) - 1.001F;
+    // Written so that an unused lane that is not a number also lands in the lattice.
+    const auto bounded = [](Floats x, float high)
+                             HWY_ATTR { return hn::IfThenElseZero(x > all(0), hn::Min(x, all(high))); };
+    const Floats3 within{bounded(exact.x, last.x), bounded(exact.y, last.y), bounded(exact.z, last.z)};
+    const Floats3 low{hn::Floor(within.x), hn::Floor(within.y), hn::Floor(within.z)};
+    const glm::ivec3 strides = lattice.strides();
+    return {hn::ConvertTo(int_tag, low.x) + hn::ConvertTo(int_tag, low.y) * all_ints(strides.y) +
+                hn::ConvertTo(int_tag, low.z) * all_ints(strides.z),
+            within - low, hn::And(within.x == exact.x, hn::And(within.y == exact.y, within.z == exact.z))};
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,79 @@
+#include "splat/light/smoke_light.h"
+
+#include "core/parallel.h"
+#include "splat/light/scattering.h"
+#include "splat/light/sweep.h"
+
+namespace plume {
+namespace {
+
+/// The sky, as five beams from 35 degrees up and one from near the zenith. Their odd slants blur them as they go.
+const std::array<Vec3, 6> sky_directions{glm::normalize(Vec3(1.35, 1, 0.45)),  glm::normalize(Vec3(-0.85, 1, -1.15)),
+                                         glm::normalize(Vec3(-1.35, 1, 0.45)), glm::normalize(Vec3(0.85, 1, -1.15)),
+                                         glm::normalize(Vec3(0.1, 1, 1.45)),   glm::normalize(Vec3(-0.15, 1, -0.15))};
+
+bool is_on(const Vec3& light) {
+    return largest(light) > 0;
+}
+
+}  // namespace
+
+SmokeLight::SmokeLight(const Setting& setting, const Bounds& region, double cell)
+    : lights_(setting.lights), towards_sun_(unit_or(lights_.sun.direction, {0, 1, 0})) {
+    // The ground fills half of a particle's view, and is itself often in the smoke's shadow.
+    const Vec3 on_ground = lights_.sun.light() * glm::max(towards_sun_.y, 0.0) + lights_.sky.rgb;
+    bounce_ = 0.5 * setting.ground_albedo * on_ground;
+    for (const PointLight& point : lights_.points) {
+        points_.push_back({point.position, point.color.rgb * point.intensity, point.radius});
+    }
+    if (setting.solids.empty()) return;
+    const double width = 1.5 * largest(region.size());
+    sun_shade_.emplace_back(setting.solids, towards_sun_, region.center(), width, 2 * cell);
+    for (const Vec3& direction : sky_directions) {
+        sky_shades_.emplace_back(setting.solids, direction, region.center(), width, width / 24);
+    }
+}
+
+void SmokeLight::update(const Density& density, const View& view, std::span<const Lamp> fires) {
+    lattice_ = density.lattice();
+    const Volume& depths = density.depths();
+    const Smoke& smoke = lights_.smoke;
+    const auto sum_beams = [&](std::span<const Vec3> directions, Volume& light) {
+        light.assign(depths.size(), 0);
+        for (const Vec3& direction : directions) {
+            sweep_light(lattice_, depths, {direction, smoke.shadow}, static_cast<float>(smoke.multiple), light);
+        }
+    };
+    const Vec3 sun = lights_.sun.light();
+    const Vec3 towards_ground = glm::normalize(Vec3(0.4, -1, 0.4));
+    const std::span<const Vec3> sky(sky_directions);
+    parallel_for(2, [&](size_t half) {
+        if (is_on(lights_.sky.rgb)) sum_beams(sky.subspan(3 * half, 3), sky_light_[half]);
+        if (half == 0 && is_on(sun)) sweep_depth(lattice_, depths, {towards_sun_, smoke.shadow}, sun_depth_);
+        if (half == 1 && is_on(bounce_)) sum_beams({&towards_ground, 1}, bounce_light_);
+    });
+
+    const Illumination illumination{.lattice = lattice_,
+                                    .density = depths,
+                                    .view = view,
+                                    .smoke = smoke,
+                                    .towards_sun = towards_sun_,
+                                    .sun = sun,
+                                    .sky_beam = lights_.sky.rgb / static_cast<double>(sky.size()),
+                                    .bounce = bounce_,
+                                    .sun_depth = sun_depth_,
+                                    .sky_light = sky_light_,
+                                    .bounce_light = bounce_light_,
+                                    .sun_shade = sun_shade_,
+                                    .sky_shades = sky_shades_,
+                                    .points = points_,
+                                    .fires = fires};
+    if (light_.size() < depths.size()) light_.resize(depths.size());
+    parallel_for(lattice_.count.y, [&](size_t y) { scatter_slice(illumination, static_cast<int>(y), light_.data()); });
+}
+
+void SmokeLight::illuminate(const Block& block, Columns& albedo) const {
+    multiply_by_light(lattice_, light_.data(), block, albedo);
+}
+
+}  // namespace plume

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include "splat/light/density.h"
+#include "splat/light/fire_light.h"
+#include "splat/light/shade.h"
+#include "splat/lights.h"
+#include "splat/view.h"
+
+namespace plume {
+
+/// What smoke stands in.
+struct Setting {
+    Lights lights;
+    Vec3 ground_albedo{0.0};
+    Facets solids;
+};
+
+/// The light that reaches smoke and is scattered to the eye, worked out on a lattice and read by each particle.
+class SmokeLight {
+public:
+    /// Solids shade the smoke within `region`.
+    SmokeLight(const Setting& setting, const Bounds& region, double cell);
+
+    void update(const Density& density, const View& view, std::span<const Lamp> fires);
+    /// Multiplies each particle's albedo by its light.
+    void illuminate(const Block& block, Columns& albedo) const;
+
+    const Lattice& lattice() const { return lattice_; }
+    /// The optical depth of the smoke between each point and the sun.
+    const Volume& sun_depth() const { return sun_depth_; }
+
+private:
+    Lights lights_;
+    Vec3 towards_sun_;
+    Vec3 bounce_;
+    std::vector<Lamp> points_;
+    std::vector<Shade> sun_shade_;
+    std::vector<Shade> sky_shades_;
+
+    Lattice lattice_;
+    Volume sun_depth_;
+    std::array<Volume, 2> sky_light_;
+    Volume bounce_light_;
+    /// Only set at the points that have smoke.
+    std::vector<glm::vec4> light_;
+};
+
+}  // namespace plume

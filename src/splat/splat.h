@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
+#include <vector>
+
+namespace plume {
+
+/// How a splat's coverage follows from (u, v). shaders/splat.frag has the same numbers.
+enum class Footprint : uint32_t { soft, disc, square, mask, picture };
+
+/// A particle made ready to draw: a parallelogram on the screen, over which u and v run from -1 to 1.
+/// One cache line, since the sorted order reads them at random.
+struct alignas(64) Splat {
+    glm::vec2 center;  ///< In pixels, a multiple of 1/256.
+    float depth;
+    float fade_rate;  ///< 1 / the distance over which it fades in front of geometry.
+
+    glm::vec2 u_per_pixel;
+    glm::vec2 v_per_pixel;  ///< Its x is 0 for `soft` and `disc`, which look the same however they are turned.
+
+    glm::vec4 color;  ///< Linear and premultiplied. Added light has an alpha of 0.
+
+    glm::vec2 edge_sharpness;  ///< Pixels for each unit of u and of v, across the edge.
+    uint32_t first_image;      ///< A handle in the atlas, shifted up by 8 bits over the `Footprint`.
+    uint32_t second_image;     ///< Another, over its share in 255ths.
+
+    Footprint footprint() const { return static_cast<Footprint>(first_image & 0xff); }
+};
+static_assert(sizeof(Splat) == 64);
+
+/// The pixels that a splat may touch, without the right and bottom edges. Empty if it is not seen.
+struct PixelBox {
+    uint16_t left, top, right, bottom;
+
+    bool empty() const { return right == 0; }
+};
+
+/// A frame's splats. The arrays have one row for each particle, by emitter and id, and may have unused rows.
+struct Splats {
+    std::vector<Splat> splats;
+    std::vector<PixelBox> boxes;
+    /// The rows to draw, from front to back; or as they come, if none hides another.
+    std::vector<uint32_t> order;
+};
+
+}  // namespace plume

@@ -1,0 +1,156 @@
+#include "splat/splat_maker.h"
+
+#include <algorithm>
+
+namespace plume {
+namespace {
+
+/// The metres that the picture's height spans where `point` is.
+double picture_height_at(const View& view, const Vec3& point) {
+    return view.height_at(std::max(view.depth_of(point), 0.25 * view.target_depth));
+}
+
+/// Without the copy and the doubling of `resize`: these are the largest arrays, and they are rewritten each frame.
+template <class Item>
+void make_room(std::vector<Item>& items, size_t count) {
+    if (items.size() >= count) return;
+    if (items.capacity() < count) {
+        items = std::vector<Item>();
+        items.reserve(count + count / 4);
+    }
+    items.resize(count);
+}
+
+}  // namespace
+
+SplatMaker::SplatMaker(Shot shot)
+    : shot_(std::move(shot)),
+      lens_{.view = View(shot_.camera, shot_.size, 0),
+            .shutter_seconds = shot_.camera.shutter / 360 / shot_.fps.per_second(),
+            .near_fade = shot_.camera.near_fade,
+            .haze_distance = shot_.haze_distance,
+            .haze_color = shot_.haze_color} {
+    Bounds lit_places;
+    std::vector<Role*> fire_roles;
+    std::vector<Vec3> fire_places;
+    for (const auto& [look, detail, position] : shot_.cast) {
+        std::unique_ptr<Role>& role = roles_.emplace_back();
+        const auto* sprite = std::get_if<Sprite>(&look.draw);
+        if (sprite == nullptr) continue;
+        role = std::make_unique<Role>(
+            Role{*sprite, atlas_.add(sprite->texture), Appearance(look, detail), Track(sprite->angle, "angle")});
+        if (sprite->stretch) role->stretch.emplace(*sprite->stretch, "stretch");
+        needs_sort_ = needs_sort_ || sprite->blend == Blend::alpha;
+        if (sprite->lit) lit_places.grow(position);
+        if (look.temperature && shot_.setting.lights.fire > 0) {
+            role->fire = std::make_unique<FireLight>(look, detail, role->texture.fill, position,
+                                                     picture_height_at(view(), position));
+            fire_roles.push_back(role.get());
+            fire_places.push_back(position);
+        }
+    }
+    const std::vector<size_t> groups = group_by_place(fire_places);
+    for (size_t index = 0; index < groups.size(); ++index) {
+        fire_roles[index]->fire_group = groups[index];
+        fires_.resize(std::max(fires_.size(), groups[index] + 1));
+    }
+    if (lit_places.empty()) return;
+    smoke_focus_ = lit_places.center();
+    smoke_cell_ = picture_height_at(view(), smoke_focus_) / static_cast<double>(shot_.setting.lights.smoke.resolution);
+    smoke_.emplace(shot_.setting, smoke_window(view()), smoke_cell_);
+}
+
+/// A cube a little wider than a 16:9 picture, on the line of sight. Smoke beyond it takes the light of its sides.
+Bounds SplatMaker::smoke_window(const View& view) const {
+    const Vec3 center = view.eye + view.forward * std::max(view.depth_of(smoke_focus_), 0.0);
+    return Bounds{center, center}.padded(smoke_cell_ * static_cast<double>(shot_.setting.lights.smoke.resolution));
+}
+
+void SplatMaker::survey(const Simulation::Part& part) {
+    static thread_local Appearance::Traits traits;
+    const Role* role = roles_[part.emitter].get();
+    if (role == nullptr || part.batch.count() == 0) return;
+    if (role->style.lit) {
+        role->appearance.evaluate_cover(part.batch, traits);
+        if (role->fire) role->appearance.evaluate_glow(part.batch, traits.color);
+    } else if (role->fire) {
+        role->appearance.evaluate(part.batch, traits);
+    }
+    if (role->fire) role->fire->add(part.batch.block, traits, traits.color);
+    if (!role->style.lit) return;
+    const glm::vec2 proportions = role->texture.proportions;
+    Column cover;
+    cover.fill(role->style.blend == Blend::alpha ? role->texture.fill * proportions.x * proportions.y : 0);
+    multiply(cover, traits.alpha, part.batch.count());
+    density_.add(part.index, part.first_row, part.batch.block, traits.size, cover);
+}
+
+void SplatMaker::light(const Simulation& simulation) {
+    if (smoke_) density_.begin(simulation.part_count(), simulation.row_bound());
+    simulation.visit([this](const Simulation::Part& part) { survey(part); });
+    std::fill(fires_.begin(), fires_.end(), Lamp{});
+    for (const std::unique_ptr<Role>& role : roles_) {
+        if (!role || !role->fire) continue;
+        Lamp lamp = role->fire->lamp();
+        lamp.intensity *= shot_.setting.lights.fire;
+        fires_[role->fire_group] = merged(std::array{fires_[role->fire_group], lamp});
+        role->fire->clear();
+    }
+    if (!smoke_) return;
+    has_smoke_ = density_.finish(smoke_window(view()), smoke_cell_);
+    if (has_smoke_) smoke_->update(density_, view(), fires_);
+}
+
+void SplatMaker::make(const Simulation::Part& part) {
+    struct Scratch {
+        Appearance::Traits traits;
+        Columns glow;
+        Column one, angle, stretch;
+    };
+    static thread_local Scratch scratch;
+    const Batch& batch = part.batch;
+    const Role* role = roles_[part.emitter].get();
+    const size_t drawn = role != nullptr ? batch.count() : 0;
+    PixelBox* boxes = splats_.boxes.data() + part.first_row;
+    std::fill(boxes + drawn, boxes + part.rows, PixelBox{});
+    if (drawn == 0) return;
+
+    role->appearance.evaluate(batch, scratch.traits);
+    if (role->style.lit && smoke_) {
+        smoke_->illuminate(batch.block, scratch.traits.color);
+        if (role->appearance.glows()) {
+            role->appearance.evaluate_glow(batch, scratch.glow);
+            scratch.one.fill(1);
+            add_scaled(scratch.traits.color, scratch.one, scratch.glow, drawn);
+        }
+    }
+    role->angle.evaluate(batch, scratch.angle);
+    if (role->stretch) role->stretch->evaluate(batch, scratch.stretch);
+    project(
+        lens_,
+        {batch, role->style, role->texture, scratch.traits, scratch.angle, role->stretch ? &scratch.stretch : nullptr},
+        splats_.splats.data() + part.first_row, boxes, keys_.data() + part.first_row);
+}
+
+void SplatMaker::capture(const Simulation& simulation, double time) {
+    lens_.view = View(shot_.camera, shot_.size, time);
+    if (!shot_.camera.is_still()) lens_.later_view = View(shot_.camera, shot_.size, time + lens_.shutter_seconds);
+    if (smoke_ || !fires_.empty()) light(simulation);
+
+    const size_t rows = simulation.row_bound();
+    make_room(splats_.splats, rows);
+    make_room(splats_.boxes, rows);
+    make_room(keys_, rows);
+    simulation.visit([this](const Simulation::Part& part) { make(part); });
+
+    if (needs_sort_) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);
+    splats_.order.resize(rows);
+    size_t seen = 0;
+    for (size_t row = 0; row < rows; ++row) {
+        splats_.order[seen] = static_cast<uint32_t>(row);
+        seen += splats_.boxes[row].empty() ? 0 : 1;
+    }
+    splats_.order.resize(seen);
+}
+
+}  // namespace plume

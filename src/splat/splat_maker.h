@@ -1,0 +1,71 @@
+#pragma once
+
+#include "sim/simulation.h"
+#include "splat/depth_sort.h"
+#include "splat/light/smoke_light.h"
+#include "splat/projection.h"
+
+namespace plume {
+
+/// All that the splats depend on, besides the particles.
+struct Shot {
+    Size size;
+    FrameRate fps;
+    Camera camera;
+    std::vector<Cast> cast;  ///< One for each emitter, in order.
+    Setting setting;
+    double haze_distance = infinity;
+    Vec3 haze_color{0.0};
+};
+
+/// Turns particles into sorted splats: looks, light, projection and culling. Both splatters start from here.
+class SplatMaker {
+public:
+    explicit SplatMaker(Shot shot);
+
+    void capture(const Simulation& simulation, double time);
+
+    const Splats& splats() const { return splats_; }
+    const Atlas& atlas() const { return atlas_; }
+    const View& view() const { return lens_.view; }
+    /// The light of the glowing particles. Their number never changes, and is at most `most_fire_lights`.
+    std::span<const Lamp> fires() const { return fires_; }
+    /// Null while no particle is lit.
+    const SmokeLight* smoke() const { return has_smoke_ && smoke_ ? &*smoke_ : nullptr; }
+
+private:
+    /// An emitter that is drawn.
+    struct Role {
+        const Sprite& style;
+        const Texture& texture;
+        Appearance appearance;
+        Track angle;
+        std::optional<Track> stretch;
+        std::unique_ptr<FireLight> fire;
+        size_t fire_group = 0;
+    };
+
+    Bounds smoke_window(const View& view) const;
+    void survey(const Simulation::Part& part);
+    void light(const Simulation& simulation);
+    void make(const Simulation::Part& part);
+
+    Shot shot_;
+    Lens lens_;
+    Atlas atlas_;
+    std::vector<std::unique_ptr<Role>> roles_;  ///< Null for an emitter that is not drawn.
+    bool needs_sort_ = false;
+
+    Vec3 smoke_focus_{0.0};
+    double smoke_cell_ = 1;
+    Density density_;
+    std::optional<SmokeLight> smoke_;
+    bool has_smoke_ = false;
+    std::vector<Lamp> fires_;
+
+    Splats splats_;
+    std::vector<uint32_t> keys_;
+    DepthSort sorter_;
+};
+
+}  // namespace plume

@@ -1,0 +1,23 @@
+#include "splat/view.h"
+
+#include "core/portable_math.h"
+#include "core/spline.h"
+
+namespace plume {
+
+View::View(const Camera& camera, Size frame, double time)
+    : size(frame), eye(Spline(camera.position).at(time)), perspective(!camera.ortho_height) {
+    const Vec3 to_target = Spline(camera.target).at(time) - eye;
+    target_depth = glm::max(glm::length(to_target), 1e-6);
+    forward = unit_or(to_target, {0, 0, -1});
+    right = unit_or(glm::cross(forward, Vec3(0, 1, 0)), {1, 0, 0});
+    down = glm::cross(forward, right);
+    if (camera.ortho_height) {
+        focal_length = size.height / Spline(*camera.ortho_height).at(time).x;
+    } else {
+        const double half_angle = Spline(camera.fov).at(time).x / 720;
+        focal_length = 0.5 * size.height * portable::cos_turns(half_angle) / portable::sin_turns(half_angle);
+    }
+}
+
+}  // namespace plume

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/image.h"
+#include "splat/camera.h"
+
+namespace plume {
+
+/// The camera at an instant. Pixels count from the top left corner, and depth is in metres along `forward`.
+struct View {
+    Size size;
+    Vec3 eye;
+    Vec3 right;
+    Vec3 down;
+    Vec3 forward;
+    bool perspective;
+    /// Pixels for each metre, at a depth of one metre.
+    double focal_length;
+    double target_depth;
+
+    View(const Camera& camera, Size frame, double time);
+
+    double depth_of(const Vec3& point) const { return glm::dot(point - eye, forward); }
+    /// Nothing nearer is drawn.
+    double near_depth() const { return 1e-3 * target_depth; }
+    /// The metres that the picture's height spans.
+    double height_at(double depth) const { return size.height * (perspective ? depth : 1) / focal_length; }
+};
+
+}  // namespace plume
