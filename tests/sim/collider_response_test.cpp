@@ -82,7 +82,8 @@ TEST(Bounce, SlidesAlongAnAcuteGrooveAtFullSpeed) {
         auto setup = drop({0.001, 0.2, 0}, {0, 0, 1}, Bounce{0.3});
         setup.colliders = {{Plane{.normal = {1, opening, 0}}}, {Plane{.normal = {-1, opening, 0}}}};
         const Particle particle = one_at(setup, 3);
-        EXPECT_TRUE(near(particle.position, {0, 0, 3}, 2e-3)) << opening;
+        // A gap of 0.1 mm to both sides holds it this far above the crease.
+        EXPECT_TRUE(near(particle.position, {0, 0, 3}, 1e-4 * std::hypot(1, opening) / opening)) << opening;
         EXPECT_TRUE(near(particle.velocity, {0, 0, 1}, 1e-4)) << opening;
     }
 }

@@ -142,7 +142,7 @@ TEST(Sweep, TheSearchFindsWhatTestingEveryFaceFinds) {
             }
         }
         ASSERT_EQ(scenery.first_hit(sweep).fraction, first);
-        scenery.find_nearest(from, reach, std::vector(colliders.size(), true), nearest);
+        scenery.find_nearest(from, reach, nearest);
         for (const auto& [collider, gap] : nearest.entries()) found[collider] = gap.distance;
         for (size_t i = 0; i < found.size(); ++i) ASSERT_NEAR(found[i], expected[i], 1e-3 * expected[i] + 1e-6);
     }

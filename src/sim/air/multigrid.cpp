@@ -14,7 +14,7 @@ void for_nodes(size_t begin, size_t end, const Body& body) {
     parallel_for((end - begin + share - 1) / share, run);
 }
 
-float pull_of_neighbours(const CoarseLevel& level, const float* estimate, size_t node) {
+inline float pull_of_neighbours(const CoarseLevel& level, const float* estimate, size_t node) {
     float sum = 0;
     for (const auto& [other, weight] : level.neighbours[node]) sum += weight * estimate[other];
     return sum;

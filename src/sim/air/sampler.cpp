@@ -57,20 +57,25 @@ size_t interpolate(const Grid& grid, const float* floats, const Places& places, 
     return cut_count;
 }
 
-void fade(const Bounds& box, const Bounds& core, const Columns& positions, size_t count, Columns& velocities) {
+void fade(const Bounds& box, const Bounds& core, const Columns& positions, const Column& lots, size_t count,
+          Columns& velocities) {
     const glm::vec3 low(box.low);
     const glm::vec3 high(box.high);
     const glm::vec3 low_slope(1.0 / (core.low - box.low));
     const glm::vec3 high_slope(1.0 / (box.high - core.high));
     for (size_t i = 0; i < count; i += lanes) {
+        // Each particle runs out of air at its own depth, most of them early. If all did so at the side, smoke that
+        // is carried there would pile up in a sheet and show the box.
+        const Floats last_depth = hn::Sqrt(load(lots, i)) * all(0.75F);
+        const Floats stretch = all(1) / (all(1) - last_depth);
         Floats share = all(1);
         PLUME_EACH_AXIS
         for (int axis = 0; axis < 3; ++axis) {
             const Floats at = load(positions[axis], i);
-            const Floats depth = clamp(
-                hn::Min((at - all(low[axis])) * all(low_slope[axis]), (all(high[axis]) - at) * all(high_slope[axis])),
-                0, 1);
-            share = share * depth * depth * polynomial(depth, 3.0F, -2.0F);
+            const Floats depth =
+                hn::Min((at - all(low[axis])) * all(low_slope[axis]), (all(high[axis]) - at) * all(high_slope[axis]));
+            const Floats t = clamp((depth - last_depth) * stretch, 0, 1);
+            share = share * t * t * polynomial(t, 3.0F, -2.0F);
         }
         store(load(velocities, i) * share, velocities, i);
     }
@@ -90,6 +95,9 @@ HWY_EXPORT(fade);
 constexpr size_t record_size = 8;
 /// Over the diagonal of a cube, so that each corner of a cut one knows its nearest wall.
 constexpr double wall_reach = 1.8;
+/// Within this many cells of a wall a particle is eased off it, at up to this share of the air's speed.
+constexpr float lift_cells = 0.25F;
+constexpr float lift_share = 0.2F;
 
 glm::vec3 vector_at(const float* floats) {
     return {floats[0], floats[1], floats[2]};
@@ -118,7 +126,7 @@ void Sampler::update(const Layers& velocity, const Vec3& wind) {
     }
 }
 
-void Sampler::sample(const Columns& positions, size_t count, Columns& velocities) const {
+void Sampler::sample(const Columns& positions, const Column& lots, size_t count, Columns& velocities) const {
     const Places places(grid_, positions, count);
     std::array<uint32_t, block_capacity> cut_rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     const size_t cut_count =
@@ -127,13 +135,14 @@ void Sampler::sample(const Columns& positions, size_t count, Columns& velocities
         velocities.set(row, beside_wall(places.lowest[row], places.fraction.at(row)));
     }
     for (Column& part : velocities) part.set_uniform(false);
-    HWY_DYNAMIC_DISPATCH(fade)(grid_.bounds(), core_, positions, count, velocities);
+    HWY_DYNAMIC_DISPATCH(fade)(grid_.bounds(), core_, positions, lots, count, velocities);
 }
 
 glm::vec3 Sampler::beside_wall(size_t lowest, const glm::vec3& fraction) const {
     glm::vec3 velocity(0.0F);
     glm::vec3 away(0.0F);
     float total = 0;
+    float square_speed = 0;
     float height = 0;
     float centres_height = 0;
     for (int corner = 0; corner < 8; ++corner) {
@@ -146,16 +155,21 @@ glm::vec3 Sampler::beside_wall(size_t lowest, const glm::vec3& fraction) const {
         const glm::vec3 nearness = 1.0F - glm::abs(from_centre);
         const float weight = own_height > 0 ? nearness.x * nearness.y * nearness.z : 0;
         total += weight;
-        velocity += weight * vector_at(records_.data() + index * record_size);
+        const glm::vec3 at_centre = vector_at(records_.data() + index * record_size);
+        velocity += weight * at_centre;
+        square_speed += weight * glm::dot(at_centre + wind_, at_centre + wind_);
         away += weight * normal;
         height += weight * own_height;
         centres_height += weight * distance;
     }
     if (centres_height < 1e-12F) return -wind_;
     velocity /= total;
+    away /= std::max(glm::length(away), 1e-12F);
     // The speed towards a wall grows in step with the distance from it.
     const float excess = std::max(0.0F, 1 - height / centres_height);
-    return velocity - away * (excess * glm::dot(velocity + wind_, away) / (glm::dot(away, away) + 1e-20F));
+    // A particle right on the wall would then never leave it, and the flow along the wall would herd it into a clump.
+    const float lift = lift_share * std::sqrt(square_speed / total) * std::max(0.0F, 1 - height / (total * lift_cells));
+    return velocity + away * (lift - excess * glm::dot(velocity + wind_, away));
 }
 
 }  // namespace plume::air

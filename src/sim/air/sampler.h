@@ -18,7 +18,8 @@ public:
     /// `velocity` is relative to `wind`, and so are the samples.
     void update(const Layers& velocity, const Vec3& wind);
 
-    void sample(const Columns& positions, size_t count, Columns& velocities) const;
+    /// `lots` is each particle's own random number, from 0 to 1.
+    void sample(const Columns& positions, const Column& lots, size_t count, Columns& velocities) const;
 
 private:
     /// A centre that is nearer to its wall than the closed face is.

@@ -47,7 +47,7 @@ Guide::Guide(const std::vector<Patch>& patches, const Bounds& bounds, double wan
     const Vec3 size = bounds.size();
     const double finest =
         finest_cell(size, std::min(cells_per_patch * static_cast<double>(patches.size()), most_cells));
-    const double reach = std::max(finest, std::min(wanted_reach, largest(size) / 4));
+    const double reach = std::max(0.25 * finest, std::min(wanted_reach, largest(size) / 4));
     cells_per_metre_ = static_cast<float>(1 / std::max(finest, reach / 2));
     origin_ = glm::vec3(bounds.low - reach);
     counts_ = glm::ceil((size + 2 * reach) * cells_per_metre_);
@@ -109,13 +109,19 @@ void Guide::list_patches(const glm::ivec3& cell, std::span<const Neighbour> near
 }
 
 void Guide::fit_slab(const glm::ivec3& cell, std::span<const Neighbour> near) {
-    const Face& nearest = *std::ranges::min_element(near, {}, &Neighbour::square_distance)->face;
-    const Vec3 normal = glm::round((normal_length - 1) * nearest.plane.normal);
+    // On a curved wall the mean of the normals gives a thinner slab than that of the nearest face.
+    const Vec3& nearest = std::ranges::min_element(near, {}, &Neighbour::square_distance)->face->plane.normal;
+    const double radius = (ball_radius_ + slack) / cells_per_metre_;
+    Vec3 sum(0.0);
+    for (const auto& [square_distance, patch, face] : near) {
+        sum += std::copysign(radius * radius - square_distance, glm::dot(face->plane.normal, nearest)) *
+               face->plane.normal;
+    }
+    const Vec3 normal = glm::round((normal_length - 1) * unit_or(sum, nearest));
     const Vec3 center = world_of(Vec3(cell) + 0.5);
     Range slab;
     for (const Neighbour& neighbour : near) {
-        const Range range = range_in_ball(*neighbour.face, normal * cells_per_metre_, center,
-                                          (ball_radius_ + slack) / cells_per_metre_);
+        const Range range = range_in_ball(*neighbour.face, normal * cells_per_metre_, center, radius);
 
         slab = {std::min(slab.low, range.low), std::max(slab.high, range.high)};
     }

@@ -15,17 +15,28 @@ constexpr double usual_speed = 6;
 /// In seconds. Longer steps do not make longer hops vanish.
 constexpr double longest_lost_hop = 1.0 / 120;
 
-std::vector<Cushion> cushions_of(const std::vector<Response>& responses, const std::vector<uint32_t>& members) {
+std::shared_ptr<const Scenery> scenery_of(const Setup& setup, const std::vector<uint32_t>& members, double margin,
+                                          SceneryCache& cache) {
+    const double reach = margin + 0.5 * usual_speed / setup.steps_per_second;
+    std::shared_ptr<const Scenery>& scenery = cache[{members, reach}];
+    if (!scenery) scenery = std::make_shared<Scenery>(setup.colliders, members, reach);
+    return scenery;
+}
+
+/// One for each different spring.
+std::vector<Cushion> cushions_of(const Setup& setup, const std::vector<Response>& responses,
+                                 std::vector<uint32_t> members, SceneryCache& cache) {
+    std::erase_if(members, [&](uint32_t index) { return !std::holds_alternative<Spring>(responses[index]); });
     std::vector<Cushion> cushions;
-    for (const uint32_t index : members) {
-        const Spring* spring = std::get_if<Spring>(&responses[index]);
-        if (spring == nullptr || spring->margin.bounds().high.x <= 0) continue;
-        auto cushion = std::ranges::find(cushions, *spring, &Cushion::spring);
-        if (cushion == cushions.end()) {
-            cushion = cushions.insert(cushion,
-                                      {*spring, Track(spring->margin, "margin"), std::vector<bool>(responses.size())});
-        }
-        cushion->covers[index] = true;
+    while (!members.empty()) {
+        const Spring& spring = std::get<Spring>(responses[members[0]]);
+        const auto shares_it = [&](uint32_t index) { return std::get<Spring>(responses[index]) == spring; };
+        std::vector<uint32_t> sharers;
+        std::ranges::copy_if(members, std::back_inserter(sharers), shares_it);
+        std::erase_if(members, shares_it);
+        const double margin = spring.margin.bounds().high.x;
+        if (margin > 0)
+            cushions.push_back({spring, Track(spring.margin, "margin"), scenery_of(setup, sharers, margin, cache)});
     }
     return cushions;
 }
@@ -70,18 +81,10 @@ Obstacles::Obstacles(const Setup& setup, const Emitter& emitter, SceneryCache& c
     state_ = std::make_unique<State>();
     for (const Collider& collider : setup.colliders)
         state_->responses.push_back(collider.response.value_or(emitter.response));
-    state_->cushions = cushions_of(state_->responses, members);
-    const double half_step = 0.5 / setup.steps_per_second;
-    state_->shortest_hop = std::min(half_step, longest_lost_hop);
+    state_->scenery = scenery_of(setup, members, 0, cache);
+    state_->cushions = cushions_of(setup, state_->responses, members, cache);
+    state_->shortest_hop = std::min(0.5 / setup.steps_per_second, longest_lost_hop);
     state_->no_margin.fill(0);
-
-    double reach = usual_speed * half_step;
-    for (const Cushion& cushion : state_->cushions) {
-        reach = std::max(reach, Cushion::reach * cushion.spring.margin.bounds().high.x);
-    }
-    std::shared_ptr<const Scenery>& scenery = cache[{members, reach}];
-    if (!scenery) scenery = std::make_shared<Scenery>(setup.colliders, members, reach);
-    state_->scenery = scenery;
 }
 
 Obstacles::~Obstacles() = default;
@@ -102,7 +105,7 @@ void Obstacles::deflect(const Flight& flight, DragFactors& factors, Block& block
     }
     const Flight pushed{flight.batch, flight.span, thrust, flight.drag, wander, flight.position, flight.velocity};
     for (const Cushion& cushion : state_->cushions) {
-        if (cushion.push(*state_->scenery, pushed, factors, thrust, wander)) fly(pushed, factors);
+        if (cushion.push(pushed, factors, thrust, wander)) fly(pushed, factors);
     }
     state_->collide(pushed, block);
 }

@@ -125,17 +125,13 @@ Hit Scenery::first_hit(const Sweep& sweep) const {
     return hit;
 }
 
-void Scenery::find_nearest(const Vec3& point, double reach, const std::vector<bool>& wanted,
-                           NearestPoints& found) const {
+void Scenery::find_nearest(const Vec3& point, double reach, NearestPoints& found) const {
     found.clear();
-    for (const Face& plane : endless_planes_) {
-        if (wanted[plane.collider]) found.offer(plane, plane.collider, point, reach);
-    }
+    for (const Face& plane : endless_planes_) found.offer(plane, plane.collider, point, reach);
     for (const Zone& zone : zones_) {
         const bool one_collider = zone.patches.front().collider() == zone.patches.back().collider();
         double radius = reach;
         visit_near(zone, point, radius, [&](const Patch& patch) {
-            if (!wanted[patch.collider()]) return;
             const double to_beat = found.offer(patch, patch.collider(), point, reach);
             if (one_collider) radius = to_beat;
         });

@@ -60,8 +60,8 @@ public:
     double least_skin() const { return least_skin_; }
 
     Hit first_hit(const Sweep& sweep) const;
-    /// `wanted` has a flag for each of the setup's colliders.
-    void find_nearest(const Vec3& point, double reach, const std::vector<bool>& wanted, NearestPoints& found) const;
+
+    void find_nearest(const Vec3& point, double reach, NearestPoints& found) const;
     /// A point that is on a surface but for its rounding to floats, moved to the front; any other, unchanged.
     Vec3 lifted(const Vec3& point) const;
 
@@ -74,7 +74,7 @@ private:
     std::vector<Face> endless_planes_;
     std::vector<Zone> zones_;
     std::vector<std::vector<Face>> simple_surfaces_;
-    double least_skin_ = 1e-5;
+    double least_skin_ = 5e-5;
 };
 
 }  // namespace plume

@@ -78,14 +78,13 @@ HWY_INLINE Mask try_each_face(const std::vector<Face>& faces, const Floats3& poi
     return beside < all(0);
 }
 
-HWY_INLINE void find_gaps(const Scenery& scenery, const Cushion& cushion, const Batch& batch, size_t row, Mask wanted,
-                          Floats reach, NearestPoints& nearest, Gaps& gaps) {
+HWY_INLINE void find_gaps(const Scenery& scenery, const Batch& batch, size_t row, Mask wanted, Floats reach,
+                          NearestPoints& nearest, Gaps& gaps) {
     gaps.clear();
     Mask unsettled = wanted;
     if (!scenery.simple_surfaces().empty()) {
         unsettled = load(batch.age, row) <= all(0);
         for (const std::vector<Face>& faces : scenery.simple_surfaces()) {
-            if (!cushion.covers[faces[0].collider]) continue;
             unsettled = hn::Or(unsettled, try_each_face(faces, load(batch.block.position, row), reach, gaps));
         }
     }
@@ -94,8 +93,7 @@ HWY_INLINE void find_gaps(const Scenery& scenery, const Cushion& cushion, const 
     for (uint32_t left = bits_of(hn::And(wanted, unsettled)); left != 0; left &= left - 1) {
         const size_t lane = std::countr_zero(left);
         const Vec3 point = batch.block.position.at(row + lane);
-        scenery.find_nearest(batch.age[row + lane] > 0 ? point : scenery.lifted(point), reaches[lane], cushion.covers,
-                             nearest);
+        scenery.find_nearest(batch.age[row + lane] > 0 ? point : scenery.lifted(point), reaches[lane], nearest);
         gaps.set_lane(lane, nearest.entries());
     }
 }
@@ -180,8 +178,8 @@ HWY_INLINE void add_pushes(const Spring& spring, const Gaps& gaps, Mask wanted, 
 
 }  // namespace
 
-void push_rows(const Cushion& cushion, const Scenery& scenery, const Flight& flight, const DragFactors& factors,
-               const Column& margin, const Column& suspect, Columns& thrust, Columns& wander) {
+void push_rows(const Cushion& cushion, const Flight& flight, const DragFactors& factors, const Column& margin,
+               const Column& suspect, Columns& thrust, Columns& wander) {
     const Block& block = flight.batch.block;
     NearestPoints nearest;
     Gaps gaps;
@@ -191,7 +189,7 @@ void push_rows(const Cushion& cushion, const Scenery& scenery, const Flight& fli
         const Floats3 move = load(flight.position, row) - load(block.position, row);
         const Floats reach =
             hn::Min(load(margin, row) + hn::Sqrt(dot(move, move)), all(Cushion::reach) * load(margin, row));
-        find_gaps(scenery, cushion, flight.batch, row, wanted, reach, nearest, gaps);
+        find_gaps(*cushion.scenery, flight.batch, row, wanted, reach, nearest, gaps);
 
         Bodies bodies{load(block.velocity, row), load(thrust, row),      load(wander, row),
                       load(flight.drag, row),    load(flight.span, row), load(factors.glide, row),
@@ -210,13 +208,12 @@ namespace plume {
 
 HWY_EXPORT(push_rows);
 
-bool Cushion::push(const Scenery& scenery, const Flight& flight, const DragFactors& factors, Columns& thrust,
-                   Columns& wander) const {
+bool Cushion::push(const Flight& flight, const DragFactors& factors, Columns& thrust, Columns& wander) const {
     Column margins;
     margin.evaluate(flight.batch, margins);
     Column suspect;
-    if (!screen(scenery, flight, margins, suspect)) return false;
-    HWY_DYNAMIC_DISPATCH(push_rows)(*this, scenery, flight, factors, margins, suspect, thrust, wander);
+    if (!screen(*scenery, flight, margins, suspect)) return false;
+    HWY_DYNAMIC_DISPATCH(push_rows)(*this, flight, factors, margins, suspect, thrust, wander);
     return true;
 }
 

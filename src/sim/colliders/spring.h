@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <memory>
 
 #include "sim/colliders/response.h"
 #include "sim/motion.h"
@@ -8,21 +8,18 @@
 
 namespace plume {
 
-class Scenery;
-
 /// A spring, and the colliders that have it.
 struct Cushion {
     Spring spring;
     Track margin;
-    std::vector<bool> covers;  ///< For each of the setup's colliders.
+    std::shared_ptr<const Scenery> scenery;
 
     /// It looks this many margins far, for the particles that will come within one during the step.
     static constexpr float reach = 2;
 
     /// Adds the steady push that stands for the spring over the step to `thrust` and `wander`, which are the
     /// flight's own and not uniform. Returns false if it surely added none.
-    bool push(const Scenery& scenery, const Flight& flight, const DragFactors& factors, Columns& thrust,
-              Columns& wander) const;
+    bool push(const Flight& flight, const DragFactors& factors, Columns& thrust, Columns& wander) const;
 };
 
 }  // namespace plume

@@ -30,7 +30,9 @@ public:
 
     void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
         static thread_local Columns velocities;
-        sampler_.sample(stride.midway, stride.batch.count(), velocities);
+        static thread_local Column lots;
+        (stride.batch.dice() / "fade").roll(lots);
+        sampler_.sample(stride.midway, lots, stride.batch.count(), velocities);
         add_scaled(pushes.air, strength, velocities, stride.batch.count());
     }
 
