@@ -31,6 +31,9 @@ HWY_EXPORT(glow_from_fit);
 
 /// The fit of Wyman, Sloan and Shirley, "Simple analytic approximations to the CIE XYZ color matching functions", 2013.
 Vec3 color_matching(double nanometres) {
+    // The fit's tails turn green, and a cool body shines only there. The true curves fall together, exponentially.
+    constexpr double deep_red = 660;
+    if (nanometres > deep_red) return color_matching(deep_red) * portable::exp((deep_red - nanometres) / 15);
     const auto lobe = [nanometres](double peak, double left_width, double right_width) {
         const double t = (nanometres - peak) / (nanometres < peak ? left_width : right_width);
         return portable::exp(-0.5 * t * t);
