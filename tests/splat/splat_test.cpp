@@ -1,0 +1,368 @@
+/// From particles to pixels, with no GL: `SplatMaker`, then `TileSplatter`.
+
+#include <numbers>
+
+#include "core/instruction_set.h"
+#include "core/parallel.h"
+#include "sim/support.h"
+#include "splat/blackbody.h"
+#include "splat/light/sweep.h"
+#include "splat/splat_maker.h"
+#include "splat/tile_splatter.h"
+
+namespace plume {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+/// No multiple of a tile, so that the last ones are cut.
+constexpr Size frame{150, 100};
+
+struct Layer {
+    std::vector<glm::vec4> pixels;
+
+    /// From the middle of the picture, with Y up.
+    Vec3 light_at(int x, int y) const { return at(x, y); }
+    double opacity_at(int x, int y) const { return 1 - at(x, y).a; }
+    glm::dvec4 at(int x, int y) const {
+        return pixels.at((frame.height / 2 - 1 - y) * frame.width + frame.width / 2 + x);
+    }
+
+    /// The sum over all pixels of the red light times `weight` of the pixel's centre.
+    template <class Weight>
+    double moment(const Weight& weight) const {
+        double sum = 0;
+        for (int y = -frame.height / 2; y < frame.height / 2; ++y) {
+            for (int x = -frame.width / 2; x < frame.width / 2; ++x) sum += at(x, y).r * weight(Vec2(x, y) + 0.5);
+        }
+        return sum;
+    }
+    double total() const {
+        return moment([](const Vec2&) { return 1.0; });
+    }
+    /// Over the square of that side in the middle.
+    double mean(int side) const {
+        return moment([=](const Vec2& at) { return 2 * std::max(std::abs(at.x), std::abs(at.y)) < side; }) / side /
+               side;
+    }
+};
+
+/// Seen down the Z axis, at one pixel to a metre.
+struct Stage {
+    Setup setup;
+    Shot shot{.size = frame,
+              .camera = {.position = Vec3(0, 0, 200), .target = Vec3(0.0), .ortho_height = frame.height}};
+
+    /// Particles that are born at time 0 and live for a second.
+    Emitter& add(const Look& look, const Vec3& position = Vec3(0.0), int64_t count = 1, const Vec3& box = Vec3(0.0)) {
+        shot.cast.push_back({look, setup.detail, position});
+        const std::string name = std::to_string(setup.emitters.size());
+        setup.emitters.push_back(
+            {.name = name, .position = position, .shape = BoxShape{box}, .bursts = {{0, count}}, .life = 1});
+        return setup.emitters.back();
+    }
+
+    Layer draw(double time = 0) const {
+        Simulation simulation(setup);
+        simulation.advance_to(time);
+        SplatMaker maker(shot);
+        maker.capture(simulation, time);
+        TileSplatter splatter(frame);
+        const auto pixels = splatter.draw(maker.splats(), maker.atlas());
+        return {{pixels.begin(), pixels.end()}};
+    }
+};
+
+Look square(double size, const Vec3& color, double alpha = 1, Blend blend = Blend::alpha) {
+    return {size, Color{color}, alpha, {}, Sprite{BuiltInTexture::square, blend}};
+}
+
+/// Red and green above blue and white, each 8 texels square.
+TextureFile quarters() {
+    const std::array<glm::vec4, 4> colors{{{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}}};
+    auto image = std::make_shared<LinearImage>(LinearImage{{16, 16}});
+    for (int index = 0; index < 256; ++index) image->pixels.push_back(colors[index / 128 * 2 + index % 16 / 8]);
+    return {{"quarters.png", image}};
+}
+
+/// The area that each covers at a size of 1.
+const std::pair<BuiltInTexture, double> exact_footprints[] = {
+    {BuiltInTexture::square, 1}, {BuiltInTexture::disc, pi / 4}, {BuiltInTexture::soft, pi / 12}};
+
+TEST(Sprite, ASquareCoversItsPixelsExactly) {
+    Stage stage;
+    stage.add(square(40, {1, 0.5, 2}, 0.5), {-10, 20, 0});
+    const Layer layer = stage.draw();
+    for (int y = -50; y < 50; ++y) {
+        for (int x = -75; x < 75; ++x) {
+            const double cover = x >= -30 && x < 10 && y >= 0 && y < 40 ? 0.5 : 0;
+            ASSERT_TRUE(near(layer.light_at(x, y), Vec3(1, 0.5, 2) * cover, 1e-5)) << x << " " << y;
+            ASSERT_NEAR(layer.opacity_at(x, y), cover, 1e-5);
+        }
+    }
+}
+
+TEST(Sprite, KeepsItsLightAndItsPlaceAtAnySize) {
+    for (const auto& [texture, area] : exact_footprints) {
+        for (const double size : {0.01, 0.3, 1.0, 2.5, 7.0, 60.0}) {
+            for (const Vec2& place : {Vec2(0), Vec2(0.5), Vec2(0.2, 0.5), Vec2(-11.3, -13.9)}) {
+                Stage stage;
+                stage.add({.size = size, .draw = Sprite{texture}}, Vec3(place, 0));
+                const Layer layer = stage.draw();
+                SCOPED_TRACE(testing::Message() << area << " " << size << " " << place.x);
+                EXPECT_NEAR(layer.total() / (area * size * size), 1, texture == BuiltInTexture::disc ? 0.08 : 0.05);
+                EXPECT_NEAR(layer.moment([](const Vec2& at) { return at.x; }) / layer.total(), place.x, 0.1);
+            }
+        }
+    }
+}
+
+TEST(Sprite, ATextureKeepsItsLightAtAnySize) {
+    const decltype(Sprite::texture) textures[] = {BuiltInTexture::puff, BuiltInTexture::flame, quarters()};
+    for (const auto& texture : textures) {
+        const auto light_per_area = [&](double size) {
+            Stage stage;
+            stage.add({.size = size, .draw = Sprite{texture, Blend::add}}, Vec3(0.0), 200, {10, 10, 0});
+            return stage.draw().total() / (size * size);
+        };
+        const double large = light_per_area(64);
+        for (const double size : {0.05, 1.0, 3.0, 11.0}) EXPECT_NEAR(light_per_area(size) / large, 1, 0.03) << size;
+    }
+}
+
+TEST(Sprite, MotionBlurKeepsItsLightAndHasTheVarianceOfItsStreak) {
+    const Vec2 heading(0.8, 0.6);
+    for (const auto& [texture, area] : exact_footprints) {
+        for (const double size : {0.2, 3.0, 12.0}) {
+            Stage stage;
+            stage.add({.size = size, .draw = Sprite{texture}}).velocity = VectorValue(Vec3(heading * 2400.0, 0));
+            const auto variance = [&](const Layer& layer) {
+                return layer.moment([&](const Vec2& at) { return std::pow(glm::dot(at, heading), 2); }) / layer.total();
+            };
+            const Layer sharp = stage.draw();
+            stage.shot.camera.shutter = 180;  // 40 pixels at 30 fps
+            const Layer blurred = stage.draw();
+            SCOPED_TRACE(testing::Message() << area << " " << size);
+            EXPECT_NEAR(blurred.total() / (area * size * size), 1, 0.05);
+            // The soft edge is stretched too, which counts for much in a splat of a pixel or two.
+            EXPECT_NEAR(std::sqrt(12 * (variance(blurred) - variance(sharp))), 40, size < 4 ? 10 : 2);
+        }
+    }
+}
+
+TEST(Sprite, ShrinksWithDistanceAndIsNotSeenBehindTheCamera) {
+    for (const double z : {0.0, 100.0, 300.0}) {
+        Stage stage;
+        stage.shot.camera.ortho_height.reset();
+        stage.shot.camera.fov = 90;
+        stage.add(square(40, Vec3(1)), {0, 0, z});
+        EXPECT_NEAR(stage.draw().total(), z < 200 ? std::pow(40 * 50 / (200 - z), 2) : 0, 0.01);
+    }
+}
+
+TEST(Sprite, APictureIsUprightAndTurnsAnticlockwise) {
+    for (const int angle : {0, 90}) {
+        Stage stage;
+        stage.add({.size = 40, .draw = Sprite{.texture = quarters(), .angle = angle}});
+        const Layer layer = stage.draw();
+        EXPECT_TRUE(near(layer.light_at(-10, 10), angle == 0 ? Vec3(1, 0, 0) : Vec3(0, 1, 0), 1e-3));
+        EXPECT_TRUE(near(layer.light_at(-10, -10), angle == 0 ? Vec3(0, 0, 1) : Vec3(1, 0, 0), 1e-3));
+    }
+}
+
+TEST(Sprite, ASheetPlaysRowByRowAndBlendsBetweenCellsWithoutBleeding) {
+    TextureFile sheet = quarters();
+    sheet.columns = sheet.rows = 2;
+    Stage stage;
+    stage.add({.size = 40, .draw = Sprite{sheet}});
+    const std::pair<double, Vec3> moments[] = {
+        {0, {1, 0, 0}}, {0.0625, {0.75, 0.25, 0}}, {0.25, {0, 1, 0}}, {0.375, {0, 0.5, 0.5}}, {0.99, {1, 1, 1}}};
+    for (const auto& [time, color] : moments) {
+        const Layer layer = stage.draw(time);
+        for (const int corner : {-20, 0, 19}) EXPECT_TRUE(near(layer.light_at(corner, corner), color, 0.01)) << time;
+    }
+}
+
+TEST(Order, IsByDepthAcrossEmittersAndBlendsThenByEmitter) {
+    Stage stage;
+    stage.add(square(10, {1, 0, 0}, 0.5), {0, 0, 1});
+    stage.add(square(10, {0, 1, 0}, 0.5), {0, 0, -1});
+    stage.add(square(10, {0, 0, 1}, 1, Blend::add), {0, 0, 0});
+    EXPECT_TRUE(near(stage.draw().light_at(0, 0), {0.5, 0.25, 0.5}, 1e-5));
+    EXPECT_NEAR(stage.draw().opacity_at(0, 0), 0.75, 1e-5);
+    stage.setup.emitters[1].position = Vec3(0, 0, 1);
+    EXPECT_TRUE(near(stage.draw().light_at(0, 0), {0.25, 0.5, 0.25}, 1e-5));
+}
+
+TEST(Order, ManyLayersBlendFromBackToFrontAndTiesGoById) {
+    for (const double thickness : {0.0, 1e-3, 300.0}) {
+        Stage stage;
+        Look look = square(4, Vec3(1), 0.002);
+        look.color.min = Vec3(0.0);
+        look.color.per_channel = true;
+        stage.add(look, Vec3(0.0), 20'000, {0, 0, thickness});
+
+        std::vector<std::pair<float, Vec3>> layers;
+        Simulation simulation(stage.setup);
+        simulation.advance_to(0);
+        simulation.visit_in_order([&](const Simulation::Part& part) {
+            Columns colors;
+            Track(look.color, "color").evaluate(part.batch, colors);
+            for (size_t row = 0; row < part.batch.count(); ++row) {
+                layers.emplace_back(part.batch.block.position[2][row] - 200, colors.at(row));
+            }
+        });
+        std::ranges::stable_sort(layers, {}, &std::pair<float, Vec3>::first);
+        Vec3 light(0.0);
+        for (const auto& layer : layers) light = glm::mix(light, layer.second, 0.002);
+        EXPECT_TRUE(near(stage.draw().light_at(0, 0), light, 1e-3)) << thickness;
+    }
+}
+
+TEST(TileSplatter, GivesOnePictureOnAnyThreadsAndInstructionSet) {
+    Stage stage;
+    stage.shot.camera.shutter = 180;
+    const decltype(Sprite::texture) textures[] = {BuiltInTexture::soft, BuiltInTexture::disc, BuiltInTexture::square,
+                                                  BuiltInTexture::puff, quarters()};
+    for (const auto& texture : textures) {
+        const Look look{{0.1, 9}, Color{{1, 0.6, 0.3}}, 0.1, {}, Sprite{texture, Blend::alpha, true, {0, 360}}};
+        stage.add(look, Vec3(0.0), 3000, {170, 110, 50}).velocity = Cone{.spread = 180, .speed = {0, 300}};
+    }
+    stage.add({.size = 5, .temperature = {{1000, 1500}}, .draw = Sprite{.blend = Blend::add}}, Vec3(0.0), 500,
+              Vec3(30));
+
+    const Layer first = stage.draw();
+    ASSERT_GT(first.mean(100), 0.05);
+    for (const int threads : {1, 2, 7}) {
+        const ThreadLimit limit(threads);
+        EXPECT_TRUE(stage.draw().pixels == first.pixels) << threads;
+    }
+    for (const std::string_view name : instruction_sets()) {
+        cap_instruction_set(name);
+        EXPECT_TRUE(stage.draw().pixels == first.pixels) << name;
+    }
+    cap_instruction_set("");
+}
+
+TEST(TileSplatter, KeepsNothingOfTheFrameBefore) {
+    Stage stage;
+    const Look smoke{.size = 6, .alpha = 0.2, .temperature = 1200, .draw = Sprite{.lit = true}};
+    Emitter& emitter = stage.add(smoke, {-50, 0, 0}, 2000, Vec3(30));
+    emitter.velocity = VectorValue({200, 0, 0});
+    emitter.life = {0.1, 1};
+    Simulation simulation(stage.setup);
+    SplatMaker maker(stage.shot);
+    TileSplatter splatter(frame);
+    for (const double time : {0.0, 0.5, 1.0}) {
+        simulation.advance_to(time);
+        maker.capture(simulation, time);
+        EXPECT_TRUE(std::ranges::equal(splatter.draw(maker.splats(), maker.atlas()), stage.draw(time).pixels)) << time;
+    }
+}
+
+TEST(Detail, KeepsTheOpacityAndTheLight) {
+    for (const double detail : {0.1, 1.0, 10.0}) {
+        for (const double alpha : {0.1, 1.0}) {
+            Stage stage{{.detail = detail}};
+            stage.add(square(0.2 / std::sqrt(alpha), Vec3(1), alpha, Blend::add), Vec3(0.0), 1000, Vec3(50));
+            EXPECT_NEAR(stage.draw().total(), 1000 * 0.2 * 0.2, 0.2) << detail << " " << alpha;
+        }
+        // An optical depth of 1.
+        Stage stage{{.detail = detail}};
+        stage.add(square(2, Vec3(1), 0.1), Vec3(0.0), 25'000, Vec3(100));
+        EXPECT_NEAR(stage.draw().mean(90), 1 - std::exp(-1), 0.02) << detail;
+    }
+}
+
+TEST(SmokeLight, TheDepthSweptThroughASlabIsItsDensityTimesThePath) {
+    const Lattice lattice{.count = {48, 48, 48}};
+    for (int axis = 0; axis < 3; ++axis) {
+        // Ten cells thick, across `axis`.
+        Volume density(lattice.points());
+        const glm::ivec3 strides = lattice.strides();
+        for (size_t point = 0; point < density.size(); ++point) {
+            const size_t place = point / strides[axis] % 48;
+            density[point] = place >= 19 && place < 29 ? 0.1F : 0;
+        }
+        for (const int side : {-1, 1}) {
+            for (Vec3 towards_light : {Vec3(0.0), Vec3(0.3, -0.45, 0.2)}) {
+                towards_light[axis] = side;
+                Volume depth;
+                sweep_depth(lattice, density, {glm::normalize(towards_light)}, depth);
+                const int middle = 24 * (strides.x + strides.y + strides.z);
+                EXPECT_NEAR(depth.at(middle + 8 * side * strides[axis]), 0, 1e-6);
+                EXPECT_NEAR(depth.at(middle - 8 * side * strides[axis]), glm::length(towards_light), 1e-4);
+            }
+        }
+    }
+}
+
+TEST(SmokeLight, SunlightThroughAUniformSlabFollowsBeerLambert) {
+    // Black smoke from y = -20 to 20. White probes inside it are seen from the side, and add their light.
+    constexpr double extinction = 0.05;
+    const auto light_at = [](double y, double shadow, double detail) {
+        Stage stage{{.detail = detail}};
+        stage.shot.setting.lights = {.sun = {.direction = {0, 1, 0}},
+                                     .sky = {Vec3(0.0)},
+                                     .smoke = {.shadow = shadow, .forward = 0, .multiple = 0}};
+        const Vec3 slab(40, 40, 20);
+        const auto count = std::lround(extinction * slab.x * slab.y * slab.z / 0.04);
+        stage.add({.size = 1,
+                   .color = Color{Vec3(0.0)},
+                   .alpha = 0.04,
+                   .draw = Sprite{BuiltInTexture::square, Blend::alpha, true}},
+                  Vec3(0.0), count, slab);
+        stage.add({.size = 1, .draw = Sprite{.blend = Blend::add, .lit = true}}, {0, y, 0}, 400, {30, 0, 10});
+        return stage.draw().total();
+    };
+    for (const double detail : {1.0, 3.0}) {
+        for (const double y : {25.0, 10.0, -10.0, -25.0}) {
+            const double path = std::clamp(20 - y, 0.0, 40.0);
+            EXPECT_NEAR(std::log(light_at(y, 0, detail) / light_at(y, 1, detail)), extinction * path, 0.04) << y;
+        }
+    }
+}
+
+Vec3 glow_of(double kelvin) {
+    Stage stage;
+    Look look = square(4, Vec3(1), 1, Blend::add);
+    look.temperature = kelvin;
+    std::get<Sprite>(look.draw).unit_temperature = 1500;
+    stage.add(look);
+    return stage.draw().light_at(0, 0);
+}
+
+TEST(Blackbody, LiesOnThePlanckianLocus) {
+    // CIE 1931 (x, y), from the table in John Walker's specrend.c ("Colour Rendering of Spectra").
+    for (const auto& [kelvin, x, y] :
+         {std::array{1500.0, 0.5857, 0.3931}, {3000.0, 0.4369, 0.4041}, {6500.0, 0.3135, 0.3237}}) {
+        const auto chromaticity = [](const Vec3& xyz) { return xyz / (xyz.x + xyz.y + xyz.z); };
+        EXPECT_TRUE(near(chromaticity(blackbody_xyz(kelvin)), {x, y, 1 - x - y}, 0.003)) << kelvin;
+
+        // Back from linear sRGB, whose gamut 1500 K lies outside.
+        const Vec3 rgb = glow_of(kelvin);
+        const Vec3 xyz(glm::dot(rgb, {0.4124, 0.3576, 0.1805}), luminance(rgb),
+                       glm::dot(rgb, {0.0193, 0.1192, 0.9505}));
+        EXPECT_TRUE(near(chromaticity(xyz), {x, y, 1 - x - y}, kelvin < 1900 ? 0.03 : 0.001)) << kelvin;
+    }
+}
+
+TEST(Blackbody, GrowsDarkerAndRedderAllTheWayDown) {
+    Vec3 hotter = glow_of(2000);
+    for (int kelvin = 1900; kelvin >= 0; kelvin -= 100) {
+        const Vec3 glow = glow_of(kelvin);
+        EXPECT_LE(glow.r, hotter.r) << kelvin;
+        EXPECT_LE(glow.g * hotter.r, hotter.g * glow.r) << kelvin;
+        hotter = glow;
+    }
+    EXPECT_EQ(hotter, Vec3(0.0));
+}
+
+TEST(Blackbody, BrightensAsPlancksLawSays) {
+    EXPECT_NEAR(luminance(glow_of(1500)), 1, 1e-3);
+    for (const double kelvin : {1050.0, 1350.0, 1700.0, 2700.0, 5700.0}) {
+        EXPECT_NEAR(luminance(glow_of(kelvin)) * blackbody_xyz(1500).y / blackbody_xyz(kelvin).y, 1, 0.02) << kelvin;
+    }
+}
+
+}  // namespace
+}  // namespace plume
