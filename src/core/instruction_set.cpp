@@ -22,14 +22,26 @@ constexpr std::array<NamedTarget, 5> targets{{{"avx512", HWY_AVX3},
                                               {"neon", HWY_NEON},
                                               {"scalar", HWY_BASELINE_SCALAR}}};
 
+/// The targets left under the cap. Also points dispatch at the best of them: Highway 1.0's SupportedTargets()
+/// points it at the machine's best, whatever is disabled.
+int64_t choose_target() {
+    const int64_t usable = hwy::SupportedTargets() | HWY_BASELINE_SCALAR;
+    hwy::GetChosenTarget().Update(usable);
+    return usable;
+}
+
+int64_t targets_above(std::string_view name) {
+    for (const NamedTarget& target : targets) {
+        if (target.name == name) return target.bits - 1;
+    }
+    throw InputError(fmt::format("PLUME_SIMD is \"{}\"; it must be scalar, sse4, avx2 or avx512", name));
+}
+
 }  // namespace
 
 void cap_instruction_set(std::string_view name) {
-    if (name.empty()) return hwy::DisableTargets(0);
-    for (const NamedTarget& target : targets) {
-        if (target.name == name) return hwy::DisableTargets(target.bits - 1);
-    }
-    throw InputError(fmt::format("PLUME_SIMD is \"{}\"; it must be scalar, sse4, avx2 or avx512", name));
+    hwy::DisableTargets(name.empty() ? 0 : targets_above(name));
+    choose_target();  // now, or the threads that first run a kernel would race to
 }
 
 std::string_view instruction_set() {
@@ -37,9 +49,7 @@ std::string_view instruction_set() {
 }
 
 std::vector<std::string_view> instruction_sets() {
-    const int64_t usable = hwy::SupportedTargets() | HWY_BASELINE_SCALAR;
-    // Highway 1.0's SupportedTargets() points dispatch at the machine's best, whatever is disabled.
-    hwy::GetChosenTarget().Update(usable);
+    const int64_t usable = choose_target();
     std::vector<std::string_view> names;
     for (const NamedTarget& target : targets) {
         if ((usable & target.bits) != 0) names.push_back(target.name);
