@@ -49,7 +49,8 @@ Stepper::Stepper(const Setup& setup, const Emitter& emitter, std::span<const std
       obstacles_(setup, emitter, sceneries) {
     for (size_t index = 0; index < actors.size(); ++index) {
         if (!setup.forces[index].affects.includes(emitter.name)) continue;
-        influences_.push_back({actors[index].get(), Track(setup.forces[index].strength, label_of(setup, index))});
+        const std::string purpose = "strength of " + label_of(setup, index);
+        influences_.push_back({actors[index].get(), Track(setup.forces[index].strength, purpose)});
         needs_midway_ = needs_midway_ || actors[index]->depends_on_place();
     }
 }

@@ -1,0 +1,149 @@
+/// The particles depend on the setup and the time alone.
+
+#include <atomic>
+#include <cstdlib>
+
+#include "core/instruction_set.h"
+#include "core/parallel.h"
+#include "support.h"
+
+namespace {
+
+std::atomic<size_t> allocations = 0;
+
+void* allocate(size_t bytes, size_t alignment) {
+    ++allocations;
+    void* memory = std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+    if (memory == nullptr) throw std::bad_alloc();
+    return memory;
+}
+
+}  // namespace
+
+// These replace the allocator for the whole test program. The other forms of `new` and `delete` call them.
+void* operator new(size_t bytes) {
+    return allocate(bytes, alignof(std::max_align_t));
+}
+void* operator new(size_t bytes, std::align_val_t alignment) {
+    return allocate(bytes, static_cast<size_t>(alignment));
+}
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, size_t /*bytes*/) noexcept {
+    std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
+    std::free(memory);
+}
+
+namespace plume {
+namespace {
+
+/// Every force, shape of emitter and kind of contact.
+Setup busy_scene() {
+    Force gravity{Gravity{{0, -3, 0}}};
+    gravity.strength.curve = Curve{Over::life, {{0, Vec3(-1)}, {0.4, Vec3(0.5)}, {1, Vec3(1)}}, Interpolation::smooth};
+    const Air air{.size = Vec3(3), .cell = 0.2, .sources = {{.position = Vec3(0, -0.5, 0), .radius = 0.4, .heat = 8}}};
+    Setup setup{.seed = 7,
+                .warmup = 0.25,
+                .forces = {gravity,
+                           {Wind{{0.2, 0, 0}, {{0, 0, 1}, 0.7}}},
+                           {Turbulence{.keys = {{-1, 0.3}, {0, 1, {0.2, 0, 0}}, {2, 2}}}},
+                           {Diffusion{0.01}},
+                           {Pull{.stiffness = 2}},
+                           {air}},
+                .colliders = {{Tube{.path = {{0, -1, 0}, {0, 0.5, 0}, {0.5, 1.2, 0}}, .radius = 0.7, .sides = 9}},
+                              {Plane{.center = {0, -1, 0}}}}};
+    Emitter smoke{.name = "smoke", .shape = DiscShape{0.3}, .rate = 1, .life = {0.3, 1.2}, .drag = {2, 40}};
+    smoke.rate.curve = Curve{Over::time, {{0, Vec3(900)}, {0.5, Vec3(3000)}, {1, Vec3(2000)}}, Interpolation::smooth};
+    const Cone all_round{.spread = 180, .speed = {1, 6}};
+    setup.emitters = {smoke,
+                      {"sparks", {}, SphereShape{0.2}, 701, {{0.11, 600}}, {0.5, 2}, all_round, 0.5, Bounce{0.6, 0.2}},
+                      {"paint", {}, BoxShape{Vec3(0.3)}, 300, {}, 1, all_round, 0, Stick{}},
+                      {"rain", {}, PointShape{}, 300, {}, 1, all_round, 0, Kill{}}};
+    return setup;
+}
+
+/// Without the air a block takes many steps at once, so the way to a time matters more.
+Setup busy_scene_without_air() {
+    Setup setup = busy_scene();
+    setup.forces.pop_back();
+    return setup;
+}
+
+uint64_t hash_after_frames(const Setup& setup, double fps, double time) {
+    Simulation simulation(setup);
+    for (int frame = 0; frame / fps < time; ++frame) {
+        simulation.advance_to(frame / fps);
+        simulation.census();
+    }
+    simulation.advance_to(time);
+    return simulation.census().state_hash;
+}
+
+TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
+    // Any change to the arithmetic of a step changes this. Renew it only for a change that is meant to.
+    constexpr uint64_t pinned = 0x022b057dd96e74ed;
+    for (const std::string_view name : instruction_sets()) {
+        cap_instruction_set(name);
+        EXPECT_EQ(hash_at(busy_scene(), 1.005), pinned) << name;
+    }
+    cap_instruction_set("");
+    for (const auto& [threads, fps] : {std::pair{1, 24.0}, {2, 30 / 1.001}, {7, 144.0}}) {
+        const ThreadLimit limit(threads);
+        EXPECT_EQ(hash_after_frames(busy_scene(), fps, 1.005), pinned) << threads;
+    }
+}
+
+TEST(Repeatability, TimesOnTheWayDoNotDisturbTheRun) {
+    for (const double time : {2.0, 2.009}) {
+        const uint64_t direct = hash_at(busy_scene_without_air(), time);
+        for (const double fps : {0.7, 25.0, 60.0, 144.0}) {
+            EXPECT_EQ(hash_after_frames(busy_scene_without_air(), fps, time), direct) << fps;
+        }
+    }
+}
+
+TEST(Repeatability, TheSeedChangesEveryParticle) {
+    auto setup = busy_scene_without_air();
+    const std::vector<Particle> first = particles_at(setup, -0.2);
+    ++setup.seed;
+    const std::vector<Particle> second = particles_at(setup, -0.2);
+    ASSERT_GT(first.size(), 100U);
+    for (size_t row = 0; row < 100; ++row) EXPECT_NE(first[row].position, second.at(row).position);
+}
+
+TEST(Repeatability, AddingAnEmitterOrAForceChangesNoOtherEmitter) {
+    auto setup = busy_scene();
+    const std::vector<Particle> before = particles_at(setup, 0.5);
+    setup.emitters.insert(setup.emitters.begin(), setup.emitters[1]);
+    setup.emitters[0].name = "new";
+    setup.forces.insert(setup.forces.begin(), {.kind = Gravity{}, .affects = {std::vector<std::string>{"new"}}});
+    std::vector<Particle> after = particles_at(setup, 0.5);
+    EXPECT_GT(std::erase_if(after, [](const Particle& particle) { return particle.emitter == 0; }), 1000U);
+    EXPECT_TRUE(std::ranges::equal(before, after, [](const Particle& a, const Particle& b) {
+        return a.id == b.id && a.position == b.position && a.velocity == b.velocity && a.life == b.life;
+    }));
+}
+
+TEST(Simulation, CountsEachStepOfEachLiveParticle) {
+    plume::Setup setup{.emitters = {burst_of(1000)}};
+    setup.emitters[0].life = 0.5;
+    Simulation simulation(setup);
+    simulation.advance_to(2);
+    EXPECT_EQ(simulation.particle_steps(), 30'000U);
+}
+
+TEST(Simulation, ASteadyStepAllocatesNothing) {
+    const size_t at_the_start = allocations;
+    Simulation simulation(busy_scene());
+    simulation.advance_to(4);
+    const size_t when_steady = allocations;
+    for (int frame = 0; frame < 50; ++frame) simulation.advance_to(4 + frame / 50.0);
+    EXPECT_EQ(allocations, when_steady);
+    EXPECT_GT(when_steady, at_the_start);
+}
+
+}  // namespace
+}  // namespace plume
