@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "job/stopwatch.h"
+#include "core/stopwatch.h"
 
 namespace plume {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "job/stopwatch.h"
+#include "core/stopwatch.h"
 
 namespace plume {
 

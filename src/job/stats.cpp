@@ -47,6 +47,7 @@ void StatsFile::write(const Playhead& playhead, double total_seconds, const std:
         members.push_back(member("frames", render->frames));
         members.push_back(member("renderer", json_text(render->renderer)));
         members.push_back(member("splatter", json_text(splatter_names[static_cast<size_t>(render->splatter)])));
+        seconds.push_back(seconds_member("world", render->seconds.world));
         seconds.push_back(seconds_member("splats", render->seconds.splats));
         seconds.push_back(seconds_member("splatter", render->seconds.splatter));
         seconds.push_back(seconds_member("passes", render->seconds.passes));

@@ -1,2 +1,3 @@
 plume_room(render)
-target_link_libraries(plume_render PUBLIC plume_splat)
+plume_embed(plume_render shader_files ${PROJECT_SOURCE_DIR}/shaders/*)
+target_link_libraries(plume_render PUBLIC plume_splat plume_gl)

@@ -8,7 +8,7 @@ Fields Solid::fields() {
             {"mottle", slot(mottle, share_limits), "How blotched and bumpy it is, as earth, stone or bark."},
             {"mottle_size", slot(mottle_size, length_limits), "The width of the largest blotches."},
             {"grain", slot(grain, {1, 100, ""}), "Draws the blotches out along a tube, as on wood."},
-            {"embers", slot(embers), "Light from the cracks, where a fire is close."}};
+            {"embers", slot(embers), "Light from its cracks: near `lights.hearth`, or all over without one."}};
 }
 
 Fields Glass::fields() {

@@ -37,9 +37,10 @@ public:
 
     /// Wall time so far.
     struct Seconds {
+        double world = 0;     ///< Compiling shaders, and drawing the sky, the ground and the props.
         double splats = 0;    ///< Looks, lighting, projection and the sort.
         double splatter = 0;  ///< Laying them down.
-        double passes = 0;    ///< The world, post-processing and the readback.
+        double passes = 0;    ///< Lighting the world, post-processing and the readback.
     };
     Seconds seconds() const;
 

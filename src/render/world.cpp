@@ -1,6 +1,16 @@
 #include "render/world.h"
 
 namespace plume {
+namespace {
+
+Vec3 mean_of_rows(const LinearImage& image, size_t first, size_t count) {
+    const auto width = static_cast<size_t>(image.size.width);
+    Vec3 sum(0.0);
+    for (size_t pixel = first * width; pixel < (first + count) * width; ++pixel) sum += Vec3(image.pixels[pixel]);
+    return sum / static_cast<double>(count * width);
+}
+
+}  // namespace
 
 Fields Sky::fields() {
     return {{"zenith", slot(zenith), "Straight up."},
@@ -30,6 +40,19 @@ Fields World::fields() {
             {"lights", slot(lights), "For geometry and `lit` particles."},
             {"haze", slot(haze), "Fades what is far away."},
             {"props", list_slot(props, 0, most_list_items), "Things that are drawn but not collided with."}};
+}
+
+Vec3 World::ground_albedo() const {
+    if (!ground) return Vec3(0.0);
+    if (!ground->file) return ground->surface.color.rgb;
+    return mean_of_rows(*ground->file->image, 0, ground->file->image->size.height);
+}
+
+Vec3 World::haze_color() const {
+    if (haze && haze->color) return haze->color->rgb;
+    if (!sky) return background.rgb;
+    if (!sky->file) return sky->horizon.rgb;
+    return mean_of_rows(*sky->file->image, (sky->file->image->size.height - 1) / 2, 1);
 }
 
 }  // namespace plume

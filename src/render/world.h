@@ -45,6 +45,10 @@ struct World {
     std::vector<Prop> props;
 
     Fields fields();
+    bool is_empty() const { return !sky && !ground && props.empty(); }
+    /// On average; 0 without a ground.
+    Vec3 ground_albedo() const;
+    Vec3 haze_color() const;
 };
 
 }  // namespace plume

@@ -18,6 +18,11 @@ Fields PointLight::fields() {
             {"radius", slot(radius, length_limits), "Its size, which keeps things close by from burning out."}};
 }
 
+Fields Hearth::fields() {
+    return {{"position", slot(position, coordinate_limits), "The middle of the flames."},
+            {"radius", slot(radius, length_limits), "Half their height, which blurs the shadows."}};
+}
+
 Fields Smoke::fields() {
     return {{"shadow", slot(shadow, {0, 100, ""}), "At 1, smoke hides light as much as it hides the view."},
             {"forward", slot(forward, {-0.9, 0.9, ""}), "Henyey-Greenstein g: above 0, back-lit smoke is brighter."},
@@ -30,6 +35,7 @@ Fields Lights::fields() {
             {"sky", slot(sky), "Soft light from above."},
             {"points", list_slot(points, 0, most_point_lights), "Lamps."},
             {"fire", slot(fire, {0, 1e4, ""}), "Multiplies the light cast by particles that have a `temperature`."},
+            {"hearth", slot(hearth), "Where the fire is. With it, solids cast shadows in the fire's light."},
             {"smoke", slot(smoke), "How light passes through `lit` particles."}};
 }
 

@@ -26,6 +26,14 @@ struct PointLight {
     Fields fields();
 };
 
+/// Where fire burns. Its light follows the flames, but its shadows are worked out once, from here.
+struct Hearth {
+    Vec3 position{0.0};
+    double radius = 0.2;
+
+    Fields fields();
+};
+
 /// How light passes through lit particles.
 struct Smoke {
     double shadow = 1;
@@ -42,6 +50,7 @@ struct Lights {
     Color sky{Vec3(0.25)};
     std::vector<PointLight> points;
     double fire = 1;
+    std::optional<Hearth> hearth;
     Smoke smoke;
 
     Fields fields();

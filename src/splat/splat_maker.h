@@ -30,6 +30,7 @@ public:
     const View& view() const { return lens_.view; }
     /// The light of the glowing particles. Their number never changes, and is at most `most_fire_lights`.
     std::span<const Lamp> fires() const { return fires_; }
+    bool has_lit_particles() const { return smoke_.has_value(); }
     /// Null while no particle is lit.
     const SmokeLight* smoke() const { return has_smoke_ && smoke_ ? &*smoke_ : nullptr; }
 

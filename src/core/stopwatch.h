@@ -1,13 +1,18 @@
 #pragma once
 
 #include <chrono>
+#include <utility>
 
 namespace plume {
 
 class Stopwatch {
 public:
-    /// Wall time since it was made.
+    /// Wall time since it was made, or since the last lap.
     double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+    double lap() {
+        const Clock::time_point start = std::exchange(start_, Clock::now());
+        return std::chrono::duration<double>(start_ - start).count();
+    }
 
 private:
     using Clock = std::chrono::steady_clock;

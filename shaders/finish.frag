@@ -1,0 +1,52 @@
+// From light to pixels: bloom, exposure, tone map, sRGB and dither. Without bloom it composes the frame too, since a
+// pass over the whole frame is what costs most in software.
+
+#include "compose.glsl"
+
+uniform sampler2D frame;
+uniform sampler2D glow;
+uniform float bloom;
+uniform float gain;
+uniform float dither;        // its width, as a share of white
+uniform float dither_phase;  // changes with the frame
+
+out vec4 color;
+
+// Keeps 18% grey, deepens the blacks a little, and approaches white without reaching it.
+vec3 shoulder(vec3 light) {
+    return light * (light + 0.1) / (light * (light + 0.55) + 0.15);
+}
+
+// Curving each channel alone turns every bright flame lemon and then white; curving only the brightest channel leaves
+// it a flat orange. Film lies between.
+vec3 filmic(vec3 light) {
+    vec3 apart = shoulder(light);
+    float peak = max(light.r, max(light.g, light.b));
+    return mix(apart, light * (max(apart.r, max(apart.g, apart.b)) / (peak + 1e-12)), 0.3);
+}
+
+// A polynomial in the fourth root, within 0.03 levels of the standard's power.
+vec3 to_srgb(vec3 light) {
+    vec3 root = sqrt(sqrt(light));
+    vec3 curve = -0.0652287 + root * (0.2005067 + root * (1.1120477 + root * (-0.3248279 + root * 0.0775569)));
+    return mix(curve, 12.92 * light, lessThan(light, vec3(0.0031308)));
+}
+
+// Interleaved gradient noise (Jimenez 2014), from -0.5 to 0.5.
+float dither_noise() {
+    return fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))) + dither_phase) - 0.5;
+}
+
+void main() {
+#ifdef BLOOM
+    vec3 light = mix(texelFetch(frame, ivec2(gl_FragCoord.xy), 0).rgb,
+                     texture(glow, gl_FragCoord.xy * (0.5 / frame_center)).rgb, bloom);
+#else
+    vec3 light = composed();
+#endif
+    light *= gain;
+#ifdef FILMIC
+    light = filmic(min(light, 1e6));
+#endif
+    color = vec4(to_srgb(clamp(light, 0.0, 1.0)) + dither * dither_noise(), 1.0);
+}

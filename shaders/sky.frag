@@ -1,0 +1,73 @@
+#include "camera.glsl"
+#include "haze.glsl"
+#include "noise.glsl"
+#include "sky.glsl"
+#include "sums.glsl"
+
+uniform vec2 jitter;
+uniform vec3 towards_sun;
+uniform float clouds;
+uniform vec3 cloud_color;
+uniform float stars;
+uniform sampler2D sky_picture;
+
+const float pi = 3.14159265;
+
+float cloud_thickness(vec3 point, int octaves) {
+    float sum = 0.0;
+    float weight = 0.55;
+    for (int octave = 0; octave < octaves; ++octave) {
+        sum += weight * noise(point);
+        weight *= 0.52;
+        point = next_octave(point);
+    }
+    return sum + 1.1 * (clouds - 0.5);
+}
+
+vec3 with_clouds(vec3 clear, vec3 direction) {
+    // The layer curves down to the horizon, where a flat one would crowd into stripes.
+    vec3 point = direction * vec3(2.2, 3.0, 2.2) / (max(direction.y, 0.0) + 0.22);
+    float thickness = cloud_thickness(point, 7);
+    float sunward = cloud_thickness(point + 0.3 * towards_sun, 4);
+    float brightness = clamp(0.85 + 1.3 * (thickness - sunward) - 0.9 * thickness, 0.0, 1.0);
+    vec3 cloud = mix(0.5 * mix(cloud_color, zenith, 0.45), cloud_color, brightness);
+    return mix(clear, cloud, smoothstep(0.0, 0.35, thickness) * smoothstep(-0.01, 0.16, direction.y));
+}
+
+// One star to a cell of space, of which a few are bright. Each is about a pixel wide.
+vec3 starlight(vec3 direction, float focus) {
+    const float cells = 110.0;
+    ivec3 cell = ivec3(floor(direction * cells));
+    vec3 place = normalize(vec3(cell) + 0.25 + 0.5 * dice(cell));
+    vec3 traits = dice(cell + 1000);
+    vec3 offset = (direction - place) * max(focus, 900.0);
+    float brightness = 0.004 / (traits.x + 0.004) * step(traits.x, 0.2);
+    vec3 tint = mix(vec3(1.0, 0.8, 0.6), vec3(0.7, 0.82, 1.0), traits.y);
+    return tint * (stars * brightness * exp(-1.6 * dot(offset, offset)) * smoothstep(0.0, 0.25, direction.y));
+}
+
+void main() {
+    // An orthographic camera would see one point of the sky, so it is shown as through a normal lens.
+    float focus = mix(2.75 * frame_center.y, focal_length, perspective);
+    vec2 offset = gl_FragCoord.xy - jitter - frame_center;
+    vec3 direction = normalize(right * offset.x + down * offset.y + forward * focus);
+#ifdef PICTURE
+    vec2 place = vec2(0.5 + atan(direction.x, 1e-20 - direction.z) / (2.0 * pi), acos(direction.y) / pi);
+    vec2 texels = vec2(textureSize(sky_picture, 0));
+    float level = max(log2(texels.y / (pi * focus)), 0.0);
+    float margin = 0.5 * exp2(ceil(level)) / texels.y;  // the poles must not wrap round
+    vec3 light = textureLod(sky_picture, vec2(place.x, clamp(place.y, margin, 1.0 - margin)), level).rgb;
+#else
+    vec3 light = sky_gradient(direction);
+#endif
+#ifdef STARS
+    light += starlight(direction, focus);
+#endif
+#ifdef CLOUDS
+    light = with_clouds(light, direction);
+#endif
+#ifdef HAZE
+    light = mix(light, haze_color, exp(-25.0 * max(direction.y, 0.0)));
+#endif
+    add_sample(light, vec3(0.0), vec3(0.0), vec3(0.0), endless);
+}

@@ -1,0 +1,90 @@
+#include "camera.glsl"
+#include "haze.glsl"
+#include "lights.glsl"
+#include "noise.glsl"
+#include "point.glsl"
+#include "shadows.glsl"
+#include "sums.glsl"
+
+uniform sampler2D picture;
+uniform float tile_size;
+uniform vec4 hearth;  // its centre, and 1 / its radius; 0 without one
+
+struct Mottle {
+    float height;  // in widths of the largest blotch
+    float shade;
+    float cracks;
+};
+
+Mottle mottle_at(vec3 place) {
+    Mottle mottle = Mottle(0.0, 0.0, 0.0);
+#ifdef MOTTLE
+    float width = 1.0;
+    float pixel = max(length(dFdx(place)), length(dFdy(place)));
+    for (int octave = 0; octave < 7; ++octave) {
+        float value = noise(place);
+        float resolved = clamp(width / pixel - 0.5, 0.0, 1.0);
+        mottle.height += value * width * resolved;
+        mottle.shade += value * resolved * (0.25 + 0.35 * width);
+        if (octave == 1 || octave == 2) mottle.cracks += width * smoothstep(0.16, 0.0, abs(value));
+        width *= 0.5;
+        place = next_octave(place);
+    }
+#endif
+    return mottle;
+}
+
+// Mikkelsen 2010, "Bump mapping unparametrized surfaces on the GPU".
+vec3 bumped(vec3 normal, float height) {
+    vec3 across = cross(dFdy(point.position), normal);
+    vec3 along = cross(normal, dFdx(point.position));
+    float area = dot(dFdx(point.position), across);
+    vec3 slope = (dFdx(height) * across + dFdy(height) * along) * (abs(area) > 1e-30 ? 1.0 / area : 0.0);
+    return normalize(normal - slope);
+}
+
+void main() {
+    vec3 sight = sight_line(point.position);
+    vec3 towards_eye = -normalize(sight);
+    vec3 smooth_normal = facing_normal(towards_eye);
+    Mottle mottle = mottle_at(point.pattern.xyz);
+    vec3 normal = bumped(smooth_normal, 0.3 * point.wear.a * mottle.height * point.pattern.w);
+#ifdef PICTURE
+    vec3 albedo = texture(picture, point.position.xz / tile_size).rgb;
+#else
+    vec3 albedo = point.paint.rgb;
+#endif
+    albedo *= exp2(1.6 * point.wear.a * mottle.shade);
+
+    float sun = 1.0;
+    float sky = 1.0;
+    float fire = 1.0;
+    vec3 scatter = cross(smooth_normal, dice(ivec3(gl_FragCoord.xy, sample_index)) - 0.5) * 1.4;
+#ifdef SHADOWS
+    sun = sun_share(point.position, smooth_normal, scatter);
+    sky = sky_share(point.position, smooth_normal, scatter);
+#endif
+#ifdef HEARTH
+    fire = mix(hearth_share(point.position, smooth_normal, scatter), 1.0, 0.06);  // some light bounces round
+#endif
+
+    float gloss = point.paint.a;
+    float tightness = exp2(3.0 + 7.0 * gloss);
+    float polish = min(2.0 * gloss, 1.0);
+    vec3 sunlit = sun_light * sun *
+                  (albedo * max(dot(normal, towards_sun), 0.0) + polish * highlight(normal, towards_eye, towards_sun, tightness));
+    vec3 steady = albedo * mix(bounce_light, sky_light * sky, 0.5 + 0.5 * normal.y);
+    steady += gloss * sky * fresnel(dot(normal, towards_eye)) * surroundings(reflect(-towards_eye, normal));
+    for (int index = 0; index < lamp_count; ++index) {
+        vec3 towards_lamp;
+        vec3 light = lamp_light(index, point.position, towards_lamp);
+        steady += light * (albedo * max(dot(normal, towards_lamp), 0.0) +
+                           polish * highlight(normal, towards_eye, towards_lamp, tightness));
+    }
+    vec3 from_hearth = (point.position - hearth.xyz) * hearth.w;
+    float heat = smoothstep(0.0, 1.0, exp(-0.3 * dot(from_hearth, from_hearth)) - 0.2 + 0.5 * mottle.shade);
+    steady += point.wear.rgb * heat * heat * (mottle.cracks + 0.05 * heat);
+
+    float clear = clearness(length(sight));
+    add_sample(mix(haze_color, steady, clear), sunlit * clear, albedo * (fire * clear), normal, depth_of(point.position));
+}

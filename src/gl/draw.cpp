@@ -1,0 +1,38 @@
+#include "gl/draw.h"
+
+#include <glad/gl.h>
+
+namespace plume::gl {
+namespace {
+
+void set(GLenum capability, bool on) {
+    (on ? glEnable : glDisable)(capability);
+}
+
+}  // namespace
+
+void draw(const Draw& call) {
+    if (call.mesh.empty()) return;
+    call.target.bind();
+    call.program.use(call.uniforms);
+
+    set(GL_DITHER, false);
+    set(GL_BLEND, call.blending != Blending::none);
+    if (call.blending == Blending::under) {
+        glBlendEquation(GL_FUNC_ADD);
+        glBlendFuncSeparate(GL_DST_ALPHA, GL_ONE, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
+    } else {
+        glBlendEquationSeparate(GL_FUNC_ADD, GL_MAX);
+        glBlendFunc(GL_ONE, GL_ONE);
+    }
+
+    set(GL_DEPTH_TEST, call.depth != Depth::ignore);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(call.depth == Depth::test_and_write ? GL_TRUE : GL_FALSE);
+    set(GL_POLYGON_OFFSET_FILL, call.yields);
+    glPolygonOffset(1, 2);
+
+    call.mesh.submit();
+}
+
+}  // namespace plume::gl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gl/mesh.h"
+#include "gl/program.h"
+#include "gl/target.h"
+
+namespace plume::gl {
+
+enum class Blending {
+    none,
+    /// Sums the colours, and keeps the greatest alpha.
+    sum_and_max,
+    /// Lays a premultiplied colour behind what is there. The target's alpha is the share that still shows.
+    under,
+};
+
+enum class Depth { ignore, test, test_and_write };
+
+/// All the state of one draw. Nothing carries over to the next.
+struct Draw {
+    const Target& target;
+    const Program& program;
+    const Mesh& mesh;
+    Uniforms uniforms;
+    Blending blending = Blending::none;
+    Depth depth = Depth::ignore;
+    /// Pushes the depths back a little, so that a surface in the same plane wins.
+    bool yields = false;
+};
+
+void draw(const Draw& call);
+
+}  // namespace plume::gl

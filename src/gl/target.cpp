@@ -1,0 +1,57 @@
+#include "gl/target.h"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include "core/errors.h"
+
+namespace plume::gl {
+namespace {
+
+void require_complete(Size size) {
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return;
+    throw MachineError(fmt::format("OpenGL could not make a framebuffer of {}x{}", size.width, size.height));
+}
+
+}  // namespace
+
+Target::Target(std::initializer_list<const Texture*> colors, const Texture* depth)
+    : handle_(make_framebuffer()), size_((depth != nullptr ? depth : *colors.begin())->size()) {
+    bind();
+    std::vector<GLenum> attachments;
+    for (const Texture* color : colors) {
+        attachments.push_back(GL_COLOR_ATTACHMENT0 + color_count_++);
+        glFramebufferTexture(GL_FRAMEBUFFER, attachments.back(), color->name(), 0);
+    }
+    if (depth != nullptr) glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth->name(), 0);
+    glDrawBuffers(color_count_, attachments.data());
+    if (attachments.empty()) glReadBuffer(GL_NONE);
+    require_complete(size_);
+}
+
+Target::Target(const Texture& depths, int layer) : handle_(make_framebuffer()), size_(depths.size()) {
+    bind();
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depths.name(), 0, layer);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    require_complete(size_);
+}
+
+void Target::clear_colors(const glm::vec4& value) const {
+    bind();
+    for (int index = 0; index < color_count_; ++index) glClearBufferfv(GL_COLOR, index, &value.x);
+}
+
+void Target::clear_depth() const {
+    constexpr float furthest = 1;
+    bind();
+    glDepthMask(GL_TRUE);
+    glClearBufferfv(GL_DEPTH, 0, &furthest);
+}
+
+void Target::bind() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, handle_.name());
+    glViewport(0, 0, size_.width, size_.height);
+}
+
+}  // namespace plume::gl

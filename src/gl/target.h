@@ -1,0 +1,34 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "gl/texture.h"
+
+namespace plume::gl {
+
+/// A framebuffer object. Its textures must outlive it.
+class Target {
+public:
+    explicit Target(std::initializer_list<const Texture*> colors, const Texture* depth = nullptr);
+    /// For depth alone, in one layer of an array.
+    Target(const Texture& depths, int layer);
+
+    void clear_colors(const glm::vec4& value) const;
+    void clear_depth() const;
+    void bind() const;
+
+private:
+    Handle handle_;
+    Size size_;
+    int color_count_ = 0;
+};
+
+/// One texture and the framebuffer that draws into it.
+struct Surface {
+    Texture texture;
+    Target target{{&texture}};
+
+    Surface(Size size, Format format, Sampling sampling = Sampling::nearest) : texture(size, format, sampling) {}
+};
+
+}  // namespace plume::gl

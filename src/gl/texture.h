@@ -1,0 +1,51 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <optional>
+#include <span>
+
+#include "core/image.h"
+#include "gl/handle.h"
+
+namespace plume::gl {
+
+enum class Format { rgba8, rgba16f, rgba32f, r32f, depth };
+
+enum class Sampling {
+    nearest,
+    linear,
+    tiled,   ///< Repeats, with mipmaps.
+    shadow,  ///< Compares depths, and filters the results.
+};
+
+/// Row 0 is the top of the picture in every texture and framebuffer, so nothing is ever flipped.
+/// The constructors throw MachineError for what the driver cannot hold.
+class Texture {
+public:
+    Texture(Size size, Format format, Sampling sampling = Sampling::nearest);
+    /// The layers of a `sampler2DArray`.
+    static Texture array(Size size, int layers, Format format, Sampling sampling);
+    /// A filtered `sampler3D`.
+    static Texture volume(glm::ivec3 size, std::span<const float> values);
+    /// A `usamplerBuffer`.
+    static Texture words(std::span<const uint32_t> words);
+    /// Tiled. A picture too large for the driver is halved until it fits.
+    static Texture picture(const LinearImage& image);
+
+    void upload(std::span<const glm::vec4> pixels);
+    std::vector<glm::vec4> download() const;
+
+    Size size() const { return size_; }
+    unsigned name() const { return handle_.name(); }
+    void bind() const;
+
+private:
+    Texture(unsigned kind, Size size);
+
+    Handle handle_;
+    std::optional<Handle> buffer_;
+    unsigned kind_;
+    Size size_;
+};
+
+}  // namespace plume::gl

@@ -1,0 +1,196 @@
+#include "render/passes/world_pass.h"
+
+#include <algorithm>
+
+#include "render/shaders.h"
+
+namespace plume {
+namespace {
+
+using gl::Format;
+
+/// As in shaders/camera.glsl.
+constexpr float endless = 1e9F;
+
+/// In pixels. The samples lie on a rank-1 lattice, so no two share a row or a column.
+glm::vec2 jitter_of(int sample, int count) {
+    return (glm::vec2(sample, sample * 3 % count) + 0.5F) / static_cast<float>(count) - 0.5F;
+}
+
+/// For points that are measured from the eye. A perspective has no far limit.
+glm::mat4 to_clip(const View& view, glm::vec2 jitter) {
+    const glm::dvec4 w = view.perspective ? glm::dvec4(view.forward, 0) : glm::dvec4(0, 0, 0, 1);
+    const double reach = 500 * std::max(view.target_depth, view.height_at(1));
+    const glm::dvec4 z =
+        view.perspective ? glm::dvec4(view.forward, -10 * view.near_depth()) : glm::dvec4(view.forward / reach, -1);
+    const glm::dvec4 x = glm::dvec4(view.right * view.focal_length, 0) + w * double{jitter.x};
+    const glm::dvec4 y = glm::dvec4(view.down * view.focal_length, 0) + w * double{jitter.y};
+    return glm::transpose(glm::dmat4(x * (2.0 / view.size.width), y * (2.0 / view.size.height), z, w));
+}
+
+gl::Uniforms light_uniforms(const World& world) {
+    const Lights& lights = world.lights;
+    std::vector<glm::vec4> places, colors;
+    for (const PointLight& point : lights.points) {
+        places.emplace_back(point.position, point.radius * point.radius);
+        colors.emplace_back(point.color.rgb * point.intensity, 0);
+    }
+    const Vec3 towards_sun = unit_or(lights.sun.direction, {0, 1, 0});
+    const Vec3 from_above = lights.sun.light() * std::max(towards_sun.y, 0.0) + lights.sky.rgb;
+    return {{"towards_sun", glm::vec3(towards_sun)},
+            {"sun_light", glm::vec3(lights.sun.light())},
+            {"sky_light", glm::vec3(lights.sky.rgb)},
+            // Without a ground, undersides would be black.
+            {"bounce_light", glm::vec3(world.ground ? world.ground_albedo() * from_above : 0.4 * lights.sky.rgb)},
+            {"lamp_count", static_cast<int>(places.size())},
+            {"lamp_places", places},
+            {"lamp_lights", colors},
+            {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
+}
+
+gl::Uniforms air_uniforms(const World& world) {
+    const Sky sky = world.sky.value_or(Sky{.zenith = world.background, .horizon = world.background});
+    return {{"zenith", glm::vec3(sky.zenith.rgb)},
+            {"horizon", glm::vec3(sky.horizon.rgb)},
+            {"clouds", static_cast<float>(sky.clouds)},
+            {"cloud_color", glm::vec3(sky.cloud_color.rgb)},
+            {"stars", static_cast<float>(sky.stars)},
+            {"haze_rate", world.haze ? static_cast<float>(1 / world.haze->distance) : 0.F},
+            {"haze_color", glm::vec3(world.haze_color())}};
+}
+
+Switches sky_switches(const World& world) {
+    if (!world.sky) return {};
+    return {{"PICTURE", world.sky->file.has_value()},
+            {"STARS", world.sky->stars > 0},
+            {"CLOUDS", world.sky->clouds > 0},
+            {"HAZE", world.haze.has_value()}};
+}
+
+bool is_mottled(const Solid& solid) {
+    return solid.mottle > 0 || largest(solid.embers.rgb) > 0;
+}
+
+std::optional<ShadowMaps> shadows_of(const Geometry& geometry, const Facets& solids, const Lights& lights,
+                                     const View& view, int sample_count) {
+    if (solids.empty()) return std::nullopt;
+    Bounds bounds;
+    for (const Facet& facet : solids) bounds.grow(facet.bounds());
+    return ShadowMaps(geometry.solids, bounds, lights, view, sample_count);
+}
+
+}  // namespace
+
+WorldLayers::WorldLayers(Size size)
+    : steady(size, Format::rgba16f),
+      sunlit(size, Format::rgba16f),
+      albedo(size, Format::rgba16f),
+      shape(size, Format::rgba16f),
+      depths(size, Format::rgba32f),
+      glass(size, Format::rgba16f) {}
+
+/// The outputs of shaders/sums.glsl.
+struct WorldPass::SolidSums {
+    Size size;
+    gl::Texture buffer{size, Format::depth};
+    gl::Texture steady{size, Format::rgba16f}, sunlit{size, Format::rgba16f}, albedo{size, Format::rgba16f};
+    gl::Texture normal{size, Format::rgba32f}, depth{size, Format::rgba32f};
+    gl::Target depth_only{{}, &buffer};
+    gl::Target target{{&steady, &sunlit, &albedo, &normal, &depth}, &buffer};
+};
+
+/// The outputs of shaders/glass.frag.
+struct WorldPass::GlassSums {
+    const SolidSums& solids;
+    gl::Texture sheen{solids.size, Format::rgba16f}, cover{solids.size, Format::rgba32f};
+    gl::Target target{{&sheen, &cover}, &solids.buffer};
+};
+
+WorldPass::WorldPass(const World& world, const Facets& solids, const View& first_view, int sample_count)
+    : sample_count_(sample_count),
+      geometry_(world, first_view),
+      shadows_(shadows_of(geometry_, solids, world.lights, first_view, sample_count)),
+      settings_(light_uniforms(world) + air_uniforms(world)),
+      depth_(load_program("geometry.vert", "depth.frag")),
+      sky_(load_program("screen.vert", "sky.frag", sky_switches(world))),
+      ground_(solid_program(world, true)),
+      solid_(solid_program(world, false)),
+      glass_(load_program("geometry.vert", "glass.frag")),
+      resolve_(load_program("screen.vert", "resolve.frag", {{"GLASS", !geometry_.panes.empty()}})) {
+    if (world.sky && world.sky->file) {
+        settings_.push_back({"sky_picture", &sky_picture_.emplace(gl::Texture::picture(*world.sky->file->image))});
+    }
+    if (world.ground && world.ground->file) {
+        settings_.push_back({"picture", &ground_picture_.emplace(gl::Texture::picture(*world.ground->file->image))});
+        settings_.push_back({"tile_size", static_cast<float>(world.ground->tile_size)});
+    }
+}
+
+gl::Program WorldPass::solid_program(const World& world, bool is_ground) const {
+    const bool mottled_props = std::ranges::any_of(world.props, [](const Prop& prop) {
+        const auto* solid = std::get_if<Solid>(&prop.material);
+        return solid != nullptr && is_mottled(*solid);
+    });
+    return load_program("geometry.vert", "solid.frag",
+                        {{"MOTTLE", is_ground ? world.ground && is_mottled(world.ground->surface) : mottled_props},
+                         {"PICTURE", is_ground && world.ground && world.ground->file},
+                         {"SHADOWS", shadows_.has_value()},
+                         {"HEARTH", shadows_ && world.lights.hearth}});
+}
+
+void WorldPass::add_solids(const gl::Uniforms& uniforms, const SolidSums& sums) const {
+    // Depths come first, so that only what is seen is shaded and summed.
+    sums.depth_only.clear_depth();
+    const std::array meshes{&geometry_.solids, &geometry_.endless_solids, &geometry_.ground};
+    for (const gl::Mesh* mesh : meshes) {
+        const bool is_ground = mesh == &geometry_.ground;
+        gl::draw({sums.depth_only, depth_, *mesh, uniforms, gl::Blending::none, gl::Depth::test_and_write, is_ground});
+    }
+    for (const gl::Mesh* mesh : meshes) {
+        const bool is_ground = mesh == &geometry_.ground;
+        gl::draw({sums.target, is_ground ? ground_ : solid_, *mesh, uniforms, gl::Blending::sum_and_max,
+                  gl::Depth::test, is_ground});
+    }
+    gl::draw({sums.target, sky_, screen_, uniforms, gl::Blending::sum_and_max, gl::Depth::test});
+}
+
+void WorldPass::add_glass(const gl::Uniforms& uniforms, const GlassSums& all, const GlassSums& front) const {
+    const gl::Mesh& panes = geometry_.panes;
+    gl::draw({all.target, glass_, panes, uniforms, gl::Blending::sum_and_max, gl::Depth::test});
+    gl::draw({all.solids.depth_only, depth_, panes, uniforms, gl::Blending::none, gl::Depth::test_and_write});
+    gl::draw({front.target, glass_, panes, uniforms, gl::Blending::sum_and_max, gl::Depth::test});
+}
+
+void WorldPass::draw(const View& view, const WorldLayers& layers) const {
+    const SolidSums sums{view.size};
+    const glm::vec4 nothing(0, 0, 0, -endless);
+    sums.target.clear_colors(nothing);
+    std::vector<std::unique_ptr<GlassSums>> glass;
+    while (!geometry_.panes.empty() && glass.size() < 2) {
+        glass.emplace_back(new GlassSums{sums})->target.clear_colors(nothing);
+    }
+
+    for (int sample = 0; sample < sample_count_; ++sample) {
+        const glm::vec2 jitter = jitter_of(sample, sample_count_);
+        const gl::Uniforms uniforms =
+            settings_ + camera_uniforms(view) + (shadows_ ? shadows_->uniforms(sample) : gl::Uniforms{}) +
+            gl::Uniforms{{"origin", glm::vec3(view.eye)}, {"to_clip", to_clip(view, jitter)}, {"jitter", jitter}};
+        add_solids(uniforms, sums);
+        if (!glass.empty()) add_glass(uniforms, *glass[0], *glass[1]);
+    }
+
+    gl::Uniforms inputs{{"steady_sum", &sums.steady}, {"sunlit_sum", &sums.sunlit},
+                        {"albedo_sum", &sums.albedo}, {"normal_sum", &sums.normal},
+                        {"depth_sum", &sums.depth},   {"sample_count", static_cast<float>(sample_count_)}};
+    if (!glass.empty()) {
+        inputs = inputs + gl::Uniforms{{"all_sheen_sum", &glass[0]->sheen},
+                                       {"all_cover_sum", &glass[0]->cover},
+                                       {"front_sheen_sum", &glass[1]->sheen},
+                                       {"front_cover_sum", &glass[1]->cover}};
+    }
+    const gl::Target target(
+        {&layers.steady, &layers.sunlit, &layers.albedo, &layers.shape, &layers.depths, &layers.glass});
+    gl::draw({target, resolve_, screen_, inputs});
+}
+
+}  // namespace plume

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/embedded.h"
+#include "gl/program.h"
+#include "splat/view.h"
+
+namespace plume {
+
+/// The contents of shaders/.
+std::span<const EmbeddedFile> shader_files();
+
+/// A macro, which is left undefined if its value is 0. Software GL runs both sides of a branch, so whatever a scene
+/// does not use is compiled out.
+struct Switch {
+    std::string_view name;
+    size_t value;
+};
+using Switches = std::vector<Switch>;
+
+/// Takes the names of two files of shaders/, and follows their `#include "name"` lines.
+gl::Program load_program(std::string_view vertex, std::string_view fragment, const Switches& switches = {});
+
+/// Those of shaders/camera.glsl.
+gl::Uniforms camera_uniforms(const View& view);
+
+}  // namespace plume
