@@ -15,15 +15,22 @@ void keep_living(Block& block, Column& age) {
     for (size_t row = 0; row < block.count; row += lanes) {
         const Mask lives = hn::And(load(age, row) < load(block.life, row), in_use(row, block.count));
         const size_t living = hn::CountTrue(float_tag, lives);
-        if (kept != row || living != lanes) {
-            // A whole vector is stored, but only over rows that have been read.
-            const auto close_up = [&](auto tag, auto* rows) HWY_ATTR {
-                hn::StoreU(hn::Compress(hn::Load(tag, rows + row), hn::RebindMask(tag, lives)), tag, rows + kept);
-            };
-            for (Column* column : columns) close_up(float_tag, column->rows.data());
-            close_up(float_tag, age.rows.data());
-            close_up(word_tag, block.ids.data());
-            close_up(word_tag, block.first_step.data());
+        // A whole vector is stored, but only over rows that have been read.
+        const auto close_up = [&](const auto& pick) HWY_ATTR {
+            const auto move = [&](auto tag, auto* rows)
+                                  HWY_ATTR { hn::StoreU(pick(tag, hn::Load(tag, rows + row)), tag, rows + kept); };
+            for (Column* column : columns) move(float_tag, column->rows.data());
+            move(float_tag, age.rows.data());
+            move(word_tag, block.ids.data());
+            move(word_tag, block.first_step.data());
+        };
+        if (living == lanes) {
+            if (kept != row) close_up([](auto /*tag*/, auto values) HWY_ATTR { return values; });
+        } else if (living > 0) {
+            // Once for all columns: without AVX-512, Highway 1.0 copies a table to the stack for each Compress.
+            const Ints survivors = hn::Compress(hn::Iota(int_tag, 0), hn::RebindMask(int_tag, lives));
+            close_up([&](auto tag, auto values)
+                         HWY_ATTR { return hn::TableLookupLanes(values, hn::IndicesFromVec(tag, survivors)); });
         }
         kept += living;
     }

@@ -86,30 +86,50 @@ struct Reader {
     HWY_INLINE Floats operator()(size_t row) const { return hn::Load(float_tag, rows + (row & mask)); }
 };
 
-void integrate(const Flight& flight, DragFactors& factors) {
-    fill_factors(flight, factors);
+/// A uniform column, whose products the compiler can take out of a loop.
+struct UniformReader {
+    float value;
+
+    explicit UniformReader(const Column& column) : value(column[0]) {}
+    HWY_INLINE Floats operator()(size_t /*row*/) const { return all(value); }
+};
+
+template <class FactorReader, class ThrustReader>
+HWY_INLINE void integrate_axis(const Flight& flight, const DragFactors& factors, int axis) {
     const Block& block = flight.batch.block;
     const size_t count = block.count;
-    const Reader kept(factors.kept);
-    const Reader glide(factors.glide);
-    const Reader driven(factors.driven);
+    const FactorReader kept(factors.kept);
+    const FactorReader glide(factors.glide);
+    const FactorReader driven(factors.driven);
+    const ThrustReader thrust(flight.thrust[axis]);
+    const float* positions = block.position[axis].rows.data();
+    const float* velocities = block.velocity[axis].rows.data();
+    Column& end_position = flight.position[axis];
+    Column& end_velocity = flight.velocity[axis];
+    HWY_UNROLL(2)
+    for (size_t row = 0; row < count; row += lanes) {
+        const Floats v = hn::Load(float_tag, velocities + row);
+        const Floats x = hn::Load(float_tag, positions + row) + (v * glide(row) + thrust(row) * driven(row));
+        const Floats end_v = v * kept(row) + thrust(row) * glide(row);
+        store(x, end_position, row);
+        store(end_v, end_velocity, row);
+    }
+}
+
+void integrate(const Flight& flight, DragFactors& factors) {
+    fill_factors(flight, factors);
     for (int axis = 0; axis < 3; ++axis) {
-        const Reader thrust(flight.thrust[axis]);
-        const float* positions = block.position[axis].rows.data();
-        const float* velocities = block.velocity[axis].rows.data();
-        Column& end_position = flight.position[axis];
-        Column& end_velocity = flight.velocity[axis];
-        for (size_t row = 0; row < count; row += lanes) {
-            const Floats v = hn::Load(float_tag, velocities + row);
-            const Floats x = hn::Load(float_tag, positions + row) + (v * glide(row) + thrust(row) * driven(row));
-            const Floats end_v = v * kept(row) + thrust(row) * glide(row);
-            store(x, end_position, row);
-            store(end_v, end_velocity, row);
+        if (!factors.kept.uniform()) {
+            integrate_axis<Reader, Reader>(flight, factors, axis);
+        } else if (!flight.thrust[axis].uniform()) {
+            integrate_axis<UniformReader, Reader>(flight, factors, axis);
+        } else {
+            integrate_axis<UniformReader, UniformReader>(flight, factors, axis);
         }
         const Column& wander = flight.wander[axis];
         if (wander.uniform() && wander[0] == 0) continue;
         const auto shift = [](Floats x, Floats speed, Floats span) HWY_ATTR { return x + speed * span; };
-        map(end_position, count, shift, end_position, wander, flight.span);
+        map(flight.position[axis], flight.batch.count(), shift, flight.position[axis], wander, flight.span);
     }
 }
 

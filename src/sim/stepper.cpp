@@ -51,8 +51,10 @@ Stepper::Stepper(const Setup& setup, const Emitter& emitter, std::span<const std
         if (!setup.forces[index].affects.includes(emitter.name)) continue;
         const std::string purpose = "strength of " + label_of(setup, index);
         influences_.push_back({actors[index].get(), Track(setup.forces[index].strength, purpose)});
-        needs_midway_ = needs_midway_ || actors[index]->depends_on_place();
+        needs_midway_ = needs_midway_ || actors[index]->reads_particles();
+        needs_ages_ = needs_ages_ || influences_.back().strength.reads_age();
     }
+    needs_ages_ = needs_ages_ || needs_midway_ || drag_.reads_age() || !obstacles_.empty();
 }
 
 void Stepper::move(int64_t step, double end_tick, bool has_newborns, Block& block, Column& age,
@@ -98,19 +100,24 @@ uint64_t Stepper::run(const Leg& leg, Block& block, Column& age) const {
     size_t born = 0;
     uint64_t particle_steps = 0;
     size_t living = block.count;
+    const bool all_outlive_leg =
+        !needs_ages_ && leg.newborns == 0 && measure_ages(block, clock_, leg.to_tick, age) == block.count;
     for (int64_t step = leg.from_tick; static_cast<double>(step) < leg.to_tick; ++step) {
         const auto due = static_cast<size_t>(
             std::upper_bound(first_steps + born, first_steps + leg.newborns, step + 1) - (first_steps + born));
         if (due > 0) block.append(scratch.nursery, born, due);
         born += due;
         if (block.count == 0) continue;
-        if (due > 0 || step == leg.from_tick) measure_ages(block, clock_, static_cast<double>(step), age);
+        if (needs_ages_ && (due > 0 || step == leg.from_tick)) {
+            measure_ages(block, clock_, static_cast<double>(step), age);
+        }
 
         const double end_tick = std::min(static_cast<double>(step + 1), leg.to_tick);
         // Step -1 only gives birth to those due at the very start.
         if (step >= 0) move(step, end_tick, due > 0, block, age, scratch);
         if (step % steps_between_bounds == 0) keep_in_range(block);
         particle_steps += living;
+        if (all_outlive_leg) continue;
         living = measure_ages(block, clock_, end_tick, age);
         // Moving a few dead along is cheaper than closing up the block at every step.
         if (living < block.count && (end_tick == leg.to_tick || living < block.count * 7 / 8)) block.remove_dead(age);

@@ -47,6 +47,7 @@ private:
     Track drag_;
     std::vector<Influence> influences_;
     bool needs_midway_ = false;
+    bool needs_ages_ = false;  ///< To take a step. If not, they only tell who has died.
     Obstacles obstacles_;
 };
 

@@ -39,6 +39,7 @@ public:
     void evaluate(const Batch& batch, std::span<Column> channels, const Column* times) const;
 
     bool is_constant() const { return min_ == max_ && !curve_; }
+    bool reads_age() const { return curve_ && over_ == Over::life; }
 
 private:
     glm::vec3 min_;

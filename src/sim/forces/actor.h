@@ -33,8 +33,8 @@ public:
     /// Called from many threads at once.
     virtual void act(const Stride& stride, const Column& strength, Pushes& pushes) const = 0;
 
-    /// False if `act` does not read `Stride::midway`, which then need not be worked out.
-    virtual bool depends_on_place() const { return true; }
+    /// False if `act` reads neither `Stride::midway` nor the ages, which then need not be worked out.
+    virtual bool reads_particles() const { return true; }
 
     /// True if it has a state of its own. All particles then take each step together.
     virtual bool evolves() const { return false; }

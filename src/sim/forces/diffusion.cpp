@@ -18,7 +18,7 @@ public:
         speeds.scatter(stride.batch.dice() / key_.bits() / stride.step, wander);
         add_scaled(pushes.wander, strength, wander, stride.batch.count());
     }
-    bool depends_on_place() const override { return false; }
+    bool reads_particles() const override { return false; }
 
 private:
     double coefficient_;

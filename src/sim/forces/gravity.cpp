@@ -10,7 +10,7 @@ public:
     void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
         add_scaled(pushes.acceleration, strength, acceleration_, stride.batch.count());
     }
-    bool depends_on_place() const override { return false; }
+    bool reads_particles() const override { return false; }
 
 private:
     Vec3 acceleration_;

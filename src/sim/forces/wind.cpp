@@ -12,7 +12,7 @@ public:
     void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
         add_scaled(pushes.air, strength, wind_.at(stride.time), stride.batch.count());
     }
-    bool depends_on_place() const override { return false; }
+    bool reads_particles() const override { return false; }
 
 private:
     Wind wind_;
