@@ -14,7 +14,8 @@ public:
     /// Balls are sized for queries that reach about `wanted_reach` from a point in the cell.
     Guide(const std::vector<Patch>& patches, const Bounds& bounds, double wanted_reach);
 
-    /// Two words, so two gathers. The slab is where dot(normal, offset from the middle in cells) is in [low, high].
+    /// Small, so that the grid stays in the cache. The slab is where dot(normal, offset from the middle in cells) is in
+    /// [low, high].
     struct Cell {
         std::array<int8_t, 3> normal{};
         uint8_t radius = 0;  ///< Of the ball, in units of `radius_unit` cells.

@@ -61,13 +61,10 @@ struct Obstacles::State {
 
     void collide(const Flight& flight, Block& block) const {
         const ContactRules rules{*scenery, responses, shortest_hop};
-        Column suspect;
-        if (!screen(*scenery, flight, no_margin, suspect)) return;
-        RowList rows;
-        for (const size_t row : list_suspects(suspect, block.count, rows)) {
+        screen(*scenery, flight, no_margin).for_each([&](size_t row) {
             lift_if_newborn(*scenery, flight, row, block);
             resolve_contacts(rules, flight, row, block);
-        }
+        });
     }
 };
 

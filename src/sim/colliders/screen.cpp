@@ -1,6 +1,7 @@
 #include "sim/colliders/screen.h"
 
 #include <bit>
+#include <cstring>
 
 #include "sim/colliders/scenery.h"
 
@@ -29,17 +30,13 @@ HWY_INLINE Mask misses(Floats a, Floats b, Floats padding, Floats low, Floats hi
     return hn::Or(hn::Min(a, b) - padding > high, hn::Max(a, b) + padding < low);
 }
 
-HWY_INLINE void suspect_unless(Mask clear, Column& suspect, size_t row) {
-    store(hn::IfThenElse(clear, load(suspect, row), all(1)), suspect, row);
-}
-
-void screen_plane(const Paths& paths, const HalfSpace& plane, Column& suspect) {
+void screen_plane(const Paths& paths, const HalfSpace& plane, RowSet& suspects) {
     const Floats3 normal = all3(plane.normal);
     const Floats offset = all(static_cast<float>(plane.offset));
     for (size_t row = 0; row < paths.count; row += lanes) {
         const Floats start = dot(point_at(paths.from, row), normal);
         const Floats end = dot(point_at(paths.to, row), normal);
-        suspect_unless(misses(start, end, load(paths.padding, row), offset, offset), suspect, row);
+        suspects.add(row, bits_of(hn::Not(misses(start, end, load(paths.padding, row), offset, offset))));
     }
 }
 
@@ -54,40 +51,24 @@ HWY_INLINE Floats signed_field(Ints word) {
     return hn::ConvertTo(float_tag, hn::ShiftRight<32 - bits>(hn::ShiftLeft<32 - bits - first>(word)));
 }
 
-/// A vector of paths on its way through the guide. Lengths are in cells, from the middle of each one's cell.
-struct Lookup {
-    Floats3 from;
-    Floats3 to;
-    Floats padding;
+/// Whether a path stays in its cell's ball and off its slab. Lengths are in cells, from the middle of the cell.
+HWY_INLINE Mask is_clear(const Floats3& from, const Floats3& to, Floats padding, const int32_t* cell_words) {
+    static_assert(sizeof(Guide::Cell) == 8 && std::endian::native == std::endian::little);
     Ints ball;
     Ints slab;
-    Mask outside;
-    size_t row;
+    hn::LoadInterleaved2(int_tag, cell_words, ball, slab);
+    const Ints radius = hn::BitCast(int_tag, hn::ShiftRight<24>(hn::BitCast(word_tag, ball)));
+    const Floats room = hn::ConvertTo(float_tag, radius) * all(Guide::radius_unit) - padding;
+    const Mask in_ball = hn::Max(dot(from, from), dot(to, to)) < room * hn::Abs(room);
+    const Floats3 normal{signed_field<0, 8>(ball), signed_field<8, 8>(ball), signed_field<16, 8>(ball)};
+    return hn::And(in_ball, misses(dot(from, normal), dot(to, normal), padding * all(Guide::normal_length),
+                                   signed_field<0, 16>(slab), signed_field<16, 16>(slab)));
+}
 
-    HWY_INLINE Mask clear() const {
-        const Ints radius = hn::BitCast(int_tag, hn::ShiftRight<24>(hn::BitCast(word_tag, ball)));
-        const Floats room = hn::ConvertTo(float_tag, radius) * all(Guide::radius_unit) - padding;
-        const Mask in_ball = hn::Max(dot(from, from), dot(to, to)) < room * hn::Abs(room);
-        const Floats3 normal{signed_field<0, 8>(ball), signed_field<8, 8>(ball), signed_field<16, 8>(ball)};
-        const Mask off_slab = misses(dot(from, normal), dot(to, normal), padding * all(Guide::normal_length),
-                                     signed_field<0, 16>(slab), signed_field<16, 16>(slab));
-        return hn::Or(outside, hn::And(in_ball, off_slab));
-    }
-};
-
-/// In three loops, so that the gathers of a whole block wait for memory together.
-void screen_zone(const Paths& paths, const Zone& zone, Column& suspect) {
-    static_assert(sizeof(Guide::Cell) == 8 && std::endian::native == std::endian::little);
-    const Guide& guide = zone.guide;
-    const Floats3 low = all3(zone.tree.bounds().low);
-    const Floats3 high = all3(zone.tree.bounds().high);
-    const Floats3 origin = all3(guide.origin());
-    const Floats scale = all(static_cast<float>(guide.cells_per_metre()));
-    const Floats3 last = all3(guide.counts() - 1);
-    const Floats3 strides = all3(2 * glm::ivec3(1, guide.counts().x, guide.counts().x * guide.counts().y));
-
-    std::array<Lookup, block_capacity / lanes> storage;
-    size_t count = 0;
+HWY_INLINE RowSet near_box(const Paths& paths, const Bounds& box) {
+    const Floats3 low = all3(box.low);
+    const Floats3 high = all3(box.high);
+    RowSet near;
     for (size_t row = 0; row < paths.count; row += lanes) {
         const Floats3 from = point_at(paths.from, row);
         const Floats3 to = point_at(paths.to, row);
@@ -95,28 +76,54 @@ void screen_zone(const Paths& paths, const Zone& zone, Column& suspect) {
         const Mask outside =
             hn::Or(hn::Or(misses(from.x, to.x, padding, low.x, high.x), misses(from.y, to.y, padding, low.y, high.y)),
                    misses(from.z, to.z, padding, low.z, high.z));
-        if (hn::AllTrue(float_tag, outside)) continue;
-        const Floats3 a = (from - origin) * scale;
-        const Floats3 b = (to - origin) * scale;
+        near.add(row, bits_of(hn::Not(outside)));
+    }
+    return near;
+}
+
+/// In several loops, so that the reads of a whole block wait for memory together. Plain reads of whole cells are
+/// quicker than gathers.
+void screen_zone(const Paths& paths, const Zone& zone, RowSet& suspects) {
+    const RowSet near = near_box(paths, zone.tree.bounds());
+    const Guide& guide = zone.guide;
+    const Floats3 origin = all3(guide.origin());
+    const Floats scale = all(static_cast<float>(guide.cells_per_metre()));
+    const Floats3 last = all3(guide.counts() - 1);
+    const Floats3 strides = all3(glm::ivec3(1, guide.counts().x, guide.counts().x * guide.counts().y));
+
+    struct Lookup {
+        Floats3 from;
+        Floats3 to;
+        size_t row;
+    };
+    std::array<Lookup, block_capacity / lanes> lookups;
+    alignas(64) std::array<int32_t, block_capacity> indices;
+    size_t count = 0;
+    for (size_t row = 0; row < paths.count; row += lanes) {
+        if (near.among(row, lanes) == 0) continue;
+        const Floats3 a = (point_at(paths.from, row) - origin) * scale;
+        const Floats3 b = (point_at(paths.to, row) - origin) * scale;
         const Floats3 place = (a + b) * all(0.5F);
         const Floats3 cell{cell_at(place.x, last.x), cell_at(place.y, last.y), cell_at(place.z, last.z)};
         const Floats3 middle = cell + all3(Vec3(0.5));
-        const Ints word = hn::ConvertTo(int_tag, dot(cell, strides));
-        storage[count++] = {a - middle, b - middle, padding * scale, word, word, outside, row};
+        hn::Store(hn::ConvertTo(int_tag, dot(cell, strides)), int_tag, &indices[count * lanes]);
+        lookups[count++] = {a - middle, b - middle, row};
     }
-    const std::span lookups(storage.data(), count);
-    const auto* words = reinterpret_cast<const int32_t*>(guide.cells().data());
-    for (Lookup& lookup : lookups) lookup.ball = hn::GatherIndex(int_tag, words, lookup.ball);
-    for (Lookup& lookup : lookups) {
-        lookup.slab = hn::GatherIndex(int_tag, words + 1, lookup.slab);
-        suspect_unless(lookup.clear(), suspect, lookup.row);
+    alignas(64) std::array<int32_t, 2 * block_capacity> words;
+    const Guide::Cell* grid = guide.cells().data();
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count * lanes; ++i) std::memcpy(&words[2 * i], &grid[indices[i]], sizeof(Guide::Cell));
+    for (size_t i = 0; i < count; ++i) {
+        const auto& [from, to, row] = lookups[i];
+        const Mask clear = is_clear(from, to, load(paths.padding, row) * scale, &words[2 * i * lanes]);
+        suspects.add(row, near.among(row, lanes) & ~bits_of(clear));
     }
 }
 
 }  // namespace
 
-bool screen_rows(const Scenery& scenery, const Flight& flight, const Column& margin, Column& suspect) {
-    Column padding;
+RowSet screen_rows(const Scenery& scenery, const Flight& flight, const Column& margin) {
+    static thread_local Column padding;
     const Paths paths{flight.batch.block.position, flight.position, padding, flight.batch.count()};
     // Two skins and more: enough for the widest trigger, and for the rounding of these floats.
     const Floats least_padding = all(static_cast<float>(2 * scenery.least_skin()));
@@ -125,31 +132,17 @@ bool screen_rows(const Scenery& scenery, const Flight& flight, const Column& mar
         const Floats coordinate =
             hn::Max(largest_magnitude(point_at(paths.from, row)), largest_magnitude(point_at(paths.to, row)));
         store(load(margin, row) + least_padding + padding_per_metre * coordinate, padding, row);
-        store(all(0), suspect, row);
     }
-    suspect.set_uniform(false);
 
-    for (const Face& plane : scenery.endless_planes()) screen_plane(paths, plane.plane, suspect);
-    for (const Zone& zone : scenery.zones()) screen_zone(paths, zone, suspect);
+    RowSet suspects;
+    for (const Face& plane : scenery.endless_planes()) screen_plane(paths, plane.plane, suspects);
+    for (const Zone& zone : scenery.zones()) screen_zone(paths, zone, suspects);
 
-    Floats any = all(0);
     for (size_t row = 0; row < paths.count; row += lanes) {
-        const Mask moving = hn::And(in_use(row, paths.count), load(flight.span, row) > all(0));
-        const Floats flags = hn::IfThenElseZero(moving, load(suspect, row));
-        store(flags, suspect, row);
-        any += flags;
+        if (flight.span.uniform() && flight.span[0] > 0 && row + lanes <= paths.count) continue;
+        suspects.remove(row, bits_of(hn::Not(hn::And(in_use(row, paths.count), load(flight.span, row) > all(0)))));
     }
-    return !hn::AllFalse(float_tag, any > all(0));
-}
-
-size_t list_rows(const Column& suspect, size_t count, RowList& rows) {
-    size_t found = 0;
-    for (size_t row = 0; row < count; row += lanes) {
-        const Ints indices = hn::Iota(int_tag, 0) + all_ints(static_cast<int32_t>(row));
-        found +=
-            hn::CompressStore(indices, hn::RebindMask(int_tag, load(suspect, row) > all(0)), int_tag, &rows[found]);
-    }
-    return found;
+    return suspects;
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -159,14 +152,9 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(screen_rows);
-HWY_EXPORT(list_rows);
 
-bool screen(const Scenery& scenery, const Flight& flight, const Column& margin, Column& suspect) {
-    return HWY_DYNAMIC_DISPATCH(screen_rows)(scenery, flight, margin, suspect);
-}
-
-std::span<const int32_t> list_suspects(const Column& suspect, size_t count, RowList& rows) {
-    return {rows.data(), HWY_DYNAMIC_DISPATCH(list_rows)(suspect, count, rows)};
+RowSet screen(const Scenery& scenery, const Flight& flight, const Column& margin) {
+    return HWY_DYNAMIC_DISPATCH(screen_rows)(scenery, flight, margin);
 }
 
 }  // namespace plume

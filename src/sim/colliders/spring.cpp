@@ -49,6 +49,12 @@ private:
     size_t layers_ = 0;
 };
 
+/// Lane i is bit i.
+HWY_INLINE Mask mask_of(uint32_t bits) {
+    const std::array<uint8_t, 8> bytes{static_cast<uint8_t>(bits), static_cast<uint8_t>(bits >> 8)};
+    return hn::LoadMaskBits(float_tag, bytes.data());
+}
+
 HWY_INLINE Floats height(const HalfSpace& space, const Floats3& point) {
     return dot(all3(space.normal), point) - all(static_cast<float>(space.offset));
 }
@@ -179,13 +185,13 @@ HWY_INLINE void add_pushes(const Spring& spring, const Gaps& gaps, Mask wanted, 
 }  // namespace
 
 void push_rows(const Cushion& cushion, const Flight& flight, const DragFactors& factors, const Column& margin,
-               const Column& suspect, Columns& thrust, Columns& wander) {
+               const RowSet& suspects, Columns& thrust, Columns& wander) {
     const Block& block = flight.batch.block;
     NearestPoints nearest;
     Gaps gaps;
     for (size_t row = 0; row < block.count; row += lanes) {
-        const Mask wanted = load(suspect, row) > all(0);
-        if (hn::AllFalse(float_tag, wanted)) continue;
+        if (suspects.among(row, lanes) == 0) continue;
+        const Mask wanted = mask_of(suspects.among(row, lanes));
         const Floats3 move = load(flight.position, row) - load(block.position, row);
         const Floats reach =
             hn::Min(load(margin, row) + hn::Sqrt(dot(move, move)), all(Cushion::reach) * load(margin, row));
@@ -211,9 +217,9 @@ HWY_EXPORT(push_rows);
 bool Cushion::push(const Flight& flight, const DragFactors& factors, Columns& thrust, Columns& wander) const {
     Column margins;
     margin.evaluate(flight.batch, margins);
-    Column suspect;
-    if (!screen(*scenery, flight, margins, suspect)) return false;
-    HWY_DYNAMIC_DISPATCH(push_rows)(*this, flight, factors, margins, suspect, thrust, wander);
+    const RowSet suspects = screen(*scenery, flight, margins);
+    if (suspects.empty()) return false;
+    HWY_DYNAMIC_DISPATCH(push_rows)(*this, flight, factors, margins, suspects, thrust, wander);
     return true;
 }
 
