@@ -14,27 +14,47 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// In place of a sine, a wave is two parabolas: t(1/2 - |t|) for t from -1/2 to 1/2.
+/// The waves added up at a vector of places.
+template <bool with_potential>
+struct WaveSum {
+    Floats3 position;
+    Floats3 velocity;
+    Floats3 potential;
+
+    HWY_INLINE explicit WaveSum(const Floats3& at) : position(at), velocity(all3(Vec3(0.0))), potential(velocity) {}
+
+    /// In place of a sine, a wave is two parabolas: t(1/2 - |t|) for t from -1/2 to 1/2.
+    HWY_INLINE void add(const CurlNoise::Wave& wave, float phase) {
+        const Floats turns = dot(position, all3(wave.turns_per_metre)) + all(phase);
+        const Floats t = turns - hn::Round(turns);
+        const Floats distance = hn::Abs(t);
+        velocity = velocity + all3(wave.velocity) * (t * (all(0.5F) - distance));
+        if constexpr (with_potential) {
+            const Floats thrice_the_integral = t * t * (all(0.75F) - distance) - all(1.0F / 32);
+            potential = potential + all3(wave.potential) * thrice_the_integral;
+        }
+    }
+
+    HWY_INLINE void write(Columns& velocities, Columns* potentials, size_t row) const {
+        store(velocity, velocities, row);
+        if constexpr (with_potential) store(potential, *potentials, row);
+    }
+};
+
+/// Two vectors at a time, which share the loads of each wave and fill each other's waits.
 template <bool with_potential>
 HWY_INLINE void sum_waves(std::span<const CurlNoise::Wave> waves, const float* phases, const Columns& positions,
                           size_t count, Columns& velocities, Columns* potentials) {
-    for (size_t row = 0; row < count; row += lanes) {
-        const Floats3 position = load(positions, row);
-        Floats3 velocity{all(0), all(0), all(0)};
-        Floats3 potential = velocity;
+    static_assert(block_capacity % (2 * lanes) == 0);
+    for (size_t row = 0; row < count; row += 2 * lanes) {
+        WaveSum<with_potential> first{load(positions, row)};
+        WaveSum<with_potential> second{load(positions, row + lanes)};
         for (size_t index = 0; index < waves.size(); ++index) {
-            const CurlNoise::Wave& wave = waves[index];
-            const Floats turns = dot(position, all3(wave.turns_per_metre)) + all(phases[index]);
-            const Floats t = turns - hn::Round(turns);
-            const Floats distance = hn::Abs(t);
-            velocity = velocity + all3(wave.velocity) * (t * (all(0.5F) - distance));
-            if constexpr (with_potential) {
-                const Floats thrice_the_integral = t * t * (all(0.75F) - distance) - all(1.0F / 32);
-                potential = potential + all3(wave.potential) * thrice_the_integral;
-            }
+            first.add(waves[index], phases[index]);
+            second.add(waves[index], phases[index]);
         }
-        store(velocity, velocities, row);
-        if constexpr (with_potential) store(potential, *potentials, row);
+        first.write(velocities, potentials, row);
+        second.write(velocities, potentials, row + lanes);
     }
 }
 

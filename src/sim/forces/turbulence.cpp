@@ -48,13 +48,21 @@ struct Profile {
     ColumnSpline level;
     ColumnSpline wind;
     bool varies;
+    float first_level;
     glm::bvec3 blows{false};
 
     explicit Profile(const std::vector<TurbulenceKey>& keys)
         : level(through(keys, &TurbulenceKey::level)),
           wind(through(keys, &TurbulenceKey::wind)),
-          varies(keys.size() > 1) {
+          varies(keys.size() > 1),
+          first_level(static_cast<float>(keys[0].level)) {
         for (const TurbulenceKey& key : keys) blows = blows || glm::notEqual(key.wind, Vec3(0.0));
+    }
+
+    void level_at(const Column& heights, size_t count, Column& levels, Column& slopes) const {
+        if (varies) return level.evaluate(0, heights, count, levels, &slopes);
+        levels.fill(first_level);
+        slopes.fill(0);
     }
 
     template <class Member>
@@ -121,8 +129,8 @@ private:
 
     void swirl(const Stride& stride, Scratch& scratch) const {
         const size_t count = stride.batch.count();
-        outer_.level.evaluate(0, stride.midway[1], count, scratch.level, &scratch.slope);
-        core_.level.evaluate(0, stride.midway[1], count, scratch.core_value, &scratch.core_slope);
+        outer_.level_at(stride.midway[1], count, scratch.level, scratch.slope);
+        core_.level_at(stride.midway[1], count, scratch.core_value, scratch.core_slope);
         take_core(scratch.level, scratch.core_value, scratch, count);
         if (!outer_.varies && !core_.varies && !shelter_) {
             noise_.sample(stride.midway, count, stride.time, scratch.velocity, nullptr);
