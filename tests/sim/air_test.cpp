@@ -146,7 +146,7 @@ TEST(AirCheck, AGridTooLargeSuggestsACellThatFits) {
 
 TEST(AirCheck, NamesASourceOutsideTheBox) {
     Air air = jet_up();
-    air.sources.push_back({.position = Vec3(0, 2.5, 0)});
+    air.sources.push_back({.position = Vec3(0, 2.5, 0), .heat = 1});
     expect_finding({.forces = {{air}}}, true, "forces[0].sources[1].position", "from [-2, -2, -2] to [2, 2, 2]");
 }
 
@@ -154,6 +154,12 @@ TEST(AirCheck, ANarrowTubeSuggestsACellThatIsFineEnough) {
     expect_finding({.forces = {{Air{}}}, .colliders = {upright_tube(0.1)}}, false, "colliders[0].radius",
                    "at most 0.066,");
     EXPECT_TRUE(findings_of({.forces = {{Air{.cell = 0.066}}}, .colliders = {upright_tube(0.1)}}).empty());
+}
+
+TEST(AirCheck, WarnsOfASourceThatDoesNothing) {
+    expect_finding({.forces = {{Air{.sources = {AirSource{}}}}}}, false, "forces[0].sources[0]", "give it a velocity");
+    expect_finding({.forces = {{Air{.sources = {{.radius = 0, .heat = 1}}}}}}, false, "forces[0].sources[0].radius",
+                   "at least 0.1");
 }
 
 TEST(AirCheck, WarnsOfASourceTooFastForTheSteps) {

@@ -64,11 +64,11 @@ void find_kicks(const Grid& grid, Impulses impulses, const Cargo& cargo, const L
         Floats3 kick = cross(inward, load(curl, i)) * (all(impulses.confinement) / steepness);
         kick.y = kick.y + load(heat + i) * all(impulses.seconds);
 
-        if (const Mask rubs = has(flags, flag::beside_wall); !hn::AllFalse(float_tag, rubs)) {
+        if (!clear_of_walls(flags)) {
             const Floats3 motion = Floats3{centred(velocity[0] + i, strides[0]), centred(velocity[1] + i, strides[1]),
                                            centred(velocity[2] + i, strides[2])} +
                                    all3(impulses.wind);
-            const Floats rate = hn::IfThenElseZero(rubs, length(motion) * all(impulses.friction));
+            const Floats rate = only_if(flags, flag::beside_wall, length(motion) * all(impulses.friction));
             kick = kick - motion * (rate / (all(1) + rate));
         }
         store(kick, to, i);

@@ -36,46 +36,77 @@ struct Pass {
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-/// The value that lies `shift` cells (-1 to 1) below `at`.
-HWY_INLINE Floats value_upwind(const float* at, size_t stride, Floats shift, Words links, int layer) {
-    const int first_bit = layer * link_bits;
+/// Along a line of five points, what is gained by each step outward from the middle one.
+struct Steps {
+    Floats to_low, to_high, past_low, past_high;
+};
+
+/// `links` are one layer's, from `first_bit` on.
+HWY_INLINE Steps steps_at(const float* at, size_t stride, Words links, int first_bit) {
     const Floats here = load(at);
     const Floats low = load(at - stride);
     const Floats high = load(at + stride);
-    const Floats to_low = only_if(links, below << first_bit, low - here);
-    const Floats to_high = only_if(links, above << first_bit, high - here);
-    const Floats past_low = only_if(links, far_below << first_bit, load(at - 2 * stride) - low);
-    const Floats past_high = only_if(links, far_above << first_bit, load(at + 2 * stride) - high);
-
-    const Mask rising = shift > all(0);
-    const Floats ahead = hn::IfThenElse(rising, to_low, to_high);
-    const Floats behind = hn::IfThenElse(rising, to_high, to_low);
-    const Floats beyond = hn::IfThenElse(rising, past_low, past_high);
-    const Floats t = hn::Abs(shift);
-    const Floats bend = (all(2) - t) * (ahead + behind) + (all(1) + t) * (beyond - ahead);
-    const Floats change = t * (ahead - (all(1) - t) * all(1.0F / 6) * bend);
-    return here + hn::Min(hn::Max(change, hn::Min(ahead, all(0))), hn::Max(ahead, all(0)));
+    const Steps open{low - here, high - here, load(at - 2 * stride) - low, load(at + 2 * stride) - high};
+    const Words every_link = all_words((far_below | below | above | far_above) << first_bit);
+    if (hn::AllTrue(word_tag, (links & every_link) == every_link)) return open;
+    return {only_if(links, below << first_bit, open.to_low), only_if(links, above << first_bit, open.to_high),
+            only_if(links, far_below << first_bit, open.past_low),
+            only_if(links, far_above << first_bit, open.past_high)};
 }
 
-void advect(const Pass& pass, Run run) {
+/// How much more the value is at `shift` cells (-1 to 1) below the middle point.
+HWY_INLINE Floats gain_upwind(const Steps& steps, Floats shift) {
+    const Mask rising = shift > all(0);
+    const Floats ahead = hn::IfThenElse(rising, steps.to_low, steps.to_high);
+    const Floats beyond = hn::IfThenElse(rising, steps.past_low, steps.past_high);
+    const Floats t = hn::Min(hn::Abs(shift), all(1));
+    const Floats bend = (all(2) - t) * (steps.to_low + steps.to_high) + (all(1) + t) * (beyond - ahead);
+    const Floats change = t * (ahead - (all(1) - t) * all(1.0F / 6) * bend);
+    return hn::Min(hn::Max(change, hn::Min(ahead, all(0))), hn::Max(ahead, all(0)));
+}
+
+/// `carrier(index)` is the velocity along the axis at the layer's points.
+template <class Carrier>
+HWY_INLINE void advect_layer(const Pass& pass, int layer, const Layer& from_layer, Layer& to_layer, Run run,
+                             const Carrier& carrier) {
     const size_t stride = pass.strides[pass.axis];
     const uint16_t* links = pass.links;
     const Floats wind = all(pass.wind);
     const Floats cells_per_speed = all(pass.cells_per_speed);
-    for (int layer = 0; layer <= heat_layer; ++layer) {
-        const bool is_heat = layer == heat_layer;
-        const float* from = (is_heat ? pass.from.heat : pass.from.velocity[layer]).data();
-        float* to = (is_heat ? pass.to.heat : pass.to.velocity[layer]).data();
-        // The carrier at this layer's points is the mean of four faces, some of which may be the same.
-        const size_t along = layer == pass.axis ? 0 : stride;
-        const float* near = pass.carrier;
-        const float* far = near - (is_heat || layer == pass.axis ? 0 : pass.strides[layer]);
-        for (size_t i = run.begin; i < run.end; i += lanes) {
-            const Floats sum = (load(near + i) + load(near + i + along)) + (load(far + i) + load(far + i + along));
-            const Floats shift = clamp((sum * all(0.25F) + wind) * cells_per_speed, -1, 1);
-            store(value_upwind(from + i, stride, shift, load(links + i), layer), to + i);
+    const float* from = from_layer.data();
+    float* to = to_layer.data();
+    for (size_t i = run.begin; i < run.end; i += lanes) {
+        const Floats here = load(from + i);
+        // Most of a box is cold.
+        if (layer == heat_layer &&
+            hn::AllTrue(float_tag, hn::And(load(from + i - stride) == here, load(from + i + stride) == here))) {
+            store(here, to + i);
+            continue;
+        }
+        const Steps steps = steps_at(from + i, stride, load(links + i), layer * link_bits);
+        store(here + gain_upwind(steps, (carrier(i) + wind) * cells_per_speed), to + i);
+    }
+}
+
+void advect(const Pass& pass, Run run) {
+    const size_t stride = pass.strides[pass.axis];
+    const float* near = pass.carrier;
+    for (int layer = 0; layer < heat_layer; ++layer) {
+        const Layer& from = pass.from.velocity[layer];
+        Layer& to = pass.to.velocity[layer];
+        const float* far = near - pass.strides[layer];
+        if (layer == pass.axis) {
+            advect_layer(pass, layer, from, to, run, [=](size_t i) HWY_ATTR { return load(near + i); });
+        } else {
+            advect_layer(pass, layer, from, to, run, [=](size_t i) HWY_ATTR {
+                const Floats sum =
+                    (load(near + i) + load(near + i + stride)) + (load(far + i) + load(far + i + stride));
+                return sum * all(0.25F);
+            });
         }
     }
+    advect_layer(pass, heat_layer, pass.from.heat, pass.to.heat, run,
+                 [=](size_t i) HWY_ATTR { return centred(near + i, stride); });
 }
 
 }  // namespace plume::air::HWY_NAMESPACE

@@ -42,6 +42,10 @@ bool overlap(const Bounds& first, const Bounds& second) {
     return largest(glm::max(first.low - second.high, second.low - first.high)) <= 0;
 }
 
+bool is_zero(const NumberValue& value) {
+    return value.bounds().low.x == 0 && value.bounds().high.x == 0;
+}
+
 void check_grid(const Air& air, double cell_budget, const std::string& path, Findings& findings) {
     constexpr double brisk_cells = 3e5;
     const Vec3 counts = air::Lattice::counts_for(air.size, air.cell);
@@ -49,7 +53,7 @@ void check_grid(const Air& air, double cell_budget, const std::string& path, Fin
     const double thinnest = -largest(-air.size);
     if (cells > cell_budget) {
         findings.error(path + ".cell",
-                       fmt::format("makes a grid of {:.0f}×{:.0f}×{:.0f} cells, which needs {:.3g} GB of memory; the "
+                       fmt::format("makes a grid of {:.0f}×{:.0f}×{:.0f} cells, which needs {:.1f} GB of memory; the "
                                    "limit is {:.3g} GB. Use a cell of at least {:g} ({:g} is quick), or a smaller size",
                                    counts.x, counts.y, counts.z, cells * air::bytes_per_cell / 1e9,
                                    cell_budget * air::bytes_per_cell / 1e9, smallest_cell_within(air, cell_budget),
@@ -72,10 +76,15 @@ void check_source(const Setup& setup, const Air& air, const AirSource& source, c
                                    text_of(box.low), text_of(box.high)));
     }
     const double radius = source.radius.bounds().high.x;
-    if (radius > 0 && radius < air::least_source_cells * air.cell) {
+    if (radius == 0) {
+        findings.warn(path + ".radius", fmt::format("is 0, so the source does nothing; use at least {:g}", air.cell));
+    } else if (radius < air::least_source_cells * air.cell) {
         findings.warn(path + ".radius",
                       fmt::format("is too small for the grid, and will act as {:g}; use a cell of at most {:g}",
                                   air::least_source_cells * air.cell, tidy(radius)));
+    }
+    if (!source.velocity && is_zero(source.heat) && is_zero(source.expansion)) {
+        findings.warn(path, "does nothing to the air; give it a velocity, a heat or an expansion");
     }
     if (!source.velocity) return;
     const Bounds velocities = source.velocity->bounds();

@@ -14,9 +14,20 @@ void for_nodes(size_t begin, size_t end, const Body& body) {
     parallel_for((end - begin + share - 1) / share, run);
 }
 
+/// Away from walls and sides every list has the usual length, and its loop unrolls.
+template <size_t usual_length, class Item, class Visit>
+inline void for_items(std::span<const Item> items, const Visit& visit) {
+    if (items.size() == usual_length) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < usual_length; ++i) visit(items[i]);
+    } else {
+        for (const Item& item : items) visit(item);
+    }
+}
+
 inline float pull_of_neighbours(const CoarseLevel& level, const float* estimate, size_t node) {
     float sum = 0;
-    for (const auto& [other, weight] : level.neighbours[node]) sum += weight * estimate[other];
+    for_items<6>(level.neighbours[node], [&](const auto& other) { sum += other.weight * estimate[other.node]; });
     return sum;
 }
 
@@ -48,7 +59,7 @@ void Multigrid::descend(size_t depth, const float* finer_residual) {
     Work& work = work_[depth];
     for_nodes(0, level.size(), [&](size_t node) {
         float sum = 0;
-        for (const uint32_t child : level.children[node]) sum += finer_residual[child];
+        for_items<8>(level.children[node], [&](uint32_t child) { sum += finer_residual[child]; });
         work.wanted[node] = sum;
         work.estimate[node] = sum * level.inverse_diagonal[node];  // for red nodes, the first sweep from zero
     });
@@ -73,7 +84,7 @@ void Multigrid::ascend(size_t depth, float* finer_estimate) {
     const CoarseLevel& level = levels_[depth];
     for_nodes(0, level.size(), [&](size_t node) {
         const float correction = work_[depth].estimate[node];
-        for (const uint32_t child : level.children[node]) finer_estimate[child] += correction;
+        for_items<8>(level.children[node], [&](uint32_t child) { finer_estimate[child] += correction; });
     });
 }
 

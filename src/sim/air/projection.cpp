@@ -19,6 +19,12 @@ public:
         const Words bits = flags(index);
         const float* at = values + index;
         const Floats here = load(at);
+        if (clear_of_walls(bits)) {
+            const auto open_along = [&](int axis) HWY_ATTR {
+                return (here - load(at - strides_[axis])) + (here - load(at + strides_[axis]));
+            };
+            return only_if(bits, flag::inside, open_along(0) + open_along(1) + open_along(2));
+        }
         const auto along = [&](int axis) HWY_ATTR {
             return only_if(bits, flag::open_below(axis), here - load(at - strides_[axis])) +
                    only_if(bits, flag::open_above(axis), here - load(at + strides_[axis]));
@@ -69,12 +75,14 @@ void sweep_from_zero(const Grid& grid, const float* wanted, float* estimate, Run
     const uint16_t* all_flags = grid.flags.data();
     for (size_t i = run.begin; i < run.end; i += lanes) {
         const Words flags = load(all_flags + i);
-        Floats around = all(0);
-        PLUME_EACH_AXIS
-        for (int axis = 0; axis < 3; ++axis) {
-            around = around + (only_if(flags, flag::open_below(axis), load(wanted + i - strides[axis])) +
-                               only_if(flags, flag::open_above(axis), load(wanted + i + strides[axis])));
-        }
+        const bool clear = clear_of_walls(flags);
+        const auto along = [&](int axis) HWY_ATTR {
+            const Floats low = load(wanted + i - strides[axis]);
+            const Floats high = load(wanted + i + strides[axis]);
+            if (clear) return low + high;
+            return only_if(flags, flag::open_below(axis), low) + only_if(flags, flag::open_above(axis), high);
+        };
+        const Floats around = along(0) + along(1) + along(2);
         const Floats pull = only_if(flags, flag::black, around * all(inverse_diagonal));
         store((load(wanted + i) + pull) * all(inverse_diagonal), estimate + i);
     }

@@ -1,5 +1,6 @@
 /// What the air's kernels add to sim/lanes-inl.h, and is included in the same way.
 
+#include "sim/air/grid.h"
 #include "sim/lanes-inl.h"
 
 #if defined(PLUME_SIM_AIR_STENCIL_INL) == defined(HWY_TARGET_TOGGLE)
@@ -38,6 +39,11 @@ HWY_INLINE Mask has(Words flags, uint32_t bit) {
 
 HWY_INLINE Floats only_if(Words flags, uint32_t bit, Floats values) {
     return hn::IfThenElseZero(has(flags, bit), values);
+}
+
+/// Most vectors of cells are, and can skip their masks. A kernel must give the same bits either way.
+HWY_INLINE bool clear_of_walls(Words flags) {
+    return hn::AllFalse(float_tag, has(flags, flag::beside_wall));
 }
 
 /// What dies away would otherwise end as denormals, which are a hundred times slower.
