@@ -23,6 +23,7 @@ Fields Emitter::fields() {
         {"rate", slot(rate, {0, 1e9, "1/s"}, Varies::in_time), "Births each second."},
         {"bursts", list_slot(bursts, 0, 100'000), "Births at an instant."},
         {"life", slot(life, {1e-6, 1e9, "s"}, Varies::at_birth), "A particle dies when its age reaches this."},
+        {"flicker", slot(flicker), "Shortens lives in patches that come and go, which gives a flame its tongues."},
         {"velocity", either_slot(velocity, velocity_limits, Varies::at_birth), "At birth: a value, or a cone."},
         {"drag", slot(drag, {0, 1e6, "1/s"}), "How quickly a particle takes on the air's velocity."},
         {"response", slot(response, Need::optional), "What contact with a collider does."},

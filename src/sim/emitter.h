@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/colliders/response.h"
+#include "sim/flicker.h"
 #include "sim/shapes/shape.h"
 
 namespace plume {
@@ -29,6 +30,7 @@ struct Emitter {
     NumberValue rate = 0;
     std::vector<Burst> bursts;
     NumberValue life = 2;
+    std::optional<Flicker> flicker;
     std::variant<VectorValue, Cone> velocity;
     NumberValue drag = 0;
     Response response;

@@ -53,6 +53,15 @@ void Dice::roll(Column& numbers) const {
     HWY_DYNAMIC_DISPATCH(roll_shares)(*this, numbers);
 }
 
+void Dice::deal(Column& numbers) const {
+    constexpr uint32_t golden_share = 0x9e3779b9;
+    for (size_t row = 0; row < count; ++row) {
+        const uint32_t bits = ids[row] * golden_share + static_cast<uint32_t>(key.bits());
+        numbers.rows[row] = (static_cast<float>(bits >> 9) + 0.5F) * 0x1p-23F;
+    }
+    numbers.set_uniform(false);
+}
+
 void Dice::roll_directions(const Vec3& axis, double spread, Columns& directions) const {
     const double half_chord = portable::sin_turns(spread / 720);
     HWY_DYNAMIC_DISPATCH(roll_cap)(*this, axis, static_cast<float>(2 * half_chord * half_chord), directions);

@@ -49,6 +49,9 @@ struct Dice {
 
     /// For each particle a number in (0, 1), the same whenever it is asked for.
     void roll(Column& numbers) const;
+    /// Numbers in (0, 1) that are not random but as even as can be, over any run of ids. A sheet of particles that
+    /// is placed by them has no grain.
+    void deal(Column& numbers) const;
     /// Unit vectors, even over the solid angle within `spread` degrees of the unit `axis`.
     void roll_directions(const Vec3& axis, double spread, Columns& directions) const;
 };

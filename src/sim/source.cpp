@@ -21,6 +21,7 @@ Source::Source(const Emitter& emitter, double detail, Clock clock, RandomKey key
       velocity_(velocity_or_speed(emitter), "velocity"),
       life_(emitter.life, "life") {
     if (const auto* cone = std::get_if<Cone>(&emitter.velocity)) cone_ = *cone;
+    if (emitter.flicker) flicker_.emplace(*emitter.flicker, key / "flicker");
 }
 
 void Source::date(uint64_t first_id, Block& block, Column& times) const {
@@ -64,6 +65,7 @@ void Source::spawn(uint64_t first_id, size_t count, Block& block) const {
     }
 
     life_.evaluate(batch, {&block.life, 1}, &times);
+    if (flicker_) flicker_->shorten(block.position, times, count, block.life);
     block.birth_height = block.position[1];
     block.mobility.fill(1);
     for (Column* column : block.columns()) spread(*column, count);

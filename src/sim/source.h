@@ -27,6 +27,7 @@ private:
     Track position_;
     Track velocity_;  ///< Or the cone's speed.
     Track life_;
+    std::optional<FlickerNoise> flicker_;
 };
 
 }  // namespace plume

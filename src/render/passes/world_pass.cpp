@@ -95,7 +95,7 @@ struct WorldPass::SolidSums {
     gl::Texture buffer{size, Format::depth};
     gl::Texture steady{size, Format::rgba16f}, sunlit{size, Format::rgba16f}, albedo{size, Format::rgba16f};
     gl::Texture normal{size, Format::rgba32f}, depth{size, Format::rgba32f};
-    gl::Target depth_only{{}, &buffer};
+    gl::Target depth_only = gl::Target({}, &buffer);
     gl::Target target{{&steady, &sunlit, &albedo, &normal, &depth}, &buffer};
 };
 

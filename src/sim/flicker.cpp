@@ -1,0 +1,49 @@
+#include "sim/flicker.h"
+
+#define HWY_TARGET_INCLUDE "sim/flicker.cpp"
+#include "sim/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+void shorten_lives(const Flicker& flicker, const CurlNoise& noise, const Columns& places, const Column& times,
+                   size_t count, Column& lives) {
+    // Time is a slide upwards through still noise, since each particle has an instant of its own.
+    const Floats speed = all(static_cast<float>(2 * flicker.size / flicker.period));
+    Columns slid = places;
+    for (Column& axis : slid) spread(axis, count);
+    const auto slide = [=](Floats height, Floats time) HWY_ATTR { return height - speed * time; };
+    map(slid[1], count, slide, slid[1], times);
+    Columns swirl;
+    noise.sample(slid, count, 0, swirl, nullptr);
+
+    const Floats half_depth = all(static_cast<float>(0.5 * flicker.depth));
+    const auto shortened = [=](Floats life, Floats value) HWY_ATTR {
+        return life * (all(1) - half_depth * (all(1) + value / hn::Sqrt(all(0.5F) + value * value)));
+    };
+    map(lives, count, shortened, lives, swirl[0]);
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(shorten_lives);
+
+Fields Flicker::fields() {
+    return {{"depth", slot(depth, share_limits), "The most that is taken off a life, as a share of it."},
+            {"size", slot(size, {1e-4, 1e5, "m"}), "The width of a patch, and so of a tongue of flame."},
+            {"period", slot(period, {1e-3, 1e6, "s"}), "About how long a patch takes to come and go."}};
+}
+
+FlickerNoise::FlickerNoise(const Flicker& flicker, RandomKey key)
+    : flicker_(flicker), noise_({.eddy_size = flicker.size, .octaves = 2, .roughness = 0.5, .drift = Vec3(0.0)}, key) {}
+
+void FlickerNoise::shorten(const Columns& places, const Column& times, size_t count, Column& lives) const {
+    HWY_DYNAMIC_DISPATCH(shorten_lives)(flicker_, noise_, places, times, count, lives);
+}
+
+}  // namespace plume
+#endif

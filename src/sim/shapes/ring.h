@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/fields.h"
+#include "sim/random.h"
+
+namespace plume {
+
+struct RingShape {
+    static constexpr std::string_view type = "ring";
+    static constexpr std::string_view about = "A horizontal circle. What rises from it is a thin tube, like a flame.";
+    double radius = 0;
+
+    Fields fields() {
+        return {{"radius", slot(radius, extent_limits), "From the middle to the circle.", Need::required}};
+    }
+    void scatter(const Dice& dice, Columns& offsets) const;
+};
+
+}  // namespace plume
