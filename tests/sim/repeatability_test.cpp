@@ -58,10 +58,14 @@ Setup busy_scene() {
     Emitter smoke{.name = "smoke", .shape = DiscShape{0.3}, .rate = 1, .life = {0.3, 1.2}, .drag = {2, 40}};
     smoke.rate.curve = Curve{Over::time, {{0, Vec3(900)}, {0.5, Vec3(3000)}, {1, Vec3(2000)}}, Interpolation::smooth};
     const Cone all_round{.spread = 180, .speed = {1, 6}};
-    setup.emitters = {smoke,
-                      {"sparks", {}, SphereShape{0.2}, 701, {{0.11, 600}}, {0.5, 2}, all_round, 0.5, Bounce{0.6, 0.2}},
-                      {"paint", {}, BoxShape{Vec3(0.3)}, 300, {}, 1, all_round, 0, Stick{}},
-                      {"rain", {}, PointShape{}, 300, {}, 1, all_round, 0, Kill{}}};
+    Emitter sparks{.name = "sparks", .shape = SphereShape{0.2}, .rate = 701, .life = {0.5, 2}, .velocity = all_round};
+    sparks.bursts = {{0.11, 600}};
+    sparks.drag = 0.5;
+    sparks.response = Bounce{0.6, 0.2};
+    Emitter paint{.name = "paint", .shape = BoxShape{Vec3(0.3)}, .rate = 300, .life = 1, .velocity = all_round};
+    paint.response = Stick{};
+    const Emitter rain{.name = "rain", .rate = 300, .life = 1, .velocity = all_round, .response = Kill{}};
+    setup.emitters = {smoke, sparks, paint, rain};
     return setup;
 }
 
@@ -103,6 +107,15 @@ TEST(Repeatability, TimesOnTheWayDoNotDisturbTheRun) {
             EXPECT_EQ(hash_after_frames(busy_scene_without_air(), fps, time), direct) << fps;
         }
     }
+}
+
+TEST(Repeatability, AgesAreSkippedOnlyWhereNothingNeedsThem) {
+    // With no collider and no force that reads the particles, a block whose particles all live on skips its ages.
+    plume::Setup setup{.forces = {{Gravity{}}}, .emitters = {{.name = "p", .rate = 3000, .life = {1, 2}, .drag = 1}}};
+    const uint64_t skipping = hash_at(setup, 2.509);
+    EXPECT_EQ(hash_after_frames(setup, 144, 2.509), skipping);
+    setup.emitters[0].drag.curve = Curve{Over::life, {{0, Vec3(1)}}};
+    EXPECT_EQ(hash_at(setup, 2.509), skipping);
 }
 
 TEST(Repeatability, TheSeedChangesEveryParticle) {
