@@ -87,6 +87,7 @@ std::string explain_token(std::string_view token, bool wants_key) {
     const std::string lower = lower_case(token);
     if (token.starts_with('"')) return explain_string(token);
     if (token.starts_with("/*")) return "this comment is not closed; end it with */";
+    if (token.starts_with("```")) return "found a Markdown fence; remove the lines that start with ```";
     if (token.starts_with('#')) return R"(a comment starts with //, and a colour goes in quotes: "#ffaa00")";
     for (const std::string_view quote : {"'", "`", "“", "”", "„", "‘", "’"}) {
         if (token.starts_with(quote)) return fmt::format("found {}; strings take straight double quotes (\")", quote);

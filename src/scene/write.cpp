@@ -86,7 +86,7 @@ struct Writer {
 };
 
 std::string spaced(const Json& json) {
-    if (json.is_primitive()) return json.dump();
+    if (json.is_primitive()) return json.dump(-1, ' ', false, Json::error_handler_t::replace);
     std::vector<std::string> parts;
     for (const auto& item : json.items()) {
         parts.push_back((json.is_object() ? Json(item.key()).dump() + ": " : "") + spaced(item.value()));

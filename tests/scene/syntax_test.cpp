@@ -71,6 +71,7 @@ TEST(Syntax, ASlipIsPlacedAndExplained) {
         {"{\"description\": \"a\n}", "s.json:1:17: this string is not closed"},
         {"{\"description\": \"caf\xe9\"}", "s.json:1:17: this string is not UTF-8"},
         {"{} /* open", "s.json:1:4: this comment is not closed"},
+        {"```json\n{}\n```", "s.json:1:1: found a Markdown fence"},
         {"# note\n{}", "s.json:1:1: a comment starts with //"},
         {R"({"forces": [)", "s.json:1:13: the file ends too soon; a ] is missing"},
         {"{}}", "s.json:1:3: found } after the end"},
