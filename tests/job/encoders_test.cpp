@@ -1,0 +1,82 @@
+#include "job/encoders.h"
+
+#include <gmock/gmock.h>
+
+#include <latch>
+#include <numeric>
+#include <set>
+
+#include "core/errors.h"
+
+namespace plume {
+namespace {
+
+using Write = std::function<void(const Image&, int64_t)>;
+
+class FakeSink final : public FrameSink {
+public:
+    FakeSink(bool any_order, Write write) : any_order_(any_order), write_(std::move(write)) {}
+    bool takes_any_order() const override { return any_order_; }
+    void write(const Image& image, int64_t frame) override { write_(image, frame); }
+
+private:
+    bool any_order_;
+    Write write_;
+};
+
+/// Sends frames whose one byte is their number. Returns how many different images that took.
+size_t send(int count, std::vector<Encoders::Outlet> outlets, int threads) {
+    Encoders encoders(std::move(outlets), threads);
+    std::set<const Image*> images;
+    for (int frame = 0; frame < count; ++frame) {
+        Image& image = encoders.next_image();
+        image.rgba = {static_cast<uint8_t>(frame)};
+        images.insert(&image);
+        encoders.submit(frame);
+    }
+    encoders.finish();
+    return images.size();
+}
+
+std::vector<Encoders::Outlet> outlet(bool any_order, FrameRange frames, Write write,
+                                     std::vector<Encoders::Outlet> others = {}) {
+    others.push_back({std::make_unique<FakeSink>(any_order, std::move(write)), frames});
+    return others;
+}
+
+TEST(Encoders, GiveEachSinkItsFramesInOrderThroughAFewImages) {
+    std::vector<int> all;
+    std::vector<int> one;
+    const auto into = [](std::vector<int>& seen) {
+        return [&seen](const Image& image, int64_t) {
+            std::this_thread::yield();
+            seen.push_back(image.rgba.at(0));
+        };
+    };
+    EXPECT_LE(send(200, outlet(false, {0, 199}, into(all), outlet(true, {7, 7}, into(one))), 4), 4U);
+
+    std::vector<int> want(200);
+    std::iota(want.begin(), want.end(), 0);
+    EXPECT_EQ(all, want);
+    EXPECT_EQ(one, std::vector{7});
+}
+
+TEST(Encoders, WritePicturesSideBySide) {
+    std::latch all_inside(3);
+    EXPECT_EQ(send(3, outlet(true, {0, 2}, [&](const Image&, int64_t) { all_inside.arrive_and_wait(); }), 3), 3U);
+}
+
+TEST(Encoders, PassOnAFailureOfAnyFrame) {
+    for (const int64_t failing : {0, 50, 99}) {
+        int64_t last = -1;
+        const auto write = [&](const Image&, int64_t frame) {
+            last = frame;
+            if (frame == failing) throw MachineError("the disk is full");
+        };
+        EXPECT_THROW(send(100, outlet(false, {0, 99}, write), 2), MachineError);
+        EXPECT_EQ(last, failing);
+    }
+}
+
+}  // namespace
+}  // namespace plume

@@ -1,0 +1,77 @@
+#include <gmock/gmock.h>
+
+#include "core/errors.h"
+#include "job/progress.h"
+#include "job/render_plan.h"
+#include "support/files.h"
+
+namespace plume {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Span = std::pair<int64_t, int64_t>;
+
+class Plans : public InEmptyFolder {
+protected:
+    RenderPlan plan(std::vector<std::string> outputs, std::optional<FrameChoice> frames = {}) const {
+        return plan_render({options, std::move(outputs), frames}, {{64, 64}}, 30);
+    }
+    std::string refusal(const std::vector<std::string>& outputs, std::optional<FrameChoice> frames = {}) const {
+        return message_of<InputError>([&] { plan(outputs, frames); });
+    }
+    static Span span_of(FrameRange frames) { return {frames.first, frames.last}; }
+
+    JobOptions options;
+};
+
+TEST_F(Plans, TakeTheWholeClipUnlessTold) {
+    EXPECT_EQ(span_of(plan({"new/a.mp4"}).frames), Span(0, 29));
+    EXPECT_EQ(span_of(plan({"new/%d.png"}, FrameChoice{3, 9}).frames), Span(3, 9));
+    EXPECT_EQ(span_of(plan({"null"}, FrameChoice{29}).frames), Span(29, 29));
+    EXPECT_THAT(files_in(), IsEmpty());
+}
+
+TEST_F(Plans, GiveAStillTheMiddleFrame) {
+    EXPECT_EQ(span_of(plan({"a.png"}).frames), Span(15, 15));
+    const RenderPlan both = plan({"a.mp4", "a.png"}, FrameChoice{10, 14});
+    EXPECT_EQ(span_of(both.deliveries.at(0).frames), Span(10, 14));
+    EXPECT_EQ(span_of(both.deliveries.at(1).frames), Span(12, 12));
+}
+
+TEST_F(Plans, RefuseFramesThatDoNotFit) {
+    EXPECT_THAT(refusal({"a.png"}, FrameChoice{30}), HasSubstr("frames 0 to 29"));
+    EXPECT_THAT(refusal({"a.mp4"}, FrameChoice{-1, 5}), HasSubstr("no frame -1"));
+    EXPECT_THAT(refusal({"a.mp4"}, FrameChoice{9, 5}), HasSubstr("--frames 5:9"));
+    EXPECT_THAT(refusal({"a.mp4"}, FrameChoice{5}), HasSubstr("--frames 5:29"));
+    EXPECT_THAT(refusal({"a.png"}, FrameChoice{0, 5}), HasSubstr("%04d.png"));
+}
+
+TEST_F(Plans, NeverReplaceAnInputUnderAnyName) {
+    save("t7.png", "a texture");
+    std::filesystem::create_symlink("t7.png", "link.png");
+    options.inputs = {"t7.png", "scene.json"};
+    for (const char* output : {"./t7.png", "link.png", "t%d.png", "new/../t7.png"}) {
+        EXPECT_THAT(refusal({output}), HasSubstr("t7.png: is the scene or one of its assets")) << output;
+    }
+    options.stats = "scene.json";
+    EXPECT_THAT(refusal({"null"}), HasSubstr("scene.json: is the scene"));
+}
+
+TEST_F(Plans, RefuseAFolderOrOneFileTwice) {
+    std::filesystem::create_directory("taken.png");
+    EXPECT_THAT(refusal({"taken.png"}), HasSubstr("is a folder"));
+    EXPECT_THAT(refusal({"a.mp4", "./a.mp4"}), HasSubstr("two outputs"));
+    EXPECT_THAT(refusal({"05.png", "##.png"}), HasSubstr("two outputs"));
+}
+
+TEST(Progress, ShowsTheRateAndTheTimeLeft) {
+    const Progress progress("Rendering", 240, "frames", true);
+    EXPECT_EQ(progress.line(60, 30, 79), "Rendering [######------------------] 60/240 frames, 2.0/s, 1 min 30 s left");
+    EXPECT_EQ(progress.line(200, 1, 40), "Rendering: 200/240 frames, 200/s, 0.2 s left");
+    EXPECT_EQ(duration_text(59.97), "1 min 00 s");
+    EXPECT_EQ(duration_text(7620), "2 h 07 min");
+}
+
+}  // namespace
+}  // namespace plume
