@@ -34,7 +34,7 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     CLI::Option* declared = app.add_option(option.name)->description(option.help)->type_name(option.value_name);
     declared->required(option.count == Count::required || option.count == Count::one_or_more);
     if (option.count == Count::any || option.count == Count::one_or_more) declared->take_all();
-    if (option.count == Count::one_or_more) declared->expected(1, -1);
+    if (option.count == Count::one_or_more) declared->expected(1, -1)->allow_extra_args();
     return declared;
 }
 
