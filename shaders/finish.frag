@@ -20,9 +20,10 @@ vec3 shoulder(vec3 light) {
 // Curving each channel alone turns every bright flame lemon and then white; curving only the brightest channel leaves
 // it a flat orange. Film lies between.
 vec3 filmic(vec3 light) {
-    vec3 apart = shoulder(light);
     float peak = max(light.r, max(light.g, light.b));
-    return mix(apart, light * (max(apart.r, max(apart.g, apart.b)) / (peak + 1e-12)), 0.3);
+    // Highlights spill into the other channels. A flame has next to no blue, and would never pale without that.
+    vec3 apart = shoulder(light + (peak - light) * (0.07 * peak / (peak + 6.0)));
+    return mix(apart, light * (max(apart.r, max(apart.g, apart.b)) / (peak + 1e-12)), 0.2);
 }
 
 // A polynomial in the fourth root, within 0.03 levels of the standard's power.

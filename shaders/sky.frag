@@ -9,6 +9,9 @@ uniform vec3 towards_sun;
 uniform float clouds;
 uniform vec3 cloud_color;
 uniform float stars;
+uniform float hill_height;  // in radians
+uniform vec3 hill_color;
+uniform float tree_height;
 uniform sampler2D sky_picture;
 
 const float pi = 3.14159265;
@@ -46,6 +49,38 @@ vec3 starlight(vec3 direction, float focus) {
     return tint * (stars * brightness * exp(-1.6 * dot(offset, offset)) * smoothstep(0.0, 0.25, direction.y));
 }
 
+// Smooth, from -1 to 1, and with `cells` features in a turn.
+float wave(float turns, int cells, int seed) {
+    float at = turns * float(cells);
+    vec4 ends = corner_values((uvec4(at, mod(floor(at) + 1.0, float(cells)), 0, 0) + uint(seed * 7919)) * 0x8da6b343u);
+    return mix(ends.x, ends.y, smoothstep(0.0, 1.0, fract(at)));
+}
+
+// The outline of a row of firs, in their height.
+float firs(float turns, float spacing, int seed) {
+    float at = turns * floor(2.0 * pi / spacing);
+    vec3 tree = dice(ivec3(at, seed, 0));
+    float slope = abs(fract(at) - 0.4 - 0.2 * tree.x) * 2.5;
+    return (0.45 + 0.55 * tree.y * tree.y) * (1.0 - slope * (0.8 + 0.2 * tree.z) + 0.07 * fract(7.0 * slope));
+}
+
+vec3 with_hills(vec3 light, vec3 direction) {
+    float turns = fract(atan(direction.x, direction.z + 1e-20) / (2.0 * pi) + 1.0);
+    for (int ridge = 3; ridge > 0; --ridge) {
+        float shape = 0.7 + 0.38 * wave(turns, 17 + 4 * ridge, ridge) + 0.13 * wave(turns, 71, ridge + 3) +
+                      0.035 * wave(turns, 263, ridge + 6);
+        float top = hill_height * shape * float(ridge) / 3.0;
+        if (ridge == 1) {
+            float spacing = max(0.45 * tree_height, 1e-4);
+            float outline = max(firs(turns, spacing, 0), max(firs(turns, 0.77 * spacing, 1), firs(turns, 1.31 * spacing, 2)));
+            top += tree_height * outline * (0.75 + 0.35 * wave(turns, 53, 11));
+        }
+        float mist = 0.27 * float(ridge - 1) + 0.25 * (1.0 - clamp(direction.y / (top + 1e-9), 0.0, 1.0));
+        if (direction.y < top) light = mix(hill_color, haze_color, mist);
+    }
+    return light;
+}
+
 void main() {
     // An orthographic camera would see one point of the sky, so it is shown as through a normal lens.
     float focus = mix(2.75 * frame_center.y, focal_length, perspective);
@@ -66,7 +101,9 @@ void main() {
 #ifdef CLOUDS
     light = with_clouds(light, direction);
 #endif
-#ifdef HAZE
+#ifdef HILLS
+    light = with_hills(light, direction);
+#elif defined(HAZE)
     light = mix(light, haze_color, exp(-25.0 * max(direction.y, 0.0)));
 #endif
     add_sample(light, vec3(0.0), vec3(0.0), vec3(0.0), endless);

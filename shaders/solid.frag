@@ -24,8 +24,8 @@ Mottle mottle_at(vec3 place) {
     for (int octave = 0; octave < 7; ++octave) {
         float value = noise(place);
         float resolved = clamp(width / pixel - 0.5, 0.0, 1.0);
-        mottle.height += value * width * resolved;
-        mottle.shade += value * resolved * (0.25 + 0.35 * width);
+        mottle.height += value * width * resolved * (1.0 - 0.6 * width);
+        mottle.shade += 0.3 * value * resolved;
         if (octave == 1 || octave == 2) mottle.cracks += width * smoothstep(0.16, 0.0, abs(value));
         width *= 0.5;
         place = next_octave(place);

@@ -12,12 +12,19 @@ Vec3 mean_of_rows(const LinearImage& image, size_t first, size_t count) {
 
 }  // namespace
 
+Fields Hills::fields() {
+    return {{"height", slot(height, {0, 45, "degrees"}), "About how far the furthest ridge rises over the horizon."},
+            {"color", slot(color), "Of the nearest ridge. Those behind it fade into the haze."},
+            {"trees", slot(trees, {0, 45, "degrees"}), "The height of the firs along the nearest ridge."}};
+}
+
 Fields Sky::fields() {
     return {{"zenith", slot(zenith), "Straight up."},
             {"horizon", slot(horizon), "At the horizon and below."},
             {"clouds", slot(clouds, share_limits), "The share of the sky that clouds cover."},
             {"cloud_color", slot(cloud_color), "Of a cloud's bright side."},
             {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
+            {"hills", slot(hills), "Ridges along the horizon."},
             {"file", slot(file), "A panorama (equirectangular, -Z in the middle) in place of the gradient."}};
 }
 

@@ -7,12 +7,21 @@
 
 namespace plume {
 
+struct Hills {
+    double height = 3;
+    Color color = Color::from_srgb(0x33463c);
+    double trees = 0;
+
+    Fields fields();
+};
+
 struct Sky {
     Color zenith = Color::from_srgb(0x3f74c2);
     Color horizon = Color::from_srgb(0xc4d6e8);
     double clouds = 0;
     Color cloud_color = Color::from_srgb(0xf4f4f4);
     double stars = 0;
+    std::optional<Hills> hills;
     std::optional<PictureFile> file;
 
     Fields fields();

@@ -1,6 +1,7 @@
 #include "render/passes/world_pass.h"
 
 #include <algorithm>
+#include <glm/trigonometric.hpp>
 
 #include "render/shaders.h"
 
@@ -50,11 +51,15 @@ gl::Uniforms light_uniforms(const World& world) {
 
 gl::Uniforms air_uniforms(const World& world) {
     const Sky sky = world.sky.value_or(Sky{.zenith = world.background, .horizon = world.background});
+    const Hills hills = sky.hills.value_or(Hills{});
     return {{"zenith", glm::vec3(sky.zenith.rgb)},
             {"horizon", glm::vec3(sky.horizon.rgb)},
             {"clouds", static_cast<float>(sky.clouds)},
             {"cloud_color", glm::vec3(sky.cloud_color.rgb)},
             {"stars", static_cast<float>(sky.stars)},
+            {"hill_height", glm::radians(static_cast<float>(hills.height))},
+            {"hill_color", glm::vec3(hills.color.rgb)},
+            {"tree_height", glm::radians(static_cast<float>(hills.trees))},
             {"haze_rate", world.haze ? static_cast<float>(1 / world.haze->distance) : 0.F},
             {"haze_color", glm::vec3(world.haze_color())}};
 }
@@ -64,6 +69,7 @@ Switches sky_switches(const World& world) {
     return {{"PICTURE", world.sky->file.has_value()},
             {"STARS", world.sky->stars > 0},
             {"CLOUDS", world.sky->clouds > 0},
+            {"HILLS", world.sky->hills.has_value()},
             {"HAZE", world.haze.has_value()}};
 }
 

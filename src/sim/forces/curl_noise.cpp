@@ -1,10 +1,10 @@
 #include "sim/forces/curl_noise.h"
 
+#include <algorithm>
 #include <cassert>
 #include <cmath>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
-#include <span>
 
 #include "core/portable_math.h"
 
@@ -14,56 +14,106 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// The waves added up at a vector of places.
-template <bool with_potential>
-struct WaveSum {
-    Floats3 position;
-    Floats3 velocity;
-    Floats3 potential;
+constexpr hn::ScalableTag<int16_t> short_tag;
+using Shorts = hn::Vec<decltype(short_tag)>;
+constexpr size_t short_lanes = hn::MaxLanes(short_tag);
+using ShortColumn = std::array<int16_t, block_capacity>;
 
-    HWY_INLINE explicit WaveSum(const Floats3& at) : position(at), velocity(all3(Vec3(0.0))), potential(velocity) {}
+HWY_INLINE Shorts all_shorts(CurlNoise::Twice number) {
+#if HWY_TARGET == HWY_SCALAR
+    return hn::Set(short_tag, static_cast<int16_t>(number));
+#else
+    return hn::BitCast(short_tag, all_words(number));
+#endif
+}
 
-    /// In place of a sine, a wave is two parabolas: t(1/2 - |t|) for t from -1/2 to 1/2.
-    HWY_INLINE void add(const CurlNoise::Wave& wave, float phase) {
-        const Floats turns = dot(position, all3(wave.turns_per_metre)) + all(phase);
-        const Floats t = turns - hn::Round(turns);
-        const Floats distance = hn::Abs(t);
-        velocity = velocity + all3(wave.velocity) * (t * (all(0.5F) - distance));
-        if constexpr (with_potential) {
-            const Floats thrice_the_integral = t * t * (all(0.75F) - distance) - all(1.0F / 32);
-            potential = potential + all3(wave.potential) * thrice_the_integral;
-        }
-    }
-
-    HWY_INLINE void write(Columns& velocities, Columns* potentials, size_t row) const {
-        store(velocity, velocities, row);
-        if constexpr (with_potential) store(potential, *potentials, row);
-    }
-};
-
-/// Two vectors at a time, which share the loads of each wave and fill each other's waits.
-template <bool with_potential>
-HWY_INLINE void sum_waves(std::span<const CurlNoise::Wave> waves, const float* phases, const Columns& positions,
-                          size_t count, Columns& velocities, Columns* potentials) {
-    static_assert(block_capacity % (2 * lanes) == 0);
-    for (size_t row = 0; row < count; row += 2 * lanes) {
-        WaveSum<with_potential> first{load(positions, row)};
-        WaveSum<with_potential> second{load(positions, row + lanes)};
-        for (size_t index = 0; index < waves.size(); ++index) {
-            first.add(waves[index], phases[index]);
-            second.add(waves[index], phases[index]);
-        }
-        first.write(velocities, potentials, row);
-        second.write(velocities, potentials, row + lanes);
+/// Where in the period each place lies, in 65536ths.
+HWY_INLINE void wrap(const Column& places, size_t count, float periods_per_metre, ShortColumn& wrapped) {
+    const hn::Rebind<int16_t, decltype(int_tag)> half_tag;
+    for (size_t row = 0; row < count; row += lanes) {
+        const Floats periods = load(places, row) * all(periods_per_metre);
+        const Ints steps = hn::NearestInt((periods - hn::Round(periods)) * all(65536));
+        hn::Store(hn::DemoteTo(half_tag, steps), half_tag, &wrapped[row]);
     }
 }
 
-void sample_waves(std::span<const CurlNoise::Wave> waves, const float* phases, const Columns& positions, size_t count,
-                  Columns& velocities, Columns* potentials) {
-    velocities.set_uniform(false);
-    if (potentials == nullptr) return sum_waves<false>(waves, phases, positions, count, velocities, potentials);
-    potentials->set_uniform(false);
-    sum_waves<true>(waves, phases, positions, count, velocities, potentials);
+HWY_INLINE void widen(const ShortColumn& sums, size_t count, float unit, Column& values) {
+    const hn::Rebind<int16_t, decltype(int_tag)> half_tag;
+    values.set_uniform(false);
+    for (size_t row = 0; row < count; row += lanes) {
+        store(hn::ConvertTo(float_tag, hn::PromoteTo(int_tag, hn::Load(half_tag, &sums[row]))) * all(unit), values,
+              row);
+    }
+}
+
+struct alignas(64) Workspace {
+    std::array<ShortColumn, 3> places, velocity, potential;
+};
+
+/// Three sums that stay in registers over an octave.
+struct ShortSums {
+    Shorts x, y, z;
+
+    HWY_INLINE ShortSums(const std::array<ShortColumn, 3>& columns, size_t row)
+        : x(hn::Load(short_tag, &columns[0][row])),
+          y(hn::Load(short_tag, &columns[1][row])),
+          z(hn::Load(short_tag, &columns[2][row])) {}
+
+    HWY_INLINE void add(const std::array<CurlNoise::Twice, 3>& vector, Shorts share) {
+        x = x + hn::MulFixedPoint15(share, all_shorts(vector[0]));
+        y = y + hn::MulFixedPoint15(share, all_shorts(vector[1]));
+        z = z + hn::MulFixedPoint15(share, all_shorts(vector[2]));
+    }
+    HWY_INLINE void write(std::array<ShortColumn, 3>& columns, size_t row) const {
+        hn::Store(x, short_tag, &columns[0][row]);
+        hn::Store(y, short_tag, &columns[1][row]);
+        hn::Store(z, short_tag, &columns[2][row]);
+    }
+};
+
+/// In place of a sine, a wave is two parabolas: s(1 - |s|) as the phase s runs from -1 to 1 and wraps round.
+template <bool with_potential>
+HWY_INLINE void add_octave(const CurlNoise::Wave* waves, const CurlNoise::Twice* phases, size_t count,
+                           Workspace& work) {
+    const Shorts half = hn::Set(short_tag, 0x4000);
+    for (size_t row = 0; row < count; row += short_lanes) {
+        const ShortSums place(work.places, row);
+        ShortSums velocity(work.velocity, row);
+        ShortSums potential(work.potential, row);
+#pragma GCC unroll 2
+        for (int index = 0; index < CurlNoise::waves_per_octave; ++index) {
+            const CurlNoise::Wave& wave = waves[index];
+            const Shorts phase = (place.x * all_shorts(wave.turns[0]) + place.y * all_shorts(wave.turns[1])) +
+                                 (place.z * all_shorts(wave.turns[2]) + all_shorts(phases[index]));
+            const Shorts rest = hn::Set(short_tag, 0x7fff) - hn::Abs(phase);
+            const Shorts height = hn::MulFixedPoint15(phase, rest);
+            velocity.add(wave.velocity, height);
+            // Three times the wave's integral.
+            if constexpr (with_potential)
+                potential.add(wave.potential, hn::MulFixedPoint15(half - rest, half + hn::Abs(height)));
+        }
+        velocity.write(work.velocity, row);
+        if constexpr (with_potential) potential.write(work.potential, row);
+    }
+}
+
+void sample_waves(const CurlNoise::Waves& waves, const CurlNoise::Twice* phases, const Columns& positions, size_t count,
+                  Columns& velocity, Columns* potential) {
+    Workspace work{};
+    for (size_t octave = 0; octave < waves.periods_per_metre.size(); ++octave) {
+        for (int axis = 0; axis < 3; ++axis)
+            wrap(positions[axis], count, waves.periods_per_metre[octave], work.places[axis]);
+        const size_t first = octave * CurlNoise::waves_per_octave;
+        if (potential != nullptr) {
+            add_octave<true>(&waves.all[first], phases + first, count, work);
+        } else {
+            add_octave<false>(&waves.all[first], phases + first, count, work);
+        }
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        widen(work.velocity[axis], count, waves.velocity_unit, velocity[axis]);
+        if (potential != nullptr) widen(work.potential[axis], count, waves.potential_unit, (*potential)[axis]);
+    }
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -75,7 +125,12 @@ namespace {
 
 HWY_EXPORT(sample_waves);
 
-constexpr double mean_square_of_wave = 1.0 / 480;
+/// Of a wave with a crest of 1.
+constexpr double mean_square_of_wave = 8.0 / 15;
+/// The crest of s(1 - |s|), and of three times its integral.
+constexpr double crest_share = 0.25;
+/// More would make the steps of a 16-bit place coarser than a thousandth of a wave.
+constexpr double eddies_per_period = 97;
 
 Vec3 turned_about(const Vec3& axis, double turns) {
     const Vec3 tangent = tangent_to(axis);
@@ -98,8 +153,17 @@ Vec3 least_used_across(const Vec3& heading, const glm::dmat3& used, RandomKey ke
     return best;
 }
 
-void add_octave(const CurlNoise::Spectrum& spectrum, double eddy_size, double speed, RandomKey key,
-                std::vector<CurlNoise::Wave>& waves) {
+/// A wave before it is rounded to 16 bits. Its velocity and potential are those at a crest.
+struct ExactWave {
+    Vec3 turns;
+    Vec3 velocity;
+    Vec3 potential;
+    double first_phase;
+    double turns_per_second;
+};
+
+void add_octave(const CurlNoise::Spectrum& spectrum, double eddy_size, double period, double speed, RandomKey key,
+                std::vector<ExactWave>& waves) {
     constexpr int count = CurlNoise::waves_per_octave;
     constexpr double golden_turn = 0.6180339887498949;
     const Vec3 pole = at_height({0, 1, 0}, (key / "tilt").unit(), (key / "turn").unit());
@@ -107,17 +171,37 @@ void add_octave(const CurlNoise::Spectrum& spectrum, double eddy_size, double sp
     glm::dmat3 used(0.0);
     for (int index = 0; index < count; ++index) {
         const RandomKey own = key / index;
-        const Vec3 heading = at_height(pole, (index + 0.5) / count, index * golden_turn);
-        const Vec3 blows = least_used_across(heading, used, own / "blows");
-        used += glm::outerProduct(blows, blows);
         // An eddy is half a wave. The stride of 3 spreads the lengths over the octave, unrelated to the headings.
         const double share_of_octave = (index * 3 % count + (own / "length").unit()) / count;
-        const double turns_per_metre = portable::pow(2, share_of_octave - 0.5) / (2 * eddy_size);
+        const Vec3 turns = glm::round(at_height(pole, (index + 0.5) / count, index * golden_turn) *
+                                      (period * portable::pow(2, share_of_octave - 0.5) / (2 * eddy_size)));
+        const Vec3 heading = glm::normalize(turns);
+        const double turns_per_metre = glm::length(turns) / period;
+        const Vec3 blows = least_used_across(heading, used, own / "blows");
+        used += glm::outerProduct(blows, blows);
         const double own_speed = spectrum.churn_speed * speed * (index % 2 == 0 ? 1 : -1) * (0.3 + own.unit());
-        waves.push_back({heading * turns_per_metre, blows * amplitude,
-                         glm::cross(blows, heading) * (amplitude / (3 * turns_per_metre)), (own / "phase").unit(),
-                         (own_speed - glm::dot(heading, spectrum.drift)) * turns_per_metre});
+        waves.push_back({turns, blows * amplitude, glm::cross(blows, heading) * (amplitude / (6 * turns_per_metre)),
+                         (own / "phase").unit(), (own_speed - glm::dot(heading, spectrum.drift)) * turns_per_metre});
     }
+}
+
+CurlNoise::Twice twice(double number) {
+    return static_cast<uint16_t>(std::lround(number)) * 0x10001U;
+}
+
+std::array<CurlNoise::Twice, 3> twice(const Vec3& vector) {
+    return {twice(vector.x), twice(vector.y), twice(vector.z)};
+}
+
+/// The least unit in which neither one wave nor the sum of all can overflow.
+double unit_for(const std::vector<ExactWave>& waves, Vec3 ExactWave::*crest) {
+    Vec3 sum(0.0);
+    double most = 0;
+    for (const ExactWave& wave : waves) {
+        sum += glm::abs(wave.*crest);
+        most = std::max(most, largest(glm::abs(wave.*crest)));
+    }
+    return std::max(largest(sum), most / crest_share) / 32000;
 }
 
 }  // namespace
@@ -126,19 +210,32 @@ CurlNoise::CurlNoise(const Spectrum& spectrum, RandomKey key) {
     assert(spectrum.octaves <= most_octaves);
     double energy = 0;
     for (int octave = 0; octave < spectrum.octaves; ++octave) energy += portable::pow(spectrum.roughness, 2 * octave);
+    std::vector<ExactWave> waves;
     for (int octave = 0; octave < spectrum.octaves; ++octave) {
-        add_octave(spectrum, std::ldexp(spectrum.eddy_size, -octave),
-                   portable::pow(spectrum.roughness, octave) / std::sqrt(energy), key / octave, waves_);
+        const double eddy_size = std::ldexp(spectrum.eddy_size, -octave);
+        const double period = eddy_size * eddies_per_period * portable::pow(1.137, octave);
+        waves_.periods_per_metre.push_back(static_cast<float>(1 / period));
+        add_octave(spectrum, eddy_size, period, portable::pow(spectrum.roughness, octave) / std::sqrt(energy),
+                   key / octave, waves);
+    }
+    const double velocity_unit = unit_for(waves, &ExactWave::velocity);
+    const double potential_unit = unit_for(waves, &ExactWave::potential);
+    waves_.velocity_unit = static_cast<float>(velocity_unit);
+    waves_.potential_unit = static_cast<float>(potential_unit);
+    for (const ExactWave& wave : waves) {
+        waves_.all.push_back({twice(wave.turns), twice(wave.velocity / (velocity_unit * crest_share)),
+                              twice(wave.potential / (potential_unit * crest_share)), wave.first_phase,
+                              wave.turns_per_second});
     }
 }
 
 void CurlNoise::sample(const Columns& positions, size_t count, double time, Columns& velocity,
                        Columns* potential) const {
     // Wrapped in double precision, so that the swirls are as smooth after an hour as at the start.
-    std::array<float, size_t{most_octaves} * waves_per_octave> phases{};
-    for (size_t index = 0; index < waves_.size(); ++index) {
-        const double turns = waves_[index].first_phase + waves_[index].turns_per_second * time;
-        phases[index] = static_cast<float>(turns - std::floor(turns));
+    std::array<Twice, size_t{most_octaves} * waves_per_octave> phases{};
+    for (size_t index = 0; index < waves_.all.size(); ++index) {
+        const double turns = waves_.all[index].first_phase + waves_.all[index].turns_per_second * time;
+        phases[index] = static_cast<uint16_t>(static_cast<int64_t>(65536 * std::clamp(turns, -1e13, 1e13))) * 0x10001U;
     }
     HWY_DYNAMIC_DISPATCH(sample_waves)(waves_, phases.data(), positions, count, velocity, potential);
 }
