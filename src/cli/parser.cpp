@@ -39,7 +39,12 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
 }
 
 std::string explain_extra(const std::string& word, const CLI::App& app) {
-    if (!word.starts_with('-')) return fmt::format("{} is one word too many", in_quotes(word));
+    if (!word.starts_with('-')) {
+        const CLI::Option* output = app.get_option_no_throw("--output");
+        const bool may_be_output = output != nullptr && output->empty() && word.find('=') == std::string::npos;
+        return fmt::format("{} is one word too many{}", in_quotes(word),
+                           may_be_output ? "; to write to it, put -o before it" : "");
+    }
     std::vector<std::string_view> names;
     for (const CLI::Option* option : app.get_options()) {
         names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());

@@ -65,7 +65,7 @@ TEST_F(Program, BadUsageExitsWith2NamesTheCauseAndWritesNothing) {
         {"render", "SCENE is required"},
         {"render -- ", "SCENE is required"},
         {"render gone.json", "gone.json: there is no such file"},
-        {"render s.json out.mp4", "\"out.mp4\" is one word too many"},
+        {"render s.json out.mp4", "\"out.mp4\" is one word too many; to write to it, put -o before it"},
         {"render --sise 8x8 s.json", "did you mean --size?"},
         {"render s.json --size", "--size"},
         {"render s.json --size 64", "--size is \"64\"; it must be WxH"},
