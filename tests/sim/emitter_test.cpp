@@ -190,6 +190,18 @@ TEST(Life, ExactlyThoseWhoseLifeIsLongerThanTheirAgeRemain) {
     }
 }
 
+TEST(Life, FlickerShortensItByUpToItsDepthAndAlikeForNeighbours) {
+    Emitter emitter = burst_of(5000);
+    emitter.shape = BoxShape{{20, 0, 0}};
+    emitter.flicker = Flicker{.depth = 0.4, .size = 0.5};
+    Particles particles = particles_at({.emitters = {emitter}}, 0);
+    std::ranges::sort(particles, {}, [](const Particle& p) { return p.position.x; });
+    for (size_t row = 1; row < particles.size(); ++row) ASSERT_NEAR(particles[row].life, particles[row - 1].life, 80);
+    const auto [shortest, longest] = std::ranges::minmax(particles, {}, &Particle::life);
+    EXPECT_NEAR(shortest.life, 650, 50);
+    EXPECT_NEAR(longest.life, 950, 50);
+}
+
 TEST(Life, ThePeakCountIsACloseBound) {
     auto setup = flowing(number_curve(Over::time, {{0, 0}, {5, 5000}, {10, 0}}));
     setup.emitters[0].life = 2;
@@ -213,6 +225,19 @@ TEST(Shapes, AreFilledEvenly) {
         return Vec3(std::pow(radius / 3, 3), share_of_turn(p.position.x, p.position.y),
                     p.position.z / radius / 2 + 0.5);
     }));
+}
+
+TEST(Shapes, RingsAndLinesAreEvenAlongTheirLength) {
+    EXPECT_TRUE(fills_evenly(scattered(RingShape{3}), 1, [](const Particle& p) {
+        EXPECT_NEAR(std::hypot(p.position.x, p.position.z) + p.position.y, 3, 1e-5);
+        return Vec3(share_of_turn(p.position.x, p.position.z), 0, 0);
+    }));
+    const LineShape corner{{{0, 0, 0}, {1, 0, 0}, {1, 0, 0}, {1, 4, 0}}};
+    EXPECT_TRUE(fills_evenly(scattered(corner), 1, [](const Particle& p) {
+        EXPECT_TRUE(p.position.y == 0 || p.position.x == 1);
+        return Vec3((p.position.x + p.position.y) / 5, 0, 0);
+    }));
+    EXPECT_EQ(scattered(LineShape{{Vec3(2), Vec3(2)}}).back().position, Vec3(2));
 }
 
 TEST(Velocity, AConeIsEvenOverItsSolidAngle) {

@@ -213,7 +213,7 @@ TEST(Turbulence, DoesNotBunchParticlesWhereItsLevelChanges) {
     }
 }
 
-TEST(Turbulence, IsSmoothWithinAnEddyAndNeverRepeats) {
+TEST(Turbulence, IsSmoothWithinAnEddyAndDoesNotRepeatWithinSixty) {
     const Force force{Turbulence{.core = {.fraction = 0}, .eddy_size = 2}};
     const auto shifted = [&](const Vec3& shift, double time) {
         return traced(force, tracers(1000, shift, Vec3(80)), time);
@@ -233,7 +233,7 @@ TEST(Turbulence, TravelsWithTheSteadyWind) {
     const Force frozen{Turbulence{.keys = {{0, 1, wind}}, .churn = 0}};
     const Particles first = traced(frozen, tracers(200, Vec3(0.0), Vec3(10)));
     for (const Particle& later : traced(frozen, tracers(200, 2.0 * wind, Vec3(10)), 2)) {
-        ASSERT_TRUE(near(later.velocity, first.at(later.id).velocity, 1e-3));
+        ASSERT_TRUE(near(later.velocity, first.at(later.id).velocity, 0.02));  // the noise rounds places to 16 bits
     }
 }
 

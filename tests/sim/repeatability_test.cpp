@@ -40,7 +40,7 @@ void* operator new(size_t bytes, std::align_val_t alignment) {
 namespace plume {
 namespace {
 
-/// Every force, shape of emitter and kind of contact.
+/// Every force and every kind of contact.
 Setup busy_scene() {
     Force gravity{Gravity{{0, -3, 0}}};
     gravity.strength.curve = Curve{Over::life, {{0, Vec3(-1)}, {0.4, Vec3(0.5)}, {1, Vec3(1)}}, Interpolation::smooth};
@@ -64,7 +64,8 @@ Setup busy_scene() {
     sparks.response = Bounce{0.6, 0.2};
     Emitter paint{.name = "paint", .shape = BoxShape{Vec3(0.3)}, .rate = 300, .life = 1, .velocity = all_round};
     paint.response = Stick{};
-    const Emitter rain{.name = "rain", .rate = 300, .life = 1, .velocity = all_round, .response = Kill{}};
+    Emitter rain{.name = "rain", .shape = RingShape{0.3}, .rate = 300, .flicker = Flicker{}, .velocity = all_round};
+    rain.response = Kill{};
     setup.emitters = {smoke, sparks, paint, rain};
     return setup;
 }
@@ -88,7 +89,7 @@ uint64_t hash_after_frames(const Setup& setup, double fps, double time) {
 
 TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
     // Any change to the arithmetic of a step changes this. Renew it only for a change that is meant to.
-    constexpr uint64_t pinned = 0x022b057dd96e74ed;
+    constexpr uint64_t pinned = 0xfa783b7fe3e943f0;
     for (const std::string_view name : instruction_sets()) {
         cap_instruction_set(name);
         EXPECT_EQ(hash_at(busy_scene(), 1.005), pinned) << name;
