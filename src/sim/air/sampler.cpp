@@ -1,5 +1,7 @@
 #include "sim/air/sampler.h"
 
+#include "sim/air/quad.h"
+
 #define HWY_TARGET_INCLUDE "sim/air/sampler.cpp"
 #include "sim/air/stencil-inl.h"
 
@@ -103,14 +105,33 @@ glm::vec3 vector_at(const float* floats) {
     return {floats[0], floats[1], floats[2]};
 }
 
+/// The first four floats of the items at the corners of a square: a quad for each float, and a lane for each corner.
+template <class Item>
+inline std::array<Quad, 4> corners_of(const Item* lowest, size_t next, size_t row) {
+    const Quad a = quad_at(lowest);
+    const Quad b = quad_at(lowest + next);
+    const Quad c = quad_at(lowest + row);
+    const Quad d = quad_at(lowest + row + next);
+    return {Quad{a[0], b[0], c[0], d[0]}, Quad{a[1], b[1], c[1], d[1]}, Quad{a[2], b[2], c[2], d[2]},
+            Quad{a[3], b[3], c[3], d[3]}};
+}
+
+float sum_of(Quad quad) {
+    return (quad[0] + quad[2]) + (quad[1] + quad[3]);
+}
+
+glm::vec3 sum_of(const std::array<Quad, 3>& quads) {
+    return {sum_of(quads[0]), sum_of(quads[1]), sum_of(quads[2])};
+}
+
 }  // namespace
 
 Sampler::Sampler(const Grid& grid, std::span<const Triangle> walls, const Bounds& core)
-    : grid_(grid), core_(core), clearances_(clearances(grid, walls, wall_reach)), records_(grid, record_size) {
+    : grid_(grid), core_(core), nearest_walls_(clearances(grid, walls, wall_reach)), records_(grid, record_size) {
+    for (auto& [offset, distance] : nearest_walls_) offset /= std::max(distance, 1e-9F);
     grid.for_cells([&](const Cell& /*cell*/, size_t index) {
-        const auto& [offset, distance] = clearances_[index];
-        if (!grid.has(index, flag::beside_wall) || offset == glm::vec3(0.0F)) return;
-        const glm::vec3 normal = offset / distance;
+        const auto& [normal, distance] = nearest_walls_[index];
+        if (!grid.has(index, flag::beside_wall) || normal == glm::vec3(0.0F)) return;
         const auto room = static_cast<float>(2 * distance / largest(glm::abs(normal)));
         if (room < 1) tight_cells_.push_back({index, normal, 1 - room});
     });
@@ -139,36 +160,46 @@ void Sampler::sample(const Columns& positions, const Column& lots, size_t count,
 }
 
 glm::vec3 Sampler::beside_wall(size_t lowest, const glm::vec3& fraction) const {
-    glm::vec3 velocity(0.0F);
-    glm::vec3 away(0.0F);
-    float total = 0;
-    float square_speed = 0;
-    float height = 0;
-    float centres_height = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const size_t index = lowest + grid_.corner_offset(corner);
-        const auto& [offset, distance] = clearances_[index];
-        const glm::vec3 normal = offset / std::max(distance, 1e-9F);
-        const glm::vec3 from_centre = fraction - glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2);
-        // Seen from this centre the wall is a plane, and a particle behind that plane is on the other side.
-        const float own_height = distance + glm::dot(normal, from_centre);
-        const glm::vec3 nearness = 1.0F - glm::abs(from_centre);
-        const float weight = own_height > 0 ? nearness.x * nearness.y * nearness.z : 0;
-        total += weight;
-        const glm::vec3 at_centre = vector_at(records_.data() + index * record_size);
-        velocity += weight * at_centre;
-        square_speed += weight * glm::dot(at_centre + wind_, at_centre + wind_);
-        away += weight * normal;
-        height += weight * own_height;
-        centres_height += weight * distance;
+    // Each half of the cube has its four corners in the lanes of a quad.
+    const Quad from_x = fraction.x - Quad{0, 1, 0, 1};
+    const Quad from_y = fraction.y - Quad{0, 0, 1, 1};
+    const Quad area = (1 - from_x * Quad{1, -1, 1, -1}) * (1 - from_y * Quad{1, 1, -1, -1});
+    std::array<Quad, 3> velocities{};
+    std::array<Quad, 3> normals{};
+    Quad weights{};
+    Quad square_speeds{};
+    Quad heights{};
+    Quad distances{};
+    for (const int z : {0, 1}) {
+        const size_t index = lowest + z * grid_.stride(2);
+        const auto wall = corners_of(&nearest_walls_[index], 1, grid_.stride(1));
+        const auto air = corners_of(records_.data() + index * record_size, record_size, grid_.stride(1) * record_size);
+        const float from_z = fraction.z - static_cast<float>(z);
+        // Seen from a centre the wall is a plane, and a particle behind that plane is on the other side.
+        const Quad height = wall[3] + (wall[0] * from_x + wall[1] * from_y + wall[2] * from_z);
+        const Quad weight = height > 0 ? area * (1 - std::abs(from_z)) : Quad{};
+        PLUME_EACH_AXIS
+        for (int axis = 0; axis < 3; ++axis) {
+            velocities[axis] += weight * air[axis];
+            normals[axis] += weight * wall[axis];
+            square_speeds += weight * (air[axis] + wind_[axis]) * (air[axis] + wind_[axis]);
+        }
+        weights += weight;
+        heights += weight * height;
+        distances += weight * wall[3];
     }
+    const float total = sum_of(weights);
+    const float height = sum_of(heights);
+    const float centres_height = sum_of(distances);
     if (centres_height < 1e-12F) return -wind_;
-    velocity /= total;
-    away /= std::max(glm::length(away), 1e-12F);
+    const glm::vec3 velocity = sum_of(velocities) * (1 / total);
+    glm::vec3 away = sum_of(normals);
+    away *= 1 / std::max(glm::length(away), 1e-12F);
+    const float speed = std::sqrt(sum_of(square_speeds) / total);
     // The speed towards a wall grows in step with the distance from it.
     const float excess = std::max(0.0F, 1 - height / centres_height);
     // A particle right on the wall would then never leave it, and the flow along the wall would herd it into a clump.
-    const float lift = lift_share * std::sqrt(square_speed / total) * std::max(0.0F, 1 - height / (total * lift_cells));
+    const float lift = lift_share * speed * std::max(0.0F, 1 - height / (total * lift_cells));
     return velocity + away * (lift - excess * glm::dot(velocity + wind_, away));
 }
 

@@ -33,7 +33,7 @@ private:
 
     const Grid& grid_;
     Bounds core_;
-    std::vector<Clearance> clearances_;
+    std::vector<Clearance> nearest_walls_;  ///< With each offset cut to a unit normal.
     std::vector<TightCell> tight_cells_;
     /// Eight floats for each cell, so that a sample takes eight loads: the velocity at the centre, 1 if the cube
     /// above it is cut, how much each part of the velocity rises across the cell, and a spare.

@@ -1,7 +1,6 @@
 #include "sim/air/shelter.h"
 
-#include <cstring>
-
+#include "sim/air/quad.h"
 #include "sim/air/setting.h"
 #include "sim/air/walls.h"
 #include "sim/setup.h"
@@ -12,19 +11,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-/// A `Clearance` in one register.
-using Quad = float __attribute__((vector_size(sizeof(Clearance))));
+static_assert(sizeof(Clearance) == sizeof(Quad));
 
 HWY_INLINE Quad blend(Quad from, Quad to, float fraction) {
     return from + (to - from) * fraction;
 }
 
 HWY_INLINE Quad along_x(const Clearance* low, float fraction) {
-    Quad from;
-    Quad to;
-    std::memcpy(&from, low, sizeof from);
-    std::memcpy(&to, low + 1, sizeof to);
-    return blend(from, to, fraction);
+    return blend(quad_at(low), quad_at(low + 1), fraction);
 }
 
 /// Returns the least of the distances.
