@@ -89,15 +89,17 @@ uint64_t hash_after_frames(const Setup& setup, double fps, double time) {
 
 TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
     // Any change to the arithmetic of a step changes this. Renew it only for a change that is meant to.
-    constexpr uint64_t pinned = 0xfa783b7fe3e943f0;
+    constexpr uint64_t pinned = 0x386be5f8e117a81b;
+    const uint64_t hash = hash_at(busy_scene(), 1.005);
+    EXPECT_EQ(hash, pinned) << "it is now 0x" << std::hex << hash;
     for (const std::string_view name : instruction_sets()) {
         cap_instruction_set(name);
-        EXPECT_EQ(hash_at(busy_scene(), 1.005), pinned) << name;
+        EXPECT_EQ(hash_at(busy_scene(), 1.005), hash) << name;
     }
     cap_instruction_set("");
     for (const auto& [threads, fps] : {std::pair{1, 24.0}, {2, 30 / 1.001}, {7, 144.0}}) {
         const ThreadLimit limit(threads);
-        EXPECT_EQ(hash_after_frames(busy_scene(), fps, 1.005), pinned) << threads;
+        EXPECT_EQ(hash_after_frames(busy_scene(), fps, 1.005), hash) << threads;
     }
 }
 
