@@ -73,7 +73,7 @@ struct Stage {
 };
 
 Look square(double size, const Vec3& color, double alpha = 1, Blend blend = Blend::alpha) {
-    return {size, Color{color}, alpha, {}, Sprite{BuiltInTexture::square, blend}};
+    return {.size = size, .color = Color{color}, .alpha = alpha, .draw = Sprite{BuiltInTexture::square, blend}};
 }
 
 /// Red and green above blue and white, each 8 texels square.
@@ -224,10 +224,11 @@ TEST(TileSplatter, GivesOnePictureOnAnyThreadsAndInstructionSet) {
     const decltype(Sprite::texture) textures[] = {BuiltInTexture::soft, BuiltInTexture::disc, BuiltInTexture::square,
                                                   BuiltInTexture::puff, quarters()};
     for (const auto& texture : textures) {
-        const Look look{{0.1, 9}, Color{{1, 0.6, 0.3}}, 0.1, {}, Sprite{texture, Blend::alpha, true, {0, 360}}};
+        const Sprite sprite{.texture = texture, .lit = true, .angle = {0, 360}};
+        const Look look{.size = {0.1, 9}, .color = Color{{1, 0.6, 0.3}}, .alpha = 0.1, .draw = sprite};
         stage.add(look, Vec3(0.0), 3000, {170, 110, 50}).velocity = Cone{.spread = 180, .speed = {0, 300}};
     }
-    stage.add({.size = 5, .temperature = {{1000, 1500}}, .draw = Sprite{.blend = Blend::add}}, Vec3(0.0), 500,
+    stage.add({.size = 5, .temperature = NumberValue(1000, 1500), .draw = Sprite{.blend = Blend::add}}, Vec3(0.0), 500,
               Vec3(30));
 
     const Layer first = stage.draw();
@@ -309,7 +310,7 @@ TEST(SmokeLight, SunlightThroughAUniformSlabFollowsBeerLambert) {
         stage.add({.size = 1,
                    .color = Color{Vec3(0.0)},
                    .alpha = 0.04,
-                   .draw = Sprite{BuiltInTexture::square, Blend::alpha, true}},
+                   .draw = Sprite{.texture = BuiltInTexture::square, .lit = true}},
                   Vec3(0.0), count, slab);
         stage.add({.size = 1, .draw = Sprite{.blend = Blend::add, .lit = true}}, {0, y, 0}, 400, {30, 0, 10});
         return stage.draw().total();
