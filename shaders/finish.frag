@@ -14,7 +14,7 @@ out vec4 color;
 
 // Keeps 18% grey, deepens the blacks a little, and approaches white without reaching it.
 vec3 shoulder(vec3 light) {
-    return light * (light + 0.1) / (light * (light + 0.55) + 0.15);
+    return light * (light + 0.09) / (light * (light + 0.38) + 0.17);
 }
 
 // Curving each channel alone turns every bright flame lemon and then white; curving only the brightest channel leaves

@@ -2,7 +2,7 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 pattern;  // a place in the noise, and the width in metres of one unit of it
 layout(location = 3) in vec4 paint;    // the colour, and a solid's gloss or a pane's opacity
-layout(location = 4) in vec4 wear;     // the light of embers, and the mottle
+layout(location = 4) in vec4 wear;     // the glow, and the mottle
 
 uniform vec3 origin;
 uniform mat4 to_clip;

@@ -19,18 +19,24 @@ vec4 corner_values(uvec4 bits) {
     return vec4(ivec4(bits)) / 2147483648.0;
 }
 
-// From -1 to 1, with features about one unit wide.
-float noise(vec3 point) {
+// The gradient, and then the value: from -1 to 1, with features about one unit wide.
+vec4 noise(vec3 point) {
     const uvec3 strides = uvec3(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
     uvec3 parts = uvec3(ivec3(floor(point))) * strides;
     uvec4 face = parts.x + parts.y + parts.z + uvec4(0u, strides.x, strides.y, strides.x + strides.y);
-    vec3 share = smoothstep(0.0, 1.0, fract(point));
-    vec4 square = mix(corner_values(face), corner_values(face + strides.z), share.z);
+    vec3 within = fract(point);
+    vec3 share = smoothstep(0.0, 1.0, within);
+    vec4 rise = corner_values(face + strides.z) - corner_values(face);
+    vec4 square = corner_values(face) + rise * share.z;
     vec2 edge = mix(square.xy, square.zw, share.y);
-    return mix(edge.x, edge.y, share.x);
+    vec3 steps = vec3(edge.y - edge.x, mix(square.z - square.x, square.w - square.y, share.x),
+                      mix(mix(rise.x, rise.y, share.x), mix(rise.z, rise.w, share.x), share.y));
+    return vec4(steps * 6.0 * within * (1.0 - within), mix(edge.x, edge.y, share.x));
 }
 
 // Doubles the frequency and turns the lattice, so that no two octaves line up.
+const mat3 octave_step = mat3(0.0, 1.6, 1.2, -1.6, 0.72, -0.96, -1.2, -0.96, 1.28);
+
 vec3 next_octave(vec3 point) {
-    return mat3(0.0, 1.6, 1.2, -1.6, 0.72, -0.96, -1.2, -0.96, 1.28) * point + 17.3;
+    return octave_step * point + 17.3;
 }

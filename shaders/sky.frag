@@ -20,7 +20,7 @@ float cloud_thickness(vec3 point, int octaves) {
     float sum = 0.0;
     float weight = 0.55;
     for (int octave = 0; octave < octaves; ++octave) {
-        sum += weight * noise(point);
+        sum += weight * noise(point).w;
         weight *= 0.52;
         point = next_octave(point);
     }
@@ -61,24 +61,25 @@ float firs(float turns, float spacing, int seed) {
     float at = turns * floor(2.0 * pi / spacing);
     vec3 tree = dice(ivec3(at, seed, 0));
     float slope = abs(fract(at) - 0.4 - 0.2 * tree.x) * 2.5;
-    return (0.45 + 0.55 * tree.y * tree.y) * (1.0 - slope * (0.8 + 0.2 * tree.z) + 0.07 * fract(7.0 * slope));
+    return (0.45 + 0.55 * tree.y * tree.y) * (1.0 - slope * (0.8 + 0.2 * tree.z) + 0.3 * slope * fract(6.0 * slope + tree.x));
 }
 
 vec3 with_hills(vec3 light, vec3 direction) {
     float turns = fract(atan(direction.x, direction.z + 1e-20) / (2.0 * pi) + 1.0);
     for (int ridge = 3; ridge > 0; --ridge) {
         float shape = 0.7 + 0.38 * wave(turns, 17 + 4 * ridge, ridge) + 0.13 * wave(turns, 71, ridge + 3) +
-                      0.035 * wave(turns, 263, ridge + 6);
+                      0.045 * wave(turns, 233, ridge + 6) + 0.015 * wave(turns, 811, ridge + 9);
         float top = hill_height * shape * float(ridge) / 3.0;
         if (ridge == 1) {
-            float spacing = max(0.45 * tree_height, 1e-4);
+            float spacing = max(0.36 * tree_height, 1e-4);
             float outline = max(firs(turns, spacing, 0), max(firs(turns, 0.77 * spacing, 1), firs(turns, 1.31 * spacing, 2)));
             top += tree_height * outline * (0.75 + 0.35 * wave(turns, 53, 11));
         }
-        float mist = 0.27 * float(ridge - 1) + 0.25 * (1.0 - clamp(direction.y / (top + 1e-9), 0.0, 1.0));
-        if (direction.y < top) light = mix(hill_color, haze_color, mist);
+        float lowness = 1.0 - clamp(direction.y / (top + 1e-9), 0.0, 1.0);
+        if (direction.y < top) light = mix(hill_color, horizon, 0.25 * float(ridge - 1) + 0.15 * lowness);
     }
-    return light;
+    // At their foot they meet the ground, which has faded into the haze.
+    return mix(light, haze_color, smoothstep(0.3 * hill_height + 1e-6, 0.0, direction.y));
 }
 
 void main() {

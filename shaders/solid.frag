@@ -11,35 +11,38 @@ uniform float tile_size;
 uniform vec4 hearth;  // its centre, and 1 / its radius; 0 without one
 
 struct Mottle {
-    float height;  // in widths of the largest blotch
+    vec2 slope;  // in widths of the largest blotch, for each pixel across and down
     float shade;
     float cracks;
 };
 
 Mottle mottle_at(vec3 place) {
-    Mottle mottle = Mottle(0.0, 0.0, 0.0);
+    Mottle mottle = Mottle(vec2(0.0), 0.0, 0.0);
 #ifdef MOTTLE
     float width = 1.0;
-    float pixel = max(length(dFdx(place)), length(dFdy(place)));
-    for (int octave = 0; octave < 7; ++octave) {
-        float value = noise(place);
+    mat2x3 steps = mat2x3(dFdx(place), dFdy(place));
+    float pixel = max(length(steps[0]), length(steps[1]));
+    for (int octave = 0; octave < 6 && 2.0 * width > pixel; ++octave) {
+        vec4 bump = noise(place);
+        float value = bump.w;
         float resolved = clamp(width / pixel - 0.5, 0.0, 1.0);
-        mottle.height += value * width * resolved * (1.0 - 0.6 * width);
+        mottle.slope += bump.xyz * steps * (width * resolved * (1.0 - 0.6 * width));
         mottle.shade += 0.3 * value * resolved;
         if (octave == 1 || octave == 2) mottle.cracks += width * smoothstep(0.16, 0.0, abs(value));
         width *= 0.5;
         place = next_octave(place);
+        steps = octave_step * steps;
     }
 #endif
     return mottle;
 }
 
 // Mikkelsen 2010, "Bump mapping unparametrized surfaces on the GPU".
-vec3 bumped(vec3 normal, float height) {
+vec3 bumped(vec3 normal, vec2 rise) {
     vec3 across = cross(dFdy(point.position), normal);
     vec3 along = cross(normal, dFdx(point.position));
     float area = dot(dFdx(point.position), across);
-    vec3 slope = (dFdx(height) * across + dFdy(height) * along) * (abs(area) > 1e-30 ? 1.0 / area : 0.0);
+    vec3 slope = (rise.x * across + rise.y * along) * (abs(area) > 1e-30 ? 1.0 / area : 0.0);
     return normalize(normal - slope);
 }
 
@@ -48,7 +51,7 @@ void main() {
     vec3 towards_eye = -normalize(sight);
     vec3 smooth_normal = facing_normal(towards_eye);
     Mottle mottle = mottle_at(point.pattern.xyz);
-    vec3 normal = bumped(smooth_normal, 0.3 * point.wear.a * mottle.height * point.pattern.w);
+    vec3 normal = bumped(smooth_normal, 0.22 * point.wear.a * mottle.slope * point.pattern.w);
 #ifdef PICTURE
     vec3 albedo = texture(picture, point.position.xz / tile_size).rgb;
 #else
@@ -82,8 +85,8 @@ void main() {
                            polish * highlight(normal, towards_eye, towards_lamp, tightness));
     }
     vec3 from_hearth = (point.position - hearth.xyz) * hearth.w;
-    float heat = smoothstep(0.0, 1.0, exp(-0.3 * dot(from_hearth, from_hearth)) - 0.2 + 0.5 * mottle.shade);
-    steady += point.wear.rgb * heat * heat * (mottle.cracks + 0.05 * heat);
+    float heat = max(0.0, exp(-0.3 * dot(from_hearth, from_hearth)) * (1.0 + 0.8 * point.wear.a * mottle.shade) - 0.2 * point.wear.a);
+    steady += point.wear.rgb * heat * heat * mix(1.0, mottle.cracks + 0.05 * heat, min(4.0 * point.wear.a, 1.0));
 
     float clear = clearness(length(sight));
     add_sample(mix(haze_color, steady, clear), sunlit * clear, albedo * (fire * clear), normal, depth_of(point.position));

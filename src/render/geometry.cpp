@@ -44,7 +44,7 @@ Vertex vertex_of(const Vec3& position, const Vec3& normal, const Vec3& grain, co
     const auto& solid = std::get<Solid>(material);
     const Vec3 squashed = position - grain * (glm::dot(position, grain) * (1 - 1 / solid.grain));
     return {position, normal, glm::dvec4(squashed / solid.mottle_size, solid.mottle_size),
-            glm::dvec4(solid.color.rgb, solid.gloss), glm::dvec4(solid.embers.rgb, solid.mottle)};
+            glm::dvec4(solid.color.rgb, solid.gloss), glm::dvec4(solid.glow.rgb, solid.mottle)};
 }
 
 void append(const Facets& facets, const Vec3& grain, const Material& material, std::vector<Vertex>& vertices) {

@@ -8,7 +8,9 @@ Fields Solid::fields() {
             {"mottle", slot(mottle, share_limits), "How blotched and bumpy it is, as earth, stone or bark."},
             {"mottle_size", slot(mottle_size, length_limits), "The width of the largest blotches."},
             {"grain", slot(grain, {1, 100, ""}), "Draws the blotches out along a tube, as on wood."},
-            {"embers", slot(embers), "Light from its cracks: near `lights.hearth`, or all over without one."}};
+            {"glow", slot(glow),
+             "Light from within, near `lights.hearth` or else all over. With `mottle` it comes from cracks, as in "
+             "embers."}};
 }
 
 Fields Glass::fields() {

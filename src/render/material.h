@@ -12,7 +12,7 @@ struct Solid {
     double mottle = 0;
     double mottle_size = 0.2;
     double grain = 1;
-    Color embers{Vec3(0.0)};
+    Color glow{Vec3(0.0)};
 
     Fields fields();
 };

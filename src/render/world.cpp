@@ -14,7 +14,7 @@ Vec3 mean_of_rows(const LinearImage& image, size_t first, size_t count) {
 
 Fields Hills::fields() {
     return {{"height", slot(height, {0, 45, "degrees"}), "About how far the furthest ridge rises over the horizon."},
-            {"color", slot(color), "Of the nearest ridge. Those behind it fade into the haze."},
+            {"color", slot(color), "Of the nearest ridge. Those behind it fade towards `horizon`."},
             {"trees", slot(trees, {0, 45, "degrees"}), "The height of the firs along the nearest ridge."}};
 }
 
@@ -58,6 +58,7 @@ Vec3 World::ground_albedo() const {
 Vec3 World::haze_color() const {
     if (haze && haze->color) return haze->color->rgb;
     if (!sky) return background.rgb;
+    if (sky->hills) return glm::mix(sky->hills->color.rgb, sky->horizon.rgb, 0.15);
     if (!sky->file) return sky->horizon.rgb;
     return mean_of_rows(*sky->file->image, (sky->file->image->size.height - 1) / 2, 1);
 }

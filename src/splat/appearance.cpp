@@ -18,6 +18,18 @@ void thin_out(float thinning, size_t count, Column& size, Column& alpha) {
     map(alpha, count, new_alpha, alpha);
 }
 
+void widen(float overlap, const Column& density, size_t count, Column& size, Column& alpha) {
+    constexpr float most_area = 16;  // bounds the pixels that a stray particle costs
+    Column area;
+    const auto gain = [=](Floats opacity, Floats depth)
+                          HWY_ATTR { return clamp(opacity * all(overlap) / (depth + all(1e-20F)), 1, most_area); };
+    map(area, count, gain, alpha, density);
+    map(
+        size, count, [](Floats width, Floats factor) HWY_ATTR { return width * hn::Sqrt(factor); }, size, area);
+    map(
+        alpha, count, [](Floats opacity, Floats factor) HWY_ATTR { return opacity / factor; }, alpha, area);
+}
+
 }  // namespace plume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -25,6 +37,12 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(thin_out);
+HWY_EXPORT(widen);
+
+void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Traits& traits) {
+    if (overlap > 0)
+        HWY_DYNAMIC_DISPATCH(widen)(static_cast<float>(overlap), density, count, traits.size, traits.alpha);
+}
 
 Appearance::Appearance(const Look& look, double detail)
     : size_(look.size, "size"),

@@ -37,4 +37,8 @@ private:
     float thinning_;
 };
 
+/// Widens and fades the particles whose alpha × `overlap` is more than the `density` round them, which are those that
+/// would be seen one by one. Area × alpha is kept.
+void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Traits& traits);
+
 }  // namespace plume

@@ -42,7 +42,7 @@ Fields Lights::fields() {
 Fields Haze::fields() {
     return {
         {"distance", slot(distance, length_limits), "Over this distance, 63% of a thing's light gives way to haze."},
-        {"color", slot(color), "Left out, that of the sky's horizon or else the background."}};
+        {"color", slot(color), "Left out, that of the sky where it meets the ground, or else the background."}};
 }
 
 }  // namespace plume

@@ -29,12 +29,21 @@ Fields Sprite::fields() {
         {"texture", either_slot(texture, built_in_texture_names), "A built-in name, or a file."},
         {"blend", slot(blend, blend_names), "`alpha` hides what is behind; `add` only gives light."},
         {"lit", slot(lit), "Takes the world's lights and casts shadows, as smoke does. `color` is then the albedo."},
+        {"overlap", slot(overlap, {0, 1000, ""}),
+         "Where `lit` smoke is sparse, widens and fades its particles until about this many overlap, which hides "
+         "them."},
         {"angle", slot(angle, angle_limits), "Turns the picture anticlockwise."},
         {"stretch", slot(stretch, Limits{0.01, 1000, ""}),
          "Points the picture's top along the velocity, and makes it this many times as long."},
         {"depth_fade", slot(depth_fade, extent_limits), "Fades over this distance in front of geometry."},
         {"unit_temperature", slot(unit_temperature, {500, 40000, "K"}),
          "The `temperature` that has a luminance of 1."}};
+}
+
+void Sprite::check(Findings& findings) const {
+    if (overlap > 0 && !(lit && blend == Blend::alpha)) {
+        findings.error("overlap", "needs `\"lit\": true` and the `alpha` blend, which are what give smoke a density");
+    }
 }
 
 Fields Look::fields() {

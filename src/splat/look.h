@@ -27,12 +27,14 @@ struct Sprite {
     std::variant<BuiltInTexture, TextureFile> texture;
     Blend blend = Blend::alpha;
     bool lit = false;
+    double overlap = 0;
     NumberValue angle = 0;
     std::optional<NumberValue> stretch;
     double depth_fade = 0;
     double unit_temperature = 1500;
 
     Fields fields();
+    void check(Findings& findings) const;
 };
 
 struct Unseen {

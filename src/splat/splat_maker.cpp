@@ -105,7 +105,7 @@ void SplatMaker::make(const Simulation::Part& part) {
     struct Scratch {
         Appearance::Traits traits;
         Columns glow;
-        Column one, angle, stretch;
+        Column one, density, angle, stretch;
     };
     static thread_local Scratch scratch;
     const Batch& batch = part.batch;
@@ -117,7 +117,8 @@ void SplatMaker::make(const Simulation::Part& part) {
 
     role->appearance.evaluate(batch, scratch.traits);
     if (role->style.lit && smoke_) {
-        smoke_->illuminate(batch.block, scratch.traits.color);
+        smoke_->illuminate(batch.block, scratch.traits.color, scratch.density);
+        widen_sparse(role->style.overlap * role->texture.fill, scratch.density, drawn, scratch.traits);
         if (role->appearance.glows()) {
             role->appearance.evaluate_glow(batch, scratch.glow);
             scratch.one.fill(1);

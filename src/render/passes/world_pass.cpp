@@ -73,10 +73,6 @@ Switches sky_switches(const World& world) {
             {"HAZE", world.haze.has_value()}};
 }
 
-bool is_mottled(const Solid& solid) {
-    return solid.mottle > 0 || largest(solid.embers.rgb) > 0;
-}
-
 std::optional<ShadowMaps> shadows_of(const Geometry& geometry, const Facets& solids, const Lights& lights,
                                      const View& view, int sample_count) {
     if (solids.empty()) return std::nullopt;
@@ -135,10 +131,10 @@ WorldPass::WorldPass(const World& world, const Facets& solids, const View& first
 gl::Program WorldPass::solid_program(const World& world, bool is_ground) const {
     const bool mottled_props = std::ranges::any_of(world.props, [](const Prop& prop) {
         const auto* solid = std::get_if<Solid>(&prop.material);
-        return solid != nullptr && is_mottled(*solid);
+        return solid != nullptr && solid->mottle > 0;
     });
     return load_program("geometry.vert", "solid.frag",
-                        {{"MOTTLE", is_ground ? world.ground && is_mottled(world.ground->surface) : mottled_props},
+                        {{"MOTTLE", is_ground ? world.ground && world.ground->surface.mottle > 0 : mottled_props},
                          {"PICTURE", is_ground && world.ground && world.ground->file},
                          {"SHADOWS", shadows_.has_value()},
                          {"HEARTH", shadows_ && world.lights.hearth}});

@@ -6,15 +6,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-void scatter_round_ring(float radius, const Dice& dice, Columns& offsets) {
-    dice.deal(offsets[0]);
-    offsets[2].set_uniform(false);
+void scatter_round_ring(const Vec3& along, const Vec3& across, const Dice& dice, Columns& offsets) {
+    Column turns;
+    dice.deal(turns);
+    offsets.set_uniform(false);
     for (size_t row = 0; row < dice.count; row += lanes) {
-        const Floats turn = load(offsets[0], row);
-        store(all(radius) * cos_turns(turn), offsets[0], row);
-        store(all(radius) * sin_turns(turn), offsets[2], row);
+        const Floats turn = load(turns, row);
+        store(all3(along) * cos_turns(turn) + all3(across) * sin_turns(turn), offsets, row);
     }
-    offsets[1].fill(0);
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -26,7 +25,9 @@ namespace plume {
 HWY_EXPORT(scatter_round_ring);
 
 void RingShape::scatter(const Dice& dice, Columns& offsets) const {
-    HWY_DYNAMIC_DISPATCH(scatter_round_ring)(static_cast<float>(radius), dice, offsets);
+    const Vec3 axis = glm::normalize(normal);
+    const Vec3 along = radius * tangent_to(axis);
+    HWY_DYNAMIC_DISPATCH(scatter_round_ring)(along, glm::cross(along, axis), dice, offsets);
 }
 
 }  // namespace plume

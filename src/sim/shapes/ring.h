@@ -7,12 +7,15 @@ namespace plume {
 
 struct RingShape {
     static constexpr std::string_view type = "ring";
-    static constexpr std::string_view about = "A horizontal circle. What rises from it is a thin tube, like a flame.";
+    static constexpr std::string_view about = "A circle. What rises from it is a thin tube, like a flame.";
     double radius = 0;
+    Vec3 normal{0, 1, 0};
 
     Fields fields() {
-        return {{"radius", slot(radius, extent_limits), "From the middle to the circle.", Need::required}};
+        return {{"radius", slot(radius, extent_limits), "From the middle to the circle.", Need::required},
+                {"normal", slot(normal, direction_limits), "At right angles to the circle."}};
     }
+    void check(Findings& findings) const { findings.need_direction("normal", normal); }
     void scatter(const Dice& dice, Columns& offsets) const;
 };
 

@@ -104,11 +104,12 @@ void light_slice(const Illumination& in, int y, glm::vec4* light) {
     size_t index = static_cast<size_t>(y) * lattice.strides().y;
     for (int z = 0; z < lattice.count.z; ++z) {
         for (int x = 0; x < lattice.count.x; x += lanes, index += lanes) {
-            if (hn::AllTrue(float_tag, hn::LoadU(float_tag, in.density.data() + index) == all(0))) continue;
+            const Floats density = hn::LoadU(float_tag, in.density.data() + index);
+            if (hn::AllTrue(float_tag, density == all(0))) continue;
             const glm::ivec3 first = lattice.first + glm::ivec3(x, y, z);
             const Floats3 point{hn::ConvertTo(float_tag, hn::Iota(int_tag, first.x)), all3(first).y, all3(first).z};
             const Floats3 rgb = light_at(in, fire, index, point * cell);
-            hn::StoreInterleaved4(rgb.x, rgb.y, rgb.z, all(0), float_tag, &light[index].r);
+            hn::StoreInterleaved4(rgb.x, rgb.y, rgb.z, density, float_tag, &light[index].r);
         }
     }
 }
@@ -116,7 +117,9 @@ void light_slice(const Illumination& in, int y, glm::vec4* light) {
 /// A point's red, green and blue come in one load, which beats three gathers.
 using Rgba = float __attribute__((vector_size(16), aligned(4), may_alias));
 
-void read_light(const Lattice& shared_lattice, const glm::vec4* light, const Block& block, Columns& albedo) {
+void read_light(const Lattice& shared_lattice, const glm::vec4* light, const Block& block, Columns& albedo,
+                Column& density) {
+    density.set_uniform(false);
     const Lattice lattice = shared_lattice;
     const glm::ivec3 strides = lattice.strides();
     for (Column& channel : albedo) spread(channel, block.count);
@@ -140,8 +143,9 @@ void read_light(const Lattice& shared_lattice, const glm::vec4* light, const Blo
                 blend(blend(edge(0), edge(strides.z), 2), blend(edge(strides.y), edge(strides.y + strides.z), 2), 1);
         }
         Floats3 rgb{all(0), all(0), all(0)};
-        Floats unused = all(0);
-        hn::LoadInterleaved4(float_tag, reinterpret_cast<const float*>(results), rgb.x, rgb.y, rgb.z, unused);
+        Floats depth = all(0);
+        hn::LoadInterleaved4(float_tag, reinterpret_cast<const float*>(results), rgb.x, rgb.y, rgb.z, depth);
+        store(depth, density, row);
         store(load(albedo, row) * rgb, albedo, row);
     }
 }
@@ -159,8 +163,9 @@ void scatter_slice(const Illumination& illumination, int y, glm::vec4* light) {
     HWY_DYNAMIC_DISPATCH(light_slice)(illumination, y, light);
 }
 
-void multiply_by_light(const Lattice& lattice, const glm::vec4* light, const Block& block, Columns& albedo) {
-    HWY_DYNAMIC_DISPATCH(read_light)(lattice, light, block, albedo);
+void multiply_by_light(const Lattice& lattice, const glm::vec4* light, const Block& block, Columns& albedo,
+                       Column& density) {
+    HWY_DYNAMIC_DISPATCH(read_light)(lattice, light, block, albedo, density);
 }
 
 }  // namespace plume

@@ -12,6 +12,8 @@ const std::array<Vec3, 6> sky_directions{glm::normalize(Vec3(1.35, 1, 0.45)),  g
                                          glm::normalize(Vec3(-1.35, 1, 0.45)), glm::normalize(Vec3(0.85, 1, -1.15)),
                                          glm::normalize(Vec3(0.1, 1, 1.45)),   glm::normalize(Vec3(-0.15, 1, -0.15))};
 
+constexpr double horizon_share = 0.25;
+
 bool is_on(const Vec3& light) {
     return largest(light) > 0;
 }
@@ -20,9 +22,10 @@ bool is_on(const Vec3& light) {
 
 SmokeLight::SmokeLight(const Setting& setting, const Bounds& region, double cell)
     : lights_(setting.lights), towards_sun_(unit_or(lights_.sun.direction, {0, 1, 0})) {
-    // The ground fills half of a particle's view, and is itself often in the smoke's shadow.
+    // The ground fills half of a particle's view, and is itself often in the smoke's shadow. The sky's beams all come
+    // from high up, so its light from the horizon is counted here too.
     const Vec3 on_ground = lights_.sun.light() * glm::max(towards_sun_.y, 0.0) + lights_.sky.rgb;
-    bounce_ = 0.5 * setting.ground_albedo * on_ground;
+    bounce_ = 0.5 * setting.ground_albedo * on_ground + horizon_share * lights_.sky.rgb;
     for (const PointLight& point : lights_.points) {
         points_.push_back({point.position, point.color.rgb * point.intensity, point.radius});
     }
@@ -59,7 +62,7 @@ void SmokeLight::update(const Density& density, const View& view, std::span<cons
                                     .smoke = smoke,
                                     .towards_sun = towards_sun_,
                                     .sun = sun,
-                                    .sky_beam = lights_.sky.rgb / static_cast<double>(sky.size()),
+                                    .sky_beam = lights_.sky.rgb * (1 - horizon_share) / static_cast<double>(sky.size()),
                                     .bounce = bounce_,
                                     .sun_depth = sun_depth_,
                                     .sky_light = sky_light_,
@@ -72,8 +75,8 @@ void SmokeLight::update(const Density& density, const View& view, std::span<cons
     parallel_for(lattice_.count.y, [&](size_t y) { scatter_slice(illumination, static_cast<int>(y), light_.data()); });
 }
 
-void SmokeLight::illuminate(const Block& block, Columns& albedo) const {
-    multiply_by_light(lattice_, light_.data(), block, albedo);
+void SmokeLight::illuminate(const Block& block, Columns& albedo, Column& density) const {
+    multiply_by_light(lattice_, light_.data(), block, albedo, density);
 }
 
 }  // namespace plume

@@ -24,8 +24,8 @@ public:
     SmokeLight(const Setting& setting, const Bounds& region, double cell);
 
     void update(const Density& density, const View& view, std::span<const Lamp> fires);
-    /// Multiplies each particle's albedo by its light.
-    void illuminate(const Block& block, Columns& albedo) const;
+    /// Multiplies each particle's albedo by its light, and gives the optical depth of one cell where it is.
+    void illuminate(const Block& block, Columns& albedo, Column& density) const;
 
     const Lattice& lattice() const { return lattice_; }
     /// The optical depth of the smoke between each point and the sun.
@@ -43,7 +43,7 @@ private:
     Volume sun_depth_;
     std::array<Volume, 2> sky_light_;
     Volume bounce_light_;
-    /// Only set at the points that have smoke.
+    /// With the density in the alpha. Only set at the points that have smoke.
     std::vector<glm::vec4> light_;
 };
 
