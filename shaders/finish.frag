@@ -1,10 +1,8 @@
-// From light to pixels: bloom, exposure, tone map, sRGB and dither. Without bloom it composes the frame too, since a
-// pass over the whole frame is what costs most in software.
-
-#include "compose.glsl"
+// From light to pixels: bloom, exposure, tone map, sRGB and dither.
 
 uniform sampler2D frame;
 uniform sampler2D glow;
+uniform vec2 pixel_size;
 uniform float bloom;
 uniform float gain;
 uniform float dither;        // its width, as a share of white
@@ -39,11 +37,9 @@ float dither_noise() {
 }
 
 void main() {
+    vec3 light = texelFetch(frame, ivec2(gl_FragCoord.xy), 0).rgb;
 #ifdef BLOOM
-    vec3 light = mix(texelFetch(frame, ivec2(gl_FragCoord.xy), 0).rgb,
-                     texture(glow, gl_FragCoord.xy * (0.5 / frame_center)).rgb, bloom);
-#else
-    vec3 light = composed();
+    light = mix(light, texture(glow, gl_FragCoord.xy * pixel_size).rgb, bloom);
 #endif
     light *= gain;
 #ifdef FILMIC

@@ -13,11 +13,13 @@ uniform sampler2D front_sheen_sum;
 uniform sampler2D front_cover_sum;
 uniform float sample_count;
 
-layout(location = 0) out vec4 steady;
-layout(location = 1) out vec4 sunlit;
-layout(location = 2) out vec4 albedo;
-layout(location = 3) out vec4 shape;   // the normal and the depth
-layout(location = 4) out vec4 depths;  // these two are described in splat.frag
+layout(location = 0) out vec4 steady;  // the light that never changes
+layout(location = 1) out vec4 sunlit;  // the light of the sun, which smoke may hide
+layout(location = 2) out vec4 albedo;  // what is reflected of a fire
+layout(location = 3) out vec4 normal;
+// The nearest and the furthest solid in the pixel, the share that the nearest covers, and the nearest pane of glass.
+layout(location = 4) out vec4 depths;
+// That pane's own light, and the share that it lets through.
 layout(location = 5) out vec4 glass;
 
 vec4 at(sampler2D sums) {
@@ -42,6 +44,6 @@ void main() {
     steady = vec4(max(at(steady_sum).rgb, 0.0) * weight * through + sheen, 0.0);
     sunlit = vec4(at(sunlit_sum).rgb * weight * through, 0.0);
     albedo = vec4(at(albedo_sum).rgb * weight * through, 0.0);
-    shape = vec4(normalize(at(normal_sum).xyz + 1e-9), min(nearest, 6e4));
+    normal = vec4(normalize(at(normal_sum).xyz + 1e-9), 0.0);
     depths = vec4(nearest, depth.a, near_share, pane_depth);
 }

@@ -10,9 +10,8 @@ in Splat {
 
 uniform usamplerBuffer atlas;  // laid out as src/splat/atlas.h says
 
-// The nearest and the furthest solid in the pixel, the share that the nearest covers, and the nearest pane of glass.
+// From resolve.frag.
 uniform sampler2D depths;
-// That pane's own light, and the share that it lets through.
 uniform sampler2D glass;
 
 out vec4 light;

@@ -108,6 +108,11 @@ void Texture::upload(std::span<const glm::vec4> pixels) {
     glTexSubImage2D(kind_, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_FLOAT, pixels.data());
 }
 
+void Texture::upload(std::span<const std::array<uint16_t, 4>> half_floats) {
+    bind();
+    glTexSubImage2D(kind_, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_HALF_FLOAT, half_floats.data());
+}
+
 std::vector<glm::vec4> Texture::download() const {
     std::vector<glm::vec4> pixels(size_.area());
     bind();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <optional>
 #include <span>
@@ -33,9 +35,12 @@ public:
     static Texture picture(const LinearImage& image);
 
     void upload(std::span<const glm::vec4> pixels);
+    void upload(std::span<const std::array<uint16_t, 4>> half_floats);
     std::vector<glm::vec4> download() const;
 
     Size size() const { return size_; }
+    /// In texture coordinates.
+    glm::vec2 pixel_size() const { return 1.F / glm::vec2(size_.width, size_.height); }
     unsigned name() const { return handle_.name(); }
     void bind() const;
 

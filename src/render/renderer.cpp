@@ -4,9 +4,10 @@
 #include "gl/context.h"
 #include "gl/readback.h"
 #include "render/passes/finish.h"
-#include "render/passes/relight.h"
 #include "render/passes/splat_pass.h"
+#include "render/passes/world_pass.h"
 #include "render/staging.h"
+#include "splat/splat_maker.h"
 
 namespace plume {
 namespace {
@@ -35,10 +36,9 @@ struct Renderer::State {
           splatter(choice != Splatter::automatic ? choice : (is_software ? Splatter::cpu : Splatter::gl)),
           maker(shot_of(staging, solids)),
           layers(staging.world.is_empty() ? nullptr : std::make_unique<WorldLayers>(staging.size)),
-          relight(staging.world, layers.get(), maker),
-          finish(staging.size, staging.post, relight.switches()),
-          splat_pass(splatter == Splatter::cpu ? make_tile_pass(staging.size, maker.atlas())
-                                               : make_quad_pass(staging.size, maker.atlas(), layers != nullptr)),
+          finish(staging.size, staging.post),
+          splat_pass((splatter == Splatter::cpu ? make_tile_pass : make_quad_pass)(staging.size, maker.atlas(),
+                                                                                   staging.world)),
           readback(finish.pixels(), staging.size, !is_software) {
         if (layers)
             world.emplace(staging.world, solids, maker.view(), camera_is_still ? still_samples : moving_samples);
@@ -50,7 +50,6 @@ struct Renderer::State {
     SplatMaker maker;
     std::unique_ptr<WorldLayers> layers;
     std::optional<WorldPass> world;  ///< Dropped once a still camera has seen it.
-    Relight relight;
     FinishPass finish;
     std::unique_ptr<SplatPass> splat_pass;
     gl::Readback readback;
@@ -83,10 +82,10 @@ void Renderer::draw() {
     }
     state.seconds.world += clock.lap();
 
-    const gl::Texture& splats = state.splat_pass->draw(state.maker.splats());
+    const gl::Texture& frame = state.splat_pass->draw(state.maker.splats(), state.maker.world_light());
     state.seconds.splatter += clock.lap();
 
-    state.finish.draw(state.relight.uniforms() + gl::Uniforms{{"splats", &splats}}, state.frame);
+    state.finish.draw(frame, state.frame);
     state.readback.start();
     state.seconds.passes += clock.lap();
 }

@@ -39,8 +39,8 @@ public:
     struct Seconds {
         double world = 0;     ///< Compiling shaders, and drawing the sky, the ground and the props.
         double splats = 0;    ///< Looks, lighting, projection and the sort.
-        double splatter = 0;  ///< Laying them down.
-        double passes = 0;    ///< Lighting the world, post-processing and the readback.
+        double splatter = 0;  ///< Laying them over the world.
+        double passes = 0;    ///< Bloom, the tone map and the readback.
     };
     Seconds seconds() const;
 

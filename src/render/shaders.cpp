@@ -25,8 +25,8 @@ std::string expanded(std::string_view name) {
 
 gl::Program load_program(std::string_view vertex, std::string_view fragment, const Switches& switches) {
     std::string preamble = "#version 330 core\n";
-    for (const auto& [name, value] : switches) {
-        if (value != 0) preamble += fmt::format("#define {} {}\n", name, value);
+    for (const auto& [name, on] : switches) {
+        if (on) preamble += fmt::format("#define {}\n", name);
     }
     return {std::string(fragment), preamble + expanded(vertex), preamble + expanded(fragment)};
 }

@@ -9,11 +9,11 @@ namespace plume {
 /// The contents of shaders/.
 std::span<const EmbeddedFile> shader_files();
 
-/// A macro, which is left undefined if its value is 0. Software GL runs both sides of a branch, so whatever a scene
+/// A macro, which is left undefined if it is off. Software GL runs both sides of a branch, so whatever a scene
 /// does not use is compiled out.
 struct Switch {
     std::string_view name;
-    size_t value;
+    bool on;
 };
 using Switches = std::vector<Switch>;
 

@@ -31,11 +31,11 @@ size_t DepthSort::pass(size_t count, int shift, const Read& read, const Write& w
 }
 
 void DepthSort::sort(std::span<const uint32_t> keys, std::span<const PixelBox> boxes, std::vector<uint32_t>& order) {
-    for (std::vector<uint64_t>& entries : entries_) entries.resize(keys.size());
-    const auto from = [](const std::vector<uint64_t>& entries) {
+    for (LargeArray<uint64_t>& entries : entries_) make_room(entries, keys.size());
+    const auto from = [](const LargeArray<uint64_t>& entries) {
         return [data = entries.data()](size_t index, const auto& take) { take(data[index]); };
     };
-    const auto into = [](std::vector<uint64_t>& entries) {
+    const auto into = [](LargeArray<uint64_t>& entries) {
         return [data = entries.data()](size_t place, uint64_t entry) { data[place] = entry; };
     };
     const auto seen_rows_backwards = [keys, boxes](size_t index, const auto& take) {

@@ -22,7 +22,7 @@ private:
 
     std::vector<Histogram> histograms_;
     /// A key over its row.
-    std::array<std::vector<uint64_t>, 2> entries_;
+    std::array<LargeArray<uint64_t>, 2> entries_;
 };
 
 }  // namespace plume

@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
-#include <vector>
+
+#include "core/large_array.h"
 
 namespace plume {
 
@@ -39,8 +40,8 @@ struct PixelBox {
 
 /// A frame's splats. The arrays have one row for each particle, by emitter and id, and may have unused rows.
 struct Splats {
-    std::vector<Splat> splats;
-    std::vector<PixelBox> boxes;
+    LargeArray<Splat> splats;
+    LargeArray<PixelBox> boxes;
     /// The rows to draw, from front to back; or as they come, if none hides another.
     std::vector<uint32_t> order;
 };

@@ -10,17 +10,6 @@ double picture_height_at(const View& view, const Vec3& point) {
     return view.height_at(std::max(view.depth_of(point), 0.25 * view.target_depth));
 }
 
-/// Without the copy and the doubling of `resize`: these are the largest arrays, and they are rewritten each frame.
-template <class Item>
-void make_room(std::vector<Item>& items, size_t count) {
-    if (items.size() >= count) return;
-    if (items.capacity() < count) {
-        items = std::vector<Item>();
-        items.reserve(count + count / 4);
-    }
-    items.resize(count);
-}
-
 }  // namespace
 
 SplatMaker::SplatMaker(Shot shot)
@@ -49,7 +38,7 @@ SplatMaker::SplatMaker(Shot shot)
             fire_places.push_back(position);
         }
     }
-    const std::vector<size_t> groups = group_by_place(fire_places);
+    const std::vector<size_t> groups = group_by_place(fire_places, 0.25 * view().height_at(view().target_depth));
     for (size_t index = 0; index < groups.size(); ++index) {
         fire_roles[index]->fire_group = groups[index];
         fires_.resize(std::max(fires_.size(), groups[index] + 1));
@@ -64,6 +53,18 @@ SplatMaker::SplatMaker(Shot shot)
 Bounds SplatMaker::smoke_window(const View& view) const {
     const Vec3 center = view.eye + view.forward * std::max(view.depth_of(smoke_focus_), 0.0);
     return Bounds{center, center}.padded(smoke_cell_ * static_cast<double>(shot_.setting.lights.smoke.resolution));
+}
+
+WorldLight SplatMaker::world_light() const {
+    WorldLight light{view(), fires_};
+    if (!has_smoke_ || !smoke_ || smoke_->sun_depth().empty()) return light;
+    const Lights& lights = shot_.setting.lights;
+    const Vec3 sunward = unit_or(lights.sun.direction, {0, 1, 0});
+    const Vec3 least(1e-6);
+    light.shadow.emplace(SmokeShadow{smoke_->lattice(), smoke_->sun_depth(),
+                                     glm::mix(sunward, least, glm::lessThan(glm::abs(sunward), least)),
+                                     lights.smoke.multiple});
+    return light;
 }
 
 void SplatMaker::survey(const Simulation::Part& part) {

@@ -4,6 +4,7 @@
 #include "splat/depth_sort.h"
 #include "splat/light/smoke_light.h"
 #include "splat/projection.h"
+#include "splat/world_light.h"
 
 namespace plume {
 
@@ -30,7 +31,7 @@ public:
     const View& view() const { return lens_.view; }
     /// The light of the glowing particles. Their number never changes, and is at most `most_fire_lights`.
     std::span<const Lamp> fires() const { return fires_; }
-    bool has_lit_particles() const { return smoke_.has_value(); }
+    WorldLight world_light() const;
     /// Null while no particle is lit.
     const SmokeLight* smoke() const { return has_smoke_ && smoke_ ? &*smoke_ : nullptr; }
 
@@ -65,7 +66,7 @@ private:
     std::vector<Lamp> fires_;
 
     Splats splats_;
-    std::vector<uint32_t> keys_;
+    LargeArray<uint32_t> keys_;
     DepthSort sorter_;
 };
 

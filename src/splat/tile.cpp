@@ -4,16 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+
+#include "splat/world_light.h"
 
 #define HWY_TARGET_INCLUDE "splat/tile.cpp"
 #include "splat/footprints-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
-
-/// Red, green, blue, and the share of what lies behind that still shows.
-using Canvas = TilePlanes<4>;
 
 /// The pixels in one vector.
 constexpr int patch_width = lanes < 4 ? lanes : 4;
@@ -23,10 +21,10 @@ constexpr int patch_height = lanes / patch_width;
 enum class Hindrance { none, solids, glass };
 
 HWY_INLINE Floats channel(const float* pixel, size_t index) {
-    return hn::Load(float_tag, pixel + index * Canvas::channel_stride);
+    return hn::Load(float_tag, pixel + index * block_pixels);
 }
 HWY_INLINE void set_channel(float* pixel, size_t index, Floats values) {
-    hn::Store(values, float_tag, pixel + index * Canvas::channel_stride);
+    hn::Store(values, float_tag, pixel + index * block_pixels);
 }
 
 struct Run {
@@ -34,29 +32,47 @@ struct Run {
     int end;
 };
 
-/// Narrows `columns` to those where u lies within the footprint, for the rows from `dy` to `dy + patch_height`.
-template <Footprint footprint>
-HWY_INLINE Run trim(Run columns, const Splat& splat, float center_x, float dy) {
-    const float last_dy = dy + (patch_height - 1);
-    float reach = 1 + 0.5F / splat.edge_sharpness.x;
-    if constexpr (footprint == Footprint::soft || footprint == Footprint::disc) {
-        const float least_v = std::max({dy, -last_dy, 0.F}) * splat.v_per_pixel.y;
-        reach = std::sqrt(std::max(0.F, reach * reach - least_v * least_v));
-    } else if (std::abs(splat.u_per_pixel.x) < 1e-6F) {
-        return columns;
+/// For each row of blocks in a tile, the pixel columns in which u lies within the footprint.
+class Trim {
+public:
+    static constexpr size_t rows = tile_height / block_side;
+
+    HWY_INLINE Trim(const Splat& splat, bool round, glm::vec2 center) {
+        const hn::CappedTag<float, rows> tag;
+        const hn::RebindToSigned<decltype(tag)> int_rows;
+        const auto every = [tag](float value) HWY_ATTR { return hn::Set(tag, value); };
+        const float pixels_per_u =
+            1 / std::copysign(std::max(std::abs(splat.u_per_pixel.x), 1e-6F), splat.u_per_pixel.x);
+        const float slant = splat.u_per_pixel.y * pixels_per_u;
+        const float reach = 1 + 0.5F / splat.edge_sharpness.x;
+        constexpr float half_height = 0.5F * (block_side - 1);
+        for (size_t row = 0; row < rows; row += hn::Lanes(tag)) {
+            const auto dy = hn::Iota(tag, static_cast<float>(row)) * every(block_side) + every(half_height - center.y);
+            const auto least_v =
+                hn::Max(hn::Abs(dy) - every(half_height), every(0)) * every(round ? splat.v_per_pixel.y : 0);
+            const auto most_u = hn::Sqrt(hn::Max(every(reach * reach) - least_v * least_v, every(0)));
+            const auto half = most_u * every(std::abs(pixels_per_u)) + every(std::abs(slant) * half_height + 0.01F);
+            const auto middle = every(center.x + 1) - dy * every(slant);
+            const auto column = [&](auto x) HWY_ATTR {
+                return hn::ConvertTo(int_rows, hn::Min(hn::Max(x, every(0)), every(tile_width)));
+            };
+            hn::StoreU(column(middle - half), int_rows, &begins_[row]);
+            hn::StoreU(column(middle + half), int_rows, &ends_[row]);
+        }
     }
-    const float pixels_per_u = 1 / splat.u_per_pixel.x;
-    const float slant = splat.u_per_pixel.y * pixels_per_u;
-    const float middle = center_x - slant * 0.5F * (dy + last_dy);
-    const float half = std::abs(reach * pixels_per_u) + std::abs(slant) * (0.5F * (patch_height - 1)) + 0.01F;
-    const auto column = [](float x) { return static_cast<int>(std::clamp(x + 1, 0.F, float{tile_width})); };
-    return {std::max(columns.begin, column(middle - half) & -patch_width),
-            std::min(columns.end, column(middle + half))};
-}
+
+    HWY_INLINE Run of(int y, const TileEntry& box) const {
+        return {std::max<int>(begins_[y / block_side], box.left) & -block_side,
+                std::min<int>(ends_[y / block_side], box.right)};
+    }
+
+private:
+    std::array<int32_t, rows> begins_{}, ends_{};
+};
 
 template <Footprint footprint, Hindrance hindrance>
-HWY_INLINE void lay_patch(const Splat& splat, const TileJob& job, Floats u, Floats v, size_t index, Canvas& canvas) {
-    Floats cover = coverage<footprint>(splat, job.atlas, u, v);
+HWY_INLINE void lay_patch(const Splat& splat, const TileJob& job, Floats cover, Floats u, Floats v, size_t index,
+                          Canvas& canvas) {
     Texel color{all3(splat.color), all(splat.color.a)};
     if constexpr (footprint == Footprint::picture) {
         const Texel texel =
@@ -86,37 +102,93 @@ HWY_INLINE void lay_patch(const Splat& splat, const TileJob& job, Floats u, Floa
     set_channel(pixel, 3, showing - weight * color.alpha);
 }
 
-/// `splat` is a copy, so that the stores to the canvas cannot seem to change it.
-template <Footprint footprint, Hindrance hindrance>
-HWY_INLINE void lay(const Splat splat, const PixelBox& box, const TileJob& job, Canvas& canvas) {
-    const Run columns{std::max(box.left - job.left, 0) & -patch_width, std::min(box.right - job.left, tile_width)};
-    const Run rows{std::max(box.top - job.top, 0) & -patch_height, std::min(box.bottom - job.top, tile_height)};
-    const float center_x = splat.center.x - static_cast<float>(job.left) - 0.5F;
-    const float center_y = splat.center.y - static_cast<float>(job.top) - 0.5F;
-    const Ints lane = hn::Iota(int_tag, 0);
-    const Floats lane_x = hn::ConvertTo(float_tag, lane & all_ints(3)) - all(center_x);
-    const Floats lane_y = hn::ConvertTo(float_tag, hn::ShiftRight<2>(lane)) - all(center_y);
-    const bool wide = columns.end - columns.begin > 24;
-    constexpr bool round = footprint == Footprint::soft || footprint == Footprint::disc;
+/// Where the pixels of a block's vector lie, from the centre of a splat. Centres are multiples of 1/256, so adding
+/// whole pixels to these is exact, and the same for every width of vector.
+struct Offsets {
+    Floats x, y;
 
-    for (int y = rows.begin; y < rows.end; y += patch_height) {
-        const Run run = wide ? trim<footprint>(columns, splat, center_x, static_cast<float>(y) - center_y) : columns;
-        const Floats dy = lane_y + all(static_cast<float>(y));
-        const Floats row_u = dy * all(splat.u_per_pixel.y);
-        const Floats row_v = dy * all(splat.v_per_pixel.y);
-        // Centres are multiples of 1/256, so these sums are exact and the same for every width of vector.
-        Floats dx = lane_x + all(static_cast<float>(run.begin));
-        for (int x = run.begin; x < run.end; x += patch_width, dx = dx + all(patch_width)) {
-            const Floats u = row_u + dx * all(splat.u_per_pixel.x);
-            const Floats v = round ? row_v : row_v + dx * all(splat.v_per_pixel.x);
-            const size_t index = Canvas::index_of(0, y) + Canvas::index_of(x & -patch_width, 0);
-            lay_patch<footprint, hindrance>(splat, job, u, v, index, canvas);
+    HWY_INLINE Offsets(size_t part, glm::vec2 center) {
+        const Ints pixel = hn::Iota(int_tag, static_cast<int32_t>(part));
+        x = hn::ConvertTo(float_tag, pixel & all_ints(3)) - all(center.x);
+        y = hn::ConvertTo(float_tag, hn::ShiftRight<2>(pixel)) - all(center.y);
+    }
+};
+
+template <Footprint footprint>
+constexpr bool is_round = footprint == Footprint::soft || footprint == Footprint::disc;
+
+/// Lays the patches of the row at `y` from one column to another.
+template <Footprint footprint, Hindrance hindrance>
+HWY_INLINE void lay_run(const Splat& splat, const TileJob& job, const Offsets& offsets, int y, Run run,
+                        Canvas& canvas) {
+    const Floats dy = offsets.y + all(static_cast<float>(y));
+    const Floats row_u = dy * all(splat.u_per_pixel.y);
+    const Floats row_v = dy * all(splat.v_per_pixel.y);
+    Floats dx = offsets.x + all(static_cast<float>(run.begin));
+    size_t index = Canvas::index_of(run.begin, y);
+    for (int x = run.begin; x < run.end; x += patch_width, dx = dx + all(patch_width)) {
+        const Floats u = row_u + dx * all(splat.u_per_pixel.x);
+        const Floats v = is_round<footprint> ? row_v : row_v + dx * all(splat.v_per_pixel.x);
+        lay_patch<footprint, hindrance>(splat, job, coverage<footprint>(splat, job.atlas, u, v), u, v, index, canvas);
+        index = patch_width == block_side ? index + Canvas::block_floats : Canvas::index_of(x + patch_width, y);
+    }
+}
+
+/// Along a row 1 - u² - v² is a parabola, which two additions a block carry on (forward differences).
+template <Hindrance hindrance>
+HWY_INLINE void lay_soft_blocks(const Splat& splat, const TileJob& job, glm::vec2 center, int y, Run run,
+                                Canvas& canvas) {
+    constexpr size_t parts = block_pixels / lanes;
+    const float step = block_side * splat.u_per_pixel.x;
+    Floats root[parts];
+    Floats fall[parts];
+#pragma GCC unroll 4
+    for (size_t part = 0; part < parts; ++part) {
+        const Offsets offsets(part * lanes, center - glm::vec2(run.begin, y));
+        const Floats u = offsets.y * all(splat.u_per_pixel.y) + offsets.x * all(splat.u_per_pixel.x);
+        const Floats v = offsets.y * all(splat.v_per_pixel.y);
+        root[part] = (all(1) - v * v) - u * u;
+        fall[part] = u * all(2 * step) + all(step * step);
+    }
+    size_t index = Canvas::index_of(run.begin, y);
+    for (int x = run.begin; x < run.end; x += block_side, index += Canvas::block_floats) {
+#pragma GCC unroll 4
+        for (size_t part = 0; part < parts; ++part) {
+            const Floats inside = hn::Max(root[part], all(0));
+            lay_patch<Footprint::soft, hindrance>(splat, job, inside * inside, inside, inside, index + part * lanes,
+                                                  canvas);
+            root[part] = root[part] - fall[part];
+            fall[part] = fall[part] + all(2 * step * step);
+        }
+    }
+}
+
+/// `splat` and `box` are copies, so that the stores to the canvas cannot seem to change them.
+template <Footprint footprint, Hindrance hindrance>
+HWY_INLINE void lay(const Splat splat, const TileEntry box, const TileJob& job, Canvas& canvas) {
+    constexpr int widest_untrimmed = 12;
+    const glm::vec2 center = splat.center - glm::vec2(job.left, job.top) - 0.5F;
+    const Offsets offsets(0, center);
+    if (box.right - box.left <= widest_untrimmed) {
+        for (int y = box.top & -patch_height; y < box.bottom; y += patch_height) {
+            lay_run<footprint, hindrance>(splat, job, offsets, y, {box.left & -patch_width, box.right}, canvas);
+        }
+        return;
+    }
+    const Trim trim(splat, is_round<footprint>, center);
+    for (int y = box.top & -block_side; y < box.bottom; y += block_side) {
+        if constexpr (footprint == Footprint::soft) {
+            lay_soft_blocks<hindrance>(splat, job, center, y, trim.of(y, box), canvas);
+        } else {
+            for (int row = y; row < y + block_side; row += patch_height) {
+                lay_run<footprint, hindrance>(splat, job, offsets, row, trim.of(y, box), canvas);
+            }
         }
     }
 }
 
 template <Footprint footprint>
-HWY_INLINE void lay_in_world(const Splat& splat, const PixelBox& box, const TileJob& job, Canvas& canvas) {
+HWY_INLINE void lay_in_world(const Splat& splat, const TileEntry& box, const TileJob& job, Canvas& canvas) {
     const TileBackdrop* backdrop = job.backdrop;
     if (backdrop != nullptr && splat.depth > backdrop->nearest_glass) {
         lay<footprint, Hindrance::glass>(splat, box, job, canvas);
@@ -128,7 +200,7 @@ HWY_INLINE void lay_in_world(const Splat& splat, const PixelBox& box, const Tile
 }
 
 /// Kept out of the loop over splats, whose registers the commonest footprint needs.
-HWY_NOINLINE void lay_uncommon(const Splat& splat, const PixelBox& box, const TileJob& job, Canvas& canvas) {
+HWY_NOINLINE void lay_uncommon(const Splat& splat, const TileEntry& box, const TileJob& job, Canvas& canvas) {
     switch (splat.footprint()) {
         case Footprint::disc:
             return lay_in_world<Footprint::disc>(splat, box, job, canvas);
@@ -141,11 +213,9 @@ HWY_NOINLINE void lay_uncommon(const Splat& splat, const PixelBox& box, const Ti
     }
 }
 
-constexpr size_t block_floats = 4 * Canvas::channel_stride;
-
 HWY_INLINE void clear(Canvas& canvas) {
-    for (size_t block = 0; block < canvas.values.size(); block += block_floats) {
-        for (size_t part = 0; part < Canvas::channel_stride; part += lanes) {
+    for (size_t block = 0; block < canvas.values.size(); block += Canvas::block_floats) {
+        for (size_t part = 0; part < block_pixels; part += lanes) {
             for (size_t index = 0; index < 4; ++index) {
                 set_channel(&canvas.values[block + part], index, all(index == 3 ? 1 : 0));
             }
@@ -157,8 +227,8 @@ HWY_INLINE void clear(Canvas& canvas) {
 /// True if that is all of them.
 HWY_INLINE bool close_pixels(Canvas& canvas) {
     Floats most = all(0);
-    for (size_t block = 0; block < canvas.values.size(); block += block_floats) {
-        for (size_t part = 0; part < Canvas::channel_stride; part += lanes) {
+    for (size_t block = 0; block < canvas.values.size(); block += Canvas::block_floats) {
+        for (size_t part = 0; part < block_pixels; part += lanes) {
             float* pixel = &canvas.values[block + part];
             const Floats showing = hn::IfThenElseZero(channel(pixel, 3) > all(1e-6F), channel(pixel, 3));
             set_channel(pixel, 3, showing);
@@ -168,44 +238,23 @@ HWY_INLINE bool close_pixels(Canvas& canvas) {
     return hn::AllTrue(float_tag, most == all(0));
 }
 
-HWY_INLINE void copy_out(const Canvas& canvas, const TileJob& job, Size size, glm::vec4* layer) {
-    const int width = std::min(tile_width, size.width - job.left);
-    const int height = std::min(tile_height, size.height - job.top);
-    const hn::CappedTag<float, patch_width> tag;
-    for (int y = 0; y < height; ++y) {
-        HWY_ALIGN float row[4 * tile_width];
-        for (size_t x = 0; x < tile_width; x += patch_width) {
-            const float* pixel = &canvas.values[Canvas::index_of(x, y)];
-            const auto plane = [&](size_t index)
-                                   HWY_ATTR { return hn::Load(tag, pixel + index * Canvas::channel_stride); };
-            hn::StoreInterleaved4(plane(0), plane(1), plane(2), plane(3), tag, row + 4 * x);
-        }
-        std::memcpy(layer + static_cast<size_t>(job.top + y) * size.width + job.left, row, width * sizeof(glm::vec4));
-    }
-}
-
-void lay_all(const TileJob& shared_job, Size size, glm::vec4* layer) {
+void lay_all(const TileJob& shared_job, Canvas& canvas) {
     constexpr size_t look_ahead = 12;
     constexpr size_t splats_between_closings = 512;
     const TileJob job = shared_job;
-    const Splat* splats = job.splats.splats.data();
-    const PixelBox* boxes = job.splats.boxes.data();
-    Canvas canvas;  // NOLINT(cppcoreguidelines-pro-type-member-init): cleared next
     clear(canvas);
-    for (size_t index = 0; index < job.rows.size(); ++index) {
-        const uint32_t coming = job.rows[std::min(index + look_ahead, job.rows.size() - 1)];
-        hwy::Prefetch(splats + coming);
-        hwy::Prefetch(boxes + coming);
-        const uint32_t row = job.rows[index];
-        if (job.backdrop != nullptr && splats[row].depth > job.backdrop->furthest_solid) continue;
-        if (splats[row].footprint() == Footprint::soft) {
-            lay_in_world<Footprint::soft>(splats[row], boxes[row], job, canvas);
+    for (size_t index = 0; index < job.entries.size(); ++index) {
+        hwy::Prefetch(job.splats + job.entries[std::min(index + look_ahead, job.entries.size() - 1)].row);
+        const TileEntry& entry = job.entries[index];
+        const Splat& splat = job.splats[entry.row];
+        if (job.backdrop != nullptr && splat.depth > job.backdrop->furthest_solid) continue;
+        if (splat.footprint() == Footprint::soft) {
+            lay_in_world<Footprint::soft>(splat, entry, job, canvas);
         } else {
-            lay_uncommon(splats[row], boxes[row], job, canvas);
+            lay_uncommon(splat, entry, job, canvas);
         }
         if ((index + 1) % splats_between_closings == 0 && close_pixels(canvas)) break;
     }
-    copy_out(canvas, job, size, layer);
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -216,8 +265,12 @@ namespace plume {
 
 HWY_EXPORT(lay_all);
 
-void draw_tile(const TileJob& job, Size size, glm::vec4* layer) {
-    HWY_DYNAMIC_DISPATCH(lay_all)(job, size, layer);
+bool TileBackdrop::changes_under(const WorldLight& light) const {
+    return reflects && (light.shadow || !light.fires.empty());
+}
+
+void lay_splats(const TileJob& job, Canvas& canvas) {
+    HWY_DYNAMIC_DISPATCH(lay_all)(job, canvas);
 }
 
 }  // namespace plume

@@ -15,65 +15,76 @@ int tiles_over(int pixels, int tile_side) {
     return (pixels + tile_side - 1) / tile_side;
 }
 
-PixelBox in_tiles(const PixelBox& box) {
-    return {static_cast<uint16_t>(box.left / tile_width), static_cast<uint16_t>(box.top / tile_height),
-            static_cast<uint16_t>(tiles_over(box.right, tile_width)),
-            static_cast<uint16_t>(tiles_over(box.bottom, tile_height))};
+/// Calls `visit(column, row)` for the tiles that `box` touches, from `first_row` up to `end_row`.
+template <class Visit>
+void for_each_tile(const PixelBox& box, unsigned first_row, unsigned end_row, const Visit& visit) {
+    const unsigned first_column = box.left / unsigned{tile_width};
+    const unsigned last_column = (box.right - 1U) / tile_width;
+    const unsigned end = std::min((box.bottom - 1U) / tile_height + 1, end_row);
+    for (unsigned row = std::max(box.top / unsigned{tile_height}, first_row); row < end; ++row) {
+        for (unsigned column = first_column; column <= last_column; ++column) visit(column, row);
+    }
 }
 
-template <class Visit>
-void for_each_tile(const PixelBox& tiles, int columns, const Visit& visit) {
-    for (int row = tiles.top; row < tiles.bottom; ++row) {
-        for (int column = tiles.left; column < tiles.right; ++column) visit(row * columns + column);
+TileEntry entry_of(uint32_t splat, const PixelBox& box, int left, int top) {
+    return {splat, static_cast<uint8_t>(std::max(box.left - left, 0)), static_cast<uint8_t>(std::max(box.top - top, 0)),
+            static_cast<uint8_t>(std::min(box.right - left, tile_width)),
+            static_cast<uint8_t>(std::min(box.bottom - top, tile_height))};
+}
+
+void cut_tile(const Backdrop& world, Size size, glm::ivec2 origin, TileBackdrop& tile) {
+    tile.nearest_solid = tile.nearest_glass = std::numeric_limits<float>::infinity();
+    tile.furthest_solid = 0;
+    tile.reflects = false;
+    for (int y = 0; y < tile_height; ++y) {
+        const size_t row_start = static_cast<size_t>(std::min(origin.y + y, size.height - 1)) * size.width;
+        for (int x = 0; x < tile_width; ++x) {
+            const size_t pixel = row_start + std::min(origin.x + x, size.width - 1);
+            tile.depths.set(x, y, world.depths[pixel]);
+            tile.glass.set(x, y, world.glass[pixel]);
+            tile.unshaded.set(x, y, world.steady[pixel] + world.sunlit[pixel]);
+            tile.sunlit.set(x, y, world.sunlit[pixel]);
+            tile.albedo.set(x, y, world.albedo[pixel]);
+            tile.normal.set(x, y, world.normal[pixel]);
+            tile.nearest_solid = std::min(tile.nearest_solid, world.depths[pixel][0]);
+            tile.furthest_solid = std::max(tile.furthest_solid, world.depths[pixel][1]);
+            tile.nearest_glass = std::min(tile.nearest_glass, world.depths[pixel][3]);
+            tile.reflects = tile.reflects || largest(Vec3(world.albedo[pixel] + world.sunlit[pixel])) > 0;
+        }
     }
 }
 
 }  // namespace
 
-TileSplatter::TileSplatter(Size size)
+TileSplatter::TileSplatter(Size size, glm::vec3 background)
     : size_(size),
       columns_(tiles_over(size.width, tile_width)),
       rows_(tiles_over(size.height, tile_height)),
-      layer_(size.area()),
-      blank_(static_cast<size_t>(columns_) * rows_),
-      lists_(blank_.size()) {}
+      background_(background),
+      frame_(size.area()),
+      plain_(static_cast<size_t>(columns_) * rows_),
+      lists_(plain_.size()) {}
 
-void TileSplatter::set_backdrop(std::span<const glm::vec4> depths, std::span<const glm::vec4> glass) {
+void TileSplatter::set_backdrop(const Backdrop& backdrop) {
     backdrop_.resize(lists_.size());
+    std::fill(plain_.begin(), plain_.end(), 0);
     parallel_for(backdrop_.size(), [&](size_t index) {
-        TileBackdrop& tile = backdrop_[index];
-        tile.nearest_solid = tile.nearest_glass = std::numeric_limits<float>::infinity();
-        tile.furthest_solid = 0;
         const auto origin = glm::ivec2(index % columns_, index / columns_) * glm::ivec2(tile_width, tile_height);
-        for (int y = 0; y < tile_height; ++y) {
-            const size_t row_start = static_cast<size_t>(std::min(origin.y + y, size_.height - 1)) * size_.width;
-            for (int x = 0; x < tile_width; ++x) {
-                const size_t pixel = row_start + std::min(origin.x + x, size_.width - 1);
-                for (int channel = 0; channel < 4; ++channel) {
-                    const size_t place = TilePlanes<4>::index_of(x, y) + channel * TilePlanes<4>::channel_stride;
-                    tile.depths.values[place] = depths[pixel][channel];
-                    tile.glass.values[place] = glass[pixel][channel];
-                }
-                tile.nearest_solid = std::min(tile.nearest_solid, depths[pixel][0]);
-                tile.furthest_solid = std::max(tile.furthest_solid, depths[pixel][1]);
-                tile.nearest_glass = std::min(tile.nearest_glass, depths[pixel][3]);
-            }
-        }
+        cut_tile(backdrop, size_, origin, backdrop_[index]);
     });
 }
 
 void TileSplatter::count(const Splats& splats) {
-    tile_boxes_.resize(splats.order.size());
+    make_room(boxes_, splats.order.size());
     places_.resize(chunk_count(splats.order.size(), 4096));
     parallel_chunks(splats.order.size(), places_.size(), [&](size_t chunk, size_t begin, size_t end) {
-        std::vector<uint32_t>& counts = places_[chunk];
-        counts.assign(lists_.size(), 0);
+        places_[chunk].assign(lists_.size(), 0);
         // A loop of its own, so that its cache misses overlap.
-        for (size_t index = begin; index < end; ++index)
-            tile_boxes_[index] = in_tiles(splats.boxes[splats.order[index]]);
-        for (size_t index = begin; index < end; ++index) {
-            for_each_tile(tile_boxes_[index], columns_, [&](int tile) { ++counts[tile]; });
-        }
+        for (size_t index = begin; index < end; ++index) boxes_[index] = splats.boxes[splats.order[index]];
+        const auto add = [counts = places_[chunk].data(), columns = columns_](unsigned column, unsigned row) {
+            ++counts[row * columns + column];
+        };
+        for (size_t index = begin; index < end; ++index) for_each_tile(boxes_[index], 0, rows_, add);
     });
 }
 
@@ -86,8 +97,8 @@ TileSplatter::Band TileSplatter::plan_band(int first_row, size_t most_entries) {
             for (std::vector<uint32_t>& places : places_) total += std::exchange(places[tile], total);
         }
     }
-    if (entries_.size() < total) entries_.resize(total);
-    const uint32_t* end = entries_.data() + total;
+    make_room(entries_, total);
+    const TileEntry* end = entries_.data() + total;
     for (int tile = band.end_row * columns_; tile-- > first_row * columns_;) {
         lists_[tile] = {entries_.data() + places_.front()[tile], end};
         end = lists_[tile].data();
@@ -98,17 +109,19 @@ TileSplatter::Band TileSplatter::plan_band(int first_row, size_t most_entries) {
 void TileSplatter::fill(const Splats& splats, Band band) {
     parallel_chunks(splats.order.size(), places_.size(), [&](size_t chunk, size_t begin, size_t end) {
         uint32_t* places = places_[chunk].data();
-        uint32_t* entries = entries_.data();
+        TileEntry* entries = entries_.data();
+        const int columns = columns_;
         for (size_t index = begin; index < end; ++index) {
-            PixelBox tiles = tile_boxes_[index];
-            tiles.top = std::max(tiles.top, static_cast<uint16_t>(band.first_row));
-            tiles.bottom = std::min(tiles.bottom, static_cast<uint16_t>(band.end_row));
-            for_each_tile(tiles, columns_, [=, row = splats.order[index]](int tile) { entries[places[tile]++] = row; });
+            const PixelBox box = boxes_[index];
+            for_each_tile(box, band.first_row, band.end_row, [=, splat = splats.order[index]](int column, int row) {
+                entries[places[row * columns + column]++] =
+                    entry_of(splat, box, column * tile_width, row * tile_height);
+            });
         }
     });
 }
 
-void TileSplatter::draw_band(const Splats& splats, const Atlas& atlas, Band band) {
+void TileSplatter::draw_band(const Splats& splats, const Atlas& atlas, const WorldLight& light, Band band) {
     // A plume crowds into a few tiles. Were one of those left for last, all other threads would wait for it.
     busiest_first_.resize(static_cast<size_t>(band.end_row - band.first_row) * columns_);
     std::iota(busiest_first_.begin(), busiest_first_.end(), band.first_row * columns_);
@@ -117,25 +130,31 @@ void TileSplatter::draw_band(const Splats& splats, const Atlas& atlas, Band band
     std::atomic<size_t> next = 0;
     parallel_for(busiest_first_.size(), [&](size_t /*index*/) {
         const auto tile = static_cast<int>(busiest_first_[next++]);
-        const bool was_blank = std::exchange(blank_[tile], lists_[tile].empty()) != 0;
-        if (was_blank && lists_[tile].empty()) return;
-        draw_tile({tile % columns_ * tile_width, tile / columns_ * tile_height, lists_[tile], splats,
-                   atlas.words().data(), backdrop_.empty() ? nullptr : &backdrop_[tile]},
-                  size_, layer_.data());
+        const TileJob job{tile % columns_ * tile_width,
+                          tile / columns_ * tile_height,
+                          lists_[tile],
+                          splats.splats.data(),
+                          atlas.words().data(),
+                          backdrop_.empty() ? nullptr : &backdrop_[tile]};
+        const bool plain = job.entries.empty() && (job.backdrop == nullptr || !job.backdrop->changes_under(light));
+        if (std::exchange(plain_[tile], plain) != 0 && plain) return;
+        static thread_local Canvas canvas;
+        lay_splats(job, canvas);
+        compose_tile({light, background_, size_, frame_.data()}, job, canvas);
     });
 }
 
-std::span<const glm::vec4> TileSplatter::draw(const Splats& splats, const Atlas& atlas) {
+std::span<const HalfPixel> TileSplatter::draw(const Splats& splats, const Atlas& atlas, const WorldLight& light) {
     count(splats);
     // Large splats are in many lists. Working in bands keeps the memory in proportion to the particles.
-    const size_t most_entries = std::max<size_t>(4 * splats.order.size(), 1 << 22);
+    const size_t most_entries = std::max<size_t>(2 * splats.order.size(), 1 << 21);
     for (int row = 0; row < rows_;) {
         const Band band = plan_band(row, most_entries);
         fill(splats, band);
-        draw_band(splats, atlas, band);
+        draw_band(splats, atlas, light, band);
         row = band.end_row;
     }
-    return layer_;
+    return frame_;
 }
 
 }  // namespace plume

@@ -1,21 +1,26 @@
 #pragma once
 
 #include "splat/atlas.h"
-#include "splat/tile.h"
+#include "splat/tile_compose.h"
 
 namespace plume {
 
-/// Lays splats on the CPU, for machines whose GL is software. Each tile is drawn by one thread, in the splats' order,
-/// so the picture does not depend on the threads.
+/// The world's pixels, top row first. shaders/resolve.frag says what they hold.
+struct Backdrop {
+    std::vector<glm::vec4> steady, sunlit, albedo, normal, depths, glass;
+};
+
+/// Lays splats over the world on the CPU, for machines whose GL is software. Each tile is drawn by one thread, in the
+/// splats' order, so the picture does not depend on the threads.
 class TileSplatter {
 public:
-    explicit TileSplatter(Size size);
+    /// `background` is what lies behind until a backdrop is set.
+    explicit TileSplatter(Size size, glm::vec3 background = glm::vec3(0));
 
-    /// The world's pixels, top row first, as shaders/splat.frag reads them.
-    void set_backdrop(std::span<const glm::vec4> depths, std::span<const glm::vec4> glass);
+    void set_backdrop(const Backdrop& backdrop);
 
-    /// The splats' light, and in the alpha the share of the world that still shows. Top row first.
-    std::span<const glm::vec4> draw(const Splats& splats, const Atlas& atlas);
+    /// The frame's light, top row first.
+    std::span<const HalfPixel> draw(const Splats& splats, const Atlas& atlas, const WorldLight& light);
 
 private:
     struct Band {
@@ -26,20 +31,21 @@ private:
     void count(const Splats& splats);
     Band plan_band(int first_row, size_t most_entries);
     void fill(const Splats& splats, Band band);
-    void draw_band(const Splats& splats, const Atlas& atlas, Band band);
+    void draw_band(const Splats& splats, const Atlas& atlas, const WorldLight& light, Band band);
 
     Size size_;
     int columns_;
     int rows_;
-    std::vector<TileBackdrop> backdrop_;
-    std::vector<glm::vec4> layer_;
-    std::vector<uint8_t> blank_;  ///< For each tile: whether the layer has nothing in it.
+    glm::vec3 background_;
+    LargeArray<TileBackdrop> backdrop_;
+    LargeArray<HalfPixel> frame_;
+    std::vector<uint8_t> plain_;  ///< For each tile: whether the frame holds the world there, untouched.
 
-    std::vector<PixelBox> tile_boxes_;  ///< In tiles, and in drawing order.
+    LargeArray<PixelBox> boxes_;  ///< In drawing order.
     /// For each chunk of the order and each tile: first the number of its splats, then where they go in `entries_`.
     std::vector<std::vector<uint32_t>> places_;
-    std::vector<uint32_t> entries_;
-    std::vector<std::span<const uint32_t>> lists_;  ///< For each tile.
+    LargeArray<TileEntry> entries_;
+    std::vector<std::span<const TileEntry>> lists_;  ///< For each tile.
     std::vector<uint32_t> busiest_first_;
 };
 

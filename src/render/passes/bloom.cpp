@@ -13,10 +13,6 @@ Size shrunk_by(Size size, int factor) {
     return {(size.width + factor - 1) / factor, (size.height + factor - 1) / factor};
 }
 
-glm::vec2 pixel_size(const gl::Texture& texture) {
-    return 1.F / glm::vec2(texture.size().width, texture.size().height);
-}
-
 }  // namespace
 
 Bloom::Bloom(Size frame)
@@ -34,7 +30,7 @@ const gl::Texture& Bloom::blur(const gl::Texture& frame) const {
         gl::draw({level.target,
                   down_,
                   screen_,
-                  {{"source", source}, {"pixel_size", pixel_size(level.texture)}, {"reach", pixel_size(*source)}}});
+                  {{"source", source}, {"pixel_size", level.texture.pixel_size()}, {"reach", source->pixel_size()}}});
         source = &level.texture;
     }
     for (size_t level = mixed_.size(); level-- > 0;) {
@@ -44,7 +40,7 @@ const gl::Texture& Bloom::blur(const gl::Texture& frame) const {
                   screen_,
                   {{"own", &shrunk_[level].texture},
                    {"wider", source},
-                   {"pixel_size", pixel_size(mixed_[level].texture)},
+                   {"pixel_size", mixed_[level].texture.pixel_size()},
                    {"own_share", widths <= most_widths ? 1.F / static_cast<float>(widths) : 0.F}}});
         source = &mixed_[level].texture;
     }

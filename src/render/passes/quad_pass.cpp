@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "core/parallel.h"
+#include "render/passes/compose.h"
 #include "render/passes/splat_pass.h"
 #include "render/passes/world_pass.h"
 #include "render/shaders.h"
@@ -16,18 +17,22 @@ struct Quad {
 
 class QuadPass final : public SplatPass {
 public:
-    QuadPass(Size size, const Atlas& atlas, bool has_world)
+    QuadPass(Size size, const Atlas& atlas, const World& world)
         // Half floats would stall under thousands of faint layers.
         : layer_(size, gl::Format::rgba32f),
-          program_(
-              load_program("splat.vert", "splat.frag", {{"TEXTURES", !atlas.words().empty()}, {"WORLD", has_world}})),
-          settings_{{"frame_center", 0.5F * glm::vec2(size.width, size.height)}} {
+          program_(load_program("splat.vert", "splat.frag",
+                                {{"TEXTURES", !atlas.words().empty()}, {"WORLD", !world.is_empty()}})),
+          settings_{{"frame_center", 0.5F * glm::vec2(size.width, size.height)}},
+          compose_(size, world) {
         if (!atlas.words().empty()) settings_.push_back({"atlas", &atlas_.emplace(gl::Texture::words(atlas.words()))});
     }
 
-    void set_world(const WorldLayers& world) override { world_ = {{"depths", &world.depths}, {"glass", &world.glass}}; }
+    void set_world(const WorldLayers& world) override {
+        world_ = {{"steady", &world.steady}, {"sunlit", &world.sunlit}, {"albedo", &world.albedo},
+                  {"normal", &world.normal}, {"depths", &world.depths}, {"glass", &world.glass}};
+    }
 
-    const gl::Texture& draw(const Splats& splats) override {
+    const gl::Texture& draw(const Splats& splats, const WorldLight& light) override {
         constexpr size_t batch = 1 << 18;  // bounds the memory, here and in the driver
         layer_.target.clear_colors({0, 0, 0, 1});
         for (size_t first = 0; first < splats.order.size(); first += batch) {
@@ -35,7 +40,7 @@ public:
             mesh_.fill(std::as_bytes(std::span(quads_)));
             gl::draw({layer_.target, program_, mesh_, settings_ + world_, gl::Blending::under});
         }
-        return layer_.texture;
+        return compose_.draw(layer_.texture, world_, light);
     }
 
 private:
@@ -56,12 +61,13 @@ private:
     gl::Uniforms settings_;
     gl::Uniforms world_;
     std::vector<Quad> quads_;
+    ComposePass compose_;
 };
 
 }  // namespace
 
-std::unique_ptr<SplatPass> make_quad_pass(Size size, const Atlas& atlas, bool has_world) {
-    return std::make_unique<QuadPass>(size, atlas, has_world);
+std::unique_ptr<SplatPass> make_quad_pass(Size size, const Atlas& atlas, const World& world) {
+    return std::make_unique<QuadPass>(size, atlas, world);
 }
 
 }  // namespace plume

@@ -7,21 +7,24 @@
 
 namespace plume {
 
+struct World;
 struct WorldLayers;
+struct WorldLight;
 
-/// Lays a frame's splats into a layer: their light, and in the alpha the share of the world that still shows.
+/// Lays a frame's splats over the world, which takes the light of its fires and the shadow of its smoke.
 class SplatPass {
 public:
     virtual ~SplatPass() = default;
 
     /// Call it whenever the world has been drawn anew. The layers must stay alive.
     virtual void set_world(const WorldLayers& world) = 0;
-    virtual const gl::Texture& draw(const Splats& splats) = 0;
+    /// The frame's light in half floats, and in the alpha the share of the world that shows.
+    virtual const gl::Texture& draw(const Splats& splats, const WorldLight& light) = 0;
 };
 
 /// The tile splatter, and an upload.
-std::unique_ptr<SplatPass> make_tile_pass(Size size, const Atlas& atlas);
+std::unique_ptr<SplatPass> make_tile_pass(Size size, const Atlas& atlas, const World& world);
 /// Instanced quads.
-std::unique_ptr<SplatPass> make_quad_pass(Size size, const Atlas& atlas, bool has_world);
+std::unique_ptr<SplatPass> make_quad_pass(Size size, const Atlas& atlas, const World& world);
 
 }  // namespace plume

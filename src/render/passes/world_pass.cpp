@@ -87,7 +87,7 @@ WorldLayers::WorldLayers(Size size)
     : steady(size, Format::rgba16f),
       sunlit(size, Format::rgba16f),
       albedo(size, Format::rgba16f),
-      shape(size, Format::rgba16f),
+      normal(size, Format::rgba16f),
       depths(size, Format::rgba32f),
       glass(size, Format::rgba16f) {}
 
@@ -191,7 +191,7 @@ void WorldPass::draw(const View& view, const WorldLayers& layers) const {
                                        {"front_cover_sum", &glass[1]->cover}};
     }
     const gl::Target target(
-        {&layers.steady, &layers.sunlit, &layers.albedo, &layers.shape, &layers.depths, &layers.glass});
+        {&layers.steady, &layers.sunlit, &layers.albedo, &layers.normal, &layers.depths, &layers.glass});
     gl::draw({target, resolve_, screen_, inputs});
 }
 

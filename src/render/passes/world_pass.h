@@ -10,7 +10,7 @@ namespace plume {
 struct WorldLayers {
     explicit WorldLayers(Size size);
 
-    gl::Texture steady, sunlit, albedo, shape;
+    gl::Texture steady, sunlit, albedo, normal;
     gl::Texture depths, glass;  ///< What stands in the way of splats.
 };
 

@@ -1,5 +1,5 @@
 #include "sim/lanes-inl.h"
-#include "splat/light/lattice.h"
+#include "splat/light/sweep.h"
 
 #if defined(PLUME_SPLAT_CORNERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLUME_SPLAT_CORNERS_INL
@@ -30,6 +30,14 @@ HWY_INLINE Cells cells_at(const Lattice& lattice, const Floats3& position) {
     return {hn::ConvertTo(int_tag, low.x) + hn::ConvertTo(int_tag, low.y) * all_ints(strides.y) +
                 hn::ConvertTo(int_tag, low.z) * all_ints(strides.z),
             within - low, hn::And(within.x == exact.x, hn::And(within.y == exact.y, within.z == exact.z))};
+}
+
+/// The share of a beam that gets through an optical `depth`, of which `multiple` has scattered on the way.
+HWY_INLINE Floats transmitted(Floats depth, float multiple) {
+    static_assert(scattered_extinction == 1.F / 5);
+    const Floats scattered = exp(hn::Min(depth, all(60)) * all(-scattered_extinction));
+    const Floats squared = scattered * scattered;
+    return mix(squared * squared * scattered, scattered, all(multiple));
 }
 
 }  // namespace plume::HWY_NAMESPACE

@@ -82,12 +82,14 @@ Lamp merged(std::span<const Lamp> lamps) {
     return whole;
 }
 
-std::vector<size_t> group_by_place(std::span<const Vec3> places) {
+std::vector<size_t> group_by_place(std::span<const Vec3> places, double spacing) {
     // Each new group starts at the place that is furthest from all earlier starts (Gonzalez 1985).
     std::vector<size_t> groups(places.size(), 0);
     std::vector<double> distances(places.size(), infinity);
     for (size_t group = 0; group < std::min(most_fire_lights, places.size()); ++group) {
-        const Vec3 start = places[std::max_element(distances.begin(), distances.end()) - distances.begin()];
+        const auto furthest = std::max_element(distances.begin(), distances.end());
+        if (*furthest < spacing) break;
+        const Vec3 start = places[furthest - distances.begin()];
         for (size_t index = 0; index < places.size(); ++index) {
             if (glm::distance(places[index], start) >= distances[index]) continue;
             distances[index] = glm::distance(places[index], start);

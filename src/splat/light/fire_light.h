@@ -21,7 +21,8 @@ inline constexpr size_t most_fire_lights = 3;
 Lamp merged(std::span<const Lamp> lamps);
 
 /// Puts places that are close together in one group, of at most `most_fire_lights`, and gives the group of each.
-std::vector<size_t> group_by_place(std::span<const Vec3> places);
+/// Places less than `spacing` from a group's first never start another.
+std::vector<size_t> group_by_place(std::span<const Vec3> places, double spacing);
 
 /// Sums an emitter's glowing particles into a lamp. The sums are integers, and so the same in any order.
 class FireLight {

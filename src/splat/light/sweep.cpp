@@ -3,7 +3,7 @@
 #include <cmath>
 
 #define HWY_TARGET_INCLUDE "splat/light/sweep.cpp"
-#include "sim/lanes-inl.h"
+#include "splat/light/corners-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
@@ -78,12 +78,8 @@ void fill_depth(const Lattice& lattice, const float* density, const Beam& beam, 
 }
 
 void add_light(const Lattice& lattice, const float* density, const Beam& beam, float multiple, float* out) {
-    static_assert(scattered_extinction == 1.F / 5);
-    sweep(lattice, density, beam, out, [multiple](Floats sum, Floats depth) HWY_ATTR {
-        const Floats scattered = exp(hn::Min(depth, all(60)) * all(-scattered_extinction));
-        const Floats squared = scattered * scattered;
-        return sum + mix(squared * squared * scattered, scattered, all(multiple));
-    });
+    sweep(lattice, density, beam, out,
+          [multiple](Floats sum, Floats depth) HWY_ATTR { return sum + transmitted(depth, multiple); });
 }
 
 }  // namespace plume::HWY_NAMESPACE

@@ -1,0 +1,33 @@
+#include "core/large_array.h"
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace plume::detail {
+namespace {
+
+constexpr size_t huge_page = size_t{1} << 21;
+constexpr size_t cache_line = 64;
+
+size_t alignment_for(size_t bytes) {
+    return bytes >= huge_page / 2 ? huge_page : cache_line;
+}
+
+}  // namespace
+
+void* allocate_large(size_t bytes) {
+    const size_t alignment = alignment_for(bytes);
+    const size_t whole = (bytes + alignment - 1) / alignment * alignment;
+    void* memory = ::operator new (whole, std::align_val_t{alignment});
+#ifdef MADV_HUGEPAGE
+    if (alignment == huge_page) madvise(memory, whole, MADV_HUGEPAGE);  // only a hint, so failing does no harm
+#endif
+    return memory;
+}
+
+void free_large(void* memory, size_t bytes) {
+    ::operator delete (memory, std::align_val_t{alignment_for(bytes)});
+}
+
+}  // namespace plume::detail

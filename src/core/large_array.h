@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace plume {
+
+namespace detail {
+void* allocate_large(size_t bytes);
+void free_large(void* memory, size_t bytes);
+}  // namespace detail
+
+/// Asks for huge pages. Megabytes that are read at random would otherwise miss the TLB at every step.
+template <class Item>
+struct LargeAllocator {
+    using value_type = Item;
+
+    LargeAllocator() = default;
+    template <class Other>
+    explicit LargeAllocator(const LargeAllocator<Other>& /*other*/) {}
+
+    Item* allocate(size_t count) { return static_cast<Item*>(detail::allocate_large(count * sizeof(Item))); }
+    void deallocate(Item* items, size_t count) { detail::free_large(items, count * sizeof(Item)); }
+    bool operator==(const LargeAllocator&) const = default;
+};
+
+/// Aligned to a cache line at least.
+template <class Item>
+using LargeArray = std::vector<Item, LargeAllocator<Item>>;
+
+/// Makes room for `count` items and may lose those there, which saves the copy and the doubling of `resize`.
+template <class Item>
+void make_room(LargeArray<Item>& items, size_t count) {
+    if (items.size() >= count) return;
+    if (items.capacity() < count) {
+        items = LargeArray<Item>();
+        items.reserve(count + count / 4);
+    }
+    items.resize(count);
+}
+
+}  // namespace plume

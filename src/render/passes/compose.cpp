@@ -1,0 +1,45 @@
+#include "render/passes/compose.h"
+
+#include "render/shaders.h"
+
+namespace plume {
+namespace {
+
+gl::Uniforms fire_uniforms(std::span<const Lamp> fires) {
+    std::vector<glm::vec4> places, lights;
+    for (const Lamp& fire : fires) {
+        places.emplace_back(fire.position, fire.radius * fire.radius);
+        lights.emplace_back(fire.intensity, 0);
+    }
+    return {{"fire_count", static_cast<int>(fires.size())}, {"fire_places", places}, {"fire_lights", lights}};
+}
+
+}  // namespace
+
+ComposePass::ComposePass(Size size, const World& world)
+    : background_(world.background.rgb),
+      program_(load_program("screen.vert", "compose.frag", {{"WORLD", !world.is_empty()}})),
+      frame_(size, gl::Format::rgba16f, gl::Sampling::linear) {}
+
+const gl::Texture& ComposePass::draw(const gl::Texture& splats, const gl::Uniforms& world,
+                                     const WorldLight& light) const {
+    const Lattice point{.count = glm::ivec3(1)};
+    const Volume clear_air(1, 0);
+    const SmokeShadow shadow =
+        light.shadow && !world.empty() ? *light.shadow : SmokeShadow{point, clear_air, Vec3(1.0), 0};
+    const Lattice& lattice = shadow.lattice;
+    const auto volume = gl::Texture::volume({lattice.count.x, lattice.count.z, lattice.count.y}, shadow.sun_depth);
+    const gl::Uniforms own{{"splats", &splats},
+                           {"background", background_},
+                           {"smoke_depth", &volume},
+                           {"smoke_low", glm::vec3(lattice.origin())},
+                           {"smoke_high", glm::vec3(lattice.origin() + Vec3(lattice.count - 1) * lattice.cell)},
+                           {"smoke_cell", static_cast<float>(lattice.cell)},
+                           {"smoke_multiple", static_cast<float>(shadow.multiple)},
+                           {"towards_sun", glm::vec3(shadow.towards_sun)}};
+    gl::draw(
+        {frame_.target, program_, screen_, own + world + camera_uniforms(light.view) + fire_uniforms(light.fires)});
+    return frame_.texture;
+}
+
+}  // namespace plume
