@@ -24,16 +24,17 @@ vec3 filmic(vec3 light) {
     return mix(apart, light * (max(apart.r, max(apart.g, apart.b)) / (peak + 1e-12)), 0.2);
 }
 
-// A polynomial in the fourth root, within 0.03 levels of the standard's power.
+// A minimax polynomial in the square root, within 0.09 levels of the standard's power, which is slow in software.
 vec3 to_srgb(vec3 light) {
-    vec3 root = sqrt(sqrt(light));
-    vec3 curve = -0.0652287 + root * (0.2005067 + root * (1.1120477 + root * (-0.3248279 + root * 0.0775569)));
+    vec3 root = sqrt(light);
+    vec3 curve = (1.5179757 * root - 0.0401113) +
+                 light * ((2.031805 * root - 1.402853) + light * (0.5173651 * root - 1.6238582));
     return mix(curve, 12.92 * light, lessThan(light, vec3(0.0031308)));
 }
 
-// Interleaved gradient noise (Jimenez 2014), from -0.5 to 0.5.
+// Roberts's R2 sequence over the pixels, from 0 to 1.
 float dither_noise() {
-    return fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))) + dither_phase) - 0.5;
+    return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)) + dither_phase);
 }
 
 void main() {
@@ -45,5 +46,5 @@ void main() {
 #ifdef FILMIC
     light = filmic(min(light, 1e6));
 #endif
-    color = vec4(to_srgb(clamp(light, 0.0, 1.0)) + dither * dither_noise(), 1.0);
+    color = vec4(to_srgb(clamp(light, 0.0, 1.0)) + dither * (dither_noise() - 0.5), 1.0);
 }

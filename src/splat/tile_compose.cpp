@@ -13,12 +13,20 @@ HWY_INLINE Floats3 load3(const float* pixel) {
             hn::Load(float_tag, pixel + 2 * block_pixels)};
 }
 
-/// Highway's own conversion rounds differently on different instruction sets.
-HWY_INLINE Ints to_half(Floats value) {
-    const Floats bounded = hn::Min(hn::IfThenElseZero(value > all(0), value), all(65504));
-    const Ints normal = hn::ShiftRight<13>(hn::BitCast(int_tag, bounded) + all_ints(0x1000 - (112 << 23)));
+constexpr hn::Rebind<uint16_t, decltype(float_tag)> half_tag;
+
+/// Highway's own conversion truncates where the processor has none. This one always rounds to the nearest, or even.
+HWY_INLINE auto to_half(Floats value) {
+    const Floats bounded = clamp(value, 0, 65504);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    return hn::BitCast(half_tag, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(float_tag)>(), bounded));
+#else
+    const Ints bits = hn::BitCast(int_tag, bounded);
+    const Ints normal =
+        hn::ShiftRight<13>(bits + all_ints(0xfff - (112 << 23)) + (hn::ShiftRight<13>(bits) & all_ints(1)));
     const Ints subnormal = hn::NearestInt(hn::Min(bounded, all(0x1p-14F)) * all(0x1p24F));
-    return hn::IfThenElse(normal < all_ints(0x400), subnormal, normal);
+    return hn::DemoteTo(half_tag, hn::IfThenElse(bits < all_ints(113 << 23), subnormal, normal));
+#endif
 }
 
 /// A frame's `WorldLight` in single precision.
@@ -109,7 +117,7 @@ HWY_INLINE void compose(const Composition& out, const TileJob& job, const Canvas
     const int width = std::min(tile_width, out.size.width - job.left);
     const int height = std::min(tile_height, out.size.height - job.top);
     for (int top = 0; top < height; top += block_side) {
-        HWY_ALIGN int32_t words[blocks_across][2 * block_pixels];
+        HWY_ALIGN uint16_t halves[blocks_across][4 * block_pixels];
         for (int column = 0; column < blocks_across; ++column) {
             const auto block = static_cast<size_t>(top / block_side * blocks_across + column);
             for (size_t part = 0; part < block_pixels; part += lanes) {
@@ -123,15 +131,14 @@ HWY_INLINE void compose(const Composition& out, const TileJob& job, const Canvas
                 const float* laid = canvas.block(block) + part;
                 const Floats showing = hn::Load(float_tag, laid + 3 * block_pixels);
                 const Floats3 light = load3(laid) + behind(block, part, x, y) * showing;
-                hn::StoreInterleaved2(to_half(light.x) | hn::ShiftLeft<16>(to_half(light.y)),
-                                      to_half(light.z) | hn::ShiftLeft<16>(to_half(showing)), int_tag,
-                                      words[column] + 2 * part);
+                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(showing), half_tag,
+                                      halves[column] + 4 * part);
             }
         }
         for (int row = 0; row < std::min(block_side, height - top); ++row) {
             HalfPixel* pixels = out.frame + static_cast<size_t>(job.top + top + row) * out.size.width + job.left;
             const auto copy = [&](int x, int count) {
-                std::memcpy(pixels + x, words[x / block_side] + 2 * block_side * row, count * sizeof(HalfPixel));
+                std::memcpy(pixels + x, halves[x / block_side] + 4 * block_side * row, count * sizeof(HalfPixel));
             };
             int x = 0;
             for (; x + block_side <= width; x += block_side) copy(x, block_side);

@@ -20,8 +20,11 @@ template <class Visit>
 void for_each_tile(const PixelBox& box, unsigned first_row, unsigned end_row, const Visit& visit) {
     const unsigned first_column = box.left / unsigned{tile_width};
     const unsigned last_column = (box.right - 1U) / tile_width;
+    const unsigned top_row = box.top / unsigned{tile_height};
+    const bool in_one_tile = ((first_column ^ last_column) | (top_row ^ (box.bottom - 1U) / tile_height)) == 0;
+    if (in_one_tile && top_row - first_row < end_row - first_row) return visit(first_column, top_row);
     const unsigned end = std::min((box.bottom - 1U) / tile_height + 1, end_row);
-    for (unsigned row = std::max(box.top / unsigned{tile_height}, first_row); row < end; ++row) {
+    for (unsigned row = std::max(top_row, first_row); row < end; ++row) {
         for (unsigned column = first_column; column <= last_column; ++column) visit(column, row);
     }
 }

@@ -7,7 +7,7 @@ namespace {
 
 /// The smallest level has about this many rows, and the glow is the mean of at most so many levels.
 constexpr int fewest_rows = 6;
-constexpr size_t most_widths = 6;
+constexpr size_t most_widths = 5;
 
 Size shrunk_by(Size size, int factor) {
     return {(size.width + factor - 1) / factor, (size.height + factor - 1) / factor};
@@ -20,7 +20,8 @@ Bloom::Bloom(Size frame)
     for (Size size = shrunk_by(frame, 4);; size = shrunk_by(size, 2)) {
         shrunk_.emplace_back(size, gl::Format::rgba16f, gl::Sampling::linear);
         if (size.height < fewest_rows * 3 / 2) break;
-        mixed_.emplace_back(size, gl::Format::rgba16f, gl::Sampling::linear);
+        // The finest level is only a step on the way down.
+        if (shrunk_.size() > 1) mixed_.emplace_back(size, gl::Format::rgba16f, gl::Sampling::linear);
     }
 }
 
@@ -34,11 +35,11 @@ const gl::Texture& Bloom::blur(const gl::Texture& frame) const {
         source = &level.texture;
     }
     for (size_t level = mixed_.size(); level-- > 0;) {
-        const size_t widths = shrunk_.size() - level;
+        const size_t widths = mixed_.size() - level + 1;
         gl::draw({mixed_[level].target,
                   up_,
                   screen_,
-                  {{"own", &shrunk_[level].texture},
+                  {{"own", &shrunk_[level + 1].texture},
                    {"wider", source},
                    {"pixel_size", mixed_[level].texture.pixel_size()},
                    {"own_share", widths <= most_widths ? 1.F / static_cast<float>(widths) : 0.F}}});

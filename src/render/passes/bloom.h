@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// Blurs a frame by the mean of several widths, each twice the last, at a quarter of its resolution and below.
+/// Blurs a frame by the mean of several widths, each twice the last, at an eighth of its resolution and below.
 /// The widths are shares of the frame, so the glow looks the same at any size.
 class Bloom {
 public:
