@@ -1,7 +1,8 @@
-// From the sums of sums.glsl and glass.frag to the layers that each frame reads.
+// From the sums of solid.frag and glass.frag to the layers that each frame reads.
 
 #include "camera.glsl"
 
+uniform sampler2D sky;
 uniform sampler2D steady_sum;
 uniform sampler2D sunlit_sum;
 uniform sampler2D albedo_sum;
@@ -28,9 +29,12 @@ vec4 at(sampler2D sums) {
 
 void main() {
     vec4 depth = at(depth_sum);
-    float weight = 1.0 / max(depth.y, 1.0);
+    float weight = 1.0 / max(depth.y, sample_count);  // surfaces in one plane are both counted
+    float sky_share = max(sample_count - depth.y, 0.0) * weight;
     float nearest = -at(normal_sum).a;
-    float near_share = clamp((depth.a - depth.x * weight) / max(depth.a - nearest, 1e-20), 0.0, 1.0);
+    float furthest = sky_share > 0.0 ? endless : depth.a;
+    float mean = depth.x * weight + sky_share * endless;
+    float near_share = clamp((furthest - mean) / max(furthest - nearest, 1e-20), 0.0, 1.0);
     vec3 sheen = vec3(0.0);
     float through = 1.0;
     float pane_depth = endless;
@@ -41,9 +45,9 @@ void main() {
     pane_depth = -at(front_cover_sum).a;
     glass = vec4(at(front_sheen_sum).rgb / sample_count, max(1.0 - at(front_cover_sum).x / sample_count, 0.0));
 #endif
-    steady = vec4(max(at(steady_sum).rgb, 0.0) * weight * through + sheen, 0.0);
+    steady = vec4((max(at(steady_sum).rgb, 0.0) * weight + at(sky).rgb * sky_share) * through + sheen, 0.0);
     sunlit = vec4(at(sunlit_sum).rgb * weight * through, 0.0);
     albedo = vec4(at(albedo_sum).rgb * weight * through, 0.0);
     normal = vec4(normalize(at(normal_sum).xyz + 1e-9), 0.0);
-    depths = vec4(nearest, depth.a, near_share, pane_depth);
+    depths = vec4(nearest, furthest, near_share, pane_depth);
 }

@@ -2,9 +2,7 @@
 #include "haze.glsl"
 #include "noise.glsl"
 #include "sky.glsl"
-#include "sums.glsl"
 
-uniform vec2 jitter;
 uniform vec3 towards_sun;
 uniform float clouds;
 uniform vec3 cloud_color;
@@ -13,6 +11,8 @@ uniform float hill_height;  // in radians
 uniform vec3 hill_color;
 uniform float tree_height;
 uniform sampler2D sky_picture;
+
+out vec4 sky;
 
 const float pi = 3.14159265;
 
@@ -46,7 +46,7 @@ vec3 starlight(vec3 direction, float focus) {
     vec3 offset = (direction - place) * max(focus, 900.0);
     float brightness = 0.004 / (traits.x + 0.004) * step(traits.x, 0.2);
     vec3 tint = mix(vec3(1.0, 0.8, 0.6), vec3(0.7, 0.82, 1.0), traits.y);
-    return tint * (stars * brightness * exp(-1.6 * dot(offset, offset)) * smoothstep(0.0, 0.25, direction.y));
+    return tint * (stars * brightness * exp(-1.2 * dot(offset, offset)) * smoothstep(0.0, 0.25, direction.y));
 }
 
 // Smooth, from -1 to 1, and with `cells` features in a turn.
@@ -64,7 +64,7 @@ float firs(float turns, float spacing, int seed) {
     return (0.45 + 0.55 * tree.y * tree.y) * (1.0 - slope * (0.8 + 0.2 * tree.z) + 0.3 * slope * fract(6.0 * slope + tree.x));
 }
 
-vec3 with_hills(vec3 light, vec3 direction) {
+vec3 with_hills(vec3 light, vec3 direction, float focus) {
     float turns = fract(atan(direction.x, direction.z + 1e-20) / (2.0 * pi) + 1.0);
     for (int ridge = 3; ridge > 0; --ridge) {
         float shape = 0.7 + 0.38 * wave(turns, 17 + 4 * ridge, ridge) + 0.13 * wave(turns, 71, ridge + 3) +
@@ -76,7 +76,9 @@ vec3 with_hills(vec3 light, vec3 direction) {
             top += tree_height * outline * (0.75 + 0.35 * wave(turns, 53, 11));
         }
         float lowness = 1.0 - clamp(direction.y / (top + 1e-9), 0.0, 1.0);
-        if (direction.y < top) light = mix(hill_color, horizon, 0.25 * float(ridge - 1) + 0.15 * lowness);
+        float edge = (ridge == 1 && tree_height > 0.0 ? 3.0 : 1.3) / focus;  // a steep outline crosses more rows in a pixel
+        float cover = clamp((top - direction.y) / edge + 0.5, 0.0, 1.0);
+        light = mix(light, mix(hill_color, horizon, 0.25 * float(ridge - 1) + 0.15 * lowness), cover);
     }
     // At their foot they meet the ground, which has faded into the haze.
     return mix(light, haze_color, smoothstep(0.3 * hill_height + 1e-6, 0.0, direction.y));
@@ -85,7 +87,7 @@ vec3 with_hills(vec3 light, vec3 direction) {
 void main() {
     // An orthographic camera would see one point of the sky, so it is shown as through a normal lens.
     float focus = mix(2.75 * frame_center.y, focal_length, perspective);
-    vec2 offset = gl_FragCoord.xy - jitter - frame_center;
+    vec2 offset = gl_FragCoord.xy - frame_center;
     vec3 direction = normalize(right * offset.x + down * offset.y + forward * focus);
 #ifdef PICTURE
     vec2 place = vec2(0.5 + atan(direction.x, 1e-20 - direction.z) / (2.0 * pi), acos(direction.y) / pi);
@@ -103,9 +105,9 @@ void main() {
     light = with_clouds(light, direction);
 #endif
 #ifdef HILLS
-    light = with_hills(light, direction);
+    light = with_hills(light, direction, focus);
 #elif defined(HAZE)
     light = mix(light, haze_color, exp(-25.0 * max(direction.y, 0.0)));
 #endif
-    add_sample(light, vec3(0.0), vec3(0.0), vec3(0.0), endless);
+    sky = vec4(min(light, 6e4), 1.0);
 }

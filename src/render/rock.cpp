@@ -86,7 +86,7 @@ void add_facets(const Stone& stone, int cells, Facets& facets) {
 
 Facets Rock::facets() const {
     // About as many triangles for a field of pebbles as for a ring of boulders.
-    const int cells = glm::clamp(static_cast<int>(36 / glm::sqrt(static_cast<double>(count))), 2, 20);
+    const int cells = glm::clamp(static_cast<int>(28 / glm::sqrt(static_cast<double>(count))), 2, 16);
     const RandomKey rocks =
         RandomKey(count) / static_cast<int64_t>(1000 * (center.x + 3 * center.z + 7 * ring + size.x));
     Facets facets;

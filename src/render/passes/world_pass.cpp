@@ -91,7 +91,7 @@ WorldLayers::WorldLayers(Size size)
       depths(size, Format::rgba32f),
       glass(size, Format::rgba16f) {}
 
-/// The outputs of shaders/sums.glsl.
+/// The outputs of shaders/solid.frag.
 struct WorldPass::SolidSums {
     Size size;
     gl::Texture buffer{size, Format::depth};
@@ -153,7 +153,6 @@ void WorldPass::add_solids(const gl::Uniforms& uniforms, const SolidSums& sums) 
         gl::draw({sums.target, is_ground ? ground_ : solid_, *mesh, uniforms, gl::Blending::sum_and_max,
                   gl::Depth::test, is_ground});
     }
-    gl::draw({sums.target, sky_, screen_, uniforms, gl::Blending::sum_and_max, gl::Depth::test});
 }
 
 void WorldPass::add_glass(const gl::Uniforms& uniforms, const GlassSums& all, const GlassSums& front) const {
@@ -174,16 +173,22 @@ void WorldPass::draw(const View& view, const WorldLayers& layers) const {
 
     for (int sample = 0; sample < sample_count_; ++sample) {
         const glm::vec2 jitter = jitter_of(sample, sample_count_);
-        const gl::Uniforms uniforms =
-            settings_ + camera_uniforms(view) + (shadows_ ? shadows_->uniforms(sample) : gl::Uniforms{}) +
-            gl::Uniforms{{"origin", glm::vec3(view.eye)}, {"to_clip", to_clip(view, jitter)}, {"jitter", jitter}};
+        const gl::Uniforms uniforms = settings_ + camera_uniforms(view) +
+                                      (shadows_ ? shadows_->uniforms(sample) : gl::Uniforms{}) +
+                                      gl::Uniforms{{"origin", glm::vec3(view.eye)}, {"to_clip", to_clip(view, jitter)}};
         add_solids(uniforms, sums);
         if (!glass.empty()) add_glass(uniforms, *glass[0], *glass[1]);
     }
 
-    gl::Uniforms inputs{{"steady_sum", &sums.steady}, {"sunlit_sum", &sums.sunlit},
-                        {"albedo_sum", &sums.albedo}, {"normal_sum", &sums.normal},
-                        {"depth_sum", &sums.depth},   {"sample_count", static_cast<float>(sample_count_)}};
+    const gl::Surface sky(view.size, Format::rgba16f);
+    gl::draw({sky.target, sky_, screen_, settings_ + camera_uniforms(view)});
+    gl::Uniforms inputs{{"sky", &sky.texture},
+                        {"steady_sum", &sums.steady},
+                        {"sunlit_sum", &sums.sunlit},
+                        {"albedo_sum", &sums.albedo},
+                        {"normal_sum", &sums.normal},
+                        {"depth_sum", &sums.depth},
+                        {"sample_count", static_cast<float>(sample_count_)}};
     if (!glass.empty()) {
         inputs = inputs + gl::Uniforms{{"all_sheen_sum", &glass[0]->sheen},
                                        {"all_cover_sum", &glass[0]->cover},
