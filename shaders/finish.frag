@@ -1,10 +1,9 @@
-// From light to pixels: bloom, exposure, tone map, sRGB and dither.
+// From light to pixels: bloom, tone map, sRGB and dither.
 
 uniform sampler2D frame;
 uniform sampler2D glow;
 uniform vec2 pixel_size;
 uniform float bloom;
-uniform float gain;
 uniform float dither;        // its width, as a share of white
 uniform float dither_phase;  // changes with the frame
 
@@ -42,9 +41,8 @@ void main() {
 #ifdef BLOOM
     light = mix(light, texture(glow, gl_FragCoord.xy * pixel_size).rgb, bloom);
 #endif
-    light *= gain;
 #ifdef FILMIC
-    light = filmic(min(light, 1e6));
+    light = filmic(light);
 #endif
     color = vec4(to_srgb(clamp(light, 0.0, 1.0)) + dither * (dither_noise() - 0.5), 1.0);
 }

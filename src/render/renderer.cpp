@@ -37,8 +37,7 @@ struct Renderer::State {
           maker(shot_of(staging, solids)),
           layers(staging.world.is_empty() ? nullptr : std::make_unique<WorldLayers>(staging.size)),
           finish(staging.size, staging.post),
-          splat_pass((splatter == Splatter::cpu ? make_tile_pass : make_quad_pass)(staging.size, maker.atlas(),
-                                                                                   staging.world)),
+          splat_pass((splatter == Splatter::cpu ? make_tile_pass : make_quad_pass)(staging, maker.atlas())),
           readback(finish.pixels(), staging.size, !is_software) {
         if (layers)
             world.emplace(staging.world, solids, maker.view(), camera_is_still ? still_samples : moving_samples);

@@ -1,5 +1,6 @@
 /// From particles to pixels, with no GL: `SplatMaker`, then `TileSplatter`.
 
+#include <glm/gtc/packing.hpp>
 #include <numbers>
 
 #include "core/instruction_set.h"
@@ -18,13 +19,14 @@ constexpr double pi = std::numbers::pi;
 constexpr Size frame{150, 100};
 
 struct Layer {
-    std::vector<glm::vec4> pixels;
+    std::vector<HalfPixel> pixels;
 
     /// From the middle of the picture, with Y up.
     Vec3 light_at(int x, int y) const { return at(x, y); }
     double opacity_at(int x, int y) const { return 1 - at(x, y).a; }
     glm::dvec4 at(int x, int y) const {
-        return pixels.at((frame.height / 2 - 1 - y) * frame.width + frame.width / 2 + x);
+        const HalfPixel& pixel = pixels.at((frame.height / 2 - 1 - y) * frame.width + frame.width / 2 + x);
+        return glm::unpackHalf4x16(std::bit_cast<uint64_t>(pixel));
     }
 
     /// The sum over all pixels of the red light times `weight` of the pixel's centre.
@@ -61,13 +63,13 @@ struct Stage {
         return setup.emitters.back();
     }
 
-    Layer draw(double time = 0) const {
+    Layer draw(double time = 0, float gain = 1) const {
         Simulation simulation(setup);
         simulation.advance_to(time);
         SplatMaker maker(shot);
         maker.capture(simulation, time);
-        TileSplatter splatter(frame);
-        const auto pixels = splatter.draw(maker.splats(), maker.atlas());
+        TileSplatter splatter(frame, glm::vec3(0), gain);
+        const auto pixels = splatter.draw(maker.splats(), maker.atlas(), maker.world_light());
         return {{pixels.begin(), pixels.end()}};
     }
 };
@@ -256,8 +258,31 @@ TEST(TileSplatter, KeepsNothingOfTheFrameBefore) {
     for (const double time : {0.0, 0.5, 1.0}) {
         simulation.advance_to(time);
         maker.capture(simulation, time);
-        EXPECT_TRUE(std::ranges::equal(splatter.draw(maker.splats(), maker.atlas()), stage.draw(time).pixels)) << time;
+        EXPECT_TRUE(std::ranges::equal(splatter.draw(maker.splats(), maker.atlas(), maker.world_light()),
+                                       stage.draw(time).pixels))
+            << time;
     }
+}
+
+TEST(Sprite, OverlapWidensOnlySparseSmokeAndKeepsItsOpacity) {
+    const auto draw = [](double overlap, int64_t count) {
+        Stage stage;
+        stage.add({.size = 4, .alpha = 0.1, .draw = Sprite{.lit = true, .overlap = overlap}}, Vec3(0.0), count,
+                  Vec3(8));
+        return stage.draw();
+    };
+    const auto hidden = [](const Layer& layer) {
+        std::pair<double, double> sum_and_peak;
+        for (int index = 0; index < 60 * 60; ++index) {
+            const double opacity = layer.opacity_at(index % 60 - 30, index / 60 - 30);
+            sum_and_peak = {sum_and_peak.first + opacity, std::max(sum_and_peak.second, opacity)};
+        }
+        return sum_and_peak;
+    };
+    const auto [area, peak] = hidden(draw(20, 1));
+    EXPECT_NEAR(area, 0.1 * 16 * pi / 12, 0.03);
+    EXPECT_LT(peak, 0.1 / 5);
+    EXPECT_NEAR(hidden(draw(2, 5000)).first / hidden(draw(0, 5000)).first, 1, 0.01);
 }
 
 TEST(Detail, KeepsTheOpacityAndTheLight) {
@@ -329,7 +354,8 @@ Vec3 glow_of(double kelvin) {
     look.temperature = kelvin;
     std::get<Sprite>(look.draw).unit_temperature = 1500;
     stage.add(look);
-    return stage.draw().light_at(0, 0);
+    const double gain = std::min(blackbody_xyz(1500).y / blackbody_xyz(kelvin).y, 1e6);
+    return stage.draw(0, static_cast<float>(gain)).light_at(0, 0) / gain;
 }
 
 TEST(Blackbody, LiesOnThePlanckianLocus) {

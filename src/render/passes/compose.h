@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/draw.h"
-#include "render/world.h"
+#include "render/staging.h"
 #include "splat/world_light.h"
 
 namespace plume {
@@ -9,13 +9,14 @@ namespace plume {
 /// Lights the world for a frame and lays a layer of splats over it, in GL.
 class ComposePass {
 public:
-    ComposePass(Size size, const World& world);
+    ComposePass(const Staging& staging);
 
     /// `world` names the textures of `WorldLayers`, unless the world is empty.
     const gl::Texture& draw(const gl::Texture& splats, const gl::Uniforms& world, const WorldLight& light) const;
 
 private:
     glm::vec3 background_;
+    float gain_;
     gl::Mesh screen_ = gl::Mesh::screen();
     gl::Program program_;
     gl::Surface frame_;

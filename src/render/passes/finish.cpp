@@ -1,13 +1,12 @@
 #include "render/passes/finish.h"
 
-#include "core/portable_math.h"
 #include "render/shaders.h"
 
 namespace plume {
 namespace {
 
-/// Just under one level, so that a colour which is exactly a level stays on it.
-constexpr float dither_width = 0.8F / 255;
+/// Just under one level, so that black stays black and white stays white.
+constexpr float dither_width = 0.96F / 255;
 
 }  // namespace
 
@@ -22,7 +21,6 @@ FinishPass::FinishPass(Size size, const Post& post)
 void FinishPass::draw(const gl::Texture& frame, int64_t number) const {
     gl::Uniforms uniforms{{"frame", &frame},
                           {"pixel_size", frame.pixel_size()},
-                          {"gain", static_cast<float>(portable::pow(2, post_.exposure))},
                           {"bloom", static_cast<float>(post_.bloom)},
                           {"dither", post_.dither ? dither_width : 0.F},
                           {"dither_phase", static_cast<float>(glm::fract(0.6180339887 * static_cast<double>(number)))}};

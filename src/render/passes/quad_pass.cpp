@@ -17,13 +17,13 @@ struct Quad {
 
 class QuadPass final : public SplatPass {
 public:
-    QuadPass(Size size, const Atlas& atlas, const World& world)
+    QuadPass(const Staging& staging, const Atlas& atlas)
         // Half floats would stall under thousands of faint layers.
-        : layer_(size, gl::Format::rgba32f),
+        : layer_(staging.size, gl::Format::rgba32f),
           program_(load_program("splat.vert", "splat.frag",
-                                {{"TEXTURES", !atlas.words().empty()}, {"WORLD", !world.is_empty()}})),
-          settings_{{"frame_center", 0.5F * glm::vec2(size.width, size.height)}},
-          compose_(size, world) {
+                                {{"TEXTURES", !atlas.words().empty()}, {"WORLD", !staging.world.is_empty()}})),
+          settings_{{"frame_center", 0.5F * glm::vec2(staging.size.width, staging.size.height)}},
+          compose_(staging) {
         if (!atlas.words().empty()) settings_.push_back({"atlas", &atlas_.emplace(gl::Texture::words(atlas.words()))});
     }
 
@@ -66,8 +66,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SplatPass> make_quad_pass(Size size, const Atlas& atlas, const World& world) {
-    return std::make_unique<QuadPass>(size, atlas, world);
+std::unique_ptr<SplatPass> make_quad_pass(const Staging& staging, const Atlas& atlas) {
+    return std::make_unique<QuadPass>(staging, atlas);
 }
 
 }  // namespace plume

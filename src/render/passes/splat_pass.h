@@ -7,7 +7,7 @@
 
 namespace plume {
 
-struct World;
+struct Staging;
 struct WorldLayers;
 struct WorldLight;
 
@@ -18,13 +18,13 @@ public:
 
     /// Call it whenever the world has been drawn anew. The layers must stay alive.
     virtual void set_world(const WorldLayers& world) = 0;
-    /// The frame's light in half floats, and in the alpha the share of the world that shows.
+    /// The frame's exposed light in half floats, and in the alpha the share of the world that shows.
     virtual const gl::Texture& draw(const Splats& splats, const WorldLight& light) = 0;
 };
 
 /// The tile splatter, and an upload.
-std::unique_ptr<SplatPass> make_tile_pass(Size size, const Atlas& atlas, const World& world);
+std::unique_ptr<SplatPass> make_tile_pass(const Staging& staging, const Atlas& atlas);
 /// Instanced quads.
-std::unique_ptr<SplatPass> make_quad_pass(Size size, const Atlas& atlas, const World& world);
+std::unique_ptr<SplatPass> make_quad_pass(const Staging& staging, const Atlas& atlas);
 
 }  // namespace plume

@@ -1,5 +1,6 @@
 #include "render/passes/splat_pass.h"
 #include "render/passes/world_pass.h"
+#include "render/staging.h"
 #include "splat/tile_splatter.h"
 
 namespace plume {
@@ -7,10 +8,10 @@ namespace {
 
 class TilePass final : public SplatPass {
 public:
-    TilePass(Size size, const Atlas& atlas, const World& world)
+    TilePass(const Staging& staging, const Atlas& atlas)
         : atlas_(atlas),
-          frame_(size, gl::Format::rgba16f, gl::Sampling::linear),
-          splatter_(size, world.background.rgb) {}
+          frame_(staging.size, gl::Format::rgba16f, gl::Sampling::linear),
+          splatter_(staging.size, staging.world.background.rgb, staging.post.gain()) {}
 
     void set_world(const WorldLayers& world) override {
         splatter_.set_backdrop({world.steady.download(), world.sunlit.download(), world.albedo.download(),
@@ -30,8 +31,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SplatPass> make_tile_pass(Size size, const Atlas& atlas, const World& world) {
-    return std::make_unique<TilePass>(size, atlas, world);
+std::unique_ptr<SplatPass> make_tile_pass(const Staging& staging, const Atlas& atlas) {
+    return std::make_unique<TilePass>(staging, atlas);
 }
 
 }  // namespace plume

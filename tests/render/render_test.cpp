@@ -1,0 +1,318 @@
+/// Whole frames, from a scene's text through OpenGL to sRGB pixels.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <numbers>
+
+#include "core/instruction_set.h"
+#include "gl/context.h"
+#include "media/picture.h"
+#include "media/png.h"
+#include "render/renderer.h"
+#include "render/shaders.h"
+#include "scene/load.h"
+#include "sim/simulation.h"
+#include "support/files.h"
+
+namespace plume {
+namespace {
+
+const std::filesystem::path folder = PLUME_SOURCE_DIR "/tests/render";
+constexpr std::array splatters{Splatter::cpu, Splatter::gl};
+
+Scene scene_of(const std::string& text) {
+    return load_scene({"test.json", text}).scene;
+}
+
+/// 64 pixels square and 64 metres wide, without dither.
+Scene flat_scene(const std::string& members, const std::string& from = "[0, 0, 100]") {
+    Scene scene = scene_of(fmt::format(
+        R"({{"output": {{"size": [64, 64]}}, "camera": {{"position": {}, "target": [0, 0, 0], "ortho_height": 64}}, {}}})",
+        from, members));
+    scene.post.dither = false;
+    return scene;
+}
+
+Scene from_above(const std::string& members) {
+    return flat_scene(members, "[0, 100, 0]");
+}
+
+std::string one_particle(const std::string& members) {
+    return R"({"bursts": [{"count": 1}], )" + members + "}";
+}
+
+/// Red and green above blue and white.
+PictureFile quarters() {
+    const std::array<glm::vec4, 4> colors{{{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}}};
+    auto image = std::make_shared<LinearImage>(LinearImage{{64, 64}});
+    for (int index = 0; index < 64 * 64; ++index) image->pixels.push_back(colors[index / 2048 * 2 + index % 64 / 32]);
+    return {"quarters.png", image};
+}
+
+Scene everything() {
+    return load_scene(find_scene(folder / "everything.json")).scene;
+}
+
+/// The last of the frames from `first` on.
+Image render(const Scene& scene, Splatter splatter = Splatter::cpu, int64_t first = 0, int64_t count = 1) {
+    const gl::Context context;
+    Renderer renderer(staging_of(scene), splatter);
+    Simulation simulation(setup_of(scene));
+    Image image;
+    for (int64_t frame = first; frame < first + count; ++frame) {
+        simulation.advance_to(scene.output.fps.time_of(frame));
+        renderer.capture(simulation, frame);
+        renderer.draw();
+        renderer.read(image);
+    }
+    return image;
+}
+
+Vec3 levels_at(const Image& image, int x, int y) {
+    const uint8_t* pixel = &image.rgba.at(4 * static_cast<size_t>(y * image.size.width + x));
+    return {pixel[0], pixel[1], pixel[2]};
+}
+
+double red_at(const Image& image, int x, int y) {
+    return srgb_to_linear(levels_at(image, x, y).r / 255);
+}
+
+double total_red(const Image& image) {
+    double sum = 0;
+    for (size_t index = 0; index < image.rgba.size(); index += 4) sum += srgb_to_linear(image.rgba[index] / 255.0);
+    return sum;
+}
+
+double rms_difference(const Image& first, const Image& second) {
+    double sum = 0;
+    for (size_t index = 0; index < first.rgba.size(); ++index)
+        sum += std::pow(first.rgba[index] - second.rgba.at(index), 2);
+    return std::sqrt(sum / (3.0 * static_cast<double>(first.size.area())));
+}
+
+TEST(Shaders, EachLinksWithNoneAndWithAllOfItsSwitches) {
+    const gl::Context context;
+    for (const auto& [name, text] : shader_files()) {
+        if (!name.ends_with(".frag")) continue;
+        const char* vertex = name == "splat.frag"                           ? "splat.vert"
+                             : text.find("point.glsl") != std::string::npos ? "geometry.vert"
+                                                                            : "screen.vert";
+        Switches all;
+        for (size_t at = text.find("#ifdef "); at != std::string::npos; at = text.find("#ifdef ", at + 1)) {
+            all.push_back({text.substr(at + 7, text.find('\n', at) - at - 7), true});
+        }
+        EXPECT_NO_THROW(load_program(vertex, name)) << name;
+        EXPECT_NO_THROW(load_program(vertex, name, all)) << name;
+    }
+}
+
+TEST(Finish, EverySrgbLevelComesOutAsItWentIn) {
+    Scene scene = flat_scene(R"("emitters": [])");
+    for (int level = 0; level < 256; ++level) {
+        const Vec3 place(level % 16 * 4 - 30, 30 - level / 16 * 4, 0);
+        scene.emitters.push_back(
+            {{.name = std::to_string(level), .position = place, .bursts = {{0, 1}}},
+             {.size = 4, .color = Color::from_srgb(level * 0x10101), .draw = Sprite{BuiltInTexture::square}}});
+    }
+    for (const Splatter splatter : splatters) {
+        const Image image = render(scene, splatter);
+        for (int level = 0; level < 256; ++level) {
+            EXPECT_EQ(levels_at(image, level % 16 * 4 + 1, level / 16 * 4 + 2), Vec3(level));
+        }
+    }
+}
+
+TEST(Finish, DitherGivesAColourBetweenTwoLevelsOnAverageAndChangesWithTheFrame) {
+    Scene scene = flat_scene(R"("post": {})");
+    scene.post.dither = true;
+    scene.world.background = {Vec3(srgb_to_linear(40.4 / 255))};
+    const Image image = render(scene);
+    EXPECT_NEAR(255 * linear_to_srgb(total_red(image) / (64 * 64)), 40.4, 0.1);
+    EXPECT_NE(image.rgba, render(scene, Splatter::cpu, 1).rgba);
+}
+
+TEST(Finish, BloomSpreadsLightAndKeepsIt) {
+    Scene scene = flat_scene(R"("emitters": [)" + one_particle(R"("size": 8, "draw": {"texture": "square"})") + "]");
+    scene.output.size = {512, 512};
+    for (const double bloom : {0.3, 1.0}) {
+        scene.post.bloom = bloom;
+        const Image image = render(scene);
+        EXPECT_NEAR(total_red(image), 64 * 64, 0.02 * 64 * 64) << bloom;
+        EXPECT_GT(red_at(image, 256 + 64, 256), 0.005 * bloom);
+    }
+}
+
+TEST(Finish, ExposureBringsBackLightBeyondHalfFloats) {
+    const Scene scene = flat_scene(R"("post": {"exposure": -20}, "world": {"background": [524288, 0, 0]})");
+    for (const Splatter splatter : splatters) EXPECT_NEAR(red_at(render(scene, splatter), 5, 5), 0.5, 0.005);
+}
+
+TEST(Finish, FilmicKeepsMidGreyAndTheHueOfFire) {
+    Scene scene =
+        flat_scene(R"("post": {"tonemap": "filmic", "exposure": 1}, "world": {"background": [0.09, 0.09, 0.09]})");
+    EXPECT_NEAR(red_at(render(scene), 5, 5), 0.18, 0.005);
+    scene.world.background = {{5, 1, 0}};
+    const Vec3 fire = levels_at(render(scene), 5, 5);
+    EXPECT_LT(fire.r, 255);
+    EXPECT_GT(fire.r, fire.g + 15);
+    EXPECT_GT(fire.g, fire.b + 50);
+}
+
+TEST(World, AMatteSurfaceFollowsLambertAndALampTheInverseSquare) {
+    const Scene scene = from_above(R"("world": {"ground": {"color": [0.5, 0.5, 0.5], "mottle": 0}, "lights": {
+        "sun": {"direction": [3, 4, 0], "intensity": 0.5}, "sky": [0.2, 0.2, 0.2],
+        "points": [{"position": [0.5, 4, 0.5], "intensity": 16, "radius": 0.01}]}})");
+    const Image image = render(scene);
+    for (const int x : {0, 3, 30}) {
+        const double lamp = 16 * 4 / std::pow(x * x + 16, 1.5);
+        EXPECT_NEAR(red_at(image, 32 + x, 32), 0.5 * (0.5 * 0.8 + 0.2 + lamp), 0.01) << x;
+    }
+}
+
+TEST(World, APlateCastsItsShadowAlongTheSunAndHasSmoothEdges) {
+    const Image image = render(from_above(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0},
+        "lights": {"sun": {"direction": [1, 1, 0], "intensity": 1}, "sky": [0, 0, 0]},
+        "props": [{"type": "plane", "center": [10.5, 20, 0], "size": [10, 10], "material": {"color": [0, 0, 0]}}]})"));
+    const double lit = std::sqrt(0.5);
+    EXPECT_NEAR(red_at(image, 32 - 10, 32), 0, 0.01);
+    EXPECT_NEAR(red_at(image, 32 - 20, 32), lit, 0.01);
+    EXPECT_NEAR(red_at(image, 32 + 15, 32), lit / 2, 0.01);
+}
+
+TEST(World, HazeFollowsTheDistance) {
+    const Image image = render(flat_scene(R"("world": {"haze": {"distance": 50, "color": [1, 1, 1]},
+        "props": [{"type": "plane", "normal": [0, 0, 1], "material": {"color": [0, 0, 0]}}]})"));
+    EXPECT_NEAR(red_at(image, 20, 20), 1 - std::exp(-2), 0.01);
+}
+
+TEST(World, PicturesAreUprightOnTheSkyAndTheGround) {
+    Scene scene = from_above(
+        R"("world": {"ground": {"mottle": 0, "tile_size": 64}, "lights": {"sun": {"intensity": 0}, "sky": [1, 1, 1]}})");
+    scene.world.ground->file = quarters();
+    const Image ground = render(scene);
+    EXPECT_EQ(levels_at(ground, 48, 48), Vec3(255, 0, 0));
+    EXPECT_EQ(levels_at(ground, 48, 16), Vec3(0, 0, 255));
+
+    scene = flat_scene(R"("world": {"sky": {}})");
+    scene.world.sky->file = quarters();
+    const Image sky = render(scene);
+    EXPECT_EQ(levels_at(sky, 8, 8), Vec3(255, 0, 0));
+    EXPECT_EQ(levels_at(sky, 56, 8), Vec3(0, 255, 0));
+    EXPECT_EQ(levels_at(sky, 8, 56), Vec3(0, 0, 255));
+}
+
+TEST(SplatsInTheWorld, AreHiddenBehindASolidAndFadeInFrontOfIt) {
+    for (const auto& [z, expected] : {std::pair{-1, 0.0}, {1, 0.25}, {9, 1.0}}) {
+        const Scene scene = flat_scene(
+            R"("colliders": [{"type": "plane", "center": [16, 0, 0], "normal": [0, 0, 1], "size": [32, 64], "material": {"color": [0, 0, 0]}}],
+               "emitters": [)" +
+            one_particle(fmt::format(
+                R"("position": [0, 0, {}], "size": 40, "draw": {{"texture": "square", "depth_fade": 4}})", z)) +
+            "]");
+        for (const Splatter splatter : splatters) {
+            const Image image = render(scene, splatter);
+            EXPECT_NEAR(red_at(image, 40, 32), expected, 0.01) << z;
+            EXPECT_EQ(red_at(image, 24, 32), 1);
+        }
+    }
+}
+
+TEST(SplatsInTheWorld, AreDimmedBehindGlassByItsOpacityAndTwoReflections) {
+    for (const int z : {-1, 1}) {
+        const Scene scene = flat_scene(
+            R"("world": {"props": [{"type": "plane", "normal": [0, 0, 1], "material": {"type": "glass", "opacity": 0.5, "color": [0, 0, 0]}}]},
+               "emitters": [)" +
+            one_particle(fmt::format(R"("position": [0, 0, {}], "size": 40, "draw": {{"texture": "square"}})", z)) +
+            "]");
+        for (const Splatter splatter : splatters) {
+            EXPECT_NEAR(red_at(render(scene, splatter), 32, 32), z < 0 ? 0.5 * 0.96 / 1.04 : 1, 0.01);
+        }
+    }
+}
+
+TEST(SplatsInTheWorld, SmokeShadesTheGroundByBeerLambert) {
+    // 40,000 squares that each hide 0.01 m², over 400 m²: an optical depth of 1 straight down.
+    const Scene scene = from_above(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0}, "lights": {
+        "sun": {"direction": [1, 1, 0], "intensity": 1}, "sky": [0, 0, 0], "smoke": {"multiple": 0, "resolution": 24}}},
+        "emitters": [{"position": [15, 30, 0], "shape": {"type": "box", "size": [20, 4, 20]}, "bursts": [{"count": 40000}],
+                      "size": 0.5, "alpha": 0.04, "draw": {"texture": "square", "lit": true}}])");
+    for (const Splatter splatter : splatters) {
+        const Image image = render(scene, splatter);
+        EXPECT_NEAR(red_at(image, 32 - 15, 32), std::sqrt(0.5) * std::exp(-std::numbers::sqrt2), 0.015);
+        EXPECT_NEAR(red_at(image, 32 - 15, 5), std::sqrt(0.5), 0.01);
+    }
+}
+
+TEST(SplatsInTheWorld, FireLightsTheGroundWithWhatItShines) {
+    const Scene scene =
+        from_above(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0},
+        "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]}}, "emitters": [)" +
+                   one_particle(R"("position": [0.5, 10, 0.5], "size": 2, "color": [100, 100, 100], "temperature": 6500,
+                        "draw": {"texture": "square", "blend": "add", "unit_temperature": 6500})") +
+                   "]");
+    for (const Splatter splatter : splatters) {
+        const Image image = render(scene, splatter);
+        const Vec3 levels = levels_at(image, 32 + 10, 32) / 255.0;
+        const double light = luminance({srgb_to_linear(levels.r), srgb_to_linear(levels.g), srgb_to_linear(levels.b)});
+        // Irradiance is radiance × area × cosine / distance², and a matte surface returns 1/π of it.
+        EXPECT_NEAR(light, 100 * 4 * std::sqrt(0.5) / 200 / std::numbers::pi, 0.01);
+    }
+}
+
+TEST(Splatters, AgreeWithinTwoLevels) {
+    Scene scene = everything();
+    std::get<Sprite>(scene.emitters.back().look.draw).texture = TextureFile{quarters(), 2, 1};
+    EXPECT_LT(rms_difference(render(scene, Splatter::cpu, 15), render(scene, Splatter::gl, 15)), 2);
+    scene.world = {};
+    EXPECT_LT(rms_difference(render(scene, Splatter::cpu, 15), render(scene, Splatter::gl, 15)), 2);
+}
+
+TEST(Frames, AreTheSameAloneAsInTheirRunAndOnEveryInstructionSet) {
+    Scene scene = everything();
+    const Image in_run = render(scene, Splatter::cpu, 12, 4);
+    for (const std::string_view name : instruction_sets()) {
+        cap_instruction_set(name);
+        EXPECT_TRUE(render(scene, Splatter::cpu, 15).rgba == in_run.rgba) << name;
+    }
+    cap_instruction_set("");
+
+    scene.camera =
+        scene_of(R"({"camera": {"position": {"over": "time", "keys": [[0, [1, 2, 6]], [1, [6, 1, 2]]]}}})").camera;
+    for (const Splatter splatter : splatters) {
+        EXPECT_TRUE(render(scene, splatter, 15).rgba == render(scene, splatter, 13, 3).rgba);
+    }
+}
+
+/// scripts/renew-references redraws the files.
+void expect_like_reference(const std::string& name, const Image& image) {
+    const std::filesystem::path path = folder / "references" / (name + ".png");
+    if (std::getenv("PLUME_RENEW_REFERENCES") != nullptr) {
+        PendingFile file(path);
+        write_png(image, file);
+        file.commit();
+    }
+    Image reference{image.size};
+    for (const glm::vec4& pixel : load_picture(path).pixels) {
+        for (int channel = 0; channel < 4; ++channel)
+            reference.rgba.push_back(std::lround(255 * linear_to_srgb(pixel[channel])));
+    }
+    // Drivers differ a little in their filtering and their arithmetic.
+    EXPECT_LT(rms_difference(image, reference), 2) << name;
+}
+
+TEST(Reference, Everything) {
+    expect_like_reference("everything", render(everything(), Splatter::cpu, 15));
+}
+
+TEST(Reference, DraftsOfTheBundledScenes) {
+    for (const char* name : {"campfire", "smoke-tube-classic", "explosion"}) {
+        Scene scene = load_scene(bundled_scene(name)).scene;
+        scene.output.size = {256, 144};
+        scene.output.detail = 0.05;
+        expect_like_reference(name, render(scene, Splatter::cpu, 30));
+    }
+}
+
+}  // namespace
+}  // namespace plume
