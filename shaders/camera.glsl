@@ -7,6 +7,7 @@ uniform vec3 forward;
 uniform vec2 frame_center;
 uniform float focal_length;
 uniform float perspective;  // 1 or 0
+uniform float gain;         // the exposure
 
 const float endless = 1e9;  // the depth of the sky
 
@@ -21,5 +22,5 @@ float depth_of(vec3 point) {
 
 // From the eye to the point.
 vec3 sight_line(vec3 point) {
-    return mix(forward * depth_of(point), point - eye, perspective);
+    return mix(forward * max(depth_of(point), 1e-9), point - eye, perspective);
 }

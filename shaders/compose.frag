@@ -5,7 +5,6 @@
 
 uniform sampler2D splats;  // their light, and the share of the world that shows
 uniform vec3 background;
-uniform float gain;  // the exposure
 
 // From resolve.frag.
 uniform sampler2D steady;
@@ -65,5 +64,5 @@ void main() {
     vec3 world = background;
 #endif
     vec4 layer = at(splats);
-    frame = vec4(min((layer.rgb + layer.a * world) * gain, 65504.0), layer.a);  // the largest half float
+    frame = vec4(min(layer.rgb + layer.a * world, 65504.0), layer.a);  // the largest half float
 }

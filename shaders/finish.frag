@@ -2,14 +2,14 @@
 
 uniform sampler2D frame;
 uniform sampler2D glow;
-uniform vec2 pixel_size;
+uniform vec2 glow_per_pixel;
 uniform float bloom;
 uniform float dither;        // its width, as a share of white
 uniform float dither_phase;  // changes with the frame
 
 out vec4 color;
 
-// Keeps 18% grey, deepens the blacks a little, and approaches white without reaching it.
+// Keeps 18% grey, deepens the blacks a little, and approaches white gradually.
 vec3 shoulder(vec3 light) {
     return light * (light + 0.09) / (light * (light + 0.38) + 0.17);
 }
@@ -39,7 +39,7 @@ float dither_noise() {
 void main() {
     vec3 light = texelFetch(frame, ivec2(gl_FragCoord.xy), 0).rgb;
 #ifdef BLOOM
-    light = mix(light, texture(glow, gl_FragCoord.xy * pixel_size).rgb, bloom);
+    light = mix(light, texture(glow, gl_FragCoord.xy * glow_per_pixel).rgb, bloom);
 #endif
 #ifdef FILMIC
     light = filmic(light);

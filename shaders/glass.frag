@@ -29,6 +29,6 @@ void main() {
 
     float opacity = min(1.0 - (1.0 - mirrored) * (1.0 - milky), 0.9999);
     vec3 sheen = point.paint.rgb * (reflection + (1.0 - mirrored) * milky * light);
-    sheen_sum = vec4(min(mix(haze_color * opacity, sheen, clearness(length(sight))), 1000.0), 0.0);
+    sheen_sum = vec4(min(gain * mix(haze_color * opacity, sheen, clearness(length(sight))), 1000.0), 0.0);
     cover_sum = vec4(opacity, -log(1.0 - opacity), 0.0, -depth_of(point.position));
 }

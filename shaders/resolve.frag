@@ -49,5 +49,6 @@ void main() {
     sunlit = vec4(at(sunlit_sum).rgb * weight * through, 0.0);
     albedo = vec4(at(albedo_sum).rgb * weight * through, 0.0);
     normal = vec4(normalize(at(normal_sum).xyz + 1e-9), 0.0);
-    depths = vec4(nearest, furthest, near_share, pane_depth);
+    // A few roundings further, so that a particle which lies exactly on a surface is seen.
+    depths = vec4(vec2(nearest, furthest) * 1.000003, near_share, pane_depth);
 }

@@ -81,7 +81,7 @@ vec3 with_hills(vec3 light, vec3 direction, float focus) {
         light = mix(light, mix(hill_color, horizon, 0.25 * float(ridge - 1) + 0.15 * lowness), cover);
     }
     // At their foot they meet the ground, which has faded into the haze.
-    return mix(light, haze_color, smoothstep(0.3 * hill_height + 1e-6, 0.0, direction.y));
+    return mix(haze_color, light, smoothstep(0.0, 0.3 * hill_height + 1e-6, direction.y));
 }
 
 void main() {
@@ -90,7 +90,7 @@ void main() {
     vec2 offset = gl_FragCoord.xy - frame_center;
     vec3 direction = normalize(right * offset.x + down * offset.y + forward * focus);
 #ifdef PICTURE
-    vec2 place = vec2(0.5 + atan(direction.x, 1e-20 - direction.z) / (2.0 * pi), acos(direction.y) / pi);
+    vec2 place = vec2(0.5 + atan(direction.x, 1e-20 - direction.z) / (2.0 * pi), acos(clamp(direction.y, -1.0, 1.0)) / pi);
     vec2 texels = vec2(textureSize(sky_picture, 0));
     float level = max(log2(texels.y / (pi * focus)), 0.0);
     float margin = 0.5 * exp2(ceil(level)) / texels.y;  // the poles must not wrap round
@@ -109,5 +109,5 @@ void main() {
 #elif defined(HAZE)
     light = mix(light, haze_color, exp(-25.0 * max(direction.y, 0.0)));
 #endif
-    sky = vec4(min(light, 6e4), 1.0);
+    sky = vec4(min(gain * light, 6e4), 1.0);
 }

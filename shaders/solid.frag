@@ -14,8 +14,8 @@ layout(location = 4) out vec4 depth_sum;   // the depth, the number of samples, 
 
 void add_sample(vec3 steady, vec3 sunlit, vec3 albedo, vec3 normal, float depth) {
     const float most = 4000.0;  // so that the sums stay within half floats
-    steady_sum = vec4(min(steady, most), 0.0);
-    sunlit_sum = vec4(min(sunlit, most), 0.0);
+    steady_sum = vec4(min(gain * steady, most), 0.0);
+    sunlit_sum = vec4(min(gain * sunlit, most), 0.0);
     albedo_sum = vec4(min(albedo, most), 0.0);
     normal_sum = vec4(normal, -depth);
     depth_sum = vec4(depth, 1.0, 0.0, depth);
@@ -43,7 +43,7 @@ Mottle mottle_at(vec3 place) {
         float resolved = clamp(width / pixel - 0.5, 0.0, 1.0);
         mottle.slope += bump.xyz * steps * (width * resolved * (1.0 - 0.6 * width));
         mottle.shade += 0.3 * value * resolved;
-        if (octave == 1 || octave == 2) mottle.cracks += width * smoothstep(0.16, 0.0, abs(value));
+        if (octave == 1 || octave == 2) mottle.cracks += width * (1.0 - smoothstep(0.0, 0.16, abs(value)));
         width *= 0.5;
         place = next_octave(place);
         steps = octave_step * steps;

@@ -29,8 +29,9 @@ void draw(const Draw& call) {
     set(GL_DEPTH_TEST, call.depth != Depth::ignore);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(call.depth == Depth::test_and_write ? GL_TRUE : GL_FALSE);
-    set(GL_POLYGON_OFFSET_FILL, call.yields);
-    glPolygonOffset(1, 2);
+    set(GL_POLYGON_OFFSET_FILL, call.setback != 0);
+    glPolygonOffset(static_cast<float>(call.setback), 2 * static_cast<float>(call.setback));
+    set(GL_DEPTH_CLAMP, call.unclipped);
 
     call.mesh.submit();
 }

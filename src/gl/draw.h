@@ -24,8 +24,10 @@ struct Draw {
     Uniforms uniforms;
     Blending blending = Blending::none;
     Depth depth = Depth::ignore;
-    /// Pushes the depths back a little, so that a surface in the same plane wins.
-    bool yields = false;
+    /// Of two surfaces in one plane, the one with the lower setback is seen.
+    int setback = 0;
+    /// What lies before the near plane is drawn on it.
+    bool unclipped = false;
 };
 
 void draw(const Draw& call);

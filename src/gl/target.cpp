@@ -15,8 +15,8 @@ void require_complete(Size size) {
 
 }  // namespace
 
-Target::Target(std::initializer_list<const Texture*> colors, const Texture* depth)
-    : handle_(make_framebuffer()), size_((depth != nullptr ? depth : *colors.begin())->size()) {
+Target::Target(const std::vector<const Texture*>& colors, const Texture* depth)
+    : handle_(make_framebuffer()), size_((depth != nullptr ? depth : colors.front())->size()) {
     bind();
     std::vector<GLenum> attachments;
     for (const Texture* color : colors) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <initializer_list>
-
 #include "gl/texture.h"
 
 namespace plume::gl {
@@ -9,7 +7,7 @@ namespace plume::gl {
 /// A framebuffer object. Its textures must outlive it.
 class Target {
 public:
-    explicit Target(std::initializer_list<const Texture*> colors, const Texture* depth = nullptr);
+    explicit Target(const std::vector<const Texture*>& colors, const Texture* depth = nullptr);
     /// For depth alone, in one layer of an array.
     Target(const Texture& depths, int layer);
 
@@ -26,7 +24,7 @@ private:
 /// One texture and the framebuffer that draws into it.
 struct Surface {
     Texture texture;
-    Target target{{&texture}};
+    Target target = Target(std::vector<const Texture*>{&texture});
 
     Surface(Size size, Format format, Sampling sampling = Sampling::nearest) : texture(size, format, sampling) {}
 };

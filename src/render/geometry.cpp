@@ -1,5 +1,6 @@
 #include "render/geometry.h"
 
+#include <algorithm>
 #include <glm/vec4.hpp>
 
 namespace plume {
@@ -19,13 +20,13 @@ Facets facets_of(const Prop& prop) {
 
 /// Square rings, each four times as wide as the last. One huge quad would lose its precision near the camera.
 Facets endless_facets(const Vec3& point, const Vec3& normal, const View& view) {
-    constexpr int rings = 7;
-    const Vec3 target = view.eye + view.forward * view.target_depth;
-    const Vec3 center = target - normal * glm::dot(target - point, normal);
+    constexpr int rings = 9;
+    const double height = glm::dot(view.eye - point, normal);
+    const Vec3 center = view.eye - normal * height;
     const Vec3 along = tangent_to(normal);
     const Vec3 across = glm::cross(normal, along);
     const std::array<Vec3, 4> corners{along + across, across - along, -along - across, along - across};
-    double reach = glm::max(view.target_depth, view.height_at(view.target_depth));
+    double reach = std::max({std::abs(height), 10 * view.near_depth(), view.perspective ? 0 : view.height_at(1)});
     const auto corner = [&](size_t index, double scale) { return center + corners[index % 4] * (reach * scale); };
     Facets facets{Facet::quad(corner(0, 1), corner(1, 1), corner(2, 1), corner(3, 1))};
     for (int ring = 0; ring < rings; ++ring, reach *= 4) {
@@ -73,21 +74,35 @@ gl::Mesh empty_mesh() {
 Geometry::Geometry(const World& world, const View& view)
     : solids(empty_mesh()), endless_solids(empty_mesh()), ground(empty_mesh()), panes(empty_mesh()) {
     std::vector<Vertex> of_solids, of_endless_solids, of_ground, of_panes;
+    const auto add = [this](const Facets& facets, const Vec3& grain, const Material& material,
+                            std::vector<Vertex>& to) {
+        append(facets, grain, material, to);
+        all.insert(all.end(), facets.begin(), facets.end());
+    };
     for (const Prop& prop : world.props) {
         const auto* plane = std::get_if<Plane>(&prop.geometry);
         const bool endless = plane != nullptr && !plane->size;
-        append(endless ? endless_facets(plane->center, glm::normalize(plane->normal), view) : facets_of(prop),
-               grain_of(prop), prop.material,
-               std::holds_alternative<Glass>(prop.material) ? of_panes : (endless ? of_endless_solids : of_solids));
+        add(endless ? endless_facets(plane->center, glm::normalize(plane->normal), view) : facets_of(prop),
+            grain_of(prop), prop.material,
+            std::holds_alternative<Glass>(prop.material) ? of_panes : (endless ? of_endless_solids : of_solids));
     }
     if (world.ground) {
-        append(endless_facets({0, world.ground->height, 0}, {0, 1, 0}, view), Vec3(0.0), world.ground->surface,
-               of_ground);
+        add(endless_facets({0, world.ground->height, 0}, {0, 1, 0}, view), Vec3(0.0), world.ground->surface, of_ground);
     }
     solids.fill(std::as_bytes(std::span(of_solids)));
     endless_solids.fill(std::as_bytes(std::span(of_endless_solids)));
     ground.fill(std::as_bytes(std::span(of_ground)));
     panes.fill(std::as_bytes(std::span(of_panes)));
+}
+
+double Geometry::clearance(const Vec3& point) const {
+    double least = infinity;
+    for (const Facet& facet : all) {
+        const Bounds box = facet.bounds();
+        const double from_plane = std::abs(glm::dot(point - facet.corners[0], unit_or(facet.area_vector(), Vec3(0.0))));
+        least = std::min(least, std::max(from_plane, glm::distance(point, glm::clamp(point, box.low, box.high))));
+    }
+    return least;
 }
 
 Facets solid_facets(const World& world) {

@@ -14,7 +14,7 @@ struct Post {
     double bloom = 0;
     bool dither = true;
 
-    float gain() const { return static_cast<float>(portable::pow(2, exposure)); }
+    double gain() const { return portable::pow(2, exposure); }
     Fields fields() {
         return {{"exposure", slot(exposure, {-30, 30, "stops"}), "Each stop doubles the light."},
                 {"tonemap", slot(tonemap, tonemap_names),

@@ -24,7 +24,8 @@ Shot shot_of(const Staging& staging, const Facets& solids) {
             .cast = staging.cast,
             .setting = {world.lights, world.ground_albedo(), solids},
             .haze_distance = world.haze ? world.haze->distance : infinity,
-            .haze_color = world.haze_color()};
+            .haze_color = world.haze_color(),
+            .gain = staging.post.gain()};
 }
 
 }  // namespace
@@ -39,8 +40,7 @@ struct Renderer::State {
           finish(staging.size, staging.post),
           splat_pass((splatter == Splatter::cpu ? make_tile_pass : make_quad_pass)(staging, maker.atlas())),
           readback(finish.pixels(), staging.size, !is_software) {
-        if (layers)
-            world.emplace(staging.world, solids, maker.view(), camera_is_still ? still_samples : moving_samples);
+        if (layers) world.emplace(staging, solids, camera_is_still ? still_samples : moving_samples);
     }
 
     FrameRate fps;

@@ -15,6 +15,9 @@ struct Staging {
     World world;  ///< Its props include the visible colliders.
     Post post;
     std::vector<Cast> cast;  ///< One for each emitter, in order.
+
+    /// Exposed.
+    glm::vec3 background() const { return world.background.rgb * post.gain(); }
 };
 
 }  // namespace plume

@@ -73,7 +73,7 @@ Staging staging_of(const Scene& scene) {
         if (entry.visible) staging.world.props.push_back(prop_of(entry));
     }
     for (const auto& [emitter, look] : scene.emitters) {
-        staging.cast.push_back({look, emitter.detail_of(scene.output.detail), emitter.position.bounds().center()});
+        staging.cast.push_back({look, emitter.detail_of(scene.output.detail), emitter.position});
     }
     return staging;
 }

@@ -58,7 +58,7 @@ struct Look {
 struct Cast {
     Look look;
     double detail = 1;
-    Vec3 position{0.0};  ///< Of the emitter, if it stands still; the middle of its travels if not.
+    VectorValue position;
 };
 
 }  // namespace plume

@@ -87,14 +87,17 @@ HWY_INLINE Outline outline_of(const Sprites& sprites, size_t row, Floats radius,
         const Floats foreshortening = hn::IfThenElseZero(moves, speed / length({speed, velocity.z}));
         height = height * mix(all(1), load(*sprites.stretch, row), foreshortening);
     }
-    if (!sprites.angle.uniform() || sprites.angle[0] != 0) {
+    const bool turned = !sprites.angle.uniform() || sprites.angle[0] != 0;
+    const bool askew = turned || sprites.stretch != nullptr;
+    if (turned) {
         const Floats turns = load(sprites.angle, row) * all(1.F / 360);
         const Floats cosine = cos_turns(turns);
         const Floats sine = sin_turns(turns);
         down = {down.x * cosine + down.y * sine, down.y * cosine - down.x * sine};
     }
     const Floats true_area = width * height;
-    const float least_radius = rules_of(sprites.texture.footprint).least_radius;
+    // A square of one pixel keeps its sum only while it lies along the grid.
+    const float least_radius = std::max(rules_of(sprites.texture.footprint).least_radius, askew ? 1.F : 0.F);
     width = hn::Max(width, all(least_radius));
     height = hn::Max(height, all(least_radius));
     return {
@@ -230,6 +233,8 @@ void project_rows(const Lens& lens, const Sprites& sprites, Splat* splats, Pixel
             const Floats clear = exp(hn::Max(distance * all(static_cast<float>(-1 / lens.haze_distance)), all(-20)));
             light = light * clear + all3(lens.haze_color) * (alpha * (all(1) - clear));
         }
+
+        light = light * all(static_cast<float>(lens.gain));
 
         const size_t count = std::min(lanes, block.count - row);
         const Mask shows = hn::Max(hn::Max(light.x, light.y), hn::Max(light.z, alpha)) > all(1e-12F);

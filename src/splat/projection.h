@@ -15,6 +15,7 @@ struct Lens {
     double near_fade = 0;
     double haze_distance = infinity;
     Vec3 haze_color{0.0};
+    double gain = 1;
 };
 
 /// A block of particles with their final looks.

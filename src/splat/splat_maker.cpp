@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace plume {
-namespace {
-
-/// The metres that the picture's height spans where `point` is.
-double picture_height_at(const View& view, const Vec3& point) {
-    return view.height_at(std::max(view.depth_of(point), 0.25 * view.target_depth));
-}
-
-}  // namespace
 
 SplatMaker::SplatMaker(Shot shot)
     : shot_(std::move(shot)),
@@ -18,8 +10,10 @@ SplatMaker::SplatMaker(Shot shot)
             .shutter_seconds = shot_.camera.shutter / 360 / shot_.fps.per_second(),
             .near_fade = shot_.camera.near_fade,
             .haze_distance = shot_.haze_distance,
-            .haze_color = shot_.haze_color} {
-    Bounds lit_places;
+            .haze_color = shot_.haze_color,
+            .gain = shot_.gain} {
+    std::vector<VectorValue> lit_places;
+    double fire_spacing = infinity;
     std::vector<Role*> fire_roles;
     std::vector<Vec3> fire_places;
     for (const auto& [look, detail, position] : shot_.cast) {
@@ -30,33 +24,32 @@ SplatMaker::SplatMaker(Shot shot)
             Role{*sprite, atlas_.add(sprite->texture), Appearance(look, detail), Track(sprite->angle, "angle")});
         if (sprite->stretch) role->stretch.emplace(*sprite->stretch, "stretch");
         needs_sort_ = needs_sort_ || sprite->blend == Blend::alpha;
-        if (sprite->lit) lit_places.grow(position);
+        if (sprite->lit) lit_places.push_back(position);
         if (look.temperature && shot_.setting.lights.fire > 0) {
-            role->fire = std::make_unique<FireLight>(look, detail, role->texture.fill, position,
-                                                     picture_height_at(view(), position));
+            const Framing framing(shot_.camera, shot_.size, {position});
+            role->fire = std::make_unique<FireLight>(look, detail, role->texture.fill, framing);
+            fire_spacing = std::min(fire_spacing, 0.25 * framing.at(0).picture_height);
             fire_roles.push_back(role.get());
-            fire_places.push_back(position);
+            fire_places.push_back(position.bounds().center());
         }
     }
-    const std::vector<size_t> groups = group_by_place(fire_places, 0.25 * view().height_at(view().target_depth));
+    const std::vector<size_t> groups = group_by_place(fire_places, fire_spacing);
     for (size_t index = 0; index < groups.size(); ++index) {
         fire_roles[index]->fire_group = groups[index];
         fires_.resize(std::max(fires_.size(), groups[index] + 1));
     }
     if (lit_places.empty()) return;
-    smoke_focus_ = lit_places.center();
-    smoke_cell_ = picture_height_at(view(), smoke_focus_) / static_cast<double>(shot_.setting.lights.smoke.resolution);
-    smoke_.emplace(shot_.setting, smoke_window(view()), smoke_cell_);
+    const Framing& framing = smoke_framing_.emplace(shot_.camera, shot_.size, lit_places);
+    smoke_.emplace(shot_.setting, framing.region(), smoke_cell(framing.at(0)));
 }
 
-/// A cube a little wider than a 16:9 picture, on the line of sight. Smoke beyond it takes the light of its sides.
-Bounds SplatMaker::smoke_window(const View& view) const {
-    const Vec3 center = view.eye + view.forward * std::max(view.depth_of(smoke_focus_), 0.0);
-    return Bounds{center, center}.padded(smoke_cell_ * static_cast<double>(shot_.setting.lights.smoke.resolution));
+double SplatMaker::smoke_cell(const Framing::Moment& moment) const {
+    return moment.picture_height / static_cast<double>(shot_.setting.lights.smoke.resolution);
 }
 
 WorldLight SplatMaker::world_light() const {
     WorldLight light{view(), fires_};
+    for (Lamp& fire : light.fires) fire.intensity *= shot_.gain;
     if (!has_smoke_ || !smoke_ || smoke_->sun_depth().empty()) return light;
     const Lights& lights = shot_.setting.lights;
     const Vec3 sunward = unit_or(lights.sun.direction, {0, 1, 0});
@@ -86,7 +79,10 @@ void SplatMaker::survey(const Simulation::Part& part) {
     density_.add(part.index, part.first_row, part.batch.block, traits.size, cover);
 }
 
-void SplatMaker::light(const Simulation& simulation) {
+void SplatMaker::light(const Simulation& simulation, double time) {
+    for (const std::unique_ptr<Role>& role : roles_) {
+        if (role && role->fire) role->fire->begin(time);
+    }
     if (smoke_) density_.begin(simulation.part_count(), simulation.row_bound());
     simulation.visit([this](const Simulation::Part& part) { survey(part); });
     std::fill(fires_.begin(), fires_.end(), Lamp{});
@@ -95,10 +91,10 @@ void SplatMaker::light(const Simulation& simulation) {
         Lamp lamp = role->fire->lamp();
         lamp.intensity *= shot_.setting.lights.fire;
         fires_[role->fire_group] = merged(std::array{fires_[role->fire_group], lamp});
-        role->fire->clear();
     }
     if (!smoke_) return;
-    has_smoke_ = density_.finish(smoke_window(view()), smoke_cell_);
+    const Framing::Moment moment = smoke_framing_->at(time);
+    has_smoke_ = density_.finish(moment.window, smoke_cell(moment));
     if (has_smoke_) smoke_->update(density_, view(), fires_);
 }
 
@@ -137,7 +133,7 @@ void SplatMaker::make(const Simulation::Part& part) {
 void SplatMaker::capture(const Simulation& simulation, double time) {
     lens_.view = View(shot_.camera, shot_.size, time);
     if (!shot_.camera.is_still()) lens_.later_view = View(shot_.camera, shot_.size, time + lens_.shutter_seconds);
-    if (smoke_ || !fires_.empty()) light(simulation);
+    if (smoke_ || !fires_.empty()) light(simulation, time);
 
     const size_t rows = simulation.row_bound();
     make_room(splats_.splats, rows);

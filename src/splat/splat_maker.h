@@ -17,6 +17,7 @@ struct Shot {
     Setting setting;
     double haze_distance = infinity;
     Vec3 haze_color{0.0};
+    double gain = 1;  ///< The exposure. It is applied at once, so that half floats can hold any scene's light.
 };
 
 /// Turns particles into sorted splats: looks, light, projection and culling. Both splatters start from here.
@@ -29,11 +30,7 @@ public:
     const Splats& splats() const { return splats_; }
     const Atlas& atlas() const { return atlas_; }
     const View& view() const { return lens_.view; }
-    /// The light of the glowing particles. Their number never changes, and is at most `most_fire_lights`.
-    std::span<const Lamp> fires() const { return fires_; }
     WorldLight world_light() const;
-    /// Null while no particle is lit.
-    const SmokeLight* smoke() const { return has_smoke_ && smoke_ ? &*smoke_ : nullptr; }
 
 private:
     /// An emitter that is drawn.
@@ -47,9 +44,9 @@ private:
         size_t fire_group = 0;
     };
 
-    Bounds smoke_window(const View& view) const;
+    double smoke_cell(const Framing::Moment& moment) const;
     void survey(const Simulation::Part& part);
-    void light(const Simulation& simulation);
+    void light(const Simulation& simulation, double time);
     void make(const Simulation::Part& part);
 
     Shot shot_;
@@ -58,8 +55,7 @@ private:
     std::vector<std::unique_ptr<Role>> roles_;  ///< Null for an emitter that is not drawn.
     bool needs_sort_ = false;
 
-    Vec3 smoke_focus_{0.0};
-    double smoke_cell_ = 1;
+    std::optional<Framing> smoke_framing_;
     Density density_;
     std::optional<SmokeLight> smoke_;
     bool has_smoke_ = false;

@@ -114,7 +114,6 @@ private:
 template <class Behind>
 HWY_INLINE void compose(const Composition& out, const TileJob& job, const Canvas& canvas, const Behind& behind) {
     constexpr int blocks_across = tile_width / block_side;
-    const Floats gain = all(out.gain);
     const int width = std::min(tile_width, out.size.width - job.left);
     const int height = std::min(tile_height, out.size.height - job.top);
     for (int top = 0; top < height; top += block_side) {
@@ -131,7 +130,7 @@ HWY_INLINE void compose(const Composition& out, const TileJob& job, const Canvas
                 const Floats y = from_middle(hn::ShiftRight<2>(pixel), job.top + top, out.size.height);
                 const float* laid = canvas.block(block) + part;
                 const Floats showing = hn::Load(float_tag, laid + 3 * block_pixels);
-                const Floats3 light = (load3(laid) + behind(block, part, x, y) * showing) * gain;
+                const Floats3 light = load3(laid) + behind(block, part, x, y) * showing;
                 hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(showing), half_tag,
                                       halves[column] + 4 * part);
             }

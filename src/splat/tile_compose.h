@@ -11,7 +11,6 @@ using HalfPixel = std::array<uint16_t, 4>;
 struct Composition {
     const WorldLight& light;
     glm::vec3 background;
-    float gain;
     Size size;
     HalfPixel* frame;
 };

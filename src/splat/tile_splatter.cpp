@@ -59,12 +59,11 @@ void cut_tile(const Backdrop& world, Size size, glm::ivec2 origin, TileBackdrop&
 
 }  // namespace
 
-TileSplatter::TileSplatter(Size size, glm::vec3 background, float gain)
+TileSplatter::TileSplatter(Size size, glm::vec3 background)
     : size_(size),
       columns_(tiles_over(size.width, tile_width)),
       rows_(tiles_over(size.height, tile_height)),
       background_(background),
-      gain_(gain),
       frame_(size.area()),
       plain_(static_cast<size_t>(columns_) * rows_),
       lists_(plain_.size()) {}
@@ -144,7 +143,7 @@ void TileSplatter::draw_band(const Splats& splats, const Atlas& atlas, const Wor
         if (std::exchange(plain_[tile], plain) != 0 && plain) return;
         static thread_local Canvas canvas;
         lay_splats(job, canvas);
-        compose_tile({light, background_, gain_, size_, frame_.data()}, job, canvas);
+        compose_tile({light, background_, size_, frame_.data()}, job, canvas);
     });
 }
 

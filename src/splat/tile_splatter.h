@@ -14,9 +14,8 @@ struct Backdrop {
 /// splats' order, so the picture does not depend on the threads.
 class TileSplatter {
 public:
-    /// `background` is what lies behind until a backdrop is set. `gain` is the exposure, which brings the light into
-    /// the range of half floats.
-    explicit TileSplatter(Size size, glm::vec3 background = glm::vec3(0), float gain = 1);
+    /// `background` is what lies behind until a backdrop is set.
+    explicit TileSplatter(Size size, glm::vec3 background = glm::vec3(0));
 
     void set_backdrop(const Backdrop& backdrop);
 
@@ -38,7 +37,6 @@ private:
     int columns_;
     int rows_;
     glm::vec3 background_;
-    float gain_;
     LargeArray<TileBackdrop> backdrop_;
     LargeArray<HalfPixel> frame_;
     std::vector<uint8_t> plain_;  ///< For each tile: whether the frame holds the world there, untouched.

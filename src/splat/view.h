@@ -21,7 +21,7 @@ struct View {
 
     double depth_of(const Vec3& point) const { return glm::dot(point - eye, forward); }
     /// Nothing nearer is drawn.
-    double near_depth() const { return 1e-3 * target_depth; }
+    double near_depth() const { return glm::min(1e-3 * target_depth, 0.01); }
     /// The metres that the picture's height spans.
     double height_at(double depth) const { return size.height * (perspective ? depth : 1) / focal_length; }
 };

@@ -18,7 +18,7 @@ struct SmokeShadow {
 /// What one frame's particles do to the light of the world.
 struct WorldLight {
     const View& view;
-    std::span<const Lamp> fires;
+    std::vector<Lamp> fires;  ///< Exposed.
     std::optional<SmokeShadow> shadow;
 };
 

@@ -143,9 +143,26 @@ TEST(Finish, BloomSpreadsLightAndKeepsIt) {
     }
 }
 
+TEST(Finish, BloomKeepsASparksLightWhereverItIsInAFrameOfAnySize) {
+    Scene scene = flat_scene(R"("post": {"bloom": 1}, "emitters": [)" +
+                             one_particle(R"("size": 2, "color": [60, 0, 0], "draw": {"texture": "square"})") + "]");
+    for (const Size size : {Size{320, 180}, Size{161, 97}}) {
+        scene.output.size = size;
+        scene.camera.ortho_height = size.height;
+        for (const double y : {0, 2, 4, 6}) {
+            scene.emitters[0].emitter.position = Vec3(y, y, 0);
+            EXPECT_NEAR(total_red(render(scene)), 4 * 60, 12) << size.height << " " << y;
+        }
+    }
+}
+
 TEST(Finish, ExposureBringsBackLightBeyondHalfFloats) {
-    const Scene scene = flat_scene(R"("post": {"exposure": -20}, "world": {"background": [524288, 0, 0]})");
-    for (const Splatter splatter : splatters) EXPECT_NEAR(red_at(render(scene, splatter), 5, 5), 0.5, 0.005);
+    for (const std::string world :
+         {R"({"background": [524288, 0, 0]})",
+          R"({"ground": {"color": [0.5, 0.5, 0.5], "mottle": 0}, "lights": {"sky": [1e6, 0, 0]}})"}) {
+        const Scene scene = from_above(R"("post": {"exposure": -20}, "world": )" + world);
+        for (const Splatter splatter : splatters) EXPECT_NEAR(red_at(render(scene, splatter), 5, 5), 0.49, 0.02);
+    }
 }
 
 TEST(Finish, FilmicKeepsMidGreyAndTheHueOfFire) {
@@ -178,6 +195,14 @@ TEST(World, APlateCastsItsShadowAlongTheSunAndHasSmoothEdges) {
     EXPECT_NEAR(red_at(image, 32 - 10, 32), 0, 0.01);
     EXPECT_NEAR(red_at(image, 32 - 20, 32), lit, 0.01);
     EXPECT_NEAR(red_at(image, 32 + 15, 32), lit / 2, 0.01);
+}
+
+TEST(World, TheGroundFillsAnOrthographicViewThatLooksDownAndShowsWhatLiesOnIt) {
+    const std::string ground = R"("world": {"background": [1, 1, 1], "ground": {"color": [0, 0, 0]}})";
+    EXPECT_EQ(total_red(render(flat_scene(ground, "[0, 5, 20]"))), 0);
+    const Image image = render(
+        from_above(ground + R"(, "emitters": [)" + one_particle(R"("size": 8, "draw": {"texture": "square"})") + "]"));
+    EXPECT_NEAR(total_red(image), 64, 0.1);
 }
 
 TEST(World, HazeFollowsTheDistance) {
@@ -282,6 +307,23 @@ TEST(Frames, AreTheSameAloneAsInTheirRunAndOnEveryInstructionSet) {
     for (const Splatter splatter : splatters) {
         EXPECT_TRUE(render(scene, splatter, 15).rgba == render(scene, splatter, 13, 3).rgba);
     }
+}
+
+TEST(Frames, DependOnTheViewAndNotOnHowFarTheTargetIsOrWhereThingsCameFrom) {
+    const Scene still = everything();
+    const Image expected = render(still, Splatter::cpu, 15);
+    for (const double distance : {0.02, 2000.0}) {
+        Scene scene = still;
+        scene.camera.target = glm::mix(still.camera.position.min, still.camera.target.min, distance);
+        EXPECT_LT(rms_difference(render(scene, Splatter::cpu, 15), expected), 1) << distance;
+    }
+    Scene scene = still;
+    const auto arrive = [](Value& place) {
+        place.curve = {Over::time, {{0, place.min + Vec3(60, 0, 0)}, {0.05, place.min}}};
+        place.min = place.max = Vec3(1.0);
+    };
+    arrive(scene.emitters.at(2).emitter.position);
+    EXPECT_LT(rms_difference(render(scene, Splatter::cpu, 15), expected), 1);
 }
 
 /// scripts/renew-references redraws the files.

@@ -155,7 +155,7 @@ TEST(Staging, OnlyVisibleCollidersBecomeProps) {
     ASSERT_EQ(staging.world.props.size(), 1);
     EXPECT_EQ(std::get<Box>(staging.world.props[0].geometry).size, Vec3(1, 2, 3));
     EXPECT_TRUE(std::holds_alternative<Glass>(staging.world.props[0].material));
-    EXPECT_EQ(staging.cast.at(0).position, Vec3(1, 2, 3));
+    EXPECT_EQ(staging.cast.at(0).position.bounds().center(), Vec3(1, 2, 3));
     EXPECT_EQ(staging.cast.at(0).detail, 4);
     EXPECT_EQ(staging.cast.at(1).detail, 1);
 }

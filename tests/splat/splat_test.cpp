@@ -63,12 +63,12 @@ struct Stage {
         return setup.emitters.back();
     }
 
-    Layer draw(double time = 0, float gain = 1) const {
+    Layer draw(double time = 0) const {
         Simulation simulation(setup);
         simulation.advance_to(time);
         SplatMaker maker(shot);
         maker.capture(simulation, time);
-        TileSplatter splatter(frame, glm::vec3(0), gain);
+        TileSplatter splatter(frame);
         const auto pixels = splatter.draw(maker.splats(), maker.atlas(), maker.world_light());
         return {{pixels.begin(), pixels.end()}};
     }
@@ -354,8 +354,8 @@ Vec3 glow_of(double kelvin) {
     look.temperature = kelvin;
     std::get<Sprite>(look.draw).unit_temperature = 1500;
     stage.add(look);
-    const double gain = std::min(blackbody_xyz(1500).y / blackbody_xyz(kelvin).y, 1e6);
-    return stage.draw(0, static_cast<float>(gain)).light_at(0, 0) / gain;
+    stage.shot.gain = std::min(blackbody_xyz(1500).y / blackbody_xyz(kelvin).y, 1e6);
+    return stage.draw().light_at(0, 0) / stage.shot.gain;
 }
 
 TEST(Blackbody, LiesOnThePlanckianLocus) {

@@ -25,27 +25,20 @@ Bloom::Bloom(Size frame)
     }
 }
 
-const gl::Texture& Bloom::blur(const gl::Texture& frame) const {
+gl::Uniforms Bloom::blur(const gl::Texture& frame) const {
     const gl::Texture* source = &frame;
-    for (const gl::Surface& level : shrunk_) {
-        gl::draw({level.target,
-                  down_,
-                  screen_,
-                  {{"source", source}, {"pixel_size", level.texture.pixel_size()}, {"reach", source->pixel_size()}}});
+    const auto draw = [&](const gl::Surface& level, const gl::Program& program, float step, const gl::Uniforms& more) {
+        const gl::Uniforms taps{{"source", source}, {"texel_size", source->pixel_size()}, {"texels_per_pixel", step}};
+        gl::draw({level.target, program, screen_, taps + more});
         source = &level.texture;
-    }
+    };
+    for (const gl::Surface& level : shrunk_) draw(level, down_, source == &frame ? 4 : 2, {});
     for (size_t level = mixed_.size(); level-- > 0;) {
         const size_t widths = mixed_.size() - level + 1;
-        gl::draw({mixed_[level].target,
-                  up_,
-                  screen_,
-                  {{"own", &shrunk_[level + 1].texture},
-                   {"wider", source},
-                   {"pixel_size", mixed_[level].texture.pixel_size()},
-                   {"own_share", widths <= most_widths ? 1.F / static_cast<float>(widths) : 0.F}}});
-        source = &mixed_[level].texture;
+        const float own_share = widths <= most_widths ? 1.F / static_cast<float>(widths) : 0.F;
+        draw(mixed_[level], up_, 0.5F, {{"own", &shrunk_[level + 1].texture}, {"own_share", own_share}});
     }
-    return *source;
+    return {{"glow", source}, {"glow_per_pixel", source->pixel_size() / (shrunk_.size() > 1 ? 8.F : 4.F)}};
 }
 
 }  // namespace plume

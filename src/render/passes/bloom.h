@@ -12,8 +12,8 @@ class Bloom {
 public:
     explicit Bloom(Size frame);
 
-    /// `frame` is sampled linearly.
-    const gl::Texture& blur(const gl::Texture& frame) const;
+    /// `frame` is sampled linearly. Gives the uniforms by which shaders/finish.frag reads the glow.
+    gl::Uniforms blur(const gl::Texture& frame) const;
 
 private:
     gl::Mesh screen_ = gl::Mesh::screen();

@@ -17,8 +17,7 @@ gl::Uniforms fire_uniforms(std::span<const Lamp> fires) {
 }  // namespace
 
 ComposePass::ComposePass(const Staging& staging)
-    : background_(staging.world.background.rgb),
-      gain_(staging.post.gain()),
+    : background_(staging.background()),
       program_(load_program("screen.vert", "compose.frag", {{"WORLD", !staging.world.is_empty()}})),
       frame_(staging.size, gl::Format::rgba16f, gl::Sampling::linear) {}
 
@@ -32,7 +31,6 @@ const gl::Texture& ComposePass::draw(const gl::Texture& splats, const gl::Unifor
     const auto volume = gl::Texture::volume({lattice.count.x, lattice.count.z, lattice.count.y}, shadow.sun_depth);
     const gl::Uniforms own{{"splats", &splats},
                            {"background", background_},
-                           {"gain", gain_},
                            {"smoke_depth", &volume},
                            {"smoke_low", glm::vec3(lattice.origin())},
                            {"smoke_high", glm::vec3(lattice.origin() + Vec3(lattice.count - 1) * lattice.cell)},

@@ -20,11 +20,10 @@ FinishPass::FinishPass(Size size, const Post& post)
 
 void FinishPass::draw(const gl::Texture& frame, int64_t number) const {
     gl::Uniforms uniforms{{"frame", &frame},
-                          {"pixel_size", frame.pixel_size()},
                           {"bloom", static_cast<float>(post_.bloom)},
                           {"dither", post_.dither ? dither_width : 0.F},
                           {"dither_phase", static_cast<float>(glm::fract(0.6180339887 * static_cast<double>(number)))}};
-    if (bloom_) uniforms.push_back({"glow", &bloom_->blur(frame)});
+    if (bloom_) uniforms = uniforms + bloom_->blur(frame);
     gl::draw({pixels_.target, program_, screen_, uniforms});
 }
 

@@ -61,11 +61,10 @@ glm::mat4 cube_face(const glm::vec4& spark, int face) {
     return to_clip;
 }
 
-Bounds region_in_view(const Bounds& solids, const View& view) {
-    const Vec3 target = view.eye + view.forward * view.target_depth;
-    const double reach = 2.5 * view.height_at(view.target_depth);
-    const Vec3 center = glm::clamp(target, solids.low, solids.high);
-    return {glm::max(solids.low, center - reach), glm::min(solids.high, center + reach)};
+/// The part of `solids` that is within `seen`, or else the part nearest to it.
+Bounds part_within(const Bounds& solids, const Bounds& seen) {
+    const Vec3 center = glm::clamp(seen.center(), solids.low, solids.high);
+    return {glm::max(solids.low, center - 0.5 * seen.size()), glm::min(solids.high, center + 0.5 * seen.size())};
 }
 
 }  // namespace
@@ -87,8 +86,9 @@ ShadowMaps::Beams::Beams(std::vector<glm::vec4> towards_light, int side, const B
     }
 }
 
-ShadowMaps::ShadowMaps(const gl::Mesh& solids, Bounds bounds, const Lights& lights, const View& view, int sample_count)
-    : region_(region_in_view(bounds, view)),
+ShadowMaps::ShadowMaps(const gl::Mesh& solids, Bounds bounds, const Lights& lights, const Bounds& seen,
+                       int sample_count)
+    : region_(part_within(bounds, seen)),
       sun_(sun_directions(lights.sun, sample_count), 1024, region_, bounds),
       sky_(sky_directions(sample_count), 384, region_, bounds),
       sparks_(sparks_of(lights.hearth, sample_count * hearth_sparks)),
@@ -104,7 +104,7 @@ ShadowMaps::ShadowMaps(const gl::Mesh& solids, Bounds bounds, const Lights& ligh
                   {{"origin", glm::vec3(0)}, {"to_clip", to_clip}},
                   gl::Blending::none,
                   gl::Depth::test_and_write,
-                  true});
+                  1});
     };
     for (const Beams* beams : {&sun_, &sky_}) {
         for (size_t layer = 0; layer < beams->to_clip.size(); ++layer) {

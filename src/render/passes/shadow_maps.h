@@ -2,15 +2,14 @@
 
 #include "gl/draw.h"
 #include "splat/lights.h"
-#include "splat/view.h"
 
 namespace plume {
 
 /// Depth maps of the solids from many points of the sun, the sky and the hearth: a few for each sample of the world.
 class ShadowMaps {
 public:
-    /// `bounds` holds the solids. The maps are spent on the part of it round what `view` looks at.
-    ShadowMaps(const gl::Mesh& solids, Bounds bounds, const Lights& lights, const View& view, int sample_count);
+    /// `bounds` holds the solids. The maps are spent on the part of it that is `seen`.
+    ShadowMaps(const gl::Mesh& solids, Bounds bounds, const Lights& lights, const Bounds& seen, int sample_count);
 
     /// Those of shaders/shadows.glsl.
     gl::Uniforms uniforms(int sample) const;

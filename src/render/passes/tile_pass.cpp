@@ -11,7 +11,7 @@ public:
     TilePass(const Staging& staging, const Atlas& atlas)
         : atlas_(atlas),
           frame_(staging.size, gl::Format::rgba16f, gl::Sampling::linear),
-          splatter_(staging.size, staging.world.background.rgb, staging.post.gain()) {}
+          splatter_(staging.size, staging.background()) {}
 
     void set_world(const WorldLayers& world) override {
         splatter_.set_backdrop({world.steady.download(), world.sunlit.download(), world.albedo.download(),

@@ -4,6 +4,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "render/shaders.h"
+#include "splat/framing.h"
 
 namespace plume {
 namespace {
@@ -18,12 +19,14 @@ glm::vec2 jitter_of(int sample, int count) {
     return (glm::vec2(sample, sample * 3 % count) + 0.5F) / static_cast<float>(count) - 0.5F;
 }
 
-/// For points that are measured from the eye. A perspective has no far limit.
-glm::mat4 to_clip(const View& view, glm::vec2 jitter) {
+/// For points that are measured from the eye. A perspective has no far limit, and its near limit is as far off as the
+/// `clearance` round the eye allows, which keeps the depths precise at any scale.
+glm::mat4 to_clip(const View& view, double clearance, glm::vec2 jitter) {
     const glm::dvec4 w = view.perspective ? glm::dvec4(view.forward, 0) : glm::dvec4(0, 0, 0, 1);
-    const double reach = 500 * std::max(view.target_depth, view.height_at(1));
-    const glm::dvec4 z =
-        view.perspective ? glm::dvec4(view.forward, -10 * view.near_depth()) : glm::dvec4(view.forward / reach, -1);
+    const double to_corner = glm::length(Vec3(view.size.width / 2.0, view.size.height / 2.0, view.focal_length));
+    const double near = std::max(0.5 * clearance * view.focal_length / to_corner, view.near_depth());
+    const double reach = 500 * std::max(clearance, view.height_at(1));
+    const glm::dvec4 z = view.perspective ? glm::dvec4(view.forward, -2 * near) : glm::dvec4(view.forward / reach, -1);
     const glm::dvec4 x = glm::dvec4(view.right * view.focal_length, 0) + w * double{jitter.x};
     const glm::dvec4 y = glm::dvec4(view.down * view.focal_length, 0) + w * double{jitter.y};
     return glm::transpose(glm::dmat4(x * (2.0 / view.size.width), y * (2.0 / view.size.height), z, w));
@@ -73,12 +76,22 @@ Switches sky_switches(const World& world) {
             {"HAZE", world.haze.has_value()}};
 }
 
-std::optional<ShadowMaps> shadows_of(const Geometry& geometry, const Facets& solids, const Lights& lights,
-                                     const View& view, int sample_count) {
+/// Shadows are kept for a few widths of the picture round the emitters and round the solid nearest to the camera.
+std::optional<ShadowMaps> shadows_of(const Geometry& geometry, const Facets& solids, const Staging& staging,
+                                     int sample_count) {
     if (solids.empty()) return std::nullopt;
+    const Vec3 eye = View(staging.camera, staging.size, 0).eye;
     Bounds bounds;
-    for (const Facet& facet : solids) bounds.grow(facet.bounds());
-    return ShadowMaps(geometry.solids, bounds, lights, view, sample_count);
+    Vec3 nearest = solids.front().corners[0];
+    for (const Facet& facet : solids) {
+        bounds.grow(facet.bounds());
+        if (glm::distance(facet.corners[0], eye) < glm::distance(nearest, eye)) nearest = facet.corners[0];
+    }
+    std::vector<VectorValue> emitters;
+    for (const Cast& cast : staging.cast) emitters.push_back(cast.position);
+    Bounds seen = Framing(staging.camera, staging.size, {nearest}).region();
+    if (!emitters.empty()) seen.grow(Framing(staging.camera, staging.size, emitters).region());
+    return ShadowMaps(geometry.solids, bounds, staging.world.lights, seen.padded(largest(seen.size())), sample_count);
 }
 
 }  // namespace
@@ -97,7 +110,7 @@ struct WorldPass::SolidSums {
     gl::Texture buffer{size, Format::depth};
     gl::Texture steady{size, Format::rgba16f}, sunlit{size, Format::rgba16f}, albedo{size, Format::rgba16f};
     gl::Texture normal{size, Format::rgba32f}, depth{size, Format::rgba32f};
-    gl::Target depth_only = gl::Target({}, &buffer);
+    gl::Target depth_only{{}, &buffer};
     gl::Target target{{&steady, &sunlit, &albedo, &normal, &depth}, &buffer};
 };
 
@@ -108,17 +121,20 @@ struct WorldPass::GlassSums {
     gl::Target target{{&sheen, &cover}, &solids.buffer};
 };
 
-WorldPass::WorldPass(const World& world, const Facets& solids, const View& first_view, int sample_count)
+WorldPass::WorldPass(const Staging& staging, const Facets& solids, int sample_count)
     : sample_count_(sample_count),
-      geometry_(world, first_view),
-      shadows_(shadows_of(geometry_, solids, world.lights, first_view, sample_count)),
-      settings_(light_uniforms(world) + air_uniforms(world)),
+      geometry_(staging.world, View(staging.camera, staging.size, 0)),
+      shadows_(shadows_of(geometry_, solids, staging, sample_count)),
+      settings_(light_uniforms(staging.world) + air_uniforms(staging.world)),
       depth_(load_program("geometry.vert", "depth.frag")),
-      sky_(load_program("screen.vert", "sky.frag", sky_switches(world))),
-      ground_(solid_program(world, true)),
-      solid_(solid_program(world, false)),
+      sky_(load_program("screen.vert", "sky.frag", sky_switches(staging.world))),
+      ground_(solid_program(staging.world, true)),
+      solid_(solid_program(staging.world, false)),
       glass_(load_program("geometry.vert", "glass.frag")),
       resolve_(load_program("screen.vert", "resolve.frag", {{"GLASS", !geometry_.panes.empty()}})) {
+    const World& world = staging.world;
+    settings_.push_back({"gain", static_cast<float>(staging.post.gain())});
+    if (world.ground) ground_height_ = world.ground->height;
     if (world.sky && world.sky->file) {
         settings_.push_back({"sky_picture", &sky_picture_.emplace(gl::Texture::picture(*world.sky->file->image))});
     }
@@ -140,19 +156,19 @@ gl::Program WorldPass::solid_program(const World& world, bool is_ground) const {
                          {"HEARTH", shadows_ && world.lights.hearth}});
 }
 
-void WorldPass::add_solids(const gl::Uniforms& uniforms, const SolidSums& sums) const {
+void WorldPass::add_solids(const View& view, const gl::Uniforms& uniforms, const SolidSums& sums) const {
+    // The lower part of an orthographic view may start under the ground, and would see the sky through it.
+    const bool extend_ground = !view.perspective && view.forward.y < 0 && view.eye.y > ground_height_;
+    const auto draw_all = [&](const gl::Target& target, const gl::Program& solid, const gl::Program& ground,
+                              gl::Blending blending, gl::Depth depth) {
+        gl::draw({target, solid, geometry_.solids, uniforms, blending, depth});
+        gl::draw({target, solid, geometry_.endless_solids, uniforms, blending, depth, 1});
+        gl::draw({target, ground, geometry_.ground, uniforms, blending, depth, 2, extend_ground});
+    };
     // Depths come first, so that only what is seen is shaded and summed.
     sums.depth_only.clear_depth();
-    const std::array meshes{&geometry_.solids, &geometry_.endless_solids, &geometry_.ground};
-    for (const gl::Mesh* mesh : meshes) {
-        const bool is_ground = mesh == &geometry_.ground;
-        gl::draw({sums.depth_only, depth_, *mesh, uniforms, gl::Blending::none, gl::Depth::test_and_write, is_ground});
-    }
-    for (const gl::Mesh* mesh : meshes) {
-        const bool is_ground = mesh == &geometry_.ground;
-        gl::draw({sums.target, is_ground ? ground_ : solid_, *mesh, uniforms, gl::Blending::sum_and_max,
-                  gl::Depth::test, is_ground});
-    }
+    draw_all(sums.depth_only, depth_, depth_, gl::Blending::none, gl::Depth::test_and_write);
+    draw_all(sums.target, solid_, ground_, gl::Blending::sum_and_max, gl::Depth::test);
 }
 
 void WorldPass::add_glass(const gl::Uniforms& uniforms, const GlassSums& all, const GlassSums& front) const {
@@ -171,12 +187,13 @@ void WorldPass::draw(const View& view, const WorldLayers& layers) const {
         glass.emplace_back(new GlassSums{sums})->target.clear_colors(nothing);
     }
 
+    const double clearance = geometry_.all.empty() ? 0 : geometry_.clearance(view.eye);
     for (int sample = 0; sample < sample_count_; ++sample) {
         const glm::vec2 jitter = jitter_of(sample, sample_count_);
-        const gl::Uniforms uniforms = settings_ + camera_uniforms(view) +
-                                      (shadows_ ? shadows_->uniforms(sample) : gl::Uniforms{}) +
-                                      gl::Uniforms{{"origin", glm::vec3(view.eye)}, {"to_clip", to_clip(view, jitter)}};
-        add_solids(uniforms, sums);
+        const gl::Uniforms uniforms =
+            settings_ + camera_uniforms(view) + (shadows_ ? shadows_->uniforms(sample) : gl::Uniforms{}) +
+            gl::Uniforms{{"origin", glm::vec3(view.eye)}, {"to_clip", to_clip(view, clearance, jitter)}};
+        add_solids(view, uniforms, sums);
         if (!glass.empty()) add_glass(uniforms, *glass[0], *glass[1]);
     }
 

@@ -2,6 +2,7 @@
 
 #include "render/geometry.h"
 #include "render/passes/shadow_maps.h"
+#include "render/staging.h"
 
 namespace plume {
 
@@ -19,7 +20,7 @@ struct WorldLayers {
 class WorldPass {
 public:
     /// `solids` are those of `solid_facets`.
-    WorldPass(const World& world, const Facets& solids, const View& first_view, int sample_count);
+    WorldPass(const Staging& staging, const Facets& solids, int sample_count);
 
     void draw(const View& view, const WorldLayers& layers) const;
 
@@ -27,10 +28,11 @@ private:
     struct SolidSums;
     struct GlassSums;
     gl::Program solid_program(const World& world, bool is_ground) const;
-    void add_solids(const gl::Uniforms& uniforms, const SolidSums& sums) const;
+    void add_solids(const View& view, const gl::Uniforms& uniforms, const SolidSums& sums) const;
     void add_glass(const gl::Uniforms& uniforms, const GlassSums& all, const GlassSums& front) const;
 
     int sample_count_;
+    double ground_height_ = 0;
     Geometry geometry_;
     gl::Mesh screen_ = gl::Mesh::screen();
     std::optional<ShadowMaps> shadows_;

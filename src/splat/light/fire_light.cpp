@@ -99,14 +99,17 @@ std::vector<size_t> group_by_place(std::span<const Vec3> places, double spacing)
     return groups;
 }
 
-FireLight::FireLight(const Look& look, double detail, double fill, const Vec3& origin, double reach)
-    : fill_(fill), hides_(std::get<Sprite>(look.draw).blend == Blend::alpha) {
+FireLight::FireLight(const Look& look, double detail, double fill, Framing framing)
+    : framing_(std::move(framing)), fill_(fill), hides_(std::get<Sprite>(look.draw).blend == Blend::alpha) {
     const double widest = look.size.bounds().high.x;
-    units_ = {origin, reach, std::max(widest * widest * look.alpha.bounds().high.x / detail, 1e-30),
+    units_ = {Vec3(0.0), 1, std::max(widest * widest * look.alpha.bounds().high.x / detail, 1e-30),
               std::max(greatest_radiance(look, std::get<Sprite>(look.draw)), 1e-30)};
 }
 
-void FireLight::clear() {
+void FireLight::begin(double time) {
+    const Framing::Moment moment = framing_.at(time);
+    units_.origin = moment.center;
+    units_.length = 4 * moment.picture_height;  // the sums hold particles up to about this far from the origin
     for (std::atomic<int64_t>& sum : sums_) sum = 0;
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "splat/appearance.h"
+#include "splat/framing.h"
 
 namespace plume {
 
@@ -27,10 +28,11 @@ std::vector<size_t> group_by_place(std::span<const Vec3> places, double spacing)
 /// Sums an emitter's glowing particles into a lamp. The sums are integers, and so the same in any order.
 class FireLight {
 public:
-    /// `origin` is near the particles, and `reach` about as far as they go. `fill` is the texture's mean alpha.
-    FireLight(const Look& look, double detail, double fill, const Vec3& origin, double reach);
+    /// `framing` is that of the emitter. `fill` is the texture's mean alpha.
+    FireLight(const Look& look, double detail, double fill, Framing framing);
 
-    void clear();
+    /// Starts a frame's sums.
+    void begin(double time);
     /// From many threads at once. `light` is each particle's radiance.
     void add(const Block& block, const Appearance::Traits& traits, const Columns& light);
     Lamp lamp() const;
@@ -45,6 +47,7 @@ public:
     };
 
 private:
+    Framing framing_;
     Units units_;
     double fill_;
     bool hides_;

@@ -1,0 +1,44 @@
+#include "splat/framing.h"
+
+#include <algorithm>
+
+namespace plume {
+
+Framing::Framing(const Camera& camera, Size size, const std::vector<VectorValue>& subjects)
+    : camera_(camera), size_(size) {
+    const auto add_times = [this](const Value& value) {
+        if (!value.curve) return;
+        const std::vector<Key>& keys = value.curve->keys;
+        constexpr size_t most_times = 64;  // each costs a view
+        for (size_t index = 0; index < keys.size(); index += 1 + keys.size() / most_times)
+            key_times_.push_back(keys[index].x);
+        key_times_.push_back(keys.back().x);
+    };
+    for (Value subject : subjects) {
+        subject.min = subject.max = 0.5 * (subject.min + subject.max);
+        subjects_.emplace_back(subject);
+        add_times(subject);
+    }
+    add_times(camera.position);
+    add_times(camera.target);
+    add_times(camera.ortho_height.value_or(camera.fov));
+}
+
+Framing::Moment Framing::at(double time) const {
+    const View view(camera_, size_, time);
+    Bounds places;
+    for (const Spline& subject : subjects_) places.grow(subject.at(time));
+    // A subject may be all round the camera, as weather is.
+    const double least_distance = std::min(0.25 * view.target_depth, 2.5);
+    const double height = view.height_at(std::max(glm::distance(places.center(), view.eye), least_distance));
+    const Vec3 in_sight = view.eye + view.forward * std::max(view.depth_of(places.center()), 0.0);
+    return {places.center(), height, Bounds{in_sight, in_sight}.padded(height)};
+}
+
+Bounds Framing::region() const {
+    Bounds region;
+    for (const double time : key_times_) region.grow(at(time).window);
+    return region;
+}
+
+}  // namespace plume
