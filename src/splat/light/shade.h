@@ -9,8 +9,8 @@ namespace plume {
 struct Shade {
     static constexpr int side = 256;
 
-    /// Maps a square `width` across, round `center`. `blur` is the width of the shadow's edge. Both are in metres.
-    Shade(const Facets& solids, const Vec3& towards_light, const Vec3& center, double width, double blur);
+    /// Maps a square `width` across, round `middle`, from the direction `light`. `blur` is the width of the shadow's edge. Both are in metres.
+    Shade(const Facets& solids, const Vec3& light, const Vec3& middle, double width, double blur);
 
     glm::vec3 center;
     glm::vec3 towards_light;
