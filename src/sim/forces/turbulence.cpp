@@ -109,7 +109,7 @@ public:
     void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
         static thread_local Scratch scratch;
         // Not keyed by the force, so that the same particles are the core of every turbulence.
-        (stride.batch.dice() / "core").roll(scratch.shares);
+        if (has_core()) (stride.batch.dice() / "core").roll(scratch.shares);
         swirl(stride, scratch);
         add_scaled(pushes.air, strength, scratch.velocity, stride.batch.count());
         if (!glm::any(outer_.blows || core_.blows)) return;
@@ -123,14 +123,16 @@ private:
         Columns velocity, potential, ramp_gradient;
     };
 
+    bool has_core() const { return core_fraction_ > 0; }
+
     void take_core(Column& values, const Column& core_values, const Scratch& scratch, size_t count) const {
-        HWY_DYNAMIC_DISPATCH(choose_core)(values, core_values, scratch.shares, core_fraction_, count);
+        if (has_core()) HWY_DYNAMIC_DISPATCH(choose_core)(values, core_values, scratch.shares, core_fraction_, count);
     }
 
     void swirl(const Stride& stride, Scratch& scratch) const {
         const size_t count = stride.batch.count();
         outer_.level_at(stride.midway[1], count, scratch.level, scratch.slope);
-        core_.level_at(stride.midway[1], count, scratch.core_value, scratch.core_slope);
+        if (has_core()) core_.level_at(stride.midway[1], count, scratch.core_value, scratch.core_slope);
         take_core(scratch.level, scratch.core_value, scratch, count);
         if (!outer_.varies && !core_.varies && !shelter_) {
             noise_.sample(stride.midway, count, stride.time, scratch.velocity, nullptr);
@@ -153,7 +155,7 @@ private:
         for (int axis = 0; axis < 3; ++axis) {
             if (!outer_.blows[axis] && !core_.blows[axis]) continue;
             outer_.wind.evaluate(axis, stride.midway[1], count, scratch.velocity[axis]);
-            core_.wind.evaluate(axis, stride.midway[1], count, scratch.core_value);
+            if (has_core()) core_.wind.evaluate(axis, stride.midway[1], count, scratch.core_value);
             take_core(scratch.velocity[axis], scratch.core_value, scratch, count);
         }
     }
