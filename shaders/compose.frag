@@ -50,7 +50,8 @@ float sun_through_smoke(vec3 position) {
     vec3 exits = max(to_low, to_high);
     float entry = max(max(entries.x, entries.y), max(entries.z, 0.0));
     if (entry >= min(exits.x, min(exits.y, exits.z))) return 1.0;
-    vec3 place = (position + entry * towards_sun - smoke_low + 0.5 * smoke_cell) / (smoke_high - smoke_low + smoke_cell);
+    vec3 inside = position + entry * towards_sun;
+    vec3 place = (inside - smoke_low + 0.5 * smoke_cell) / (smoke_high - smoke_low + smoke_cell);
     float depth = textureLod(smoke_depth, place.xzy, 0.0).r;
     return mix(exp(-depth), exp(-0.2 * depth), smoke_multiple);
 }

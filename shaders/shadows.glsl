@@ -46,7 +46,8 @@ float hearth_share(vec3 position, vec3 normal, vec3 scatter) {
         vec3 seen = axis == 0 ? offset.yzx : axis == 1 ? offset.zxy : offset;
         int layer = ((2 * sample_index + spark) * 3 + axis) * 2 + (seen.z < 0.0 ? 1 : 0);
         float depth = max(abs(seen.z), hearth_spark[spark].w);
-        sum += texture(hearth_maps, vec4(0.5 * seen.xy / depth + 0.5, float(layer), 1.0 - hearth_spark[spark].w / depth));
+        vec2 place = 0.5 * seen.xy / depth + 0.5;
+        sum += texture(hearth_maps, vec4(place, float(layer), 1.0 - hearth_spark[spark].w / depth));
     }
     return 0.5 * sum;
 }

@@ -61,7 +61,8 @@ float firs(float turns, float spacing, int seed) {
     float at = turns * floor(2.0 * pi / spacing);
     vec3 tree = dice(ivec3(at, seed, 0));
     float slope = abs(fract(at) - 0.4 - 0.2 * tree.x) * 2.5;
-    return (0.45 + 0.55 * tree.y * tree.y) * (1.0 - slope * (0.8 + 0.2 * tree.z) + 0.3 * slope * fract(6.0 * slope + tree.x));
+    float boughs = 0.3 * slope * fract(6.0 * slope + tree.x);
+    return (0.45 + 0.55 * tree.y * tree.y) * (1.0 - slope * (0.8 + 0.2 * tree.z) + boughs);
 }
 
 vec3 with_hills(vec3 light, vec3 direction, float focus) {
@@ -72,11 +73,13 @@ vec3 with_hills(vec3 light, vec3 direction, float focus) {
         float top = hill_height * shape * float(ridge) / 3.0;
         if (ridge == 1) {
             float spacing = max(0.36 * tree_height, 1e-4);
-            float outline = max(firs(turns, spacing, 0), max(firs(turns, 0.77 * spacing, 1), firs(turns, 1.31 * spacing, 2)));
+            float outline = max(firs(turns, spacing, 0),
+                                max(firs(turns, 0.77 * spacing, 1), firs(turns, 1.31 * spacing, 2)));
             top += tree_height * outline * (0.75 + 0.35 * wave(turns, 53, 11));
         }
         float lowness = 1.0 - clamp(direction.y / (top + 1e-9), 0.0, 1.0);
-        float edge = (ridge == 1 && tree_height > 0.0 ? 3.0 : 1.3) / focus;  // a steep outline crosses more rows in a pixel
+        // A steep outline crosses more rows in a pixel.
+        float edge = (ridge == 1 && tree_height > 0.0 ? 3.0 : 1.3) / focus;
         float cover = clamp((top - direction.y) / edge + 0.5, 0.0, 1.0);
         light = mix(light, mix(hill_color, horizon, 0.25 * float(ridge - 1) + 0.15 * lowness), cover);
     }
@@ -90,7 +93,8 @@ void main() {
     vec2 offset = gl_FragCoord.xy - frame_center;
     vec3 direction = normalize(right * offset.x + down * offset.y + forward * focus);
 #ifdef PICTURE
-    vec2 place = vec2(0.5 + atan(direction.x, 1e-20 - direction.z) / (2.0 * pi), acos(clamp(direction.y, -1.0, 1.0)) / pi);
+    vec2 place = vec2(0.5 + atan(direction.x, 1e-20 - direction.z) / (2.0 * pi),
+                      acos(clamp(direction.y, -1.0, 1.0)) / pi);
     vec2 texels = vec2(textureSize(sky_picture, 0));
     float level = max(log2(texels.y / (pi * focus)), 0.0);
     float margin = 0.5 * exp2(ceil(level)) / texels.y;  // the poles must not wrap round

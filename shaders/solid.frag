@@ -89,8 +89,8 @@ void main() {
     float gloss = point.paint.a;
     float tightness = exp2(3.0 + 7.0 * gloss);
     float polish = min(2.0 * gloss, 1.0);
-    vec3 sunlit = sun_light * sun *
-                  (albedo * max(dot(normal, towards_sun), 0.0) + polish * highlight(normal, towards_eye, towards_sun, tightness));
+    vec3 sunlit = sun_light * sun * (albedo * max(dot(normal, towards_sun), 0.0) +
+                                     polish * highlight(normal, towards_eye, towards_sun, tightness));
     vec3 steady = albedo * mix(bounce_light, sky_light * sky, 0.5 + 0.5 * normal.y);
     steady += gloss * sky * fresnel(dot(normal, towards_eye)) * surroundings(reflect(-towards_eye, normal));
     for (int index = 0; index < lamp_count; ++index) {
@@ -100,9 +100,11 @@ void main() {
                            polish * highlight(normal, towards_eye, towards_lamp, tightness));
     }
     vec3 from_hearth = (point.position - hearth.xyz) * hearth.w;
-    float heat = max(0.0, exp(-0.3 * dot(from_hearth, from_hearth)) * (1.0 + 0.8 * point.wear.a * mottle.shade) - 0.2 * point.wear.a);
+    float nearness = exp(-0.3 * dot(from_hearth, from_hearth));
+    float heat = max(0.0, nearness * (1.0 + 0.8 * point.wear.a * mottle.shade) - 0.2 * point.wear.a);
     steady += point.wear.rgb * heat * heat * mix(1.0, mottle.cracks + 0.05 * heat, min(4.0 * point.wear.a, 1.0));
 
     float clear = clearness(length(sight));
-    add_sample(mix(haze_color, steady, clear), sunlit * clear, albedo * (fire * clear), normal, depth_of(point.position));
+    add_sample(mix(haze_color, steady, clear), sunlit * clear, albedo * (fire * clear), normal,
+               depth_of(point.position));
 }
