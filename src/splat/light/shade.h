@@ -9,7 +9,8 @@ namespace plume {
 struct Shade {
     static constexpr int side = 256;
 
-    /// Maps a square `width` across, round `middle`, from the direction `light`. `blur` is the width of the shadow's edge. Both are in metres.
+    /// Maps a square `width` across, round `middle`, from the direction `light`. `blur` is the width of the shadow's
+    /// edge. Both are in metres.
     Shade(const Facets& solids, const Vec3& light, const Vec3& middle, double width, double blur);
 
     glm::vec3 center;
