@@ -17,12 +17,12 @@ GLint limit(GLenum name) {
 }
 
 GLint storage_of(Format format) {
-    constexpr std::array<GLint, 5> storages{GL_RGBA8, GL_RGBA16F, GL_RGBA32F, GL_R32F, GL_DEPTH_COMPONENT32F};
+    constexpr std::array<GLint, 4> storages{GL_RGBA8, GL_RGBA16F, GL_RGBA32F, GL_DEPTH_COMPONENT32F};
     return storages[static_cast<size_t>(format)];
 }
 
 GLenum channels_of(Format format) {
-    return format == Format::depth ? GL_DEPTH_COMPONENT : format == Format::r32f ? GL_RED : GL_RGBA;
+    return format == Format::depth ? GL_DEPTH_COMPONENT : GL_RGBA;
 }
 
 void set_sampling(GLenum kind, Sampling sampling) {

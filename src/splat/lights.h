@@ -15,6 +15,7 @@ struct Sun {
     Fields fields();
     void check(Findings& findings) const { findings.need_direction("direction", direction); }
     Vec3 light() const { return color.rgb * intensity; }
+    Vec3 towards() const { return unit_or(direction, {0, 1, 0}); }
 };
 
 struct PointLight {
@@ -54,6 +55,8 @@ struct Lights {
     Smoke smoke;
 
     Fields fields();
+    /// What the sun and the sky give to open, level ground.
+    Vec3 from_above() const { return sun.light() * glm::max(sun.towards().y, 0.0) + sky.rgb; }
 };
 
 struct Haze {

@@ -52,7 +52,7 @@ WorldLight SplatMaker::world_light() const {
     for (Lamp& fire : light.fires) fire.intensity *= shot_.gain;
     if (!has_smoke_ || !smoke_ || smoke_->sun_depth().empty()) return light;
     const Lights& lights = shot_.setting.lights;
-    const Vec3 sunward = unit_or(lights.sun.direction, {0, 1, 0});
+    const Vec3 sunward = lights.sun.towards();
     const Vec3 least(1e-6);
     light.shadow.emplace(SmokeShadow{smoke_->lattice(), smoke_->sun_depth(),
                                      glm::mix(sunward, least, glm::lessThan(glm::abs(sunward), least)),

@@ -17,7 +17,7 @@ Vec2 golden_turn(int index) {
 }
 
 std::vector<glm::vec4> sun_directions(const Sun& sun, int count) {
-    const Vec3 middle = unit_or(sun.direction, {0, 1, 0});
+    const Vec3 middle = sun.towards();
     const Vec3 across = tangent_to(middle);
     std::vector<glm::vec4> directions;
     for (int index = 0; index < count; ++index) {

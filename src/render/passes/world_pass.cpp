@@ -39,17 +39,16 @@ gl::Uniforms light_uniforms(const World& world) {
         places.emplace_back(point.position, point.radius * point.radius);
         colors.emplace_back(point.color.rgb * point.intensity, 0);
     }
-    const Vec3 towards_sun = unit_or(lights.sun.direction, {0, 1, 0});
-    const Vec3 from_above = lights.sun.light() * std::max(towards_sun.y, 0.0) + lights.sky.rgb;
-    return {{"towards_sun", glm::vec3(towards_sun)},
-            {"sun_light", glm::vec3(lights.sun.light())},
-            {"sky_light", glm::vec3(lights.sky.rgb)},
-            // Without a ground, undersides would be black.
-            {"bounce_light", glm::vec3(world.ground ? world.ground_albedo() * from_above : 0.4 * lights.sky.rgb)},
-            {"lamp_count", static_cast<int>(places.size())},
-            {"lamp_places", places},
-            {"lamp_lights", colors},
-            {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
+    return {
+        {"towards_sun", glm::vec3(lights.sun.towards())},
+        {"sun_light", glm::vec3(lights.sun.light())},
+        {"sky_light", glm::vec3(lights.sky.rgb)},
+        // Without a ground, undersides would be black.
+        {"bounce_light", glm::vec3(world.ground ? world.ground_albedo() * lights.from_above() : 0.4 * lights.sky.rgb)},
+        {"lamp_count", static_cast<int>(places.size())},
+        {"lamp_places", places},
+        {"lamp_lights", colors},
+        {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
 }
 
 gl::Uniforms air_uniforms(const World& world) {

@@ -21,11 +21,10 @@ bool is_on(const Vec3& light) {
 }  // namespace
 
 SmokeLight::SmokeLight(const Setting& setting, const Bounds& region, double cell)
-    : lights_(setting.lights), towards_sun_(unit_or(lights_.sun.direction, {0, 1, 0})) {
+    : lights_(setting.lights), towards_sun_(lights_.sun.towards()) {
     // The ground fills half of a particle's view, and is itself often in the smoke's shadow. The sky's beams all come
     // from high up, so its light from the horizon is counted here too.
-    const Vec3 on_ground = lights_.sun.light() * glm::max(towards_sun_.y, 0.0) + lights_.sky.rgb;
-    bounce_ = 0.5 * setting.ground_albedo * on_ground + horizon_share * lights_.sky.rgb;
+    bounce_ = 0.5 * setting.ground_albedo * lights_.from_above() + horizon_share * lights_.sky.rgb;
     for (const PointLight& point : lights_.points) {
         points_.push_back({point.position, point.color.rgb * point.intensity, point.radius});
     }
