@@ -10,19 +10,19 @@
 
 namespace plume {
 
-/// Loads the pictures and meshes that a scene names, each once.
+/// Loads and caches the images and meshes that a scene names, within a budget of pixels and triangles.
 class Assets {
 public:
     explicit Assets(std::filesystem::path scene_folder) : scene_folder_(std::move(scene_folder)) {}
 
-    /// A path in the scene starts at the scene's folder; one on the command line, at the current folder.
+    /// A path in the scene file is relative to that file's folder; one from the command line, to the current folder.
     std::filesystem::path locate(std::string path, bool is_in_scene) const;
 
-    /// Both throw InputError.
+    /// Both throw InputError if the file cannot be read or the budget is spent.
     std::shared_ptr<const LinearImage> picture(const std::filesystem::path& file);
     std::shared_ptr<const TriangleMesh> mesh(const std::filesystem::path& file);
 
-    /// All that were asked for, even in vain.
+    /// Every file that was requested, including those that failed to load.
     std::vector<std::filesystem::path> files() const;
 
 private:

@@ -1,29 +1,31 @@
 #pragma once
 
+/// Reflection over slots: what a slot accepts, in words, and traversal of the slots nested in it.
+
 #include "core/fields.h"
 
 namespace plume {
 
-/// "from 0 to 180 degrees".
+/// For example "from 0 to 180 degrees".
 std::string describe(Limits limits);
 
-/// What may go in a slot, such as "a number from 0 to 1". It may switch the slot between its forms.
+/// What a slot accepts, such as "a number from 0 to 1". Side effect: it may engage an optional or switch a variant.
 std::string describe(const Slot& slot);
 
-/// A list of fixed length, whose items may differ in kind.
+/// Whether the list has a fixed length. Its items may then differ in kind.
 inline bool is_tuple(const ListSlot& list) {
     return list.fewest == list.most && list.size() == list.most;
 }
 
-/// Calls `visitor` with each slot that this one may hold: an optional's value, either of two forms, a list's
-/// item or a tuple's items. An optional and a list are left as they were.
+/// Calls `visitor` with each slot that this one may contain: an optional's value, both forms of an EitherSlot, a
+/// list's item or a tuple's items. Optionals and lists are restored afterwards.
 void for_each_inner(const Slot& slot, const std::function<void(const Slot&)>& visitor);
 
-/// The row "type" of an object that has one. It comes first, and picks the other rows.
+/// The "type" field of a tagged union, or null for a plain object. It comes first, and selects the other fields.
 const ChoiceSlot* type_choice(const Fields& fields);
 
-/// Calls `visitor` with the rows of each type that the object may have, or once if it has no types.
-/// Leaves the object with the type that it had, but with that type's defaults.
+/// Calls `visitor` with the fields of each type that the object may have, or once if it is not a tagged union.
+/// Restores the object's type afterwards, but with that type's defaults.
 void for_each_type(const ObjectSlot& object, const std::function<void(std::string_view type, const Fields&)>& visitor);
 
 }  // namespace plume

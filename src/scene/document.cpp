@@ -27,7 +27,7 @@ bool is_value(std::string_view token) {
     return token.find('\0') == std::string_view::npos && PlainJson::accept(token);
 }
 
-/// Builds nodes from the library's events. Each event is one token, and so has that token's place.
+/// Builds the tree from nlohmann/json's SAX events. Each event matches one token, which supplies its location.
 class Builder final : public PlainJson::json_sax_t {
 public:
     Builder(std::string_view text, const Tokens& tokens, Report& report, std::string_view flag)
@@ -52,7 +52,7 @@ public:
     }
 
     bool parse_error(size_t bytes_read, const std::string& /*token*/, const PlainJson::exception& error) override {
-        // The library stops on the last byte that it read, which may be past the separator that is at fault.
+        // The library reports the last byte that it read, which may be past the separator at fault.
         while (next_ < tokens_.size() && is_separator(tokens_[next_]) && place_of(next_).offset + 1 < bytes_read)
             ++next_;
         constexpr int number_overflow = 406;
@@ -61,7 +61,7 @@ public:
     }
 
     std::optional<Node> finish() {
-        // The library takes a zero byte for the end of the text.
+        // The library treats a NUL byte as the end of the input, so check that no tokens are left.
         if (next_ == tokens_.size()) return std::move(root_);
         fail(explain_syntax());
         return {};
@@ -84,12 +84,12 @@ private:
     }
 
     bool add_number(double value) {
-        return add({.kind = Node::Kind::number, .number = value + 0.0});  // The sum turns -0 into 0.
+        return add({.kind = Node::Kind::number, .number = value + 0.0});  // Adding 0 turns -0 into 0.
     }
 
     bool add(Node node) {
         node.place = take_token();
-        // The library reads 2m as 2 and only then fails on the m, but it is the whole word that is wrong.
+        // The library accepts the 2 of "2m" and then fails on the m. Report the whole token instead.
         const std::string_view token = tokens_[next_ - 1];
         if (!is_punctuation(token) && !is_value(token)) {
             --next_;
@@ -117,7 +117,7 @@ private:
         return true;
     }
 
-    /// For a mistake at the next token.
+    /// The message for a syntax error at the next token.
     std::string explain_syntax() const {
         if (tokens_.empty()) return R"(there is nothing here; a scene is a JSON object, such as {"emitters": []})";
         const bool in_object = !open_.empty() && open_.back()->kind == Node::Kind::object;
@@ -148,7 +148,7 @@ private:
     size_t next_ = 0;
     Node root_;
     Node* newest_ = nullptr;
-    std::vector<Node*> open_;  ///< Only the innermost gains children, so the others never move.
+    std::vector<Node*> open_;  ///< Only the innermost gains children, so the pointers stay valid.
     std::string key_;
     Place key_place_;
 };

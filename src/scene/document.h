@@ -1,12 +1,14 @@
 #pragma once
 
+/// The JSON parser: a tree of values with source locations, for error messages and for edits that keep the layout.
+
 #include <optional>
 
 #include "scene/report.h"
 
 namespace plume {
 
-/// A JSON value that remembers where it was written. An object keeps its members in order, repeats too.
+/// A JSON value and where it was written. An object keeps its members in order, including duplicate keys.
 struct Node {
     enum class Kind { null, flag, number, text, list, object };
 
@@ -17,22 +19,22 @@ struct Node {
     std::vector<Node> children;
     Place place;
 
-    std::string key;  ///< If it is a member of an object.
+    std::string key;  ///< Set if it is a member of an object.
     Place key_place;
-    size_t end = 0;  ///< The offset after its last byte. 0 if it was not parsed from a text.
+    size_t end = 0;  ///< One past its last byte. 0 if it was not parsed from text.
 
     /// The first member with that key, or null.
     const Node* find(std::string_view name) const;
     Node* find(std::string_view name);
-    /// For a message: `true`, `2.7`, `"smok"`, `a list of 2 items`.
+    /// A short form for messages: `true`, `2.7`, `"smok"`, `a list of 2 items`.
     std::string summary() const;
 };
 
-/// Parses JSON with comments and trailing commas. Empty after a mistake, which it reports.
-/// Every place gets `flag`.
+/// Parses JSON with comments and trailing commas. Reports the first syntax error and returns nothing.
+/// `flag` is the command-line flag that the text came from, if any; it is stored in every location.
 std::optional<Node> parse_document(std::string_view text, Report& report, std::string_view flag = {});
 
-/// The same, but what is not JSON is taken as a string.
+/// The same, but text that is not JSON becomes a string value.
 Node parse_leniently(std::string_view text, std::string_view flag = {});
 
 }  // namespace plume

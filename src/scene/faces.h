@@ -6,13 +6,13 @@ namespace plume {
 
 struct Scene;
 
-/// Triangles and quads, counted without making them.
+/// The number of triangles and quads in a scene, counted without tessellating anything.
 struct FaceCounts {
-    double collided = 0;
-    double drawn = 0;
+    double collided = 0;  ///< Of colliders. A sphere is analytic and counts as one.
+    double drawn = 0;  ///< Of props and visible colliders.
 };
 
-/// Both are only for a scene with no mistakes.
+/// Both require a scene with no errors.
 FaceCounts count_faces(const Scene& scene);
 void check_faces(const Scene& scene, Findings& findings);
 

@@ -27,7 +27,7 @@ constexpr double bytes_per_collided_face = 800;
 constexpr double bytes_per_drawn_face = 600;
 constexpr double bytes_per_splat = 108;
 constexpr double bytes_per_mote = 20;
-/// Blocks are not quite full.
+/// Allows for particle blocks that are not quite full.
 constexpr double block_slack = 1.1;
 
 double bytes_per_particle(const Emitter& emitter, const Look& look, Work work) {
@@ -52,7 +52,7 @@ double bytes_without_particles(const Scene& scene, const Setup& setup, Work work
     return bytes + (staging_of(scene).has_world() ? bytes_for_world + pixels * bytes_per_pixel_of_world : 0);
 }
 
-/// Whether its count follows from its settings alone.
+/// Whether the emitter's particle count follows from its settings, without simulating.
 bool is_foreseeable(const Setup& setup, const Emitter& emitter) {
     return emitter.population || (!emitter.parent && !emitter.flicker && !setup.may_kill(emitter));
 }
@@ -67,7 +67,7 @@ Forecast forecast_of(const Scene& scene, const Setup& setup, Work work, const st
     return sum;
 }
 
-/// To two digits, with commas.
+/// Rounded to two significant digits, with thousands separators.
 std::string rough_count(double count) {
     const double unit = std::pow(10.0, std::max(std::floor(std::log10(std::max(count, 1.0))) - 1, 0.0));
     const std::string digits = fmt::format("{:.0f}", std::round(count / unit) * unit);
@@ -83,7 +83,7 @@ std::string rough_count(double count) {
 
 std::string Forecast::text() const {
     return fmt::format("about {} particle{} at once{}, and {} to render", rough_count(particles),
-                       std::round(particles) == 1 ? "" : "s", is_rough ? " if no collider kills or breeds any" : "",
+                       std::round(particles) == 1 ? "" : "s", is_rough ? " if no collider kills or spawns any" : "",
                        bytes_text(bytes));
 }
 
@@ -116,7 +116,7 @@ void refuse_if_too_large(const Scene& scene, double end_time, Work work, double 
         return is_foreseeable(setup, emitter) ? expected_particles(setup, emitter, end_time) : 0;
     });
     const double bytes = least.bytes + bytes_without_particles(scene, setup, work);
-    // Emitters may peak at different times, so a near miss is left to `claim_memory`.
+    // Emitters may peak at different times, so a borderline case is left to the check at each large allocation.
     constexpr double doubt = 0.9;
     if (doubt * (bytes - bytes_to_start) <= spare_bytes) return;
     throw MachineError(fmt::format("out of memory: the scene needs about {} and {} is free; lower --detail{}",

@@ -8,20 +8,20 @@ struct Scene;
 
 enum class Work { simulate, render };
 
-/// What rendering a scene will take.
+/// The expected peak particle count and memory use of a render.
 struct Forecast {
-    double particles = 0;   ///< Alive at once, on average over seeds.
-    double bytes = 0;       ///< Without the video encoders.
-    bool is_rough = false;  ///< What colliders do to the count is left out.
+    double particles = 0;  ///< Alive at once, averaged over seeds.
+    double bytes = 0;  ///< Excluding the video encoders.
+    bool is_rough = false;  ///< Particles that collisions kill or spawn are not accounted for.
 
-    /// "about 210,000 particles at once, and 330 MB to render".
+    /// For example "about 210,000 particles at once, and 330 MB to render".
     std::string text() const;
 };
 
-/// By formula where there is one, and otherwise by a trial.
+/// Analytic where the settings determine the counts, and otherwise from a trial run.
 Forecast forecast(const Scene& scene);
 
-/// Throws MachineError if a run up to `end_time` is sure to need more than `spare_bytes`. It takes no trial.
+/// Throws MachineError if a run up to `end_time` is certain to need more than `available_bytes`. Never simulates.
 void refuse_if_too_large(const Scene& scene, double end_time, Work work, double spare_bytes);
 
 }  // namespace plume

@@ -26,7 +26,8 @@ bool is_drawn(const SceneEmitter& entry) {
     return !std::holds_alternative<Unseen>(entry.look.draw);
 }
 
-/// The air is too slow for a trial, and may carry particles to anywhere in its box.
+/// Whether an emitter or a box of simulated air is in view. Air is too slow for a trial run, and may carry
+/// particles anywhere in its box.
 bool has_source_in_view(const Scene& scene, const View& view, double time) {
     const auto emits = [&](const SceneEmitter& entry) {
         return !entry.emitter.parent && is_in_view(view, Spline(entry.emitter.position).at(time), 0);
@@ -38,7 +39,7 @@ bool has_source_in_view(const Scene& scene, const View& view, double time) {
     return std::ranges::any_of(scene.emitters, emits) || std::ranges::any_of(scene.forces, carries);
 }
 
-/// Of the drawn particles over all frames. Empty if one is in view, or if there is no telling.
+/// The bounds of all drawn particles over all frames. Empty if any comes into view, or if the trial run gives up.
 Bounds unseen_bounds(const Scene& scene) {
     Bounds bounds;
     const auto sees_nothing = [&](const TrialFrame& frame) {
@@ -66,7 +67,7 @@ Bounds unseen_bounds(const Scene& scene) {
 void check_in_view(const Scene& scene, Findings& findings) {
     if (scene.emitters.empty()) return;
     if (std::ranges::none_of(scene.emitters, is_drawn)) {
-        return findings.warn("emitters", "none is drawn, so the picture has no particles");
+        return findings.warn("emitters", "none is drawn, so the image has no particles");
     }
     for (const double time : {0.0, 0.5 * scene.duration, scene.duration}) {
         if (has_source_in_view(scene, View(scene.camera, scene.output.size, time), time)) return;
@@ -74,7 +75,7 @@ void check_in_view(const Scene& scene, Findings& findings) {
     const Bounds bounds = unseen_bounds(scene);
     if (bounds.empty()) return;
     const Vec3 middle = bounds.center();
-    findings.warn("camera", fmt::format("has no particle in view; they are round [{:.3g}, {:.3g}, {:.3g}], so aim its "
+    findings.warn("camera", fmt::format("has no particle in view; they are around [{:.3g}, {:.3g}, {:.3g}], so aim its "
                                         "`target` there",
                                         middle.x, middle.y, middle.z));
 }

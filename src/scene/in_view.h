@@ -6,8 +6,8 @@ namespace plume {
 
 struct Scene;
 
-/// Warns if no particle ever comes into the picture. Only for a scene with no mistakes. Unless an emitter stands in
-/// view, that takes a trial.
+/// Warns if no particle ever enters the view frustum. Requires a scene with no errors. It needs a trial run unless
+/// an emitter is itself in view.
 void check_in_view(const Scene& scene, Findings& findings);
 
 }  // namespace plume

@@ -57,7 +57,7 @@ bool is_zero(const Value& value) {
     return bounds.low == Vec3(0.0) && bounds.high == Vec3(0.0);
 }
 
-/// A curve never leaves the range of two neighbouring keys, so it is enough to look at the keys and the ends.
+/// Curves never overshoot their neighbouring keys, so it is enough to test the keys and the ends of the interval.
 bool flows(const Value& rate, double start, double end) {
     if (!rate.curve) return !is_zero(rate);
     const Spline spline(rate);
@@ -89,7 +89,7 @@ void check_births(const Emitter& emitter, const std::string& path, double start,
     }
 }
 
-/// The path, from the emitter, of the field that says how many are born.
+/// The path, relative to the emitter, of the field that sets how many particles are born.
 const char* source_of_births(const Emitter& emitter) {
     if (emitter.parent) return emitter.parent->rate ? ".parent.rate" : ".parent.count";
     if (emitter.population) return ".population";

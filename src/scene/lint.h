@@ -1,6 +1,6 @@
 #pragma once
 
-/// The rules that span a whole scene. Their paths start at its root.
+/// Checks that involve several parts of a scene. The paths of their diagnostics start at the scene's root.
 
 #include "core/findings.h"
 
@@ -8,13 +8,13 @@ namespace plume {
 
 struct Scene;
 
-/// Emitters' names are unique, `affects` and `parent` name emitters, and parents make no cycle.
+/// Checks that emitter names are unique, that `affects` and `parent` name emitters, and that parents form no cycle.
 void check_names(const Scene& scene, Findings& findings);
 
-/// The particles and the steps stay within the limits up to `end_time`.
+/// Checks that the particle and step counts stay within their limits up to `end_time`.
 void check_limits(const Scene& scene, double end_time, Findings& findings);
 
-/// Warns of what is legal but will disappoint. Only for a scene with no mistakes.
+/// Warns of settings that are valid but have no visible effect. Requires a scene with no errors.
 void check_effect(const Scene& scene, double end_time, Findings& findings);
 
 }  // namespace plume

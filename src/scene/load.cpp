@@ -20,7 +20,7 @@
 namespace plume {
 namespace {
 
-/// Before all else, since a newer format would show as a heap of unknown keys.
+/// Runs before the reader, which would report a newer format as many unknown keys.
 void refuse_newer_version(const Node& root, Report& report) {
     const Node* version = root.find("version");
     if (version == nullptr || version->number <= scene_version) return;
@@ -30,8 +30,8 @@ void refuse_newer_version(const Node& root, Report& report) {
     report.throw_if_errors();
 }
 
-/// Names the unnamed emitters emitter1, emitter2 and so on. A name seeds the random numbers, so they are
-/// counted among themselves: adding a named emitter changes no other.
+/// Names the unnamed emitters emitter1, emitter2 and so on. A name seeds the emitter's random numbers, so only
+/// unnamed ones are counted: adding a named emitter changes no other.
 void name_emitters(Node& root) {
     Node* emitters = root.find("emitters");
     if (emitters == nullptr || emitters->kind != Node::Kind::list) return;
@@ -51,7 +51,7 @@ void name_emitters(Node& root) {
     }
 }
 
-/// Of the frame, as the file gives it. A mistake there is reported when the scene is read.
+/// The frame height in the file, before overrides. An invalid size is reported later, by the reader.
 int height_in(const Node& root) {
     const Node* output = root.find("output");
     const Node* size = output != nullptr ? output->find("size") : nullptr;
@@ -92,7 +92,7 @@ void check_scene(Scene& scene, const Node& root, std::optional<double> end_time,
 
     Findings of_loop;
     plan_looping(scene, of_loop);
-    check_limits(scene, end_time.value_or(scene.duration), of_loop);  // again, with the loop's warm-up
+    check_limits(scene, end_time.value_or(scene.duration), of_loop);  // again, with the loop's longer warm-up
     report_findings(of_loop, root, "", report);
 }
 

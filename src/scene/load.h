@@ -10,18 +10,19 @@ class Assets;
 
 struct LoadOptions {
     std::vector<Override> overrides;  ///< Applied in order.
-    std::optional<double> end_time;   ///< How far the scene will be run, if not for its duration.
-    Assets* assets = nullptr;         ///< Those of an earlier load, so that they are not read again.
+    std::optional<double> end_time;  ///< The end of the run in seconds, if not the scene's duration.
+    Assets* assets = nullptr;  ///< A cache from an earlier load, to avoid reading files again.
     bool checks_view = false;         ///< Warns if nothing is in view, which may take a short trial run.
 };
 
 struct LoadedScene {
     Scene scene;
-    std::vector<std::string> warnings;         ///< Whole lines.
-    std::vector<std::filesystem::path> files;  ///< The scene's own, its pictures and its meshes.
+    std::vector<std::string> warnings;  ///< Formatted, with their locations.
+    std::vector<std::filesystem::path> files;  ///< The scene file, its images and its meshes.
 };
 
-/// Reads a scene and the files that it names, and checks it. Throws InputError with a line for each mistake.
+/// Decodes and parses a scene, applies the overrides, loads the files that it names, and validates it.
+/// Throws InputError with a line for each error.
 LoadedScene load_scene(const SceneSource& source, const LoadOptions& options = {});
 
 }  // namespace plume

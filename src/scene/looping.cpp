@@ -28,6 +28,7 @@ void visit_values(const Slot& place, const std::string& path, const ValueVisitor
     }
 }
 
+/// Whether a curve over time differs at 0 and at `period`. Angles may differ by whole turns.
 bool ends_elsewhere(const ValueSlot& slot, double period) {
     const std::optional<Curve>& curve = slot.value->curve;
     if (!curve || curve->over != Over::time) return false;
@@ -37,13 +38,14 @@ bool ends_elsewhere(const ValueSlot& slot, double period) {
     return largest(glm::abs(gap)) > 1e-6;
 }
 
-/// What is seen must not jump at the seam. What only acts on particles may, and they carry on smoothly.
+/// A jump at the seam is an error in what is drawn. In forces and emitters it is only a warning, since the
+/// particles still move continuously.
 void check_curves(Scene& scene, double period, Findings& findings) {
     const std::string seconds = number_text(period);
     const ValueVisitor refuse = [&](const ValueSlot& value, const std::string& path) {
         if (!ends_elsewhere(value, period)) return;
         findings.error(
-            path, fmt::format("cannot loop, since it ends elsewhere; give it the same value at 0 and {} s", seconds));
+            path, fmt::format("cannot loop, since its ends differ; give it the same value at 0 and {} s", seconds));
     };
     const ValueVisitor warn = [&](const ValueSlot& value, const std::string& path) {
         if (path.ends_with(".rate") || path.find(".sources[") != std::string::npos || !ends_elsewhere(value, period))
@@ -70,7 +72,7 @@ void check_curves(Scene& scene, double period, Findings& findings) {
     }
 }
 
-/// The particles of a prologue grow older from lap to lap.
+/// Particles born only in the warm-up (plants) are older in each cycle, so their look must not depend on age.
 void check_ageless(SceneEmitter& entry, const std::string& path, Findings& findings) {
     if (entry.emitter.life.bounds().high.x <= entry.emitter.travel.value_or(infinity).bounds().high.x) return;
     visit_values(slot(entry.look), path, [&](const ValueSlot& slot, const std::string& field) {

@@ -6,7 +6,8 @@ namespace plume {
 
 struct Scene;
 
-/// Fills in `Scene::loop` for a scene with no mistakes. Reports what cannot loop, and warns of what is rounded.
+/// Fills in `Scene::loop`. Requires a scene with no errors. Reports what cannot loop, and warns of values that are
+/// rounded to fit the period.
 void plan_looping(Scene& scene, Findings& findings);
 
 }  // namespace plume

@@ -17,7 +17,7 @@ std::vector<std::string_view> names_in(const Node& list) {
     return names;
 }
 
-/// Walks down a path, and makes the objects that are missing on the way.
+/// Descends a JSON tree one path segment at a time, and creates the objects that are missing on the way.
 class Walk {
 public:
     Walk(Node& root, Place place, const std::function<std::string()>& in_full, Report& report)
@@ -25,7 +25,7 @@ public:
 
     Node& node() const { return *node_; }
 
-    /// False after a mistake, which it reports.
+    /// Reports an error and returns false if the segment cannot be followed.
     bool take(const PathStep& step) {
         if (node_->kind == Node::Kind::null) take_default_list();
         if (node_->kind == Node::Kind::list) return enter_item(step);
@@ -36,6 +36,7 @@ public:
     }
 
 private:
+    /// If the scene omits a list that has a default, such as `output.size`, fills it in so that one item can be set.
     void take_default_list() {
         const Node whole = parse_leniently(in_full_(), place_.flag);
         const auto [fallback, is_exact] = follow_path(whole, path_);
@@ -71,7 +72,7 @@ private:
         return true;
     }
 
-    /// A number in brackets is always an index, as in messages. After a dot a name comes first.
+    /// A number in brackets is always an index, as in messages. After a dot, an item's name takes precedence.
     std::optional<size_t> index_of(const PathStep& step) const {
         if (step.in_brackets && step.index()) return step.index();
         for (size_t index = 0; index < node_->children.size(); ++index) {
@@ -112,7 +113,7 @@ void apply(const Override& change, Node& root, const std::function<std::string()
     if (steps.empty() || steps.size() > longest_path) {
         return report.error(place, "", "that is not a path; write one as emitters.smoke.rate or emitters[0].rate");
     }
-    Node changed = root;  // A path that fails half way must leave nothing behind.
+    Node changed = root;  // Work on a copy, so that a path that fails midway changes nothing.
     Walk walk(changed, place, in_full, report);
     for (const PathStep& step : steps) {
         if (!walk.take(step)) return;

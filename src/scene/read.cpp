@@ -30,11 +30,13 @@ std::optional<Color> parse_hex_color(std::string_view text) {
     return Color::from_srgb(code);
 }
 
+/// Whether a linear colour was probably meant as sRGB from 0 to 255.
 bool looks_like_bytes(const Vec3& rgb) {
     constexpr double brightest_likely_light = 50;
     return rgb == glm::floor(rgb) && largest(rgb) > brightest_likely_light && largest(rgb) <= 255;
 }
 
+/// Whether a string holds a number or a boolean, such as "100".
 bool is_quoted_literal(const Node& node) {
     const Kind inside = parse_leniently(node.text).kind;
     return inside == Kind::number || inside == Kind::flag;
@@ -44,7 +46,7 @@ bool is_within(double number, Limits limits) {
     return number >= limits.min && number <= limits.max;
 }
 
-/// Reads one node into one slot. Every function returns whether the slot now holds what was written.
+/// Reads one JSON node into one slot. Each function reports its errors and returns whether it succeeded.
 class Reader {
 public:
     Reader(const Node& node, std::string path, Assets& assets, Report& report)
@@ -194,7 +196,7 @@ private:
         }
         if (slot.varies == Varies::in_time) {
             return fail(
-                R"(belongs to no one particle; it must be a constant or a curve, {"over": "time", "keys": [...]})");
+                R"(is not a per-particle value; it must be a constant or a curve, {"over": "time", "keys": [...]})");
         }
         if (range_keys > 0) return read_form(forms.range(), &ValueForms::range_value);
         return fail(R"(is neither a range, {"min": ..., "max": ...}, nor a curve, {"over": ..., "keys": [...]})");
@@ -219,6 +221,7 @@ private:
     bool read_into(const EitherSlot& slot) const {
         const bool takes_values = std::holds_alternative<ValueSlot>(slot.plain().kind);
         const auto value_keys = count_keys(ValueForms::is_range_key) + count_keys(ValueForms::is_curve_key);
+        // An object is a range or a curve if at least half of its keys are theirs, so a typo gets the right message.
         const bool is_value = takes_values && 2 * value_keys >= std::max<ptrdiff_t>(std::ssize(node_.children), 1);
         return read(node_.kind == Kind::object && !is_value ? slot.object() : slot.plain());
     }

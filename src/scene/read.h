@@ -7,7 +7,7 @@ namespace plume {
 
 class Assets;
 
-/// Fills a slot from a document, and reports every mistake. A number that is refused keeps its default.
+/// Deserializes a JSON tree into a slot, and reports every error. A rejected number keeps its default.
 void read_document(const Node& root, const Slot& slot, Assets& assets, Report& report);
 
 }  // namespace plume

@@ -17,7 +17,7 @@ std::span<const EmbeddedFile> reference_preface();
 
 namespace {
 
-/// As GitHub makes it from a heading.
+/// The link anchor that GitHub derives from a heading.
 std::string anchor_of(std::string_view heading) {
     std::string anchor;
     for (const char letter : heading) {
@@ -41,7 +41,7 @@ std::string table(const std::vector<std::string>& rows) {
     return text;
 }
 
-/// Has a section for each object, in the order of first mention. One that is met again is linked to.
+/// The Markdown page: a section for each object, in order of first mention. An identical object links to the first.
 class Page {
 public:
     /// Returns the heading of the object's section.
@@ -85,6 +85,7 @@ private:
         return body;
     }
 
+    /// Removes the table rows that every type has, and returns them.
     static std::vector<std::string> take_shared_rows(std::vector<Type>& types) {
         std::vector<std::string> shared;
         for (const std::string& row : std::vector(types.front().rows)) {
@@ -99,7 +100,7 @@ private:
     std::vector<std::string> rows_of(std::span<const Field> fields, const std::string& path) {
         std::vector<std::string> rows;
         for (const Field& field : fields) {
-            // The default comes first, since going through a slot's forms changes what it holds.
+            // Read the default first: visiting a slot's forms changes its value.
             const std::string fallback = default_of(field);
             const std::string takes = cell_of(field.slot, join_path(path, field.name));
             rows.push_back(fmt::format("| `{}` | {} | {} | {} |\n", field.name, takes, fallback, field.description));
@@ -119,7 +120,7 @@ private:
     }
 
     std::vector<std::string> sections_;
-    std::map<std::string, std::string> headings_;  ///< By the section's body.
+    std::map<std::string, std::string> headings_;  ///< Keyed by the section's body, to find duplicates.
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// Every field of a scene, as the Markdown of docs/scene-reference.md.
+/// Generates the Markdown of docs/scene-reference.md, which lists every field of a scene.
 std::string scene_reference();
 
 }  // namespace plume

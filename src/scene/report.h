@@ -8,16 +8,16 @@ namespace plume {
 
 /// Where something was written: in the scene's text, or on the command line.
 struct Place {
-    size_t offset = 0;      ///< In bytes.
+    size_t offset = 0;  ///< In bytes, from the start of the text.
     std::string_view flag;  ///< As typed, such as "--size 640x360". Empty for the scene's text.
 };
 
-/// Collects a scene's mistakes and warnings, so that all are shown in one go.
+/// Collects a scene's errors and warnings with their source locations, so that all can be shown together.
 class Report {
 public:
     static constexpr size_t most_entries = 100;
 
-    /// `text` must outlive the report, as must the flags of all places.
+    /// `text` must outlive the report, as must the flags of all locations.
     Report(std::string file, std::string_view text) : file_(std::move(file)), text_(text) {}
 
     void error(Place place, std::string path, std::string message);
@@ -25,7 +25,7 @@ public:
 
     bool has_errors() const { return !errors_.empty(); }
     bool has_error_at(std::string_view path) const;
-    /// Further errors are dropped, so there is no use in wording them.
+    /// Once it is full, further errors are dropped, so callers can stop early.
     bool is_full() const { return errors_.size() >= most_entries; }
 
     /// Throws InputError with a line for each error, in the order of the text.

@@ -15,9 +15,10 @@ bool says_the_same(const Node& one, const Node& other) {
            one.text == other.text && std::ranges::equal(one.children, other.children, says_the_same);
 }
 
+/// Three-way merge: applies the difference between `before` and `after` to `target`, the tree of the user's text.
 void merge(Node& written, const Node& before, const Node& after);
 
-/// Items are paired from both ends, so that one can be added or removed without touching its neighbours.
+/// Matches the common prefix and suffix, so that an item can be added or removed without touching its neighbours.
 void merge_items(std::vector<Node>& written, const std::vector<Node>& before, const std::vector<Node>& after) {
     const size_t fewer = std::min(before.size(), after.size());
     size_t front = 0;
@@ -52,13 +53,13 @@ void merge_members(Node& written, const Node& before, const Node& after) {
         }
     };
     for (const Node& now : after.children) put(before.find(now.key), now);
-    // What is gone becomes null, in case it is there by default.
+    // A removed member becomes null, since leaving it out would restore its default.
     for (const Node& was : before.children) {
         if (!is_retyped && after.find(was.key) == nullptr) put(&was, {.key = was.key});
     }
 }
 
-/// A range, a curve and a cone have no key in common.
+/// A range, a curve and a velocity cone have no key in common, so one shared key means the same form.
 bool has_same_form(const Node& before, const Node& after) {
     return std::ranges::any_of(before.children, [&](const Node& member) { return after.find(member.key) != nullptr; });
 }
@@ -75,7 +76,7 @@ void merge(Node& written, const Node& before, const Node& after) {
     written = written_anew(after, &written);
 }
 
-/// Empty after a mistake.
+/// The scene's JSON with all defaults filled in, or nothing if it has an error.
 std::optional<std::string> meaning_of(const Node& root, Assets& assets) {
     Scene scene;
     Report report("", "");
@@ -83,13 +84,14 @@ std::optional<std::string> meaning_of(const Node& root, Assets& assets) {
     return report.has_errors() ? std::nullopt : std::optional(to_text(slot(scene)));
 }
 
-/// Defaults depend on types and forms, which only the reader knows. So each new member is left out on trial.
+/// Removes new members that equal their defaults. Defaults depend on types and forms, which only the reader knows,
+/// so each member is taken out in turn, and put back if the scene then reads differently.
 void drop_defaults(Node& node, const std::function<bool()>& still_means_the_same) {
     std::vector<Node>& children = node.children;
     for (size_t index = 0; index < children.size();) {
         const Node& child = children[index];
         const bool is_addition = child.place.offset == std::string::npos || child.kind == Node::Kind::null;
-        // A default type is still worth saying.
+        // A new object states its type even if that is the default.
         const bool is_telling = child.key == "type" && is_written_anew(node);
         if (node.kind == Node::Kind::object && is_written_anew(child) && is_addition && !is_telling) {
             const auto at = children.begin() + static_cast<ptrdiff_t>(index);

@@ -8,11 +8,11 @@ namespace plume {
 class Assets;
 struct Scene;
 
-/// All that a scene says, defaults too, as JSON on one line.
+/// The scene as one line of JSON, with all defaults filled in.
 std::string full_text(Scene scene);
 
-/// Makes in `text` the changes that lead from one `full_text` to another, and no others. Comments and layout stay, and
-/// a new value leaves out what is a default. `text` is a scene that reads as `before`, but for any overrides.
+/// Applies to `text` the difference between two results of `expanded_json_of`. Comments and layout are preserved, and
+/// new values omit their defaults. Apart from overrides, `text` must be a scene that reads as `before`.
 std::string rewrite(std::string_view text, std::string_view before, std::string_view after, Assets& assets);
 
 }  // namespace plume

@@ -3,7 +3,7 @@
 namespace plume {
 namespace {
 
-/// The largest integer that every JSON reader holds exactly.
+/// 2^53 - 1, the largest integer that every JSON reader holds exactly.
 constexpr double largest_seed = 9007199254740991;
 
 Prop prop_of(const SceneCollider& entry) {
@@ -18,9 +18,9 @@ Prop prop_of(const SceneCollider& entry) {
 
 Fields Output::fields() {
     return Fields{{"size", slot(size, {1, 16384, "pixels"}), "The width and height of a frame."},
-                  {"fps", slot(fps), "Frames each second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
+                  {"fps", slot(fps), "Frames per second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
                   {"detail", slot(detail, {0.001, 1000, ""}),
-                   "Multiplies the particles, and makes each thinner and smaller, so that opacity and light are kept."},
+                   "Multiplies the particle count. Each gets fainter and smaller, so opacity and light are kept."},
                   {"transparent", slot(transparent),
                    "Leaves out the background, the sky and the ground, and writes alpha."},
                   {"alpha", slot(alpha, alpha_names),
@@ -32,9 +32,9 @@ Fields Output::fields() {
                   {"ground", slot(matte.ground, showing_names), "With `transparent`: the ground and the snow cover."},
                   {"loop", slot(loop), "Makes the clip repeat without a seam."},
                   {"flipbook", slot(flipbook, Limits{1, 256, "cells"}),
-                   "The columns and rows of a sheet, whose cells are spread evenly over the duration."},
+                   "The columns and rows of a sprite sheet, whose cells are spread evenly over the duration."},
                   {"passes", list_slot(passes, 0, extra_pass_names.size(), extra_pass_names),
-                   "With `flipbook`: further sheets, for a game engine's shaders."}} +
+                   "With `flipbook`: extra sheets (AOVs) for a game engine's shaders."}} +
            encoding.fields();
 }
 
@@ -45,7 +45,7 @@ void Output::check(Findings& findings) const {
 
 Fields SceneCollider::fields() {
     return collider.fields() + Fields{{"visible", slot(visible), "Whether it is drawn."},
-                                      {"material", slot(material, Need::optional), "What it is made of."}};
+                                      {"material", slot(material, Need::optional), "How its surface is shaded."}};
 }
 
 Fields SceneEmitter::fields() {
@@ -59,20 +59,20 @@ void SceneEmitter::check(Findings& findings) const {
 
 Fields Scene::fields() {
     return {{"$schema", slot(schema), "For an editor: where the output of `plume schema` is saved."},
-            {"version", slot(version, {1, scene_version, ""}), "Of the scene format."},
+            {"version", slot(version, {1, scene_version, ""}), "The version of the scene format."},
             {"description", slot(description), "One line, which `plume list` shows."},
-            {"seed", slot(seed, {-largest_seed, largest_seed, ""}), "Another seed gives another take."},
+            {"seed", slot(seed, {-largest_seed, largest_seed, ""}), "Seeds the random numbers."},
             {"duration", slot(duration, {0.001, longest_run, "s"}), "A clip has round(`duration` × `fps`) frames."},
             {"warmup", slot(warmup, {0, longest_run, "s"}), "The clock starts this long before frame 0."},
             {"steps_per_second", slot(steps_per_second, {1, 1e6, "1/s"}), "The fixed timestep, whatever the `fps`."},
-            {"output", slot(output), "What is rendered. Flags override it."},
+            {"output", slot(output), "The size, rate and encoding of the frames. Flags override it."},
             {"camera", slot(camera), "Where the scene is seen from."},
             {"world", slot(world), "All that is drawn besides particles and colliders, and the lights."},
-            {"post", slot(post), "From light to pixels."},
+            {"post", slot(post), "Post-processing, from linear light to output pixels."},
             {"forces", list_slot(forces, 0, most_list_items), "What moves the particles."},
             {"colliders", list_slot(colliders, 0, most_list_items), "Two-sided surfaces that no particle crosses."},
             {"emitters", list_slot(emitters, 0, most_list_items), "Where particles come from, and how they look."},
-            {"snow", slot(snow), "A cover that grows where particles stick to a collider or die on it."}};
+            {"snow", slot(snow), "A snow cover that grows where particles stick to a collider or die on it."}};
 }
 
 Setup setup_of(const Scene& scene) {
@@ -100,7 +100,7 @@ Staging staging_of(const Scene& scene) {
     }
     if (scene.output.transparent) {
         const Showing solids = staging.matte.emplace(scene.output.matte).solids;
-        // Glass hides nothing, so as a holdout it is simply absent.
+        // Glass occludes nothing, so as a holdout it is left out.
         std::erase_if(staging.world.props, [solids](const Prop& prop) {
             return solids == Showing::hidden ||
                    (solids == Showing::holdout && std::holds_alternative<Glass>(prop.material));

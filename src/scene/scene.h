@@ -1,5 +1,9 @@
 #pragma once
 
+/// The scene module turns a scene file into a validated `Scene`, and back. Start at load.h. read.h and write.h
+/// serialize any struct that has `fields()`; override.h applies `--set`; rewrite.h saves edits into the user's text.
+/// json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and the reference.
+
 #include "core/frame.h"
 #include "media/encoding.h"
 #include "render/staging.h"
@@ -9,10 +13,11 @@ namespace plume {
 
 inline constexpr int64_t scene_version = 1;
 
-/// A further sheet beside a flipbook's.
+/// An extra sprite sheet (an arbitrary output variable) written beside a flipbook's colour sheet.
 enum class ExtraPass { emission, depth, motion, six_way };
 inline constexpr std::array<std::string_view, 4> extra_pass_names{"emission", "depth", "motion", "six-way"};
 
+/// The scene's `output` object: what frames are made and how they are encoded.
 struct Output {
     Size size{1280, 720};
     FrameRate fps;
@@ -24,7 +29,7 @@ struct Output {
     std::optional<Size> flipbook;  ///< Columns and rows.
     std::vector<ExtraPass> passes;
     Encoding encoding;
-    /// The height before any override, in which sizes in pixels are meant. It has no row.
+    /// The frame height before overrides; sizes in pixels are relative to it. Not a field of the file.
     std::optional<int> own_height;
 
     Fields fields();
@@ -59,7 +64,7 @@ struct SceneSnow {
     void check(Findings& findings) const { snow.check(findings); }
 };
 
-/// All that a scene file says. scene/load.h reads one.
+/// The contents of a scene file, as plain settings.
 struct Scene {
     std::string schema;
     int64_t version = scene_version;
@@ -77,14 +82,15 @@ struct Scene {
     std::vector<SceneEmitter> emitters;
     std::optional<SceneSnow> snow;
 
-    std::optional<Loop> loop;  ///< It has no row. Loading works it out if `output.loop` is set.
+    std::optional<Loop> loop;  ///< Not a field of the file: loading computes it if `output.loop` is set.
 
     Fields fields();
     int64_t frame_count() const { return output.fps.frames_in(duration); }
 };
 
+/// The part of a scene that the simulation needs.
 Setup setup_of(const Scene& scene);
-/// The visible colliders become props.
+/// The part of a scene that the renderer needs. Visible colliders become props.
 Staging staging_of(const Scene& scene);
 
 }  // namespace plume

@@ -47,14 +47,14 @@ Json row_schema(const Field& field, const Json& form) {
 }
 
 Json row_schema(const Field& field) {
-    // The default comes first, since going through a slot's forms changes what it holds.
+    // Read the default first: visiting a slot's forms changes its value.
     const Json fallback = to_json(field.slot);
     Json row = row_schema(field, schema_of(field.slot));
     if (field.need == Need::optional && !fallback.is_null() && !fallback.is_object()) row["default"] = fallback;
     return row;
 }
 
-/// `type` is empty for an object that has none.
+/// `type` is empty unless the object is a tagged union.
 Json rows_schema(std::string_view type, const Fields& fields, std::string_view default_type) {
     Json properties = Json::object();
     Json required = Json::array();
@@ -130,7 +130,7 @@ Json schema_of(const Slot& slot) {
 std::string scene_schema() {
     Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
                 {"title", "Plume scene"},
-                {"allowComments", true},  // These two are for editors.
+                {"allowComments", true},  // These two are extensions that editors read.
                 {"allowTrailingCommas", true}};
     Scene scene;
     schema.update(schema_of(slot(scene)));

@@ -24,7 +24,7 @@ constexpr size_t most_megabytes = 16;
     throw InputError(fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno)));
 }
 
-/// In pieces, since a pipe has no size to ask for.
+/// Reads in chunks, since a pipe has no known size.
 std::string read_file(const std::string& path) {
     const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
     if (!file) fail_to_read(path);
@@ -73,9 +73,9 @@ SceneSource bundled_scene(const std::string& name) {
 
 SceneSource find_scene(const std::string& name) {
     namespace fs = std::filesystem;
-    std::error_code ignored;  // Reading the file tells of it.
+    std::error_code ignored;  // Reading the file reports any error.
     const fs::file_type type = fs::status(name, ignored).type();
-    // A folder of frames may well be named after the scene.
+    // A folder does not hide a bundled scene, since a folder of frames is often named after its scene.
     if (type != fs::file_type::not_found && type != fs::file_type::directory) return {name, read_file(name), name};
     if (std::optional<SceneSource> scene = look_up(name)) return std::move(*scene);
 

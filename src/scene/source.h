@@ -6,17 +6,17 @@
 
 namespace plume {
 
-/// A scene's file, not yet read.
+/// The raw bytes of a scene, from a file or bundled in the program.
 struct SceneSource {
     std::string name;  ///< As the user gave it, for messages.
     std::string bytes;
     std::filesystem::path file;  ///< Empty for a bundled scene.
 };
 
-/// The scenes inside the program, sorted by name.
+/// The scenes compiled into the program, sorted by name.
 std::vector<SceneSource> bundled_scenes();
 
-/// Throws InputError, with the nearest name.
+/// Throws InputError, which suggests the nearest name.
 SceneSource bundled_scene(const std::string& name);
 
 /// The file at that path, or else the bundled scene of that name. Throws InputError.

@@ -18,7 +18,7 @@ std::string json_string(std::string text) {
     return to_text(slot(text));
 }
 
-/// On one line, in the manner of the bundled scenes.
+/// On one line, in the style of the bundled scenes.
 std::string fresh_text(const Node& node) {
     if (node.kind == Node::Kind::text) return json_string(node.text);
     if (node.kind != Node::Kind::list && node.kind != Node::Kind::object) return node.summary();
@@ -42,7 +42,8 @@ bool breaks_line(std::string_view text) {
     return text.find('\n') != nowhere;
 }
 
-/// The text round one item of a list or an object: `lead` `key` VALUE `gap` COMMA `remark`.
+/// The whitespace, comments and punctuation around one item of an array or an object. In order:
+/// `leading` `key` VALUE `before_comma` COMMA `line_comment`.
 struct Surround {
     std::string_view lead;
     std::string_view key;  ///< With its colon.
@@ -53,7 +54,7 @@ struct Surround {
 
 struct Layout {
     std::vector<Surround> items;
-    std::string_view closing;  ///< Up to the bracket.
+    std::string_view closing;  ///< What follows the last item, up to the closing bracket.
 };
 
 Layout layout_of(std::string_view text, const Node& parent) {
@@ -82,7 +83,7 @@ Layout layout_of(std::string_view text, const Node& parent) {
     return layout;
 }
 
-/// Writes the items of one list or object, in order.
+/// Rewrites one array or object item by item, reusing the original text wherever it can.
 class Splicer {
 public:
     Splicer(std::string_view text, const Node& old) : text_(text), old_(old), layout_(layout_of(text, old)) {}
@@ -130,7 +131,7 @@ private:
         ends_in_remark_ = !item.remark.empty();
     }
 
-    /// The next item takes a dropped one's place on its line.
+    /// Keeps the item's comments. The next item takes its position on the line.
     void drop() {
         const Surround& item = layout_.items[next_++];
         if (breaks_line(item.lead)) left_over_.resize(trim_end(left_over_).size());
@@ -146,7 +147,7 @@ private:
         ends_in_remark_ = false;
     }
 
-    /// A line of its own, indented like the last item that has one.
+    /// A new line indented like the last item that starts one; otherwise at most a space.
     std::string lead_of_addition() const {
         for (auto item = layout_.items.rbegin(); item != layout_.items.rend(); ++item) {
             if (!breaks_line(item->lead)) continue;
@@ -162,7 +163,7 @@ private:
     Layout layout_;
     size_t next_ = 0;
     std::string written_;
-    std::string left_over_;  ///< The spaces and comments of the items that were dropped since the last one kept.
+    std::string left_over_;  ///< Whitespace and comments of the items dropped since the last one kept.
     bool has_dropped_ = false;
     bool ends_in_remark_ = false;
 };

@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// A scene starts with an ASCII character, so without a mark the zero bytes tell the encoding (RFC 4627).
+/// A scene starts with an ASCII character, so without a byte order mark its NUL bytes give the encoding (RFC 4627).
 const char* wide_encoding(std::string_view bytes) {
     if (bytes.size() < 4) return nullptr;
     if (bytes.starts_with("\0\0"sv)) return "UTF-32BE";
@@ -52,7 +52,7 @@ std::string with_plain_line_ends(std::string_view text) {
     return plain;
 }
 
-/// Insertions, deletions, replacements and swaps of neighbours (the optimal string alignment distance).
+/// The optimal string alignment distance: insertions, deletions, substitutions and adjacent transpositions.
 size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
     for (size_t i = 0; i <= a.size(); ++i) {
@@ -70,7 +70,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     return cost[a.size()][b.size()];
 }
 
-/// As "lifetime" does "life", or "pos" does "position".
+/// Such as "life" and "lifetime", or "pos" and "position".
 bool one_begins_the_other(std::string_view a, std::string_view b) {
     return std::min(a.size(), b.size()) >= 3 && (a.starts_with(b) || b.starts_with(a));
 }

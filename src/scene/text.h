@@ -7,19 +7,19 @@
 
 namespace plume {
 
-/// A text file as UTF-8 with "\n" line ends, from UTF-8, UTF-16 or UTF-32 with or without a byte order mark.
-/// Empty if it is broken UTF-16 or UTF-32. Broken UTF-8 is passed on, since it does no harm in a comment.
+/// Converts UTF-8, UTF-16 or UTF-32, with or without a byte order mark, to UTF-8 with "\n" line ends. Returns
+/// nothing for invalid UTF-16 or UTF-32. Invalid UTF-8 is passed through, since it does no harm in a comment.
 std::optional<std::string> decode_text(std::string bytes);
 
-/// With each accent joined to its letter (Unicode's NFC), so that names that look the same are the same.
+/// Unicode normalization form C, so that names that look the same compare equal.
 std::string composed(const std::string& text);
 
-/// False for the later bytes of a UTF-8 character.
+/// False for a UTF-8 continuation byte.
 inline bool starts_character(char byte) {
     return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U;
 }
 
-/// A user's text, made fit for one line of a message.
+/// User text for a one-line message: truncated, with control characters escaped.
 std::string excerpt(std::string_view text, size_t most_bytes = 60);
 /// An excerpt in double quotes.
 std::string in_quotes(std::string_view text);
@@ -30,7 +30,7 @@ std::string upper_case(std::string_view text);
 /// "a, b or c".
 std::string alternatives(std::span<const std::string_view> names);
 
-/// The name that `word` is most likely a slip for, if any is near.
+/// The name that `word` is most likely a typo of, if any is close enough.
 std::optional<std::string_view> nearest_name(std::string_view word, std::span<const std::string_view> names);
 
 /// `did you mean "x"?` if a name is near `word`, and else `otherwise`.

@@ -13,9 +13,9 @@ namespace {
 constexpr std::string_view punctuation = "{}[],:";
 constexpr size_t not_found = std::string_view::npos;
 
-/// The length of the space or comment that `text` starts with.
+/// The length of the whitespace character or comment that `text` starts with, or 0.
 size_t blank_length(std::string_view text) {
-    // Web pages and word processors slip in no-break and zero-width spaces.
+    // Text pasted from web pages and word processors often has no-break and zero-width spaces.
     constexpr std::array<std::string_view, 7> spaces{" ", "\t", "\n", "\r", "\u00a0", "\u200b", "\ufeff"};
     for (const std::string_view space : spaces) {
         if (text.starts_with(space)) return space.size();
@@ -37,7 +37,7 @@ size_t string_length(std::string_view text) {
 
 size_t token_length(std::string_view text) {
     if (text[0] == '"') return string_length(text);
-    if (text.starts_with("/*")) return text.size();  // It is never closed, or it would be blank.
+    if (text.starts_with("/*")) return text.size();  // An unclosed comment; closed ones were skipped.
     if (punctuation.find(text[0]) != not_found) return 1;
     size_t length = 1;
     while (length < text.size() && text[length] != '"' && punctuation.find(text[length]) == not_found &&

@@ -6,19 +6,19 @@
 
 namespace plume {
 
-/// What the JSON library lacks: it knows neither trailing commas nor where a value starts.
+/// The result of a pass before nlohmann/json, which neither accepts trailing commas nor reports where values start.
 struct Tokens {
-    /// The text with blanks for comments, trailing commas and no-break spaces. Every other byte keeps its offset.
+    /// The text with comments, trailing commas and no-break spaces blanked out. Every other byte keeps its offset.
     std::string strict;
-    /// Each bracket, comma, colon, string and bare word, as a part of the text.
+    /// Each bracket, comma, colon, string and bare word, as a view into the original text.
     std::vector<std::string_view> list;
 };
 
-/// Stops after `most` tokens.
+/// Stops after `max_count` tokens.
 Tokens tokenize(std::string_view text, size_t most);
 
-/// What is wrong with a string or a bare word that is not JSON, and what would be right.
-/// `wants_key` says that an object's key was due.
+/// The error message for a string or a bare word that is not valid JSON, with how to fix it.
+/// `expects_key` is true where an object's key should be.
 std::string explain_token(std::string_view token, bool wants_key);
 
 }  // namespace plume

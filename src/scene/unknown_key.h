@@ -4,8 +4,8 @@
 
 namespace plume {
 
-/// What the writer of a key that `object` lacks may have meant: a near name, a field one level down, or a
-/// field of another type. It may reset the object, so ask before reading it.
+/// A hint for a key that `object` does not have: a similar name, a field one level down, or a field of another
+/// type. It may reset the object to its defaults, so call it before reading the object.
 std::string advise_on_key(std::string_view key, const ObjectSlot& object);
 
 }  // namespace plume

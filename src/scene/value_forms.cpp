@@ -30,8 +30,8 @@ void check_results(const Bounds& results, Limits limits, Findings& findings) {
 }  // namespace
 
 Fields ValueForms::ScaleRange::fields() {
-    return {{"min", slot(min, factor_limits), "The least.", Need::required},
-            {"max", slot(max, factor_limits), "The most.", Need::required}};
+    return {{"min", slot(min, factor_limits), "The smallest factor.", Need::required},
+            {"max", slot(max, factor_limits), "The largest factor.", Need::required}};
 }
 
 void ValueForms::ScaleRange::check(Findings& findings) const {
@@ -52,7 +52,7 @@ Slot ValueForms::range() {
         Fields rows{{"min", sample_slot(min_, target_.limits), "One end.", Need::required},
                     {"max", sample_slot(max_, target_.limits), "The other end.", Need::required}};
         if (target_.kind != ValueKind::number) {
-            rows.emplace_back("per_channel", slot(per_channel_), "Draws each part by itself, not along one line.");
+            rows.emplace_back("per_channel", slot(per_channel_), "Samples each component independently.");
         }
         return rows;
     };
@@ -68,10 +68,10 @@ Slot ValueForms::curve(bool is_scaled) {
     const auto fields = [this, is_scaled] {
         const Slot scale = target_.varies == Varies::in_time ? slot(std::get<double>(scale_), factor_limits)
                                                              : either_slot(scale_, factor_limits);
-        return Fields{{"over", over_slot(), "What a key's x is."},
+        return Fields{{"over", over_slot(), "The curve's input: what a key's x measures."},
                       {"keys", keys_slot(is_scaled ? factor_limits : target_.limits),
-                       "Each is [x, value], with x rising strictly.", Need::required},
-                      {"interpolate", slot(interpolate_, interpolation_names), "How the keys are joined."},
+                       "Each is [x, value], with x strictly increasing.", Need::required},
+                      {"interpolate", slot(interpolate_, interpolation_names), "The interpolation between keys."},
                       {"scale", scale, "Multiplies the curve."}};
     };
     return {ObjectSlot{fields, [this](Findings& findings) { check_curve(findings); }}};

@@ -4,16 +4,16 @@
 
 namespace plume {
 
-/// The forms that a `Value` may be written in, each as a slot of plain rows, so that the reader and the
-/// schema need no grammar of their own. Fill one form, then take its value.
+/// Presents each form of a `Value` (constant, range, curve) as an ordinary slot, so that the reader and the schema
+/// need no special grammar. Read into one form's slot, then call the matching `*_value()`.
 class ValueForms {
 public:
     explicit ValueForms(const ValueSlot& target);
 
     Slot constant();
-    /// Not for a field that varies only in time.
+    /// Not for a field that varies only in time, which has no particle to sample for.
     Slot range();
-    /// The limits hold for a key times its scale, so the keys of a scaled curve are free.
+    /// The field's limits apply to key times scale, so the keys of a scaled curve are not limited by them.
     Slot curve(bool is_scaled);
 
     Value constant_value() const;
@@ -26,7 +26,7 @@ public:
     }
 
 private:
-    /// A number, a vector or a colour.
+    /// Storage for a number (in the first channel), a vector or a colour.
     using Sample = Color;
 
     struct SampleKey {

@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// 30, not 30.0.
+/// Writes whole numbers as integers: 30, not 30.0.
 Json number_json(double number) {
     return number == std::floor(number) && std::abs(number) < 1e15 ? Json(static_cast<int64_t>(number)) : Json(number);
 }
@@ -21,7 +21,7 @@ Json list_json(std::span<const double> parts) {
     return list;
 }
 
-/// A code where one is exact.
+/// "#rrggbb" if that is exact, and otherwise linear [r, g, b].
 Json color_json(const Vec3& rgb) {
     uint32_t code = 0;
     for (int channel = 0; channel < 3; ++channel) {

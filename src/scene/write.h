@@ -6,9 +6,9 @@
 
 namespace plume {
 
-/// What a slot holds, as the reader would take it. Null for an optional slot that is absent.
+/// Serializes a slot in a form that read.h accepts. Null for an absent optional.
 nlohmann::ordered_json to_json(const Slot& slot);
-/// The same, on one line.
+/// The same, as one line of text.
 std::string to_text(const Slot& slot);
 
 }  // namespace plume

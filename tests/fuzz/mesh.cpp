@@ -1,4 +1,4 @@
-/// What looks at an OBJ or PLY file before Assimp does, and the cutting of faces into triangles.
+/// Fuzzes Plume's own OBJ and PLY parsing, and polygon triangulation.
 
 #include <algorithm>
 #include <cassert>

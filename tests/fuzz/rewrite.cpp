@@ -1,4 +1,4 @@
-/// Saving from the preview. The scene before a form feed is rewritten to say what the one after it says.
+/// Fuzzes saving from the preview. The input is two scenes split by a form feed; the first is edited into the second.
 
 #include "scene/rewrite.h"
 

@@ -1,4 +1,4 @@
-/// The scene reader. What follows a form feed is given as `--set`. A scene that loads must be written and read back.
+/// Fuzzes the scene reader. Text after a form feed is passed as `--set`. A scene that loads must round-trip.
 
 #include <cassert>
 

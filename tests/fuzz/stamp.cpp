@@ -1,4 +1,4 @@
-/// What --resume, encode and compare read of a picture without libav: its stamp, and whether it is whole.
+/// Fuzzes what --resume, encode and compare read from an image without libav: its metadata, and whether it is complete.
 
 #include "media/stamp.h"
 

@@ -1,4 +1,4 @@
-/// The small grammars of the command line: frame patterns, frame rates and paths to fields.
+/// Fuzzes the parsers of command-line arguments: frame patterns, frame rates and paths to fields.
 
 #include <cassert>
 #include <cstring>

@@ -18,7 +18,7 @@ protected:
     }
 };
 
-TEST_F(SceneMeshes, AreFoundFromTheSceneLoadedOnceAndPlaced) {
+TEST_F(SceneMeshes, AreRelativeToTheSceneLoadedOnceAndTransformed) {
     const LoadedScene loaded = load_colliders(R"(
         {"type": "mesh", "file": "models/t.obj", "scale": 2},
         {"type": "mesh", "file": "models\\t.obj", "scale": [2, 3, 1], "rotation": [0, 0, 90], "position": [0, 0, 5]})");
@@ -31,7 +31,7 @@ TEST_F(SceneMeshes, AreFoundFromTheSceneLoadedOnceAndPlaced) {
                 ElementsAre(Vec3(0, 0, 5), Vec3(0, 2, 5), Vec3(-3, 0, 5), Vec3(-3, 0, 5)));
 }
 
-TEST_F(SceneMeshes, ThatAreBrokenNameThemselvesAndTheScene) {
+TEST_F(SceneMeshes, AnErrorNamesTheMeshAndTheScene) {
     save("art/bad.obj", "v 0 0 0\nf 1 2 3\n");
     EXPECT_THAT(message_of<InputError>([] { load_colliders(R"({"type": "mesh", "file": "bad.obj"})"); }),
                 StartsWith("art/s.json:1:41: colliders[0].file: cannot read art/bad.obj: line 2: "));
@@ -47,7 +47,7 @@ TEST(SceneMotion, AColliderMayNotJump) {
                 HasSubstr("colliders[0].motion.offset.interpolate: would make the collider jump"));
 }
 
-TEST(SceneMotion, AMoverInAirIsWarnedOf) {
+TEST(SceneMotion, AMovingColliderInSimulatedAirGivesAWarning) {
     const LoadedScene loaded = load_text(R"({"forces": [{"type": "air"}], "colliders": [{"type": "plane",
         "motion": {"offset": {"over": "time", "keys": [[0, [0, 0, 0]], [1, [0, 1, 0]]]}}}]})");
     EXPECT_THAT(loaded.warnings, testing::Contains(AllOf(HasSubstr("colliders[0].motion"), HasSubstr("no wall"))));

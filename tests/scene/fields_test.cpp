@@ -36,7 +36,7 @@ TEST(Fields, EachKindOfSlotIsFilled) {
     EXPECT_TRUE(std::holds_alternative<Kill>(collider.response.value_or(Response{})));
 }
 
-TEST(Fields, AllMistakesComeInOneGoInTheOrderOfTheText) {
+TEST(Fields, AllErrorsAreReportedTogetherInTextOrder) {
     EXPECT_THAT(mistakes_in(R"({
 "emitters": [{"name": "smoke", "rate": -1, "lifetime": 2}],
 "forces": [{"type": "gravty"}, {"type": "wind", "affects": ["smok"]}],
@@ -74,19 +74,19 @@ TEST(Fields, NothingIsConvertedSilently) {
     }
 }
 
-TEST(Fields, AMisplacedKeyIsToldWhereItBelongs) {
+TEST(Fields, AMisplacedKeyGetsAHint) {
     EXPECT_THAT(mistake_in(R"({"fps": 24})"), HasSubstr("it belongs inside output"));
     EXPECT_THAT(mistake_in(with_emitter(R"("response": {"restitution": 1})")), HasSubstr("belongs to the type bounce"));
     EXPECT_THAT(mistake_in(R"({"post": {"zzz": 1}})"), HasSubstr("the fields here are exposure, tonemap"));
 }
 
-TEST(Fields, ANewerVersionIsTheOnlyMistakeTold) {
+TEST(Fields, ANewerVersionIsTheOnlyErrorReported) {
     EXPECT_THAT(mistake_in(R"({"novelty": 1, "version": 2})"),
                 AllOf(StartsWith("s.json:1:27: version: "), HasSubstr("newer Plume")));
     EXPECT_THAT(mistake_in(R"({"version": 0})"), HasSubstr("it must be 1"));
 }
 
-TEST(Fields, AFloodOfMistakesIsCutShort) {
+TEST(Fields, ReportingStopsAfter100Errors) {
     std::string bursts;
     for (int burst = 0; burst < 5000; ++burst) bursts += R"({"cout": 1},)";
     const Lines lines = mistakes_in(with_emitter("\"bursts\": [" + bursts + "]"));
@@ -116,20 +116,20 @@ TEST(Values, ACurveKeepsItsKeysAndScale) {
     EXPECT_EQ(look.size, size);
 }
 
-TEST(Values, AConeIsToldFromAValueByItsKeys) {
+TEST(Values, AVelocityConeIsDistinguishedFromAValueByItsKeys) {
     EXPECT_EQ(std::get<Cone>(emitter_with(R"("velocity": {"spread": 30})").emitter.velocity).spread, 30);
     EXPECT_TRUE(
         std::get<VectorValue>(emitter_with(R"("velocity": {"keys": [[0, [1, 2, 3]]]})").emitter.velocity).curve);
     EXPECT_THAT(mistake_in(with_emitter(R"("velocity": {"sped": 1})")), HasSubstr("did you mean \"speed\"?"));
 }
 
-TEST(Values, TheGrammarsRulesAreKept) {
+TEST(Values, InvalidRangesAndCurvesAreRejected) {
     const std::vector<std::pair<std::string, std::string>> wrong{
         {R"("life": {"min": 3, "max": 1})", "life: min has 3 where max has 1"},
         {R"("life": {"min": 3})", "life: has no \"max\""},
         {R"("life": {})", "life: is neither a range"},
         {R"("life": {"over": "life", "keys": [[0, 1]]})", "life.over: is \"life\"; it must be \"time\""},
-        {R"("rate": {"min": 1, "max": 2})", "rate: belongs to no one particle"},
+        {R"("rate": {"min": 1, "max": 2})", "rate: is not a per-particle value"},
         {R"("rate": {"keys": [[0, 1]], "scale": {"min": 1, "max": 2}})",
          "rate.scale: is an object; it must be a number"},
         {R"("alpha": {"keys": []})", "alpha.keys: is a list of 0 items"},
@@ -142,7 +142,7 @@ TEST(Values, TheGrammarsRulesAreKept) {
     }
 }
 
-TEST(Staging, OnlyVisibleCollidersBecomeProps) {
+TEST(SceneConversion, OnlyVisibleCollidersBecomeProps) {
     const Scene scene = load_text(R"({"output": {"detail": 4},
         "colliders": [{"type": "plane", "visible": false}, {"type": "box", "size": [1, 2, 3], "material": {"type": "glass"}}],
         "emitters": [{"position": {"keys": [[0, [0, 0, 0]], [1, [2, 4, 6]]]}}, {"follow_detail": false}]})")

@@ -24,7 +24,7 @@ const TextureFile& texture_of(const Scene& scene) {
     return std::get<TextureFile>(std::get<Sprite>(scene.emitters.at(0).look.draw).texture);
 }
 
-TEST_F(SceneFiles, APictureIsFoundFromTheFileThatNamesIt) {
+TEST_F(SceneFiles, AnImagePathIsRelativeToTheFileThatNamesIt) {
     std::filesystem::create_directories("art/tex");
     save_picture("art/tex/t.png");
     for (const std::string path : {"tex/t.png", R"(tex\\t.png)"}) {
@@ -38,7 +38,7 @@ TEST_F(SceneFiles, APictureIsFoundFromTheFileThatNamesIt) {
     EXPECT_THAT(load_scene(find_scene("art/s.json"), options).files, ElementsAre("here.png", "art/s.json"));
 }
 
-TEST_F(SceneFiles, ABadPictureNamesItselfAndTheScene) {
+TEST_F(SceneFiles, AnImageErrorNamesTheImageAndTheScene) {
     save("s.json", textured(R"("file": "gone.png")"));
     EXPECT_THAT(refusal_of("s.json"),
                 AllOf(StartsWith("s.json:1:56: emitters[0].draw.texture.file: "), HasSubstr("gone.png")));

@@ -14,20 +14,20 @@ Lines view_warnings(const std::string& text) {
     return load_scene({"s.json", text}, {.checks_view = true}).warnings;
 }
 
-TEST(Forecast, IsTheRateTimesTheMeanLife) {
+TEST(EstimateResources, IsTheRateTimesTheMeanLife) {
     EXPECT_NEAR(particles_in(with_emitter(R"("rate": 1e6, "life": {"min": 1, "max": 3})")), 2e6, 0.02 * 2e6);
 }
 
-TEST(Forecast, CountsWhatCollidersKillAndBreed) {
+TEST(EstimateResources, CountsWhatCollidersKillAndSpawn) {
     // A drop falls for a second, and leaves six that live half a second.
     const std::string rain = R"({"colliders": [{"type": "plane", "affects": ["drops"]}], "emitters": [
         {"name": "drops", "position": [0, 2, 0], "velocity": [0, -2, 0], "rate": 1e5, "life": 99, "response": {"type": "kill"}},
         {"parent": {"name": "drops", "on": "collision", "count": 6}, "life": 0.5}]})";
     EXPECT_NEAR(particles_in(rain), 4e5, 0.05 * 4e5);
-    EXPECT_THAT(forecast(load_text(rain, {"duration=1000"}).scene).text(), HasSubstr("if no collider kills or breeds"));
+    EXPECT_THAT(forecast(load_text(rain, {"duration=1000"}).scene).text(), HasSubstr("if no collider kills or spawns"));
 }
 
-TEST(Forecast, GivesUpOnCollisionsThatBreedWithoutEnd) {
+TEST(EstimateResources, GivesUpOnCollisionsThatSpawnWithoutEnd) {
     const std::string bouncing =
         R"("velocity": {"speed": 500, "spread": 180}, "response": {"type": "bounce", "restitution": 1})";
     std::string text =
@@ -40,7 +40,7 @@ TEST(Forecast, GivesUpOnCollisionsThatBreedWithoutEnd) {
     EXPECT_TRUE(forecast(load_text(text + "]}").scene).is_rough);
 }
 
-TEST(Forecast, RefusesOnlyWhatIsSureNotToFit) {
+TEST(EstimateResources, RejectsOnlyWhatIsCertainNotToFit) {
     const auto verdict = [](const std::string& text, Work work) {
         return message_of<MachineError>([&] { refuse_if_too_large(load_text(text).scene, 5, work, 1e9); });
     };
@@ -57,7 +57,7 @@ TEST(Forecast, RefusesOnlyWhatIsSureNotToFit) {
 TEST(Warnings, NothingInViewSaysWhereTheParticlesAre) {
     const std::string aside = R"("position": [-30, 2, 0], "rate": 1e6, "life": 4)";
     EXPECT_THAT(view_warnings(with_emitter(aside)),
-                ElementsAre(HasSubstr("camera: has no particle in view; they are round [-30, 2, 0]")));
+                ElementsAre(HasSubstr("camera: has no particle in view; they are around [-30, 2, 0]")));
     EXPECT_THAT(view_warnings(with_emitter(R"("position": [0, 2, 9], "rate": 9)")), ElementsAre(HasSubstr("in view")));
     EXPECT_THAT(view_warnings(with_emitter(R"("rate": 9, "draw": {"type": "none"})")), ElementsAre(HasSubstr("drawn")));
 

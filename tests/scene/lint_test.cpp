@@ -23,7 +23,7 @@ TEST(Names, UnnamedEmittersKeepTheirNamesWhenANamedOneIsAdded) {
     EXPECT_THAT(names_in(R"({"emitters": [{}, {"name": "emitter1"}]})"), ElementsAre("emitter2", "emitter1"));
 }
 
-TEST(Parents, MustExistAndMakeNoCycleAndNestOnlySoDeep) {
+TEST(Parents, MustExistFormNoCycleAndRespectTheDepthLimit) {
     EXPECT_THAT(mistake_in(R"({"emitters": [{"name": "rocket"}, {"parent": {"name": "roket"}}]})"),
                 HasSubstr("1:55: emitters[1].parent.name: no emitter is named \"roket\"; did you mean \"rocket\"?"));
     EXPECT_THAT(
@@ -38,7 +38,7 @@ TEST(Parents, MustExistAndMakeNoCycleAndNestOnlySoDeep) {
     EXPECT_THAT(mistake_in(chain + "]}"), HasSubstr("emitters[9].parent.name: nests more than 8 deep"));
 }
 
-TEST(Parents, ACountThatWouldExplodeIsRefusedBeforeItDoes) {
+TEST(Parents, ExponentialGrowthIsRejectedAtLoad) {
     const std::string scene = R"({"emitters": [{"name": "a", "bursts": [{"count": 1000}], "life": 1},
         {"name": "b", "parent": {"name": "a", "count": 1000}, "life": 1},
         {"name": "c", "parent": {"name": "b", "on": "path", "count": 1000}}]})";
@@ -56,7 +56,7 @@ TEST(Names, AreTheSameHoweverTheirAccentsAreEncoded) {
     EXPECT_EQ(loaded.scene.emitters[0].emitter.name, "fum\u00e9e");
 }
 
-TEST(Names, TheyAreUniqueAndAffectsUsesThem) {
+TEST(Names, MustBeUniqueAndAffectsMustUseThem) {
     EXPECT_THAT(mistake_in(R"({"emitters": [{"name": "a"}, {"name": "a"}]})"),
                 StartsWith("s.json:1:39: emitters[1].name: \"a\" is also the name of emitters[0]"));
     EXPECT_THAT(mistake_in(R"({"colliders": [{"type": "plane", "affects": ["rain"]}], "emitters": [{"name": "a"}]})"),
@@ -64,7 +64,7 @@ TEST(Names, TheyAreUniqueAndAffectsUsesThem) {
     EXPECT_THAT(mistake_in(R"({"forces": [{"type": "gravity", "affects": [1]}]})"), HasSubstr("it must be a string"));
 }
 
-TEST(Limits, TooManyParticlesOrStepsAreRefused) {
+TEST(Limits, TooManyParticlesOrStepsAreRejected) {
     EXPECT_THAT(mistakes_in(with_emitter(R"("rate": 4e7, "life": 2)")), IsEmpty());
     EXPECT_THAT(mistake_in(with_emitter(R"("rate": 4e7, "life": 3)")),
                 HasSubstr("emitters[0].rate: brings the scene to 1.2"));
@@ -99,7 +99,7 @@ TEST(Limits, FacesAreCountedOverTheWholeScene) {
     EXPECT_EQ(count_faces(scene).drawn, made);
 }
 
-TEST(Limits, TheyHoldUpToTheTimeThatIsAskedFor) {
+TEST(Limits, ApplyUpToTheRequestedEndTime) {
     const SceneSource source{"s.json", with_emitter(R"("rate": 1e6, "life": 1000)"), {}};
     EXPECT_NO_THROW(load_scene(source, {.end_time = 90}));
     EXPECT_THROW(load_scene(source, {.end_time = 110}), InputError);
@@ -114,7 +114,7 @@ TEST(Warnings, AirWithoutDragMovesNothing) {
     EXPECT_THAT(warnings_in(forces + "2}]}"), ElementsAre(HasSubstr("forces[0]")));
 }
 
-TEST(Warnings, WhatWillDisappointIsPointedOut) {
+TEST(Warnings, SettingsWithNoEffectAreReported) {
     const std::vector<std::pair<std::string, std::string>> letdowns{
         {"", "emitters[0]: never fires from 0 to 5 s"},
         {R"("bursts": [{"time": 9, "count": 1}])", "never fires"},
@@ -129,7 +129,7 @@ TEST(Warnings, WhatWillDisappointIsPointedOut) {
     EXPECT_THAT(warnings_in("{}"), ElementsAre(HasSubstr("no particles")));
 }
 
-TEST(Warnings, ASoundSceneHasNone) {
+TEST(Warnings, AWellFormedSceneHasNone) {
     for (const char* members : {R"("rate": 1, "color": [12, 4, 1])", R"("rate": {"keys": [[1, 0], [2, 9], [3, 0]]})",
                                 R"("bursts": [{"count": 1}], "alpha": 0, "draw": {"type": "none"})"}) {
         EXPECT_THAT(warnings_in(with_emitter(members)), IsEmpty());

@@ -8,7 +8,7 @@ const Lines two_seconds_looped{"output.loop=true", "duration=2"};
 TEST(Looping, NamesWhatCannotLoop) {
     const auto mistake = [](const std::string& members) { return mistake_in("{" + members + "}", two_seconds_looped); };
     EXPECT_THAT(mistake(R"("camera": {"fov": {"over": "time", "keys": [[0, 30], [3, 60]]}})"),
-                HasSubstr("camera.fov: cannot loop, since it ends elsewhere"));
+                HasSubstr("camera.fov: cannot loop, since its ends differ"));
     EXPECT_THAT(mistake(R"("camera": {"orbit": {"period": 3}})"), HasSubstr("camera.orbit.period: cannot loop"));
     EXPECT_THAT(mistake(R"("snow": {}, "colliders": [{"type": "plane"}])"), HasSubstr("snow: cannot loop"));
     EXPECT_THAT(mistake(R"("emitters": [{"rate": 1, "life": 1e5}])"), HasSubstr("emitters[0].life: cannot loop"));
@@ -17,7 +17,7 @@ TEST(Looping, NamesWhatCannotLoop) {
                 HasSubstr("emitters[0].draw.spin: cannot loop"));
 }
 
-TEST(Looping, TakesWholeTurnsAndReportsWhatItRounds) {
+TEST(Looping, AcceptsWholeTurnsAndReportsWhatItRounds) {
     const LoadedScene loaded = load_text(R"({"camera": {"orbit": {"period": -1}},
         "forces": [{"type": "wind", "gust": {"velocity": [1, 0, 0], "period": 0.9}}],
         "colliders": [{"type": "box", "size": [1, 1, 1],

@@ -46,7 +46,7 @@ TEST(Overrides, APartOfADefaultCanBeSet) {
               Vec3(0, 5, 0));
 }
 
-TEST(Overrides, AMistakeNamesTheFlag) {
+TEST(Overrides, AnErrorNamesTheFlag) {
     EXPECT_THAT(mistake_in(overridden, {"emitters[0].rate=-1"}),
                 StartsWith("s.json: --set emitters[0].rate=-1: emitters[0].rate: is -1"));
     EXPECT_THAT(mistake_in(overridden, {"camera.fvo=1"}),
@@ -61,7 +61,7 @@ TEST(Overrides, AMistakeNamesTheFlag) {
     }
 }
 
-TEST(Overrides, LeaveTheHeightThatPixelsAreMeantIn) {
+TEST(Overrides, DoNotChangeTheAuthoredHeight) {
     const Scene doubled =
         load_text(R"({"output": {"size": [400, 300]}, "emitters": [{}]})", {"output.size=[800,600]"}).scene;
     EXPECT_EQ(staging_of(doubled).cast.at(0).own_height, 300);

@@ -1,4 +1,4 @@
-/// Properties of random valid scenes. They are made through the field declarations, so they take in each new field.
+/// Property tests on random valid scenes. They are generated from the field declarations, so new fields are covered.
 
 #include <cstdlib>
 #include <random>
@@ -15,7 +15,7 @@ namespace {
 
 constexpr double run_seconds = 0.41;
 
-/// Changes one field at a time. A third of its numbers come from anywhere within a field's limits, or are its ends.
+/// Mutates one field at a time. A third of its numbers are extreme: a limit, 0, or log-uniform over 24 decades.
 class Mutator {
 public:
     explicit Mutator(uint64_t seed) : random_(seed) {}
@@ -87,7 +87,7 @@ private:
         mutate(slot.item(index), index_path(path_, index));
     }
 
-    /// Files, sizes and frame rates stay.
+    /// Files, sizes and frame rates are not mutated.
     void change(const auto& /*slot*/) {}
 
     std::mt19937_64 random_;
@@ -109,7 +109,7 @@ bool is_cheap(const Scene& scene) {
            scene.world.lights.smoke.resolution <= 16;
 }
 
-/// Makes a number of changes under the top-level `parts`, and keeps each that is `allowed` and leaves the scene valid.
+/// Mutates fields under the top-level `parts`, and keeps each change that is `allowed` and leaves the scene valid.
 Scene mutated(const std::string& text, uint64_t seed, const Lines& parts,
               const std::function<bool(const std::string& path)>& allowed) {
     Mutator mutator(seed);

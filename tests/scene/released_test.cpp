@@ -38,7 +38,7 @@ void expect_kept(const Node& written, const Node& read, const std::string& path)
     }
 }
 
-/// A row that several objects share has one description, and counts once.
+/// A field that several objects share has one description, and so counts once.
 using Rows = std::set<std::string>;
 
 std::string label_of(const Field& field) {
@@ -74,7 +74,7 @@ void remove_written(const Slot& slot, const Node& node, Rows& rows) {
     }
 }
 
-TEST(ReleasedScenes, OpenWholeAndRun) {
+TEST(ReleasedScenes, LoadWithoutLossAndSimulate) {
     for (const SceneSource& source : released_scenes()) {
         const Scene scene = load_scene(source).scene;
         expect_kept(parsed(source.bytes), parsed(text_of(scene)), source.name);

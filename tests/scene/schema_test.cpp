@@ -23,7 +23,7 @@ const std::string varied = R"({
 
 class Schema : public InEmptyFolder {
 protected:
-    /// Asks python3-jsonschema, which checks the schema itself too.
+    /// One "y" or "n" for each scene, from python3-jsonschema, which also checks the schema itself.
     static std::string verdicts_on(const Lines& scenes) {
         save("schema.json", scene_schema());
         std::string list;
@@ -46,7 +46,7 @@ TEST_F(Schema, AcceptsWhatTheReaderAccepts) {
     EXPECT_EQ(verdicts_on(scenes), std::string(scenes.size(), 'y'));
 }
 
-TEST_F(Schema, RefusesWhatTheReaderRefuses) {
+TEST_F(Schema, RejectsWhatTheReaderRejects) {
     const Lines scenes{R"({"sed": 1})",
                        R"({"seed": 1.5})",
                        R"({"forces": [{}]})",
@@ -62,12 +62,12 @@ TEST_F(Schema, RefusesWhatTheReaderRefuses) {
     EXPECT_EQ(verdicts_on(scenes), std::string(scenes.size(), 'n'));
 }
 
-TEST_F(Schema, TheReferencePageIsFresh) {
+TEST_F(Schema, TheReferencePageIsUpToDate) {
     EXPECT_TRUE(contents_of(PLUME_SOURCE_DIR "/docs/scene-reference.md") == scene_reference())
         << "run scripts/generate";
 }
 
-TEST(Reference, ARowThatAllTypesShareIsListedOnceWithItsDefault) {
+TEST(Reference, AFieldThatAllTypesShareIsListedOnceWithItsDefault) {
     const std::string page = scene_reference();
     const size_t start = page.find("## `forces[]`");
     const std::string forces = page.substr(start, page.find("\n## ", start) - start);
@@ -75,7 +75,7 @@ TEST(Reference, ARowThatAllTypesShareIsListedOnceWithItsDefault) {
     EXPECT_EQ(forces.find("| `affects`"), forces.rfind("| `affects`"));
 }
 
-TEST(Rows, WhatIsWrittenReadsBackTheSame) {
+TEST(Fields, RoundTripThroughJson) {
     const std::string written = text_of(load_text(varied).scene);
     EXPECT_THAT(written, HasSubstr(R"("keys": [[0, "#ffaa00"], [1, [2, 1, 0]]])"));
     EXPECT_EQ(text_of(load_text(written).scene), written);
@@ -96,7 +96,7 @@ void expect_sound_rows(const Slot& slot, const std::string& path) {
     });
 }
 
-TEST(Rows, EachHasItsOwnNameAndASentence) {
+TEST(Fields, EachHasAUniqueNameAndADescription) {
     Scene scene;
     expect_sound_rows(slot(scene), "");
 }

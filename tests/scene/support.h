@@ -17,9 +17,9 @@ using Lines = std::vector<std::string>;
 
 /// `assignments` are as for `--set`.
 LoadedScene load_text(const std::string& text, const Lines& assignments = {});
-/// The lines of the error, or none for a good scene.
+/// The lines of the load error, or none for a valid scene.
 Lines mistakes_in(const std::string& text, const Lines& assignments = {});
-/// Fails the test unless there is exactly one.
+/// The same, but fails the test unless there is exactly one.
 std::string mistake_in(const std::string& text, const Lines& assignments = {});
 
 /// A scene of one emitter with these members.

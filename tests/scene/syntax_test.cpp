@@ -48,7 +48,7 @@ TEST(Syntax, Utf16KeepsCharactersBeyondTheBasicPlane) {
     EXPECT_THAT(mistake_in(text + "x"), HasSubstr("is not text"));
 }
 
-TEST(Syntax, ASlipIsPlacedAndExplained) {
+TEST(Syntax, AnErrorIsLocatedAndExplained) {
     const std::vector<std::pair<std::string, std::string>> slips{
         {"", "s.json:1:1: there is nothing here"},
         {"// only this", "s.json:1:13: there is nothing here"},
@@ -80,17 +80,17 @@ TEST(Syntax, ASlipIsPlacedAndExplained) {
     for (const auto& [text, start] : slips) EXPECT_THAT(mistake_in(text), StartsWith(start));
 }
 
-TEST(Syntax, ColumnsCountCharactersAndNotTheMark) {
+TEST(Syntax, ColumnsCountCharactersAndSkipTheByteOrderMark) {
     EXPECT_THAT(mistake_in("\xef\xbb\xbf{\"description\": \"éé\", \"seed\": true}"), StartsWith("s.json:1:31: seed: "));
     EXPECT_THAT(mistake_in("{\r\n/* a\r\nb */ \"seed\": true}"), StartsWith("s.json:3:14: seed: "));
 }
 
-TEST(Syntax, DeepOrHugeDocumentsAreRefused) {
+TEST(Syntax, DeepOrHugeDocumentsAreRejected) {
     EXPECT_THAT(mistake_in(std::string(200'000, '[')), StartsWith("s.json:1:33: lists and objects nest more than 32"));
     EXPECT_THAT(mistake_in(std::string(3'000'000, ',')), HasSubstr("holds too much"));
 }
 
-TEST(Syntax, AnyDamageGivesASceneOrALocatedMistake) {
+TEST(Syntax, RandomCorruptionGivesASceneOrALocatedError) {
     std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a test must repeat.
     const std::string bytes = "{}[],:\"\\/*\n 0-e.tx#\0\xff"s;
     int refused = 0;

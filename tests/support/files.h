@@ -36,7 +36,7 @@ protected:
         std::ofstream(path, std::ios::binary) << bytes;
     }
 
-    /// Sorted, with hidden ones too.
+    /// The sorted file names, including hidden ones.
     static std::vector<std::string> files_in(const std::filesystem::path& folder = ".") {
         std::vector<std::string> names;
         for (const auto& entry : std::filesystem::directory_iterator(folder)) names.push_back(entry.path().filename());
@@ -54,7 +54,7 @@ protected:
         return bytes;
     }
 
-    /// Every frame of a picture or a video, as the ffmpeg program decodes it.
+    /// The raw pixels of every frame of an image or a video, as the ffmpeg program decodes them.
     static std::vector<uint8_t> decoded(const std::string& path, const std::string& pixel_format) {
         const std::string bytes =
             output_of("ffmpeg -nostdin -v error -i 'file:" + path + "' -f rawvideo -pix_fmt " + pixel_format + " -");
@@ -72,7 +72,7 @@ private:
     std::string folder_ = std::filesystem::temp_directory_path() / "plume-test-XXXXXX";
 };
 
-/// What the `Error` that `action` throws says.
+/// The message of the `Error` that `action` throws, or "nothing was thrown".
 template <class Error, class Action>
 std::string message_of(const Action& action) {
     try {
