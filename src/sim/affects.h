@@ -8,7 +8,7 @@ namespace plume {
 
 inline constexpr size_t most_list_items = 1024;
 
-/// The emitters that a force or a collider acts on.
+/// The `affects` key of a force, a collider or the snow: the emitters that it acts on.
 struct Affects {
     std::optional<std::vector<std::string>> names;  ///< Absent means all.
 

@@ -15,7 +15,7 @@ void keep_living(Block& block, Column& age) {
     for (size_t row = 0; row < block.count; row += lanes) {
         const Mask lives = hn::And(load(age, row) < load(block.life, row), in_use(row, block.count));
         const size_t living = hn::CountTrue(float_tag, lives);
-        // A whole vector is stored, but only over rows that have been read.
+        // Storing a whole vector is safe: it only overwrites rows that have already been read.
         const auto close_up = [&](const auto& pick) HWY_ATTR {
             const auto move = [&](auto tag, auto* rows)
                                   HWY_ATTR { hn::StoreU(pick(tag, hn::Load(tag, rows + row)), tag, rows + kept); };
@@ -31,7 +31,7 @@ void keep_living(Block& block, Column& age) {
         if (living == lanes) {
             if (kept != row) close_up([](auto /*tag*/, auto values) HWY_ATTR { return values; });
         } else if (living > 0) {
-            // Once for all columns: without AVX-512, Highway 1.0 copies a table to the stack for each Compress.
+            // One permutation serves all columns: without AVX-512, Highway 1.0 copies a table to the stack per Compress.
             const Ints survivors = hn::Compress(hn::Iota(int_tag, 0), hn::RebindMask(int_tag, lives));
             close_up([&](auto tag, auto values)
                          HWY_ATTR { return hn::TableLookupLanes(values, hn::IndicesFromVec(tag, survivors)); });

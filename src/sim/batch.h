@@ -8,46 +8,47 @@
 
 namespace plume {
 
-/// What a child has from its ancestors. `root_height` is the world Y at which the first of them was born.
+/// Indices into `Block::inherited`: what a child particle inherits from its ancestors. `root_height` is the world Y
+/// at which the oldest ancestor was born.
 struct Heritage {
     enum : size_t { red, green, blue, scale, root_height, count };
 };
 
-/// Up to `block_capacity` particles of one emitter, in order of birth. All that can be worked out from
-/// the id or the age (size, colour, drag) is left out.
+/// Up to `block_capacity` particles of one emitter, in order of birth, as a structure of arrays: a row is a particle
+/// and a column is an attribute. Attributes that follow from the seed or the age (size, colour, drag) are not stored.
 struct Block {
     Columns position;
     Columns velocity;
-    Column life;
-    Column birth_height;
+    Column life;  ///< Lifetime in seconds.
+    Column birth_height;  ///< World Y at birth.
     /// The age is `first_age` at the start of step `first_step`. Counting from there keeps it exact in long runs.
     Column first_age;
     WordColumn first_step{};
     WordColumn ids{};
-    /// What a particle's random numbers are drawn by: its id, or for a child a hash of its parent's lot.
+    /// The seed of each particle's random numbers: its id, or for a child a hash of its parent's seed.
     WordColumn lots{};
     /// 1, or 0 once stuck to a collider.
     Column mobility;
     size_t count = 0;
 
     // Each of these is empty unless the emitter needs it.
-    std::vector<Column> heritage;  ///< By `Heritage`.
-    std::vector<Column> travel;    ///< One column: the age at which each stops.
-    std::vector<Column> history;   ///< As sim/history.h lays it out.
+    std::vector<Column> heritage;  ///< For children. Indexed by `Inherited`.
+    std::vector<Column> travel;  ///< One column: the age at which each particle stops moving.
+    std::vector<Column> history;  ///< Trail points, laid out as `TrailHistory` describes.
 
     std::array<std::vector<Column>*, 3> extras() { return {&heritage, &travel, &history}; }
     std::array<const std::vector<Column>*, 3> extras() const { return {&heritage, &travel, &history}; }
-    /// The seconds for which a particle is both alive and on its way.
+    /// The seconds for which a particle is both alive and moving.
     float active_life(size_t row) const { return travel.empty() ? life[row] : std::min(life[row], travel[0][row]); }
 
-    /// None is ever uniform.
+    /// The float columns that every block has. None of them is ever uniform.
     std::array<Column*, 10> columns() { return columns_of(*this); }
     std::array<const Column*, 10> columns() const { return columns_of(*this); }
 
     /// Copies `rows` particles of `other`, from its row `first` on, to the end of this block. An empty block takes on
-    /// the columns of the other.
+    /// the optional columns of `other`.
     void append(const Block& other, size_t first, size_t rows);
-    /// Closes the gaps left by those whose `age` has reached their life, in `age` too.
+    /// Stream compaction: removes the particles whose `age` has reached their life, from `age` too. Keeps the order.
     void remove_dead(Column& age);
 
 private:
@@ -58,12 +59,12 @@ private:
     }
 };
 
-/// A block at an instant: all that a value may depend on.
+/// A view of a block at one instant, with every input that a `Value` may depend on.
 struct Batch {
     const Block& block;
-    const Column& age;
-    double time;
-    RandomKey key;  ///< The emitter's.
+    const Column& age;  ///< In seconds.
+    double time;  ///< Scene time in seconds.
+    RandomKey key;  ///< The emitter's random key.
 
     size_t count() const { return block.count; }
     Dice dice() const { return {key, block.lots, block.count}; }

@@ -13,7 +13,7 @@ double antiderivative(const Spline::Piece& piece, double time) {
     return t * (c[0].x + t * (c[1].x / 2 + t * (c[2].x / 3 + t * (c[3].x / 4))));
 }
 
-/// The last item for which `reached` holds, or null.
+/// Binary search for the last item for which `matches` holds, or null. The matching items must come first.
 template <class Item, class Predicate>
 const Item* last_reached(const std::vector<Item>& items, Predicate reached) {
     const auto beyond = std::partition_point(items.begin(), items.end(), reached);
@@ -70,6 +70,7 @@ Births::Births(const Emitter& emitter, double detail, Clock clock)
     if (lap_steps_ > 0) per_lap_ = first_id_at(static_cast<double>(lap_steps_));
 }
 
+/// Scales the rate so that one cycle of a loop has a whole number of births, and at least one.
 void Births::round_to_whole_births() {
     unrounded_per_lap_ = stretches_.empty() ? 0 : stretches_.back().integral_before;
     if (unrounded_per_lap_ <= 0) return;
@@ -126,7 +127,7 @@ uint64_t Births::steady_count_by(double tick) const {
     const double time = clock_.time_of(tick);
     const Stretch* stretch = last_reached(stretches_, [time](const Stretch& each) { return each.start <= time; });
     if (stretch == nullptr) return 0;
-    // The tolerance gives a birth that is due exactly now to this instant, whichever way the integral rounded.
+    // The tolerance counts a birth that is due exactly at `tick`, whichever way the integral rounded.
     return static_cast<uint64_t>(std::max(0.0, stretch->integral_to(time)) + 0.5 + 1e-9);
 }
 
@@ -158,7 +159,7 @@ double Births::tick_of(uint64_t id) const {
 }
 
 double Births::tick_in_lap(uint64_t id) const {
-    // The latest burst that begins at or before this particle.
+    // Find the latest burst that begins at or before this id.
     const Burst* single = last_reached(bursts_, [id](const Burst& each) { return each.first_id <= id; });
     double latest = single != nullptr ? single->tick : -1;
     for (const Train& train : trains_) {
@@ -174,6 +175,7 @@ double Births::tick_in_lap(uint64_t id) const {
     }
     if (latest >= 0 && id < count_by(latest)) return latest;
 
+    // Not in a burst, so it is born by rate: the nth such birth is where the integral reaches n + 1/2.
     const double integral = static_cast<double>(id - (latest >= 0 ? burst_count_by(latest) : 0)) + 0.5;
     const Stretch* stretch =
         last_reached(stretches_, [integral](const Stretch& each) { return each.integral_before < integral; });

@@ -26,6 +26,7 @@ void restart_history(const History& history, Clock clock, int64_t tick, Block& b
     }
 }
 
+/// Adds, drops or resets the optional columns of a saved block to match `layout`.
 void refit_columns(const Stock& was, const Stock& stock, Clock clock, int64_t tick, Block& block) {
     if (was.travels != stock.travels) block.travel.assign(stock.travels ? 1 : 0, block.life);
     if (is_same_history(was.history, stock.history)) return;
@@ -33,14 +34,14 @@ void refit_columns(const Stock& was, const Stock& stock, Clock clock, int64_t ti
     if (stock.history) restart_history(*stock.history, clock, tick, block);
 }
 
-/// A population is only ever replaced one for one, so a new size has to be made up here.
+/// A running population only replaces deaths one for one, so a change of its size has to be applied here.
 void resize_population(uint64_t wanted, int64_t tick, Flock& flock) {
     uint64_t living = 0;
     for (const auto& block : flock.blocks) living += block->count;
     uint64_t kept = 0;
     uint64_t seen = 0;
     for (const auto& block : flock.blocks) {
-        // Each block loses its share, which thins all ages alike.
+        // Each block shrinks by the same fraction, which thins all ages alike.
         seen += block->count;
         block->count = seen * std::min(wanted, living) / living - kept;
         kept += block->count;
@@ -81,12 +82,12 @@ Flock revive(const SavedFlock* saved, const Stock& stock, const Births& births, 
         }
         if (saved->due == due) return flock;
     }
-    // The births that the new settings would have had by now are passed over, not made up in one burst.
+    // Skip the births that the new settings would have had by now, rather than emit them in one burst.
     flock.tally.scheduled = due;
     if (stock.population) {
         resize_population(due, tick, flock);
     } else if (!stock.is_child) {
-        flock.tally.born = due;  // `Births` dates a particle by its id
+        flock.tally.born = due;  // `BirthSchedule` derives a particle's birth time from its id
     }
     return flock;
 }

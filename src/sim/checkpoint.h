@@ -1,5 +1,7 @@
 #pragma once
 
+/// Snapshots of a simulation, for scrubbing and for carrying particles over to an edited scene.
+
 #include <map>
 #include <string>
 
@@ -9,7 +11,7 @@
 
 namespace plume {
 
-/// What of an emitter decides how its particles are counted, and which columns they have.
+/// The emitter settings that decide how its particles are counted and which optional columns they have.
 struct Stock {
     bool is_child = false;
     std::optional<int64_t> population;
@@ -17,13 +19,13 @@ struct Stock {
     std::optional<History> history;
 };
 
-/// A copy of a flock between two steps.
+/// A copy of a `ParticlePool` between two steps.
 struct SavedFlock {
     Stock stock;
     std::vector<Block> blocks;
     Flock::Tally tally;
     std::vector<Origin> postponed;
-    uint64_t due = 0;  ///< What its `Births` counted by then.
+    uint64_t due = 0;  ///< What its `BirthSchedule` had counted by then.
 };
 
 /// All of a simulation that changes with time, at a whole step.
@@ -34,14 +36,14 @@ struct Checkpoint {
     uint64_t particle_steps;
     uint64_t crushed;
     std::map<std::string, SavedFlock> flocks;            ///< By the emitter's name.
-    std::map<std::string, std::vector<float>> memories;  ///< By the force's label.
+    std::map<std::string, std::vector<float>> memories;  ///< The state of each evolving force, by `force_label`.
     std::optional<SnowCover> snow;
 
     size_t bytes() const;
 };
 
-/// The flock at `tick` of an emitter that now has this stock and these births. If they are as they were, so is the
-/// flock. `saved` is null for a new emitter.
+/// Rebuilds an emitter's pool at `tick`, adapting it to the emitter's current layout and birth schedule. If neither
+/// has changed, the pool is restored exactly. `saved` is null for a new emitter.
 Flock revive(const SavedFlock* saved, const Stock& stock, const Births& births, Clock clock, int64_t tick);
 
 }  // namespace plume

@@ -5,11 +5,12 @@
 
 namespace plume {
 
-/// Counts time in steps from the start of the warm-up. Step s runs from tick s to tick s + 1.
+/// The fixed time step. A tick is a time measured in steps from the start of the warm-up, and may be fractional.
+/// Step s runs from tick s to tick s + 1.
 struct Clock {
-    double warmup;
+    double warmup;  ///< Seconds simulated before time 0.
     double steps_per_second;
-    /// Above 0 the scene's time starts again after this many steps, and the warm-up is a whole number of such laps.
+    /// The steps in one cycle of a loop, or 0. In a loop, scene time wraps, and the warm-up is a whole number of cycles.
     int64_t loop_steps = 0;
 
     double time_of(double tick) const { return tick / steps_per_second - warmup; }
@@ -17,17 +18,17 @@ struct Clock {
     double period() const { return static_cast<double>(loop_steps) / steps_per_second; }
     int64_t step_in_lap(int64_t step) const { return loop_steps > 0 && step > 0 ? step % loop_steps : step; }
 
-    /// The time that curves and forces go by, at a tick of `step`. In a loop it has the same bits in every lap.
+    /// The time that curves and forces see, at a tick within `step`. In a loop it has the same bits in every cycle.
     double scene_time(int64_t step, double tick) const {
         return loop_steps > 0 ? (tick - static_cast<double>(step - step_in_lap(step))) / steps_per_second
                               : time_of(tick);
     }
     double scene_time(double tick) const { return scene_time(static_cast<int64_t>(tick), tick); }
 
-    /// Coarse enough that adding a whole number of steps to it is exact.
+    /// Rounds to a multiple of 2^-20, so that adding a whole number of steps to the result is exact.
     static double coarse(double ticks) { return std::round(ticks * 0x1p20) * 0x1p-20; }
 
-    /// A time that misses a tick only by rounding, as 0.1 does at 60 steps a second, lands on it.
+    /// Converts seconds to ticks. Snaps to a whole tick that is missed only by rounding, as by 0.1 s at 60 steps a second.
     double tick_of(double time) const {
         const double tick = (time + warmup) * steps_per_second;
         const double nearest = std::round(tick);

@@ -1,5 +1,8 @@
 #pragma once
 
+/// Structure-of-arrays storage for SIMD kernels. A block is up to 512 items, usually particles. A column holds one
+/// attribute of a block, and a row is one item's index in it.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -8,13 +11,13 @@
 
 namespace plume {
 
-/// Particles are stepped in blocks of at most this many, whose columns then stay in the first-level cache.
+/// The most rows in a block: few enough that its columns stay in the L1 cache.
 inline constexpr size_t block_capacity = 512;
-/// Floats in the widest vector. Kernels run whole vectors, so they also compute on up to 15 unused rows.
+/// Floats in the widest SIMD vector. Kernels run whole vectors, so they also compute on up to 15 unused rows.
 inline constexpr size_t widest_vector = 16;
 
-/// One number for each particle of a block. While all are equal only one vector is kept and computed,
-/// which is why steady forces and constant values cost nothing per particle.
+/// One float for each row of a block. A column is uniform while all its rows are equal: then only one SIMD vector is
+/// stored and computed, which is why steady forces and constant values cost nothing per particle.
 struct alignas(64) Column {
     std::array<float, block_capacity> rows{};
     /// Row i is stored at `rows[i & mask]`.
@@ -30,10 +33,10 @@ struct alignas(64) Column {
     }
 };
 
-/// A vector or a colour for each particle.
+/// Three columns: a vector or a colour for each row.
 struct Columns : std::array<Column, 3> {
     Vec3 at(size_t row) const { return {(*this)[0][row], (*this)[1][row], (*this)[2][row]}; }
-    /// None of the three may be uniform.
+    /// None of the three columns may be uniform.
     void set(size_t row, const Vec3& value) {
         for (int axis = 0; axis < 3; ++axis) (*this)[axis].rows[row] = static_cast<float>(value[axis]);
     }
@@ -45,6 +48,7 @@ struct Columns : std::array<Column, 3> {
     }
 };
 
+/// One 32-bit integer for each row. Never uniform.
 struct alignas(64) WordColumn : std::array<uint32_t, block_capacity> {};
 
 /// sum += weight × vector, for the first `count` rows.
@@ -53,14 +57,14 @@ void add_scaled(Columns& sum, const Column& weight, const Vec3& vector, size_t c
 void add_scaled(Columns& sum, const Column& weight, const Columns& vectors, size_t count);
 /// product = product × factor.
 void multiply(Column& product, const Column& factor, size_t count);
-/// Writes out the first `count` rows of a uniform column.
+/// Makes a uniform column non-uniform, by copying its value to the first `count` rows.
 void spread(Column& column, size_t count);
 
 struct Extent {
     float low;
     float high;
 };
-/// The least and the greatest of the first `count` rows.
+/// The minimum and maximum of the first `count` rows.
 Extent extent_of(const Column& column, size_t count);
 
 }  // namespace plume

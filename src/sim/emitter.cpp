@@ -13,10 +13,10 @@ constexpr Limits life_limits{1e-6, 1e9, "s"};
 }  // namespace
 
 Fields Burst::fields() {
-    return {{"time", slot(time, instant_limits), "When. The particles exist at this time, aged 0."},
-            {"count", slot(count, {0, most_particles, ""}), "How many."},
+    return {{"time", slot(time, instant_limits), "When it fires. The particles exist at this time, aged 0."},
+            {"count", slot(count, {0, most_particles, ""}), "The number of particles."},
             {"every", slot(every, Limits{1e-3, longest_run, "s"}), "Repeats it at this interval."},
-            {"times", slot(times, Limits{1, 1e9, ""}), "How often it fires in all. Left out, `every` has no end."}};
+            {"times", slot(times, Limits{1, 1e9, ""}), "How many times it fires in all. Left out, `every` has no end."}};
 }
 
 void Burst::check(Findings& findings) const {
@@ -25,11 +25,11 @@ void Burst::check(Findings& findings) const {
 
 Fields Cone::fields() {
     return {{"direction", slot(direction, direction_limits), "The cone's axis."},
-            {"spread", slot(spread, {0, 180, "degrees"}), "The half-angle, so 180 is all round."},
-            {"speed", slot(speed, velocity_limits, Varies::at_birth), "At birth."},
+            {"spread", slot(spread, {0, 180, "degrees"}), "The half-angle, so 180 is every direction."},
+            {"speed", slot(speed, velocity_limits, Varies::at_birth), "The speed at birth."},
             {"hollow", slot(hollow, {0, 180, "degrees"}), "The half-angle of an inner cone that is left empty."},
             {"along_normal", slot(along_normal),
-             "Turns the Y of `direction` along the shape's normal: out of a sphere, a cone, a ring or a mesh. Its Z "
+             "Aligns the Y of `direction` with the shape's normal: out of a sphere, a cone, a ring or a mesh. Its Z "
              "then points uphill."}};
 }
 
@@ -43,10 +43,10 @@ Fields Emitter::fields() {
     return {
         {"name", slot(name), "For `affects`, `--set` and the CSV. It also seeds the emitter's random numbers."},
         {"position", slot(position, coordinate_limits, at_birth),
-         "The middle of the shape; for a child, from its parent."},
+         "The centre of the shape. For a child it is relative to the parent particle."},
         {"rotation", slot(rotation, angle_limits, at_birth),
-         "Turns the shape and the velocity about X, then Y, then Z."},
-        {"shape", slot(shape), "Where particles start, evenly spread."},
+         "Rotates the shape and the velocity about X, then Y, then Z."},
+        {"shape", slot(shape), "Where particles start, uniformly distributed."},
         {"rate", slot(rate, {0, 1e9, "1/s"}, Varies::in_time), "Births each second."},
         {"bursts", list_slot(bursts, 0, 100'000), "Births at an instant."},
         {"population", slot(population, Limits{0, most_particles, ""}),
@@ -60,12 +60,12 @@ Fields Emitter::fields() {
         {"travel", slot(travel, life_limits, at_birth),
          "At this age a particle stops for the rest of its life, as the tip of a plant does."},
         {"flicker", slot(flicker), "Shortens lives in patches that come and go, which gives a flame its tongues."},
-        {"velocity", either_slot(velocity, velocity_limits, at_birth), "At birth: a value, or a cone."},
+        {"velocity", either_slot(velocity, velocity_limits, at_birth), "The velocity at birth: a value, or a cone."},
         {"inherit", slot(inherit, {-100, 100, ""}),
-         "The share that is added of the emitter's own velocity, and of the parent's."},
+         "The fraction of the emitter's own velocity, and of the parent's, that is added at birth."},
         {"drag", slot(drag, {0, 1e6, "1/s"}), "How quickly a particle takes on the air's velocity."},
         {"response", slot(response, Need::optional), "What contact with a collider does."},
-        {"wrap", slot(wrap), "A box in which what leaves one side comes in at the other."},
+        {"wrap", slot(wrap), "A periodic box: what leaves one side comes in at the other."},
         {"follow_detail", slot(follow_detail), "False keeps count and size whatever the `detail`, as for rockets."}};
 }
 
@@ -78,11 +78,11 @@ void Emitter::check(Findings& findings) const {
     } else if (population && is_scheduled) {
         findings.error(schedule, "cannot go with a `population`, which makes its own births; keep one of them");
     }
-    // Dating a birth costs the square of their number.
+    // The cost of finding a birth time is quadratic in the number of repeating bursts.
     constexpr int64_t most_repeating_bursts = 64;
     const int64_t repeating = std::ranges::count_if(bursts, [](const Burst& burst) { return burst.every.has_value(); });
     if (repeating > most_repeating_bursts) {
-        findings.error("bursts", fmt::format("has {} that repeat, and the limit is {}; share them among emitters",
+        findings.error("bursts", fmt::format("has {} that repeat, and the limit is {}; split them among emitters",
                                              repeating, most_repeating_bursts));
     }
     if (fill_time > 0 && !population) findings.error("fill_time", "needs a `population`");

@@ -9,6 +9,7 @@
 
 namespace plume {
 
+/// A number of particles born at one instant, optionally repeated.
 struct Burst {
     double time = 0;
     int64_t count = 0;
@@ -19,6 +20,7 @@ struct Burst {
     void check(Findings& findings) const;
 };
 
+/// Initial velocities in random directions within a cone. Angles are in degrees.
 struct Cone {
     Vec3 direction{0, 1, 0};
     double spread = 0;
@@ -30,7 +32,8 @@ struct Cone {
     void check(Findings& findings) const;
 };
 
-/// How particles are born and move. How they appear is a `Look`.
+/// The settings for how particles are born and move. How they appear is a `Look`. At run time, `BirthSchedule` says
+/// when particles are born, `Spawner` gives them their initial state, and `SubEmitter` finds the births of children.
 struct Emitter {
     std::string name;
     VectorValue position;
@@ -53,19 +56,19 @@ struct Emitter {
     std::optional<Wrap> wrap;
     bool follow_detail = true;
 
-    // These have no rows. They follow from the look, and from looping.
+    // These are not scene keys. They are derived from the look, and from the loop plan.
     ColorValue color;  ///< For children to inherit.
     std::optional<History> history;
-    bool is_prologue = false;  ///< In a loop: born only once, and at rest before time 0.
+    bool is_prologue = false;  ///< In a loop: emits only in the warm-up, and is dead or at rest by time 0.
 
     Fields fields();
     void check(Findings& findings) const;
     double detail_of(double scene_detail) const { return follow_detail ? scene_detail : 1; }
-    /// 0 without one.
+    /// The population scaled by the detail, or 0 if the emitter has none.
     int64_t population_at(double scene_detail) const {
         return std::llround(static_cast<double>(population.value_or(0)) * detail_of(scene_detail));
     }
-    /// What one of its particles counts as, against the limit.
+    /// How much one of its particles counts against the particle limit: 1, or the number of its trail points.
     size_t weight() const { return history ? history->segments + 1 : 1; }
 };
 

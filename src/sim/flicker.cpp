@@ -8,13 +8,13 @@ namespace plume::HWY_NAMESPACE {
 
 void shorten_lives(const Flicker& flicker, float loop_period, const CurlNoise& noise, const Columns& places,
                    const Column& times, size_t count, Column& lives) {
-    // Time is a slide upwards through still noise, since each particle has an instant of its own.
+    // Each particle has its own birth time, so the noise is static and scrolls upwards in place of evolving.
     const Floats speed = all(static_cast<float>(2 * flicker.size / flicker.period));
     Columns slid = places;
     for (Column& axis : slid) spread(axis, count);
     const auto slide = [=](Floats height, Floats time) HWY_ATTR { return height - speed * time; };
     if (loop_period == 0) map(slid[1], count, slide, slid[1], times);
-    // In a loop the slide goes round a circle.
+    // In a loop it scrolls round a circle, to be periodic.
     for (size_t row = 0; loop_period > 0 && row < count; row += lanes) {
         const Floats turns = load(times, row) / all(loop_period);
         const Floats3 round{cos_turns(turns), sin_turns(turns), all(0)};
@@ -39,7 +39,7 @@ namespace plume {
 HWY_EXPORT(shorten_lives);
 
 Fields Flicker::fields() {
-    return {{"depth", slot(depth, share_limits), "The most that is taken off a life, as a share of it."},
+    return {{"depth", slot(depth, share_limits), "The most that is taken off a life, as a fraction of it."},
             {"size", slot(size, {1e-4, 1e5, "m"}), "The width of a patch, and so of a tongue of flame."},
             {"period", slot(period, {1e-3, 1e6, "s"}), "About how long a patch takes to come and go."}};
 }

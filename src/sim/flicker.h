@@ -5,8 +5,8 @@
 
 namespace plume {
 
-/// Shortens lives in patches that come and go. Lives drawn one by one would fray a flame's tip into sparks; when
-/// neighbours die together it has tongues with a crisp edge, and its light flickers.
+/// Shortens lifetimes by noise that is coherent in space and time. Independent random lifetimes would fray a flame's
+/// tip into sparks; when neighbours die together it has tongues with a crisp edge, and its light flickers.
 struct Flicker {
     double depth = 0.5;
     double size = 0.1;
@@ -15,12 +15,13 @@ struct Flicker {
     Fields fields();
 };
 
+/// The run-time form of `Flicker`.
 class FlickerNoise {
 public:
     /// `loop_period` is 0 outside a loop.
     FlickerNoise(const Flicker& flicker, RandomKey key, double loop_period);
 
-    /// For newborn particles, by their places and `times` of birth.
+    /// Scales the lifetimes of newborn particles by the noise at their birth positions and birth `times`.
     void shorten(const Columns& places, const Column& times, size_t count, Column& lives) const;
 
 private:

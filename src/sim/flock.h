@@ -11,34 +11,36 @@ namespace plume {
 
 using Blocks = std::vector<std::unique_ptr<Block>>;
 
-/// One emitter's particles, and the births that are being planned for it.
+/// The particles of one emitter, and the births that are being planned for it.
 struct Flock {
-    /// How far the births have come.
+    /// Running totals of births.
     struct Tally {
-        uint64_t born = 0;
-        uint64_t scheduled = 0;  ///< Those of them that `Births` dated.
+        uint64_t born = 0;  ///< Also the next id.
+        uint64_t scheduled = 0;  ///< Those that came from the `BirthSchedule`, not from other particles.
     };
 
     Blocks blocks;  ///< In order of birth.
     Tally tally;
-    /// Replacements for a population that the last step had no round left for.
+    /// A population's respawns that exceeded the last step's limit of rounds, and so wait for the next step.
     std::vector<Origin> postponed;
 
-    // Of the leg in hand.
+    // The plan for the current `StepRange`. It is discarded if the range is only stepped on copies.
     Tally planned;
-    size_t planned_blocks = 0;
-    std::vector<Origin> origins;  ///< With their ids, rising.
+    size_t planned_blocks = 0;  ///< Blocks that already have a task.
+    std::vector<Origin> origins;  ///< With ids assigned, in rising order.
     std::vector<Origin> waiting;  ///< With no ids yet, in any order.
 
+    /// Resets the plan.
     void begin_leg();
-    /// Plans the births that `births` has up to `to_tick`, and returns how many they are.
+    /// Plans the scheduled births up to `to_tick`, and returns their number.
     uint64_t admit_scheduled(const Births& births, double to_tick);
-    /// Puts those of them in `waiting` instead. They must all fall in `step`.
+    /// Adds the scheduled births to `pending` instead, to be ordered among respawns. They must all fall in `step`.
     void queue_scheduled(const Births& births, int64_t step, double to_tick);
-    /// Gives those that are waiting their ids, in order of time, and returns how many are born there.
+    /// Assigns ids to the `pending` events in order of time, moves them to `spawns`, and returns the number of births.
     uint64_t admit_waiting();
 
-    /// Joins neighbours that fit in one block, so that on average blocks stay more than half full.
+    /// Merges neighbours that fit in one block, so that on average blocks stay more than half full. Empty blocks go to
+    /// `free_blocks`.
     void consolidate(Blocks& spares);
 };
 

@@ -8,18 +8,20 @@ namespace plume {
 
 class Passage;
 
-/// Where each particle has been, for a trail: its places at the ages 0, 1, 2... times `length` / `segments`.
-/// `Block::history` holds the number of the latest, then x, y and z of the last `segments` + 1, latest first.
-/// Those from before the birth are the birthplace.
+/// Records the points of each particle's trail: its positions at the ages 0, 1, 2... times `length` / `segments`.
+/// `Block::history` holds one column with the sample number of the latest point, then x, y and z of the last
+/// `segments` + 1 points, latest first. Points from before the birth hold the birth position.
 struct History {
     size_t segments = 0;
-    /// In seconds. Empty for all of the active life.
+    /// In seconds. If empty, the trail covers the whole of `Block::active_life`.
     std::optional<double> length;
 
     static constexpr size_t latest_column = 0;
     static constexpr size_t column_of(size_t place, int axis) { return 1 + 3 * place + axis; }
 
+    /// Sets every point to the particle's current position.
     void begin(Block& newborns) const;
+    /// Adds the points whose ages fall within the step, and drops as many of the oldest.
     void record(const Passage& passage, Block& block) const;
 };
 

@@ -1,5 +1,6 @@
-/// The vocabulary of SIMD kernels. A source file that defines HWY_TARGET_INCLUDE as its own path and then includes
-/// this is compiled once for each instruction set. All here rounds as IEEE 754 says, so gives the same bits in each.
+/// Types and maths for SIMD kernels, on top of Highway. A lane is one element of a SIMD vector.
+/// A source file that defines HWY_TARGET_INCLUDE as its own path and then includes this is compiled once for each
+/// instruction set. Everything here uses only correctly rounded IEEE 754 operations, so gives the same bits in each.
 
 #include <hwy/foreach_target.h>
 // Only after foreach_target.h.
@@ -7,11 +8,11 @@
 
 #include "sim/column.h"
 
-#if defined(PLUME_SIM_LANES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef PLUME_SIM_LANES_INL
-#undef PLUME_SIM_LANES_INL
+#if defined(PLUME_CORE_SIMD_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUME_CORE_SIMD_LANES_INL
+#undef PLUME_CORE_SIMD_LANES_INL
 #else
-#define PLUME_SIM_LANES_INL
+#define PLUME_CORE_SIMD_LANES_INL
 #endif
 
 HWY_BEFORE_NAMESPACE();
@@ -42,12 +43,12 @@ HWY_INLINE Words all_words(uint32_t value) {
 HWY_INLINE Floats load(const Column& column, size_t row) {
     return hn::Load(float_tag, column.rows.data() + (row & column.mask));
 }
-/// The column's mask is the caller's to set.
+/// Does not change whether the column is uniform: the caller must set that.
 HWY_INLINE void store(Floats values, Column& column, size_t row) {
     hn::Store(values, float_tag, column.rows.data() + row);
 }
 
-/// The lanes of the vector at `row` that lie below `count`.
+/// The tail mask: the lanes of the vector at `row` whose rows are below `count`.
 HWY_INLINE Mask in_use(size_t row, size_t count) {
     return hn::FirstN(float_tag, std::min(count - row, lanes));
 }
@@ -59,7 +60,7 @@ HWY_INLINE uint32_t bits_of(Mask mask) {
     return bytes[0] | bytes[1] << 8;
 }
 
-/// out = function(inputs...), row by row. It is uniform if all the inputs are, and may be one of them.
+/// out = function(inputs...), row by row. `out` is uniform if all the inputs are, and may alias one of them.
 template <class Function, class... Inputs>
 HWY_INLINE void map(Column& out, size_t count, const Function& function, const Inputs&... inputs) {
     const bool uniform = (inputs.uniform() && ...);
@@ -78,7 +79,7 @@ HWY_INLINE Floats mix(Floats from, Floats to, Floats share) {
     return from + (to - from) * share;
 }
 
-/// c0 + c1 x + c2 x² + ...
+/// c0 + c1 x + c2 x² + ..., by Horner's rule.
 template <class... Rest>
 HWY_INLINE Floats polynomial(Floats x, float first, Rest... rest) {
     if constexpr (sizeof...(rest) == 0) {
@@ -88,7 +89,7 @@ HWY_INLINE Floats polynomial(Floats x, float first, Rest... rest) {
     }
 }
 
-/// To about 2e-7. One turn is 360 degrees.
+/// sin(2π × turns), with an absolute error of about 2e-7.
 HWY_INLINE Floats sin_turns(Floats turns) {
     const Floats wrapped = turns - hn::Round(turns);
     const Floats folded = hn::CopySign(hn::Min(hn::Abs(wrapped), all(0.5F) - hn::Abs(wrapped)), wrapped);
@@ -99,7 +100,7 @@ HWY_INLINE Floats cos_turns(Floats turns) {
     return sin_turns(turns + all(0.25F));
 }
 
-/// To about 3e-7 of the result, which is kept within 2^-100 and 2^100.
+/// 2^x, with a relative error of about 3e-7. x is clamped to ±100.
 HWY_INLINE Floats exp2(Floats x) {
     const Floats bounded = clamp(x, -100, 100);
     const Floats whole = hn::Round(bounded);

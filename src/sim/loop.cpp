@@ -26,7 +26,7 @@ const Emitter& root_of(const Setup& setup, const Emitter& emitter) {
     return ancestors.empty() ? emitter : *ancestors.back();
 }
 
-/// The time of the last birth if that is before 0, and else infinity.
+/// The time of the emitter's last birth if that is before time 0, or else infinity.
 double last_early_birth(const Setup& setup, const Emitter& emitter, double period) {
     if (emitter.population) return infinity;
     if (const Emitter* parent = setup.parent_of(emitter)) {
@@ -40,6 +40,7 @@ double last_early_birth(const Setup& setup, const Emitter& emitter, double perio
     return last < 0 ? last : infinity;
 }
 
+/// Whether every particle of the emitter is either dead by time 0, or at rest by then and alive for the whole clip.
 bool is_over_by_the_start(const Setup& setup, const Emitter& emitter, double period) {
     const double last = last_early_birth(setup, emitter, period);
     return last + longest_life(emitter) <= 0 ||
@@ -47,7 +48,8 @@ bool is_over_by_the_start(const Setup& setup, const Emitter& emitter, double per
             !emitter.flicker);
 }
 
-/// By a trial where colliders may cut lives short.
+/// The birth rate that sustains the emitter's population: population / mean life. If colliders may cut lives short,
+/// it is measured by simulating a small sample.
 double rate_for_population(Setup setup, Emitter emitter) {
     constexpr int64_t sample = 2000;
     constexpr double longest_trial_life = 30;
@@ -75,6 +77,7 @@ double rate_for_population(Setup setup, Emitter emitter) {
     return std::max(by_age, (born_by(4 * life) - when_full) / (2 * life) * population / sample);
 }
 
+/// Fits endless bursts to the period. If the emitter fires only in the warm-up, moves its bursts into the cycle.
 void loop_bursts(Emitter& emitter, double period) {
     const auto within = [](double time, double length) { return time - length * std::floor(time / length); };
     const auto is_in_clip = [&](const Burst& burst) { return burst.every || (burst.time >= 0 && burst.time < period); };

@@ -7,25 +7,26 @@
 
 namespace plume {
 
-/// What it takes to make a setup repeat exactly. Whatever drives the particles is made periodic, and then so are
-/// they, once all that were born before that have died.
+/// The changes that make a setup repeat exactly (docs/loops.md). Everything that drives the particles is made
+/// periodic. The particles are then periodic too, once all that were born before that have died.
 struct Loop {
-    double period = 0;
-    int64_t steps = 0;
+    double period = 0;  ///< Of one cycle, in seconds.
+    int64_t steps = 0;  ///< In one cycle.
     int64_t warmup_laps = 1;
     /// Emitters that fire only in the warm-up, and whose particles are dead or at rest by time 0, as plants are.
     std::set<std::string> prologue;
-    /// For each population, the rate at detail 1 that keeps about as many alive.
+    /// By emitter name: the rate at detail 1 that replaces a population, and keeps about as many particles alive.
     std::map<std::string, double> rates;
 };
 
-/// For a setup with no mistakes. Reports what cannot loop as errors, and adds a phrase to `changes` for each thing
-/// that it rounds or replaces.
+/// `setup` must be valid. Reports what cannot loop as errors, and adds a phrase to `changes` for each setting that
+/// it rounds or replaces.
 Loop plan_loop(const Setup& setup, double period, Findings& findings, std::vector<std::string>& changes);
 
+/// Returns the periodic version of `setup`.
 Setup looped(Setup setup, const Loop& loop);
 
-/// The nearest interval that goes into `period` a whole number of times.
+/// The nearest interval that divides `period` a whole number of times.
 inline double fitted(double interval, double period) {
     return period / std::max(std::round(period / interval), 1.0);
 }

@@ -9,7 +9,8 @@ HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
 size_t fill_ages(const Block& block, Clock clock, double tick, Column& age) {
-    // The step's length in two parts, the first so short that its multiples are exact: 60 sixtieths then make 1.
+    // Split the step into high and low parts. The high part has few enough bits that its multiples are exact, so that
+    // 60 steps of 1/60 s sum to exactly 1.
     const double step = 1 / clock.steps_per_second;
     const auto coarse = std::bit_cast<float>(std::bit_cast<uint32_t>(static_cast<float>(step)) & 0xffff0000);
     const auto fine = static_cast<float>(step - coarse);
@@ -62,8 +63,8 @@ void fill_midway(const Block& block, const Column& span, Columns& midway) {
     }
 }
 
-/// With z = drag × span: kept = exp(-z), glide = (1 - kept) / drag, driven = (span - glide) / drag.
-/// Those cancel badly for small z, where their series take over.
+/// With z = drag × duration: decay = exp(-z), its integral is (1 - decay) / drag, and its double integral is
+/// (duration - integral) / drag. Those cancel catastrophically for small z, where Taylor series take over.
 HWY_INLINE void fill_factors(const Flight& flight, DragFactors& factors) {
     const bool uniform = flight.drag.uniform() && flight.span.uniform();
     for (size_t row = 0; row < (uniform ? 1 : flight.batch.count()); row += lanes) {
@@ -89,7 +90,7 @@ HWY_INLINE void fill_factors(const Flight& flight, DragFactors& factors) {
     for (Column* column : {&factors.kept, &factors.glide, &factors.driven}) column->set_uniform(uniform);
 }
 
-/// A column's rows and mask held in registers: after a store the compiler would read the mask again.
+/// Caches a column's pointer and mask in registers. Otherwise the compiler reloads the mask after every store.
 struct Reader {
     const float* rows;
     size_t mask;
@@ -98,7 +99,7 @@ struct Reader {
     HWY_INLINE Floats operator()(size_t row) const { return hn::Load(float_tag, rows + (row & mask)); }
 };
 
-/// A uniform column, whose products the compiler can take out of a loop.
+/// Reads a uniform column as a constant, so that the compiler can hoist its products out of a loop.
 struct UniformReader {
     float value;
 

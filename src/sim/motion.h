@@ -1,6 +1,6 @@
 #pragma once
 
-/// The arithmetic of a step, a block at a time.
+/// The integrator: SIMD kernels that advance a block by one step. docs/methods.md has the formulas.
 
 #include "sim/clock.h"
 #include "sim/colliders/obstacles.h"
@@ -10,31 +10,33 @@ namespace plume {
 /// Each particle's age at `tick`, never below 0. Returns how many are alive then.
 size_t measure_ages(const Block& block, Clock clock, double tick, Column& age);
 
-/// How long each moves in a step of `seconds` that ends with these ages: a newborn only for its age.
+/// The seconds for which each particle moves in a step of length `seconds`: only its age if it was born during the
+/// step, and 0 if it is stuck.
 void measure_spans(const Block& block, const Column& age_at_end, int64_t step, float seconds, Column& span);
 
-/// For a block with `travel`: ends each span where the particle stops.
+/// For a block with `travel_time`: shortens each duration so that it ends when the particle stops.
 void cut_spans_short(const Block& block, const Column& age_at_start, Column& span);
 
-/// For the same: takes the velocity from those that have stopped.
+/// For a block with `travel_time`: zeroes the velocity of the particles that have stopped.
 void halt_arrived(const Column& age_at_end, Block& block);
 
-/// Where each will be after half of its span, at its present velocity.
+/// Extrapolates each position by half of its duration, at its current velocity. Forces are evaluated there.
 void look_ahead(const Block& block, const Column& span, Columns& midway);
 
-/// What a span does under drag. Its coefficients are `Column`s so that they too can be uniform.
+/// The coefficients of the exact solution under linear drag. They are `Column`s so that they too can be uniform.
 struct DragFactors {
-    Column kept;    ///< The share of the velocity that is left.
-    Column glide;   ///< Metres for each m/s of velocity; also m/s for each m/s² of thrust.
-    Column driven;  ///< Metres for each m/s² of thrust.
+    Column kept;  ///< exp(-drag × duration): the fraction of the velocity that is left.
+    Column glide;  ///< In s: displacement per unit velocity, and velocity per unit acceleration.
+    Column driven;  ///< In s²: displacement per unit acceleration.
 };
-/// Solves the flight exactly. Its end may be the block's own columns.
+/// An exponential integrator: exact for constant acceleration and linear drag. The outputs of `motion` may be the
+/// block's own columns.
 void fly(const Flight& flight, DragFactors& scratch);
 
-/// Of each coordinate, in metres and in m/s.
+/// The limit on each coordinate of a position, in metres, and of a velocity, in m/s.
 inline constexpr float state_bound = 1e9F;
 
-/// Stops velocities from decaying into subnormal numbers, which are slow, and runaways from reaching infinity.
+/// Flushes tiny velocities to 0, since subnormal numbers are slow, and clamps runaway particles short of infinity.
 void keep_in_range(Block& block);
 
 }  // namespace plume

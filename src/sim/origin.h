@@ -6,15 +6,16 @@
 
 namespace plume {
 
-/// An instant and a place at which particles are born because of what another did.
+/// A request to spawn `count` particles at one instant: children of a particle, or replacements in a population.
 struct Origin {
     int64_t step;
     double tick;  ///< Within that step, ends included.
     uint32_t parent_id = 0;
     uint32_t first_lot = 0;
     uint32_t count = 1;
-    uint64_t first_id = 0;  ///< Given once a leg's origins are in order.
+    uint64_t first_id = 0;  ///< Assigned once the events of a `StepRange` have been sorted.
 
+    // For children: the parent's frame, and what they inherit.
     glm::vec3 position{0};
     glm::vec3 velocity{0};
     glm::vec3 up{0, 1, 0};
@@ -23,11 +24,11 @@ struct Origin {
     float root_height = 0;
 };
 
-/// What came to pass in a leg of one block, besides its own motion.
+/// The side effects of stepping one block over a `StepRange`.
 struct Happenings {
-    /// Each with the index of the emitter that is to be born there.
+    /// Each with the index of the emitter that is to spawn the particles.
     std::vector<std::pair<size_t, Origin>> origins;
-    /// The impacts that killed or stuck, if the stepper was asked to keep them. Their rows mean nothing any more.
+    /// The impacts that killed or stuck, after `Stepper::record_landings`. Their `row` is no longer valid.
     Impacts landings;
     uint64_t crushed = 0;
     uint64_t particle_steps = 0;

@@ -8,7 +8,7 @@ Passage::Passage(const Flight& flight, const Column& life, const Column& end_age
     : flight_(flight), life_(life), end_age_(end_age), has_obstacles_(has_obstacles) {
     Impacts& impacts = flight.impacts;
     std::erase_if(impacts, [this](const Impact& impact) { return age_at(impact) >= life_[impact.row]; });
-    // They are nearly in order, and std::stable_sort would allocate.
+    // Insertion sort: they are nearly in order, and std::stable_sort would allocate.
     for (auto next = impacts.begin(); next != impacts.end(); ++next) {
         if (next == impacts.begin() || (next - 1)->row <= next->row) continue;
         std::rotate(std::ranges::upper_bound(impacts.begin(), next, next->row, {}, &Impact::row), next, next + 1);
@@ -51,7 +51,7 @@ Passage::State Passage::at(size_t row, double age) const {
 
     const double share = late > early ? std::clamp((seconds - early) / (late - early), 0.0, 1.0) : 1;
     State state{glm::mix(from.position, to.position, share), glm::mix(from.velocity, to.velocity, share)};
-    // The parabola's bulge. Only the straight line was swept, so among colliders it is left out.
+    // Bend the chord into a parabola. Not with colliders, since only the straight chord was tested against them.
     if (!has_obstacles_) state.position += (from.velocity - to.velocity) * (0.5 * late * share * (1 - share));
     return state;
 }

@@ -6,11 +6,11 @@
 
 namespace plume {
 
-/// What a block went through in one step, to be asked about any instant of it. Instants are given as ages.
+/// A block's trajectory over one step, for sub-step queries such as child births. Instants are given as ages.
 class Passage {
 public:
-    /// The flight's block is still as it was at the start, but for its lives, which were `life`. Leaves in the flight
-    /// only the impacts of the living, by row.
+    /// The block of `motion` must still be as at the start of the step, except for lifetimes that collisions cut short;
+    /// `life` has the original ones. Sorts the impacts of `motion` by row, and drops those after a particle's death.
     Passage(const Flight& flight, const Column& life, const Column& end_age, bool has_obstacles);
 
     const Batch& batch() const { return flight_.batch; }
@@ -22,12 +22,13 @@ public:
         return travel.empty() ? life_[row] : std::min(life_[row], travel[0][row]);
     }
 
-    /// The dead may be carried along for some steps.
+    /// Alive at the start of the step. Dead particles may stay in a block for some steps before it is compacted.
     bool was_alive(size_t row) const { return start_age(row) < life_[row]; }
+    /// Alive at the end of the step.
     bool is_alive(size_t row) const { return end_age(row) < batch().block.life[row]; }
     /// The impact that killed a particle, if one did.
     const Impact* fatal_impact(size_t row) const;
-    /// At its death, or at the end of the step.
+    /// The age at the particle's death or at the end of the step, whichever comes first.
     double last_age(size_t row) const;
 
     std::span<const Impact> impacts() const { return flight_.impacts; }
@@ -37,6 +38,7 @@ public:
         Vec3 position;
         Vec3 velocity;
     };
+    /// Interpolates a particle's state between the ends of the step and its impacts.
     State at(size_t row, double age) const;
 
 private:

@@ -23,7 +23,7 @@ void roll_shares(const Dice& dice, Column& numbers) {
     numbers.set_uniform(false);
 }
 
-/// By Archimedes' theorem, points even in depth below a sphere's pole are even over its surface.
+/// By Archimedes' hat-box theorem, points uniform in depth below a sphere's pole are uniform over its surface.
 void roll_cap(const Dice& dice, const Vec3& axis, float least_depth, float cap_depth, Columns& directions) {
     const Vec3 tangent = tangent_to(axis);
     const Vec3 across = glm::cross(axis, tangent);

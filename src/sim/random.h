@@ -7,8 +7,9 @@
 
 namespace plume {
 
-/// A place in the tree of random numbers. Nothing is drawn in sequence: a number is a hash of the seed,
-/// the emitter's name, a purpose and the particle's lot, so adding anything to a scene changes nothing else.
+/// A key for counter-based random numbers; `key / name` derives an independent child key. Nothing is drawn in
+/// sequence: a number is a hash of the scene's seed, the emitter's name, a purpose and the particle's seed, so adding
+/// anything to a scene changes nothing else.
 class RandomKey {
 public:
     constexpr explicit RandomKey(uint64_t seed) : bits_(mix(seed)) {}
@@ -21,7 +22,7 @@ public:
     }
 
     constexpr uint64_t bits() const { return bits_; }
-    /// In [0, 1).
+    /// The key as a uniform number in [0, 1).
     constexpr double unit() const { return static_cast<double>(bits_ >> 11) * 0x1p-53; }
 
 private:
@@ -36,7 +37,8 @@ private:
     uint64_t bits_;
 };
 
-/// The random numbers of a block of particles.
+/// A stateless generator for a block of particles: it hashes `key` with each particle's seed. `rng / purpose` gives an
+/// independent stream.
 struct Dice {
     RandomKey key;
     const WordColumn& lots;
@@ -47,12 +49,12 @@ struct Dice {
         return {key / purpose, lots, count};
     }
 
-    /// For each particle a number in (0, 1), the same whenever it is asked for.
+    /// For each particle a uniform number in (0, 1), the same on every call.
     void roll(Column& numbers) const;
-    /// Numbers in (0, 1) that are not random but as even as can be, over any run of lots. A sheet of particles that
-    /// is placed by them has no grain.
+    /// The golden-ratio sequence in (0, 1), which is evenly spread over any run of consecutive seeds. A sheet of
+    /// particles that is positioned by it has no grain.
     void deal(Column& numbers) const;
-    /// Unit vectors, even over the solid angle from `hollow` to `spread` degrees off the unit `axis`.
+    /// Unit vectors, uniform over the solid angle from `hollow` to `spread` degrees off the unit `axis`.
     void roll_directions(const Vec3& axis, double spread, Columns& directions, double hollow = 0) const;
 };
 

@@ -7,7 +7,7 @@
 namespace plume {
 namespace {
 
-/// A bound on the births by rate and bursts in any `seconds` up to `end_time`.
+/// An upper bound on the births by rate and bursts in any window of `seconds` up to `end_time`.
 double most_scheduled(const Setup& setup, const Emitter& emitter, double seconds, double end_time) {
     const Clock clock = setup.clock_of(emitter);
     const Births births(emitter, emitter.detail_of(setup.detail), clock);
@@ -32,7 +32,7 @@ double most_scheduled(const Setup& setup, const Emitter& emitter, double seconds
     return std::min(peak, std::ceil(by_rate * emitter.detail_of(setup.detail)));
 }
 
-/// The same for births of any kind.
+/// As `max_scheduled_births`, but also for populations and children.
 double most_births(const Setup& setup, const Emitter& emitter, double seconds, double end_time) {
     end_time = std::min(end_time, emitter.stop.value_or(infinity));
     if (emitter.population) {
@@ -48,7 +48,7 @@ double most_births(const Setup& setup, const Emitter& emitter, double seconds, d
     const double count = link.count.bounds().center().x;
     const Bounds life = parent->life.bounds();
     if (link.on == Occasion::death) {
-        // Lives that differ spread the deaths out, so they are no more bunched than the births.
+        // Varying lifetimes spread the deaths out, so deaths are no more bunched than births.
         return detail * count * most_births(setup, *parent, seconds, end_time - life.low.x);
     }
     const double active = std::min(life.center().x, parent->travel.value_or(life.center().x).bounds().center().x);
@@ -94,7 +94,7 @@ size_t block_bytes(const Emitter& emitter) {
 double peak_particles(const Setup& setup, const Emitter& emitter, double end_time) {
     if (emitter.population) return static_cast<double>(emitter.population_at(setup.detail));
     if (setup.ancestors_of(emitter).size() > deepest_nesting) return 0;
-    // The dead are cleared away once a step.
+    // Dead particles are removed once per step.
     return most_births(setup, emitter, emitter.life.bounds().high.x + 1 / setup.steps_per_second, end_time);
 }
 

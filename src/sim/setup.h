@@ -8,19 +8,19 @@
 
 namespace plume {
 
-/// Alive at once, over all emitters. One with a trail counts once for each of its points.
+/// Alive at once, over all emitters. A particle with a trail counts once for each trail point.
 inline constexpr double most_particles = 1e8;
 /// The longest duration, warm-up or seek, in seconds.
 inline constexpr double longest_run = 1e6;
 /// From the start of the warm-up. Steps, like ids, are counted in 32 bits.
 inline constexpr double most_steps = 2e9;
 
-/// All that the particles depend on.
+/// The input of a `Simulation`: all the settings that the particles depend on.
 struct Setup {
     int64_t seed = 0;
-    double warmup = 0;
+    double warmup = 0;  ///< Seconds simulated before time 0.
     double steps_per_second = 60;
-    double detail = 1;
+    double detail = 1;  ///< Multiplies the number of particles.
     std::vector<Force> forces;
     std::vector<Collider> colliders;
     std::vector<Emitter> emitters;
@@ -34,19 +34,19 @@ struct Setup {
     RandomKey key_of(const Emitter& emitter) const { return RandomKey(seed) / "emitter" / emitter.name; }
     /// Null without a parent, or if no emitter has that name.
     const Emitter* parent_of(const Emitter& emitter) const;
-    /// The parent, its parent and so on. A cycle is cut off at one more than `deepest_nesting`.
+    /// The parent, its parent and so on. A cycle of parents is cut off at one more than `max_child_depth`.
     std::vector<const Emitter*> ancestors_of(const Emitter& emitter) const;
     /// Whether a collider can end the lives of its particles, by `kill` or by crushing.
     bool may_kill(const Emitter& emitter) const;
 };
 
-/// Of one block of an emitter's particles.
+/// The memory that one block of an emitter's particles takes.
 size_t block_bytes(const Emitter& emitter);
 
-/// A bound on how many of an emitter's particles are alive at once, up to `end_time`. Children of collisions
-/// cannot be foreseen, and count as none.
+/// An upper bound on how many of an emitter's particles are alive at once, up to `end_time`. Children of collisions
+/// cannot be predicted, and count as none.
 double peak_particles(const Setup& setup, const Emitter& emitter, double end_time);
-/// The same with every life at its mean.
+/// As `peak_particles`, with every lifetime at its mean.
 double expected_particles(const Setup& setup, const Emitter& emitter, double end_time);
 
 }  // namespace plume

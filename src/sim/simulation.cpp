@@ -14,7 +14,7 @@
 namespace plume {
 namespace {
 
-/// Children cannot be counted beforehand.
+/// The number of children, and so their memory, is not known in advance, so ranges are kept short.
 constexpr int64_t longest_leg_with_children = 4;
 
 Stock stock_of(const Emitter& emitter, double detail) {
@@ -41,7 +41,8 @@ Simulation::Simulation(const Setup& setup) : state_(new State{setup.clock(), sta
         state.generations = std::max(state.generations, generation + 1);
     }
     if (state.generations > 1) state.most_leg_steps = longest_leg_with_children;
-    // A population's ids go by the rounds of a step, so they would depend on the length of a longer leg.
+    // A population's ids are assigned round by round within a step, so with longer ranges they would depend on the
+    // range's length. A force that evolves must step together with the particles.
     if (std::ranges::any_of(state.breeds,
                             [](const State::Breed& breed) { return breed.stock.population.has_value(); }) ||
         std::ranges::any_of(state.actors, &Actor::evolves)) {

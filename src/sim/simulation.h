@@ -1,5 +1,12 @@
 #pragma once
 
+/// The particle simulation: a `SimulationSetup` goes in, and the particles at any time come out.
+///
+/// `Simulation` cuts time into ranges of fixed steps, and runs one task for each block of particles
+/// (simulation_tasks.cpp). Start reading at `Stepper` (step/stepper.h), which takes one block through a range: it
+/// spawns (emit/), sums forces (forces/, air/), integrates, and resolves collisions (collide/). particles/ has the
+/// storage and the random numbers, and snow/ the cover that landed particles build up.
+
 #include <functional>
 #include <memory>
 #include <span>
@@ -12,8 +19,8 @@ class SnowCover;
 struct Checkpoint;
 struct Setup;
 
-/// Steps a scene's particles. They depend on the setup and the time alone, bit for bit: not on the
-/// threads, the instruction set, or the times that were looked at on the way.
+/// Steps a scene's particles deterministically. They depend on the setup and the time alone, bit for bit: not on the
+/// threads, the instruction set, or the times that were sampled on the way.
 class Simulation {
 public:
     explicit Simulation(const Setup& setup);
@@ -23,23 +30,23 @@ public:
 
     /// Moves the clock forward to `time`, in seconds. Throws InputError past a limit in sim/setup.h.
     void advance_to(double time);
-    /// Puts a lower limit in place of `most_particles`.
+    /// Sets a limit lower than `max_particles`.
     void limit_particles(double count);
 
     /// A copy of the state at the last whole step (sim/checkpoint.h). Not before the first `advance_to`.
     Checkpoint checkpoint() const;
-    /// Goes back or forward to a checkpoint. From the same setup, the run goes on exactly as it did. From another with
-    /// the same clock, emitters keep their particles by name, and the air and the snow what fits.
+    /// Goes back or forward to a checkpoint. With the same setup, the run goes on exactly as it did. With another setup
+    /// on the same clock, emitters keep their particles by name, and the air and the snow keep what still fits.
     void restore(const Checkpoint& checkpoint);
 
-    /// Has `visit` show one in so many of an emitter's particles, for a quick picture. All are still stepped.
+    /// Makes `visit` show only one in `factor` of an emitter's particles, for a quick preview. All are still stepped.
     void show_one_in(size_t emitter, uint32_t particles);
 
-    /// A block of the particles at the present time. Parts are numbered by emitter, then by id.
+    /// One block of particles at the current time, as a visitor sees it. Chunks are ordered by emitter, then by id.
     struct Part {
         size_t index;
         size_t emitter;
-        /// Room for the part, in an array of `row_bound()` rows. It may use fewer.
+        /// The rows reserved for this chunk in a caller's array of `row_capacity()` rows. The batch may have fewer.
         size_t first_row;
         size_t rows;
         const Batch& batch;
@@ -47,7 +54,7 @@ public:
     size_t part_count() const;
     size_t row_bound() const;
 
-    /// The parts and the rows of one emitter, which lie together.
+    /// The contiguous chunks and rows of one emitter.
     struct Share {
         size_t first_part = 0;
         size_t parts = 0;
@@ -55,17 +62,17 @@ public:
         size_t rows = 0;
     };
     Share share_of(size_t emitter) const;
-    /// Calls `visitor` for each part, from many threads at once.
+    /// Calls `visitor` for each chunk, from many threads at once.
     void visit(const std::function<void(const Part&)>& visitor) const;
-    /// Calls `visitor` for each part, in order, on this thread.
+    /// Calls `visitor` for each chunk, in order, on this thread.
     void visit_in_order(const std::function<void(const Part&)>& visitor) const;
 
-    /// The velocity of the air that an emitter's particles would feel now, at up to `block_capacity` places.
+    /// The air velocity that an emitter's particles would feel now, at up to `block_capacity` positions.
     std::vector<Vec3> air_at(size_t emitter, std::span<const Vec3> places) const;
 
     struct Census {
         size_t particles = 0;
-        uint64_t state_hash = 0;  ///< Of every live particle's lot, position, velocity, age and life.
+        uint64_t state_hash = 0;  ///< Of every live particle's seed, position, velocity, age and life.
     };
     Census census() const;
     /// Whole steps taken so far, summed over the particles.
@@ -73,9 +80,9 @@ public:
     /// Particles that moving colliders have crushed in those steps.
     uint64_t crushed() const;
 
-    /// As it last settled, which is at most a tenth of a second or one step ago. Null without `Setup::snow`.
+    /// The snow cover as it last settled, at most a tenth of a second or one step ago. Null if the setup has no snow.
     const SnowCover* snow() const;
-    /// To clear it, or to put a copy back. The particles do not depend on it.
+    /// For clearing the cover or restoring a copy. The particles do not depend on it.
     SnowCover* snow();
 
 private:

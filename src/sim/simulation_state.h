@@ -1,6 +1,6 @@
 #pragma once
 
-/// What simulation.cpp and stepping.cpp share.
+/// The private state of `Simulation`, shared by its two source files.
 
 #include "sim/checkpoint.h"
 #include "sim/setup.h"
@@ -11,11 +11,11 @@
 namespace plume {
 
 struct Simulation::State {
-    /// What stays the same for one emitter, and its flock.
+    /// One emitter at run time: its constants and its particles.
     struct Breed {
         std::string name;
         Stepper stepper;
-        size_t generation;
+        size_t generation;  ///< 0 without a parent, 1 for a child, and so on.
         size_t weight;
         size_t block_bytes;
         Stock stock;
@@ -24,7 +24,7 @@ struct Simulation::State {
         uint32_t one_in = 1;
     };
 
-    /// The work on one block. `block` may be past the flock's last, for newborns that do not fit in.
+    /// The work on one block. `block` may index past the pool's last block, for newborns that need a new one.
     struct Task {
         size_t emitter;
         size_t block;
@@ -38,7 +38,7 @@ struct Simulation::State {
 
     Clock clock;
     std::vector<std::unique_ptr<Actor>> actors;
-    std::vector<std::string> labels;  ///< For each actor.
+    std::vector<std::string> labels;  ///< For each force field.
     std::vector<Breed> breeds;
     double particle_limit = most_particles;
     size_t generations = 1;
@@ -49,11 +49,11 @@ struct Simulation::State {
     std::vector<Task> tasks;
     std::vector<Happenings> happenings;  ///< For each task.
     size_t task_rows = 0;
-    double load = 0;  ///< Of the tasks, against `particle_limit`.
+    double load = 0;  ///< The planned particles times their cost, to compare with `particle_limit`.
 
-    int64_t tick = -1;    ///< Where the blocks stand.
-    double present = -1;  ///< In ticks; less than a step further on.
-    int64_t begun_step = -1;
+    int64_t tick = -1;  ///< The whole tick that the stored blocks have reached.
+    double present = -1;  ///< The time that visitors see: less than a step after `tick`.
+    int64_t begun_step = -1;  ///< The last step that the force fields were told to begin.
     uint64_t particle_steps = 0;
     uint64_t crushed = 0;
 

@@ -18,7 +18,7 @@ Spline mean_of(Value value) {
     return Spline(value);
 }
 
-/// Takes Y to the unit vector `up`, and Z as far upward as it then can. It leaves all as it is if `up` is Y.
+/// The rotation that takes Y to the unit vector `up`, with Z pointing as far upward as it can. Identity if `up` is Y.
 Rotation upright_along(const Vec3& up) {
     const Vec3 across = unit_or({-up.z, 0, up.x}, {1, 0, 0});
     return {across, up, glm::cross(across, up)};
@@ -42,13 +42,14 @@ Source::Source(const Emitter& emitter, double detail, Clock clock, RandomKey key
     if (emitter.flicker) flicker_.emplace(*emitter.flicker, key / "flicker", clock.period());
 }
 
+/// Sets the ids, seeds and birth times from the schedule. `times` gets each birth's scene time.
 void Source::date(uint64_t first_id, Block& block, Column& times) const {
     double next_tick = 0;
     uint64_t born_by_then = 0;
     for (size_t row = 0; row < block.count; ++row) {
         const uint64_t id = first_id + row;
         const double tick = births_.tick_of(id);
-        // The count, and not the rounded instant, says which step a birth belongs to.
+        // The schedule's count decides which step a birth belongs to, since the birth time is subject to rounding.
         if (id >= born_by_then) {
             next_tick = std::max(0.0, std::ceil(tick) - 1);
             while ((born_by_then = births_.count_by(next_tick)) <= id) ++next_tick;
@@ -61,6 +62,7 @@ void Source::date(uint64_t first_id, Block& block, Column& times) const {
     }
 }
 
+/// Sets the ids, seeds and birth times from spawn events. `row_spawns` gets the event of each row.
 void Source::date(uint64_t first_id, std::span<const Origin> origins, Block& block, Column& times,
                   RowOrigins& own) const {
     auto origin = std::ranges::upper_bound(origins, first_id, {}, &Origin::first_id) - 1;
@@ -77,7 +79,7 @@ void Source::date(uint64_t first_id, std::span<const Origin> origins, Block& blo
     }
 }
 
-/// The velocity in the emitter's own frame.
+/// The initial velocity in the emitter's local frame.
 void Source::launch(const Batch& batch, const Column& times, const Columns& normals, Columns& velocity) const {
     const auto* cone = std::get_if<Cone>(&emitter_.velocity);
     if (cone == nullptr) return velocity_.evaluate(batch, velocity, &times);
@@ -90,7 +92,7 @@ void Source::launch(const Batch& batch, const Column& times, const Columns& norm
     }
 }
 
-/// Applies the emitter's rotation, and adds its share of the emitter's own motion.
+/// Applies the emitter's rotation, and adds `inherit` times the emitter's own linear and rotational velocity.
 void Source::turn(const Batch& batch, const Column& times, Columns& offsets, Columns& velocity) const {
     for (int axis = 0; axis < 3; ++axis) {
         spread(offsets[axis], batch.count());
@@ -114,7 +116,7 @@ void Source::turn(const Batch& batch, const Column& times, Columns& offsets, Col
     }
 }
 
-/// Takes children from their own frame to their parents' places.
+/// Transforms children from their parents' frames to world space, and stores what they inherit.
 void Source::descend(const RowOrigins& origins, Block& block) const {
     block.heritage.resize(Heritage::count);
     Rotation frame(1.0);

@@ -7,15 +7,15 @@
 
 namespace plume {
 
-/// An emitter as it runs: it makes any particle from its id and its origin alone.
+/// Initializes an emitter's new particles. It is stateless: a particle follows from its id and its spawn event alone.
 class Source {
 public:
     Source(const Emitter& emitter, double detail, Clock clock, RandomKey key);
 
     const Births& births() const { return births_; }
 
-    /// Fills `block` with the particles from `first_id` on, each as it is at the instant of its birth. `origins` hold
-    /// those ids, or are empty for an emitter that goes by its `births()` alone.
+    /// Fills `block` with the particles from `first_id` on, each as it is at the instant of its birth. `spawns` must
+    /// cover those ids, or be empty for an emitter whose births all come from its `BirthSchedule`.
     void spawn(uint64_t first_id, size_t count, std::span<const Origin> origins, Block& block) const;
 
 private:
@@ -34,9 +34,10 @@ private:
     Scatter scatter_;
     Track position_;
     Track rotation_;
-    Track velocity_;  ///< Or the cone's speed.
+    Track velocity_;  ///< The velocity, or the speed of a `VelocityCone`.
     Track life_;
     Track travel_;
+    // Differentiated to get the emitter's own velocity, for `inherit`.
     Spline mean_position_;
     Spline mean_rotation_;
     std::optional<FlickerNoise> flicker_;

@@ -9,7 +9,7 @@
 namespace plume {
 namespace {
 
-/// No force can grow a particle's state from its bound to infinity in this many steps.
+/// No force can grow a particle's state from `max_state_magnitude` to infinity in this many steps.
 constexpr int64_t steps_between_bounds = 16;
 
 }  // namespace
@@ -32,6 +32,7 @@ std::vector<std::unique_ptr<Actor>> start_forces(const Setup& setup) {
     return actors;
 }
 
+/// Working memory, one for each thread, so that a step allocates nothing.
 struct Stepper::Scratch {
     Block nursery;
     Column span, strength, drag, age_at_end, life_at_start;
@@ -69,7 +70,7 @@ Stepper::Stepper(const Setup& setup, size_t emitter, std::span<const std::unique
         needs_ages_ || needs_midway_ || drag_.reads_age() || !obstacles_.empty() || own.travel || is_watched();
 }
 
-/// Works out how long each particle moves. False if none does.
+/// Computes for how long each particle moves in this step. Returns false if none moves.
 bool Stepper::measure(const Slice& slice, const Block& block, const Column& age, Scratch& scratch) const {
     const auto seconds =
         static_cast<float>((slice.end_tick - static_cast<double>(slice.step)) / clock_.steps_per_second);
@@ -148,6 +149,7 @@ void Stepper::move(const Slice& slice, Block& block, const Column& age, Scratch&
     if (!block.travel.empty()) halt_arrived(scratch.age_at_end, block);
 }
 
+/// Finds the spawn events of the step, extends the trails, and records landings and crushed particles.
 void Stepper::witness(const Slice& slice, const Passage& passage, Block& block, Happenings& happenings) const {
     for (const Trigger& trigger : triggers_) trigger.watch(passage, slice.step, slice.end_tick, happenings);
     if (history_) history_->record(passage, block);
@@ -180,14 +182,14 @@ void Stepper::run(const Leg& leg, std::span<const Origin> origins, Block& block,
         }
 
         const double end_tick = std::min(static_cast<double>(step + 1), leg.to_tick);
-        // Step -1 only gives birth to those due at the very start.
+        // Step -1 only spawns the particles that are due at tick 0.
         if (step >= 0) move({step, end_tick, due > 0}, block, age, scratch, happenings);
         if (wrap_) wrap_->apply(block);
         if (clock_.step_in_lap(step) % steps_between_bounds == 0) keep_in_range(block);
         happenings.particle_steps += living;
         if (all_outlive_leg) continue;
         living = measure_ages(block, clock_, end_tick, age);
-        // Moving a few dead along is cheaper than closing up the block at every step.
+        // Stepping a few dead particles is cheaper than compacting the block at every step.
         if (living < block.count && (end_tick == leg.to_tick || living < block.count * 7 / 8)) block.remove_dead(age);
     }
 }

@@ -1,4 +1,4 @@
-/// Cuts time into legs, and each leg into tasks that run side by side.
+/// The scheduler of `Simulation`: cuts time into ranges of steps, and each range into parallel tasks, one per block.
 
 #include <fmt/core.h>
 
@@ -14,12 +14,12 @@
 namespace plume {
 namespace {
 
-/// Room for a leg's newborns is made before the dead give theirs back, so legs with many are cut short.
+/// Memory for a range's newborns is allocated before the dead free theirs, so ranges with many births are shortened.
 constexpr uint64_t most_births_in_a_leg = 1 << 18;
-/// How often in one step a population's replacements may die and be replaced. The next wait for the next step.
+/// How often in one step a population's replacements may die and be replaced. Further ones wait for the next step.
 constexpr int most_rounds = 16;
 
-/// A copy with only every so many ids, which lasts until this thread's next.
+/// Returns a copy with only every `subsample`th id. It is valid until this thread's next call.
 const Block& thinned(const Block& block, uint32_t one_in, Column& age) {
     static thread_local Block few;
     few.count = 0;
@@ -34,6 +34,7 @@ const Block& thinned(const Block& block, uint32_t one_in, Column& age) {
 
 }  // namespace
 
+/// The number of steps in the next range: the longest that stays within the limits above and the snow's next update.
 int64_t Simulation::State::leg_length(int64_t last_tick) const {
     if (snowfall) last_tick = std::min(last_tick, snowfall->next_settling(tick));
     for (int64_t length = std::min(most_leg_steps, last_tick - tick);; length /= 2) {
@@ -85,6 +86,7 @@ void Simulation::State::plan(size_t emitter, double to_tick) {
     }
 }
 
+/// Gives each task a slot in its pool, filled from `free_blocks` if possible. `run_tasks` allocates the others.
 void Simulation::State::provide_blocks(size_t first_task) {
     size_t new_bytes = 0;
     for (const Task& task : std::span(tasks).subspan(first_task)) {
@@ -102,8 +104,8 @@ void Simulation::State::provide_blocks(size_t first_task) {
     claim_memory(new_bytes);
 }
 
-/// Runs the tasks from `first_task` on, and queues the births that they cause. If it is not `for_real`, only the
-/// tasks that can cause any are run, on copies.
+/// Runs the tasks from `first_task` on, and queues the spawn events that they cause. Without `commit` it is a dry run:
+/// only the tasks that can cause spawns are run, on copies.
 void Simulation::State::run_tasks(size_t first_task, bool for_real) {
     if (for_real) provide_blocks(first_task);
     if (happenings.size() < tasks.size()) happenings.resize(tasks.capacity());
@@ -122,7 +124,7 @@ void Simulation::State::run_tasks(size_t first_task, bool for_real) {
         } else if (breed.stepper.has_triggers() && task.leg.to_tick > static_cast<double>(tick)) {
             rehearse(task, age, outcome);
         }
-        // Collisions can breed faster than `plan` gets to count. An origin is copied twice on its way to a birth.
+        // Collisions can spawn faster than `plan_tasks` checks the limit. An event is copied twice before its birth.
         if (outcome.origins.empty()) return;
         claim_memory(3 * outcome.origins.size() * sizeof(Origin));
         if (static_cast<double>(origins += outcome.origins.size()) > particle_limit + most_births_in_a_leg) {
@@ -134,7 +136,7 @@ void Simulation::State::run_tasks(size_t first_task, bool for_real) {
     }
 }
 
-/// Takes each generation to `to_tick` before the next, whose births are then all known.
+/// Advances each generation of emitters to `to_tick` before the next, whose births are then all known.
 void Simulation::State::travel(double to_tick, bool for_real) {
     tasks.clear();
     load = 0;
@@ -172,7 +174,7 @@ void Simulation::State::take_steps(int64_t to_tick) {
     tick = to_tick;
 }
 
-/// Leaves one task for each part.
+/// Plans the partial step from `tick` to `current_tick`, which leaves one task for each `Chunk`.
 void Simulation::State::plan_present() {
     travel(present, false);
     std::ranges::sort(tasks, {}, [](const Task& task) { return std::pair(task.emitter, task.block); });
@@ -189,7 +191,7 @@ void Simulation::State::plan_present() {
     }
 }
 
-/// Runs a task on a copy, which lasts until this thread's next.
+/// Runs a task on a copy of its block, which is valid until this thread's next call.
 const Block& Simulation::State::rehearse(const Task& task, Column& age, Happenings& outcome) const {
     static thread_local Block copy;
     const Breed& breed = breeds[task.emitter];

@@ -32,6 +32,7 @@ void evaluate_pieces(std::span<const ColumnSpline::Piece> pieces, int channel, c
     }
 }
 
+/// Computes the x coordinate at which each particle reads a curve.
 void measure(Over over, const Batch& batch, Column& xs) {
     const Block& block = batch.block;
     const auto ratio = [](Floats a, Floats b) HWY_ATTR { return a / b; };
@@ -68,7 +69,7 @@ HWY_EXPORT(measure);
 HWY_EXPORT(scale_by_range);
 
 ColumnSpline::ColumnSpline(const Spline& spline) {
-    // Keys a hair apart have slopes beyond a float's range.
+    // Keys that nearly coincide have slopes beyond a float's range.
     const auto narrow = [](const Vec3& coefficient) { return glm::vec3(glm::clamp(coefficient, -1e36, 1e36)); };
     for (const auto& [start, c] : spline.pieces()) {
         pieces_.push_back({static_cast<float>(start), {narrow(c[0]), narrow(c[1]), narrow(c[2]), narrow(c[3])}});

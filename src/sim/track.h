@@ -13,7 +13,7 @@ class ColumnSpline {
 public:
     explicit ColumnSpline(const Spline& spline);
 
-    /// `slope`, if given, gets the derivative.
+    /// Evaluates one channel at each `x`. `slope`, if given, gets the derivative.
     void evaluate(int channel, const Column& x, size_t count, Column& value, Column* slope = nullptr) const;
 
     struct Piece {
@@ -27,15 +27,15 @@ private:
     std::vector<Piece> pieces_;
 };
 
-/// A `Value`, ready to evaluate for blocks of particles.
+/// Evaluates a `Value` (a constant, a random range or a curve) for blocks of particles.
 class Track {
 public:
-    /// `purpose` keeps its random numbers apart from those of the emitter's other values.
+    /// `purpose` makes its random numbers independent of those of the emitter's other values.
     Track(const Value& value, std::string_view purpose);
 
     void evaluate(const Batch& batch, Column& numbers) const { evaluate(batch, {&numbers, 1}, nullptr); }
     void evaluate(const Batch& batch, Columns& vectors) const { evaluate(batch, vectors, nullptr); }
-    /// For a value that is read at birth, when each particle has its own time.
+    /// For a value that is read at birth: a curve over time uses each particle's own `times`, unless that is null.
     void evaluate(const Batch& batch, std::span<Column> channels, const Column* times) const;
 
     bool is_constant() const { return min_ == max_ && !curve_; }

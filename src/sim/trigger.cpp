@@ -6,13 +6,14 @@
 
 namespace plume {
 
-/// Gathers parents at their instants into a block of their own, so that values are read from them as from any other.
+/// Builds spawn events in batches. It gathers each parent's state at its event into a scratch block, so that colour,
+/// scale and count can be evaluated a column at a time, as for any other particles.
 class Trigger::Moments {
 public:
     Moments(const Trigger& trigger, const Passage& passage, int64_t step, double end_tick, Happenings& happenings)
         : trigger_(trigger), passage_(passage), step_(step), end_tick_(end_tick), happenings_(happenings) {}
 
-    /// `number` tells a parent's moments apart.
+    /// Adds an event for the parent in `row`, at `age`. `event_index` gives each event of one parent its own seed.
     void add(size_t row, double age, uint64_t number, const Impact* impact) {
         const Clock& clock = trigger_.clock_;
         const double ticks_left = Clock::coarse((passage_.end_age(row) - age) * clock.steps_per_second);
@@ -55,7 +56,7 @@ public:
         if (rows().block.count == block_capacity) finish();
     }
 
-    /// Completes the origins that were added since it was last called.
+    /// Fills in the colour, scale and count of the events that were added since the last call.
     void finish() {
         auto& [block, age, active_life, times, lots] = rows();
         if (block.count == 0) return;
@@ -77,6 +78,7 @@ public:
             origin.color *= colors.at(row);
             origin.scale *= scales[row];
             if (trigger_.parent_.on == Occasion::path) continue;
+            // Stochastic rounding, so that a fractional count is right on average.
             origin.count = static_cast<uint32_t>(std::min(counts[row] * trigger_.detail_ + chances[row], 4e9));
         }
         block.count = 0;
@@ -140,7 +142,8 @@ void Trigger::watch_collisions(const Passage& passage, int64_t step, Moments& mo
     }
 }
 
-/// Child k of n comes at the share (k + phase) / n of the stretch, with one random phase for each parent.
+/// Systematic sampling: child k of n is born at the fraction (k + phase) / n of `during`, with one random phase for
+/// each parent.
 void Trigger::watch_paths(const Passage& passage, Moments& moments) const {
     const Batch& batch = passage.batch();
     Column counts, phases, birth_times;

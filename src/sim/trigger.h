@@ -10,14 +10,14 @@ namespace plume {
 
 struct Setup;
 
-/// Watches an emitter's particles for the instants at which one other emitter is born from them, or at which its
-/// own `population` is made good.
+/// Turns the deaths, collisions or paths of one emitter's particles into spawn events for one child emitter. A
+/// `population` is a sub-emitter of itself, which respawns each particle that dies.
 class Trigger {
 public:
-    /// The two are indices into the setup's emitters, and are equal for a population.
+    /// `source` and `target` are indices into the setup's emitters, and are equal for a population.
     Trigger(const Setup& setup, size_t watched, size_t born);
 
-    /// Adds the origins of a step that ends at `end_tick`.
+    /// Adds to `events` the spawn events of a step that ends at `end_tick`.
     void watch(const Passage& passage, int64_t step, double end_tick, Happenings& happenings) const;
 
 private:
@@ -32,9 +32,9 @@ private:
     double start_;
     double stop_;
     Parent parent_;
-    RandomKey key_;        ///< Of the emitter that is born.
+    RandomKey key_;  ///< Of the target emitter.
     uint32_t population_;  ///< 0 for a child.
-    double detail_;        ///< The child's over the parent's.
+    double detail_;  ///< The child's detail divided by the parent's.
     Track count_;
     Track scale_;
     Track color_;

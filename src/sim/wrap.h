@@ -5,14 +5,14 @@
 
 namespace plume {
 
-/// A box in which what leaves one side comes in at the other.
+/// A periodic boundary: a box in which what leaves one side comes in at the other.
 struct Wrap {
     Vec3 center{0.0};
     Vec3 size{0.0};
 
     Fields fields() {
         return {
-            {"center", slot(center, coordinate_limits), "The middle of the box."},
+            {"center", slot(center, coordinate_limits), "The centre of the box."},
             {"size", slot(size, extent_limits), "The full extent. Along a side of 0 nothing wraps.", Need::required}};
     }
 

@@ -1,3 +1,5 @@
+/// Restoring a checkpoint into a changed setup, subsampling, and probing the air.
+
 #include "sim/checkpoint.h"
 
 #include "sim/support.h"
@@ -9,7 +11,7 @@ Setup steady_stream(double rate) {
     return {.emitters = {{.name = "p", .rate = rate, .life = 10, .velocity = VectorValue(Vec3(1, 0, 0))}}};
 }
 
-/// `before` until one second, and `after` from there until `time`.
+/// Runs `before` for one second, then restores its checkpoint into `after` and runs that until `time`.
 std::vector<Particle> changed_on_the_way(const Setup& before, const Setup& after, double time) {
     Simulation first(before);
     first.advance_to(1);
@@ -53,7 +55,7 @@ TEST(Checkpoint, APopulationTakesItsNewSize) {
     EXPECT_EQ(changed_on_the_way(crowd(50), steady_stream(100), 3).size(), 200U);
 }
 
-TEST(Checkpoint, TrailsAndTravelComeAndGo) {
+TEST(Checkpoint, TrailsAndTravelCanBeAddedAndRemoved) {
     plume::Setup trailing = steady_stream(1000);
     trailing.emitters[0].history = History{4, 0.5};
     trailing.emitters[0].travel = 5;
@@ -64,7 +66,7 @@ TEST(Checkpoint, TrailsAndTravelComeAndGo) {
     }
 }
 
-TEST(Checkpoint, ShowingASubsetLeavesTheRunAlone) {
+TEST(Checkpoint, SubsamplingDoesNotChangeTheRun) {
     Simulation simulation(steady_stream(1000));
     simulation.show_one_in(0, 4);
     simulation.advance_to(1.004);

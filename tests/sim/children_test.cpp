@@ -1,4 +1,4 @@
-/// Births that follow from what other particles do: children and populations.
+/// Births that other particles cause: children, and the respawns of a population.
 
 #include <gmock/gmock.h>
 
@@ -34,7 +34,7 @@ std::vector<Particle> children_at(const Setup& setup, double time, size_t emitte
     return particles;
 }
 
-TEST(Children, AreBornWhereAndWhenTheParentDiesWithTheirShareOfItsVelocity) {
+TEST(Children, AreBornWhereAndWhenTheParentDiesAndInheritItsVelocity) {
     constexpr double life = 0.7123;
     auto setup = thrown({2, 3, 0}, life, {.name = "p", .count = 5});
     setup.emitters[1].inherit = 0.5;
@@ -54,7 +54,7 @@ TEST(Children, AreBornAtEachPointOfContactAndNotWhileTheParentRests) {
     auto setup = thrown({1, 0, 0}, 1000, {.name = "p", .on = Occasion::collision});
     setup.colliders = {{.geometry = Plane{}, .affects = {std::vector<std::string>{"p"}}}};
     setup.emitters[0].response = Bounce{0.5};
-    // The fall takes 1 s, and the hops 1, 1/2, 1/4 and so on.
+    // The fall takes 1 s, and the bounces 1, 1/2, 1/4 and so on.
     const std::vector<Particle> children = children_at(setup, 10);
     ASSERT_THAT(children.size(), testing::AllOf(testing::Ge(6U), testing::Le(10U)));
     for (size_t hit = 0; hit < 4; ++hit) {
@@ -73,7 +73,7 @@ TEST(Children, OfAKilledParentLeaveAlongTheNormalAndNoneComesFromTheDead) {
     ASSERT_EQ(children.size(), 3U);
     EXPECT_TRUE(near(children[0].position, 2.0 * normal, 1e-3));
 
-    // This one dies in the step of the hit, but before it.
+    // This parent dies of age in the same step as the impact, but before it.
     setup.emitters[0].position = Vec3(0, 5.1, 0);
     setup.emitters[0].life = 1.005;
     setup.emitters[1].parent->on = Occasion::collision;
@@ -93,7 +93,7 @@ TEST(Children, AreBornInsideTheBoxEvenInItsCorners) {
     for (const Particle& child : children) ASSERT_TRUE(near(child.position, Vec3(0.0), 0.5));
 }
 
-TEST(Children, LieEvenlyAlongTheirPartOfThePath) {
+TEST(Children, AreEvenlySpacedAlongTheirPartOfThePath) {
     const Parent link{.name = "p", .on = Occasion::path, .count = 200, .during = {0.25, 0.75}};
     auto setup = thrown({1, 0, 0}, 2, link);
     for (const bool by_rate : {false, true}) {
@@ -108,7 +108,7 @@ TEST(Children, LieEvenlyAlongTheirPartOfThePath) {
     }
 }
 
-TEST(Children, BranchFromTheHeadingAndPassTheirScaleOn) {
+TEST(Children, BranchFromTheHeadingAndInheritScale) {
     auto setup = thrown({3, 0, 0}, 1000,
                         {.name = "p", .on = Occasion::path, .count = 50, .orient = Orient::heading, .scale = 0.5});
     setup.forces.clear();
@@ -137,7 +137,7 @@ TEST(Children, FollowTheDetailOnceHoweverDeepTheyAre) {
     }
 }
 
-TEST(Children, StopTheRunAtTheLimitWhereItCannotBeForeseen) {
+TEST(Children, StopTheRunAtTheLimitWhereItCannotBePredicted) {
     auto setup = thrown({0, 0, 0}, 1000, {.name = "p", .on = Occasion::collision, .count = 1e6});
     setup.emitters[0].bursts[0].count = 1000;
     setup.colliders = {{Plane{}}};
@@ -173,7 +173,7 @@ TEST(Population, FillsEvenlyFromItsStartAndIsNotRenewedAfterItsStop) {
     }
 }
 
-TEST(Population, ThatDiesAsItIsBornComesToAnEndInEachStepAndIsNotLost) {
+TEST(Population, WithTinyLifetimesDefersRespawnsAndLosesNone) {
     plume::Setup setup{.emitters = {{.name = "p", .population = 7, .life = 1}}};
     setup.emitters[0].life.curve = Curve{Over::time, {{0, Vec3(1e-6)}, {1, Vec3(100)}}, Interpolation::step};
     EXPECT_EQ(particles_at(setup, 1.1).size(), 7U);
@@ -189,7 +189,7 @@ TEST(Repeatability, HoldsForChildrenTrailsAndPopulations) {
     setup.emitters.insert(setup.emitters.begin(),
                           child_of({.name = "child", .on = Occasion::path, .rate = 20}, "dust"));
     setup.emitters[0].life = 0.1;
-    // Without a population the legs are longer than a step.
+    // Without a population, a range is longer than one step.
     for (const bool by_rate : {false, true}) {
         if (by_rate) {
             setup.emitters[1].population.reset();

@@ -34,8 +34,8 @@ void expect_births(const Setup& setup, double time, const std::function<double(d
     }
 }
 
-/// Whether `shares` fills the unit cube evenly, by a chi-squared test on 6 × 6 × 6 cells. This also finds a link
-/// between the three. An axis past `dimensions` must be 0.
+/// Whether `to_unit_cube` maps the particles uniformly over the unit cube, by a chi-squared test on 6 × 6 × 6 cells.
+/// This also detects correlation between the axes. An axis past `dimensions` must be 0.
 testing::AssertionResult fills_evenly(const Particles& particles, int dimensions,
                                       const std::function<Vec3(const Particle&)>& shares) {
     std::vector<double> counts(static_cast<size_t>(std::pow(6, dimensions)));
@@ -75,7 +75,7 @@ std::vector<Vec3> values_at(const Setup& setup, double time, const Value& value)
     return values;
 }
 
-TEST(Births, FollowASteadyRateFromTheStartOfTheWarmUp) {
+TEST(BirthSchedule, FollowsASteadyRateFromTheStartOfTheWarmUp) {
     for (const double rate : {0.0, 0.3, 1.99, 60.0, 1234.5}) {
         for (const double steps : {7.0, 60.0}) {
             auto setup = flowing(rate);
@@ -88,7 +88,7 @@ TEST(Births, FollowASteadyRateFromTheStartOfTheWarmUp) {
     }
 }
 
-TEST(Births, OneThatIsDueNowExistsAgedZero) {
+TEST(BirthSchedule, AParticleDueNowExistsAtAgeZero) {
     for (const double time : {0.05, 0.15, 0.35, 2.05}) {
         const Particles particles = particles_at(flowing(10), time);
         ASSERT_EQ(particles.size(), std::lround(time * 10 + 0.5));
@@ -96,7 +96,7 @@ TEST(Births, OneThatIsDueNowExistsAgedZero) {
     }
 }
 
-TEST(Births, FollowTheIntegralOfARateCurve) {
+TEST(BirthSchedule, FollowsTheIntegralOfARateCurve) {
     auto ramp = flowing(number_curve(Over::time, {{-2, 0}, {2, 400}}));
     ramp.warmup = 1;
     expect_births(ramp, 3.01, [](double t) { return t < 2 ? 50 * (t + 2) * (t + 2) - 50 : 750 + 400 * (t - 2); });
@@ -106,14 +106,14 @@ TEST(Births, FollowTheIntegralOfARateCurve) {
     expect_births(smooth, 1.93, [](double t) { return 900 * std::pow(t - 1, 3) * (1 - (t - 1) / 2); });
 }
 
-TEST(Births, APauseIsNotMadeUpFor) {
+TEST(BirthSchedule, APauseIsNotMadeUpFor) {
     const auto setup = flowing(number_curve(Over::time, {{0, 100}, {0.503, 0}, {2, 100}}, Interpolation::step));
     for (const double time : {1.0, 2.0, 2.11}) {
         expect_births(setup, time, [](double t) { return 100 * (std::min(t, 0.503) + std::max(t - 2, 0.0)); });
     }
 }
 
-TEST(Births, BurstsTakeTheirTurnAmongTheIds) {
+TEST(BirthSchedule, BurstsAndRateShareIdsInOrderOfTime) {
     auto setup = flowing(10);
     setup.emitters[0].bursts = {{0.333, 700}, {-5, 9}, {0.1, 2}, {0.1, 0}};
     EXPECT_EQ(particles_at(setup, 0.3329).size(), 5U);
@@ -128,7 +128,7 @@ TEST(Births, BurstsTakeTheirTurnAmongTheIds) {
     for (const Particle& particle : particles) ASSERT_NEAR(0.4 - particle.age, births.at(particle.id), 1e-6);
 }
 
-TEST(Births, HappenWhereTheEmitterIsThenAndMoveOnlyForTheirAge) {
+TEST(BirthSchedule, ParticlesStartAtTheSubStepEmitterPosition) {
     auto setup = flowing(1000);
     setup.steps_per_second = 5;
     setup.forces = {{Gravity{{0, -10, 0}}}};
@@ -144,7 +144,7 @@ TEST(Births, HappenWhereTheEmitterIsThenAndMoveOnlyForTheirAge) {
     }
 }
 
-TEST(Births, DetailMultipliesRatesAndBurstsUnlessTheEmitterOptsOut) {
+TEST(BirthSchedule, DetailMultipliesRatesAndBurstsUnlessTheEmitterOptsOut) {
     auto setup = flowing(100);
     setup.emitters[0].bursts = {{0, 40}};
     for (const double detail : {0.1, 2.5}) {
@@ -155,7 +155,7 @@ TEST(Births, DetailMultipliesRatesAndBurstsUnlessTheEmitterOptsOut) {
     EXPECT_EQ(particles_at(setup, 2).size(), 240U);
 }
 
-TEST(Births, PastALimitAreAnErrorThatNamesIt) {
+TEST(BirthSchedule, ExceedingALimitIsAnErrorThatNamesIt) {
     const auto says = [](const char* words) { return testing::ThrowsMessage<InputError>(testing::HasSubstr(words)); };
     auto setup = flowing(1e9);
     setup.steps_per_second = 1;
@@ -209,7 +209,7 @@ TEST(Life, ThePeakCountIsACloseBound) {
     EXPECT_NEAR(peak_particles(setup, setup.emitters[0], 10), 9300, 300);
 }
 
-TEST(Shapes, AreFilledEvenly) {
+TEST(Shapes, AreSampledUniformly) {
     EXPECT_EQ(scattered(PointShape{}).back().position, Vec3(0.0));
     EXPECT_TRUE(fills_evenly(scattered(BoxShape{{2, 3, 4}}), 3,
                              [](const Particle& p) { return p.position / Vec3(2, 3, 4) + 0.5; }));
@@ -227,7 +227,7 @@ TEST(Shapes, AreFilledEvenly) {
     }));
 }
 
-TEST(Shapes, RingsAndLinesAreEvenAlongTheirLength) {
+TEST(Shapes, RingsAndLinesAreUniformAlongTheirLength) {
     EXPECT_TRUE(fills_evenly(scattered(RingShape{3}), 1, [](const Particle& p) {
         EXPECT_NEAR(std::hypot(p.position.x, p.position.z) + p.position.y, 3, 1e-5);
         return Vec3(share_of_turn(p.position.x, p.position.z), 0, 0);
@@ -240,7 +240,7 @@ TEST(Shapes, RingsAndLinesAreEvenAlongTheirLength) {
     EXPECT_EQ(scattered(LineShape{{Vec3(2), Vec3(2)}}).back().position, Vec3(2));
 }
 
-TEST(Velocity, AConeIsEvenOverItsSolidAngle) {
+TEST(Velocity, AConeIsUniformOverItsSolidAngle) {
     const Vec3 axis = Vec3(2, -1, 2) / 3.0;
     const Vec3 across = Vec3(1, 2, 0) / std::sqrt(5.0);
     for (const double spread : {5.0, 90.0, 180.0}) {
@@ -290,7 +290,7 @@ TEST(Values, ARangeOfColoursIsDrawnOnceAlongTheLineBetweenThem) {
     EXPECT_EQ(values_at(setup, 1.234, range), colors);
 }
 
-TEST(Values, ACurveFollowsWhatItIsOver) {
+TEST(Values, ACurveReadsTheInputNamedByOver) {
     auto setup = flowing(500);
     setup.forces = {{Gravity{{0, 2, 0}}}};
     setup.emitters[0].position = Vec3(0, -1, 0);

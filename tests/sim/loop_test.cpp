@@ -76,7 +76,7 @@ TEST(Loop, GrowsPlantsOnlyOnce) {
     EXPECT_TRUE(near(particles[0].position, {0, 1, 0}, 1e-5));
 }
 
-TEST(Loop, RidesTheAverageOfSimulatedAir) {
+TEST(Loop, UsesTheTimeAverageOfSimulatedAir) {
     const Air air{.size = Vec3(3), .cell = 0.2, .sources = {{.radius = 0.4, .velocity = Vec3(0, 1, 0)}}};
     const auto setup = loop_of({.forces = {{air}}, .emitters = {{.name = "p", .rate = 60, .life = 0.3, .drag = 1000}}});
     EXPECT_EQ(hash_at(setup, period), hash_at(setup, 0));

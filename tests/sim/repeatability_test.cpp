@@ -77,7 +77,7 @@ Setup busy_scene() {
     return setup;
 }
 
-/// Without the air a block takes many steps at once, so the way to a time matters more.
+/// Without the air a block takes many steps at once, so the frame times affect how time is cut into ranges.
 Setup busy_scene_without_air() {
     Setup setup = busy_scene();
     setup.forces.pop_back();
@@ -110,7 +110,7 @@ TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
     }
 }
 
-TEST(Repeatability, TimesOnTheWayDoNotDisturbTheRun) {
+TEST(Repeatability, IntermediateFrameTimesDoNotChangeTheResult) {
     for (const double time : {2.0, 2.009}) {
         const uint64_t direct = hash_at(busy_scene_without_air(), time);
         for (const double fps : {0.7, 25.0, 60.0, 144.0}) {

@@ -1,4 +1,4 @@
-/// Emitters that are timed, turned and wrapped, and the forces that have a centre.
+/// Emitters that are timed, rotated and wrapped, and the forces that have a centre.
 
 #include <numbers>
 
@@ -8,7 +8,7 @@
 namespace plume {
 namespace {
 
-TEST(Schedule, RepeatingBurstsAndARateKeepToTheirWindowAndShareOneCount) {
+TEST(BirthSchedule, RepeatingBurstsAndARateKeepToTheirWindowAndShareOneCount) {
     Emitter emitter{
         .name = "p", .rate = 10, .bursts = {{0.05, 3, 0.3}, {1.25, 2}, {0, 1, 0.5, 4}}, .start = 1, .stop = 2};
     emitter.life = 1000;
@@ -22,7 +22,7 @@ TEST(Schedule, RepeatingBurstsAndARateKeepToTheirWindowAndShareOneCount) {
     for (size_t id = 0; id < expected.size(); ++id) EXPECT_NEAR(5 - particles[id].age, expected[id], 1e-5) << id;
 }
 
-TEST(Schedule, ABurstRepeatsWithoutEndOrDrift) {
+TEST(BirthSchedule, ABurstRepeatsWithoutEndOrDrift) {
     const plume::Setup setup{.steps_per_second = 10, .emitters = {{.name = "p", .bursts = {{0, 2, 0.7}}, .life = 0.5}}};
     const std::vector<Particle> particles = particles_at(setup, 7000.25);
     ASSERT_EQ(particles.size(), 2U);
@@ -30,7 +30,7 @@ TEST(Schedule, ABurstRepeatsWithoutEndOrDrift) {
     EXPECT_NEAR(particles[0].age, 0.25, 1e-6);
 }
 
-TEST(Rotation, TurnsShapeAndVelocityAboutXThenYThenZ) {
+TEST(Rotation, RotatesShapeAndVelocityAboutXThenYThenZ) {
     Emitter emitter = burst_of(1);
     emitter.shape = LineShape{{{0, 2, 0}, {0, 2, 0}}};
     emitter.velocity = Vec3(1, 0, 0);
@@ -40,7 +40,7 @@ TEST(Rotation, TurnsShapeAndVelocityAboutXThenYThenZ) {
     EXPECT_TRUE(near(particle.velocity, {0, 0, -1}, 1e-6));
 }
 
-TEST(Inherit, AddsTheVelocityOfAnEmitterThatMovesAndTurnsButNotOfOneThatJumps) {
+TEST(Inherit, AddsTheVelocityOfAnEmitterThatMovesAndRotatesButNotOfOneThatJumps) {
     Emitter emitter{.name = "p", .shape = LineShape{{{2, 0, 0}, {2, 0, 0}}}, .rate = 20, .inherit = 0.5};
     emitter.position.min = emitter.position.max = emitter.rotation.min = emitter.rotation.max = Vec3(1.0);
     emitter.position.curve = Curve{Over::time, {{0, Vec3(0.0)}, {1, {0, 6, 0}}}};
@@ -92,7 +92,7 @@ TEST(Shapes, AConeHasItsCentroidAtAQuarterAndItsSideAtAThird) {
     }
 }
 
-TEST(Shapes, AMeshIsCoveredEvenlyByArea) {
+TEST(Shapes, AMeshIsSampledUniformlyByArea) {
     // One triangle faces up, and one of four times its area faces down.
     const TriangleMesh mesh{{{0, 0, 0}, {0, 0, 3}, {3, 0, 0}, {0, 1, 0}, {6, 1, 0}, {0, 1, 6}}, {{0, 1, 2}, {3, 4, 5}}};
     Emitter emitter = burst_of(50'000);
@@ -113,7 +113,7 @@ TEST(Wrap, BringsInAtOneSideWhatLeavesTheOther) {
     EXPECT_TRUE(near(particles_at({.emitters = {emitter}}, 1).at(0).position, {-0.7, 5, -0.5}, 1e-4));
 }
 
-TEST(History, HoldsThePlacesAtEvenAgesWhateverTheStep) {
+TEST(TrailHistory, HoldsPositionsAtRegularAgesWhateverTheStep) {
     Emitter emitter = burst_of(1);
     emitter.velocity = Vec3(1, 0, 0);
     emitter.history = History{4, 0.4};

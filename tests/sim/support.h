@@ -1,5 +1,7 @@
 #pragma once
 
+/// Helpers for simulation tests: run a setup, and read its particles back as plain structs.
+
 #include <gtest/gtest.h>
 
 #include <vector>

@@ -12,7 +12,8 @@ void ConeShape::scatter(const Dice& dice, Columns& offsets) const {
     for (int draw = 0; draw < 3; ++draw) (dice / draw).roll(shares[draw]);
     spread(offsets[1], dice.count);
     for (size_t row = 0; row < dice.count; ++row) {
-        // The side is the base, lifted. Inside, the largest of three even numbers has the density of the slices' areas.
+        // A point on the side is a point of the base, lifted. Inside, the maximum of three uniform numbers has a
+        // quadratic density, as the areas of the cone's slices do.
         const Vec3 on_disc = offsets.at(row);
         const double from_tip = surface ? glm::length(on_disc) : largest(shares.at(row));
         offsets.set(row, on_disc * (surface ? radius : radius * from_tip) + Vec3(0, height * (1 - from_tip), 0));

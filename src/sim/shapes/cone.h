@@ -13,7 +13,7 @@ struct ConeShape {
     bool surface = false;
 
     Fields fields() {
-        return {{"radius", slot(radius, extent_limits), "Of the base.", Need::required},
+        return {{"radius", slot(radius, extent_limits), "The radius of the base.", Need::required},
                 {"height", slot(height, extent_limits), "From the base to the tip.", Need::required},
                 {"surface", slot(surface), "Leaves the inside and the base empty."}};
     }

@@ -11,7 +11,7 @@ struct DiscShape {
     static constexpr std::string_view about = "A horizontal disc.";
     double radius = 0;
 
-    Fields fields() { return {{"radius", slot(radius, extent_limits), "From the middle to the rim.", Need::required}}; }
+    Fields fields() { return {{"radius", slot(radius, extent_limits), "From the centre to the rim.", Need::required}}; }
     void scatter(const Dice& dice, Columns& offsets) const;
 };
 

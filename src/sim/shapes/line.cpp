@@ -4,6 +4,7 @@
 
 namespace plume {
 
+/// Samples by arc length, with a low-discrepancy sequence.
 void LineShape::scatter(const Dice& dice, Columns& offsets) const {
     std::array<double, 1024> reached{};
     for (size_t point = 1; point < points.size(); ++point) {

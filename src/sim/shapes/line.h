@@ -8,12 +8,12 @@ namespace plume {
 struct LineShape {
     static constexpr std::string_view type = "line";
     static constexpr std::string_view about =
-        "Straight pieces from point to point. What rises from it is a thin sheet.";
+        "A polyline. What rises from it is a thin sheet.";
     std::vector<Vec3> points;
 
     Fields fields() {
         return {
-            {"points", list_slot(points, 2, 1024, coordinate_limits), "From the emitter's position.", Need::required}};
+            {"points", list_slot(points, 2, 1024, coordinate_limits), "Relative to the emitter's position.", Need::required}};
     }
     void scatter(const Dice& dice, Columns& offsets) const;
 };

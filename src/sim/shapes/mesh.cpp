@@ -14,6 +14,7 @@ Facet triangle_of(const TriangleMesh& mesh, size_t index) {
 
 }  // namespace
 
+/// Picks triangles in proportion to their area, by binary search of the cumulative areas.
 Scatter MeshShape::prepared() const {
     std::vector<double> area_so_far;
     double area = 0;
@@ -28,7 +29,7 @@ Scatter MeshShape::prepared() const {
         for (size_t row = 0; row < dice.count; ++row) {
             const auto picked = std::upper_bound(areas.begin(), areas.end() - 1, shares[2][row] * areas.back());
             const Facet triangle = triangle_of(*mesh, static_cast<size_t>(picked - areas.begin()));
-            // Two even cuts of a unit length give even barycentric weights.
+            // Cutting the unit interval at two uniform points gives uniform barycentric coordinates.
             const double low = std::min(shares[0][row], shares[1][row]);
             const double high = std::max(shares[0][row], shares[1][row]);
             const auto& corners = triangle.corners;

@@ -13,8 +13,8 @@ struct RingShape {
     int64_t spokes = 0;
 
     Fields fields() {
-        return {{"radius", slot(radius, extent_limits), "From the middle to the circle.", Need::required},
-                {"normal", slot(normal, direction_limits), "At right angles to the circle."},
+        return {{"radius", slot(radius, extent_limits), "From the centre to the circle.", Need::required},
+                {"normal", slot(normal, direction_limits), "Perpendicular to the circle's plane."},
                 {"spokes", slot(spokes, {0, 1e4, ""}), "Above 0, only this many points, evenly spaced."}};
     }
     void check(Findings& findings) const { findings.need_direction("normal", normal); }

@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// A shape as it runs. `normals` may be null; they need not be of unit length.
+/// Samples an emitter's shape for a block of newborn particles. `normals` may be null, and are not normalized.
 using Scatter = std::function<void(const Dice& dice, Columns& offsets, Columns* normals)>;
 
 }  // namespace plume

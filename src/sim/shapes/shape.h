@@ -12,8 +12,9 @@
 
 namespace plume {
 
-/// Each one's `scatter` spreads newborn particles evenly, as offsets from the emitter's position. One that has an
-/// outside also has `normal_at(offset)`. One that needs tables has instead a `prepared()` that gives a `Scatter`.
+/// The emitter shapes. Each one's `sample` spreads newborn particles uniformly, as offsets from the emitter's position.
+/// A shape with an outward normal also has `normal_at(offset)`. One that precomputes tables has instead a
+/// `make_sampler()` that returns a `ShapeSampler`.
 using Shape = std::variant<PointShape, DiscShape, BoxShape, SphereShape, RingShape, LineShape, ConeShape, MeshShape>;
 
 Scatter scatter_of(const Shape& shape);

@@ -5,7 +5,7 @@
 namespace plume {
 
 void SphereShape::scatter(const Dice& dice, Columns& offsets) const {
-    // The largest of three even numbers has the density r², and needs no cube root.
+    // The maximum of three uniform numbers has a density proportional to r², and needs no cube root.
     Columns shares;
     for (int draw = 0; draw < 3; ++draw) (dice / draw).roll(shares[draw]);
     Column& distance = shares[0];

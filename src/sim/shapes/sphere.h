@@ -13,7 +13,7 @@ struct SphereShape {
     bool surface = false;
 
     Fields fields() {
-        return {{"radius", slot(radius, extent_limits), "From the middle to the surface.", Need::required},
+        return {{"radius", slot(radius, extent_limits), "From the centre to the surface.", Need::required},
                 {"surface", slot(surface), "Leaves the inside empty."}};
     }
     void scatter(const Dice& dice, Columns& offsets) const;
