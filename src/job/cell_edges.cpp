@@ -11,7 +11,7 @@
 namespace plume {
 namespace {
 
-/// In levels of 255. Dither, and the last of a bloom, stay below it.
+/// In 8-bit levels. Dither and the tail of a bloom stay below it.
 constexpr float faintest_edge = 8;
 
 }  // namespace

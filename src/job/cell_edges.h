@@ -7,7 +7,7 @@
 
 namespace plume {
 
-/// Notices an effect that reaches the edge of its cell, where an engine would show it cut off in a straight line.
+/// Detects an effect that is clipped by the edge of its flipbook cell, which an engine would show as a straight cut.
 class CellEdges {
 public:
     /// `empty` is a cell without the effect.

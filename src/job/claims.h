@@ -7,7 +7,7 @@
 
 namespace plume {
 
-/// What one output will write.
+/// The files that one output will write.
 struct Claim {
     std::filesystem::path first_file;
     std::function<bool(const std::filesystem::path&)> may_replace;
@@ -17,7 +17,7 @@ struct Claim {
     static Claim frames_of(const FramePattern& pattern, FrameRange frames);
 };
 
-/// Throws InputError if an output, or the file of figures, would replace a folder, an input or another output.
+/// Throws InputError if an output or the `--stats` file would replace a folder, an input or another output.
 void check_claims(std::vector<Claim> claims, const JobOptions& options);
 
 }  // namespace plume

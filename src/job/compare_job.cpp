@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One side of a comparison. Pictures are paired by their names in a folder, and by their numbers in a sequence.
+/// One side of a comparison. Images are paired by name in a folder, and by frame number in a sequence.
 class PictureSet {
 public:
     using Key = std::pair<int64_t, std::string>;
@@ -45,7 +45,7 @@ public:
         return key.second.empty() ? text_ : text_ / key.second;
     }
 
-    std::string_view kind = "one picture";
+    std::string_view kind = "one image";
     std::vector<Key> keys;
 
 private:
@@ -77,7 +77,7 @@ std::vector<PicturePair> pairs_of(const CompareJob& job) {
 void check_picture_name(const std::string& path, const std::vector<PicturePair>& pairs) {
     if (const FrameFormat* format = find_frame_format(path);
         format == nullptr || format->extension != ".png" || FramePattern::parse(path)) {
-        throw InputError(fmt::format("{}: the difference is one picture; name a .png, or null for none", path));
+        throw InputError(fmt::format("{}: the difference is one image; name a .png, or null for none", path));
     }
     const fs::path file = resolved(path);
     for (const auto& [frame, reference] : pairs) {
@@ -87,7 +87,7 @@ void check_picture_name(const std::string& path, const std::vector<PicturePair>&
     }
 }
 
-/// A file that has lost its stamp to an optimiser is taken to be like the other.
+/// A PNG optimiser strips metadata; such a file is assumed to use the same alpha mode as `other`.
 Alpha alpha_of(const fs::path& path, const fs::path& other) {
     std::optional<Clip> stamp = read_stamp(path);
     if (!stamp) stamp = read_stamp(other);

@@ -6,17 +6,17 @@
 namespace plume {
 
 struct CompareJob {
-    /// Two pictures, two patterns of frames, or two folders of pictures.
+    /// Two images, two frame patterns, or two folders of images.
     std::string frames;
     std::string references;
-    double tolerance = 2;  ///< In levels of 255, in any channel.
+    double tolerance = 2;  ///< In 8-bit levels, in any channel.
     double outliers = 0;   ///< The percentage of a frame's pixels that may exceed it.
-    /// For the picture of the worst difference. Without one it is difference.png, and only if frames differ.
+    /// Where the worst frame's difference image goes. The default, difference.png, is written only if frames differ.
     std::optional<std::string> output;
     bool quiet = false;
 };
 
-/// Tells of each frame that differs from its reference or lacks one, and returns whether none does.
+/// Reports each frame that differs from its reference or lacks one. Returns true if all match.
 /// Throws InputError or MachineError.
 bool run(const CompareJob& job);
 

@@ -12,29 +12,29 @@
 
 namespace plume {
 
-/// What a render and a flipbook share: a simulation, a renderer, and the figures of both.
+/// The frame loop that a render and a flipbook share: a GL context, a renderer, a simulation and their statistics.
 class Drawing {
 public:
     /// `clock` was started with the job.
     Drawing(const RenderJob& job, const Scene& scene, FrameForms forms, Stopwatch clock);
 
-    /// What to do with each picture, by its number.
+    /// Each takes the number of a frame or of a flipbook cell.
     struct Steps {
         std::function<double(int64_t)> time_of;
-        /// Optional. The simulation stands at the picture's time.
+        /// Optional. Called while the simulation is at the image's time.
         std::function<void(int64_t, const Simulation&)> on_capture;
-        /// Must read it from the renderer.
+        /// Must read the image back from the renderer.
         std::function<void(int64_t)> on_drawn;
-        /// Keeps what is finished, from another thread, if an interrupt comes during a long step (job/watchdog.h).
+        /// Saves the finished frames, from another thread, if the job is cancelled during a slow frame.
         std::function<void()> rescue;
     };
-    /// Draws each picture while the simulation moves on to the next. Stops short after a signal.
+    /// Draws each image while the simulation advances to the next. Returns early when cancelled.
     void draw(const FrameSet& numbers, const Steps& steps);
 
     Renderer& renderer() { return renderer_; }
-    /// Such as "llvmpipe with the cpu splatter". Pixels are identical wherever this is.
+    /// Such as "llvmpipe with the cpu splatter", as frame metadata records it. Equal strings mean identical pixels.
     std::string device() const;
-    /// Writes the figures, and tells that `what` went to `outputs`.
+    /// Writes the `--stats` file, and reports that `what` went to `outputs`.
     void report(const std::vector<std::string>& outputs, std::string_view what, double encode_seconds);
 
 private:

@@ -8,7 +8,7 @@
 
 namespace plume {
 
-/// What is left empty is as the frames were rendered.
+/// An empty option is taken from the frames' metadata.
 struct EncodeJob {
     std::string pattern;
     std::vector<std::string> outputs;  ///< At least one.
@@ -20,7 +20,7 @@ struct EncodeJob {
     bool quiet = false;
 };
 
-/// Joins PNG frames into videos, which are those that a render would have written.
+/// Encodes PNG frames into videos, identical to those that a render would have written.
 /// Throws InputError, MachineError or Interrupted (job/interrupt.h).
 void run(const EncodeJob& job);
 

@@ -73,7 +73,7 @@ void Encoders::finish(int64_t total, bool quiet) {
     seconds_ += clock.seconds();
 }
 
-/// Side by side, since each may take a good part of the second that an interrupt has.
+/// Closes the sinks in parallel: each may use much of the second that is allowed for a cancellation.
 void Encoders::finish_early(int64_t total) {
     std::vector<std::future<std::filesystem::path>> finishing;
     for (Lane& lane : lanes_) {
@@ -94,7 +94,7 @@ void Encoders::work(Lane& lane) {
         Buffer& buffer = *lane.waiting.front();
         lane.waiting.pop_front();
 
-        // After an interrupt a slow encoder begins nothing that it could not end in time.
+        // Once cancelled, a slow encoder drops its queue rather than start a frame that would overrun that second.
         lane.has_given_up |= InterruptWatch::signal() != 0 && lane.last_seconds > slow_write_seconds;
         const bool skips = lane.has_given_up;
         lock.unlock();

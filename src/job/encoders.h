@@ -12,13 +12,13 @@
 
 namespace plume {
 
-/// Writes frames on threads of its own while the next are drawn. A few buffers go round and round, so memory does
-/// not grow with the clip, and drawing waits when the encoders fall behind.
+/// Encodes frames on worker threads while the next are drawn. A fixed set of buffers is recycled, so memory does not
+/// grow with the clip, and drawing blocks when the encoders fall behind.
 class Encoders {
 public:
     struct Outlet {
         std::unique_ptr<FrameSink> sink;
-        FrameSet frames;  ///< Those that it takes.
+        FrameSet frames;  ///< The frames that go to this sink.
     };
 
     /// A sink that takes frames in any order gets `threads` threads; any other gets one.
@@ -28,9 +28,9 @@ public:
     Encoders(const Encoders&) = delete;
     Encoders& operator=(const Encoders&) = delete;
 
-    /// Waits for a buffer to read the next frame into. Throws what an encoder threw, as does `finish`.
+    /// Waits for a free buffer to read the next frame into. Rethrows an encoder's exception, as does `finish`.
     Frame& next_frame();
-    /// Hands on the frame from `next_frame`.
+    /// Queues the frame from `next_frame` for each sink that takes it.
     void submit(int64_t number);
 
     /// Completes the files. After a signal (job/interrupt.h) it keeps each video as a partial one instead, and throws
@@ -50,7 +50,7 @@ private:
     struct Lane {
         Outlet outlet;
         std::deque<Buffer*> waiting;
-        double last_seconds = 0;  ///< That a write took.
+        double last_seconds = 0;  ///< Duration of the latest write.
         bool has_given_up = false;
     };
 

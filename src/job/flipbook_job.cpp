@@ -20,7 +20,7 @@
 namespace plume {
 namespace {
 
-/// Nothing if the flipbook is transparent, and else the world as it is before any particle is captured.
+/// A cell with no particles: all zeros if the flipbook is transparent, and otherwise the world alone.
 Image empty_cell(const FlipbookPlan& plan, Renderer& renderer) {
     Frame frame{.bytes = {plan.cell, std::vector<uint8_t>(4 * plan.cell.area())}};
     if (!plan.sheet.alpha) {
@@ -30,7 +30,7 @@ Image empty_cell(const FlipbookPlan& plan, Renderer& renderer) {
     return std::move(frame.bytes);
 }
 
-/// The sheets as they fill, and their files. These are opened at once, so that a bad path costs no time.
+/// The sheets being filled, and their files. These are opened at once, so that a bad path fails before any drawing.
 class SheetFiles {
 public:
     SheetFiles(const FlipbookPlan& plan, const Scene& scene)
@@ -45,7 +45,7 @@ public:
         for (const FlipbookPlan::PassFile& pass : plan.passes) pass_files_.emplace_back(pass.path);
     }
 
-    /// Colour is bled cell by cell, so that none takes its neighbour's.
+    /// Colour is dilated into transparent texels cell by cell, so that no cell takes its neighbour's.
     void add(Frame& frame, int64_t cell) {
         if (plan_.sheet.is_straight()) bleed(frame);
         const std::lock_guard lock(mutex_);
@@ -62,7 +62,7 @@ public:
         }
     }
 
-    /// All are written before any takes its name, so that a full disk leaves no mixture of old and new.
+    /// All are written before any is renamed into place, so that a full disk leaves no mixture of old and new.
     void finish() {
         write_pictures();
         for (size_t index = 0; index < descriptions_.size(); ++index) {
@@ -77,7 +77,7 @@ public:
         }
     }
 
-    /// After a signal, from any thread. Keeps the cells so far in partial files, and throws Interrupted.
+    /// On cancellation, from any thread. Saves the cells so far in partial files, and throws.
     [[noreturn]] void finish_early() {
         const std::lock_guard lock(mutex_);
         std::vector<std::string> parts;
@@ -110,7 +110,7 @@ private:
 void run_flipbook(const RenderJob& job, const Scene& scene) {
     const Stopwatch clock;
     FlipbookPlan plan = plan_flipbook(job, scene);
-    FrameForms forms{.bytes = true};  // for the edges
+    FrameForms forms{.bytes = true};  // the edge clipping check reads 8-bit pixels
     std::vector<std::string> names;
     for (const Destination& picture : plan.pictures) {
         forms = forms | picture.format().recipe(plan.sheet).form;

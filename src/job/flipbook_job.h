@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// The render of a scene whose output is a flipbook: its sheets, and a JSON file that describes them.
+/// Renders a flipbook: its sprite sheets, and a JSON sidecar that describes them.
 void run_flipbook(const RenderJob& job, const Scene& scene);
 
 }  // namespace plume

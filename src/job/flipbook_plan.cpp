@@ -34,7 +34,7 @@ Size sheet_size(Size grid, Size cell) {
 FlipbookPlan plan_flipbook(const RenderJob& job, const Scene& scene) {
     if (job.frames || job.shard || job.resume) {
         throw InputError(
-            "a flipbook is one picture of the whole duration, so it takes no --frames, --shard or --resume");
+            "a flipbook is one image of the whole duration, so it takes no --frames, --shard or --resume");
     }
     const Output& output = scene.output;
     FlipbookPlan plan{*output.flipbook, output.size,
@@ -47,7 +47,7 @@ FlipbookPlan plan_flipbook(const RenderJob& job, const Scene& scene) {
         if (picture.kind() == Destination::Kind::discard) continue;
         if (picture.kind() != Destination::Kind::still) {
             throw InputError(
-                fmt::format("{}: a flipbook is one picture, such as sheet.png or sheet.exr; for frames, leave out "
+                fmt::format("{}: a flipbook is one image, such as sheet.png or sheet.exr; for frames, leave out "
                             "--flipbook, or add --set output.flipbook=null",
                             picture.text()));
         }

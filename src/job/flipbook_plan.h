@@ -13,12 +13,12 @@ struct FlipbookPlan {
         std::filesystem::path path;
     };
 
-    Size grid;
-    Size cell;
+    Size grid;  ///< Columns and rows.
+    Size cell;  ///< In pixels.
     double duration = 0;  ///< In seconds.
     Clip sheet;           ///< With the size of a whole sheet.
     std::vector<Destination> pictures;
-    std::vector<PassFile> passes;  ///< Beside the first picture.
+    std::vector<PassFile> passes;  ///< Written beside the first image.
 
     int64_t cells() const { return static_cast<int64_t>(grid.area()); }
     double time_of(int64_t number) const {
@@ -26,12 +26,12 @@ struct FlipbookPlan {
     }
 };
 
-/// As `plan_render` does for frames.
+/// Validates the request without touching the disk, like `plan_render`.
 FlipbookPlan plan_flipbook(const RenderJob& job, const Scene& scene);
 
-/// The whole name and .json, since NAME.json is likely to be a scene.
+/// The image's whole name plus .json: replacing the extension would be likely to name a scene.
 std::filesystem::path description_path(const Destination& picture);
-/// The JSON for that file.
+/// The sidecar's contents. `depth_span` is the depth AOV's range in metres.
 std::string description_of(const FlipbookPlan& plan, const Destination& picture, double depth_span);
 
 }  // namespace plume

@@ -27,7 +27,7 @@ struct Shard {
     }
 };
 
-/// All of a clip's frames if there is no choice. Throws InputError if the clip lacks one of them.
+/// The whole clip if there is no selection. Throws InputError if the selection lies outside the clip.
 FrameRange chosen_frames(const std::optional<FrameChoice>& choice, int64_t frame_count, FrameRate fps);
 
 }  // namespace plume

@@ -5,12 +5,12 @@
 
 namespace plume {
 
-/// What every job is told.
+/// Options common to the jobs that load a scene.
 struct JobOptions {
     bool quiet = false;
-    std::filesystem::path stats;                ///< Where the figures go, as JSON. Empty for nowhere.
+    std::filesystem::path stats;  ///< The `--stats` file, or empty.
     std::vector<std::filesystem::path> inputs;  ///< Scenes and their assets, which no output may replace.
-    std::vector<std::filesystem::path> assets;  ///< The pictures and meshes of this job's scene.
+    std::vector<std::filesystem::path> assets;  ///< The images and meshes of this job's scene.
 };
 
 }  // namespace plume

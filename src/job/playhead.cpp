@@ -9,8 +9,8 @@
 namespace plume {
 namespace {
 
-// In steps. The simulation takes a slice's steps on each block while it is in cache, so a longer slice is faster.
-// The cap bounds the wait when a large burst falls in a slice that was sized for an empty scene.
+// The simulation takes all of a chunk's steps on each block while it is in cache, so a longer chunk is faster.
+// The cap bounds the wait when a large burst falls in a chunk that was sized for an empty scene.
 constexpr int64_t shortest_slice = 32;
 constexpr int64_t longest_slice = 256;
 constexpr double slice_seconds = 0.25;

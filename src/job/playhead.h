@@ -9,14 +9,14 @@ namespace plume {
 
 class Progress;
 
-/// Moves a simulation forward in slices, between which it heeds an interrupt and shows progress.
+/// Advances a simulation in chunks of steps, checking for cancellation and reporting progress between them.
 class Playhead {
 public:
     explicit Playhead(const Setup& setup);
 
     /// Stops short if a signal comes (job/interrupt.h).
     void advance_to(double time) { advance(time, nullptr); }
-    /// The same for the first and longest move, through the warm-up, with progress.
+    /// The same with progress, for the long first advance through the warm-up.
     void seek(double time, bool quiet);
 
     const Simulation& simulation() const { return simulation_; }

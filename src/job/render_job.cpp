@@ -17,7 +17,7 @@
 namespace plume {
 namespace {
 
-/// Each holds a frame and its compressed copies, and more would only wait for the drawing.
+/// Each thread holds a frame and its compressed copies, and more would only wait for the renderer.
 constexpr int most_encoder_threads = 16;
 
 std::string frames_text(const FrameSet& frames, Size size) {

@@ -49,7 +49,7 @@ RenderPlan plan_render(const RenderJob& job, const Clip& clip) {
     if (all_stills) check_stills(job, destinations.front(), asked);
     if (job.resume && count_of(Kind::still) + count_of(Kind::sequence) == 0) {
         throw InputError(
-            "--resume skips the pictures that are already written, and no output is one; render to "
+            "--resume skips the images that are already written, and no output is one; render to "
             "frames/%04d.png, and join them with `plume encode`");
     }
 

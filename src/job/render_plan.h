@@ -12,15 +12,15 @@ struct RenderPlan {
         FrameSet frames;
     };
 
-    FrameRange asked;  ///< Of all the shards together.
-    FrameSet frames;
+    FrameRange asked;                  ///< The frames of all shards together.
+    FrameSet frames;                   ///< The frames that this run draws.
     std::vector<Delivery> deliveries;  ///< Only those that write files.
 
-    /// Those that the deliveries take. Bytes if there are none.
+    /// The pixel formats that the outputs need; 8-bit if there are no outputs.
     FrameForms forms(const Clip& clip) const;
 };
 
-/// Throws InputError for all that can be known to be wrong before a frame is drawn, and MachineError for a missing
+/// Throws InputError for every mistake that can be found before drawing, and MachineError for a missing
 /// encoder. Changes nothing on disk.
 RenderPlan plan_render(const RenderJob& job, const Clip& clip);
 

@@ -19,13 +19,13 @@ std::string origin_of(const std::optional<Clip>& found, const Clip& clip) {
     return "was made from another scene, with other settings, or by another release";
 }
 
-/// Leaves a warning in `warning` if the picture is from another renderer.
+/// Sets `warning` if the image is from another renderer.
 bool is_written(const Destination& destination, int64_t frame, const Clip& clip, std::string& warning) {
     const std::filesystem::path path = destination.path_of(frame);
     std::error_code error;
     if (!std::filesystem::is_regular_file(path, error)) return false;
     const std::optional<Clip> found = read_stamp(path);
-    // Plume tears no frame, but a copy or a power cut may.
+    // Plume renames only complete files into place, but a copy or a power cut may truncate one.
     std::ifstream file(path, std::ios::binary);
     if (!std::get<PictureFormat>(destination.format().kind).is_whole(file)) return false;
     if (!found || found->digest != clip.digest) {

@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// Takes the pictures that are on disk, whole, out of the plan. Throws InputError if an output has a frame of another
+/// Removes from the plan the frames that are complete on disk. Throws InputError if an output holds a frame of another
 /// clip, in any shard, and warns of one from another renderer.
 void skip_written(RenderPlan& plan, const Clip& clip, bool quiet);
 

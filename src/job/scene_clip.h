@@ -7,8 +7,8 @@ namespace plume {
 
 struct Scene;
 
-/// All of it, with its digest but no renderer yet. The digest is of what the scene means, so a comment, a moved
-/// folder or another quality leaves it as it is; a changed asset or another release does not.
+/// Describes the scene's whole clip, all but the renderer. The digest covers the parsed scene, so a comment, a moved
+/// folder or another video quality leaves it unchanged; a changed asset or another release does not.
 Clip clip_of(const Scene& scene, const JobOptions& options);
 
 }  // namespace plume

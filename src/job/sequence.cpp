@@ -9,7 +9,7 @@
 namespace plume {
 namespace {
 
-/// `present` lie within `wanted`.
+/// Throws InputError naming the gaps. `present` is sorted and lies within `wanted`.
 void refuse_missing(const FramePattern& pattern, FrameRange wanted, const std::vector<int64_t>& present) {
     constexpr size_t most_named = 8;
     std::vector<FrameRange> holes;
@@ -34,7 +34,7 @@ void refuse_missing(const FramePattern& pattern, FrameRange wanted, const std::v
                     is_one ? "is" : "are"));
 }
 
-/// For frames from another program, the first stands for all.
+/// For frames with no metadata: takes size, bit depth and alpha from the first.
 Clip clip_like(Frame frame) {
     Clip clip{.size = size_of(frame), .encoding = {.bits = frame.words.rgba.empty() ? 8 : 16}};
     add_forms(frame, {.bytes = true});
@@ -44,7 +44,7 @@ Clip clip_like(Frame frame) {
     return clip;
 }
 
-/// Checks each frame's stamp against the first's, and widens the clip's `asked` to take in theirs.
+/// Checks that all frames have the same digest, and widens the clip's requested range to cover theirs.
 void gather_stamps(Sequence& sequence, const std::vector<int64_t>& frames) {
     Clip& clip = sequence.clip;
     const std::string first = sequence.pattern.path_of(frames.front());

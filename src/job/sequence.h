@@ -9,14 +9,14 @@ namespace plume {
 /// PNG frames on disk, of one clip and with none missing.
 struct Sequence {
     FramePattern pattern;
-    Clip clip;  ///< Its `asked` are the frames. It has no digest if they do not say what they were rendered from.
+    Clip clip;  ///< Its requested range is the frames to read. The digest is empty if they have no metadata.
     std::vector<std::string> warnings;
 
     /// Throws InputError.
     Frame load(int64_t number) const;
 };
 
-/// Without a choice, the frames are those that the renders were asked for, so a lost first or last shard is noticed.
+/// With no selection, expects the range that the frames' metadata records, so a lost first or last shard is noticed.
 /// Throws InputError.
 Sequence find_sequence(const std::string& pattern, const std::optional<FrameChoice>& choice);
 

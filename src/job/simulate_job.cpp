@@ -29,11 +29,11 @@ void check_time(double time, const Setup& setup) {
     }
 }
 
-/// The instants at which the particles are written, and where.
+/// The times at which point caches are written, and where.
 struct CachePlan {
     std::optional<FramePattern> pattern;
-    FrameRange frames;           ///< One, without a pattern.
-    std::optional<double> time;  ///< In place of that frame's.
+    FrameRange frames;           ///< A single frame if there is no pattern.
+    std::optional<double> time;  ///< Overrides that frame's time.
 };
 
 CachePlan plan_caches(const SimulateJob& job, const Scene& scene, const Setup& setup) {
@@ -53,7 +53,7 @@ CachePlan plan_caches(const SimulateJob& job, const Scene& scene, const Setup& s
     return plan;
 }
 
-/// Shows a batch as plain columns, which have a row for each particle even where all are equal.
+/// Exposes a batch as dense arrays, expanding each uniform column to one value per particle.
 class PointsView {
 public:
     Points of(const Batch& batch, const Appearance& appearance, std::string_view emitter) {
@@ -86,7 +86,7 @@ private:
     size_t copies_used_ = 0;
 };
 
-/// After an interrupt the cache is left unfinished. Returns whether it was finished.
+/// Returns false if cancelled, which leaves the cache unfinished.
 bool write_particles(const Simulation& simulation, const Scene& scene, PointCache& cache, bool quiet) {
     std::vector<Appearance> appearances;
     appearances.reserve(scene.emitters.size());

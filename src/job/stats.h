@@ -11,7 +11,7 @@ namespace plume {
 
 class Playhead;
 
-/// The figures that only a render has.
+/// The statistics that only a render has.
 struct RenderStats {
     int64_t frames = 0;
     std::string renderer;
@@ -20,7 +20,7 @@ struct RenderStats {
     double encode_seconds = 0;
 };
 
-/// The file that `--stats` names. It is opened before the work, so that a bad path costs no time.
+/// The file that `--stats` names. It is opened before the work, so that a bad path fails at once.
 class StatsFile {
 public:
     /// An empty path makes `write` do nothing.

@@ -24,7 +24,7 @@ private:
     Write write_;
 };
 
-/// Sends frames whose one byte is their number. Returns how many different images that took.
+/// Submits frames whose one byte is their number. Returns how many distinct buffers were used.
 size_t send(int count, std::vector<Encoders::Outlet> outlets, int threads) {
     Encoders encoders(std::move(outlets), threads);
     std::set<const Image*> images;
@@ -44,7 +44,7 @@ std::vector<Encoders::Outlet> outlet(bool any_order, FrameRange frames, Write wr
     return others;
 }
 
-TEST(Encoders, GiveEachSinkItsFramesInOrderThroughAFewImages) {
+TEST(EncoderPool, GivesEachSinkItsFramesInOrderThroughAFewBuffers) {
     std::vector<int> all;
     std::vector<int> one;
     const auto into = [](std::vector<int>& seen) {
@@ -61,12 +61,12 @@ TEST(Encoders, GiveEachSinkItsFramesInOrderThroughAFewImages) {
     EXPECT_EQ(one, std::vector{7});
 }
 
-TEST(Encoders, WritePicturesSideBySide) {
+TEST(EncoderPool, WritesImagesInParallel) {
     std::latch all_inside(3);
     EXPECT_EQ(send(3, outlet(true, {0, 2}, [&](const Image&, int64_t) { all_inside.arrive_and_wait(); }), 3), 3U);
 }
 
-TEST(Encoders, PassOnAFailureOfAnyFrame) {
+TEST(EncoderPool, RethrowsAFailureOfAnyFrame) {
     for (const int64_t failing : {0, 50, 99}) {
         int64_t last = -1;
         const auto write = [&](const Image&, int64_t frame) {

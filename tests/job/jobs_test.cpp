@@ -153,7 +153,7 @@ TEST_F(Jobs, StopInTheMiddleOfALongSeek) {
     EXPECT_THAT(files_in(), IsEmpty());
 }
 
-TEST(Playhead, ReachesInSlicesWhatOneMoveReaches) {
+TEST(SimulationDriver, ReachesInChunksWhatOneAdvanceReaches) {
     const plume::Setup setup = setup_of(fountain());
     Playhead playhead(setup);
     for (const double time : {-1.51, 0.0, 0.001, 12.345}) {
