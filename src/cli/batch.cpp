@@ -41,21 +41,21 @@ void check_batch(const std::vector<std::string>& scenes, const RenderJob& job) {
     if (!job.stats.empty()) require_name("--stats", job.stats, "stats/{name}.json");
 }
 
-/// So that no scene's output replaces what another has yet to read.
+/// The scene files and assets of the whole batch, so that no output overwrites what a later scene reads.
 std::vector<std::filesystem::path> files_of_all(const std::vector<std::string>& scenes, const LoadOptions& load) {
     std::vector<std::filesystem::path> files;
     for (const std::string& scene : scenes) {
         try {
             const LoadedScene loaded = load_scene(find_scene(scene), load);
             files.insert(files.end(), loaded.files.begin(), loaded.files.end());
-        } catch (const std::exception&) {  // it is told in the scene's turn
+        } catch (const std::exception&) {  // reported when that scene is rendered
             files.emplace_back(scene);
         }
     }
     return files;
 }
 
-/// Prints what went wrong.
+/// Prints a failure instead of throwing it.
 ExitStatus try_scene(const std::string& scene, const LoadOptions& load, const RenderJob& job) {
     try {
         render_scene(scene, load, job);

@@ -5,11 +5,11 @@
 
 namespace plume::cli {
 
-/// Renders one scene, with its name wherever the job's outputs have {name}.
+/// Renders one scene, substituting its name for {name} in the job's outputs.
 void render_scene(const std::string& scene, LoadOptions load, RenderJob job);
 
-/// Renders each in turn, goes on past those that fail, and sums up. Only an interrupt, or outputs that cannot serve
-/// all the scenes, make it throw.
+/// Renders the scenes in turn, continues past failures, and prints a summary. Throws only on an interrupt, or if the
+/// scenes' outputs would collide.
 ExitStatus render_batch(const std::vector<std::string>& scenes, const LoadOptions& load, RenderJob job);
 
 }  // namespace plume::cli

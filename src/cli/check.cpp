@@ -40,7 +40,7 @@ struct Check {
 
 Command check_command() {
     return make_command<Check>("check",
-                               "Find the mistakes in scenes, warn of what will disappoint, and estimate memory.",
+                               "Validate scenes, warn of likely mistakes, and estimate memory.",
                                {"plume check scene.json", "plume check scenes/*.json --detail 10"});
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-/// Commands are plain data, so that only parser.cpp pays for compiling CLI11.
+/// The cli module is the command line. Each file in commands/ declares one `Command` with its options; parser.cpp
+/// parses by those declarations, and the help, the man page and shell completion are generated from them. Commands are
+/// plain data, so that only parser.cpp pays for compiling CLI11. Start at commands/render.cpp.
 
 #include <functional>
 #include <memory>
@@ -16,14 +18,14 @@ enum ExitStatus : int { success = 0, machine_failed = 1, bad_input = 2, frames_d
 enum class Count { optional, required, any, one_or_more };
 
 struct Option {
-    std::string name;        ///< "--size", "-o,--output", or without a dash for an operand.
-    std::string value_name;  ///< "WxH". Empty for a switch.
+    std::string name;  ///< "--size", "-o,--output", or without a dash for a positional argument.
+    std::string value_name;  ///< Such as "WxH". Empty for a flag that takes no value.
     std::string help;
-    std::function<void(const std::string&)> take;  ///< Throws InputError for a bad value.
+    std::function<void(const std::string&)> take;  ///< Stores a value. Throws InputError for a bad one.
     Count count = Count::optional;
 
     bool is_operand() const { return !name.starts_with('-'); }
-    /// "-o" and "--output".
+    /// Splits the name: "-o,--output" gives "-o" and "--output".
     std::vector<std::string> spellings() const;
 };
 
@@ -33,11 +35,11 @@ struct Command {
     std::string name;
     std::string summary;
     std::vector<std::string> examples;
-    Options options;  ///< They are taken in this order, whatever the order on the command line.
+    Options options;  ///< Applied in this order, whatever the order on the command line.
     std::function<ExitStatus()> run;
 };
 
-/// From a struct that holds what its `options()` take, and acts on it in `run()`.
+/// Builds a command from a struct whose `options()` store their values in it, and whose `run()` acts on them.
 template <class State>
 Command make_command(std::string name, std::string summary, std::vector<std::string> examples) {
     const auto state = std::make_shared<State>();
@@ -58,7 +60,7 @@ Command doctor_command();
 Command manual_command();
 Command completion_command();
 
-/// In the order of the help.
+/// In the order that the help lists them.
 std::vector<Command> all_commands();
 
 /// Writes to standard output. Throws MachineError if that fails.

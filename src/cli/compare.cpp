@@ -8,11 +8,11 @@ struct Compare {
     CompareJob job;
 
     Options options() {
-        return {{"FRAMES", "FRAMES", "A PNG or an EXR, a sequence such as frames/%04d.png, or a folder of pictures.",
+        return {{"FRAMES", "FRAMES", "A PNG or an EXR, a sequence such as frames/%04d.png, or a folder of images.",
                  [this](const std::string& value) { job.frames = value; }, Count::required},
-                {"REFERENCES", "REFERENCES", "What they should be, named in the same way.",
+                {"REFERENCES", "REFERENCES", "The expected images, given in the same way.",
                  [this](const std::string& value) { job.references = value; }, Count::required},
-                {"--tolerance", "L", "The levels of 255 by which a channel may differ. By default 2.",
+                {"--tolerance", "L", "How far a channel may differ, in sRGB levels out of 255. By default 2.",
                  [this](const std::string& value) { job.tolerance = parse_between("--tolerance", value, 0, 255); }},
                 {"--outliers", "P", "The percentage of a frame's pixels that may differ by more. By default 0.",
                  [this](const std::string& value) { job.outliers = parse_between("--outliers", value, 0, 100); }},

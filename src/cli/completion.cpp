@@ -1,4 +1,4 @@
-/// Completion for shells, from the commands' own declarations.
+/// Generates bash and zsh completion scripts from the commands' declarations.
 
 #include <fmt/format.h>
 
@@ -11,9 +11,9 @@ namespace {
 enum class Shell { bash, zsh };
 constexpr std::array<std::string_view, 2> shell_names{"bash", "zsh"};
 
-/// What may be typed for a value.
+/// The completions for an option's value.
 struct Offer {
-    std::string words;  ///< With spaces between.
+    std::string words;  ///< Separated by spaces.
     bool files = false;
 };
 
@@ -71,7 +71,7 @@ complete -F _plume plume
                        names, cases);
 }
 
-/// For a description inside single quotes.
+/// Escapes a description for use inside single quotes in an `_arguments` specification.
 std::string zsh_text(std::string text) {
     for (const std::string mark : {"\\", "[", "]", ":"}) text = replaced(text, mark, "\\" + mark);
     return replaced(replaced(text, "`", ""), "'", R"('\'')");
@@ -134,7 +134,7 @@ struct Completion {
 }  // namespace
 
 Command completion_command() {
-    return make_command<Completion>("completion", "Print a script with which a shell completes these commands.",
+    return make_command<Completion>("completion", "Print a shell completion script for bash or zsh.",
                                     {"source <(plume completion bash)"});
 }
 

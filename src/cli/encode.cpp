@@ -19,12 +19,12 @@ struct Encode {
                  [this](const std::string& value) { job.outputs.push_back(value); }, Count::any},
                 {"--frames", "A:B", "Join only frames A to B. By default all that the render was asked for.",
                  [this](const std::string& value) { job.frames = parse_frames(value); }},
-                {"--fps", "R", "Frames each second. By default the rate that they were rendered at.", take_fps},
-                {"--quality", "Q", "0 to 100, of MP4, WebM, MOV and WebP. By default that of the render.",
+                {"--fps", "R", "Frames per second. By default the rate that they were rendered at.", take_fps},
+                {"--quality", "Q", "Quality of MP4, WebM, MOV and WebP, from 0 to 100. By default that of the render.",
                  [this](const std::string& value) { job.quality = parse_between("--quality", value, 0, 100); }},
-                {"--codec", "NAME", "Of an MP4: h264, hevc or av1. By default that of the render.",
+                {"--codec", "NAME", "Video codec of an MP4: h264, hevc or av1. By default that of the render.",
                  [this](const std::string& value) { job.codec = parse_choice<Codec>("--codec", value, codec_names); }},
-                {"--repeat", "", "A GIF, APNG or WebP starts again, even if the frames are no loop.",
+                {"--repeat", "", "Make a GIF, APNG or WebP replay, even if the frames do not loop.",
                  [this](const std::string&) { job.repeat = true; }},
                 quiet_option(job.quiet)};
     }

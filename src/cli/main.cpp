@@ -11,7 +11,7 @@
 namespace plume::cli {
 namespace {
 
-/// Prints it, and returns the exit status.
+/// Prints the exception's message, and returns its exit status.
 int report_failure(const std::exception_ptr& failure) {
     try {
         std::rethrow_exception(failure);
@@ -36,7 +36,7 @@ int report_failure(const std::exception_ptr& failure) {
 int main(int argc, char** argv) {
     using namespace plume;
     using namespace plume::cli;
-    std::signal(SIGPIPE, SIG_IGN);  // so that a closed pipe fails the write, which names the cause
+    std::signal(SIGPIPE, SIG_IGN);  // so that a closed pipe fails the write with EPIPE, which is reported
     Watchdog::set_exit([](const std::exception_ptr& failure) { std::_Exit(report_failure(failure)); });
     try {
         if (const char* cap = std::getenv("PLUME_SIMD")) cap_instruction_set(cap);

@@ -1,4 +1,4 @@
-/// The man page and the command reference, from the commands' own declarations.
+/// Generates the man page and docs/commands.md from the commands' declarations.
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 namespace plume::cli {
 namespace {
 
-/// Its texts may have `code`.
+/// A section of the manual. Its strings may contain Markdown `code` spans.
 struct Section {
     std::string title;
     std::string usage;
@@ -38,7 +38,7 @@ std::string usage_of(const Command& command) {
     return usage + (has_more ? " [OPTIONS]" : "");
 }
 
-/// The names of those that have just this option.
+/// The names of the commands that have an option with the same name and help, separated by commas.
 std::string takers_of(const Option& option, std::span<const Command> commands) {
     const auto is_same = [&](const Option& other) { return other.name == option.name && other.help == option.help; };
     std::vector<std::string_view> names;
@@ -104,7 +104,7 @@ std::string as_markdown(std::span<const Section> sections) {
     return page;
 }
 
-/// With `code` in bold, and nothing that roff would take for a request or turn into a typographer's mark.
+/// Escapes what roff would read as a request or typeset as another character, and sets `code` spans in bold.
 std::string roff_text(std::string_view text) {
     std::string line = "\\&";
     bool is_bold = false;
@@ -137,7 +137,7 @@ std::string as_roff(std::span<const Section> sections) {
                        ".SH SYNOPSIS\n.B plume\n.I COMMAND\n.RI [ OPTIONS ]\n"
                        ".SH DESCRIPTION\n" +
                        roff_text(
-                           "Plume turns a JSON scene into video, pictures, flipbooks or point caches. It needs no "
+                           "Plume turns a JSON scene into video, images, flipbooks or point caches. It needs no "
                            "display and no GPU, and gives the same particles on every machine. `plume list` names the "
                            "bundled scenes, and `plume schema --markdown` describes every field.") +
                        ".SH COMMANDS\n";

@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* schema_name = "plume.schema.json";
 
-/// A URL of the schema that was installed with this program, or nothing.
+/// The file URL of the schema that was installed with this program, if there is one.
 std::optional<std::string> installed_schema() {
     std::error_code ignored;
     const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
@@ -49,7 +49,7 @@ struct New {
     ExitStatus run() const {
         const SceneSource source = bundled_scene(name);
         const std::filesystem::path path = output.empty() ? name + ".json" : output;
-        std::error_code ignored;  // Writing the file tells of it.
+        std::error_code ignored;  // Writing the file reports any error.
         if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
             throw InputError(fmt::format("{}: is a folder; give -o a file's name", path.string()));
         }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int most_threads = 1024;
 
-/// An option that stands for a field of the scene, where its value is then checked.
+/// An option that is shorthand for overriding a scene field. The scene loader validates the value.
 Option field_option(LoadOptions& load, const std::string& name, std::string value_name, std::string help,
                     std::string path, std::string (*to_json)(const std::string&)) {
     const auto take = [&load, name, path = std::move(path), to_json](const std::string& value) {
@@ -28,13 +28,13 @@ Option field_switch(LoadOptions& load, const std::string& name, std::string help
     return {name, "", std::move(help), take};
 }
 
-/// People type .5 and 007, which JSON lacks.
+/// Normalises numbers such as .5 and 007, which are not valid JSON.
 std::string number_json(const std::string& value) {
     const std::optional<double> number = parse_number<double>(value);
     return number && std::isfinite(*number) ? number_text(*number) : value;
 }
 
-/// "3x2" as a list.
+/// Turns "3x2" into "[3, 2]".
 std::optional<std::string> pair_json(const std::string& value) {
     for (const std::string_view times : {"x", "X", "×"}) {
         const size_t at = value.find(times);
@@ -72,7 +72,7 @@ std::string passes_json(const std::string& value) {
     return fmt::format("[{}]", fmt::join(names, ", "));
 }
 
-/// One that means nothing without --transparent, and so brings it along.
+/// A field option that implies --transparent, since it has no effect without it.
 Option matte_option(LoadOptions& load, const std::string& field, std::string value_name, std::string help) {
     Option option =
         field_option(load, "--" + field, std::move(value_name), std::move(help), "output." + field, as_typed);
@@ -118,14 +118,14 @@ Options join(std::initializer_list<Options> groups) {
 Options particle_options(LoadOptions& load) {
     const auto set = [&load](const std::string& value) { load.overrides.push_back(Override::from_assignment(value)); };
     return {{"--set", "PATH=JSON", "Override any field of the scene. May be repeated.", set, Count::any},
-            field_option(load, "--seed", "N", "Another take of the same scene.", "seed", number_json),
-            field_option(load, "--detail", "X", "X times the particles: 0.1 for a draft, 10 for a final.",
+            field_option(load, "--seed", "N", "The random seed: another variation of the same scene.", "seed", number_json),
+            field_option(load, "--detail", "X", "Multiply the particle count: 0.1 for a draft, 10 for a final.",
                          "output.detail", number_json),
             field_switch(load, "--loop", "Make the clip repeat without a seam.", "output.loop")};
 }
 
 Options timing_options(LoadOptions& load) {
-    return {field_option(load, "--fps", "R", "Frames each second: 25, 29.97 or 30000/1001.", "output.fps", number_json),
+    return {field_option(load, "--fps", "R", "Frames per second: 25, 29.97 or 30000/1001.", "output.fps", number_json),
             field_option(load, "--duration", "S", "The clip's length in seconds.", "duration", number_json)};
 }
 
@@ -141,22 +141,22 @@ Options delivery_options(LoadOptions& load) {
                      "straight to blend in linear light (the default), straight-srgb for a browser, or premultiplied. "
                      "Implies --transparent."),
         matte_option(load, "solids", "HOW",
-                     "Colliders and props: drawn (the default), hidden, or holdout, which is clear and hides what is "
+                     "Colliders and props: drawn (the default), hidden, or holdout, which is transparent and hides what is "
                      "behind it. Implies --transparent."),
         matte_option(load, "ground", "HOW",
                      "The ground and the snow cover: hidden (the default), holdout or drawn. Implies --transparent."),
         field_option(
             load, "--flipbook", "CxR",
-            "Write one sheet of C by R frames over the duration, and a JSON file beside it. --size is one cell.",
+            "Write a sprite sheet of C by R frames over the duration, and a JSON file beside it. --size is one cell.",
             "output.flipbook", grid_json),
-        field_option(load, "--passes", "LIST", "More sheets beside a flipbook: any of emission,depth,motion,six-way.",
+        field_option(load, "--passes", "LIST", "Extra flipbook sheets (AOVs): any of emission,depth,motion,six-way.",
                      "output.passes", passes_json),
-        field_option(load, "--quality", "Q", "0 to 100, of MP4, WebM, MOV and WebP. By default 80.", "output.quality",
+        field_option(load, "--quality", "Q", "Quality of MP4, WebM, MOV and WebP, from 0 to 100. By default 80.", "output.quality",
                      number_json),
-        field_option(load, "--codec", "NAME", "Of an MP4: h264 (the default), hevc or av1.", "output.codec", as_typed),
-        field_option(load, "--bits", "8|16", "For each channel of a PNG or an MKV. By default 8.", "output.bits",
+        field_option(load, "--codec", "NAME", "Video codec of an MP4: h264 (the default), hevc or av1.", "output.codec", as_typed),
+        field_option(load, "--bits", "8|16", "Bits per channel of a PNG or an MKV. By default 8.", "output.bits",
                      number_json),
-        field_switch(load, "--repeat", "A GIF, APNG or WebP starts again, even without --loop.", "output.repeat")};
+        field_switch(load, "--repeat", "Make a GIF, APNG or WebP replay, even without --loop.", "output.repeat")};
 }
 
 Option JobRequest::scene_operand() {
@@ -175,7 +175,7 @@ Options JobRequest::run_options(JobOptions& job) {
         if (value.empty()) refuse_value("--stats", value, "a file's name");
         job.stats = value;
     };
-    return {{"--threads", "N", "How many work at once. By default one for each core.", take_threads},
+    return {{"--threads", "N", "The number of worker threads. By default one per core.", take_threads},
             quiet_option(job.quiet),
             {"--stats", "FILE", "Write counts, timings and the state hash as JSON.", take_stats}};
 }

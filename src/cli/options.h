@@ -1,6 +1,6 @@
 #pragma once
 
-/// The options that commands share.
+/// Options and value parsers that several commands share.
 
 #include <algorithm>
 #include <charconv>
@@ -15,7 +15,7 @@
 
 namespace plume::cli {
 
-/// Empty unless all of `text` is one number. It is read alike in every locale.
+/// Empty unless all of `text` is one number. Independent of the locale.
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
     Number number{};
@@ -24,10 +24,10 @@ std::optional<Number> parse_number(std::string_view text) {
     return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
 }
 
-/// Throws InputError. `wanted` ends the sentence "it must be ...".
+/// Throws InputError. `expected` ends the sentence "it must be ...".
 [[noreturn]] void refuse_value(std::string_view option, std::string_view value, std::string_view wanted);
 
-/// The enum that counts from 0 in the order of `names`. Throws InputError.
+/// Returns the enumerator whose value is the index of `text` in `names`, ignoring case. Throws InputError.
 template <class Enum>
 Enum parse_choice(std::string_view option, std::string_view text, std::span<const std::string_view> names) {
     const auto found = std::ranges::find(names, lower_case(text));
@@ -47,12 +47,12 @@ Options join(std::initializer_list<Options> groups);
 Options particle_options(LoadOptions& load);
 /// --fps and --duration.
 Options timing_options(LoadOptions& load);
-/// Those and --size.
+/// --size, --fps and --duration.
 Options clip_options(LoadOptions& load);
-/// Those for alpha, flipbooks and the encoders.
+/// The options for alpha, flipbooks and encoding.
 Options delivery_options(LoadOptions& load);
 
-/// What a command that runs a job is told about the scene and the machine.
+/// The scene and thread count given to a command that runs a job.
 struct JobRequest {
     std::string scene;
     LoadOptions load;
@@ -63,7 +63,7 @@ struct JobRequest {
     Options run_options(JobOptions& job);
 };
 
-/// Prints the scene's warnings, and tells the job of its files.
+/// Loads the scene, prints its warnings, and records its files as the job's inputs.
 Scene load_for(JobOptions& job, const std::string& scene, const LoadOptions& load);
 
 }  // namespace plume::cli

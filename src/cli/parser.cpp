@@ -12,7 +12,7 @@ namespace {
 
 std::string overview(std::span<const Command> commands) {
     std::string text = "Plume renders particle effects from a scene file.\n\nUsage: plume COMMAND [OPTIONS]\n\n";
-    for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+    for (const Command& command : commands) text += fmt::format("  {:<12}{}\n", command.name, command.summary);
     return text + "\n`plume COMMAND --help` lists a command's options; `plume --version` prints the version.\n" +
            fmt::format("\nExample:\n  {}\n", commands.front().examples.front());
 }
@@ -22,7 +22,7 @@ std::string overview(std::span<const Command> commands) {
                                  command.name, mistake, command.examples.front()));
 }
 
-/// Options are listed with their value's name alone, as in a manual page.
+/// Lists each option with only its value's name, as a man page does.
 struct HelpFormat : CLI::Formatter {
     std::string make_option_opts(const CLI::Option* option) const override {
         return option->get_positional() || option->get_expected_max() == 0 ? "" : " " + option->get_type_name();

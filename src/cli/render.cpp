@@ -26,16 +26,16 @@ struct Render {
              [this](const std::string& value) { scenes.push_back(value); }, Count::one_or_more},
             {"-o,--output", "OUT",
              "A video (.mp4 .webm .mov .mkv .y4m .gif .apng .webp), a still or a sequence (.png .exr, as in "
-             "f/%04d.png), - for Y4M on standard output, or null. {name} is the scene's. May be repeated. By default "
+             "f/%04d.png), - for Y4M on standard output, or null. {name} is the scene's name. May be repeated. By default "
              "{name}.mp4.",
              [this](const std::string& value) { job.outputs.push_back(value); }, Count::any},
             {"--frames", "N|A:B", "One frame, or A to B inclusive. Frames count from 0.",
              [this](const std::string& value) { job.frames = parse_frames(value); }},
-            {"--shard", "I/N", "Only the Ith of N equal runs of the frames. I counts from 1.",
+            {"--shard", "I/N", "Render only the Ith of N equal ranges of the frames. I counts from 1.",
              [this](const std::string& value) { job.shard = parse_shard(value); }},
-            {"--resume", "", "Skip pictures that are already written. Refuses those of another scene.",
+            {"--resume", "", "Skip images that are already written. Refuses those of another scene.",
              [this](const std::string&) { job.resume = true; }},
-            {"--splatter", "auto|gl|cpu", "What draws the particles. auto takes cpu where GL is software.",
+            {"--splatter", "auto|gl|cpu", "The rasterizer that draws particles. auto picks cpu where OpenGL is software.",
              [this](const std::string& value) {
                  job.splatter = parse_choice<Splatter>("--splatter", value, splatter_names);
              }}};
@@ -54,7 +54,7 @@ struct Render {
 }  // namespace
 
 Command render_command() {
-    return make_command<Render>("render", "Render scenes to videos, pictures or flipbooks. Needs no display.",
+    return make_command<Render>("render", "Render scenes to videos, images or flipbooks. Needs no display.",
                                 {"plume render campfire -o fire.mp4",
                                  "plume render scene.json --size 1920x1080 --frames 0:59 -o frames/%04d.png",
                                  "plume render campfire --detail 0.1 --set emitters.smoke.rate=900 -o draft.png",

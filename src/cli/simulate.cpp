@@ -27,12 +27,12 @@ struct Simulate {
         };
         const Options own{
             request.scene_operand(),
-            {"--time", "T", "In seconds. May exceed the duration. Required, but for a sequence, which ends there.",
+            {"--time", "T", "The time in seconds, which may exceed the duration. Required, except for a sequence, which ends there.",
              [this](const std::string& value) { job.time = parse_time(value); }},
             {"-o,--output", "FILE",
              "Write the live particles as .csv or .ply; for each frame if it is a sequence, such as cache/%04d.ply.",
              take_output},
-            {"--frames", "N|A:B", "In place of --time: one frame, or A to B inclusive for a sequence.",
+            {"--frames", "N|A:B", "Instead of --time: one frame, or A to B inclusive for a sequence.",
              [this](const std::string& value) { job.frames = parse_frames(value); }}};
         return join({own, particle_options(request.load), timing_options(request.load), request.run_options(job)});
     }

@@ -1,4 +1,4 @@
-/// Push and pull, from Gortler and others 1996, "The Lumigraph".
+/// Push-pull hole filling over an image pyramid, from Gortler and others 1996, "The Lumigraph".
 
 #include "media/bleed.h"
 
@@ -7,7 +7,7 @@
 namespace plume {
 namespace {
 
-/// At half the size, each pixel the mean of 4 x 4. The windows overlap, so that all round an edge is reached at once.
+/// Halves the size with a 4 x 4 box filter. The windows overlap, so colour spreads to every side of an edge at once.
 template <class Read>
 LinearImage pushed_up(Size size, const Read& weighted_at) {
     LinearImage half{{(size.width + 1) / 2, (size.height + 1) / 2}, {}};
@@ -25,7 +25,7 @@ LinearImage pushed_up(Size size, const Read& weighted_at) {
     return half;
 }
 
-/// Calls `visit(index, parent)` for each pixel of a picture whose `pushed_up` is `half`.
+/// Calls `visit(index, parent)` for each pixel of an image, where `parent` is the pixel of `half` that covers it.
 template <class Visit>
 void pull_down(Size size, const LinearImage& half, const Visit& visit) {
     for (int y = 0; y < size.height; ++y) {
@@ -34,6 +34,7 @@ void pull_down(Size size, const LinearImage& half, const Visit& visit) {
     }
 }
 
+/// Fills transparent pixels from the next coarser level of the pyramid, recursively.
 void fill_holes(LinearImage& image) {
     if (image.size.area() == 1) return;
     LinearImage half = pushed_up(image.size, [&](size_t index) { return image.pixels[index]; });

@@ -4,9 +4,9 @@
 
 namespace plume {
 
-/// Gives each wholly clear pixel the colour of the nearest that are not, so that filtering a picture with straight
-/// alpha mixes no black into its edges. Alpha, all other pixels, and the frame's light stay as they are, as does a
-/// frame that is clear all over.
+/// Alpha bleeding (edge padding): gives each fully transparent pixel the colour of the nearest visible ones, so that
+/// filtering a straight-alpha image mixes no black into its edges. Alpha, visible pixels and the frame's linear buffer
+/// are unchanged, as is a frame with no visible pixel.
 void bleed(Frame& frame);
 
 }  // namespace plume

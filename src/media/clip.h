@@ -10,21 +10,21 @@
 
 namespace plume {
 
-/// What all of a run's frames have in common.
+/// The properties shared by all frames of a render.
 struct Clip {
     Size size;
     FrameRate fps;
     Encoding encoding;
-    std::optional<Alpha> alpha;  ///< Empty if it is opaque.
+    std::optional<Alpha> alpha;  ///< Empty for an opaque clip.
     bool loop = false;
-    int64_t frame_count = 0;  ///< Of the whole clip, whichever part of it is drawn.
-    FrameRange asked;         ///< The part that was asked for, before it was split into shards.
-    std::string digest;       ///< Of the scene and of each setting that changes the pictures.
-    std::string renderer;     ///< The OpenGL renderer and the splatter.
+    int64_t frame_count = 0;  ///< Length of the whole clip, even if only a part is rendered.
+    FrameRange asked;  ///< Before they were split into shards.
+    std::string digest;  ///< Hash of the scene and of every setting that changes the pixels.
+    std::string renderer;  ///< Names the OpenGL renderer and the rasterizer.
 
     bool repeats() const { return loop || encoding.repeat; }
     bool is_straight() const { return alpha && alpha != Alpha::premultiplied; }
-    /// For a format that has a choice of 8 or 16 bits.
+    /// The frame buffer to encode from, in a format that offers both 8 and 16 bits.
     FrameForms chosen_form() const { return {.bytes = encoding.bits == 8, .words = encoding.bits == 16}; }
 };
 

@@ -38,7 +38,7 @@ AVFrame& Converter::convert(const Frame& frame) {
     const bool is_deep = source_->format == AV_PIX_FMT_RGBA64;
     const Size size = is_deep ? frame.words.size : frame.bytes.size;
     assert((size == Size{result_->width, result_->height}));
-    // swscale reads whole vectors, so it needs the padding that a frame has.
+    // swscale reads whole SIMD vectors past a row's end, so copy into a padded AVFrame first.
     const int row_bytes = (is_deep ? 8 : 4) * size.width;
     const uint8_t* rows = is_deep ? reinterpret_cast<const uint8_t*>(frame.words.rgba.data()) : frame.bytes.rgba.data();
     av_image_copy_plane(source_->data[0], source_->linesize[0], rows, row_bytes, row_bytes, size.height);

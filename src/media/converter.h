@@ -5,7 +5,7 @@
 
 namespace plume::av {
 
-/// Tags convert nothing: they must say what `Converter` did.
+/// Sets the colour metadata of a codec context or a frame. Tags convert nothing, so they must match `PixelConverter`.
 template <class CodecOrFrame>
 void tag_colors(CodecOrFrame& target, AVPixelFormat format) {
     const bool is_yuv = av::is_yuv(format);
@@ -16,13 +16,13 @@ void tag_colors(CodecOrFrame& target, AVPixelFormat format) {
     target.color_range = is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
 }
 
-/// From a frame's bytes or words to an encoder's layout: RGB exactly, and YUV in BT.709's limited range. Left to itself
-/// swscale would use BT.601.
+/// Converts 8- or 16-bit RGBA to an encoder's pixel format. RGB is exact, and YUV is limited-range BT.709 (swscale's
+/// default would be BT.601).
 class Converter {
 public:
     Converter(Size size, FrameForms form, AVPixelFormat format);
 
-    /// The result lasts until the next call.
+    /// The result is valid until the next call.
     AVFrame& convert(const Frame& frame);
 
 private:

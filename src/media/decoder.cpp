@@ -44,7 +44,7 @@ Owned<AVFrame> decode(const AVPacket& file, const std::array<Signature, 2>& kind
     const AVCodec* decoder = avcodec_find_decoder(signature.codec);
     if (decoder == nullptr) throw MachineError(fmt::format("this libavcodec has no {} decoder", signature.name));
     const auto codec = own(avcodec_alloc_context3(decoder));
-    // libav counts each row with its padding.
+    // libav includes each row's padding when it counts pixels.
     codec->max_pixels = int64_t{longest_side} * (longest_side + 64);
     codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
     codec->flags |= AV_CODEC_FLAG_BITEXACT;

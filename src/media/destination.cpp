@@ -12,10 +12,11 @@
 namespace plume {
 namespace {
 
-/// A still or a sequence: each frame is a whole file.
+/// Writes each frame to a file of its own, for a still or a sequence.
 class PictureSink final : public FrameSink {
 public:
     PictureSink(Destination destination, Clip clip) : destination_(std::move(destination)), clip_(std::move(clip)) {
+        // Creates the folder, and fails early if it is not writable. The file is never committed.
         const PendingFile trial(destination_.path_of(0));
     }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+/// The media module reads images and meshes, and writes frames and point caches. Start here for output: a
+/// `Destination` looks up its extension in formats.cpp and opens a `FrameSink`, which writes through an `AtomicFile`.
+/// The writers are in image/, video/ and points/, the loaders in import/, and the FFmpeg wrappers in libav/.
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,32 +14,32 @@
 
 namespace plume {
 
-/// What one `-o` of a render means. Nothing on disk changes before `open`.
+/// One parsed `-o` argument of a render. Nothing on disk changes before `open`.
 class Destination {
 public:
     enum class Kind { discard, still, sequence, video };
 
-    /// Throws InputError if `text` is neither "null", "-" nor a path in a format for frames.
-    /// A `name` goes where the text has {name}, and is never taken for a frame's number.
+    /// Throws InputError unless `text` is "null", "-" or a path with the extension of an image or video format.
+    /// `name` replaces {name} in the text; a # or % in it is never read as a frame number placeholder.
     explicit Destination(const std::string& text, const std::optional<std::string>& name = {});
 
     Kind kind() const { return kind_; }
     const std::string& text() const { return text_; }
-    /// For messages.
+    /// How messages refer to it.
     std::string name() const;
-    /// Only a sequence has one.
+    /// Empty unless it is a sequence.
     const std::optional<FramePattern>& pattern() const { return pattern_; }
-    /// Of what follows, a `discard` has only `may_replace`.
+    /// This and the functions below, except `may_overwrite`, must not be called on a `discard`.
     const FrameFormat& format() const { return *format_; }
 
     /// Throws InputError if the format cannot hold the clip, and MachineError if its encoder is missing.
     void check(const Clip& clip) const;
-    /// Of the file that would hold this frame.
+    /// The file that would hold this frame.
     std::filesystem::path path_of(int64_t frame) const;
-    /// Whether writing these frames may replace the file at `path`.
+    /// Whether writing these frames may overwrite the file at `path`.
     bool may_replace(const std::filesystem::path& path, FrameRange frames) const;
 
-    /// Creates the folders, and throws MachineError now if the file or the encoder cannot be had.
+    /// Creates the folders. Throws MachineError now, before any rendering, if the file or the encoder cannot be opened.
     std::unique_ptr<FrameSink> open(const Clip& clip) const;
 
 private:

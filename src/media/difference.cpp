@@ -11,7 +11,7 @@
 namespace plume {
 namespace {
 
-/// sRGB's curve, carried on above 1.
+/// The sRGB transfer function, scaled to 255 and not clamped above 1.
 float level_of_light(float light) {
     return 255 * (light <= 0.0031308F ? 12.92F * light : 1.055F * std::pow(light, 1 / 2.4F) - 0.055F);
 }

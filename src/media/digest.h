@@ -6,13 +6,13 @@
 
 namespace plume {
 
-/// A 128-bit MurmurHash3. It tells of accidents, not of forgery.
+/// Incremental 128-bit MurmurHash3. It detects accidental changes, and is not cryptographic.
 class Digest {
 public:
     Digest();
 
     void add(std::string_view bytes);
-    /// In hexadecimal. Nothing may be added afterwards.
+    /// Finalises the hash. `update` must not be called afterwards.
     std::string finish();
 
 private:

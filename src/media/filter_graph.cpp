@@ -28,7 +28,7 @@ void* filter_function(const char* name) {
     return function;
 }
 
-/// The function of that name in the loaded library, with the type that the header gives it.
+/// Looks up a libavfilter function with dlsym, and casts it to the type that its header declares.
 #define LOADED(name) reinterpret_cast<decltype(&(name))>(filter_function(#name))
 
 void check_filter(int result) {

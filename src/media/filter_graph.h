@@ -9,17 +9,17 @@ struct AVFilterGraph;
 
 namespace plume::av {
 
-/// A graph of libavfilter's filters. The library is loaded when it is first needed: linking it would slow every launch.
+/// A libavfilter graph. The library is loaded with dlopen on first use, because linking it would slow every launch.
 /// Failures throw MachineError.
 class FilterGraph {
 public:
     /// What to install if the library cannot be loaded. Empty if it can.
     static std::string missing();
 
-    /// In libavfilter's syntax, with a `buffer` for each input and one `buffersink`.
+    /// `description` is in libavfilter's syntax, with a `buffer` for each input and one `buffersink`.
     explicit FilterGraph(const std::string& description);
 
-    /// Inputs are numbered as they are described. Null ends one.
+    /// Inputs are numbered in the order of the description. A null frame ends that input.
     void push(size_t input, AVFrame* frame);
     /// Null if no frame is ready.
     Owned<AVFrame> pull();

@@ -22,7 +22,7 @@ namespace {
 constexpr bool with_alpha = true;
 constexpr bool no_alpha = false;
 
-// A GIF's pixel is either clear or opaque, which smoke and glow never are.
+// GIF counts as having no alpha: its 1-bit transparency is of no use for smoke and glow.
 constexpr std::array frame_table{
     FrameFormat{".mp4", mp4_recipe, no_alpha, VideoFormat{open_video}},
     FrameFormat{".webm", webm_recipe, with_alpha, VideoFormat{open_video}},
@@ -64,6 +64,7 @@ const auto& pick_from(const Table& table, const std::filesystem::path& path, std
                                  extensions_in(table, [](const auto&) { return true; })));
 }
 
+/// Describes the size or frame rate limit that the clip breaks. Empty if there is none.
 std::string misfit_of(const Recipe& recipe, const Clip& clip) {
     const auto [width, height] = clip.size;
     if (recipe.needs_even_size && (width % 2 != 0 || height % 2 != 0)) {

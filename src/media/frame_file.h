@@ -6,14 +6,15 @@
 
 namespace plume {
 
-/// A frame as its file holds it: the bytes or words of a PNG, or the light of an EXR. Throws InputError.
+/// Loads a frame with no colour conversion: a PNG into the 8- or 16-bit buffer, an EXR into the linear one.
+/// Throws InputError.
 Frame load_frame(const std::filesystem::path& path);
 
-/// The clip that a PNG or an EXR was rendered for. Empty if Plume did not write it. Throws InputError.
+/// Reads the clip's properties from a PNG or EXR header. Empty if Plume did not write the file. Throws InputError.
 std::optional<Clip> read_stamp(const std::filesystem::path& path);
 
 Size size_of(const Frame& frame);
-/// Fills the bytes from the words, or the words from the bytes, if those are wanted and empty.
+/// Fills the 8-bit buffer from the 16-bit one, or the reverse, if it is wanted and empty.
 void add_forms(Frame& frame, FrameForms wanted);
 
 }  // namespace plume

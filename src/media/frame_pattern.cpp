@@ -19,7 +19,7 @@ struct Placeholder {
     size_t digits;
 };
 
-/// The marks in "take#2" and "100%done" are only text.
+/// A # or % inside a word, as in "take#2" and "100%done", is literal.
 std::optional<Placeholder> find_placeholder(const std::string& name, size_t from) {
     const auto byte_at = [&](size_t at) { return static_cast<unsigned char>(name[at]); };
     for (size_t at = name.find_first_of("#%", from); at != std::string::npos; at = name.find_first_of("#%", at + 1)) {
@@ -49,7 +49,7 @@ std::optional<FramePattern> FramePattern::parse(const std::filesystem::path& pat
     const std::optional<Placeholder> place = find_placeholder(file_name, 0);
     if (!place) return std::nullopt;
     if (find_placeholder(file_name, place->end)) {
-        throw InputError(fmt::format("{}: has two places for the frame's number; keep one", path.string()));
+        throw InputError(fmt::format("{}: has two placeholders for the frame number; keep one", path.string()));
     }
     FramePattern pattern;
     pattern.folder_ = with_name(path.parent_path(), name);

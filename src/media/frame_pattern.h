@@ -10,14 +10,14 @@ namespace plume {
 
 inline constexpr std::string_view name_placeholder = "{name}";
 
-/// With the name, if there is one, wherever the text has {name}.
+/// Replaces each {name} in the text, if a name is given.
 std::string with_name(std::string text, const std::optional<std::string>& name);
 
-/// The paths of a sequence: a file name with `%04d`, `%d` or `####` where the frame's number goes.
+/// The paths of a numbered sequence: a file name with the placeholder `%04d`, `%d` or `####` for the frame number.
 class FramePattern {
 public:
-    /// Empty if the file name has no place for a number. Throws InputError if it has two.
-    /// The `name` goes in afterwards, so a # or % in it is only text.
+    /// Empty if the file name has no placeholder. Throws InputError if it has two.
+    /// `name` is substituted after parsing, so a # or % in it is literal.
     static std::optional<FramePattern> parse(const std::filesystem::path& path,
                                              const std::optional<std::string>& name = {});
 
@@ -28,7 +28,7 @@ public:
     std::vector<int64_t> frames_on_disk() const;
 
 private:
-    /// What stands where the number goes, if it is one.
+    /// Parses the part between the prefix and the suffix, without checking that those match.
     std::optional<int64_t> number_in(const std::string& file_name) const;
 
     std::filesystem::path folder_;

@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// Frames `first` to `last`, both included. None if `last` is just before `first`.
+/// Frames `first` to `last`, inclusive. Empty if `last == first - 1`.
 struct FrameRange {
     int64_t first = 0;
     int64_t last = 0;
@@ -15,13 +15,13 @@ struct FrameRange {
     bool contains(int64_t frame) const { return first <= frame && frame <= last; }
 };
 
-/// A range with gaps.
+/// A range with some frames left out, such as those that --resume finds on disk.
 struct FrameSet : FrameRange {
-    std::vector<int64_t> gaps;  ///< Inside the range, in order.
+    std::vector<int64_t> gaps;  ///< Sorted, and inside the range.
 
     int64_t count() const { return FrameRange::count() - std::ssize(gaps); }
     bool contains(int64_t frame) const { return FrameRange::contains(frame) && !is_gap(frame); }
-    /// The first member from `frame` on, or else a frame beyond `last`.
+    /// Returns a frame beyond `last` if no member is left.
     int64_t from(int64_t frame) const {
         while (is_gap(frame)) ++frame;
         return frame;

@@ -21,8 +21,9 @@ Recipe with_fixed_palette(Recipe recipe) {
     return recipe;
 }
 
-/// The frames cannot be painted until the last has given its colours, and an interrupt cannot wait for that. So they
-/// also go at once into a rough GIF with a fixed palette, which is kept only if the run stops short.
+/// Two passes: the first builds the palette (palettegen), and the second quantizes the spooled frames (paletteuse).
+/// An interrupt cannot wait for the second pass, so the first also writes a fallback GIF with a fixed palette, which is
+/// kept only if the run stops early.
 class GifSink final : public FrameSink {
 public:
     GifSink(const std::filesystem::path& path, const Recipe& recipe, const Clip& clip)
@@ -38,7 +39,7 @@ public:
         AVFrame& converted = to_filter_.convert(frame);
         converted.pts = frames_++;
         census_.push(0, &converted);
-        census_.pull();  // gives nothing yet, but makes the filter count the frame and let go of it
+        census_.pull();  // no output yet, but the filter counts the colours and releases the frame
         spool_.push(frame.bytes);
         rough_.add(to_rough_.convert(frame));
     }
@@ -56,7 +57,7 @@ public:
     void finish() override {
         while (backlog() > 0) catch_up();
         paint(nullptr);
-        // A GIF counts in hundredths of a second. Each frame starts at the nearest, so the rate holds on average.
+        // GIF delays are in centiseconds. Rounding each start time, rather than each delay, keeps the average rate.
         const auto start_of = [this](int64_t number) { return std::llround(100 * clip_.fps.time_of(number)); };
         movie_.set_muxer_option("final_delay", start_of(frames_) - start_of(frames_ - 1));
         movie_.finish();
@@ -68,7 +69,7 @@ private:
     void make_painter() {
         census_.push(0, nullptr);
         const av::Owned<AVFrame> palette = av::own(census_.pull().release());
-        // An ordered dither stands still where the picture does; diffused errors would crawl.
+        // Ordered dither is stable where the image is still; error diffusion would crawl.
         painter_.emplace(
             fmt::format("{}[frames];{}[palette];[frames][palette]paletteuse=dither=bayer:bayer_scale=4,buffersink",
                         filter_input(clip_.size), filter_input({palette->width, palette->height})));
@@ -77,7 +78,7 @@ private:
         painter_->push(1, nullptr);
     }
 
-    /// Null ends the clip.
+    /// A null frame flushes the filter.
     void paint(AVFrame* frame) {
         painter_->push(0, frame);
         while (const av::Owned<AVFrame> painted = painter_->pull()) movie_.add(*painted);

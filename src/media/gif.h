@@ -7,7 +7,7 @@
 
 namespace plume {
 
-/// One palette serves the whole clip, so that nothing flickers. Until it is known, the frames wait on the disk.
+/// One global palette serves the whole clip, so nothing flickers. Frames are spooled to disk until it is known.
 std::unique_ptr<FrameSink> open_gif(const std::filesystem::path& path, const Recipe& recipe, const Clip& clip);
 
 }  // namespace plume

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Ownership of libav's objects. Only sources in this room include it.
+/// RAII ownership of FFmpeg's (libav's) objects, and small helpers. Private to the media module.
 
 #include <array>
 #include <memory>

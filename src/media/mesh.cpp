@@ -19,7 +19,7 @@ namespace plume {
 namespace {
 
 constexpr uintmax_t largest_mesh_file = 1 << 29;
-/// Cutting a face into triangles takes time with the square of its corners, or worse.
+/// Triangulation takes quadratic time in a face's vertex count, or worse.
 constexpr size_t most_face_corners = 4096;
 
 std::string mesh_file_bytes(const std::filesystem::path& path) {
@@ -66,7 +66,7 @@ const aiScene& import_scene(Assimp::Importer& importer, const std::filesystem::p
     throw InputError(fmt::format("it is broken, or no {} file ({:.200})", extension, cause));
 }
 
-/// Gathers faces into triangles that share their points.
+/// Triangulates faces and welds identical vertices into an indexed mesh.
 class MeshBuilder {
 public:
     void add_node(const aiScene& scene, const aiNode& node, const glm::dmat4& parent) {
@@ -93,7 +93,7 @@ private:
         }
         corners_.clear();
         for (size_t i = 0; i < face.mNumIndices; ++i) corners_.push_back(vertex_of(part, face.mIndices[i], transform));
-        if (glm::determinant(transform) < 0) std::ranges::reverse(corners_);  // A mirror turns faces inside out.
+        if (glm::determinant(transform) < 0) std::ranges::reverse(corners_);  // Mirroring flips the winding.
         if (corners_.size() == 3) return add_triangle(corners_[0], corners_[1], corners_[2]);
         for (const auto& [a, b, c] : flat::triangulate(corners_)) add_triangle(corners_[a], corners_[b], corners_[c]);
     }

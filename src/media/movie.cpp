@@ -12,9 +12,9 @@ extern "C" {
 namespace plume::av {
 namespace {
 
-/// An encoder's output may depend on its thread count, so that does not follow the machine.
+/// Fixed rather than one per core, because an encoder's output may depend on its thread count.
 constexpr int encoder_threads = 4;
-/// In seconds, after an interrupt.
+/// How long an interrupt waits for the encoder's buffered frames.
 constexpr double longest_flush = 0.3;
 
 Owned<AVCodecContext> closed_encoder(const Recipe& recipe, Size size, FrameRate fps) {
@@ -29,7 +29,7 @@ Owned<AVCodecContext> closed_encoder(const Recipe& recipe, Size size, FrameRate 
     return codec;
 }
 
-/// An option may be libav's, or the encoder's or muxer's own.
+/// Sets both libav's generic options and the private ones of the encoder or muxer.
 int set_options(void* context, const std::string& options) {
     return av_set_options_string(context, options.c_str(), "=", ",");
 }
@@ -99,7 +99,7 @@ void Movie::begin_file(const Recipe& recipe) {
     stream_ = avformat_new_stream(muxer_.get(), nullptr);
     if (stream_ == nullptr) throw std::bad_alloc();
     check(avcodec_parameters_from_context(stream_->codecpar, codec_.get()));
-    // Apple's players refuse libav's own choice, hev1.
+    // Apple's players reject libav's default tag, hev1.
     if (codec_->codec_id == AV_CODEC_ID_HEVC) stream_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
     stream_->time_base = codec_->time_base;
     stream_->avg_frame_rate = codec_->framerate;
@@ -109,14 +109,14 @@ void Movie::begin_file(const Recipe& recipe) {
     check(avformat_write_header(muxer_.get(), nullptr));
 }
 
-/// Returns false if the encoder has none ready.
+/// Returns false if the encoder has no packet ready.
 bool Movie::write_packet() {
     const int result = avcodec_receive_packet(codec_.get(), packet_.get());
     if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) return false;
     check(result);
-    // x265 leaves the decoding times undefined in a clip that ends before any frame could be reordered.
+    // x265 leaves the decoding timestamps undefined in a clip too short for frame reordering.
     if (codec_->codec_id == AV_CODEC_ID_HEVC && frames_ <= 2) packet_->dts = packet_->pts;
-    packet_->duration = 1;  // or the last frame has no length, and players drop it
+    packet_->duration = 1;  // otherwise the last frame has no duration, and players drop it
     av_packet_rescale_ts(packet_.get(), codec_->time_base, stream_->time_base);
     check(av_interleaved_write_frame(muxer_.get(), packet_.get()));
     return true;

@@ -6,7 +6,7 @@
 
 namespace plume::av {
 
-/// An encoder and a muxer, which write one file. The same frames give the same bytes.
+/// A libav encoder and muxer that write one video file. Deterministic: the same frames give the same bytes.
 class Movie {
 public:
     Movie(const std::filesystem::path& path, const Recipe& recipe, const Clip& clip,
@@ -16,7 +16,7 @@ public:
     void add(AVFrame& frame);
     void set_muxer_option(const char* name, int64_t value);
     void finish();
-    /// Returns the file that holds the frames, if any does. Those that a slow encoder holds back may be lost.
+    /// Returns the partial file, or an empty path if there is none. Frames buffered in a slow encoder may be lost.
     std::filesystem::path finish_early();
 
 private:
@@ -35,7 +35,7 @@ private:
     int64_t frames_ = 0;
 };
 
-/// The file of one picture. Throws MachineError, in the name of `file`.
+/// Encodes one frame and returns the image file's bytes. Throws MachineError that names `file`.
 std::string encode_picture(const AVFrame& frame, const Recipe& recipe, FrameRate fps, const PendingFile& file);
 
 }  // namespace plume::av

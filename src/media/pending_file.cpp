@@ -20,7 +20,7 @@ namespace plume {
 namespace fs = std::filesystem;
 namespace {
 
-/// The files that are not committed yet.
+/// The temporary files that `discard_all` must remove.
 struct HiddenFiles {
     std::mutex mutex;
     std::set<fs::path> paths;
@@ -95,7 +95,7 @@ void PendingFile::write(std::string_view bytes) {
     }
 }
 
-/// A pipe that is ready takes PIPE_BUF bytes without blocking, so all the waiting is done in `poll`.
+/// A writable pipe accepts PIPE_BUF bytes without blocking, so only `poll` waits, and the wait can be abandoned.
 void PendingFile::write_to_pipe(std::string_view bytes) {
     constexpr int patience_ms = 100;
     while (!bytes.empty() && !is_abandoned_) {

@@ -8,32 +8,32 @@ namespace plume {
 /// The path that stands for standard output.
 inline constexpr std::string_view standard_output = "-";
 
-/// A file that takes its name only once it is whole. Until `commit` it has a hidden name in the same folder,
-/// and whatever had the name before is untouched. A device or a pipe, such as /dev/stdout, is written directly.
+/// Writes a file atomically: the bytes go to a hidden temporary file in the same folder, and `commit` renames it, so an
+/// existing file is untouched until then. A device or a pipe, such as /dev/stdout, is written directly.
 /// Every failure throws MachineError with the path and the cause.
 class PendingFile {
 public:
-    /// A file of scratch ignores them, and is always a hidden one.
+    /// What to do if the path is a device or a pipe. Scratch files use `always_temporary`.
     enum class Devices { written, ignored };
 
-    /// Creates the folders that are missing.
+    /// Creates any missing folders.
     explicit PendingFile(std::filesystem::path path, Devices devices = Devices::written);
-    /// Removes what was not committed.
+    /// Removes the temporary file unless it was committed.
     ~PendingFile();
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;
 
     void write(std::string_view bytes);
     void commit() { commit_as(path_); }
-    /// Under its `partial_path`, which is returned. A device or a pipe has none.
+    /// Commits under `partial_path` and returns that. The result is empty for a device or a pipe.
     std::filesystem::path commit_partial();
 
-    /// Removes every file that is not committed, for a process that ends without unwinding.
+    /// Removes every temporary file, for a process that exits without running destructors.
     static void discard_all();
-    /// While they are abandoned, a write to a pipe that is closed or stalled is dropped. Safe in a signal handler.
+    /// While set, a write to a closed or stalled pipe is dropped instead of failing or blocking. Async-signal-safe.
     static void abandon_pipes(bool abandoned);
 
-    /// Where the bytes are now, for a library that opens files itself.
+    /// The path being written, for a library that opens files itself.
     const std::filesystem::path& working_path() const { return working_path_; }
     [[noreturn]] void fail(std::string_view cause) const;
 
@@ -49,10 +49,10 @@ private:
     bool is_abandoned_ = false;
 };
 
-/// Where a file that stops short is kept: NAME.partial.EXT.
+/// The name for an interrupted output: NAME.partial.EXT.
 std::filesystem::path partial_path(const std::filesystem::path& path);
 
-/// Absolute, with links followed as far as they exist: two paths name one file if these are equal.
+/// Makes a path absolute and follows its existing symlinks, so that two paths to one file compare equal.
 std::filesystem::path resolved(const std::filesystem::path& path);
 
 }  // namespace plume

@@ -13,7 +13,7 @@ const AVPixFmtDescriptor& layout_of(const AVFrame& frame) {
     return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
 }
 
-/// For a JPEG's BT.601 in full range. Other layouts are read directly, since swscale would take them through YUV.
+/// JPEG uses full-range BT.601. Other pixel formats bypass swscale, which would convert them through YUV.
 av::Owned<AVFrame> yuv_to_rgb(const AVFrame& yuv) {
     auto rgb = av::blank_frame({yuv.width, yuv.height}, AV_PIX_FMT_RGBA);
     const auto scaler = av::own(sws_getContext(
@@ -71,13 +71,13 @@ private:
     std::array<std::vector<uint16_t>, 4> components_;
 };
 
-/// Where a step along the stored x, and along the stored y, leads in the upright picture.
+/// The directions of the stored x and y axes in the upright image.
 struct Orientation {
     glm::ivec2 x{1, 0};
     glm::ivec2 y{0, 1};
 };
 
-/// A camera stores its sensor's rows as they came, with an Exif tag that libav turns into a matrix.
+/// Cameras store rows in sensor order with an Exif orientation tag, which libav exposes as a display matrix.
 Orientation orientation_of(const AVFrame& frame) {
     const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
     if (side == nullptr) return {};
@@ -104,7 +104,7 @@ LinearImage upright_linear(const AVFrame& frame, Orientation turn) {
     return image;
 }
 
-/// libav applies a PNG's transparent grey at every depth but one bit.
+/// libav applies a greyscale PNG's colour key (the tRNS chunk) at every bit depth except 1.
 void clear_keyed_pixels(std::string_view png, LinearImage& image) {
     constexpr std::string_view chunk("\0\0\0\2tRNS\0", 9);
     const size_t at = png.substr(0, png.find("IDAT")).find(chunk);

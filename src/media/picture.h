@@ -8,8 +8,8 @@ namespace plume {
 
 inline constexpr int longest_picture_side = 8192;
 
-/// Reads a PNG or a JPEG of any kind, as sRGB whatever the file says of its gamma.
-/// Throws InputError with the path and what is wrong.
+/// Loads a PNG or JPEG of any pixel format as linear, premultiplied RGBA. The file is taken to be sRGB, whatever gamma
+/// it declares. Throws InputError with the path and the cause.
 LinearImage load_picture(const std::filesystem::path& path);
 
 }  // namespace plume

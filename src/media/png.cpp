@@ -13,7 +13,7 @@
 
 namespace {
 
-/// In the form that stb asks for: it frees the result.
+/// The signature of STBIW_ZLIB_COMPRESS. stb frees the result.
 unsigned char* deflate_for_stb(const unsigned char* bytes, int size, int* packed_size, int level) {
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
         libdeflate_alloc_compressor(level), libdeflate_free_compressor);
@@ -40,7 +40,7 @@ namespace {
 
 void configure_stb() {
     stbi_write_png_compression_level = 1;
-    stbi_write_force_png_filter = 2;  // the difference from the row above
+    stbi_write_force_png_filter = 2;  // the Up filter: the difference from the row above
 }
 
 /// The result has one spare byte, so that each pixel is a single four-byte copy.
@@ -88,7 +88,7 @@ void write_bytes(const Image& image, const Clip& clip, PendingFile& file) {
 
 void write_png(const Frame& frame, const Clip& clip, PendingFile& file) {
     if (clip.encoding.bits == 8) return write_bytes(frame.bytes, clip, file);
-    // stb has no 16 bits.
+    // stb cannot write 16 bits, so libav does.
     const Recipe recipe = png_recipe(clip);
     av::Converter converter(frame.words.size, recipe.form, av_get_pix_fmt(recipe.pixel_format));
     write_stamped(av::encode_picture(converter.convert(frame), recipe, clip.fps, file), clip, file);

@@ -7,10 +7,11 @@
 
 namespace plume {
 
-/// As RGB, or RGBA if the clip has alpha, with the clip's bits. A clip with a digest leaves its stamp.
+/// Writes RGB, or RGBA if the clip has alpha, at the clip's bit depth, with frame metadata if the clip has a digest.
 void write_png(const Frame& frame, const Clip& clip, PendingFile& file);
-/// As RGB.
+/// Writes 8-bit RGB with no metadata.
 void write_png(const Image& image, PendingFile& file);
+/// False for a truncated file.
 bool is_whole_png(std::istream& file);
 
 }  // namespace plume

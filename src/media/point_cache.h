@@ -6,13 +6,13 @@
 
 namespace plume {
 
-/// A file of particles, written run by run so that it needs no copy of them all.
+/// Writes the particles of one instant to a file, batch by batch, so that no full copy is needed.
 class PointCache {
 public:
-    /// Throws InputError if the extension names no format for points.
+    /// Throws InputError if the extension is not that of a point format.
     explicit PointCache(const std::filesystem::path& path) : format_(point_format_of(path)), file_(path) {}
 
-    /// Before the first run, with the number of points in all runs.
+    /// Call before the first batch, with the total number of points.
     void begin(size_t count) { file_.write(format_.header(count)); }
 
     void write(const Points& points) {

@@ -12,7 +12,7 @@
 namespace plume {
 namespace {
 
-/// As RFC 4180 has it, with an apostrophe before what a spreadsheet would take for a formula.
+/// Quotes as in RFC 4180, and puts an apostrophe before text that a spreadsheet would run as a formula.
 std::string csv_text(std::string_view name) {
     std::string text = (name.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(name);
     if (text.find_first_of(",\"\r\n") == std::string::npos) return text;

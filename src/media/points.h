@@ -8,7 +8,7 @@
 
 namespace plume {
 
-/// A run of one emitter's particles, as columns that are each as long as `ids`.
+/// A view of some particles of one emitter, as a structure of arrays. Each column has `ids.size()` values.
 struct Points {
     using Column = const float*;
 
@@ -21,14 +21,14 @@ struct Points {
     Column size = nullptr;
     std::array<Column, 3> color{};  ///< Linear.
     Column alpha = nullptr;
-    uint32_t emitter_index = 0;  ///< Its place in the scene's list.
+    uint32_t emitter_index = 0;  ///< In the scene's list of emitters.
 };
 
-/// Each float is the shortest text that reads back as the same float.
+/// CSV, with each float in the shortest form that round-trips.
 std::string csv_header(size_t count);
 void append_csv(const Points& points, std::string& bytes);
 
-/// Binary, little-endian: position, velocity and size as floats, sRGB colour and alpha as bytes, age and life as
+/// Binary little-endian PLY: position, velocity and size as floats, sRGB colour and alpha as bytes, age and life as
 /// floats, and the id and the emitter's index as unsigned integers.
 std::string ply_header(size_t count);
 void append_ply(const Points& points, std::string& bytes);

@@ -9,12 +9,12 @@
 namespace plume {
 namespace {
 
-/// The constant rate factor of x264 and x265, where 6 less doubles the file.
+/// Maps quality to the constant rate factor (CRF) of x264 and x265. Lowering it by 6 doubles the file size.
 double x26x_factor(const Clip& clip) {
     return 47 - 0.4 * clip.encoding.quality;
 }
 
-/// That of VP9 and AV1, from 0 to 63.
+/// Maps quality to the CRF of VP9 and AV1, from 0 to 63.
 long vpx_factor(const Clip& clip) {
     return std::lround(63 - 0.6 * clip.encoding.quality);
 }
@@ -22,16 +22,15 @@ long vpx_factor(const Clip& clip) {
 }  // namespace
 
 Recipe mp4_recipe(const Clip& clip) {
-    // The index goes first, so that a browser can play the file while it loads.
+    // faststart puts the index first, so that a browser can play the file while it loads.
     Recipe recipe{
         .muxer = "mp4", .pixel_format = "yuv420p", .muxer_options = "movflags=+faststart", .needs_even_size = true};
     switch (clip.encoding.codec) {
         case Codec::h264:
             recipe.name = "H.264 video";
             recipe.encoder = "libx264";
-            // Dark gradients band unless they are finely quantised. A quick search with a low CRF serves them better
-            // than a slow one with a high CRF; aq-mode 3 moves bits to the dark, and the macroblock tree to what stays
-            // in view.
+            // Dark gradients band unless they are finely quantized. A fast preset with a low CRF serves them better
+            // than a slow one with a high CRF; aq-mode 3 moves bits to dark areas, and mbtree to what stays in view.
             recipe.encoder_options = fmt::format(
                 "preset=superfast,crf={:.2f},x264-params=aq-mode=3:mbtree=1:rc-lookahead=10:cpu-independent=1",
                 x26x_factor(clip));
@@ -39,7 +38,7 @@ Recipe mp4_recipe(const Clip& clip) {
         case Codec::hevc:
             recipe.name = "HEVC video";
             recipe.encoder = "libx265";
-            // Few frames are held back, since an interrupt must wait for those that are under way.
+            // A short lookahead and one frame thread, because an interrupt must wait for the frames in flight.
             recipe.encoder_options = fmt::format(
                 "preset=superfast,crf={:.2f},x265-params=aq-mode=3:aq-strength=1:frame-threads=1:rc-lookahead=5:info=0:"
                 "log-level=none",
@@ -57,7 +56,7 @@ Recipe mp4_recipe(const Clip& clip) {
 }
 
 Recipe webm_recipe(const Clip& clip) {
-    // It would hold back 25 frames, which take seconds to encode after an interrupt.
+    // The default lag is 25 frames, which would take seconds to flush after an interrupt.
     return {.name = "VP9 video",
             .muxer = "webm",
             .encoder = "libvpx-vp9",
@@ -68,7 +67,7 @@ Recipe webm_recipe(const Clip& clip) {
 }
 
 Recipe mov_recipe(const Clip& clip) {
-    // A fixed quantiser is several times faster than the search for Apple's bit rate.
+    // A fixed quantizer is several times faster than rate control towards Apple's bit rate.
     const long quantiser = std::lround(16 - 0.15 * clip.encoding.quality);
     return {.name = "ProRes 4444 video",
             .muxer = "mov",
@@ -82,7 +81,7 @@ Recipe mov_recipe(const Clip& clip) {
 
 Recipe mkv_recipe(const Clip& clip) {
     const bool is_deep = clip.encoding.bits == 16;
-    // Version 3 has checksums and works on slices side by side, which a tiny frame has no room for.
+    // FFV1 version 3 adds checksums and parallel slices, but a tiny frame cannot be sliced.
     const int version = std::min(clip.size.width, clip.size.height) >= 16 ? 3 : 1;
     return {.name = "lossless FFV1 video",
             .muxer = "matroska",
@@ -116,12 +115,12 @@ Recipe apng_recipe(const Clip& clip) {
 }
 
 Recipe webp_recipe(const Clip& /*clip*/) {
-    return {.name = "WebP animation", .longest_side = 16383, .fastest = 90};  // as for GIF, but under 11 ms
+    return {.name = "WebP animation", .longest_side = 16383, .fastest = 90};  // as for GIF, below 11 ms
 }
 
 Recipe png_recipe(const Clip& clip) {
-    if (clip.encoding.bits == 8) return {.name = "PNG pictures"};
-    return {.name = "16-bit PNG pictures",
+    if (clip.encoding.bits == 8) return {.name = "PNG images"};
+    return {.name = "16-bit PNG images",
             .encoder = "png",
             .pixel_format = clip.alpha ? "rgba64be" : "rgb48be",
             .encoder_options = "pred=up,compression_level=1",
@@ -129,7 +128,7 @@ Recipe png_recipe(const Clip& clip) {
 }
 
 Recipe exr_recipe(const Clip& clip) {
-    return {.name = "OpenEXR pictures",
+    return {.name = "OpenEXR images",
             .encoder = "exr",
             .pixel_format = clip.alpha ? "gbrapf32le" : "gbrpf32le",
             .encoder_options = "format=half,compression=zip16",

@@ -6,16 +6,18 @@
 
 namespace plume {
 
-/// How a clip is written in one format, and what that format can hold. The names are libav's.
+/// The encoder options for a clip in one format, and that format's limits. Muxer, encoder and pixel format are given by
+/// their libav names.
 struct Recipe {
     std::string_view name;  ///< For messages.
     const char* muxer = nullptr;
-    const char* encoder = nullptr;  ///< Null if libav has no part in it.
+    const char* encoder = nullptr;  ///< Null if libav does not encode this format.
     const char* pixel_format = nullptr;
     std::string encoder_options;  ///< "key=value,key=value"
     std::string muxer_options;
+    /// The frame buffer that the encoder reads.
     FrameForms form{.bytes = true};
-    /// For a lossy encoder that would smear the black of clear pixels into their neighbours.
+    /// Set for a lossy encoder, which would smear the black of transparent pixels into their neighbours.
     bool bleeds = false;
 
     bool needs_even_size = false;

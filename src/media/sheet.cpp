@@ -14,7 +14,7 @@ void Sheet::paste(const Frame& frame, int64_t cell) {
     const auto copy = [&](const auto& from, auto& to, Size& size) {
         if (from.empty()) return;
         size = {cell_.width * grid_.width, cell_.height * grid_.height};
-        // Compressing it will take up to twice as much again.
+        // Three times the sheet's size, because compressing it takes up to twice as much again.
         if (to.empty()) claim_memory(3 * sizeof(from[0]) * from.size() * grid_.area());
         to.resize(from.size() * grid_.area());
         const size_t row = from.size() / cell_.height;

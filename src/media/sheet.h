@@ -4,13 +4,13 @@
 
 namespace plume {
 
-/// Frames side by side in one picture, row by row from the top left.
+/// A flipbook's image: a grid of frames, row by row from the top left.
 class Sheet {
 public:
-    /// `grid` is the columns and the rows.
+    /// `cell` is a frame's size in pixels, and `grid` the number of columns and rows.
     Sheet(Size cell, Size grid) : cell_(cell), grid_(grid) {}
 
-    /// Takes whichever forms the frame has.
+    /// Copies whichever buffers the frame has.
     void paste(const Frame& frame, int64_t cell);
     const Frame& picture() const { return picture_; }
 

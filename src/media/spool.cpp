@@ -8,7 +8,7 @@ namespace plume {
 
 Spool::Spool(const std::filesystem::path& output)
     : file_(output, PendingFile::Devices::ignored), reader_(file_.working_path(), std::ios::binary) {
-    std::error_code ignored;  // then it goes when `file_` does
+    std::error_code ignored;  // if unlinking fails, `file_` removes it on destruction
     std::filesystem::remove(file_.working_path(), ignored);
 }
 
@@ -35,7 +35,7 @@ void Spool::pop(Image& image) {
         !reader_.read(packed_.data(), static_cast<std::streamsize>(length)) ||
         libdeflate_deflate_decompress(decompressor.get(), packed_.data(), length, image.rgba.data(), image.rgba.size(),
                                       nullptr) != LIBDEFLATE_SUCCESS) {
-        file_.fail("the frames that waited beside it cannot be read back");
+        file_.fail("the frames spooled beside it cannot be read back");
     }
 }
 

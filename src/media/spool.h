@@ -7,10 +7,10 @@
 
 namespace plume {
 
-/// A queue of pictures of one size, compressed in a nameless file, so that memory does not grow with their number.
+/// A disk-backed FIFO of equally sized images, deflated into an unlinked file, so memory does not grow with their count.
 class Spool {
 public:
-    /// The file is in the folder of `output`, since /tmp may be memory, and failures are told in its name.
+    /// The file is in the folder of `output`, since /tmp may be in RAM. Errors name `output`.
     explicit Spool(const std::filesystem::path& output);
 
     void push(const Image& image);

@@ -12,6 +12,7 @@ constexpr std::string_view stamp_start = "made-by=Plume ";
 constexpr std::string_view opaque_name = "none";
 constexpr int64_t most_frames = int64_t{1} << 40;
 
+/// Looks up values by key. A missing or invalid one sets `failed`, which the caller checks once at the end.
 class StampReader {
 public:
     explicit StampReader(std::string_view lines) : lines_(lines) {}

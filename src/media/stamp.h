@@ -1,7 +1,7 @@
 #pragma once
 
-/// Each PNG and EXR says in its header which clip it belongs to. Unlike a file beside the frames, that cannot go stale
-/// or be left behind, and machines that share a folder need not agree on who writes it.
+/// Frame metadata: each PNG and EXR header records the clip that the frame belongs to. Unlike a sidecar file, it cannot
+/// go stale or be left behind, and machines that share a folder need not agree on who writes it.
 
 #include <string_view>
 
@@ -9,10 +9,10 @@
 
 namespace plume {
 
-/// Lines of "key=value". It is the same for every frame, whichever shard drew it.
+/// Lines of "key=value". They are the same for every frame, whichever shard rendered it.
 std::string stamp_of(const Clip& clip);
 
-/// From bytes that hold a stamp somewhere. Empty if they have none, or a damaged one.
+/// Searches `bytes` for the metadata. Empty if it is absent or malformed.
 std::optional<Clip> find_stamp(std::string_view bytes);
 
 }  // namespace plume

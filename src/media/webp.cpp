@@ -19,10 +19,10 @@ public:
         check(WebPMuxSetAnimationParams(mux_.get(), &animation));
         if (WebPConfigInit(&config_) == 0) file_.fail("this libwebp is not the one that Plume was built for");
         config_.lossless = clip.encoding.quality == 100 ? 1 : 0;
-        // Its scale is coarser than that of the video encoders. When it is lossless, this is the effort.
+        // The square root brings libwebp's scale in line with the video encoders'. In lossless mode this sets the effort.
         config_.quality = config_.lossless != 0 ? 25 : static_cast<float>(10 * std::sqrt(clip.encoding.quality));
         config_.method = 2;
-        config_.exact = clip.alpha == Alpha::premultiplied ? 1 : 0;  // keeps the colour of clear pixels
+        config_.exact = clip.alpha == Alpha::premultiplied ? 1 : 0;  // keeps the colour of transparent pixels
     }
 
     void write(const Frame& frame, int64_t /*number*/) override {

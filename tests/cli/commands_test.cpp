@@ -6,7 +6,7 @@ namespace {
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
     const std::string overview = succeed("--help").out;
     for (const std::string name :
-         {"render", "simulate", "encode", "compare", "check", "list", "new", "schema", "doctor"}) {
+              {"render", "preview", "simulate", "encode", "compare", "check", "list", "new", "schema", "doctor", "manual", "completion"}) {
         EXPECT_THAT(overview, HasSubstr("\n  " + name + " "));
         EXPECT_THAT(succeed(name + " --help").out, AllOf(HasSubstr("Example"), HasSubstr("\n  plume " + name)));
     }
@@ -68,7 +68,7 @@ TEST_F(Program, FlagsOverrideTheScene) {
     EXPECT_EQ(particles("--time 2 --seed 5 --set seed=6"), particles("--time 2 --set seed=5"));
 }
 
-TEST_F(Program, QuietPrintsNothingAndStatsTellTheSettings) {
+TEST_F(Program, QuietPrintsNothingAndStatsRecordTheSettings) {
     const Outcome outcome =
         plume("simulate s.json --time 1 --quiet --threads 1 --stats stats.json --set emitters.p.alpha=0",
               "PLUME_SIMD=scalar");

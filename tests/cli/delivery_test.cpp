@@ -9,7 +9,7 @@ namespace {
 
 using Delivery = Program;
 
-TEST_F(Delivery, AFlipbooksCellsAreTheFramesRowByRow) {
+TEST_F(Delivery, FlipbookCellsAreTheFramesRowByRow) {
     succeed("render s.json --duration 1.2 --set post.dither=true --flipbook 3x2");
     succeed("render s.json --duration 1.2 --set post.dither=true -o f/%d.png");
     const std::vector<uint8_t> sheet = decoded("s.png", "gray");
@@ -23,7 +23,7 @@ TEST_F(Delivery, AFlipbooksCellsAreTheFramesRowByRow) {
     }
 }
 
-TEST_F(Delivery, AFlipbookDescribesItselfAndBleedsItsColour) {
+TEST_F(Delivery, FlipbookHasASidecarAndAlphaBleed) {
     succeed(
         R"(render s.json --transparent --flipbook 4x2 --passes six-way,depth --set emitters.p.color=#ff0000 -o 'out/é"1.png')");
     EXPECT_THAT(files_in("out"),
@@ -48,7 +48,7 @@ TEST_F(Delivery, AFlipbookWarnsOnlyOfEdgesThatTheEffectTouches) {
     }
 }
 
-TEST_F(Delivery, AFlipbookRefusesWhatItCannotBe) {
+TEST_F(Delivery, FlipbookRejectsIncompatibleOptions) {
     EXPECT_THAT(refusal("render s.json --flipbook 2x2 -o a.mp4"), HasSubstr("one picture"));
     EXPECT_THAT(refusal("render s.json --flipbook 2x2 --shard 1/2"), HasSubstr("takes no --frames"));
     EXPECT_THAT(refusal("render s.json --flipbook 16x2 --size 1280x720"), HasSubstr("20480x1440"));
@@ -68,7 +68,7 @@ TEST_F(Delivery, SimulateWritesACacheForEachFrame) {
     EXPECT_THAT(contents_of("p/3.ply"), HasSubstr("element vertex 75\n"));
 }
 
-TEST_F(Delivery, ABatchGoesOnPastABadSceneAndSumsUp) {
+TEST_F(Delivery, BatchContinuesPastABadSceneAndPrintsASummary) {
     save("bad.json", R"({"sed": 1})");
     save("50%d #.json", contents_of("s.json"));
     EXPECT_THAT(refusal("render *.json -o out/{name}.png --stats out/{name}.json"),

@@ -49,7 +49,7 @@ protected:
         run_shell("plume render " + name + " --frames 1 -o null");
     }
 
-    /// As GitHub makes them from headings.
+    /// Whether a heading has this anchor, by GitHub's rules for slugs.
     static bool has_anchor(const fs::path& page, const std::string& anchor) {
         std::istringstream lines(contents_of(page));
         for (std::string line; std::getline(lines, line);) {
@@ -67,7 +67,7 @@ protected:
     }
 };
 
-TEST_P(Page, HasExamplesThatRunAndLinksThatLead) {
+TEST_P(Page, ExamplesRunAndLinksResolve) {
     provide_files();
     const std::string page = contents_of(path());
     ASSERT_THAT(page, HasSubstr("# "));
@@ -96,7 +96,7 @@ TEST_P(Page, HasExamplesThatRunAndLinksThatLead) {
 
 INSTANTIATE_TEST_SUITE_P(Manual, Page, testing::ValuesIn(manual_pages()));
 
-TEST_F(Program, TheCommandReferenceIsFresh) {
+TEST_F(Program, CommandReferenceIsUpToDate) {
     EXPECT_TRUE(succeed("manual --markdown").out == contents_of(PLUME_SOURCE_DIR "/docs/commands.md"))
         << "run scripts/generate";
 }

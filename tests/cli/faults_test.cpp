@@ -63,7 +63,7 @@ TEST_F(Faults, AnInterruptedBatchOfFlipbooksKeepsItsCellsAndStops) {
 }
 
 TEST_F(Faults, AnInterruptDoesNotWaitForAFrameThatWouldTakeMinutes) {
-    // Frames 0 to 4 are empty, and frame 5 has two million faint sprites, each over the whole picture.
+    // Frames 0 to 4 are empty, and frame 5 has two million faint sprites, each over the whole image.
     save("slow.json", R"({"output": {"size": [1024, 1024], "fps": 10}, "emitters": [
         {"bursts": [{"time": 0.45, "count": 2e6}], "size": 1000, "alpha": 1e-6}]})");
     output_of(

@@ -1,4 +1,4 @@
-/// What `cmake --install` leaves, tried with the programs that read it.
+/// Checks the files of `cmake --install` with the programs that read them.
 
 #include "cli/program.h"
 
@@ -12,7 +12,7 @@ protected:
         output_of("cmake --install '" PLUME_BUILD_DIR "' --prefix 'my apps'");
     }
 
-    /// What bash offers for the last of `words`.
+    /// Bash's completions for the last of `args`.
     static std::string offers(const std::string& words) {
         save("try.bash", "source 'my apps/share/bash-completion/completions/plume'; COMP_WORDS=(" + words + R"()
             COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
@@ -48,7 +48,7 @@ TEST_F(Installed, BashCompletesCommandsOptionsScenesAndFiles) {
 }
 
 TEST_F(Installed, ZshCompletesThemToo) {
-    // Completion runs only in a shell with a terminal. This one writes down the line that it would have run.
+    // Completion needs a terminal, so run zsh on a pseudo-terminal, with a stub `plume` that records its arguments.
     save("try.zsh", R"(zmodload zsh/zpty
         zpty shell zsh -f
         zpty -w shell 'fpath=("$PWD/my apps/share/zsh/vendor-completions" $fpath); autoload compinit; compinit -uD'

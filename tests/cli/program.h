@@ -42,7 +42,7 @@ protected:
         return outcome;
     }
 
-    /// What it says as it exits with 2.
+    /// Expects exit status 2 (bad input), and returns standard error.
     static std::string refusal(const std::string& words) {
         const Outcome outcome = plume(words);
         EXPECT_EQ(outcome.status, 2) << words << ": " << outcome.err;

@@ -19,7 +19,7 @@ protected:
     static constexpr const char* farm = "'" PLUME_SOURCE_DIR "/scripts/plume-farm' ";
 };
 
-TEST_F(Split, ShardsAndResumeGiveTheBytesOfOneRunAndEncodeItsVideos) {
+TEST_F(Split, ShardsResumeAndEncodeMatchASingleRunByteForByte) {
     succeed("render s.json --fps 25 -o whole/%02d.png -o whole.mp4 -o whole.gif");
     for (const std::string shard : {"2/4", "1/4"}) succeed("render s.json --fps 25 -o parts/%02d.png --shard " + shard);
     EXPECT_THAT(refusal("encode parts/%02d.png -o joined.mp4"), HasSubstr("parts/12.png: frames 12 to 24 are missing"));
@@ -53,7 +53,7 @@ TEST_F(Split, ResumeRefusesOtherFramesAndWarnsOfAnotherRenderer) {
     EXPECT_THAT(refusal("encode f/%d.exr -o a.mp4"), HasSubstr("render PNG frames"));
 }
 
-TEST_F(Split, EncodeJoinsThePartThatWasAskedForAndNoMixture) {
+TEST_F(Split, EncodeJoinsTheRequestedFramesAndRejectsMixedClips) {
     succeed("render s.json --frames 3:6 --transparent -o f/%d.png");
     EXPECT_THAT(succeed("encode f/%d.png --fps 29.97 -o a.mov").err, HasSubstr("only frames 3 to 6"));
     EXPECT_EQ(probed("a.mov", "stream=r_frame_rate,nb_read_frames"), "r_frame_rate=30000/1001\nnb_read_frames=4\n");
@@ -64,7 +64,7 @@ TEST_F(Split, EncodeJoinsThePartThatWasAskedForAndNoMixture) {
     EXPECT_THAT(refusal("encode f/%d.png -o a.mov"), HasSubstr("f/5.png: was made from another scene"));
 }
 
-TEST_F(Split, TheFarmRetriesAKilledShardAndKeepsTheUsersWords) {
+TEST_F(Split, TheFarmRetriesAKilledShardAndQuotesItsArguments) {
     save_program("flaky plume", R"(if [[ ${*: -1} == 2/3 ]] && mkdir killed 2>/dev/null; then
         ')" PLUME_PROGRAM R"(' "${@:1:$#-1}" 4/9; kill -KILL $$
     fi

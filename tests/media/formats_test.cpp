@@ -1,4 +1,4 @@
-/// Each format, as decoders that are not ours read it: the ffmpeg program, Pillow and OpenEXR's tools.
+/// Checks each format with independent decoders: the ffmpeg program, Pillow and OpenEXR's tools.
 
 #include "media/formats.h"
 
@@ -51,7 +51,7 @@ std::unique_ptr<FrameSink> sink_with_cards(const std::string& path, const Clip& 
     return sink;
 }
 
-/// While it lives, a write beyond `bytes` into any file fails, as on a full disk.
+/// While in scope, a write beyond `bytes` into any file fails, as on a full disk.
 class SmallDisk {
 public:
     explicit SmallDisk(rlim_t bytes) {
@@ -71,7 +71,7 @@ private:
 
 class Formats : public InEmptyFolder {
 protected:
-    /// Debian's own Python, since another on the path may lack its packages.
+    /// Runs a Python statement for each frame. Uses Debian's Python, since another on the path may lack Pillow.
     static std::string by_pillow(const std::string& path, const std::string& statement) {
         return output_of(
             fmt::format(R"sh(PATH=/usr/bin:$PATH python3 -c 'import sys; from PIL import Image, ImageSequence
@@ -81,7 +81,7 @@ for frame in ImageSequence.Iterator(Image.open("{}")): rgba = frame.convert("RGB
     static bool is_animation(const std::string& path) {
         return path.ends_with(".gif") || path.ends_with(".apng") || path.ends_with(".webp");
     }
-    /// Every frame. A Y4M has no place to say that it is BT.709.
+    /// Decodes every frame. Y4M cannot record that it is BT.709, so ffmpeg is told.
     static std::string rgba_of(const std::string& path) {
         if (is_animation(path)) return by_pillow(path, "sys.stdout.buffer.write(rgba.tobytes())");
         return output_of(
@@ -111,7 +111,7 @@ protected:
         card_size, {25, 1}, GetParam().encoding, GetParam().has_alpha ? std::optional(Alpha::straight) : std::nullopt};
 };
 
-TEST_P(EachVideo, HasItsFramesRateColoursAndAlpha) {
+TEST_P(EachVideo, PreservesFramesRateColorAndAlpha) {
     constexpr int count = 5;
     sink_with_cards(path, clip, count)->finish();
     EXPECT_THAT(files_in(), ElementsAre(path));
@@ -135,7 +135,7 @@ TEST_P(EachVideo, HasItsFramesRateColoursAndAlpha) {
     }
 }
 
-TEST_P(EachVideo, LosesNothingToAFullDiskOrAnInterrupt) {
+TEST_P(EachVideo, FullDiskOrInterruptKeepsTheOldFile) {
     sink_with_cards(path, clip, 3)->finish();
     const std::string whole = contents_of(path);
     for (const size_t room : {size_t{10}, whole.size() / 2, whole.size() - 1}) {
@@ -173,7 +173,7 @@ TEST_F(Formats, AnimationsKeepAnUnevenRateAndRepeatOnlyIfAsked) {
     }
 }
 
-TEST_F(Formats, DeepPicturesHoldEveryBit) {
+TEST_F(Formats, SixteenBitFormatsAreLossless) {
     Frame frame{.words = {{5, 3}, {}}};
     for (int index = 0; index < 60; ++index) frame.words.rgba.push_back(static_cast<uint16_t>(1093 * index + 1));
     const std::string want(reinterpret_cast<const char*>(frame.words.rgba.data()), 120);
@@ -188,7 +188,7 @@ TEST_F(Formats, DeepPicturesHoldEveryBit) {
     EXPECT_EQ(load_frame("a.png").words.rgba, frame.words.rgba);
 }
 
-TEST_F(Formats, ExrHasHalfFloatsAboveOneAndAStampThatOpenExrReads) {
+TEST_F(Formats, ExrHasHalfFloatsAboveOneAndMetadataThatOpenExrReads) {
     sink_with_cards("a.exr", {.size = card_size, .alpha = Alpha::straight, .frame_count = 9, .digest = "abc"}, 1);
     EXPECT_THAT(output_of("exrheader a.exr"), AllOf(HasSubstr("A, 16-bit floating-point"), HasSubstr("digest=abc")));
     output_of("exrmaketiled -z none a.exr tiled.exr");  // OpenEXR itself decodes each pixel
@@ -201,7 +201,7 @@ TEST_F(Formats, ExrHasHalfFloatsAboveOneAndAStampThatOpenExrReads) {
     EXPECT_EQ(read_stamp("a.exr").value().frame_count, 9);
 }
 
-TEST_F(Formats, APictureSurvivesAFullDiskAndKnowsWhenItIsCutShort) {
+TEST_F(Formats, FullDiskKeepsTheOldImageAndTruncationIsDetected) {
     for (const std::string path : {"a.png", "a.exr"}) {
         const Clip clip{.size = card_size, .digest = "abc"};
         sink_with_cards(path, clip, 1);
@@ -221,7 +221,7 @@ TEST_F(Formats, APictureSurvivesAFullDiskAndKnowsWhenItIsCutShort) {
     EXPECT_THAT(files_in(), ElementsAre("a.exr", "a.png"));
 }
 
-TEST_F(Formats, ThatCannotHoldAClipSayWhichWould) {
+TEST_F(Formats, IncompatibleFormatErrorListsAlternatives) {
     for (const char* path : {"a.mp4", "a.gif", "-"}) {
         EXPECT_THAT(message_of<InputError>([&] {
                         Destination(path).check({card_size, {}, {}, Alpha::straight});
@@ -236,7 +236,7 @@ TEST_F(Formats, ThatCannotHoldAClipSayWhichWould) {
     EXPECT_THAT(missing_for({.encoder = "libx999"}), HasSubstr("no libx999 encoder"));
 }
 
-TEST(Bleed, GivesClearPixelsTheNearestColourAndChangesNoOther) {
+TEST(AlphaBleed, FillsOnlyTransparentPixelsWithTheNearestColor) {
     Frame frame{.bytes = {{64, 9}, std::vector<uint8_t>(4 * 64 * 9)}};
     const auto pixel = [&](int x, int y) { return std::span(frame.bytes.rgba).subspan(4 * (y * 64 + x), 4); };
     std::ranges::copy(std::array{250, 10, 0, 1}, pixel(5, 4).begin());

@@ -12,14 +12,14 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-class Meshes : public InEmptyFolder {
+class MeshLoader : public InEmptyFolder {
 protected:
     static TriangleMesh read(const std::string& name, std::string_view bytes) {
         save(name, bytes);
         return load_mesh(name);
     }
 
-    /// Summed as vectors, so a triangle that is wound the wrong way takes away from it.
+    /// Summed as vectors, so a triangle with the wrong winding subtracts.
     static Vec3 area_vector_of(const TriangleMesh& mesh) {
         Vec3 sum(0.0);
         for (const Facet& facet : shaded_facets(mesh, 0)) sum += 0.5 * facet.area_vector();
@@ -43,7 +43,7 @@ protected:
                                    raw<float>({0, 0, 0, 2, 0, 0, 2, 1, 0, 0, 1, 0}) + "\4" + raw<int>({0, 1, 2, 3});
 };
 
-TEST_F(Meshes, OneRectangleReadsTheSameHoweverItIsWritten) {
+TEST_F(MeshLoader, RectangleIsTheSameInEveryFormatAndSyntax) {
     const std::vector<std::pair<std::string, std::string>> files{
         {"quad.obj", corners + "f 1 2 3 4"},
         {"NEGATIVE.OBJ", corners + "f -4 -3 -2 -1\nv 9 9 9\n"},
@@ -65,7 +65,7 @@ TEST_F(Meshes, OneRectangleReadsTheSameHoweverItIsWritten) {
     }
 }
 
-TEST_F(Meshes, AConcaveFaceKeepsItsAreaFromAnyCorner) {
+TEST_F(MeshLoader, ConcaveFaceKeepsItsAreaFromAnyStartVertex) {
     for (int first = 0; first < 8; ++first) {
         std::string text = "v 0 0 0\nv 3 0 0\nv 3 3 0\nv 2 3 0\nv 2 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\nf";
         for (int i = 0; i < 8; ++i) text += fmt::format(" {}", (first + i) % 8 + 1);
@@ -75,7 +75,7 @@ TEST_F(Meshes, AConcaveFaceKeepsItsAreaFromAnyCorner) {
     }
 }
 
-TEST_F(Meshes, GltfNodesPlaceTheirMeshes) {
+TEST_F(MeshLoader, AppliesGltfNodeTransforms) {
     std::filesystem::create_directory("art");
     save("art/t.bin", raw<float>({0, 0, 0, 1, 0, 0, 0, 1, 0}));
     const TriangleMesh mesh =
@@ -87,7 +87,7 @@ TEST_F(Meshes, GltfNodesPlaceTheirMeshes) {
     EXPECT_THAT(mesh.points, testing::ElementsAre(Vec3(5, 0, 0), Vec3(7, 0, 0), Vec3(5, 3, 0)));
 }
 
-TEST_F(Meshes, ThatAreBrokenAreNamedWithTheCause) {
+TEST_F(MeshLoader, ErrorsNameTheFileAndTheCause) {
     const std::vector<std::array<std::string, 3>> files{
         {"range.obj", corners + "f 1 2 98\n", "line 5: a face names vertex 98, but they run from 1 to 4"},
         {"back.obj", corners + "f 1 2 -5\n", "line 5: a face names vertex -5"},
@@ -113,7 +113,7 @@ TEST_F(Meshes, ThatAreBrokenAreNamedWithTheCause) {
     EXPECT_THAT(message_of<InputError>([] { load_mesh("gone.obj"); }), HasSubstr("gone.obj: No such file"));
 }
 
-TEST_F(Meshes, WithTooManyTrianglesAreToldTheLimit) {
+TEST_F(MeshLoader, TooManyTrianglesReportsTheLimit) {
     std::string text = corners;
     for (size_t quad = 0; quad <= most_mesh_triangles / 2; ++quad) text += "f 1 2 3 4\n";
     EXPECT_THAT(message_of<InputError>([&] { read("big.obj", text); }), HasSubstr("limit of 1000000"));

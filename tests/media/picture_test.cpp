@@ -23,9 +23,9 @@ void expect_near(const glm::vec4& got, const glm::dvec4& want, double tolerance)
     for (int channel = 0; channel < 4; ++channel) EXPECT_NEAR(got[channel], want[channel], tolerance) << channel;
 }
 
-class Pictures : public InEmptyFolder {
+class ImageLoader : public InEmptyFolder {
 protected:
-    /// Has the ffmpeg program store raw samples.
+    /// Encodes raw samples into a file with the ffmpeg program.
     static void make(const char* path, const char* raw_format, Size size, const std::string& raw,
                      const char* options = "") {
         save("raw", raw);
@@ -45,7 +45,7 @@ protected:
     }
 };
 
-TEST_F(Pictures, OfEveryPngLayoutBecomeLinearAndPremultiplied) {
+TEST_F(ImageLoader, EveryPngPixelFormatBecomesLinearPremultiplied) {
     const double low = light_of(0.2);
     const double high = light_of(0.8);
     const double fine = light_of(0x1234 / 65535.0);
@@ -71,7 +71,7 @@ TEST_F(Pictures, OfEveryPngLayoutBecomeLinearAndPremultiplied) {
     }
 }
 
-TEST_F(Pictures, OfOneBitKeepTheirTransparentGrey) {
+TEST_F(ImageLoader, OneBitPngKeepsItsColorKey) {
     make("a.png", "monob", {2, 1}, "\x80");
     const std::string png = contents_of("a.png");
     const std::string black_is_clear = "\0\0\0\2tRNS\0\0\x76\x93\xcd\x38"s;
@@ -79,7 +79,7 @@ TEST_F(Pictures, OfOneBitKeepTheirTransparentGrey) {
     EXPECT_TRUE(load_picture("a.png").pixels == (std::vector{glm::vec4(1), glm::vec4(0)}));
 }
 
-TEST_F(Pictures, AreUprightWhateverTheirKindOrName) {
+TEST_F(ImageLoader, LoadsUprightWhateverTheCodecOrExtension) {
     for (const char* options :
          {"-c:v png", "-c:v png -flags +ildct", "-q:v 1 -pix_fmt yuvj420p", "-q:v 1 -pix_fmt yuvj444p"}) {
         SCOPED_TRACE(options);
@@ -91,7 +91,7 @@ TEST_F(Pictures, AreUprightWhateverTheirKindOrName) {
     }
 }
 
-TEST_F(Pictures, FollowTheirExifOrientation) {
+TEST_F(ImageLoader, AppliesExifOrientation) {
     make_flag("stored.jpg", "-q:v 1 -pix_fmt yuvj444p");
     // From the Exif standard: the corner at which the first stored pixel is shown, in reading order.
     const std::array<size_t, 8> red_corner{0, 1, 3, 2, 0, 1, 3, 2};
@@ -108,7 +108,7 @@ TEST_F(Pictures, FollowTheirExifOrientation) {
     }
 }
 
-TEST_F(Pictures, ThatCannotBeReadAreNamedWithTheCause) {
+TEST_F(ImageLoader, ErrorsNameTheFileAndTheCause) {
     EXPECT_THAT(refusal("gone.png"), AllOf(HasSubstr("gone.png"), HasSubstr("No such file")));
     EXPECT_THAT(refusal("."), HasSubstr("folder"));
     for (const char* bytes : {"", "GIF89a"}) {
@@ -119,7 +119,7 @@ TEST_F(Pictures, ThatCannotBeReadAreNamedWithTheCause) {
     EXPECT_THAT(refusal("wide.png"), HasSubstr("8193x1"));
 }
 
-TEST_F(Pictures, ThatAreCutShortAreRefused) {
+TEST_F(ImageLoader, RejectsTruncatedFiles) {
     for (const char* path : {"a.png", "a.jpg"}) {
         make_flag(path, "-q:v 1");
         const std::string whole = contents_of(path);

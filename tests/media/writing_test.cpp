@@ -42,9 +42,9 @@ void write_frames(const std::string& path, const Image& image, int count = 1, Fr
     sink->finish();
 }
 
-using Files = InEmptyFolder;
+using AtomicFiles = InEmptyFolder;
 
-TEST_F(Files, KeepTheOldContentsUntilCommitted) {
+TEST_F(AtomicFiles, KeepTheOldContentsUntilCommitted) {
     save("a.txt", "old");
     PendingFile file("a.txt");
     file.write("new");
@@ -54,7 +54,7 @@ TEST_F(Files, KeepTheOldContentsUntilCommitted) {
     EXPECT_THAT(files_in(), ElementsAre("a.txt"));
 }
 
-TEST_F(Files, AreWrittenThroughALinkAndIntoAPipe) {
+TEST_F(AtomicFiles, WriteThroughSymlinksAndIntoPipes) {
     save("real.txt", "old");
     std::filesystem::create_symlink("real.txt", "link.txt");
     std::array<int, 2> ends{};
@@ -70,7 +70,7 @@ TEST_F(Files, AreWrittenThroughALinkAndIntoAPipe) {
     close(ends[0]);
 }
 
-TEST_F(Files, ThatCannotBeMadeFailOnOpening) {
+TEST_F(AtomicFiles, FailOnOpeningAnUnwritablePath) {
     save("plain", "a file, not a folder");
     for (const std::string path : {"plain/a.png", "plain/a.mp4", "plain/a.gif", "plain/a.webp", "plain/a.y4m"}) {
         EXPECT_THAT(message_of<MachineError>([&] {
@@ -92,11 +92,11 @@ TEST(Destinations, NumberTheFramesOfASequence) {
     EXPECT_EQ(Destination("null").kind(), Destination::Kind::discard);
 }
 
-TEST(Destinations, ThatMakeNoSenseSayWhatWould) {
+TEST(Destinations, ErrorsSuggestAFix) {
     const auto refusal = [](const char* text) { return message_of<InputError>([&] { return Destination(text); }); };
     for (const char* text : {"a.avi", "a.csv", "a", "frames/", ""})
         EXPECT_THAT(refusal(text), HasSubstr(".png or .exr"));
-    EXPECT_THAT(refusal("%d-##.png"), HasSubstr("two places"));
+    EXPECT_THAT(refusal("%d-##.png"), HasSubstr("two placeholders"));
     EXPECT_THAT(refusal("%04d.mp4"), HasSubstr("one file"));
     EXPECT_THAT(message_of<InputError>([] {
                     Destination("a.mp4").check({{65, 48}});
@@ -104,7 +104,7 @@ TEST(Destinations, ThatMakeNoSenseSayWhatWould) {
                 AllOf(HasSubstr("65x48"), HasSubstr("--size 66x48")));
 }
 
-TEST(Destinations, KnowWhichFilesTheyReplace) {
+TEST(Destinations, KnowWhichFilesTheyOverwrite) {
     const Destination sequence("art/t%02d.png");
     EXPECT_TRUE(sequence.may_replace("./art/../art/t03.png", {0, 9}));
     for (const char* other : {"art/t10.png", "art/t3.png", "t03.png", "art/t.png"}) {
@@ -136,7 +136,7 @@ TEST_F(Video, HasEveryFrameAtTheExactRate) {
     EXPECT_THAT(report(7, {1000, 1}), HasSubstr("duration=0.007000\nnb_read_frames=7\n"));
 }
 
-TEST_F(Video, IsTaggedAndStartsWithItsIndex) {
+TEST_F(Video, HasColorTagsAndFaststart) {
     write_frames("a.mp4", noise({2, 2}));
     EXPECT_EQ(probed("a.mp4", "stream=codec_name,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
               "codec_name=h264\npix_fmt=yuv420p\ncolor_range=tv\ncolor_space=bt709\ncolor_transfer=iec61966-2-1\n"
@@ -162,7 +162,7 @@ TEST_F(Video, HasTheLevelsOfBt709) {
     }
 }
 
-TEST_F(Video, RepeatsByteForByteAndGrowsWithQuality) {
+TEST_F(Video, IsDeterministicAndGrowsWithQuality) {
     const auto bytes_at = [](double quality) {
         const auto sink = Destination("a.mp4").open({{64, 64}, {}, {quality}});
         for (int frame = 0; frame < 12; ++frame) sink->write({noise({64, 64}, frame + 1)}, frame);
@@ -197,20 +197,20 @@ protected:
     }
 };
 
-TEST_F(PointCaches, AsCsvHaveExactFloatsAndQuotedNames) {
+TEST_F(PointCaches, CsvHasExactFloatsAndQuotedNames) {
     EXPECT_EQ(
         written("p.csv", "a \"b\", c", {0.1F, 1.0F / 3, -1.17549435e-38F, 16777216, 5, 6, 7, 8, 9, 10, 11, 12, 13}),
         "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha\n"
         "\"a \"\"b\"\", c\",4000000000,0.1,0.33333334,-1.1754944e-38,16777216,5,6,7,8,9,10,11,12,13\n");
 }
 
-TEST_F(PointCaches, AsCsvKeepASpreadsheetFromRunningAName) {
+TEST_F(PointCaches, CsvEscapesSpreadsheetFormulas) {
     EXPECT_THAT(written("p.csv", "=1+1", {}), HasSubstr("\n'=1+1,4"));
     EXPECT_THAT(written("p.csv", "@a,b", {}), HasSubstr("\n\"'@a,b\",4"));
     EXPECT_THAT(written("p.csv", "a=b", {}), HasSubstr("\na=b,4"));
 }
 
-TEST_F(PointCaches, AsPlyHaveFloatsAndSrgbBytes) {
+TEST_F(PointCaches, PlyHasFloatsAndSrgbBytes) {
     const std::string ply = written("p.ply", "a", {1, 2, 3, 4, 5, 6, 8, 9, 7, 0, 0.5F, 9, 0.2F});
     const std::string header =
         "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
@@ -229,7 +229,7 @@ TEST_F(PointCaches, AsPlyHaveFloatsAndSrgbBytes) {
     EXPECT_THAT(words, ElementsAre(0x41000000, 0x41100000, 4'000'000'000, 0));
 }
 
-TEST_F(PointCaches, RefuseAFormatForFrames) {
+TEST_F(PointCaches, RejectAnImageExtension) {
     EXPECT_THAT(message_of<InputError>([] { return PointCache("new/p.png"); }), HasSubstr(".csv or .ply"));
     EXPECT_THAT(files_in(), IsEmpty());
 }
