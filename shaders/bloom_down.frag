@@ -1,9 +1,9 @@
-// The mean of the 4 x 4 texels round the pixel.
+// Bloom's downsample: the mean of the 4 x 4 source texels around the pixel.
 
 #include "bloom.glsl"
 
-out vec4 light;
+out vec4 color;
 
 void main() {
-    light = blurred(1.0);
+    color = box_filter(1.0);
 }

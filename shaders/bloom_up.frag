@@ -1,12 +1,12 @@
-// Mixes a level with the blurred one above it. The weights sum to 1, so no light is made or lost.
+// Bloom's upsample: blends a level with the blurred coarser one. The weights sum to 1, so energy is conserved.
 
 #include "bloom.glsl"
 
-uniform sampler2D own;
-uniform float own_share;
+uniform sampler2D current_level;
+uniform float level_weight;
 
-out vec4 light;
+out vec4 color;
 
 void main() {
-    light = mix(blurred(0.5), texelFetch(own, ivec2(gl_FragCoord.xy), 0), own_share);
+    color = mix(box_filter(0.5), texelFetch(current_level, ivec2(gl_FragCoord.xy), 0), level_weight);
 }

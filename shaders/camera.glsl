@@ -1,4 +1,4 @@
-// The view of src/splat/view.h. Pixels count from the top left, and depth is in metres along `forward`.
+// The camera, as `View` holds it in C++. Pixels count from the top left, and depth is in metres along `forward`.
 
 uniform vec3 eye;
 uniform vec3 right;
@@ -7,20 +7,21 @@ uniform vec3 forward;
 uniform vec2 frame_center;
 uniform float focal_length;
 uniform float perspective;  // 1 or 0
-uniform float gain;         // the exposure
+uniform float gain;         // the exposure, as a factor
 
-const float endless = 1e9;  // the depth of the sky
+const float sky_depth = 1e9;
 
-vec3 point_at(vec2 pixel, float depth) {
+// The world position seen at a pixel and a view depth.
+vec3 unproject(vec2 pixel, float depth) {
     vec2 offset = (pixel - frame_center) * (mix(1.0, depth, perspective) / focal_length);
     return eye + right * offset.x + down * offset.y + forward * depth;
 }
 
-float depth_of(vec3 point) {
+float view_depth(vec3 point) {
     return dot(point - eye, forward);
 }
 
-// From the eye to the point.
-vec3 sight_line(vec3 point) {
-    return mix(forward * max(depth_of(point), 1e-9), point - eye, perspective);
+// From the eye to the point, not normalized. Orthographic rays are parallel to `forward`.
+vec3 view_ray(vec3 point) {
+    return mix(forward * max(view_depth(point), 1e-9), point - eye, perspective);
 }

@@ -1,1 +1,3 @@
+// For depth-only passes.
+
 void main() {}

@@ -1,31 +1,33 @@
+// Transforms the world's triangles, for the surface shaders and for depth-only passes.
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 pattern;  // a place in the noise, and the width in metres of one unit of it
-layout(location = 3) in vec4 paint;    // the colour, and a solid's gloss or a pane's opacity
-layout(location = 4) in vec4 wear;     // the glow, and the mottle
+layout(location = 2) in vec4 noise_coord;  // the position in the mottle's noise, and the metres per unit of it
+layout(location = 3) in vec4 color_gloss;  // the colour, and a solid's gloss or a glass's opacity
+layout(location = 4) in vec4 glow_mottle;  // the emitted colour, and the mottle's strength
 
-uniform mat4 pose;
-uniform vec3 origin;
+uniform mat4 model;
+uniform vec3 origin;  // subtracted before projecting, which keeps precision far from the world's origin
 uniform mat4 to_clip;
 
-out Point {
+out Surface {
     vec3 position;
-    centroid vec3 inner_position;  // never past the triangle's edge, where a horizon would turn it round
+    centroid vec3 centroid_position;  // stays inside the triangle; extrapolating past a horizon would flip it
     centroid vec3 normal;
-    vec4 pattern;
-    flat vec4 paint;
-    flat vec4 wear;
-} point;
+    vec4 noise_coord;
+    flat vec4 color_gloss;
+    flat vec4 glow_mottle;
+} surface;
 
-// The shading pass must find exactly the depths of the pass before it.
+// The shading pass must reproduce the depth pre-pass exactly.
 invariant gl_Position;
 
 void main() {
-    vec3 posed = (pose * vec4(position, 1.0)).xyz;
-    point.position = point.inner_position = posed;
-    point.normal = mat3(pose) * normal;
-    point.pattern = pattern;
-    point.paint = paint;
-    point.wear = wear;
-    gl_Position = to_clip * vec4(posed - origin, 1.0);
+    vec3 world_position = (model * vec4(position, 1.0)).xyz;
+    surface.position = surface.centroid_position = world_position;
+    surface.normal = mat3(model) * normal;
+    surface.noise_coord = noise_coord;
+    surface.color_gloss = color_gloss;
+    surface.glow_mottle = glow_mottle;
+    gl_Position = to_clip * vec4(world_position - origin, 1.0);
 }

@@ -1,7 +1,7 @@
-uniform float haze_rate;  // 1 / the distance
+uniform float haze_extinction;  // per metre
 uniform vec3 haze_color;
 
-// The share of a thing's light that gets through.
-float clearness(float distance) {
-    return exp(-distance * haze_rate);
+// Beer-Lambert: the fraction of light that survives `distance` metres of haze.
+float haze_transmittance(float distance) {
+    return exp(-distance * haze_extinction);
 }

@@ -1,4 +1,4 @@
-// From the samples of solid.frag and glass.frag to the layers that each frame reads.
+// Resolves the samples of solid.frag and glass.frag into the G-buffer, whose channels are the outputs below.
 
 #include "camera.glsl"
 #include "packing.glsl"
@@ -6,113 +6,118 @@
 #ifdef MULTISAMPLE
 #define Samples sampler2DMS
 #define PackedSamples usampler2DMS
-const int stored = 4;
+const int stored_samples = 4;
 #else
 #define Samples sampler2D
 #define PackedSamples usampler2D
-const int stored = 1;
+const int stored_samples = 1;
 #endif
 
 uniform sampler2D sky;
-uniform sampler2D steady_sum;
-uniform sampler2D sunlit_sum;
+uniform sampler2D static_light_sum;
+uniform sampler2D sun_light_sum;
 uniform sampler2D albedo_sum;
 uniform sampler2D normal_sum;
 uniform sampler2D depth_sum;
 uniform PackedSamples solid_samples;
-uniform PackedSamples sunlit_samples;
-uniform Samples all_sheen_samples;
-uniform Samples all_cover_samples;
-uniform Samples front_sheen_samples;
-uniform Samples front_cover_samples;
+uniform PackedSamples sun_light_samples;
+uniform Samples all_glass_light_samples;
+uniform Samples all_glass_opacity_samples;
+uniform Samples front_glass_light_samples;
+uniform Samples front_glass_opacity_samples;
 uniform float sample_count;
 
-layout(location = 0) out vec4 steady;  // the light without fire or smoke; with a matte, the share that is clear
-layout(location = 1) out vec4 sunlit;  // the part of it that is the sun's, which smoke may hide
-layout(location = 2) out vec4 albedo;  // what is reflected of a fire
+// Radiance without firelight or smoke shadows. With a matte, alpha is the world's transparency.
+layout(location = 0) out vec4 static_light;
+layout(location = 1) out vec4 sun_light;  // the sun's part of it, which smoke may shadow
+layout(location = 2) out vec4 albedo;     // reflectance for firelight, times the hearth's shadow and the haze
 layout(location = 3) out vec4 normal;
-// The nearest and the furthest solid in the pixel, the share that the nearest covers, and the nearest pane of glass.
+// The nearest and furthest solid depth in the pixel, the fraction that the nearest covers, and the nearest glass depth.
 layout(location = 4) out vec4 depths;
-// That pane's own light, and the share that it lets through.
+// The radiance of the nearest glass, and its transmittance.
 layout(location = 5) out vec4 glass;
 
-#define at(samples, index) texelFetch(samples, ivec2(gl_FragCoord.xy), index)
+#define fetch(samples, index) texelFetch(samples, ivec2(gl_FragCoord.xy), index)
 
 vec4 sum_and_max(Samples samples) {
-    vec4 sum = at(samples, 0);
-    for (int index = 1; index < stored; ++index) {
-        vec4 next = at(samples, index);
+    vec4 sum = fetch(samples, 0);
+    for (int index = 1; index < stored_samples; ++index) {
+        vec4 next = fetch(samples, index);
         sum = vec4(sum.rgb + next.rgb, max(sum.a, next.a));
     }
     return sum;
 }
 
-// Sums over the samples that see a solid.
-struct Solids {
-    vec3 steady, sunlit, albedo, normal;
+// Sums over the samples that hit a solid.
+struct SolidSums {
+    vec3 static_light, sun_light, albedo, normal;
     float count, holdouts, depth, nearest, furthest;
 };
 
-Solids solids_seen() {
-#ifdef SUMS
-    vec4 depth = at(depth_sum, 0);
-    vec4 facing = at(normal_sum, 0);
-    return Solids(at(steady_sum, 0).rgb, at(sunlit_sum, 0).rgb, at(albedo_sum, 0).rgb, facing.xyz, depth.y, depth.z,
-                  depth.x, -facing.a, depth.a);
+SolidSums sum_solid_samples() {
+#ifdef ACCUMULATE
+    vec4 depth = fetch(depth_sum, 0);
+    vec4 normal_data = fetch(normal_sum, 0);
+    return SolidSums(fetch(static_light_sum, 0).rgb, fetch(sun_light_sum, 0).rgb, fetch(albedo_sum, 0).rgb,
+                     normal_data.xyz, depth.y, depth.z, depth.x, -normal_data.a, depth.a);
 #else
-    Solids sum = Solids(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, endless, -endless);
+    SolidSums sum = SolidSums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, sky_depth, -sky_depth);
     int last = 0;
-    vec3 last_steady = vec3(0.0);
-    for (int index = 0; index < stored; ++index) {
-        uvec4 words = at(solid_samples, index);
+    vec3 last_static_light = vec3(0.0);
+    for (int index = 0; index < stored_samples; ++index) {
+        uvec4 words = fetch(solid_samples, index);
         if (words.x != 0u) {
-            // A triangle gives all its samples one depth. Its slant tells how far they really lie apart.
+            // MSAA shades once per triangle, so its samples share a depth. The depth slope gives their true spread.
             float depth = uintBitsToFloat(words.x);
-            vec4 facing = unpack_facing(words.w);
-            float reach = 0.3 * facing.w * abs(depth);
+            vec4 normal_data = unpack_normal(words.w);
+            float half_range = 0.3 * normal_data.w * abs(depth);
             last = index;
-            last_steady = unpack_color(words.y);
-            sum = Solids(sum.steady + last_steady, vec3(0.0), sum.albedo + unpack_color(words.z),
-                         sum.normal + facing.xyz, sum.count + 1.0, sum.holdouts + float(words.y == held_out),
-                         sum.depth + depth, min(sum.nearest, depth - reach), max(sum.furthest, depth + reach));
+            last_static_light = unpack_color(words.y);
+            sum = SolidSums(sum.static_light + last_static_light, vec3(0.0), sum.albedo + unpack_color(words.z),
+                            sum.normal + normal_data.xyz, sum.count + 1.0,
+                            sum.holdouts + float(words.y == holdout_color), sum.depth + depth,
+                            min(sum.nearest, depth - half_range), max(sum.furthest, depth + half_range));
         }
     }
-    // One sample's share of sun serves for all, which saves the other fetches.
-    sum.sunlit = sum.steady * min(unpack_color(at(sunlit_samples, last).x) / (last_steady + 1e-20), 1.0);
+    // One sample's ratio of sunlight stands for all, which saves the other fetches.
+    sum.sun_light =
+        sum.static_light * min(unpack_color(fetch(sun_light_samples, last).x) / (last_static_light + 1e-20), 1.0);
     return sum;
 #endif
 }
 
 void main() {
-    Solids solids = solids_seen();
-    float weight = 1.0 / max(solids.count, sample_count);  // surfaces in one plane are both counted
-    float sky_share = max(sample_count - solids.count, 0.0) * weight;
-    float furthest = sky_share > 0.0 ? endless : solids.furthest;
-    float mean = solids.depth * weight + sky_share * endless;
-    float near_share = clamp((furthest - mean) / max(furthest - solids.nearest, 1e-20), 0.0, 1.0);
-    vec3 sheen = vec3(0.0);
-    float through = 1.0;
-    float pane_depth = endless;
+    SolidSums solids = sum_solid_samples();
+    float weight = 1.0 / max(solids.count, sample_count);  // coplanar surfaces are both counted
+    float sky_fraction = max(sample_count - solids.count, 0.0) * weight;
+    float furthest = sky_fraction > 0.0 ? sky_depth : solids.furthest;
+    float mean = solids.depth * weight + sky_fraction * sky_depth;
+    float near_fraction = clamp((furthest - mean) / max(furthest - solids.nearest, 1e-20), 0.0, 1.0);
+    vec3 glass_light = vec3(0.0);
+    float transmittance = 1.0;
+    float glass_depth = sky_depth;
 #ifdef GLASS
-    vec4 front_cover = sum_and_max(front_cover_samples);
-    sheen = sum_and_max(all_sheen_samples).rgb / sample_count;
-    through = exp(-sum_and_max(all_cover_samples).y / sample_count);
-    pane_depth = -front_cover.a;
-    glass = vec4(sum_and_max(front_sheen_samples).rgb / sample_count, max(1.0 - front_cover.x / sample_count, 0.0));
+    vec4 front_opacity = sum_and_max(front_glass_opacity_samples);
+    glass_light = sum_and_max(all_glass_light_samples).rgb / sample_count;
+    transmittance = exp(-sum_and_max(all_glass_opacity_samples).y / sample_count);
+    glass_depth = -front_opacity.a;
+    glass =
+        vec4(sum_and_max(front_glass_light_samples).rgb / sample_count, max(1.0 - front_opacity.x / sample_count, 0.0));
 #endif
 #ifdef MATTE
-    steady = vec4(solids.steady * weight * through + sheen, (sky_share + solids.holdouts * weight) * through);
+    static_light = vec4(solids.static_light * weight * transmittance + glass_light,
+                        (sky_fraction + solids.holdouts * weight) * transmittance);
 #else
-    vec3 behind = texelFetch(sky, ivec2(gl_FragCoord.xy), 0).rgb;
-    steady = vec4((solids.steady * weight + behind * sky_share) * through + sheen, 0.0);
+    vec3 sky_color = texelFetch(sky, ivec2(gl_FragCoord.xy), 0).rgb;
+    static_light = vec4((solids.static_light * weight + sky_color * sky_fraction) * transmittance + glass_light, 0.0);
 #endif
 #ifdef SMOKE
-    sunlit = vec4(solids.sunlit * weight * through, 0.0);
+    sun_light = vec4(solids.sun_light * weight * transmittance, 0.0);
 #endif
 #ifdef FIRE
-    albedo = vec4(solids.albedo * weight * through, 0.0);
+    albedo = vec4(solids.albedo * weight * transmittance, 0.0);
     normal = vec4(normalize(solids.normal + 1e-9), 0.0);
 #endif
-    // A few roundings further, so that a particle which lies exactly on a surface is seen.
-    depths = vec4(vec2(solids.nearest, furthest) * 1.000003, near_share, pane_depth);
+    // Biased outwards by a few ulps, so that a particle which lies exactly on a surface is visible.
+    depths = vec4(vec2(solids.nearest, furthest) * 1.000003, near_fraction, glass_depth);
 }

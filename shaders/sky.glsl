@@ -1,4 +1,4 @@
-// The sky without its clouds and stars: what glass and polish reflect.
+// The sky without its clouds and stars, which is what glass and glossy surfaces reflect.
 
 uniform vec3 zenith;
 uniform vec3 horizon;

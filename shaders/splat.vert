@@ -1,6 +1,6 @@
-// The fields of src/splat/splat.h, and the box of pixels.
+// Expands each instance, a `Splat` (src/splat/splat.h) and its bounding box in pixels, into a quad over that box.
 
-layout(location = 0) in vec4 place;
+layout(location = 0) in vec4 center_depth;
 layout(location = 1) in vec4 mapping;
 layout(location = 2) in vec4 color;
 layout(location = 3) in vec2 edge_sharpness;
@@ -10,7 +10,7 @@ layout(location = 5) in uvec4 box;
 uniform vec2 frame_center;
 
 out Splat {
-    flat vec4 place;
+    flat vec4 center_depth;
     flat vec4 mapping;
     flat vec4 color;
     flat vec2 edge_sharpness;
@@ -18,7 +18,7 @@ out Splat {
 } splat;
 
 void main() {
-    splat.place = place;
+    splat.center_depth = center_depth;
     splat.mapping = mapping;
     splat.color = color;
     splat.edge_sharpness = edge_sharpness;

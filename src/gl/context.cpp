@@ -17,7 +17,7 @@
 namespace plume::gl {
 namespace {
 
-/// A place where EGL may offer a context.
+/// An EGL platform or device on which to try to create a context.
 struct Platform {
     std::string name;
     EGLenum kind;
@@ -53,7 +53,7 @@ bool is_software(EGLDeviceEXT device) {
     return query != nullptr && lists(query(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
 }
 
-/// Hardware comes first: on a machine with NVIDIA's driver, Mesa's surfaceless platform picks the CPU.
+/// In order of preference. GPUs come first: with NVIDIA's driver, Mesa's surfaceless platform would pick the CPU.
 std::vector<Platform> platforms() {
     std::vector<Platform> in_order;
     std::vector<Platform> software;
@@ -102,7 +102,7 @@ struct Context::Handles {
         require(display != EGL_NO_DISPLAY && eglInitialize(display, nullptr, nullptr), "it did not start");
         require(eglBindAPI(EGL_OPENGL_API), "it has no desktop OpenGL");
 
-        // The default asks for windows, which a display without a screen cannot make.
+        // The default asks for window surfaces, which a headless display cannot make.
         constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
                                                EGL_NONE};
         EGLConfig config = nullptr;

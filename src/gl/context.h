@@ -1,12 +1,15 @@
 #pragma once
 
+/// The gl module wraps the little of OpenGL 3.3 that the renderer uses: a headless EGL context, move-only handles to GL
+/// objects, and one `gl::draw` that sets all pipeline state. Start with draw.h.
+
 #include <memory>
 #include <string>
 
 namespace plume::gl {
 
 /// An OpenGL 3.3 core context with no window, current on the thread that made it.
-/// Throws MachineError with each attempt and what to install.
+/// The constructor throws MachineError, whose message lists each platform tried and what to install.
 class Context {
 public:
     Context();

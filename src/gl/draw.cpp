@@ -36,12 +36,12 @@ void draw(const Draw& call) {
     glPolygonOffset(static_cast<float>(call.setback), 2 * static_cast<float>(call.setback));
     set(GL_DEPTH_CLAMP, call.unclipped);
     set(GL_CULL_FACE, call.fronts_only);
-    glFrontFace(GL_CW);  // row 0 is the top, so the picture is mirrored
+    glFrontFace(GL_CW);  // row 0 is the top, which mirrors the winding
 
     set(GL_SCISSOR_TEST, call.rows.has_value());
     if (call.rows) glScissor(0, call.rows->first, call.target.size().width, call.rows->end - call.rows->first);
     call.mesh.submit();
-    set(GL_SCISSOR_TEST, false);  // it would hold for clears and copies too
+    set(GL_SCISSOR_TEST, false);  // it would apply to clears and blits too
 }
 
 }  // namespace plume::gl

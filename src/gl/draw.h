@@ -8,17 +8,17 @@ namespace plume::gl {
 
 enum class Blending {
     none,
-    /// Sums the colours, and keeps the greatest alpha.
+    /// Adds RGB, and keeps the greatest alpha.
     sum_and_max,
-    /// Lays a premultiplied colour behind what is there. The target's alpha is the share that still shows.
+    /// Front to back: a premultiplied colour goes behind what is there. The target's alpha is its transmittance.
     under,
-    /// Lays a premultiplied colour in front of what is there.
+    /// Back to front: a premultiplied colour goes in front of what is there.
     over,
 };
 
 enum class Depth { ignore, test, test_and_write };
 
-/// Of a target, from `first` up to `end`.
+/// Framebuffer rows from `first` up to, but not including, `end`.
 struct Rows {
     int first;
     int end;
@@ -32,13 +32,13 @@ struct Draw {
     Uniforms uniforms;
     Blending blending = Blending::none;
     Depth depth = Depth::ignore;
-    /// Of two surfaces in one plane, the one with the lower setback is seen.
+    /// The polygon offset. Of two coplanar surfaces, the one with the lower bias is visible.
     int setback = 0;
-    /// What lies before the near plane is drawn on it.
+    /// Clamps to the near and far planes instead of clipping.
     bool unclipped = false;
-    /// Leaves out the triangles whose counter-clockwise side faces away.
+    /// Front faces are counter-clockwise.
     bool fronts_only = false;
-    /// Nothing is drawn outside them.
+    /// Nothing is drawn outside these rows.
     std::optional<Rows> rows = std::nullopt;
 };
 

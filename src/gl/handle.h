@@ -32,7 +32,7 @@ Handle make_texture();
 Handle make_framebuffer();
 Handle make_vertex_array();
 
-/// Throws MachineError if any call since the last check has failed. `what` completes "OpenGL could not ...".
+/// Throws MachineError if any call since the last check has failed. `action` completes "OpenGL could not ...".
 void check_errors(const char* what);
 
 }  // namespace plume::gl

@@ -44,7 +44,7 @@ void Mesh::fill(std::span<const std::byte> records) {
     indices_.reset();
     glBindBuffer(GL_ARRAY_BUFFER, buffer_.name());
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(records.size()), records.data(), GL_DYNAMIC_DRAW);
-    check_errors("hold a mesh");
+    check_errors("allocate a mesh");
 }
 
 void Mesh::fill(std::span<const std::byte> records, std::span<const uint32_t> indices) {
@@ -54,7 +54,7 @@ void Mesh::fill(std::span<const std::byte> records, std::span<const uint32_t> in
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.emplace(make_buffer()).name());
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(indices.size_bytes()), indices.data(),
                  GL_DYNAMIC_DRAW);
-    check_errors("hold a mesh");
+    check_errors("allocate a mesh");
 }
 
 void Mesh::submit() const {

@@ -12,28 +12,30 @@ namespace plume::gl {
 
 enum class Scalar { float32, uint32, uint16 };
 
-/// One input of a vertex shader. They lie packed, in the order of their locations.
+/// One input of a vertex shader. Attributes are interleaved without padding, in the order of their locations.
 struct Attribute {
     int count;
     Scalar scalar = Scalar::float32;
 };
 
-/// What one record of a mesh is.
+/// How often the attributes advance.
 enum class Record {
-    triangle_corner,
-    quad,  ///< An instance of four vertices, in a strip.
+    triangle_corner,  ///< A triangle list.
+    quad,  ///< Instanced triangle strips of four vertices.
 };
 
+/// A vertex array with its vertex buffer and, optionally, an index buffer.
 class Mesh {
 public:
     Mesh(std::initializer_list<Attribute> attributes, Record record);
-    /// Three corners without attributes, for shaders/screen.vert.
+    /// Three vertices without attributes, for shaders/fullscreen.vert.
     static Mesh screen();
 
     void fill(std::span<const std::byte> records);
-    /// Triangles that share their corners, three indices into the records for each.
+    /// An indexed triangle list.
     void fill(std::span<const std::byte> records, std::span<const uint32_t> indices);
     bool empty() const { return count_ == 0; }
+    /// Issues the GL draw command. Use `gl::draw`, which sets the state first.
     void submit() const;
 
 private:

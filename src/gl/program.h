@@ -8,7 +8,7 @@
 
 namespace plume::gl {
 
-/// One that a program does not have, or has optimised away, is passed over.
+/// A uniform that the program lacks, or has optimised away, is silently ignored.
 struct Uniform {
     const char* name;
     std::variant<int, float, glm::vec2, glm::vec3, glm::vec4, glm::mat4, std::vector<glm::vec4>, std::vector<glm::mat4>,
@@ -23,11 +23,13 @@ inline Uniforms operator+(Uniforms first, const Uniforms& second) {
     return first;
 }
 
+/// A linked vertex and fragment shader.
 class Program {
 public:
     /// Throws MachineError with the driver's log.
     Program(const std::string& name, const std::string& vertex_source, const std::string& fragment_source);
 
+    /// Binds the program and sets its uniforms. Textures take successive texture units.
     void use(const Uniforms& uniforms) const;
 
 private:

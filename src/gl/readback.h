@@ -4,16 +4,17 @@
 
 namespace plume::gl {
 
-/// Brings finished frames back from a target, in the order in which they were started.
+/// Reads frames back from a framebuffer, first in, first out.
 class Readback {
 public:
-    /// The target's `format` is `rgba8`, `rgba16` or `rgba32f`, and so is what is read.
-    /// A GPU copies each frame into a buffer while it draws the next. For software GL that is only one copy more.
+    /// `format` is that of `source` and of the pixels read: `rgba8`, `rgba16` or `rgba32f`. With `use_pbos`, a GPU
+    /// copies each frame into a pixel buffer object while it draws the next; in software GL that only adds a copy.
     Readback(const Target& source, Format format, bool buffered);
 
     static size_t frames_in_flight(bool buffered) { return buffered ? 2 : 1; }
+    /// Queues a read of what has just been drawn.
     void start();
-    /// `pixels` has exactly the room for a frame.
+    /// Waits for the oldest queued frame. `pixels` must be exactly the size of one.
     void finish(std::span<std::byte> pixels);
 
 private:

@@ -7,16 +7,16 @@ namespace plume::gl {
 /// A framebuffer object. Its textures must outlive it.
 class Target {
 public:
-    /// A shader's output is dropped where its colour is null.
+    /// A null entry of `colors` discards that output of the shader.
     explicit Target(const std::vector<const Texture*>& colors, const Texture* depth = nullptr);
-    /// For depth alone, in one layer of an array.
+    /// Depth only, into one layer of an array texture.
     Target(const Texture& depths, int layer);
 
     void clear_colors(const glm::vec4& value) const;
-    /// Sets the first colour, which holds integers, to 0.
+    /// Zeroes the first colour attachment, which must have an integer format.
     void clear_words() const;
     void clear_depth() const;
-    /// From a target of the same size.
+    /// `source` must have the same size.
     void copy_depth(const Target& source) const;
     void bind() const;
     Size size() const { return size_; }

@@ -58,14 +58,14 @@ Texture::Texture(Size size, Format format, Sampling sampling) : Texture(GL_TEXTU
     glTexImage2D(kind_, 0, storage_of(format), size.width, size.height, 0, channels_of(format),
                  holds_words(format) ? GL_UNSIGNED_INT : GL_FLOAT, nullptr);
     set_sampling(kind_, sampling);
-    check_errors(fmt::format("hold a picture of {}x{}", size.width, size.height).c_str());
+    check_errors(fmt::format("allocate a texture of {}x{}", size.width, size.height).c_str());
 }
 
 Texture Texture::samples(Size size, int count, Format format) {
     if (count == 1) return {size, format};
     Texture texture(GL_TEXTURE_2D_MULTISAMPLE, size);
     glTexImage2DMultisample(texture.kind_, count, storage_of(format), size.width, size.height, GL_TRUE);
-    check_errors(fmt::format("hold {} samples of a picture of {}x{}", count, size.width, size.height).c_str());
+    check_errors(fmt::format("allocate {} samples of a texture of {}x{}", count, size.width, size.height).c_str());
     return texture;
 }
 
@@ -79,7 +79,7 @@ Texture Texture::array(Size size, int layers, Format format, Sampling sampling) 
     glTexImage3D(texture.kind_, 0, storage_of(format), size.width, size.height, layers, 0, channels_of(format),
                  GL_FLOAT, nullptr);
     set_sampling(texture.kind_, sampling);
-    check_errors("hold an array of pictures");
+    check_errors("allocate an array texture");
     return texture;
 }
 
@@ -87,7 +87,7 @@ Texture Texture::volume(glm::ivec3 size, std::span<const float> values) {
     Texture texture(GL_TEXTURE_3D, {size.x, size.y});
     glTexImage3D(texture.kind_, 0, GL_R32F, size.x, size.y, size.z, 0, GL_RED, GL_FLOAT, values.data());
     set_sampling(texture.kind_, Sampling::linear);
-    check_errors("hold a volume");
+    check_errors("allocate a 3D texture");
     return texture;
 }
 
@@ -100,7 +100,7 @@ Texture Texture::words(std::span<const uint32_t> words) {
     glBindBuffer(GL_TEXTURE_BUFFER, texture.buffer_.emplace(make_buffer()).name());
     glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(words.size_bytes()), words.data(), GL_STATIC_DRAW);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_R32UI, texture.buffer_->name());
-    check_errors("hold the textures");
+    check_errors("allocate the texture atlas");
     return texture;
 }
 

@@ -16,25 +16,25 @@ enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, rgba32ui, depth };
 enum class Sampling {
     nearest,
     linear,
-    tiled,   ///< Repeats, with mipmaps.
-    shadow,  ///< Compares depths, and filters the results.
+    tiled,
+    shadow,  ///< Depth comparison with bilinear filtering (PCF).
 };
 
-/// Row 0 is the top of the picture in every texture and framebuffer, so nothing is ever flipped.
-/// The constructors throw MachineError for what the driver cannot hold.
+/// Row 0 is the top of the image in every texture and framebuffer, so nothing is ever flipped.
+/// The constructors throw MachineError if the driver cannot allocate the texture.
 class Texture {
 public:
     Texture(Size size, Format format, Sampling sampling = Sampling::nearest);
     /// A `sampler2DMS`, or with one sample a `sampler2D`.
     static Texture samples(Size size, int count, Format format);
     static int most_samples();
-    /// The layers of a `sampler2DArray`.
+    /// A `sampler2DArray`.
     static Texture array(Size size, int layers, Format format, Sampling sampling);
     /// A filtered `sampler3D`.
     static Texture volume(glm::ivec3 size, std::span<const float> values);
     /// A `usamplerBuffer`.
     static Texture words(std::span<const uint32_t> words);
-    /// Tiled. A picture too large for the driver is halved until it fits.
+    /// Repeating and mipmapped. An image too large for the driver is halved until it fits.
     static Texture picture(const LinearImage& image);
 
     void upload(std::span<const glm::vec4> pixels);

@@ -6,6 +6,7 @@
 namespace plume {
 namespace {
 
+/// The inputs of shaders/geometry.vert.
 struct Vertex {
     glm::vec3 position;
     glm::vec3 normal;
@@ -38,7 +39,7 @@ Facets endless_facets(const Plane& plane, const Pose& pose, const View& view) {
     return facets;
 }
 
-/// `grain` is the direction along which a solid's blotches are drawn out, or zero.
+/// `grain` is the direction along which a solid's mottle is stretched, or zero.
 Vertex vertex_of(const Vec3& position, const Vec3& normal, const Vec3& grain, const Material& material) {
     if (const auto* glass = std::get_if<Glass>(&material)) {
         return {position, normal, {}, glm::dvec4(glass->color.rgb, glass->opacity), {}};
@@ -54,14 +55,14 @@ Vec3 grain_of(const Prop& prop) {
     return tube != nullptr ? unit_or(tube->path.back() - tube->path.front(), Vec3(0.0)) : Vec3(0.0);
 }
 
-/// The pattern is taken before the pose, so that it rides along.
+/// Noise coordinates are in local space, so that the mottle moves with the prop.
 void append(const Facets& facets, const Prop& prop, const Pose& pose, std::vector<Vertex>& vertices) {
     const Vec3 grain = grain_of(prop);
     for (const Facet& facet : facets) {
         const Vec3 flat = unit_or(facet.area_vector(), {0, 1, 0});
         for (size_t last = 2; last < facet.count; ++last) {
             for (const size_t corner : {size_t{0}, last - 1, last}) {
-                // The shaders take a normal to be on the counter-clockwise side.
+                // The shaders expect the normal on the counter-clockwise side.
                 const Vec3 given = unit_or(facet.normals[corner], flat);
                 const Vec3 normal = pose.rotation * (glm::dot(given, flat) < 0 ? -given : given);
                 vertices.push_back(vertex_of(facet.corners[corner], normal, grain, prop.material));
@@ -104,7 +105,7 @@ Geometry::Role role_of(const Prop& prop) {
 gl::Uniforms Geometry::Piece::uniforms() const {
     glm::dmat4 matrix(pose.rotation);
     matrix[3] = glm::dvec4(pose.shift, 1);
-    return {{"pose", glm::mat4(matrix)}, {"gathers_snow", course ? 0.F : 1.F}};
+    return {{"model", glm::mat4(matrix)}, {"receives_snow", course ? 0.F : 1.F}};
 }
 
 bool Geometry::Piece::shows_only_fronts(const Vec3& eye) const {

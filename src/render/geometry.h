@@ -7,45 +7,45 @@
 
 namespace plume {
 
-/// The world's surfaces, as shaders/geometry.vert reads them.
+/// The world's ground and props as GL meshes for shaders/geometry.vert, grouped into draw batches.
 class Geometry {
 public:
-    /// Endless solids cast no shadows, or one above the scene would leave it dark.
+    /// Infinite solids cast no shadows, or one above the scene would leave it dark.
     enum class Role { solid, endless_solid, ground, pane };
 
-    /// What one draw takes: all the still spheres or other props of a role, one that moves, or one endless plane.
+    /// One draw call: all static spheres of a kind, all its other static props, one moving prop, or one infinite plane.
     struct Piece {
         Role role;
         gl::Mesh mesh;
-        Facets facets;  ///< Before the pose.
-        std::optional<Course> course;
+        Facets facets;  ///< In local space.
+        std::optional<Course> course;  ///< Only if it moves.
         Pose pose;
-        std::optional<Prop> endless;
-        /// Before the pose, if it is nothing but spheres.
+        std::optional<Prop> endless;  ///< Tessellated again for each view.
+        /// In local space. Empty unless the batch is nothing but spheres.
         std::vector<Sphere> spheres;
 
-        /// Whether `eye` can only see the triangles' counter-clockwise sides.
+        /// True if the batch is all spheres and `eye` is outside each, so that it sees only front faces.
         bool shows_only_fronts(const Vec3& eye) const;
         gl::Uniforms uniforms() const;
     };
 
     explicit Geometry(const World& world);
 
-    /// Poses what moves, and lays the endless surfaces out so that they are finest near the camera.
+    /// Poses the moving props, and tessellates the infinite planes so that they are finest near the camera.
     void arrange(const View& view, double time);
 
     const std::vector<Piece>& pieces() const { return pieces_; }
     bool has(Role role) const;
-    /// No surface is nearer to `point` than this; 0 if there is none.
+    /// No surface is nearer to `point` than this, in metres. 0 if there is no surface.
     double clearance(const Vec3& point) const;
 
 private:
     std::vector<Piece> pieces_;
 };
 
-/// The surfaces that cast shadows and never move.
+/// The faces, in world space, that cast shadows and never move.
 Facets solid_facets(const World& world);
-/// Round all the places that the other shadow casters ever take.
+/// Encloses every pose of the moving shadow casters.
 Bounds moving_solids_reach(const World& world);
 
 }  // namespace plume

@@ -3,18 +3,18 @@
 namespace plume {
 
 Fields Solid::fields() {
-    return {{"color", slot(color), "The share of light that it reflects."},
-            {"gloss", slot(gloss, share_limits), "From matte to polished."},
+    return {{"color", slot(color), "The albedo: the fraction of light that it reflects."},
+            {"gloss", slot(gloss, share_limits), "From matte to glossy."},
             {"mottle", slot(mottle, share_limits), "How blotched and bumpy it is, as earth, stone or bark."},
             {"mottle_size", slot(mottle_size, length_limits), "The width of the largest blotches."},
-            {"grain", slot(grain, {1, 100, ""}), "Draws the blotches out along a tube, as on wood."},
+            {"grain", slot(grain, {1, 100, ""}), "Stretches the blotches along a `tube`, as on wood. Only tubes use it."},
             {"glow", slot(glow),
-             "Light from within, near `lights.hearth` or else all over. With `mottle` it comes from cracks, as in "
+             "Emitted light, near `lights.hearth` or else all over. With `mottle` it comes from cracks, as in "
              "embers."}};
 }
 
 Fields Glass::fields() {
-    return {{"color", slot(color), "The tint of its sheen."},
+    return {{"color", slot(color), "The tint of the light that it reflects and scatters."},
             {"opacity", slot(opacity, share_limits), "How much one pane hides when seen face on."}};
 }
 

@@ -6,7 +6,7 @@ namespace plume {
 
 struct Solid {
     static constexpr std::string_view type = "solid";
-    static constexpr std::string_view about = "An opaque surface, from chalk to polished metal.";
+    static constexpr std::string_view about = "An opaque, non-metallic surface, from matte chalk to glossy plastic.";
     Color color{Vec3(0.4)};
     double gloss = 0;
     double mottle = 0;

@@ -9,10 +9,10 @@ namespace plume {
 enum class Showing { drawn, hidden, holdout };
 inline constexpr std::array<std::string_view, 3> showing_names{"drawn", "hidden", "holdout"};
 
-/// What a transparent frame keeps of the world. The sky and the ground go on giving their light.
+/// Which parts of the world a transparent frame shows. The sky and the ground light the scene regardless.
 struct Matte {
     Showing solids = Showing::drawn;   ///< Colliders and props.
-    Showing ground = Showing::hidden;  ///< With the snow cover.
+    Showing ground = Showing::hidden;  ///< Includes the snow cover.
 };
 
 }  // namespace plume

@@ -27,7 +27,7 @@ struct Renderer::State {
     FrameForms forms;
     SplatMaker maker;
     std::unique_ptr<WorldPass> world;
-    bool has_passed_world = false;  ///< To `splat_pass`.
+    bool has_passed_world = false;  ///< Whether `splat_pass` has been given the G-buffer.
     FinishPass finish;
     std::unique_ptr<SplatPass> splat_pass;
     bool is_draft = false;

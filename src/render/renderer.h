@@ -1,5 +1,9 @@
 #pragma once
 
+/// The render module draws whole frames. `Renderer` runs the passes in order: world/ fills a G-buffer with the sky,
+/// ground, props and snow; splats/ lights it and blends the particles over it; post/ adds bloom, tone-maps and reads
+/// the pixels back. Start with `Renderer::draw`. The GLSL is in shaders/.
+
 #include <array>
 #include <memory>
 #include <string_view>
@@ -12,11 +16,12 @@ class Simulation;
 struct Camera;
 struct Staging;
 
+/// What rasterizes the splats. `automatic` is `cpu` where GL is software, and `gl` otherwise.
 enum class Splatter { automatic, gl, cpu };
 inline constexpr std::array<std::string_view, 3> splatter_names{"auto", "gl", "cpu"};
 
 /// Draws frames into an FBO. It needs a current GL context (gl/context.h) on the thread that calls it,
-/// and throws MachineError if GL cannot hold the frame.
+/// and throws MachineError if GL cannot allocate the frame.
 class Renderer {
 public:
     Renderer(const Staging& staging, Splatter splatter, FrameForms forms = {.bytes = true});
@@ -24,15 +29,15 @@ public:
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
-    /// Takes on a staging with the same size, world, matte and exposure, which is much quicker than a new renderer.
+    /// `scene` must have the same size, world, matte and exposure. This is much quicker than making a new renderer.
     void restage(const Staging& staging);
-    /// From the next `capture` on. Shadows stay fitted to what the staging's camera sees.
+    /// Applies from the next `capture`. The shadow maps stay fitted to the scene's own camera.
     void set_camera(const Camera& camera);
-    /// A draft has one sample of the world in each pixel, so its edges are jagged.
+    /// A draft has one sample of the world in each pixel, so its edges are aliased.
     void set_draft(bool is_draft);
-    /// From the next `capture` on. Hidden snow goes on gathering.
+    /// Applies from the next `capture`. Hidden snow goes on accumulating.
     void show_snow(bool shown);
-    /// While it is held, the snow is drawn as it was, which spares a still camera redrawing the world.
+    /// Frozen snow is drawn as it last was, so that a static camera can reuse the G-buffer.
     void hold_snow(bool held);
 
     /// Turns the particles into splats. After it the simulation is free to move on.
@@ -41,9 +46,9 @@ public:
     void capture(const Simulation& simulation, int64_t frame, double time);
     /// Draws what was captured, and starts to read it back.
     void draw();
-    /// Waits for the oldest frame that was drawn and not yet read. At most `frames_in_flight()` may be waiting.
+    /// Waits for the oldest frame that was drawn and not yet read. At most `frames_in_flight()` may be pending.
     void read(Frame& frame);
-    /// The same, for its bytes alone.
+    /// The same, for the 8-bit image alone.
     void read(Image& image);
     /// 2 on a GPU, where one frame is read back while the next is drawn; 1 in software.
     size_t frames_in_flight() const;
@@ -51,11 +56,11 @@ public:
     /// Never `automatic`.
     Splatter splatter() const;
 
-    /// Wall time so far.
+    /// Wall time so far, in seconds.
     struct Seconds {
         double world = 0;     ///< Compiling shaders, and drawing the sky, the ground and the props.
         double splats = 0;    ///< Looks, lighting, projection and the sort.
-        double splatter = 0;  ///< Laying them over the world.
+        double splatter = 0;  ///< Blending the splats over the world.
         double passes = 0;    ///< Bloom, the tone map and the readback.
     };
     Seconds seconds() const;

@@ -11,7 +11,7 @@ Vec3 random_vector(const RandomKey& key) {
     return 2.0 * Vec3((key / "x").unit(), (key / "y").unit(), (key / "z").unit()) - 1.0;
 }
 
-/// A ball with flat chips knocked off it, roughened, stretched and turned about Y.
+/// A sphere cut by random planes, displaced by noise, scaled, and rotated about Y.
 class Stone {
 public:
     Stone(const RandomKey& key, const Vec3& center, const Vec3& size)
@@ -25,7 +25,7 @@ public:
     }
 
     Vec3 surface(const Vec3& direction) const {
-        // A high power mean is a minimum of the distances to the chips with its corners rounded.
+        // The 16-norm of the inverse distances is a smooth minimum of the distances to the planes.
         double sum = 1;
         for (const Vec3& chip : chips_) {
             const double nearness = glm::max(glm::dot(direction, chip), 0.0);
@@ -53,10 +53,10 @@ private:
     Vec3 half_size_;
     double turn_;
     Vec3 noise_offset_;
-    std::array<Vec3, 14> chips_{};
+    std::array<Vec3, 14> chips_{};  ///< Each is a normal divided by the plane's distance from the centre.
 };
 
-/// Wraps a cube with `cells` × `cells` squares to a face round the stone.
+/// Projects a cube, with `subdivisions` × `subdivisions` quads to a face, onto the stone.
 void add_facets(const Stone& stone, int cells, Facets& facets) {
     for (int face = 0; face < 6; ++face) {
         std::vector<Vec3> places;
@@ -82,7 +82,7 @@ void add_facets(const Stone& stone, int cells, Facets& facets) {
     }
 }
 
-/// About as many triangles for a field of pebbles as for a ring of boulders.
+/// Gives about as many triangles to a field of pebbles as to a ring of boulders.
 int cells_for(int64_t stones) {
     return glm::clamp(static_cast<int>(28 / glm::sqrt(static_cast<double>(stones))), 2, 16);
 }

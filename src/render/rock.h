@@ -5,6 +5,7 @@
 
 namespace plume {
 
+/// Procedural stones: a shape that props have, and colliders do not.
 struct Rock {
     static constexpr std::string_view type = "rock";
     static constexpr std::string_view about =

@@ -21,7 +21,7 @@ std::string expanded(std::string_view name) {
     return text;
 }
 
-/// Makes a GLSL expression of a uniform's value, or nothing if it cannot be a constant.
+/// Formats a uniform's value as a GLSL expression, or as an empty string if it cannot be a constant.
 struct Literal {
     static std::string of(std::string_view type, const float* parts, size_t count) {
         return fmt::format("{}({:.8e})", type, fmt::join(std::span(parts, count), ", "));
@@ -42,7 +42,8 @@ struct Literal {
     }
 };
 
-/// Rewrites each `uniform TYPE NAME;` or `uniform TYPE NAME[SIZE];` that starts a line.
+/// Turns each `uniform TYPE NAME;` or `uniform TYPE NAME[SIZE];` that starts a line, and that `constants` names, into
+/// a `const` with that value.
 std::string with_constants(std::string text, const gl::Uniforms& constants) {
     constexpr std::string_view keyword = "\nuniform ";
     for (size_t start = text.find(keyword); start != std::string::npos; start = text.find(keyword, start + 1)) {

@@ -9,8 +9,8 @@ namespace plume {
 /// The contents of shaders/.
 std::span<const EmbeddedFile> shader_files();
 
-/// A macro, which is left undefined if it is off. Software GL runs both sides of a branch, so whatever a scene
-/// does not use is compiled out.
+/// A preprocessor macro, left undefined unless it is enabled. Software GL runs both sides of a branch, so whatever a
+/// scene does not use is compiled out.
 struct Switch {
     std::string_view name;
     bool on;
@@ -27,7 +27,7 @@ inline Switches operator+(Switches first, const Switches& second) {
 gl::Program load_program(std::string_view vertex, std::string_view fragment, const Switches& switches = {},
                          const gl::Uniforms& constants = {});
 
-/// Those of shaders/camera.glsl.
+/// The uniforms of shaders/camera.glsl.
 gl::Uniforms camera_uniforms(const View& view);
 
 }  // namespace plume

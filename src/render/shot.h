@@ -5,7 +5,7 @@
 
 namespace plume {
 
-/// The part of a staging that the splats depend on.
+/// The part of a render scene that the splats depend on.
 Shot shot_of(const Staging& staging);
 
 }  // namespace plume

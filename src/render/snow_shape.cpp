@@ -5,9 +5,9 @@
 namespace plume {
 namespace {
 
-/// Over this share of the map's width, its depths give way to that beyond it.
+/// Over this fraction of the map's width, its depths fade to the depth outside it.
 constexpr double border_share = 0.12;
-/// Along a side of the blanket. Software GL is slow at small triangles.
+/// Along each side of the blanket. Software GL is slow at small triangles.
 constexpr int most_blanket_squares = 112;
 
 int cells_from_edge(const Terrain& terrain, glm::ivec2 cell) {
@@ -38,7 +38,7 @@ double mean_along_border(const SnowCover& cover) {
     return sum / count;
 }
 
-/// The outermost two cells have exactly the depth `beyond`.
+/// The snow depth on the ground in each cell. The outermost two rings of cells have exactly `outside_depth`.
 std::vector<double> ground_depths(const SnowCover& cover, double beyond) {
     const Terrain& terrain = cover.terrain();
     std::vector<double> depths(terrain.cell_count());
@@ -49,7 +49,7 @@ std::vector<double> ground_depths(const SnowCover& cover, double beyond) {
     return depths;
 }
 
-/// Corners go counter-clockwise from above. A triangle is left out unless one of its corners `shows`.
+/// Corners go counter-clockwise from above. A triangle is left out unless one of its corners is visible.
 template <class Shows>
 void add_square(const std::array<uint32_t, 4>& corners, const Shows& shows, SnowMesh& mesh) {
     for (const size_t last : {2, 3}) {
@@ -60,7 +60,8 @@ void add_square(const std::array<uint32_t, 4>& corners, const Shows& shows, Snow
     }
 }
 
-/// Square rings, each four times as wide as the last. They start just inside the map, so that no crack can open.
+/// Extends the blanket to the horizon with square rings, each four times as wide as the last. They start just inside
+/// the map, so that no crack can open.
 void add_surroundings(const Terrain& terrain, double height, SnowMesh& mesh) {
     constexpr uint32_t rings = 10;
     const Vec3 low = terrain.middle_of(glm::ivec2(0)) + 0.1 * terrain.cell_width();
@@ -104,7 +105,7 @@ SnowMesh blanket_of(const Terrain& terrain, const std::vector<double>& depths, d
     return mesh;
 }
 
-/// Moves each of the first `free` corners halfway to the middle of its neighbours.
+/// Moves each of the first `movable_count` vertices halfway to the centroid of its neighbours.
 void round_off(size_t free, SnowMesh& mesh) {
     std::vector<glm::vec4> sums(mesh.corners.size());
     for (size_t index = 0; index < mesh.triangles.size(); ++index) {
@@ -129,7 +130,7 @@ void find_normals(SnowMesh& mesh) {
     for (SnowMesh::Corner& corner : mesh.corners) corner.normal = unit_or(corner.normal, {0, 1, 0});
 }
 
-/// A corner over each perch, joined to corners on the rims, where the snow has no depth.
+/// One vertex over each raised cell, joined to vertices on the surface's rim, where the snow has no depth.
 SnowMesh caps_of(const SnowCover& cover, double dusting) {
     const Terrain& terrain = cover.terrain();
     const std::vector<Terrain::Perch>& perches = terrain.perches();
@@ -180,7 +181,7 @@ std::vector<glm::vec4> map_of(const SnowCover& cover, const std::vector<double>&
     map.reserve(ground.size());
     const double level = terrain.ground_height();
     for (const double depth : ground) map.emplace_back(depth / dusting, depth / dusting, level, level);
-    // A perch also speaks for the cells round it, so that filtering does not mix it with the ground's.
+    // Dilate each raised cell into its neighbours, so that bilinear filtering does not mix it with the ground.
     for (size_t index = 0; index < terrain.perches().size(); ++index) {
         const Terrain::Perch& perch = terrain.perches()[index];
         const auto claim = [&](glm::ivec2 cell) {

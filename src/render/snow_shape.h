@@ -6,26 +6,26 @@
 
 namespace plume {
 
+/// An indexed triangle mesh in world space.
 struct SnowMesh {
     struct Corner {
         glm::vec3 position;
         glm::vec3 normal;
     };
     std::vector<Corner> corners;
-    std::vector<uint32_t> triangles;  ///< Three corners each.
+    std::vector<uint32_t> triangles;  ///< Three for each triangle.
 };
 
-/// A snow cover, made ready to draw. The meshes lie one dusting lower than the snow does, so that they rise out of
-/// surfaces that are already white.
+/// Meshes and a height map built from a snow cover. The meshes lie `dusting` metres below the true snow surface, so
+/// that they emerge from surfaces that the shader has already whitened.
 struct SnowShape {
     SnowShape(const SnowCover& cover, double dusting);
 
     SnowMesh blanket;            ///< On the ground, out to the horizon.
-    SnowMesh caps;               ///< On the perches.
-    std::vector<glm::vec4> map;  ///< As shaders/snow.glsl reads it.
-    /// In metres.
-    double beyond = 0;  ///< The depth off the map: the mean along its border.
-    double deepest = 0;
+    SnowMesh caps;  ///< On raised surfaces, such as roofs.
+    std::vector<glm::vec4> map;  ///< In the layout of shaders/snow.glsl.
+    double beyond = 0;  ///< Outside the map, in metres: the mean along its border.
+    double deepest = 0;  ///< In metres.
 };
 
 }  // namespace plume

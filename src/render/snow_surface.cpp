@@ -48,14 +48,14 @@ bool SnowSurface::set(const SnowCover* cover) {
     whiteness_ = glm::smoothstep(0.0, dusting_, shape.beyond);
     deepest_ = shape.deepest;
     const Vec3 corner = terrain.middle_of({0, 0}) - 0.5 * terrain.cell_width();
-    placing_ = {{"snow_corner", glm::vec3(corner.x, corner.z, 1 / (terrain.side() * terrain.cell_width()))},
-                {"snow_step", static_cast<float>(terrain.highest_step())},
-                {"snow_level", static_cast<float>(1 / glm::length(Vec2(1, terrain.steepest_slope())))}};
+    placing_ = {{"snow_map_transform", glm::vec3(corner.x, corner.z, 1 / (terrain.side() * terrain.cell_width()))},
+                {"snow_max_step", static_cast<float>(terrain.highest_step())},
+                {"snow_min_normal_y", static_cast<float>(1 / glm::length(Vec2(1, terrain.steepest_slope())))}};
     return true;
 }
 
 gl::Uniforms SnowSurface::uniforms() const {
-    return placing_ + gl::Uniforms{{"snow_map", &map_}, {"whiteness", static_cast<float>(whiteness_)}};
+    return placing_ + gl::Uniforms{{"snow_height_map", &map_}, {"outside_coverage", static_cast<float>(whiteness_)}};
 }
 
 }  // namespace plume

@@ -7,30 +7,30 @@ namespace plume {
 
 class SnowCover;
 
-/// Keeps the `SnowShape` of a cover in GL.
+/// The GL meshes and height map of a snow cover's `SnowGeometry`, rebuilt when the depths change.
 class SnowSurface {
 public:
     explicit SnowSurface(double dusting);
 
-    /// Null is no snow at all. Returns whether that changes what is drawn.
+    /// Null means no snow. Returns whether what is drawn has changed.
     bool set(const SnowCover* cover);
 
     const gl::Mesh& blanket() const { return blanket_; }
     const gl::Mesh& caps() const { return caps_; }
     /// In metres.
     double deepest() const { return deepest_; }
-    /// Those of shaders/snow.glsl.
+    /// The uniforms of shaders/snow.glsl.
     gl::Uniforms uniforms() const;
 
 private:
     void clear();
 
     double dusting_;
-    std::vector<int64_t> depths_;  ///< Of the cover that is held; empty for none.
+    std::vector<int64_t> depths_;  ///< The cover's depths at the last update; empty for no cover.
     gl::Mesh blanket_, caps_;
     gl::Texture map_;
     gl::Uniforms placing_;
-    double whiteness_ = 0;  ///< Of the ground beyond the map.
+    double whiteness_ = 0;  ///< How white the ground outside the map is, from 0 to 1.
     double deepest_ = 0;
 };
 

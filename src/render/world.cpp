@@ -16,15 +16,15 @@ Vec3 mean_of_rows(const LinearImage& image, size_t first, size_t count) {
 
 Fields Hills::fields() {
     return {{"height", slot(height, {0, 45, "degrees"}), "About how far the furthest ridge rises over the horizon."},
-            {"color", slot(color), "Of the nearest ridge. Those behind it fade towards `horizon`."},
+            {"color", slot(color), "The colour of the nearest ridge. Those behind it fade towards `horizon`."},
             {"trees", slot(trees, {0, 45, "degrees"}), "The height of the firs along the nearest ridge."}};
 }
 
 Fields Sky::fields() {
-    return {{"zenith", slot(zenith), "Straight up."},
-            {"horizon", slot(horizon), "At the horizon and below."},
-            {"clouds", slot(clouds, share_limits), "The share of the sky that clouds cover."},
-            {"cloud_color", slot(cloud_color), "Of a cloud's bright side."},
+    return {{"zenith", slot(zenith), "The colour straight up."},
+            {"horizon", slot(horizon), "The colour at the horizon and below."},
+            {"clouds", slot(clouds, share_limits), "The fraction of the sky that clouds cover."},
+            {"cloud_color", slot(cloud_color), "The colour of a cloud's bright side."},
             {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
             {"hills", slot(hills), "Ridges along the horizon."},
             {"file", slot(file), "A panorama (equirectangular, -Z in the middle) in place of the gradient."}};
@@ -33,26 +33,26 @@ Fields Sky::fields() {
 Fields Ground::fields() {
     return Fields{{"height", slot(height, coordinate_limits), "World Y. To stop particles, add a `plane` collider."}} +
            surface.fields() +
-           Fields{{"file", slot(file), "A picture that is tiled over it, in place of `color`."},
-                  {"tile_size", slot(tile_size, length_limits), "The width of that picture."}};
+           Fields{{"file", slot(file), "An image that is tiled over it, in place of `color`."},
+                  {"tile_size", slot(tile_size, length_limits), "The width of one tile of that image."}};
 }
 
 Fields Prop::fields() {
     return typed_fields(geometry, Need::required) +
            Fields{{"material", slot(material, Need::optional), "What it is made of."},
-                  {"motion", slot(motion), "How it moves and turns. Constants simply place it."}};
+                  {"motion", slot(motion), "How it moves and rotates. Constant values simply position it."}};
 }
 
 Fields SnowLook::fields() {
-    return {{"color", slot(color), "The share of light that it reflects."},
+    return {{"color", slot(color), "The albedo: the fraction of light that it reflects."},
             {"dusting", slot(dusting, length_limits), "The depth at which it hides what it lies on."}};
 }
 
 Fields World::fields() {
-    return {{"background", slot(background), "What is seen where there is nothing, without a `sky`."},
+    return {{"background", slot(background), "The colour behind everything, when there is no `sky`."},
             {"sky", slot(sky), "A sky all round. It is only seen; `lights.sky` is its light."},
             {"ground", slot(ground), "Level ground to the horizon. It is only drawn."},
-            {"lights", slot(lights), "For geometry and `lit` particles."},
+            {"lights", slot(lights), "What lights geometry and `lit` particles."},
             {"haze", slot(haze), "Fades what is far away."},
             {"props", list_slot(props, 0, most_list_items), "Things that are drawn but not collided with."}};
 }

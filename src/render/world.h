@@ -54,6 +54,7 @@ struct SnowLook {
     Fields fields();
 };
 
+/// Everything that is seen besides the particles, and the lights.
 struct World {
     Color background{Vec3(0.0)};
     std::optional<Sky> sky;
@@ -61,15 +62,15 @@ struct World {
     Lights lights;
     std::optional<Haze> haze;
     std::vector<Prop> props;
-    std::optional<SnowLook> snow;  ///< No row: it comes with the scene's `snow`.
+    std::optional<SnowLook> snow;  ///< Not in `fields()`: it is read from the scene's `snow`.
 
     Fields fields();
     bool is_empty() const { return !sky && !ground && props.empty() && !snow; }
     /// Whether it is the same in every frame.
     bool is_still() const;
-    /// On average; 0 without a ground.
+    /// The mean over the ground; 0 without one.
     Vec3 ground_albedo() const;
-    /// From below.
+    /// The ambient light from below.
     Vec3 bounce_light() const;
     Vec3 haze_color() const;
 };

@@ -13,13 +13,13 @@ gl::Uniforms light_uniforms(const World& world) {
         colors.emplace_back(point.color.rgb * point.intensity, 0);
     }
     return {{"towards_sun", glm::vec3(lights.sun.towards())},
-            {"sun_light", glm::vec3(lights.sun.light())},
-            {"sky_light", glm::vec3(lights.sky.rgb)},
-            {"bounce_light", glm::vec3(world.bounce_light())},
+            {"sun_irradiance", glm::vec3(lights.sun.light())},
+            {"sky_irradiance", glm::vec3(lights.sky.rgb)},
+            {"bounce_irradiance", glm::vec3(world.bounce_light())},
             {"snow_color", glm::vec3(world.snow.value_or(SnowLook{}).color.rgb)},
-            {"lamp_count", static_cast<int>(places.size())},
-            {"lamp_places", places},
-            {"lamp_lights", colors},
+            {"point_light_count", static_cast<int>(places.size())},
+            {"point_light_positions", places},
+            {"point_light_intensities", colors},
             {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
 }
 
@@ -34,7 +34,7 @@ gl::Uniforms air_uniforms(const World& world) {
             {"hill_height", glm::radians(static_cast<float>(hills.height))},
             {"hill_color", glm::vec3(hills.color.rgb)},
             {"tree_height", glm::radians(static_cast<float>(hills.trees))},
-            {"haze_rate", world.haze ? static_cast<float>(1 / world.haze->distance) : 0.F},
+            {"haze_extinction", world.haze ? static_cast<float>(1 / world.haze->distance) : 0.F},
             {"haze_color", glm::vec3(world.haze_color())}};
 }
 

@@ -5,7 +5,7 @@
 
 namespace plume {
 
-/// The exposure, and the settings of the lights, the sky and the haze.
+/// The shader uniforms that never change in a scene: the exposure, the lights, the sky and the haze.
 gl::Uniforms world_uniforms(const Staging& staging);
 
 }  // namespace plume

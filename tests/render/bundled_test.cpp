@@ -9,7 +9,7 @@ namespace {
 
 class Bundled : public testing::TestWithParam<std::string> {};
 
-TEST_P(Bundled, IsTheSameOnAnyMachineAndInBothSplatters) {
+TEST_P(Bundled, IsTheSameOnAnyMachineAndInBothRasterizers) {
     LoadedScene loaded = load_scene(bundled_scene(GetParam()));
     EXPECT_THAT(loaded.warnings, testing::IsEmpty());
     Scene& scene = loaded.scene;

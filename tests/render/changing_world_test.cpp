@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "core/errors.h"
-#include "frames.h"
+#include "render/frames.h"
 #include "sim/snow/cover.h"
 #include "splat/view.h"
 
@@ -28,7 +28,7 @@ struct Living {
     Simulation simulation;
 };
 
-TEST(Orbit, TurnsTheKeyedPositionRoundTheVerticalThroughTheTarget) {
+TEST(Orbit, RotatesTheKeyedPositionAboutTheVerticalThroughTheTarget) {
     Camera camera = scene_of(R"({"camera": {"position": {"over": "time", "keys": [[0, [1, 5, 4]], [2, [1, 6, 7]]]},
                                             "target": [1, 0, 2], "orbit": {"period": 8}}})")
                         .camera;
@@ -39,7 +39,7 @@ TEST(Orbit, TurnsTheKeyedPositionRoundTheVerticalThroughTheTarget) {
     EXPECT_THROW(scene_of(R"({"camera": {"orbit": {"period": 0}}})"), InputError);
 }
 
-TEST(MovingCamera, SeesNearlyWhatAStillOneDoesWithEitherSplatter) {
+TEST(MovingCamera, NearlyMatchesAStaticOneWithEitherRasterizer) {
     Scene scene = everything();
     const Image still = render(scene, Splatter::cpu, 15);
     scene.camera.orbit = Orbit{1e6};
@@ -68,7 +68,7 @@ TEST(MovingCamera, SeesASphereFromOutsideAndFromInside) {
     }
 }
 
-TEST(LivingRenderer, TakesAnotherCameraAndComesBackToTheSamePixels) {
+TEST(ReusedRenderer, ReproducesItsPixelsAfterAnotherCamera) {
     Scene scene = everything();
     const Camera first = scene.camera;
     const Image expected = render(scene, Splatter::cpu, 15);
@@ -87,7 +87,7 @@ TEST(LivingRenderer, TakesAnotherCameraAndComesBackToTheSamePixels) {
     EXPECT_TRUE(living.frame(15).rgba == expected.rgba);
 }
 
-TEST(MovingProp, TakesItsShadowAlongAndLeavesThatOfAStillOne) {
+TEST(MovingProp, MovesItsShadowAndLeavesThatOfAStaticProp) {
     const Scene scene = from_above(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0},
         "lights": {"sun": {"direction": [1, 1, 0], "intensity": 1}, "sky": [0, 0, 0]}, "props": [
         {"type": "plane", "center": [10, 20, 20], "size": [8, 8]},
@@ -100,7 +100,7 @@ TEST(MovingProp, TakesItsShadowAlongAndLeavesThatOfAStillOne) {
     EXPECT_TRUE(render(scene, Splatter::cpu, 28, 3).rgba == image.rgba);
 }
 
-TEST(MovingProp, CarriesItsPatternAndIsPlacedByConstants) {
+TEST(MovingProp, CarriesItsMottleAndIsPositionedByConstants) {
     const auto slab = [](const std::string& motion) {
         return from_above(
             R"("world": {"lights": {"sun": {"intensity": 0}, "sky": [1, 1, 1]}, "props": [{"type": "plane",
@@ -150,7 +150,7 @@ TEST(SnowInTheWorld, LeavesTheShelteredGroundDarkAndCanBeHidden) {
     EXPECT_TRUE(living.frame(30).rgba == image.rgba);
 }
 
-TEST(SnowInAScene, NamesWhatDoesNotSuitItsCells) {
+TEST(SnowInAScene, NamesAFieldThatIsTooLargeForItsCells) {
     for (const char* field : {"spread", "flake_volume"}) {
         EXPECT_THAT([&] { scene_of(fmt::format(R"({{"snow": {{"{}": 100}}}})", field)); },
                     testing::ThrowsMessage<InputError>(testing::HasSubstr(fmt::format("snow.{}", field))));

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Whole frames, from a scene's text through OpenGL to sRGB pixels.
+/// Test helpers that render whole frames, from a scene's text through OpenGL to sRGB pixels.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -20,7 +20,7 @@ inline Scene scene_of(const std::string& text) {
     return load_scene({"test.json", text}).scene;
 }
 
-/// 64 pixels square and 64 metres wide, without dither.
+/// An orthographic view, 64 pixels square and 64 metres wide, without dither.
 inline Scene flat_scene(const std::string& members, const std::string& from = "[0, 0, 100]") {
     Scene scene = scene_of(fmt::format(
         R"({{"output": {{"size": [64, 64]}}, "camera": {{"position": {}, "target": [0, 0, 0], "ortho_height": 64}}, {}}})",
@@ -37,7 +37,7 @@ inline Scene everything() {
     return load_scene(find_scene(folder / "everything.json")).scene;
 }
 
-/// The last of the frames from `first` on.
+/// Renders `count` frames from `first` on, and returns the last.
 inline Image render(const Scene& scene, Splatter splatter = Splatter::cpu, int64_t first = 0, int64_t count = 1) {
     const gl::Context context;
     Renderer renderer(staging_of(scene), splatter);

@@ -1,6 +1,6 @@
-/// Transparent frames, holdouts, and the forms with more than 8 bits.
+/// Transparent frames, holdouts, and the pixel formats with more than 8 bits.
 
-#include "frames.h"
+#include "render/frames.h"
 
 namespace plume {
 namespace {
@@ -28,7 +28,7 @@ Scene smoke_and_fire() {
         {"bursts": [{"count": 1}], "size": 20, "position": [8, 0, 1], "color": [4, 1, 0.1], "draw": {"blend": "add"}}])");
 }
 
-TEST(Alpha, EachKindLaidOverBlackIsTheRenderOnBlack) {
+TEST(Alpha, EachModeCompositedOverBlackIsTheRenderOnBlack) {
     for (const Splatter splatter : splatters) {
         Scene scene = smoke_and_fire();
         const Image on_black = render(scene, splatter);
@@ -76,7 +76,7 @@ TEST(Alpha, ForSrgbBlendingIsRightOverWhiteToo) {
 }
 
 TEST(Alpha, SolidsAndTheGroundAreDrawnHiddenOrHoldouts) {
-    // From above: a box on the left, a veil under it and above the ground, and a veil under the ground.
+    // From above: a box on the left, a translucent sheet between it and the ground, and another under the ground.
     Scene scene =
         from_above(R"("world": {"ground": {}, "props": [{"type": "box", "center": [-16, 9, 0], "size": [16, 2, 16]}]},
         "emitters": [{"bursts": [{"count": 1}], "size": 99, "position": [0, 5, 0], "alpha": 0.25, "draw": {"texture": "square"}},
@@ -113,7 +113,7 @@ TEST(Alpha, SolidsAndTheGroundAreDrawnHiddenOrHoldouts) {
     }
 }
 
-TEST(Forms, LightIsExposedButNotToneMappedAndWordsHaveTheExactCurve) {
+TEST(PixelFormats, FloatIsExposedButNotToneMappedAnd16BitHasTheExactSrgbCurve) {
     Scene scene = flat_scene(R"("post": {"exposure": 1}, "emitters": [{"bursts": [{"count": 1}], "size": 20,
         "color": [7.5, 0.25, 0.015625], "alpha": 0.5, "draw": {"texture": "square"}}])");
     const size_t middle = 32 * 64 + 32;

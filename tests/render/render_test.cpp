@@ -1,9 +1,9 @@
-/// The finish, a still world, and splats in it.
+/// Post-processing, a static world, and splats in it.
 
 #include <numbers>
 
 #include "core/instruction_set.h"
-#include "frames.h"
+#include "render/frames.h"
 #include "media/picture.h"
 #include "media/png.h"
 #include "render/shaders.h"
@@ -23,13 +23,13 @@ PictureFile quarters() {
     return {"quarters.png", image};
 }
 
-TEST(Shaders, EachLinksWithNoneAndWithAllOfItsSwitches) {
+TEST(Shaders, EachLinksWithNoneAndWithAllOfItsDefines) {
     const gl::Context context;
     for (const auto& [name, text] : shader_files()) {
         if (!name.ends_with(".frag")) continue;
         const char* vertex = name == "splat.frag"                           ? "splat.vert"
-                             : text.find("point.glsl") != std::string::npos ? "geometry.vert"
-                                                                            : "screen.vert";
+                             : text.find("surface.glsl") != std::string::npos ? "geometry.vert"
+                                                                            : "fullscreen.vert";
         Switches all;
         for (size_t at = text.find("#ifdef "); at != std::string::npos; at = text.find("#ifdef ", at + 1)) {
             all.push_back({text.substr(at + 7, text.find('\n', at) - at - 7), true});
@@ -39,7 +39,7 @@ TEST(Shaders, EachLinksWithNoneAndWithAllOfItsSwitches) {
     }
 }
 
-TEST(Finish, EverySrgbLevelComesOutAsItWentIn) {
+TEST(Post, EverySrgbLevelComesOutAsItWentIn) {
     Scene scene = flat_scene(R"("emitters": [])");
     for (int level = 0; level < 256; ++level) {
         const Vec3 place(level % 16 * 4 - 30, 30 - level / 16 * 4, 0);
@@ -55,7 +55,7 @@ TEST(Finish, EverySrgbLevelComesOutAsItWentIn) {
     }
 }
 
-TEST(Finish, DitherGivesAColourBetweenTwoLevelsOnAverageAndChangesWithTheFrame) {
+TEST(Post, DitherGivesAColourBetweenTwoLevelsOnAverageAndChangesWithTheFrame) {
     Scene scene = flat_scene(R"("post": {})");
     scene.post.dither = true;
     scene.world.background = {Vec3(srgb_to_linear(40.4 / 255))};
@@ -64,7 +64,7 @@ TEST(Finish, DitherGivesAColourBetweenTwoLevelsOnAverageAndChangesWithTheFrame) 
     EXPECT_NE(image.rgba, render(scene, Splatter::cpu, 1).rgba);
 }
 
-TEST(Finish, BloomSpreadsLightAndKeepsIt) {
+TEST(Post, BloomSpreadsLightAndKeepsIt) {
     Scene scene = flat_scene(R"("emitters": [)" + one_particle(R"("size": 8, "draw": {"texture": "square"})") + "]");
     scene.output.size = {512, 512};
     for (const double bloom : {0.3, 1.0}) {
@@ -75,7 +75,7 @@ TEST(Finish, BloomSpreadsLightAndKeepsIt) {
     }
 }
 
-TEST(Finish, BloomKeepsASparksLightWhereverItIsInAFrameOfAnySize) {
+TEST(Post, BloomKeepsASparksLightWhereverItIsInAFrameOfAnySize) {
     Scene scene = flat_scene(R"("post": {"bloom": 1}, "emitters": [)" +
                              one_particle(R"("size": 2, "color": [60, 0, 0], "draw": {"texture": "square"})") + "]");
     for (const Size size : {Size{320, 180}, Size{161, 97}}) {
@@ -88,7 +88,7 @@ TEST(Finish, BloomKeepsASparksLightWhereverItIsInAFrameOfAnySize) {
     }
 }
 
-TEST(Finish, ExposureBringsBackLightBeyondHalfFloats) {
+TEST(Post, ExposureBringsBackLightBeyondHalfFloats) {
     for (const std::string world :
          {R"({"background": [524288, 0, 0]})",
           R"({"ground": {"color": [0.5, 0.5, 0.5], "mottle": 0}, "lights": {"sky": [1e6, 0, 0]}})"}) {
@@ -97,7 +97,7 @@ TEST(Finish, ExposureBringsBackLightBeyondHalfFloats) {
     }
 }
 
-TEST(Finish, FilmicKeepsMidGreyAndTheHueOfFire) {
+TEST(Post, FilmicKeepsMidGreyAndTheHueOfFire) {
     Scene scene =
         flat_scene(R"("post": {"tonemap": "filmic", "exposure": 1}, "world": {"background": [0.09, 0.09, 0.09]})");
     EXPECT_NEAR(red_at(render(scene), 5, 5), 0.18, 0.005);
@@ -108,7 +108,7 @@ TEST(Finish, FilmicKeepsMidGreyAndTheHueOfFire) {
     EXPECT_GT(fire.g, fire.b + 50);
 }
 
-TEST(World, AMatteSurfaceFollowsLambertAndALampTheInverseSquare) {
+TEST(World, AMatteSurfaceFollowsLambertAndAPointLightTheInverseSquare) {
     const Scene scene = from_above(R"("world": {"ground": {"color": [0.5, 0.5, 0.5], "mottle": 0}, "lights": {
         "sun": {"direction": [3, 4, 0], "intensity": 0.5}, "sky": [0.2, 0.2, 0.2],
         "points": [{"position": [0.5, 4, 0.5], "intensity": 16, "radius": 0.01}]}})");
@@ -143,7 +143,7 @@ TEST(World, HazeFollowsTheDistance) {
     EXPECT_NEAR(red_at(image, 20, 20), 1 - std::exp(-2), 0.01);
 }
 
-TEST(World, PicturesAreUprightOnTheSkyAndTheGround) {
+TEST(World, ImagesAreUprightOnTheSkyAndTheGround) {
     Scene scene = from_above(
         R"("world": {"ground": {"mottle": 0, "tile_size": 64}, "lights": {"sun": {"intensity": 0}, "sky": [1, 1, 1]}})");
     scene.world.ground->file = quarters();
@@ -201,7 +201,7 @@ TEST(SplatsInTheWorld, SmokeShadesTheGroundByBeerLambert) {
     }
 }
 
-TEST(SplatsInTheWorld, FireLightsTheGroundWithWhatItShines) {
+TEST(SplatsInTheWorld, FireLightsTheGroundByItsRadiance) {
     const Scene scene =
         from_above(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0},
         "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]}}, "emitters": [)" +
@@ -217,7 +217,7 @@ TEST(SplatsInTheWorld, FireLightsTheGroundWithWhatItShines) {
     }
 }
 
-TEST(Splatters, AgreeWithinTwoLevels) {
+TEST(Rasterizers, AgreeWithinTwoLevels) {
     Scene scene = everything();
     std::get<Sprite>(scene.emitters.back().look.draw).texture = TextureFile{quarters(), 2, 1};
     EXPECT_LT(rms_difference(render(scene, Splatter::cpu, 15), render(scene, Splatter::gl, 15)), 2);

@@ -5,8 +5,9 @@
 namespace plume {
 namespace {
 
-/// The smallest level has about this many rows, and the glow is the mean of at most so many levels.
+/// The smallest level has about this many rows.
 constexpr int fewest_rows = 6;
+/// The result is the mean of at most this many of the coarsest levels.
 constexpr size_t most_widths = 5;
 
 Size shrunk_by(Size size, int factor) {
@@ -16,11 +17,11 @@ Size shrunk_by(Size size, int factor) {
 }  // namespace
 
 Bloom::Bloom(Size frame)
-    : down_(load_program("screen.vert", "bloom_down.frag")), up_(load_program("screen.vert", "bloom_up.frag")) {
+    : down_(load_program("fullscreen.vert", "bloom_down.frag")), up_(load_program("fullscreen.vert", "bloom_up.frag")) {
     for (Size size = shrunk_by(frame, 4);; size = shrunk_by(size, 2)) {
         shrunk_.emplace_back(size, gl::Format::rgba16f, gl::Sampling::linear);
         if (size.height < fewest_rows * 3 / 2) break;
-        // The finest level is only a step on the way down.
+        // The finest level is only an intermediate of the downsampling.
         if (shrunk_.size() > 1) mixed_.emplace_back(size, gl::Format::rgba16f, gl::Sampling::linear);
     }
 }
@@ -36,9 +37,9 @@ gl::Uniforms Bloom::blur(const gl::Texture& frame) const {
     for (size_t level = mixed_.size(); level-- > 0;) {
         const size_t widths = mixed_.size() - level + 1;
         const float own_share = widths <= most_widths ? 1.F / static_cast<float>(widths) : 0.F;
-        draw(mixed_[level], up_, 0.5F, {{"own", &shrunk_[level + 1].texture}, {"own_share", own_share}});
+        draw(mixed_[level], up_, 0.5F, {{"current_level", &shrunk_[level + 1].texture}, {"level_weight", own_share}});
     }
-    return {{"glow", source}, {"glow_per_pixel", source->pixel_size() / (shrunk_.size() > 1 ? 8.F : 4.F)}};
+    return {{"bloom_texture", source}, {"bloom_uv_per_pixel", source->pixel_size() / (shrunk_.size() > 1 ? 8.F : 4.F)}};
 }
 
 }  // namespace plume

@@ -6,13 +6,13 @@
 
 namespace plume {
 
-/// Blurs a frame by the mean of several widths, each twice the last, at an eighth of its resolution and below.
-/// The widths are shares of the frame, so the glow looks the same at any size.
+/// A bloom pyramid: the mean of several blurs, each twice as wide as the last, at an eighth of the frame's resolution
+/// and below. The widths are fractions of the frame, so the glow looks the same at any size.
 class Bloom {
 public:
     explicit Bloom(Size frame);
 
-    /// `frame` is sampled linearly. Gives the uniforms by which shaders/finish.frag reads the glow.
+    /// `frame` must filter linearly. Returns the uniforms by which shaders/post.frag samples the result.
     gl::Uniforms blur(const gl::Texture& frame) const;
 
 private:

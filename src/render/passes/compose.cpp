@@ -11,14 +11,14 @@ gl::Uniforms fire_uniforms(std::span<const Lamp> fires) {
         places.emplace_back(fire.position, fire.radius * fire.radius);
         lights.emplace_back(fire.intensity, 0);
     }
-    return {{"fire_count", static_cast<int>(fires.size())}, {"fire_places", places}, {"fire_lights", lights}};
+    return {{"fire_count", static_cast<int>(fires.size())}, {"fire_positions", places}, {"fire_intensities", lights}};
 }
 
 }  // namespace
 
 ComposePass::ComposePass(const Staging& staging)
     : background_(staging.background()),
-      program_(load_program("screen.vert", "compose.frag", {{"WORLD", staging.has_world()}})),
+      program_(load_program("fullscreen.vert", "composite.frag", {{"WORLD", staging.has_world()}})),
       frame_(staging.size, gl::Format::rgba16f, gl::Sampling::linear) {}
 
 const gl::Texture& ComposePass::draw(const gl::Texture& splats, const gl::Uniforms& world,
@@ -31,11 +31,11 @@ const gl::Texture& ComposePass::draw(const gl::Texture& splats, const gl::Unifor
     const auto volume = gl::Texture::volume({lattice.count.x, lattice.count.z, lattice.count.y}, shadow.sun_depth);
     const gl::Uniforms own{{"splats", &splats},
                            {"background", background_},
-                           {"smoke_depth", &volume},
-                           {"smoke_low", glm::vec3(lattice.origin())},
-                           {"smoke_high", glm::vec3(lattice.origin() + Vec3(lattice.count - 1) * lattice.cell)},
-                           {"smoke_cell", static_cast<float>(lattice.cell)},
-                           {"smoke_multiple", static_cast<float>(shadow.multiple)},
+                           {"smoke_optical_depth", &volume},
+                           {"smoke_min", glm::vec3(lattice.origin())},
+                           {"smoke_max", glm::vec3(lattice.origin() + Vec3(lattice.count - 1) * lattice.cell)},
+                           {"smoke_cell_size", static_cast<float>(lattice.cell)},
+                           {"multiple_scattering", static_cast<float>(shadow.multiple)},
                            {"towards_sun", glm::vec3(shadow.towards_sun)}};
     gl::draw(
         {frame_.target, program_, screen_, own + world + camera_uniforms(light.view) + fire_uniforms(light.fires)});

@@ -6,12 +6,12 @@
 
 namespace plume {
 
-/// Lights the world for a frame and lays a layer of splats over it, in GL.
+/// Deferred lighting in GL: adds a frame's firelight and smoke shadow to the G-buffer, and blends the splats over it.
 class ComposePass {
 public:
     explicit ComposePass(const Staging& staging);
 
-    /// `world` names the textures of `WorldLayers`, unless the world is empty.
+    /// `gbuffer_uniforms` binds the textures of the `GBuffer`, and is empty if there is no world.
     const gl::Texture& draw(const gl::Texture& splats, const gl::Uniforms& world, const WorldLight& light) const;
 
 private:

@@ -13,8 +13,8 @@ Switches finish_switches(const Staging& staging, gl::Format format) {
     const bool is_transparent = staging.matte.has_value();
     return {{"BLOOM", staging.post.bloom > 0},
             {"FILMIC", staging.post.tonemap == Tonemap::filmic},
-            {"DEEP", format == gl::Format::rgba16},
-            {"LIGHT", format == gl::Format::rgba32f},
+            {"EXACT_SRGB", format == gl::Format::rgba16},
+            {"LINEAR_OUTPUT", format == gl::Format::rgba32f},
             {"MATTE", is_transparent},
             {"MATTE_WORLD", is_transparent && staging.has_world()},
             {"STRAIGHT", is_transparent && staging.alpha == Alpha::straight},
@@ -26,7 +26,7 @@ Switches finish_switches(const Staging& staging, gl::Format format) {
 FinishPass::Form::Form(const Staging& staging, gl::Format format, bool buffered)
     : levels(format == gl::Format::rgba8 ? 255 : 65535),
       pixels(staging.size, format),
-      program(load_program("screen.vert", "finish.frag", finish_switches(staging, format))),
+      program(load_program("fullscreen.vert", "post.frag", finish_switches(staging, format))),
       readback(pixels.target, format, buffered) {}
 
 FinishPass::FinishPass(const Staging& staging, FrameForms forms, bool buffered)
@@ -41,12 +41,12 @@ void FinishPass::draw(const gl::Texture& frame, const WorldLayers* world, int64_
     gl::Uniforms uniforms{{"frame", &frame},
                           {"bloom", static_cast<float>(post_.bloom)},
                           {"dither_phase", static_cast<float>(glm::fract(0.6180339887 * static_cast<double>(number)))}};
-    if (world != nullptr) uniforms.push_back({"steady", &world->steady});
+    if (world != nullptr) uniforms.push_back({"static_light", &world->steady});
     if (bloom_) uniforms = uniforms + bloom_->blur(frame);
     for (std::optional<Form>* each : {&bytes_, &words_, &light_}) {
         if (!*each) continue;
         Form& form = **each;
-        const gl::Uniforms own{{"levels", form.levels}, {"dither", post_.dither ? dither_levels / form.levels : 0.F}};
+        const gl::Uniforms own{{"max_level", form.levels}, {"dither", post_.dither ? dither_levels / form.levels : 0.F}};
         gl::draw({form.pixels.target, form.program, screen_, uniforms + own});
         form.readback.start();
     }

@@ -9,23 +9,24 @@ namespace plume {
 
 struct WorldLayers;
 
-/// Turns a frame's light into the forms that are wanted, and reads them back.
+/// Post-processes a frame's linear radiance into each requested pixel format, and reads the results back.
 class FinishPass {
 public:
-    /// `buffered` is as for gl::Readback.
+    /// `use_pbos` is as for gl::Readback.
     FinishPass(const Staging& staging, FrameForms forms, bool buffered);
 
-    /// `world` is null if there is none. `number` varies the dither.
+    /// `gbuffer` is null if there is no world. `frame_number` varies the dither.
     void draw(const gl::Texture& frame, const WorldLayers* world, int64_t number);
-    /// The oldest that is drawn and not yet read.
+    /// Waits for the oldest frame that was drawn and not yet read.
     void read(Frame& frame);
     size_t frames_in_flight() const { return gl::Readback::frames_in_flight(buffered_); }
 
 private:
+    /// The GL objects for one pixel format.
     struct Form {
         Form(const Staging& staging, gl::Format format, bool buffered);
 
-        float levels;  ///< Above black.
+        float levels;  ///< The code value of white.
         gl::Surface pixels;
         gl::Program program;
         gl::Readback readback;

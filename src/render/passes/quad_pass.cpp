@@ -18,7 +18,7 @@ struct Quad {
 class QuadPass final : public SplatPass {
 public:
     QuadPass(const Staging& staging, const Atlas& atlas)
-        // Half floats would stall under thousands of faint layers.
+        // 32-bit floats, since thousands of faint splats would each round to nothing in a half-float sum.
         : layer_(staging.size, gl::Format::rgba32f),
           program_(load_program("splat.vert", "splat.frag",
                                 {{"TEXTURES", !atlas.words().empty()}, {"WORLD", staging.has_world()}})),
@@ -28,7 +28,7 @@ public:
     }
 
     void set_world(const WorldLayers& world) override {
-        world_ = {{"steady", &world.steady}, {"sunlit", &world.sunlit}, {"albedo", &world.albedo},
+        world_ = {{"static_light", &world.steady}, {"sun_light", &world.sunlit}, {"albedo", &world.albedo},
                   {"normal", &world.normal}, {"depths", &world.depths}, {"glass", &world.glass}};
     }
 

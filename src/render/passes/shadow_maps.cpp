@@ -8,11 +8,11 @@
 namespace plume {
 namespace {
 
-/// For each sample, as in shaders/shadows.glsl.
+/// Light samples for each sample of the world. shaders/shadows.glsl must agree.
 constexpr int sky_beams = 4;
 constexpr int hearth_sparks = 2;
 
-/// Points that cover the unit circle evenly, however many are taken.
+/// Points a golden angle apart, which cover the unit circle evenly however many are taken.
 Vec2 golden_turn(int index) {
     const double turns = 0.3819660113 * index;
     return {portable::cos_turns(turns), portable::sin_turns(turns)};
@@ -30,7 +30,7 @@ std::vector<glm::vec4> sun_directions(const Sun& sun, int count) {
     return directions;
 }
 
-/// Even over the upper hemisphere, and so that each sample's beams run from low to high.
+/// Uniform over the upper hemisphere, and stratified so that each world sample gets directions from low to high.
 std::vector<glm::vec4> sky_directions(int sample_count) {
     std::vector<glm::vec4> directions;
     for (int index = 0; index < sample_count * sky_beams; ++index) {
@@ -42,7 +42,7 @@ std::vector<glm::vec4> sky_directions(int sample_count) {
     return directions;
 }
 
-/// Points of an upright spindle, like a flame.
+/// Points on an upright ellipsoid, like a flame. w is the near plane of each point's cube map.
 std::vector<glm::vec4> sparks_of(const std::optional<Hearth>& hearth, int count) {
     std::vector<glm::vec4> sparks;
     for (int index = 0; hearth && index < count; ++index) {
@@ -75,7 +75,7 @@ double enclosing_radius(const Bounds& box) {
     return 0.51 * glm::length(box.size());
 }
 
-/// Parallel light. `sky_reaches` in shaders/shadows.glsl works out the same views.
+/// Orthographic projections. `sky_shadow_test` in shaders/shadows.glsl derives the same ones.
 std::vector<glm::mat4> beam_views(const std::vector<glm::vec4>& directions, const Bounds& region,
                                   const Bounds& solids) {
     const auto row = [](const Vec3& axis, const Bounds& box) {
@@ -96,7 +96,7 @@ gl::Texture depth_array(int side, size_t layers) {
                               gl::Sampling::shadow);
 }
 
-/// The part of `solids` that is within `seen`, or else the part nearest to it.
+/// The part of `casters` that is within `visible`, or else the part nearest to it.
 Bounds part_within(const Bounds& solids, const Bounds& seen) {
     const Vec3 center = glm::clamp(seen.center(), solids.low, solids.high);
     return {glm::max(solids.low, center - 0.5 * seen.size()), glm::min(solids.high, center + 0.5 * seen.size())};
@@ -159,17 +159,17 @@ gl::Uniforms ShadowMaps::uniforms(const glm::ivec4& samples) const {
     };
     const std::vector<glm::mat4>& sun = sun_.to_clip;
     const double radius = enclosing_radius(region_);
-    return {{"sample_numbers", glm::vec4(samples)},
-            {"shaded_region", glm::vec4(region_.center(), 1 / radius)},
-            {"casting_region", glm::vec4(solids_.center(), 1 / enclosing_radius(solids_))},
+    return {{"sample_indices", glm::vec4(samples)},
+            {"receiver_sphere", glm::vec4(region_.center(), 1 / radius)},
+            {"caster_sphere", glm::vec4(solids_.center(), 1 / enclosing_radius(solids_))},
             {"sun_maps", &sun_.maps},
-            {"sun_beams", std::vector{sun[samples[0]], sun[samples[1]], sun[samples[2]], sun[samples[3]]}},
-            {"sun_texel", static_cast<float>(2 * radius / sun_.maps.size().width)},
+            {"sun_matrices", std::vector{sun[samples[0]], sun[samples[1]], sun[samples[2]], sun[samples[3]]}},
+            {"sun_texel_size", static_cast<float>(2 * radius / sun_.maps.size().width)},
             {"sky_maps", &sky_.maps},
             {"sky_directions", columns(sky_directions_, sky_beams)},
-            {"sky_texel", static_cast<float>(2 * radius / sky_.maps.size().width)},
+            {"sky_texel_size", static_cast<float>(2 * radius / sky_.maps.size().width)},
             {"hearth_maps", &hearth_.maps},
-            {"hearth_sparks", columns(sparks_, hearth_sparks)}};
+            {"hearth_points", columns(sparks_, hearth_sparks)}};
 }
 
 }  // namespace plume

@@ -11,21 +11,21 @@ namespace {
 
 Switches sky_switches(const World& world) {
     if (!world.sky) return {};
-    return {{"PICTURE", world.sky->file.has_value()},
+    return {{"TEXTURED", world.sky->file.has_value()},
             {"STARS", world.sky->stars > 0},
             {"HORIZON", world.ground || world.sky->hills},
             {"CLOUDS", world.sky->clouds > 0},
             {"HAZE", world.haze && !world.sky->hills}};
 }
 
-/// The Y of the direction in which a pixel sees the sky, as in shaders/sky_view.glsl. `aside` is from the middle.
+/// The Y of a pixel's direction into the sky, as in shaders/sky_view.glsl. `offset_x` is from the frame's centre.
 double sky_rise(const View& view, double aside, double row) {
     const double focus = view.perspective ? view.focal_length : 1.375 * view.size.height;
     return glm::normalize(view.right * aside + view.down * (row - 0.5 * view.size.height) + view.forward * focus).y;
 }
 
-/// The first row with a pixel that looks lower than `rise`, or the height. The camera never rolls, so a row's extremes
-/// are at its middle and its ends.
+/// The first row with a pixel that looks lower than `direction_y`, or else the frame's height. The camera never
+/// rolls, so a row's extremes are at its middle and its ends.
 int first_row_below(const View& view, double rise) {
     int row = 0;
     while (row < view.size.height && sky_rise(view, 0, row) >= rise &&
@@ -35,7 +35,7 @@ int first_row_below(const View& view, double rise) {
     return row;
 }
 
-/// Up to where the ground hides the sky. It is not quite endless, so from high up it ends a little below the horizon.
+/// The rows above where the ground hides the sky. Its mesh is finite, so from high up it ends just below the horizon.
 int rows_of_sky(const View& view, std::optional<double> ground_height) {
     if (!ground_height || !view.perspective || view.eye.y - *ground_height < 4 * view.near_depth()) {
         return view.size.height;
@@ -48,16 +48,16 @@ int rows_of_sky(const View& view, std::optional<double> ground_height) {
 
 SkyPass::SkyPass(const Staging& staging)
     : settings_(world_uniforms(staging)),
-      program_(load_program("screen.vert", "sky.frag", sky_switches(staging.world), settings_)),
+      program_(load_program("fullscreen.vert", "sky.frag", sky_switches(staging.world), settings_)),
       sky_(staging.size, gl::Format::rgba16f) {
     sky_.target.clear_colors(glm::vec4(0));
     if (staging.world.ground) ground_height_ = staging.world.ground->height;
     if (!staging.world.sky) return;
     const Sky& sky = *staging.world.sky;
-    if (sky.file) settings_.push_back({"sky_picture", &picture_.emplace(gl::Texture::picture(*sky.file->image))});
-    if (sky.clouds > 0) clouds_program_ = load_program("screen.vert", "clouds.frag", {}, settings_);
+    if (sky.file) settings_.push_back({"panorama", &picture_.emplace(gl::Texture::picture(*sky.file->image))});
+    if (sky.clouds > 0) clouds_program_ = load_program("fullscreen.vert", "clouds.frag", {}, settings_);
     if (!sky.hills) return;
-    hills_program_ = load_program("screen.vert", "hills.frag", {}, settings_);
+    hills_program_ = load_program("fullscreen.vert", "hills.frag", {}, settings_);
     highest_hill_ = 1.3 * glm::radians(sky.hills->height + sky.hills->trees);
 }
 
@@ -69,7 +69,7 @@ void SkyPass::draw_clouds(const gl::Uniforms& uniforms, gl::Rows rows, bool fine
     gl::draw({.target = clouds_->target,
               .program = *clouds_program_,
               .mesh = screen_,
-              .uniforms = uniforms + gl::Uniforms{{"pixel_span", span}},
+              .uniforms = uniforms + gl::Uniforms{{"pixel_scale", span}},
               .rows = gl::Rows{0, fine ? rows.end + 1 : rows.end / 2 + 2}});
 }
 

@@ -14,14 +14,15 @@ public:
     SkyPass& operator=(const SkyPass&) = delete;
     ~SkyPass() = default;
 
-    /// Exposed. Rows that the ground hides are left out, and unless it is `fine` the clouds have half the resolution.
+    /// Returns exposed radiance. Rows that the ground hides are skipped. The clouds have half the resolution unless
+    /// `full_resolution` is set.
     const gl::Texture& draw(const View& view, bool fine);
 
 private:
     void draw_clouds(const gl::Uniforms& uniforms, gl::Rows rows, bool fine);
 
     std::optional<double> ground_height_;
-    double highest_hill_ = 0;  ///< The Y of the direction to it.
+    double highest_hill_ = 0;  ///< An upper bound on the Y of a unit direction that sees a hill.
     std::optional<gl::Texture> picture_;
     gl::Uniforms settings_;
     gl::Mesh screen_ = gl::Mesh::screen();
@@ -29,7 +30,7 @@ private:
     std::optional<gl::Program> clouds_program_, hills_program_;
     std::optional<gl::Surface> clouds_;
     gl::Surface sky_;
-    std::optional<std::pair<View, bool>> drawn_;
+    std::optional<std::pair<View, bool>> drawn_;  ///< The arguments of the last `draw`.
 };
 
 }  // namespace plume

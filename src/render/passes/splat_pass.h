@@ -11,20 +11,20 @@ struct Staging;
 struct WorldLayers;
 struct WorldLight;
 
-/// Lays a frame's splats over the world, which takes the light of its fires and the shadow of its smoke.
+/// Lights the G-buffer with a frame's fires and smoke shadow, and blends the frame's splats over it.
 class SplatPass {
 public:
     virtual ~SplatPass() = default;
 
-    /// Call it whenever the world has been drawn anew. The layers must stay alive.
+    /// Call it whenever the G-buffer has been redrawn. The G-buffer must stay alive.
     virtual void set_world(const WorldLayers& world) = 0;
-    /// The frame's exposed light in half floats, and in the alpha the share of the world that shows.
+    /// Returns the frame's exposed radiance in half floats, with the splats' transmittance in alpha.
     virtual const gl::Texture& draw(const Splats& splats, const WorldLight& light) = 0;
 };
 
-/// The tile splatter, and an upload.
+/// Downloads the G-buffer, runs the CPU's `TileRasterizer`, and uploads the result.
 std::unique_ptr<SplatPass> make_tile_pass(const Staging& staging, const Atlas& atlas);
-/// Instanced quads.
+/// Draws instanced quads, then runs a `CompositePass`.
 std::unique_ptr<SplatPass> make_quad_pass(const Staging& staging, const Atlas& atlas);
 
 }  // namespace plume

@@ -6,35 +6,35 @@ namespace plume {
 
 enum class WorldQuality {
     draft,  ///< One sample in each pixel.
-    quick,  ///< Shaded once in each pixel, with `quick_samples` for the edges and the shadows.
-    fine,   ///< The sum of `fine_samples` whole pictures.
+    quick,  ///< MSAA: shaded once in each pixel, with `msaa_samples` for edges and shadows.
+    fine,  ///< The mean of `ssaa_samples` jittered passes.
 };
 
-/// As in shaders/resolve.frag and shaders/shadows.glsl.
+/// shaders/resolve.frag and shaders/shadows.glsl assume this count.
 inline constexpr int quick_samples = 4;
 inline constexpr int fine_samples = 8;
 
-/// How the world is drawn, and which layers are filled besides `steady` and `depths`.
+/// How the G-buffer is drawn, and which channels are filled besides `static_light` and `depths`.
 struct WorldRecipe {
     WorldQuality quality = WorldQuality::fine;
-    bool smoke = true;  ///< `sunlit`
-    bool fire = true;   ///< `albedo` and `normal`
-    bool glass = true;
+    bool smoke = true;  ///< Fills `sun_light`.
+    bool fire = true;  ///< Fills `albedo` and `normal`.
+    bool glass = true;  ///< Fills `glass`.
 
     bool operator==(const WorldRecipe&) const = default;
 };
 
-/// The world as one view sees it, split so that a frame can light it with its own fire and shade it with its own
-/// smoke. shaders/resolve.frag fills them.
+/// The world as one view sees it, split into channels so that each frame can add its own firelight and smoke shadow.
+/// shaders/resolve.frag fills them, and says what each holds.
 struct WorldLayers {
     explicit WorldLayers(Size size);
 
-    /// Draws into those of the recipe. The rest keep what they had, which is finite.
+    /// Attaches the channels that `config` enables. The rest keep their old values, which are always finite.
     gl::Target target() const;
 
     WorldRecipe recipe;
     gl::Texture steady, sunlit, albedo, normal;
-    gl::Texture depths, glass;  ///< What stands in the way of splats.
+    gl::Texture depths, glass;  ///< What occludes or dims the splats.
 };
 
 }  // namespace plume

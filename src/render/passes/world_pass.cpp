@@ -11,10 +11,10 @@ namespace {
 
 using Role = Geometry::Role;
 
-/// Their samples take 1 GiB in one texture, which is as much as drivers can be relied on to hold.
+/// At this size the samples take 1 GiB in one texture, which is as much as drivers can be relied on to allocate.
 constexpr size_t most_multisampled_pixels = 1 << 24;
 
-/// In degrees. The shadows of a sun this wide are blurred enough to be shared between pixels.
+/// The shadows of a sun at least this wide are blurred enough to be averaged over a 2 × 2 quad of pixels.
 constexpr double soft_sun = 8;
 
 /// In pixels. The samples lie on a rank-1 lattice, so no two share a row or a column.
@@ -22,8 +22,8 @@ glm::vec2 jitter_of(int sample, int count) {
     return (glm::vec2(sample, sample * 3 % count) + 0.5F) / static_cast<float>(count) - 0.5F;
 }
 
-/// For points that are measured from the eye. A perspective has no far limit, and its near limit is as far off as the
-/// `clearance` round the eye allows, which keeps the depths precise at any scale.
+/// For positions relative to the eye. A perspective has an infinite far plane, and a near plane as distant as the
+/// empty `clearance` around the eye allows, which keeps the depths precise at any scale.
 glm::mat4 to_clip(const View& view, double clearance, glm::vec2 jitter) {
     const glm::dvec4 w = view.perspective ? glm::dvec4(view.forward, 0) : glm::dvec4(0, 0, 0, 1);
     const double to_corner = glm::length(Vec3(view.size.width / 2.0, view.size.height / 2.0, view.focal_length));
@@ -35,7 +35,7 @@ glm::mat4 to_clip(const View& view, double clearance, glm::vec2 jitter) {
     return glm::transpose(glm::dmat4(x * (2.0 / view.size.width), y * (2.0 / view.size.height), z, w));
 }
 
-/// A planet seen from outside has nothing to cast a shadow on: its far side is dark by its slope alone.
+/// A lone sphere seen from outside, such as a planet, needs no shadow maps: its far side already faces away.
 bool is_lone_sphere(const World& world, const Vec3& eye) {
     if (world.ground || world.snow || world.props.size() != 1) return false;
     const auto* sphere = std::get_if<Sphere>(&world.props[0].geometry);
@@ -43,7 +43,7 @@ bool is_lone_sphere(const World& world, const Vec3& eye) {
            glm::distance(Course(world.props[0].motion).at(0).to_local(eye), sphere->center) > sphere->radius;
 }
 
-/// Shadows are kept for a few widths of the picture round the emitters and round the solid nearest to the camera.
+/// The maps cover a few frame widths around the emitters and around the solid nearest to the camera.
 std::optional<ShadowMaps> shadows_of(const Geometry& geometry, const Staging& staging, int sample_count) {
     const Vec3 eye = View(staging.camera, staging.size, 0).eye;
     if (!geometry.has(Role::solid) || is_lone_sphere(staging.world, eye)) return std::nullopt;
@@ -80,7 +80,7 @@ Switches surface_switches(std::span<const Solid> surfaces) {
 
 }  // namespace
 
-/// The shaders of one recipe.
+/// The shader variants for one config.
 struct WorldPass::Programs {
     WorldRecipe recipe;
     std::optional<gl::Program> solid, ground, blanket;
@@ -100,7 +100,7 @@ WorldPass::WorldPass(const Staging& staging)
     if (geometry_.has(Role::pane)) glass_ = load_program("geometry.vert", "glass.frag", {}, settings_);
     if (world_.snow) snow_.emplace(world_.snow->dusting);
     if (world_.ground && world_.ground->file) {
-        settings_.push_back({"picture", &ground_picture_.emplace(gl::Texture::picture(*world_.ground->file->image))});
+        settings_.push_back({"albedo_texture", &ground_picture_.emplace(gl::Texture::picture(*world_.ground->file->image))});
         settings_.push_back({"tile_size", static_cast<float>(world_.ground->tile_size)});
     }
 }
@@ -112,7 +112,7 @@ void WorldPass::set_snow(const SnowCover* cover) {
 }
 
 WorldRecipe WorldPass::recipe_for(WorldQuality best, const WorldLight& light) const {
-    // Fine layers are drawn once and serve every frame, so they hold whatever a frame's light may need.
+    // A supersampled G-buffer is drawn once for all frames, so it has every channel that a frame may need.
     const bool has_glass = glass_.has_value();
     if (best == WorldQuality::fine && light_samples_ == fine_samples) return {best, true, true, has_glass};
     const bool is_draft = best == WorldQuality::draft || gl::Texture::most_samples() < quick_samples ||
@@ -121,7 +121,7 @@ WorldRecipe WorldPass::recipe_for(WorldQuality best, const WorldLight& light) co
             has_glass};
 }
 
-/// The shadows of a world that is shaded once.
+/// For a world that is shaded once per pixel: each pixel of a 2 × 2 quad takes a different shadow sample.
 gl::Uniforms WorldPass::shared_shadows() const {
     if (!shadows_) return {};
     return shadows_->uniforms(light_samples_ == fine_samples ? glm::ivec4(0, 2, 5, 7) : glm::ivec4(0, 1, 2, 3));
@@ -132,8 +132,8 @@ const WorldPass::Programs& WorldPass::programs_for(const WorldRecipe& recipe) {
     if (known != programs_.end()) return *known;
 
     const Switches common{
-        {"SUMS", recipe.quality == WorldQuality::fine}, {"SMOKE", recipe.smoke}, {"FIRE", recipe.fire}};
-    // A fine world is drawn once, and gains more from a shader that the driver has cached from another scene.
+        {"ACCUMULATE", recipe.quality == WorldQuality::fine}, {"SMOKE", recipe.smoke}, {"FIRE", recipe.fire}};
+    // A supersampled world is drawn once, so hitting the driver's shader cache gains more than inlined constants.
     const gl::Uniforms constants = recipe.quality == WorldQuality::fine ? gl::Uniforms{} : settings_ + shared_shadows();
     const auto solid_program = [&](Showing Matte::*part, const Switches& own) {
         const Switches light{{"SHADOWS", shadows_.has_value()},
@@ -145,7 +145,7 @@ const WorldPass::Programs& WorldPass::programs_for(const WorldRecipe& recipe) {
     };
     const Switches resolving{
         {"MULTISAMPLE", recipe.quality == WorldQuality::quick}, {"GLASS", recipe.glass}, {"MATTE", matte_.has_value()}};
-    Programs programs{.recipe = recipe, .resolve = load_program("screen.vert", "resolve.frag", common + resolving)};
+    Programs programs{.recipe = recipe, .resolve = load_program("fullscreen.vert", "resolve.frag", common + resolving)};
     std::vector<Solid> solids;
     for (const Prop& prop : world_.props) {
         if (const auto* solid = std::get_if<Solid>(&prop.material)) solids.push_back(*solid);
@@ -153,13 +153,13 @@ const WorldPass::Programs& WorldPass::programs_for(const WorldRecipe& recipe) {
     if (!solids.empty()) programs.solid = solid_program(&Matte::solids, surface_switches(solids));
     if (const std::optional<Ground>& ground = world_.ground) {
         programs.ground = solid_program(
-            &Matte::ground, surface_switches({&ground->surface, 1}) + Switches{{"PICTURE", ground->file.has_value()}});
+            &Matte::ground, surface_switches({&ground->surface, 1}) + Switches{{"TEXTURED", ground->file.has_value()}});
     }
-    if (snow_) programs.blanket = solid_program(&Matte::ground, {{"BLANKET", true}});
+    if (snow_) programs.blanket = solid_program(&Matte::ground, {{"SNOW_MESH", true}});
     return programs_.emplace_back(std::move(programs));
 }
 
-/// Without `programs`, only their depths. What is likely to be nearest comes first, so that less is shaded in vain.
+/// Depth only if `programs` is null. What is likely to be nearest comes first, to reduce overdraw.
 void WorldPass::draw_solids(const Stroke& stroke, const View& view, const Programs* programs) const {
     const auto draw_pieces = [&](Role role, const std::optional<gl::Program> Programs::*program, int setback,
                                  bool unclipped) {
@@ -172,7 +172,7 @@ void WorldPass::draw_solids(const Stroke& stroke, const View& view, const Progra
     };
     const auto draw_snow = [&](const gl::Mesh& mesh, int setback, bool unclipped) {
         gl::draw({stroke.target, programs != nullptr ? *programs->blanket : depth_, mesh,
-                  stroke.uniforms + gl::Uniforms{{"pose", glm::mat4(1)}}, stroke.blending, stroke.depth, setback,
+                  stroke.uniforms + gl::Uniforms{{"model", glm::mat4(1)}}, stroke.blending, stroke.depth, setback,
                   unclipped});
     };
     // The lower part of an orthographic view may start under the ground, and would see the sky through it.
@@ -200,7 +200,7 @@ void WorldPass::add_samples(const View& view, const Programs& programs, const gl
     const Stroke depths{samples.depth_only(), uniforms, Blending::none, Depth::test_and_write};
     samples.depth_only().clear_depth();
     if (programs.recipe.quality == WorldQuality::fine) {
-        // Depths come first, so that only what is seen is summed.
+        // A depth pre-pass, so that only visible surfaces are accumulated.
         draw_solids(depths, view, nullptr);
         draw_solids({samples.solids(), uniforms, Blending::sum_and_max, Depth::test}, view, &programs);
     } else {

@@ -8,8 +8,8 @@
 
 namespace plume {
 
-/// Draws the sky, the ground, the props and the snow. Its samples each see the pixel and the lights from another
-/// point, which smooths edges and softens shadows at once.
+/// Draws the sky, the ground, the props and the snow into the G-buffer. Each sample jitters both its position in the
+/// pixel and its points on the lights, which antialiases edges and softens shadows at once.
 class WorldPass {
 public:
     explicit WorldPass(const Staging& staging);
@@ -17,17 +17,17 @@ public:
     WorldPass(const WorldPass&) = delete;
     WorldPass& operator=(const WorldPass&) = delete;
 
-    /// Null shows none.
+    /// Null means no snow.
     void set_snow(const SnowCover* cover);
-    /// Returns false, and leaves the layers as they are, if they would come out the same. A world that changes, or
-    /// that was staged for a camera that does, is never drawn better than `quick`.
+    /// Returns false, without drawing, if the G-buffer is up to date. A world that changes, or whose scene has a
+    /// moving camera, is never supersampled.
     bool draw(const WorldLight& light, double time, WorldQuality best);
 
     const WorldLayers& layers() const { return layers_; }
 
 private:
     struct Programs;
-    /// All that the layers depend on, besides the snow.
+    /// All that the G-buffer depends on, besides the snow.
     struct Picture {
         View view;
         double time;
@@ -35,7 +35,7 @@ private:
 
         bool operator==(const Picture&) const = default;
     };
-    /// What the draws of one round over the geometry share.
+    /// The state that all draw calls of one pass over the geometry share.
     struct Stroke {
         const gl::Target& target;
         const gl::Uniforms& uniforms;

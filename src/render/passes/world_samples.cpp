@@ -24,22 +24,22 @@ WorldSamples::WorldSamples(Size size, const WorldRecipe& recipe)
     };
     const bool sums = recipe.quality == WorldQuality::fine;
     if (sums) {
-        solids_.emplace(std::vector{add("steady_sum", Format::rgba16f), add("sunlit_sum", Format::rgba16f),
+        solids_.emplace(std::vector{add("static_light_sum", Format::rgba16f), add("sun_light_sum", Format::rgba16f),
                                     add("albedo_sum", Format::rgba16f), add("normal_sum", Format::rgba32f),
                                     add("depth_sum", Format::rgba32f)},
                         &depth_buffer_);
     } else {
         std::vector colors{add("solid_samples", Format::rgba32ui)};
-        if (recipe.smoke) colors.push_back(add("sunlit_samples", Format::r32ui));
+        if (recipe.smoke) colors.push_back(add("sun_light_samples", Format::r32ui));
         solids_.emplace(colors, &depth_buffer_);
     }
     uniforms_.push_back({"sample_count", static_cast<float>(sums ? fine_samples : stored_samples(recipe))});
     if (!recipe.glass) return;
     all_panes_.emplace(
-        std::vector{add("all_sheen_samples", Format::rgba16f), add("all_cover_samples", Format::rgba16f)},
+        std::vector{add("all_glass_light_samples", Format::rgba16f), add("all_glass_opacity_samples", Format::rgba16f)},
         &depth_buffer_);
     front_panes_.emplace(
-        std::vector{add("front_sheen_samples", Format::rgba16f), add("front_cover_samples", Format::rgba32f)},
+        std::vector{add("front_glass_light_samples", Format::rgba16f), add("front_glass_opacity_samples", Format::rgba32f)},
         &depth_buffer_);
 }
 

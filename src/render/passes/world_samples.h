@@ -7,8 +7,8 @@
 
 namespace plume {
 
-/// What shaders/solid.frag and shaders/glass.frag draw into. At fine quality a pixel holds the sum of its samples, and
-/// otherwise each of them, packed.
+/// The render targets of shaders/solid.frag and shaders/glass.frag, which are then resolved into the G-buffer. When
+/// supersampling, a pixel accumulates the sum of its samples; otherwise it stores each of them, packed.
 class WorldSamples {
 public:
     WorldSamples(Size size, const WorldRecipe& recipe);
@@ -22,11 +22,11 @@ public:
     const WorldRecipe& recipe() const { return recipe_; }
     const gl::Target& depth_only() const { return depth_only_; }
     const gl::Target& solids() const { return *solids_; }
-    /// Only for a recipe with glass.
+    /// Every layer of glass, and the nearest layer alone. They exist only if the config has glass.
     const gl::Target& all_panes() const { return *all_panes_; }
     const gl::Target& front_panes() const { return *front_panes_; }
 
-    /// Those of shaders/resolve.frag.
+    /// The uniforms of shaders/resolve.frag.
     const gl::Uniforms& uniforms() const { return uniforms_; }
 
 private:

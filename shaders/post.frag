@@ -1,0 +1,76 @@
+// Post-processing: bloom, tone map, sRGB encoding, alpha and dither. With LINEAR_OUTPUT it stops after the bloom.
+
+uniform sampler2D frame;         // its alpha is the splats' transmittance
+uniform sampler2D static_light;  // from resolve.frag; its alpha is the world's transparency
+uniform sampler2D bloom_texture;
+uniform vec2 bloom_uv_per_pixel;
+uniform float bloom;
+uniform float dither;        // peak-to-peak amplitude, as a fraction of white
+uniform float dither_phase;  // changes with the frame
+
+out vec4 color;
+
+// Keeps 18% grey, deepens the blacks a little, and approaches white gradually.
+vec3 tone_curve(vec3 radiance) {
+    return radiance * (radiance + 0.09) / (radiance * (radiance + 0.38) + 0.17);
+}
+
+// Curving each channel alone turns every bright flame lemon and then white; curving only the brightest channel leaves
+// it a flat orange. Film lies between.
+vec3 filmic(vec3 radiance) {
+    float peak = max(radiance.r, max(radiance.g, radiance.b));
+    // Crosstalk: highlights spill into the other channels. A flame has next to no blue, and would never pale otherwise.
+    vec3 per_channel = tone_curve(radiance + (peak - radiance) * (0.07 * peak / (peak + 6.0)));
+    return mix(per_channel, radiance * (max(per_channel.r, max(per_channel.g, per_channel.b)) / (peak + 1e-12)), 0.2);
+}
+
+#ifdef EXACT_SRGB
+vec3 to_srgb(vec3 radiance) {
+    return mix(1.055 * pow(radiance, vec3(1.0 / 2.4)) - 0.055, 12.92 * radiance, lessThan(radiance, vec3(0.0031308)));
+}
+#else
+// A minimax polynomial in the square root, within 0.09 8-bit levels of the exact curve; pow is slow in software GL.
+vec3 to_srgb(vec3 radiance) {
+    vec3 root = sqrt(radiance);
+    vec3 curve = (1.5179757 * root - 0.0401113) +
+                 radiance * ((2.031805 * root - 1.402853) + radiance * (0.5173651 * root - 1.6238582));
+    return mix(curve, 12.92 * radiance, lessThan(radiance, vec3(0.0031308)));
+}
+#endif
+
+#include "alpha.glsl"
+
+// Roberts's R2 sequence over the pixels, from 0 to 1.
+float dither_noise() {
+    return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)) + dither_phase);
+}
+
+void main() {
+    vec4 texel = texelFetch(frame, ivec2(gl_FragCoord.xy), 0);
+    vec3 radiance = texel.rgb;
+#ifdef MATTE_WORLD
+    texel.a *= texelFetch(static_light, ivec2(gl_FragCoord.xy), 0).a;
+#endif
+#ifdef MATTE
+    float coverage = clamp(1.0 - texel.a, 0.0, 1.0);
+#else
+    const float coverage = 1.0;
+#endif
+#ifdef BLOOM
+    radiance = mix(radiance, texture(bloom_texture, gl_FragCoord.xy * bloom_uv_per_pixel).rgb, bloom);
+#endif
+#ifdef LINEAR_OUTPUT
+    color = vec4(radiance, coverage);
+#else
+#ifdef FILMIC
+    radiance = filmic(radiance);
+#endif
+    radiance = clamp(radiance, 0.0, 1.0);
+    float noise = dither * (dither_noise() - 0.5);
+#ifdef MATTE
+    color = encode_with_alpha(radiance, coverage, noise);
+#else
+    color = vec4(to_srgb(radiance) + noise, 1.0);
+#endif
+#endif
+}
