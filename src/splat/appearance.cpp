@@ -8,8 +8,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
+/// Scales size and alpha by `detail_scale`, the cube root of 1 / detail, which conserves area × alpha × count.
 void thin_out(float thinning, size_t count, Column& size, Column& alpha) {
-    // Alpha cannot pass 1, so in a draft the area makes up the rest.
+    // Alpha cannot exceed 1, so at low detail a larger area makes up the difference.
     const auto new_size = [=](Floats width, Floats opacity) HWY_ATTR {
         return width * all(thinning) * hn::Sqrt(hn::Max(opacity * all(thinning), all(1)));
     };
@@ -19,7 +20,7 @@ void thin_out(float thinning, size_t count, Column& size, Column& alpha) {
 }
 
 void widen(float overlap, const Column& density, size_t count, Column& size, Column& alpha) {
-    constexpr float most_area = 16;  // bounds the pixels that a stray particle costs
+    constexpr float most_area = 16;  // limits the fill cost of an isolated particle
     Column area;
     const auto gain = [=](Floats opacity, Floats depth)
                           HWY_ATTR { return clamp(opacity * all(overlap) / (depth + all(1e-20F)), 1, most_area); };

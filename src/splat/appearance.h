@@ -6,25 +6,25 @@
 
 namespace plume {
 
-/// An emitter's size, colour and alpha, ready to evaluate for its particles.
+/// Evaluates an emitter's size, colour and alpha for a block of its particles.
 class Appearance {
 public:
-    /// At `detail` times the particles each is smaller and fainter, so that area × alpha × count is kept.
+    /// With `detail` times the particles, each is made smaller and fainter so that area × alpha × count is conserved.
     Appearance(const Look& look, double detail);
 
     struct Traits {
         Column size;
-        /// Linear and not premultiplied. The albedo of a lit particle; the light of any other, with its glow.
+        /// Linear, not premultiplied. The albedo of a lit particle; the radiance of an unlit one, emission included.
         Columns color;
         Column alpha;
     };
     void evaluate(const Batch& batch, Traits& traits) const;
 
-    /// Only the size and the alpha.
+    /// Evaluates only the size and the alpha.
     void evaluate_cover(const Batch& batch, Traits& traits) const;
 
     bool glows() const { return temperature_.has_value(); }
-    /// The light of the `temperature` alone.
+    /// The black-body radiance of the `temperature` alone, without `color`. Zero if the look has no temperature.
     void evaluate_glow(const Batch& batch, Columns& light) const;
 
 private:
@@ -37,8 +37,8 @@ private:
     float thinning_;
 };
 
-/// Widens and fades the particles whose alpha × `overlap` is more than the `density` round them, which are those that
-/// would be seen one by one. Area × alpha is kept.
+/// Widens and fades the particles whose alpha × `overlap` exceeds the smoke `density` around them, which would
+/// otherwise show as separate sprites. Area × alpha is conserved.
 void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Traits& traits);
 
 }  // namespace plume

@@ -39,7 +39,7 @@ uint32_t quantize(float share, float full) {
 uint32_t Atlas::append(const LinearImage& image, Footprint footprint) {
     const size_t handle = (words_.size() + alignment - 1) / alignment;
     if (handle >= 1 << 24)
-        throw InputError("the sprites' textures take more than 1 GiB together; use smaller pictures");
+        throw InputError("the sprites' textures take more than 1 GiB together; use smaller images");
     words_.resize(handle * alignment);
     const int width = image.size.width;
     const int height = image.size.height;
@@ -61,6 +61,7 @@ uint32_t Atlas::append(const LinearImage& image, Footprint footprint) {
     return static_cast<uint32_t>(handle);
 }
 
+/// Appends a full mip chain for each cell. An image with no colour is stored as an alpha mask.
 Texture Atlas::pack(const std::vector<LinearImage>& cells) {
     const Size size = cells.front().size;
     Texture texture{
@@ -74,7 +75,7 @@ Texture Atlas::pack(const std::vector<LinearImage>& cells) {
             level = halved(level);
             texture.images.push_back(append(level, texture.footprint));
         }
-        texture.fill += level.pixels[0].a / static_cast<float>(cells.size());
+        texture.fill += level.pixels[0].a / static_cast<float>(cells.size());  // the 1 × 1 level is the mean
     }
     texture.levels = texture.images.size() / cells.size();
     return texture;
@@ -88,6 +89,7 @@ const Texture& Atlas::add(const std::variant<BuiltInTexture, TextureFile>& sourc
     }
     const auto name = std::get<BuiltInTexture>(source);
     if (const auto known = built_in_.find(name); known != built_in_.end()) return known->second;
+    // Analytic footprints need no texels. The numbers are their mean alphas.
     constexpr float pi = std::numbers::pi_v<float>;
     switch (name) {
         case BuiltInTexture::soft:

@@ -9,32 +9,34 @@
 
 namespace plume {
 
-/// What a sprite is drawn with.
+/// A sprite's shape: an analytic footprint, or mipmapped images in the atlas.
 struct Texture {
     Footprint footprint = Footprint::soft;
-    /// The mean alpha over its square.
+    /// Averaged over the sprite's quad.
     float fill = 1;
-    /// Width and height as shares of the sprite's `size`.
+    /// Width and height as fractions of the sprite's `size`.
     glm::vec2 proportions{1};
 
-    Size size;  ///< Of one cell's finest level.
+    Size size;  ///< In texels, of one cell's finest mip level.
     size_t levels = 0;
-    /// Handles of each cell's levels, finest first. A cell is a variant, or a frame of a sheet.
+    /// Atlas handles of each cell's mip levels, finest first. A cell is a random variant, or a frame of a sprite sheet.
     std::vector<uint32_t> images;
 
     size_t cells() const { return images.size() / levels; }
 };
 
-/// The texels of all textures in one array of words, which both splatters read and filter alike.
-/// An image starts at the word `handle × alignment` with its width and height. Then, row by row, a `mask` has one word
-/// for each texel, with its alpha and those of its right, lower and lower right neighbours, so that one gather
-/// fetches all four taps; a `picture` has two, with 16 bits each of red and green, then blue and alpha.
+/// The texels of all sprite textures in one array of 32-bit words, which both rasterizers read and filter identically.
+///
+/// An image starts at word `handle × alignment` with its width and height. Its texels follow row by row:
+/// - `Footprint::mask`: one word with four 8-bit alphas, the texel's own and those of its right, lower and lower right
+///   neighbours, so that one gather fetches all four bilinear taps;
+/// - `Footprint::image`: two words, with 16 bits each of red and green, then blue and alpha.
 class Atlas {
 public:
     static constexpr size_t alignment = 16;
     static constexpr size_t header_words = 2;
 
-    /// The result lives as long as the atlas.
+    /// Adds the texture unless it is already present. The result lives as long as the atlas.
     const Texture& add(const std::variant<BuiltInTexture, TextureFile>& source);
 
     std::span<const uint32_t> words() const { return words_; }

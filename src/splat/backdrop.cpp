@@ -8,7 +8,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// One row of a block, or less of it.
+/// A strip is one pixel row of a microtile, or part of one if vectors are narrower.
 constexpr hn::CappedTag<float, block_side> strip_tag;
 using Strip = hn::Vec<decltype(strip_tag)>;
 using StripChannels = std::array<Strip, 4>;
@@ -29,12 +29,13 @@ HWY_INLINE StripChannels load_strip(const HalfPixel* pixels) {
     return {widened(0), widened(1), widened(2), widened(3)};
 }
 
-/// The least and the greatest of each channel.
+/// The minimum and maximum of each channel.
 struct ChannelRanges {
     glm::vec4 low{0};
     glm::vec4 high{0};
 };
 
+/// Copies one tile of a row-major layer into `planes`, repeating the edge pixels past the frame's border.
 template <class Pixel, size_t channels>
 HWY_INLINE ChannelRanges cut_layer(const LargeArray<Pixel>& layer, Size size, glm::ivec2 origin,
                                    TilePlanes<channels>& planes) {

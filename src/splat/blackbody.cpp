@@ -13,7 +13,7 @@ void glow_from_fit(const ColumnSpline& fit, const Column& kelvin, size_t count, 
     const auto invert = [](Floats temperature) HWY_ATTR { return all(1000) / hn::Max(temperature, all(1)); };
     map(coldness, count, invert, kelvin);
     for (int channel = 0; channel < 3; ++channel) fit.evaluate(channel, coldness, count, light[channel]);
-    // Far darker than can be seen, and yet its products stay clear of the slow subnormal numbers.
+    // Flush to 0 below 2^-30: far too dark to see, and large enough that products avoid slow subnormal numbers.
     const auto red = [](Floats log2) HWY_ATTR { return hn::IfThenElseZero(log2 > all(-30), exp2(log2)); };
     map(light[0], count, red, light[0]);
     multiply(light[1], light[0], count);
@@ -31,7 +31,7 @@ HWY_EXPORT(glow_from_fit);
 
 /// The fit of Wyman, Sloan and Shirley, "Simple analytic approximations to the CIE XYZ color matching functions", 2013.
 Vec3 color_matching(double nanometres) {
-    // The fit's tails turn green, and a cool body shines only there. The true curves fall together, exponentially.
+    // The fit's tails turn green, and a cool body emits only there. The true curves decay together, exponentially.
     constexpr double deep_red = 660;
     if (nanometres > deep_red) return color_matching(deep_red) * portable::exp((deep_red - nanometres) / 15);
     const auto lobe = [nanometres](double peak, double left_width, double right_width) {

@@ -7,16 +7,17 @@ namespace plume {
 /// The CIE 1931 XYZ of a black body, by Planck's law, on an arbitrary scale.
 Vec3 blackbody_xyz(double kelvin);
 
-/// The light of hot particles, in linear sRGB. What lies outside that gamut, below about 1900 K, loses its blue.
+/// Maps temperature to black-body radiance in linear sRGB. Below about 1900 K the colour is out of gamut, and its
+/// negative blue is clamped to 0.
 class Blackbody {
 public:
-    /// `unit_temperature` glows with a luminance of 1.
+    /// Normalized so that `unit_temperature`, in kelvin, has a luminance of 1.
     explicit Blackbody(double unit_temperature);
 
     void evaluate(const Column& kelvin, size_t count, Columns& light) const;
 
 private:
-    /// Over 1000 / kelvin: log2 of red, then green and blue as shares of red. All three are nearly straight in it.
+    /// Over 1000 / kelvin: log2(red), green / red and blue / red. All three are nearly linear in that variable.
     ColumnSpline fit_;
 };
 

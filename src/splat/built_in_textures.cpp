@@ -10,7 +10,7 @@ namespace {
 constexpr int texels_across = 96;
 constexpr size_t variant_count = 8;
 
-/// Each takes a point from (-1, -1) to (1, 1), with Y up, and gives its alpha.
+/// The alpha at a point between (-1, -1) and (1, 1), with Y up. `variant` seeds the noise.
 using Stencil = double (*)(Vec2 point, uint32_t variant);
 
 double puff(Vec2 point, uint32_t variant) {
@@ -34,7 +34,7 @@ double distance_to_stroke(Vec2 point, Vec2 start, Vec2 direction, double length)
 }
 
 double flake(Vec2 point, uint32_t variant) {
-    // Three mirrors fold the plane into the twelfth that lies beside the arm along +Y.
+    // Sixfold symmetry: three mirrors fold the plane into the 30-degree wedge beside the arm along +Y.
     constexpr double sin60 = 0.8660254037844386;
     point = glm::abs(point);
     for (const Vec2& mirror : {Vec2(0.5, -sin60), Vec2(sin60, -0.5)}) {
@@ -49,6 +49,7 @@ double flake(Vec2 point, uint32_t variant) {
         const double length = glm::min(root * 0.8, 0.95 - root) * (0.45 + 0.45 * (key / branch).unit());
         distance = glm::min(distance, distance_to_stroke(point, {0, root}, {sin60, 0.5}, length) - 0.03);
     }
+    // From signed distance to alpha, with an edge one texel wide.
     return 0.5 - distance * texels_across / 2;
 }
 

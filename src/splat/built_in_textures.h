@@ -7,7 +7,8 @@
 
 namespace plume {
 
-/// The variants of `puff`, `flame`, `flake` or `leaf`, in white. The other names are formulas and have none.
+/// Generates the white, procedural variants of `puff`, `flame`, `flake` or `leaf`. The other built-in textures are
+/// analytic and have no images.
 std::vector<LinearImage> generate_variants(BuiltInTexture texture);
 
 }  // namespace plume

@@ -4,7 +4,8 @@ namespace plume {
 
 Fields Orbit::fields() {
     return {
-        {"period", slot(period, {-1e6, 1e6, "s"}), "Of one turn, counter-clockwise from above; below 0, clockwise."}};
+        {"period", slot(period, {-1e6, 1e6, "s"}),
+         "The time of one turn, counter-clockwise from above; below 0, clockwise."}};
 }
 
 void Orbit::check(Findings& findings) const {
@@ -16,11 +17,12 @@ void Orbit::check(Findings& findings) const {
 Fields Camera::fields() {
     return {{"position", slot(position, coordinate_limits, Varies::in_time), "Where the camera is."},
             {"target", slot(target, coordinate_limits, Varies::in_time), "What it looks at. Y stays up."},
-            {"orbit", slot(orbit), "Turns `position` round the vertical through `target`, from time 0."},
+            {"orbit", slot(orbit), "Rotates `position` about the vertical axis through `target`, from time 0."},
             {"fov", slot(fov, {0.01, 170, "degrees"}, Varies::in_time), "The vertical field of view."},
             {"ortho_height", slot(ortho_height, length_limits, Varies::in_time),
-             "The full height of a view without perspective, in place of `fov`."},
-            {"shutter", slot(shutter, {0, 720, "degrees"}), "Motion blur: 360 is open for a whole frame, 180 is film."},
+             "Makes the view orthographic, with this full height, in place of `fov`."},
+            {"shutter", slot(shutter, {0, 720, "degrees"}),
+             "The shutter angle, for motion blur: 360 is open for a whole frame, 180 is film."},
             {"near_fade", slot(near_fade, extent_limits), "Sprites fade out over this distance from the camera."}};
 }
 

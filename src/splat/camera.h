@@ -4,13 +4,15 @@
 
 namespace plume {
 
+/// Circular motion of the camera about its target.
 struct Orbit {
-    double period = 20;
+    double period = 20;  ///< In seconds.
 
     Fields fields();
     void check(Findings& findings) const;
 };
 
+/// The scene's `camera` settings, which may vary over time. `View` evaluates them at one instant.
 struct Camera {
     VectorValue position{Vec3(0, 2, 7)};
     VectorValue target{Vec3(0, 2, 0)};
@@ -22,6 +24,7 @@ struct Camera {
 
     Fields fields();
     void check(Findings& findings) const;
+    /// True if the view is the same at all times.
     bool is_still() const;
 };
 

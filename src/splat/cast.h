@@ -8,24 +8,24 @@ namespace plume {
 struct Emitter;
 struct Setup;
 
-/// An emitter, as drawing sees it.
+/// What drawing needs to know about an emitter.
 struct Cast {
     Look look;
     double detail = 1;
-    VectorValue position;  ///< Of its first ancestor.
-    /// The height of the frame in which the look's `pixels` are meant. 0 for the frame that is drawn.
+    VectorValue position;  ///< That of its root ancestor, or its own if it has no parent.
+    /// The frame height at which the look's `pixels` are specified. 0 means the frame being drawn.
     int own_height = 0;
 
     struct Breeze {
         Wind wind;
         NumberValue strength;
     };
-    std::vector<Breeze> breezes;  ///< The winds that act on it.
+    std::vector<Breeze> breezes;  ///< The wind forces that affect the emitter. They drive `sway`.
 };
 
 Cast cast_of(const Setup& setup, const Emitter& emitter, const Look& look, int own_height);
 
-/// The emitter, with what its look asks of the simulation.
+/// The emitter plus what the simulation needs from its look: the colour that children inherit, and trail history.
 Emitter dressed(Emitter emitter, const Look& look);
 
 }  // namespace plume

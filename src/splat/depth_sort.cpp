@@ -6,7 +6,8 @@
 
 namespace plume {
 
-/// One stable counting sort. `read(index, take)` calls `take` with an entry, unless that is to be dropped.
+/// One stable counting sort on the digit at `shift`. `read(index, emit)` passes an entry to `emit`, or drops it by not
+/// calling. Returns the number of entries written.
 template <class Read, class Write>
 size_t DepthSort::pass(size_t count, int shift, const Read& read, const Write& write) {
     const size_t chunks = chunk_count(count, 16384);

@@ -7,10 +7,11 @@
 
 namespace plume {
 
-/// A parallel radix sort that keeps its buffers from frame to frame.
+/// A parallel least-significant-digit radix sort of splats by depth. Keeps its buffers from frame to frame.
 class DepthSort {
 public:
-    /// The rows whose box is not empty, by rising key. Of equal keys the later row comes first, as it lies on top.
+    /// Sets `order` to the rows whose box is not empty, by ascending key. Among equal keys the later row comes first,
+    /// so it is drawn on top.
     void sort(std::span<const uint32_t> keys, std::span<const PixelBox> boxes, std::vector<uint32_t>& order);
 
 private:
@@ -21,7 +22,7 @@ private:
     size_t pass(size_t count, int shift, const Read& read, const Write& write);
 
     std::vector<Histogram> histograms_;
-    /// A key over its row.
+    /// Ping-pong buffers. An entry has the key in its upper 32 bits and the row in its lower.
     std::array<LargeArray<uint64_t>, 2> entries_;
 };
 

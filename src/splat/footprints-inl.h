@@ -1,4 +1,4 @@
-/// What a splat covers of a vector of pixels. shaders/splat.frag does the same for one.
+/// A splat's coverage and texture lookups for a vector of pixels. shaders/splat.frag is the GL counterpart.
 
 #include "sim/lanes-inl.h"
 #include "splat/atlas.h"
@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// Premultiplied.
+/// Premultiplied alpha.
 struct Texel {
     Floats3 rgb;
     Floats alpha;
@@ -23,7 +23,7 @@ HWY_INLINE Texel mix(const Texel& from, const Texel& to, Floats share) {
     return {from.rgb + (to.rgb - from.rgb) * share, mix(from.alpha, to.alpha, share)};
 }
 
-/// The share of a pixel that lies inside an edge at a `distance` of 1.
+/// Antialiased coverage of the region `distance` < 1. `sharpness` is in pixels per unit of distance.
 HWY_INLINE Floats inside_edge(Floats distance, float sharpness) {
     return clamp((all(1) - distance) * all(sharpness) + all(0.5F), 0, 1);
 }
@@ -63,6 +63,7 @@ public:
     }
 
 private:
+    /// Linear filtering along one axis: the lower texel, and the weight of the next.
     struct Tap {
         Floats first, share;
 
@@ -96,7 +97,7 @@ private:
     const uint32_t* header_;
 };
 
-/// `read(image)` of the splat's first image, blended with that of its second.
+/// Calls `sample(image)` on the splat's two images, which are mip levels or sprite sheet frames, and blends them.
 template <class Read>
 HWY_INLINE auto read_images(const Splat& splat, const uint32_t* atlas, const Read& read) {
     const auto first = read(AtlasImage(atlas, splat.first_image));
@@ -105,7 +106,7 @@ HWY_INLINE auto read_images(const Splat& splat, const uint32_t* atlas, const Rea
     return mix(first, read(AtlasImage(atlas, splat.second_image)), all(static_cast<float>(share) / 255));
 }
 
-/// What a ribbon's colour is multiplied by.
+/// The factor on a ribbon's colour at (u, v); see `RibbonShape`.
 HWY_INLINE Texel ribbon_shading(const Splat& splat, Floats u, Floats v) {
     const RibbonShape shape(splat);
     u = clamp(u, -1, 1);
@@ -117,7 +118,7 @@ HWY_INLINE Texel ribbon_shading(const Splat& splat, Floats u, Floats v) {
             all(1) + all(shape.alpha_slope) * v};
 }
 
-/// For a `picture`, only that of its outline.
+/// For `Footprint::image` this is only the quad's coverage, without the texture's alpha.
 template <Footprint footprint>
 HWY_INLINE Floats coverage(const Splat& splat, const uint32_t* atlas, Floats u, Floats v) {
     if constexpr (footprint == Footprint::soft) {

@@ -9,7 +9,7 @@ Framing::Framing(const Camera& camera, Size size, const std::vector<VectorValue>
     const auto add_times = [this](const Value& value) {
         if (!value.curve) return;
         const std::vector<Key>& keys = value.curve->keys;
-        constexpr size_t most_times = 64;  // each costs a view
+        constexpr size_t most_times = 64;  // each costs one evaluation of the view
         for (size_t index = 0; index < keys.size(); index += 1 + keys.size() / most_times)
             key_times_.push_back(keys[index].x);
         key_times_.push_back(keys.back().x);
@@ -32,7 +32,7 @@ Framing::Moment Framing::at(double time) const {
     const View view(camera_, size_, time);
     Bounds places;
     for (const Spline& subject : subjects_) places.grow(subject.at(time));
-    // A subject may be all round the camera, as weather is.
+    // A subject such as rain may surround the camera, which would give a distance of 0.
     const double least_distance = std::min(0.25 * view.target_depth, 2.5);
     const double height = view.height_at(std::max(glm::distance(places.center(), view.eye), least_distance));
     const Vec3 in_sight = view.eye + view.forward * std::max(view.depth_of(places.center()), 0.0);

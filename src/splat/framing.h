@@ -5,21 +5,22 @@
 
 namespace plume {
 
-/// How the camera frames some subjects, either of which may move. Shadows spend their resolution by it.
+/// Estimates where some subjects are and how large the view is there, as they and the camera move. Shadow maps and the
+/// light grid are fitted to it, so that their resolution goes where it is seen.
 class Framing {
 public:
-    /// At least one subject.
+    /// `subjects` are positions, such as those of emitters. There must be at least one.
     Framing(const Camera& camera, Size size, const std::vector<VectorValue>& subjects);
 
     struct Moment {
-        Vec3 center;            ///< Of the subjects.
-        double picture_height;  ///< The metres that the picture spans there.
-        /// A cube a little wider than a 16:9 picture, on the line of sight at the subjects' depth.
+        Vec3 center;  ///< The centre of the subjects.
+        double picture_height;  ///< The height of the view at their distance, in metres.
+        /// A cube slightly wider than a 16:9 image, centred on the view axis at the subjects' depth.
         Bounds window;
     };
     Moment at(double time) const;
 
-    /// Round the windows at all the keys of the camera and the subjects, and all along an orbit.
+    /// The union of the windows at the keyframes of the camera and the subjects, and along a whole orbit.
     Bounds region() const;
 
 private:

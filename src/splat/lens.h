@@ -6,10 +6,10 @@
 
 namespace plume {
 
-/// What is the same for all of a frame's splats.
+/// Per-frame constants for projecting particles to splats.
 struct Lens {
     View view;
-    /// The view one `shutter_seconds` later, if the camera moves.
+    /// The view `shutter_seconds` later, for camera motion blur. Empty if the camera is static.
     std::optional<View> later_view;
     double shutter_seconds = 0;
     double near_fade = 0;
@@ -18,8 +18,8 @@ struct Lens {
     double gain = 1;
 };
 
-/// Where a block's splats go: one splat, box and sort key for each particle, `stride` rows apart. A lower key is
-/// nearer.
+/// Where a block's splats are written: a splat, a box and a sort key for each particle, `stride` rows apart. A lower
+/// key is nearer.
 struct SplatRows {
     Splat* splats;
     PixelBox* boxes;

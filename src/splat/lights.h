@@ -6,11 +6,12 @@ namespace plume {
 
 inline constexpr size_t most_point_lights = 4;
 
+/// The directional light.
 struct Sun {
     Vec3 direction{-0.5, 0.7, 0.5};
     Color color;
     double intensity = 0.8;
-    double softness = 2;
+    double softness = 2;  ///< Angular diameter, in degrees.
 
     Fields fields();
     void check(Findings& findings) const { findings.need_direction("direction", direction); }
@@ -27,7 +28,7 @@ struct PointLight {
     Fields fields();
 };
 
-/// Where fire burns. Its light follows the flames, but its shadows are worked out once, from here.
+/// The position of a fire. Firelight follows the flames, but its shadows are computed once, from here.
 struct Hearth {
     Vec3 position{0.0};
     double radius = 0.2;
@@ -35,17 +36,17 @@ struct Hearth {
     Fields fields();
 };
 
-/// How light passes through lit particles.
+/// How light scatters in lit particles.
 struct Smoke {
-    double shadow = 1;
-    double forward = 0.3;
-    double multiple = 0.35;
+    double shadow = 1;      ///< Multiplies the density that light passes through.
+    double forward = 0.3;   ///< Henyey-Greenstein g.
+    double multiple = 0.35; ///< The weight of the multiple scattering term.
     int64_t resolution = 72;
 
     Fields fields();
 };
 
-/// A white matte surface that faces a light of intensity 1 has a luminance of 1.
+/// The scene's `lights`. Units: a white diffuse surface that faces a light of intensity 1 has a luminance of 1.
 struct Lights {
     Sun sun;
     Color sky{Vec3(0.25)};
@@ -55,10 +56,11 @@ struct Lights {
     Smoke smoke;
 
     Fields fields();
-    /// What the sun and the sky give to open, level ground.
+    /// The light from the sun and the sky on unshadowed, level ground.
     Vec3 from_above() const { return sun.light() * glm::max(sun.towards().y, 0.0) + sky.rgb; }
 };
 
+/// Exponential distance fog.
 struct Haze {
     double distance = 100;
     std::optional<Color> color;

@@ -6,7 +6,8 @@ namespace plume {
 
 Fields TextureFile::fields() {
     return {{"file", slot(file), "A PNG or JPEG, drawn upright and read as sRGB.", Need::required},
-            {"columns", slot(columns, {1, 64, ""}), "Cells across a sprite sheet. They play row by row over a life."},
+            {"columns", slot(columns, {1, 64, ""}),
+             "Cells across a sprite sheet. They play row by row over a particle's life."},
             {"rows", slot(rows, {1, 64, ""}), "Cells down a sprite sheet."},
             {"cycles", slot(cycles, {0, 1e4, ""}),
              "How often the sheet plays in a life. At 0 each particle keeps one cell, picked at random."}};
@@ -17,19 +18,20 @@ void TextureFile::check(Findings& findings) const {
     const Size size = file.image->size;
     if (size.width % columns != 0) {
         findings.error("columns",
-                       fmt::format("{} does not divide the picture's width of {} pixels", columns, size.width));
+                       fmt::format("{} does not divide the image's width of {} pixels", columns, size.width));
     }
     if (size.height % rows != 0) {
-        findings.error("rows", fmt::format("{} does not divide the picture's height of {} pixels", rows, size.height));
+        findings.error("rows", fmt::format("{} does not divide the image's height of {} pixels", rows, size.height));
     }
 }
 
 Fields Paint::fields() {
     return {
-        {"blend", slot(blend, blend_names), "`alpha` hides what is behind; `add` only gives light."},
-        {"lit", slot(lit), "Takes the world's lights. `color` is then the albedo."},
-        {"shadows", slot(shadows), "Whether `lit` particles cast and take shadows, as smoke does. Without is quicker."},
-        {"depth_fade", slot(depth_fade, extent_limits), "Fades over this distance in front of geometry."},
+        {"blend", slot(blend, blend_names), "`alpha` hides what is behind; `add` only adds light."},
+        {"lit", slot(lit), "Whether the world's lights shade it. `color` is then the albedo."},
+        {"shadows", slot(shadows), "Whether `lit` particles cast and receive shadows, as smoke does. Off is faster."},
+        {"depth_fade", slot(depth_fade, extent_limits),
+         "Soft particles: fades over this distance in front of geometry."},
         {"unit_temperature", slot(unit_temperature, {500, 40000, "K"}),
          "The `temperature` that has a luminance of 1."}};
 }
@@ -41,12 +43,12 @@ Fields Sprite::fields() {
            Fields{{"overlap", slot(overlap, {0, 1000, ""}),
                    "Where `lit` smoke is sparse, widens and fades its particles until about this many overlap, which "
                    "hides them."},
-                  {"angle", slot(angle, angle_limits), "Turns the picture anticlockwise."},
+                  {"angle", slot(angle, angle_limits), "Rotates the sprite anticlockwise."},
                   {"spin", slot(spin, turning), "Adds this times the age to `angle`."},
                   {"tumble", slot(tumble, turning),
-                   "Makes the picture a card that turns in 3D, about a random axis. At 0 it lies still, any way up."},
+                   "Makes the sprite a card that rotates in 3D, about a random axis. At 0 it keeps a random orientation."},
                   {"stretch", slot(stretch, Limits{0.01, 1000, ""}),
-                   "Points the picture's top along the velocity, and makes it this many times as long."}};
+                   "Aligns the sprite's top with the velocity, and makes it this many times as long."}};
 }
 
 void Sprite::check(Findings& findings) const {
@@ -55,7 +57,7 @@ void Sprite::check(Findings& findings) const {
                        "needs `\"lit\": true`, `shadows` and the `alpha` blend, which are what give smoke a density");
     }
     if (tumble && stretch)
-        findings.error("stretch", "cannot go with `tumble`, which also points the picture; keep one");
+        findings.error("stretch", "cannot go with `tumble`, which also orients the sprite; keep one");
 }
 
 Fields Dot::fields() {
@@ -66,35 +68,37 @@ Fields Dot::fields() {
 
 Fields Ribbon::fields() {
     return {{"taper", slot(taper, Limits{0, 1e3, ""}),
-             "Multiplies `size`. Here and in the next two, `life` runs from the tail to the head. Left out, a line is "
-             "even, a trail with a `length` narrows to its tail, and one without to its head."},
+             "Multiplies `size`. In `taper`, `tint` and `fade`, `life` runs from the tail to the head. By default a "
+             "line is even, a trail with a `length` narrows to its tail, and one without to its head."},
             {"tint", slot(tint), "Multiplies `color`."},
             {"fade", slot(fade, share_limits), "Multiplies `alpha`."},
             {"section", slot(section, section_names),
-             "If `lit`: shaded as a stem, or as a blade that light shines through."},
+             "The cross-section, if `lit`: round like a stem, or flat like a translucent blade."},
             {"mottle", slot(mottle, share_limits), "Darkens it in random bands, as on bark."}};
 }
 
 Fields Line::fields() {
     return Fields{{"length", slot(length, {0, 1e4, "s"}),
-                   "The tail lies this much flight behind at the present velocity, or the age if that is less."}} +
+                   "The tail lies this much time behind at the present velocity, or the age if that is less."}} +
            ribbon.fields() + paint.fields();
 }
 
 Fields Trail::fields() {
     return Fields{{"length", slot(length, Limits{1e-3, 1e6, "s"}),
                    "How much of the past it shows. Left out, the whole path, which stays when the particle stops."},
-                  {"segments", slot(segments, {1, 64, ""}), "Its straight pieces. Each costs as much as a particle."}} +
+                  {"segments", slot(segments, {1, 64, ""}),
+                   "The number of straight segments. Each costs as much as a particle."}} +
            ribbon.fields() + paint.fields();
 }
 
 Fields Sway::fields() {
     return {{"flex", slot(flex, {0, 1e3, "s"}), "The metres that a point at `height` leans, for each m/s of `wind`."},
             {"height", slot(height, length_limits), "Above the root. The lean grows with the square of the height."},
-            {"waves", slot(waves, {0, 10, ""}), "The share by which the lean comes and goes."},
-            {"wavelength", slot(wavelength, length_limits), "Of the waves that run down the wind."},
-            {"period", slot(period, {1e-2, 1e6, "s"}), "Of those waves."},
-            {"flutter", slot(flutter, {0, 10, ""}), "The share by which each particle trembles on its own."}};
+            {"waves", slot(waves, {0, 10, ""}), "The amplitude of waves in the lean, as a fraction of it."},
+            {"wavelength", slot(wavelength, length_limits), "The length of those waves, which travel downwind."},
+            {"period", slot(period, {1e-2, 1e6, "s"}), "The period of those waves."},
+            {"flutter", slot(flutter, {0, 10, ""}),
+             "The amplitude of each particle's own trembling, as a fraction of the lean."}};
 }
 
 std::optional<History> Look::history() const {
@@ -117,10 +121,11 @@ Fields Look::fields() {
             {"color", slot(color), "Multiplies the texture."},
             {"alpha", slot(alpha, share_limits), "The opacity; for `add`, a multiplier of the light."},
             {"temperature", slot(temperature, Limits{0, 40000, "K"}),
-             "A black body's glow, which also lights the scene. It multiplies `color`, or is added if the sprite is "
+             "Black-body emission, which also lights the scene. It multiplies `color`, or is added if the sprite is "
              "`lit`."},
             {"draw", slot(draw, Need::optional), "What is drawn for a particle."},
-            {"sway", slot(sway), "Bends plants in the scene's `wind`. It is only drawn, and needs no `drag`."}};
+            {"sway", slot(sway),
+             "Bends plants in the scene's `wind`. It affects only drawing, and needs no `drag`."}};
 }
 
 }  // namespace plume

@@ -1,3 +1,5 @@
+/// How an emitter's particles are drawn. Start at `Look`, at the end of the file.
+
 #pragma once
 
 #include "core/fields.h"
@@ -9,6 +11,7 @@ enum class BuiltInTexture { soft, disc, square, puff, flame, flake, leaf };
 inline constexpr std::array<std::string_view, 7> built_in_texture_names{"soft",  "disc",  "square", "puff",
                                                                         "flame", "flake", "leaf"};
 
+/// A sprite's image, or a sprite sheet of `columns` × `rows` cells.
 struct TextureFile {
     PictureFile file;
     int64_t columns = 1;
@@ -22,7 +25,7 @@ struct TextureFile {
 enum class Blend { alpha, add };
 inline constexpr std::array<std::string_view, 2> blend_names{"alpha", "add"};
 
-/// How any kind of particle meets the light and the picture.
+/// Blending and lighting options that all draw styles share.
 struct Paint {
     Blend blend = Blend::alpha;
     bool lit = false;
@@ -34,9 +37,10 @@ struct Paint {
     bool has_shadows() const { return lit && shadows; }
 };
 
+/// A billboard, or with `tumble` a card that rotates in 3D.
 struct Sprite {
     static constexpr std::string_view type = "sprite";
-    static constexpr std::string_view about = "A picture that faces the camera or tumbles, `size` across.";
+    static constexpr std::string_view about = "An image that faces the camera or tumbles, `size` across.";
     std::variant<BuiltInTexture, TextureFile> texture;
     Paint paint;
     double overlap = 0;
@@ -61,7 +65,7 @@ struct Dot {
 enum class Section { round, flat };
 inline constexpr std::array<std::string_view, 2> section_names{"round", "flat"};
 
-/// How a line or a trail changes from its tail to its head.
+/// The settings that lines and trails share: how they vary from tail to head, and how they are shaded.
 struct Ribbon {
     std::optional<NumberValue> taper;
     ColorValue tint;
@@ -99,8 +103,8 @@ struct Unseen {
     Fields fields() { return {}; }
 };
 
-/// Bends what is drawn, about the height at which its first ancestor was born. Emitters with equal settings and no
-/// `flutter` bend as one, so that twigs stay on their branches.
+/// Wind bending for plants, applied when drawing. A point pivots about the birth height of its root ancestor. Emitters
+/// with equal settings and no `flutter` bend together, so that twigs stay on their branches.
 struct Sway {
     double flex = 0.1;
     double height = 1;
@@ -123,7 +127,7 @@ struct Look {
 
     Fields fields();
     Paint paint() const;
-    /// What the simulation must remember for a trail.
+    /// The past positions that the simulation must record. Empty unless the style is a trail.
     std::optional<History> history() const;
 };
 

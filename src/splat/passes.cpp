@@ -7,6 +7,7 @@
 namespace plume {
 namespace {
 
+/// Renders one frame on the CPU, with opacity in the alpha.
 std::vector<glm::vec4> pixels_of(Shot shot, const Simulation& simulation, double time) {
     TileSplatter splatter(shot.size);
     SplatMaker maker(std::move(shot));
@@ -19,7 +20,7 @@ std::vector<glm::vec4> pixels_of(Shot shot, const Simulation& simulation, double
     return pixels;
 }
 
-/// Makes a look white, with no glow and this paint. A picture keeps only its alpha.
+/// Makes a look white and non-emissive, with the given material. A texture keeps only its alpha.
 void whiten(Look& look, Paint paint) {
     look.color = Color{};
     look.temperature.reset();
@@ -39,7 +40,7 @@ void whiten(Look& look, Paint paint) {
     texture->file.image = std::make_shared<const LinearImage>(std::move(mask));
 }
 
-/// In widths and heights of the picture from its middle, with Y up.
+/// Measured from the centre of the image, in image widths and heights, with Y up.
 Vec2 place_in(const View& view, const Vec3& point) {
     const Vec3 offset = point - view.eye;
     const double scale = view.focal_length / (view.perspective ? std::max(view.depth_of(point), view.near_depth()) : 1);
@@ -47,7 +48,7 @@ Vec2 place_in(const View& view, const Vec3& point) {
            Vec2(glm::dot(offset, view.right) / view.size.width, -glm::dot(offset, view.down) / view.size.height);
 }
 
-/// `otherwise` where so little is covered that half floats cannot tell.
+/// Returns `fallback` where the alpha is too small for half floats to hold the colour.
 glm::vec3 straight(const glm::vec4& pixel, float otherwise) {
     return pixel.a > 1e-3F ? glm::vec3(pixel) / pixel.a : glm::vec3(otherwise);
 }
@@ -69,12 +70,12 @@ double SplatPasses::depth_span() const {
     return view.height_at(view.target_depth) * std::max(shot_.size.width, shot_.size.height) / shot_.size.height;
 }
 
-/// With the lights out, only what shines by itself is seen.
+/// The constructor turned all lights off, so only emission is seen.
 SplatPasses::Pixels SplatPasses::glow(const Simulation& simulation, double time) const {
     return pixels_of(shot_, simulation, time);
 }
 
-/// The motion in red and green and the depth in blue, as the means of what is seen.
+/// Motion in red and green and depth in blue, each a mean weighted by visibility.
 SplatPasses::Pixels SplatPasses::geometry(const Simulation& simulation, double time) const {
     Shot shot = shot_;
     shot.gain = 1;
@@ -82,7 +83,7 @@ SplatPasses::Pixels SplatPasses::geometry(const Simulation& simulation, double t
     const View view(shot.camera, shot.size, time);
     const View next_view(shot.camera, shot.size, time + cell_seconds_);
     shot.recolor = [&, span = depth_span()](const Batch& batch, const Columns& places, Columns& color) {
-        // A trail stays where it was laid.
+        // A trail's recorded points do not move.
         const double seconds = batch.block.history.empty() ? cell_seconds_ : 0;
         color.set_uniform(false);
         for (size_t row = 0; row < batch.count(); ++row) {
@@ -100,7 +101,7 @@ SplatPasses::Pixels SplatPasses::lit_from(const Vec3& direction, const Simulatio
     Shot shot = shot_;
     shot.gain = 1;
     shot.setting.lights.sun = {.direction = direction, .intensity = 1};
-    shot.setting.lights.smoke.forward = 0;  // or thin smoke that is lit from behind would pass 1
+    shot.setting.lights.smoke.forward = 0;  // or thin back-lit smoke would exceed 1
     for (Cast& cast : shot.cast) {
         if (cast.look.paint().blend == Blend::add) cast.look.draw = Unseen{};
         whiten(cast.look, {.lit = true});
@@ -108,6 +109,7 @@ SplatPasses::Pixels SplatPasses::lit_from(const Vec3& direction, const Simulatio
     return pixels_of(shot, simulation, time);
 }
 
+/// Six-way lighting: each channel is lit along one view axis, from its positive or its negative side.
 SplatPasses::Pixels SplatPasses::six_way(bool positive, const Simulation& simulation, double time) const {
     const View view(shot_.camera, shot_.size, time);
     const std::array<Vec3, 3> axes{view.right, -view.down, view.forward};
@@ -115,7 +117,7 @@ SplatPasses::Pixels SplatPasses::six_way(bool positive, const Simulation& simula
     for (int channel = 0; channel < 3; ++channel) {
         const Pixels lit = lit_from(positive ? axes[channel] : -axes[channel], simulation, time);
         for (size_t index = 0; index < lit.size(); ++index) {
-            // Thin smoke is fully lit, so white is what a filter should find beyond its edge.
+            // Thin smoke is fully lit, so texture filtering should find white beyond its edge.
             packed[index][channel] = static_cast<float>(linear_to_srgb(straight(lit[index], 1).r));
             packed[index].a = lit[index].a;
         }

@@ -4,17 +4,18 @@
 
 namespace plume {
 
+/// An arbitrary output variable: an image of something other than the final colour.
 enum class Pass { emission, depth, motion, six_way_a, six_way_b };
 
-/// The pictures that a game engine takes beside a flipbook. They show the particles alone, and need no GL.
+/// Renders the AOVs that a game engine uses with a flipbook. They show only the particles, and need no GL.
 ///
-/// | Pass | Red, green, blue | Alpha |
+/// | AOV | Red, green, blue | Alpha |
 /// |---|---|---|
-/// | `emission` | Exposed glow c, as sRGB of c / (1 + its largest channel) | 1 |
-/// | `depth` | 0.5 + metres behind the camera's target / `depth_span()`, linear | Cover |
-/// | `motion` | 0.5 + the way to the next cell / `motion_span`, in cells: right, up, and 0; linear | Cover |
+/// | `emission` | Exposed emission c, as sRGB of c / (1 + its largest channel) | 1 |
+/// | `depth` | 0.5 + metres behind the camera's target / `depth_range()`, linear | Coverage |
+/// | `motion` | 0.5 + displacement until the next cell / `motion_range`, in cells: right, up, 0; linear | Coverage |
 /// | `six_way_a` | White smoke lit from the right, the top and the back; sRGB, not premultiplied | Opacity |
-/// | `six_way_b` | The same from the left, the bottom and the front | Luminance y of the glow, as y / (1 + y) |
+/// | `six_way_b` | The same from the left, the bottom and the front | Emitted luminance y, as y / (1 + y) |
 class SplatPasses {
 public:
     /// `cell_seconds` is the time from one cell of the flipbook to the next.
@@ -22,13 +23,13 @@ public:
 
     Image draw(Pass pass, const Simulation& simulation, double time) const;
 
-    /// In metres: the longer side of the picture at the camera's target, at time 0.
+    /// In metres: the longer side of the view at the camera's target, at time 0.
     double depth_span() const;
     /// In widths and heights of a cell.
     static constexpr double motion_span = 0.25;
 
 private:
-    /// Linear and premultiplied, with the cover in the alpha.
+    /// Linear and premultiplied, with coverage in the alpha.
     using Pixels = std::vector<glm::vec4>;
 
     Pixels glow(const Simulation& simulation, double time) const;

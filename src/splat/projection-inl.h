@@ -1,4 +1,4 @@
-/// What sprites and ribbons share on their way from the world to splats.
+/// SIMD code that sprites and ribbons share: the view transform, fading and haze, and storing splats.
 
 #include <cstring>
 
@@ -27,7 +27,7 @@ HWY_INLINE Floats length(const Floats2& vector) {
     return hn::Sqrt(dot(vector, vector));
 }
 
-/// A view in single precision.
+/// A `View` in single precision. View space has X right, Y down and Z forward.
 struct Eye {
     glm::vec3 position, right, down, forward;
     float focal_length, near_depth;
@@ -46,7 +46,7 @@ struct Eye {
         return {dot(vector, all3(right)), dot(vector, all3(down)), dot(vector, all3(forward))};
     }
     HWY_INLINE Floats3 see(const Floats3& point) const { return turn(point - all3(position)); }
-    /// From the eye to a point of the world, of any length.
+    /// The direction from the eye to a world-space point, not normalized.
     HWY_INLINE Floats3 sight(const Floats3& point) const {
         return perspective ? point - all3(position) : all3(forward);
     }
@@ -56,12 +56,12 @@ struct Eye {
     }
 };
 
-/// Of any length but 0, or else nearly 0.
+/// A zero vector stays zero instead of becoming NaN.
 HWY_INLINE Floats3 unit(const Floats3& vector) {
     return vector * (all(1) / hn::Sqrt(dot(vector, vector) + all(1e-30F)));
 }
 
-/// A splat's centre is a multiple of 1/256 of a pixel.
+/// Converts an offset from the frame's centre to pixel coordinates, rounded to a multiple of 1/256.
 HWY_INLINE Floats2 center_at(const Floats2& from_middle, Size frame) {
     const auto snap = [](Floats offset, int extent) HWY_ATTR {
         return hn::Round((offset + all(0.5F * static_cast<float>(extent))) * all(256)) * all(1.F / 256);
@@ -73,7 +73,7 @@ HWY_INLINE Floats fade_rate_of(const Paint& paint) {
     return all(static_cast<float>(1 / std::max(paint.depth_fade, 1e-9)));
 }
 
-/// Premultiplied and exposed.
+/// With the exposure applied.
 struct Pigment {
     Floats3 light;
     Floats alpha;
@@ -81,7 +81,7 @@ struct Pigment {
     HWY_INLINE Mask shows() const { return hn::Max(hn::Max(light.x, light.y), hn::Max(light.z, alpha)) > all(1e-12F); }
 };
 
-/// What reaches the eye from `at`, in the eye's axes.
+/// Premultiplies `color`, and applies the near fade, haze and exposure. Additive blending gets an alpha of 0.
 HWY_INLINE Pigment pigment_of(const Lens& lens, Blend blend, const Floats3& at, const Floats3& color, Floats cover) {
     if (lens.near_fade > 0) cover = cover * clamp(at.z * all(static_cast<float>(1 / lens.near_fade)), 0, 1);
     const Floats alpha = blend == Blend::alpha ? cover : all(0);
@@ -94,7 +94,7 @@ HWY_INLINE Pigment pigment_of(const Lens& lens, Blend blend, const Floats3& at, 
     return {light * all(static_cast<float>(lens.gain)), alpha};
 }
 
-/// Turns sixteen vectors, one for each field of a splat, into the splats of `count` lanes.
+/// Transposes sixteen vectors, one for each word of a `Splat`, into the splats of `count` lanes.
 HWY_INLINE void store_splats(const Floats (&fields)[16], size_t count, const SplatRows& rows) {
     HWY_ALIGN float quarters[4][4 * lanes];
     for (size_t quarter = 0; quarter < 4; ++quarter) {
@@ -110,9 +110,10 @@ HWY_INLINE void store_splats(const Floats (&fields)[16], size_t count, const Spl
     }
 }
 
+/// Stores each splat's pixel box, clipped to the frame. A culled splat gets an empty one.
 HWY_INLINE void store_boxes(const Floats2& center, const Floats2& reach, Size frame, Mask seen, size_t count,
                             const SplatRows& rows) {
-    // The pixels whose centres lie within reach.
+    // The pixels whose centres lie within `half_extent` of the splat's.
     const auto edge = [](Floats at, int limit) HWY_ATTR { return clamp(at + all(0.5F), 0, static_cast<float>(limit)); };
     const Floats left = hn::Floor(edge(center.x - reach.x, frame.width));
     const Floats top = hn::Floor(edge(center.y - reach.y, frame.height));
@@ -130,7 +131,7 @@ HWY_INLINE void store_boxes(const Floats2& center, const Floats2& reach, Size fr
     }
 }
 
-/// The bits of positive floats are in the same order as their values.
+/// The key is the depth's bit pattern, since positive floats sort like their bits.
 HWY_INLINE void store_keys(Floats depth, size_t count, const SplatRows& rows) {
     HWY_ALIGN uint32_t keys[lanes];
     hn::Store(hn::BitCast(word_tag, depth), word_tag, keys);

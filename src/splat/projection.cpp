@@ -10,17 +10,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// A parallelogram round the origin, by the half-axes along which u and v run, and the share of light left in each
-/// of its pixels after it has been enlarged.
+/// A screen-space parallelogram about the origin, given by its half-axes in pixels. When it is enlarged, to a minimum
+/// size or by motion blur, `intensity_scale` dims it so that its total light is conserved.
 struct Outline {
     Floats2 across, along;
     Floats light;
 };
 
 struct FootprintRules {
-    /// In pixels. Sampled any smaller, the footprint's sum would change as it moves over the pixel grid.
+    /// In pixels. Any smaller, the footprint's sum over pixels would change as it moves, and it would flicker.
     float least_radius;
-    /// The variance of a streak of unit length over that of the footprint at unit radius.
+    /// The variance of a streak of unit length divided by that of the footprint at unit radius.
     float streak_weight;
     bool round;
 };
@@ -38,7 +38,7 @@ constexpr FootprintRules rules_of(Footprint footprint) {
     }
 }
 
-/// `velocity` is in the eye's axes, with the part along the line of sight taken out of x and y.
+/// `velocity` is in view space, with the component along the view ray removed from x and y.
 HWY_INLINE Outline outline_of(const Sprites& sprites, size_t row, Floats radius, const Floats3& velocity) {
     Floats width = radius * all(sprites.texture.proportions.x);
     Floats height = radius * all(sprites.texture.proportions.y);
@@ -60,7 +60,7 @@ HWY_INLINE Outline outline_of(const Sprites& sprites, size_t row, Floats radius,
         down = {down.x * cosine + down.y * sine, down.y * cosine - down.x * sine};
     }
     const Floats true_area = width * height;
-    // A square of one pixel keeps its sum only while it lies along the grid.
+    // A square one pixel wide conserves its sum only while it is aligned with the pixel grid.
     const float least_radius = std::max(rules_of(sprites.texture.footprint).least_radius, askew ? 1.F : 0.F);
     width = hn::Max(width, all(least_radius));
     height = hn::Max(height, all(least_radius));
@@ -68,7 +68,7 @@ HWY_INLINE Outline outline_of(const Sprites& sprites, size_t row, Floats radius,
         {down.y * width, hn::Neg(down.x) * width}, {down.x * height, down.y * height}, true_area / (width * height)};
 }
 
-/// Of a card whose unit axes lie on the screen as given. Seen edge-on it is thickened, and keeps its light.
+/// The quad of a card whose unit axes project to the given screen vectors. Seen edge-on it is thickened and dimmed.
 HWY_INLINE Outline card_outline(const Texture& texture, Floats radius, const Floats3& across, const Floats3& down) {
     const Floats least = all(std::max(rules_of(texture.footprint).least_radius, 1.F));
     const Floats width = radius * all(texture.proportions.x);
@@ -76,7 +76,7 @@ HWY_INLINE Outline card_outline(const Texture& texture, Floats radius, const Flo
     const Floats2 a{across.x * width + all(1e-9F), across.y * width};
     const Floats2 b{down.x * height, down.y * height};
 
-    // In axes along and athwart the longer of the two, the rows of the matrix are `major` and `minor`.
+    // In a basis along and across the longer axis, `major` and `minor` are the rows of the matrix [a b].
     const Mask first = dot(a, a) >= dot(b, b);
     const Floats per_longest = all(1) / hn::Max(hn::Max(length(a), length(b)), all(1e-12F));
     const Floats2 axis{hn::IfThenElse(first, a.x, b.x) * per_longest, hn::IfThenElse(first, a.y, b.y) * per_longest};
@@ -95,7 +95,7 @@ HWY_INLINE Outline card_outline(const Texture& texture, Floats radius, const Flo
             extent * thickness / (new_extent * new_thickness)};
 }
 
-/// Stretches the outline along `streak`, in pixels, to the variance that true motion blur would give it.
+/// Stretches the quad along `streak`, in pixels, until it has the variance that true motion blur would give it.
 HWY_INLINE void blur(Outline& outline, const Floats2& streak, float streak_weight) {
     const Floats distance = hn::Max(length(streak), all(1e-6F));
     const Floats2 direction{streak.x / distance, streak.y / distance};
@@ -108,10 +108,10 @@ HWY_INLINE void blur(Outline& outline, const Floats2& streak, float streak_weigh
     outline.light = outline.light / gain;
 }
 
-/// From pixels back to (u, v).
+/// The inverse of a quad: from a pixel offset to (u, v).
 struct Mapping {
     Floats2 u, v, sharpness;
-    Floats2 reach;  ///< Half of the bounding box, with the soft edge.
+    Floats2 reach;  ///< Half the size of the bounding box, including the antialiased edge.
 };
 
 HWY_INLINE Mapping mapping_of(Outline& outline, Footprint footprint) {
@@ -137,7 +137,7 @@ HWY_INLINE Mapping mapping_of(Outline& outline, Footprint footprint) {
         const Floats rim = all(1) + all(0.5F) / sharpness;
         mapping.sharpness = {sharpness, sharpness};
         mapping.reach = {reach.x * rim, reach.y * rim};
-        // A soft edge adds more area outside the circle than it takes away inside.
+        // An antialiased edge adds more area outside the circle than it removes inside.
         outline.light = light / (all(1) + all(1.F / 12) / (sharpness * sharpness));
     }
     return mapping;
@@ -150,8 +150,8 @@ void project_rows(const Lens& lens, const Sprites& sprites, const SplatRows& row
     const Block& block = sprites.batch.block;
     const Footprint footprint = sprites.texture.footprint;
     const auto shutter = static_cast<float>(lens.shutter_seconds);
-    // In pixels from the middle. Perspective is taken as linear round each sprite, which far outside the frame would
-    // smear one that is beside the eye right across the picture.
+    // Perspective is linearized about each sprite. Clamping the offset from the centre (in pixels) keeps a sprite that
+    // is beside the eye, far outside the frame, from being smeared across the image.
     const auto furthest = static_cast<float>(std::max(frame.width, frame.height));
     const Floats fade_rate = fade_rate_of(sprites.style.paint);
     const Floats kind = hn::BitCast(float_tag, all_words(static_cast<uint32_t>(footprint)));
@@ -210,17 +210,19 @@ namespace {
 
 HWY_EXPORT(project_rows);
 
-/// Where in its mip chain a splat has about one texel to a pixel. The fraction is 0 over most of each octave, where
-/// one image is then enough.
+/// The mip level at which a splat has about one texel per pixel. The fractional part is 0 over most of each octave, so
+/// that one lookup is usually enough.
 float mip_level(const Texture& texture, const Splat& splat, bool is_card) {
     const glm::vec2 density = 0.5F * glm::vec2(texture.size.width, texture.size.height) / splat.edge_sharpness;
-    // By its narrow side alone, a card that is seen at a slant would lose its outline.
+    // Chosen by its narrow side alone, the level would blur away the outline of a card seen at a slant.
     const float texels_per_pixel = is_card ? std::sqrt(density.x * density.y) : std::max(density.x, density.y);
+    // A float's bits, read as an integer, are a piecewise linear approximation of its log2.
     const float log2 = std::max(0.F, static_cast<float>(std::bit_cast<int32_t>(texels_per_pixel)) * 0x1p-23F - 127);
     const float level = std::floor(log2) + std::clamp((log2 - std::floor(log2) - 0.2F) * 4, 0.F, 1.F);
     return std::min(level, static_cast<float>(texture.levels - 1));
 }
 
+/// Sets each splat's two images: consecutive frames of an animated sprite sheet, or else consecutive mip levels.
 void choose_images(const Sprites& sprites, Splat* splats, const PixelBox* boxes) {
     const Texture& texture = sprites.texture;
     const Batch& batch = sprites.batch;

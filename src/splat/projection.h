@@ -7,7 +7,7 @@
 
 namespace plume {
 
-/// A block of particles with their final looks.
+/// A block of sprites, shaded and ready to project.
 struct Sprites {
     const Batch& batch;
     const Columns& places;
@@ -15,11 +15,12 @@ struct Sprites {
     const Texture& texture;
     const Appearance::Traits& traits;
     const Column& angle;
-    const Column* stretch;  ///< Null if they do not point along their velocity.
+    const Column* stretch;  ///< Null unless they are aligned with their velocity.
     const Cards* cards;     ///< Null if they face the camera.
     bool sized_in_pixels;
 };
 
+/// Writes each sprite's splat, pixel box and sort key, with motion blur and culling.
 void project(const Lens& lens, const Sprites& sprites, const SplatRows& rows);
 
 }  // namespace plume

@@ -11,7 +11,8 @@ const Ribbon& ribbon_of(const Look& look) {
     return trail != nullptr ? trail->ribbon : std::get<Line>(look.draw).ribbon;
 }
 
-/// A ribbon's length is given, so its width alone makes up for the detail, and what is opaque stays so.
+/// The taper curve, divided by the detail. A ribbon's length is fixed and an opaque one should stay opaque, so only its
+/// width compensates for the number of particles.
 NumberValue taper_of(const Cast& cast) {
     NumberValue taper = ribbon_of(cast.look).taper.value_or(1);
     if (const auto* trail = std::get_if<Trail>(&cast.look.draw); trail != nullptr && !trail->ribbon.taper) {
@@ -23,6 +24,7 @@ NumberValue taper_of(const Cast& cast) {
     return taper;
 }
 
+/// Draws lines and trails, as one splat for each straight segment.
 class RibbonPainter final : public Painter {
 public:
     explicit RibbonPainter(const Cast& cast)
@@ -41,10 +43,10 @@ public:
     size_t motes_each() const override { return splats_each() + 1; }
     float fill() const override { return 1; }
 
-    /// Each segment hides light at its first point, and the tail has a mote of nothing so that it is lit too.
+    /// Each segment adds its area at its first vertex. The tail adds an empty sample, so that the grid lights it too.
     void cast_shadows(const Batch& batch, size_t first_part, size_t first_row, Density& density) const override {
         const size_t count = batch.count();
-        // On average a stem shows π/4 of its length, and a blade half of its area.
+        // Averaged over directions, a stem shows π/4 of its length and a blade half of its area.
         const float shown = paint_.blend == Blend::add ? 0 : ribbon_.section == Section::flat ? 0.5F : 0.785F;
         Column cover;
         walk(
@@ -85,7 +87,7 @@ private:
     struct Scratch {
         Appearance::Traits traits;
         Swayer::Gusts gusts;
-        Block point;  ///< One point of each, as a particle of life 1, for the values that run along a ribbon.
+        Block point;  ///< One vertex of each ribbon, posing as a particle of life 1, to evaluate tail-to-head curves.
         std::array<Knots, 2> knots;
         Columns glow, breadth;
         Column seconds, shares, density, bands;
@@ -96,7 +98,7 @@ private:
         return scratch;
     }
 
-    /// From the head to the tail: calls `finish(knots)` for each point, and `take(index, from, to)` for each segment.
+    /// From head to tail, calls `on_vertex(vertices)` for each vertex and `on_segment(index, from, to)` for each segment.
     template <class Finish, class Take>
     void walk(const Batch& batch, const Finish& finish, const Take& take) const {
         Scratch& scratch = own_scratch();
@@ -136,7 +138,7 @@ private:
         if (swayer_) swayer_->bend(scratch.gusts, count, knots.place);
     }
 
-    /// By the point's number from the birth, so that the bands stay where they are as a trail grows.
+    /// Darkens vertices at random. The hash takes the vertex's number since birth, so bands stay put as a trail grows.
     void mottle(const Batch& batch, size_t index, Column& bands, Columns& color) const {
         for (size_t row = 0; row < batch.count(); ++row) {
             const float latest = history_ ? batch.block.history[History::latest_column][row] : 1;

@@ -7,36 +7,36 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// In pixels. Any thinner, a slanted line would break into beads.
+/// In pixels. Any thinner, a slanted line would alias into beads.
 constexpr float least_half_width = 0.6F;
 
 /// One end of a segment.
 struct End {
-    Floats3 at;  ///< In the eye's axes.
+    Floats3 at;  ///< In view space.
     Floats width;
     Floats3 color;
     Floats alpha;
 
-    /// Moves it a `share` of the way to `other`.
+    /// Interpolates all attributes a `fraction` of the way to `other`.
     HWY_INLINE End towards(const End& other, Floats share) const {
         return {at + (other.at - at) * share, mix(width, other.width, share), color + (other.color - color) * share,
                 mix(alpha, other.alpha, share)};
     }
 };
 
-/// Across a ribbon its light is the middle's times 1 + `slope` × u + `curve` × u².
+/// Shading across a ribbon's width: the colour on its centre line times 1 + `slope` × u + `curve` × u².
 struct Relief {
     Floats3 slope{all(0), all(0), all(0)};
     Floats curve = all(0);
 };
 
-/// Lights both ends, and narrows a blade that is seen at a slant.
+/// Lights both ends, foreshortens a flat blade, and fits a parabola to the light across the width.
 HWY_INLINE Relief shade(const Eye& eye, const OpenLight& open, const Segments& segments, size_t row, End& first,
                         End& second) {
     const Floats3 from = load(segments.from.place, row);
     const Floats3 along = unit(load(segments.to.place, row) - from);
     const Floats3 sight = eye.sight(from);
-    const Floats3 side = unit(cross(sight, along));  // the way in which u rises
+    const Floats3 side = unit(cross(sight, along));  // the direction in which u increases
     Floats3 normal = cross(side, along);
     float bulge = 0.85F;
     float translucency = 0;
@@ -65,8 +65,8 @@ HWY_INLINE Relief shade(const Eye& eye, const OpenLight& open, const Segments& s
     first.color = first.color * Incident(open, first_light).on(normal, translucency) + glow;
     second.color = second.color * Incident(open, second_light).on(normal, translucency) + glow;
 
-    // A stem that is lit from the side is dark in the middle. Taking that as the mean of all three keeps the terms
-    // small.
+    // A stem lit from the side is dark in the middle, which would make the relative terms large. Raising the middle
+    // towards the mean of the edges keeps them small.
     const Floats3 middle = (first.color + second.color) * all(0.5F);
     const Floats3 shift = ((low + high) * all(0.5F) - middle) * all(0.5F);
     const auto lifted = [&](const Floats3& color) HWY_ATTR {
@@ -81,13 +81,14 @@ HWY_INLINE Relief shade(const Eye& eye, const OpenLight& open, const Segments& s
             luminance_of(low + high) * all(0.5F) / luminance_of(base) - all(1)};
 }
 
-/// As the byte at `index` of a word.
+/// Packs a value from -1 to 1 into the signed byte at `index` of a word.
 template <int index>
 HWY_INLINE Words packed(Floats share) {
     const Ints steps = hn::NearestInt(clamp(share, -1, 1) * all(127));
     return hn::ShiftLeft<8 * index>(hn::BitCast(word_tag, steps) & all_words(0xff));
 }
 
+/// The slope s for which mean × (1 + s × v) runs from `first` at v = -1 to `second` at v = 1.
 HWY_INLINE Floats contrast(Floats first, Floats second) {
     return (second - first) / (first + second + all(1e-30F));
 }
@@ -104,7 +105,7 @@ void project_segments(const Lens& lens, const OpenLight& open, const Segments& s
         End second = end_at(segments.to);
         const Relief relief = paint.lit ? shade(eye, open, segments, row, first, second) : Relief{};
 
-        // Cut where it comes so near that it would be wider than half the picture.
+        // Clip at the near plane, or where the ribbon is nearer than its own width and would cover half the image.
         const Floats nearest =
             eye.perspective ? hn::Max(all(eye.near_depth), hn::Max(first.width, second.width)) : all(eye.near_depth);
         Mask seen = hn::Max(first.at.z, second.at.z) > nearest;
@@ -135,7 +136,7 @@ void project_segments(const Lens& lens, const OpenLight& open, const Segments& s
         first.alpha = first.alpha * (first_radius / first_drawn);
         second.alpha = second.alpha * (second_radius / second_drawn);
 
-        // Opaque pieces overlap, which closes the gaps at their joints. Others fade into each other.
+        // Opaque segments overlap, which closes the gaps at their joints. Translucent ones cross-fade.
         Floats blur = all(2 * least_half_width);
         if (segments.joined) {
             const Floats opacity = paint.blend == Blend::alpha ? hn::Max(first.alpha, second.alpha) : all(0);

@@ -5,27 +5,28 @@
 
 namespace plume {
 
-/// One point of the ribbon of each particle in a block.
+/// One vertex of each particle's ribbon, for a whole block.
 struct Knots {
     Columns place;
     Column width;
-    Columns color;  ///< As in `Appearance::Traits`.
+    Columns color;  ///< As in `Appearance::Attributes`.
     Column alpha;
-    Columns light;  ///< Only if they are lit.
+    Columns light;  ///< The incident light. Set only if the material is lit.
 };
 
-/// One straight piece of each.
+/// One straight segment of each particle's ribbon.
 struct Segments {
     const Knots& from;
     const Knots& to;
     size_t count;
     const Paint& paint;
-    bool joined;  ///< To others of the same ribbon.
-    /// Only if they are lit: each one's glow, and for flat ones a direction in which they are broad.
+    bool joined;  ///< True for a trail, whose segments meet end to end.
+    /// Set only if lit: each particle's emission and, for a flat cross-section, the direction of the blade's width.
     const Columns& glow;
     const Columns* breadth;
 };
 
+/// Shades and clips each segment, and writes its splat, pixel box and sort key.
 void project(const Lens& lens, const OpenLight& open, const Segments& segments, const SplatRows& rows);
 
 }  // namespace plume

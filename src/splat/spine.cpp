@@ -32,6 +32,7 @@ void place_past(const Batch& batch, const History& history, size_t place, Column
         const Floats age =
             (load(block.history[History::latest_column], row) - all(static_cast<float>(place))) * interval;
         Floats3 point = remembered(place, row);
+        // The oldest point slides towards the next, so that the tail moves smoothly between recordings.
         if (place == history.segments) {
             point = point + (remembered(place - 1, row) - point) * clamp((tail_age - age) / interval, 0, 1);
         }

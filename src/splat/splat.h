@@ -9,36 +9,37 @@
 
 namespace plume {
 
-/// How a splat's coverage follows from (u, v). shaders/splat.frag has the same numbers.
+/// How a splat's coverage is computed from (u, v). shaders/splat.frag uses the same numbers.
 enum class Footprint : uint32_t { soft, disc, square, mask, picture, ribbon };
 
-/// A particle made ready to draw: a parallelogram on the screen, over which u and v run from -1 to 1.
-/// One cache line, since the sorted order reads them at random.
+/// A splat is a particle, or one segment of a ribbon, ready to rasterize: a screen-space parallelogram over which u and
+/// v run from -1 to 1. It fills one cache line, since drawing in depth order reads splats at random.
 struct alignas(64) Splat {
     glm::vec2 center;  ///< In pixels, a multiple of 1/256.
     float depth;
-    float fade_rate;  ///< 1 / the distance over which it fades in front of geometry.
+    float fade_rate;  ///< Soft particles: 1 / the distance over which it fades in front of geometry.
 
     glm::vec2 u_per_pixel;
-    glm::vec2 v_per_pixel;  ///< Its x is 0 for `soft` and `disc`, which look the same however they are turned.
+    glm::vec2 v_per_pixel;  ///< Its x is 0 for `soft` and `disc`, which are rotationally symmetric.
 
-    glm::vec4 color;  ///< Linear and premultiplied. Added light has an alpha of 0.
+    glm::vec4 color;  ///< Linear and premultiplied. An additive splat has an alpha of 0.
 
-    glm::vec2 edge_sharpness;  ///< Pixels for each unit of u and of v, across the edge.
-    uint32_t first_image;      ///< A handle in the atlas, shifted up by 8 bits over the `Footprint`.
-    uint32_t second_image;     ///< Another, over its share in 255ths.
+    glm::vec2 edge_sharpness;  ///< Pixels per unit of u and of v, across the edge, for antialiasing.
+    uint32_t first_image;  ///< An atlas handle in the upper 24 bits, and the `Footprint` in the lower 8.
+    uint32_t second_image;  ///< A second handle, and in the lower 8 bits its blend weight in 255ths.
 
     Footprint footprint() const { return static_cast<Footprint>(first_image & 0xff); }
 };
 static_assert(sizeof(Splat) == 64);
 
-/// A `ribbon` runs along v and has no images. The other seven bytes of those two words are these, in 127ths.
+/// A `ribbon` splat runs along v and has no images. The other seven bytes of its two image words hold these values,
+/// as signed 127ths.
 struct RibbonShape {
     /// Its edges are at |u| = 1 - |taper| + taper × v. The byte holds twice this.
     float taper;
-    /// The alpha and the light are multiplied by 1 + slope × v.
+    /// The alpha and the colour are multiplied by 1 + slope × v.
     float alpha_slope, light_slope;
-    /// The light is also multiplied by 1 + cross_slope × u + cross_curve × u².
+    /// The colour is also multiplied by 1 + cross_slope × u + cross_curve × u².
     glm::vec3 cross_slope;
     float cross_curve;
 
@@ -53,18 +54,18 @@ private:
     static float byte_of(uint32_t word, int index) { return static_cast<int8_t>(word >> 8 * index) * (1.F / 127); }
 };
 
-/// The pixels that a splat may touch, without the right and bottom edges. Empty if it is not seen.
+/// The pixels that a splat may touch; `right` and `bottom` are exclusive. Empty if the splat is culled.
 struct PixelBox {
     uint16_t left, top, right, bottom;
 
     bool empty() const { return right == 0; }
 };
 
-/// A frame's splats. The arrays have one row for each sprite or segment, by emitter and id, and may have unused rows.
+/// A frame's splats. The arrays have a row for each sprite or segment, by emitter and then id. Some rows are unused.
 struct Splats {
     LargeArray<Splat> splats;
     LargeArray<PixelBox> boxes;
-    /// The rows to draw, from front to back; or as they come, if none hides another.
+    /// The rows to draw, front to back. Unsorted if all splats are additive.
     std::vector<uint32_t> order;
 };
 

@@ -70,6 +70,7 @@ WorldLight SplatMaker::world_light() const {
     return light;
 }
 
+/// Adds a block to its emitter's fire light and to the density grid.
 void SplatMaker::survey(const Simulation::Part& part) {
     static thread_local Appearance::Traits traits;
     const Role& role = roles_[part.emitter];
@@ -85,6 +86,7 @@ void SplatMaker::survey(const Simulation::Part& part) {
                                role.first_mote + (part.first_row - role.share.first_row) * motes, density_);
 }
 
+/// The first pass over the particles: gathers fire lights and smoke density, then lights the grid.
 void SplatMaker::light(const Simulation& simulation, double time) {
     size_t motes = 0;
     size_t mote_parts = 0;
@@ -110,6 +112,7 @@ void SplatMaker::light(const Simulation& simulation, double time) {
     if (has_smoke_) smoke_->update(density_, view(), fires_);
 }
 
+/// The second pass: writes a block's splats, and marks its unused rows as empty.
 void SplatMaker::make(const Easel& easel, const Simulation::Part& part) {
     const Role& role = roles_[part.emitter];
     if (!role.painter) return;
@@ -140,6 +143,7 @@ void SplatMaker::capture(const Simulation& simulation, double time) {
     simulation.visit([&](const Simulation::Part& part) { make(easel, part); });
 
     if (needs_sort_) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);
+    // Additive splats commute, so it is enough to drop the culled ones.
     splats_.order.resize(rows);
     size_t seen = 0;
     for (size_t row = 0; row < rows; ++row) {

@@ -1,3 +1,7 @@
+/// The splat module turns particles into splats: depth-sorted, shaded screen-space quads (splat.h) that the GL and CPU
+/// rasterizers draw alike. Start at `SplatBuilder::build`. It lights the frame (light/), has one `SplatGenerator` for
+/// each emitter shade and project its particles (sprite/, ribbon/, with textures from atlas/), and sorts the result.
+
 #pragma once
 
 #include "sim/simulation.h"
@@ -8,26 +12,27 @@
 
 namespace plume {
 
-/// All that the splats depend on, besides the particles.
+/// Everything that the splats depend on, besides the particles.
 struct Shot {
     Size size;
     FrameRate fps;
     Camera camera;
-    std::vector<Cast> cast;  ///< One for each emitter, in order.
+    std::vector<Cast> cast;  ///< One for each emitter, in the simulation's order.
     Setting setting;
     double haze_distance = infinity;
     Vec3 haze_color{0.0};
-    double gain = 1;  ///< The exposure. It is applied at once, so that half floats can hold any scene's light.
+    double gain = 1;  ///< Applied to each splat, so that half floats can hold any scene's light.
     Recolor recolor;
 };
 
-/// Turns particles into sorted splats: looks, light, projection and culling. Both splatters start from here.
+/// Turns particles into sorted splats: evaluates looks, lights, projects and culls. Keeps its buffers between frames.
 class SplatMaker {
 public:
     explicit SplatMaker(Shot shot);
 
-    /// Shadows keep the resolution that the first camera gave them.
+    /// Shadow maps stay fitted to the camera that was given to the constructor.
     void set_camera(const Camera& camera) { shot_.camera = camera; }
+    /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
     void capture(const Simulation& simulation, double time);
 
     const Splats& splats() const { return splats_; }
@@ -41,9 +46,9 @@ private:
         Paint paint;
         Appearance appearance;
         std::unique_ptr<FireLight> fire;
-        size_t fire_group = 0;
+        size_t fire_group = 0;  ///< An index into `fires_`.
 
-        // In this frame.
+        // The emitter's offsets in this frame's arrays.
         Simulation::Share share;
         size_t first_splat = 0;
         size_t first_mote = 0;

@@ -5,13 +5,13 @@
 namespace plume {
 namespace {
 
-/// A point is a disc.
+/// A point sprite is drawn as a disc.
 Sprite sprite_of(const Look& look) {
     if (const auto* sprite = std::get_if<Sprite>(&look.draw)) return *sprite;
     return {BuiltInTexture::disc, look.paint()};
 }
 
-/// For a point, with its size in the frame's pixels.
+/// The emitter's look. For a point sprite, `size` is replaced by its diameter in this frame's pixels.
 Look drawn_look(const Cast& cast, Size frame) {
     Look look = cast.look;
     if (const auto* dot = std::get_if<Dot>(&cast.look.draw)) {
@@ -45,7 +45,7 @@ public:
     void cast_shadows(const Batch& batch, size_t first_part, size_t first_row, Density& density) const override {
         Scratch& scratch = own_scratch();
         body_.evaluate_cover(batch, scratch.traits);
-        // On average a tumbling card shows half of its area.
+        // Averaged over directions, a tumbling card shows half of its area.
         const float area = texture_.fill * texture_.proportions.x * texture_.proportions.y * (style_.tumble ? 0.5F : 1);
         Column cover;
         cover.fill(style_.paint.blend == Blend::alpha ? area : 0);
@@ -123,7 +123,7 @@ private:
     Sprite style_;
     const Texture& texture_;
     bool is_point_;
-    Appearance body_;  ///< In metres, also for a point.
+    Appearance body_;  ///< With sizes in metres even for a point sprite, for the density grid.
     Appearance appearance_;
     Track angle_;
     Track spin_;

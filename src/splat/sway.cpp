@@ -10,7 +10,7 @@ void tremble(const Dice& dice, float amount, float phase, Columns& flutter) {
     (dice / "x").roll(flutter[0]);
     (dice / "z").roll(flutter[2]);
     for (const int axis : {0, 2}) {
-        // Whole multiples of the waves' frequency keep all of the sway periodic.
+        // Integer multiples of the wave frequency keep the whole sway periodic.
         const Floats turns = all(phase * (axis == 0 ? 4.F : 5.F));
         map(
             flutter[axis], dice.count, [=](Floats own) HWY_ATTR { return all(amount) * sin_turns(own + turns); },
@@ -35,7 +35,7 @@ void lean_over(const Sway& sway, const Vec3& downwind, const Swayer::Gusts& gust
         const Floats forwards = all(1) + waves * (all(0.7F) * swell + all(0.3F) * ripple) + flutter.x;
         const Floats sideways = waves * all(0.25F) * ripple + flutter.z;
 
-        // The point turns about its root, so that nothing is stretched.
+        // Rotate the point about its root rather than shearing it, so that stems keep their length.
         const Floats height = hn::Max(place.y - load(*gusts.root_height, row), all(0));
         const Floats slope_x = give * height * (wind.x * forwards - wind.z * sideways);
         const Floats slope_z = give * height * (wind.z * forwards + wind.x * sideways);

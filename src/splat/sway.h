@@ -5,17 +5,17 @@
 
 namespace plume {
 
-/// An emitter's `sway` as it runs.
+/// Applies an emitter's `sway`: bends drawn positions in the wind, like a foliage vertex shader.
 class Swayer {
 public:
     explicit Swayer(const Cast& cast);
 
-    /// What is the same for all the points of each particle in a batch.
+    /// Per-particle inputs, shared by all the vertices of a ribbon.
     struct Gusts {
         Columns wind;
-        Columns flutter;  ///< As a share of the wind's speed.
+        Columns flutter;  ///< As a fraction of the wind's speed.
         const Column* root_height;
-        float phase;  ///< In turns.
+        float phase;  ///< The phase of the waves, in turns.
     };
     void feel(const Batch& batch, Gusts& gusts) const;
     void bend(const Gusts& gusts, size_t count, Columns& places) const;
@@ -23,7 +23,7 @@ public:
 private:
     Sway sway_;
     std::vector<std::pair<Wind, Track>> winds_;
-    Vec3 downwind_{0.0};  ///< Level, and fixed, so that the waves do not jump as a gust turns the wind.
+    Vec3 downwind_{0.0};  ///< Horizontal and constant, so that the waves do not jump when a gust turns the wind.
 };
 
 }  // namespace plume

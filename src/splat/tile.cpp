@@ -13,11 +13,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// The pixels in one vector.
+/// A patch is the rectangle of pixels in one SIMD vector: a whole microtile, or part of one.
 constexpr int patch_width = lanes < 4 ? lanes : 4;
 constexpr int patch_height = lanes / patch_width;
 
-/// What may stand between the eye and a splat.
+/// What may lie in front of a splat. Each case has its own inner loop, so unoccluded splats skip the depth test.
 enum class Hindrance { none, solids, glass };
 
 HWY_INLINE Floats channel(const float* pixel, size_t index) {
@@ -32,7 +32,8 @@ struct Run {
     int end;
 };
 
-/// For each row of blocks in a tile, the pixel columns in which u lies within the footprint.
+/// For each row of microtiles in a tile, the span of pixel columns that the footprint may cover. It saves work on large
+/// round or slanted splats, whose boxes are mostly empty.
 class Trim {
 public:
     static constexpr size_t rows = tile_height / block_side;
@@ -70,6 +71,7 @@ private:
     std::array<int32_t, rows> begins_{}, ends_{};
 };
 
+/// Shades one patch, tests it against the G-buffer's depths and glass, and blends it under what `target` holds.
 template <Footprint footprint, Hindrance hindrance>
 HWY_INLINE void lay_patch(const Splat& splat, const TileJob& job, Floats cover, Floats u, Floats v, size_t index,
                           Canvas& canvas) {
@@ -106,8 +108,8 @@ HWY_INLINE void lay_patch(const Splat& splat, const TileJob& job, Floats cover, 
     set_channel(pixel, 3, showing - weight * color.alpha);
 }
 
-/// Where the pixels of a block's vector lie, from the centre of a splat. Centres are multiples of 1/256, so adding
-/// whole pixels to these is exact, and the same for every width of vector.
+/// The offsets of a patch's pixels from a splat's centre. Centres are multiples of 1/256, so adding whole pixels is
+/// exact, and the result is the same for every vector width.
 struct Offsets {
     Floats x, y;
 
@@ -121,7 +123,7 @@ struct Offsets {
 template <Footprint footprint>
 constexpr bool is_round = footprint == Footprint::soft || footprint == Footprint::disc;
 
-/// Lays the patches of the row at `y` from one column to another.
+/// Blends the patches of one span of the row at `y`.
 template <Footprint footprint, Hindrance hindrance>
 HWY_INLINE void lay_run(const Splat& splat, const TileJob& job, const Offsets& offsets, int y, Run run,
                         Canvas& canvas) {
@@ -138,7 +140,8 @@ HWY_INLINE void lay_run(const Splat& splat, const TileJob& job, const Offsets& o
     }
 }
 
-/// Along a row 1 - u² - v² is a parabola, which two additions a block carry on (forward differences).
+/// The fast path for `soft`. Along a row 1 - u² - v² is a parabola, so forward differencing advances it with two
+/// additions per microtile.
 template <Hindrance hindrance>
 HWY_INLINE void lay_soft_blocks(const Splat& splat, const TileJob& job, glm::vec2 center, int y, Run run,
                                 Canvas& canvas) {
@@ -167,7 +170,7 @@ HWY_INLINE void lay_soft_blocks(const Splat& splat, const TileJob& job, glm::vec
     }
 }
 
-/// `splat` and `box` are copies, so that the stores to the canvas cannot seem to change them.
+/// `splat` and `box` are passed by value, so that the compiler knows that stores to `target` do not alias them.
 template <Footprint footprint, Hindrance hindrance>
 HWY_INLINE void lay(const Splat splat, const TileEntry box, const TileJob& job, Canvas& canvas) {
     constexpr int widest_untrimmed = 12;
@@ -203,7 +206,7 @@ HWY_INLINE void lay_in_world(const Splat& splat, const TileEntry& box, const Til
     }
 }
 
-/// Kept out of the loop over splats, whose registers the commonest footprint needs.
+/// Not inlined, so that the loop over splats keeps its registers for `soft`, the most common footprint.
 HWY_NOINLINE void lay_uncommon(const Splat& splat, const TileEntry& box, const TileJob& job, Canvas& canvas) {
     switch (splat.footprint()) {
         case Footprint::disc:
@@ -229,8 +232,8 @@ HWY_INLINE void clear(Canvas& canvas) {
     }
 }
 
-/// Closes the pixels through which next to nothing shows, before they sink into the slow subnormal numbers.
-/// True if that is all of them.
+/// Flushes tiny transmittances to 0 before they become slow subnormal numbers. Returns true if the whole tile is then
+/// opaque, so that the remaining splats can be skipped.
 HWY_INLINE bool close_pixels(Canvas& canvas) {
     Floats most = all(0);
     for (size_t block = 0; block < canvas.values.size(); block += Canvas::block_floats) {

@@ -10,58 +10,59 @@ namespace plume {
 
 struct WorldLight;
 
-/// Four channels of a tile take 32 KiB, so it stays in the first-level cache while its splats are laid.
+/// Four channels of a tile take 32 KiB, so it stays in the L1 cache while its splats are blended.
 inline constexpr int tile_width = 64;
 inline constexpr int tile_height = 32;
 inline constexpr int block_side = 4;
 inline constexpr size_t block_pixels = 16;
 
-/// Floats for each pixel of a tile, in blocks of 4 × 4 pixels, and within a block one channel after another.
-/// A small splat touches fewer such blocks than it would rows, and every vector is aligned.
+/// Per-pixel floats of a tile, stored in microtiles of 4 × 4 pixels, each with one channel after another. A small splat
+/// touches fewer microtiles than it would rows, and every vector is aligned.
 template <size_t channels>
 struct alignas(64) TilePlanes {
     static constexpr size_t block_floats = channels * block_pixels;
     std::array<float, channels * tile_width * tile_height> values;
 
-    /// Of the pixel's first channel.
+    /// The index in `values` of the pixel's first channel.
     static size_t index_of(size_t x, size_t y) {
         return (y / 4 * (tile_width / 4) + x / 4) * block_floats + y % 4 * 4 + x % 4;
     }
     const float* block(size_t index) const { return values.data() + index * block_floats; }
 };
 
-/// The splats' red, green and blue, and the share of what lies behind them that still shows.
+/// The blended splats' red, green and blue, and their transmittance: the fraction of the background that still shows.
 using Canvas = TilePlanes<4>;
 
-/// One tile of the world. shaders/resolve.frag says what the channels mean.
+/// One tile of the G-buffer, with depth bounds for culling. shaders/resolve.frag defines the channels.
 struct TileBackdrop {
     TilePlanes<4> depths, glass;
-    TilePlanes<3> unshaded;  ///< The steady light and the sun's together.
+    TilePlanes<3> unshaded;  ///< The light before fire and smoke shadows, including the sun's.
     TilePlanes<3> sunlit, albedo, normal;
     float nearest_solid;
     float furthest_solid;
     float nearest_glass;
-    bool reflects;  ///< False where there is only sky.
+    bool reflects;  ///< False if nothing in the tile reflects light, as where there is only sky.
 
     bool changes_under(const WorldLight& light) const;
 };
 
-/// A splat in a tile's list, with the pixels of the tile that it may touch.
+/// A splat in a tile's bin, with its pixel box clipped to the tile and relative to it.
 struct TileEntry {
     uint32_t row;
     uint8_t left, top, right, bottom;
 };
 
+/// The inputs for rasterizing the tile whose top left pixel is (`left`, `top`).
 struct TileJob {
     int left;
     int top;
     std::span<const TileEntry> entries;  ///< Front to back.
     const Splat* splats;
     const uint32_t* atlas;
-    const TileBackdrop* backdrop;  ///< Null in an empty world.
+    const TileBackdrop* backdrop;  ///< Null if the world is empty.
 };
 
-/// Clears the canvas and lays the tile's splats on it.
+/// Clears `target` and blends the tile's splats into it, front to back.
 void lay_splats(const TileJob& job, Canvas& canvas);
 
 }  // namespace plume

@@ -15,7 +15,7 @@ HWY_INLINE Floats3 load3(const float* pixel) {
 
 constexpr hn::Rebind<uint16_t, decltype(float_tag)> half_tag;
 
-/// Highway's own conversion truncates where the processor has none. This one always rounds to the nearest, or even.
+/// Converts to half floats, rounding to nearest even. Highway's own conversion truncates where the CPU has none.
 HWY_INLINE auto to_half(Floats value) {
     const Floats bounded = clamp(value, 0, 65504);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
@@ -29,7 +29,7 @@ HWY_INLINE auto to_half(Floats value) {
 #endif
 }
 
-/// A frame's `WorldLight` in single precision.
+/// Applies a frame's `DynamicLighting` to G-buffer pixels, in single precision.
 class Relighter {
 public:
     explicit Relighter(const WorldLight& light)
@@ -51,7 +51,7 @@ public:
         per_sunward_ = 1.0 / shadow_->towards_sun;
     }
 
-    /// `x` and `y` are pixels from the middle of the frame.
+    /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
     HWY_INLINE Floats3 light(const TileBackdrop& tile, size_t block, size_t part, Floats x, Floats y) const {
         const Floats depth = hn::Load(float_tag, tile.depths.block(block) + part);
         const Floats3 aside = all3(right_) * x + all3(down_) * y;
@@ -82,6 +82,7 @@ private:
         return sum;
     }
 
+    /// Subtracts the sunlight that smoke blocks, by the optical depth where the ray to the sun enters the light grid.
     HWY_INLINE void shade(const Floats3& position, const float* sunlit, Floats3& light) const {
         const Floats3 a = (all3(low_) - position) * all3(per_sunward_);
         const Floats3 b = (all3(high_) - position) * all3(per_sunward_);
@@ -110,7 +111,7 @@ private:
     glm::vec3 low_{0}, high_{0}, towards_sun_{0}, per_sunward_{0};
 };
 
-/// `behind(block, part, x, y)` gives the world's light for a vector of pixels.
+/// `world_color(microtile, first_pixel, x, y)` gives the lit world for a vector of pixels.
 template <class Behind>
 HWY_INLINE void compose(const Composition& out, const TileJob& job, const Canvas& canvas, const Behind& behind) {
     constexpr int blocks_across = tile_width / block_side;

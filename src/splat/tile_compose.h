@@ -5,7 +5,7 @@
 
 namespace plume {
 
-/// Half floats: red, green, blue, and the share of the world that shows.
+/// Half floats: red, green, blue, and the splats' transmittance.
 using HalfPixel = std::array<uint16_t, 4>;
 
 struct Composition {
@@ -15,8 +15,8 @@ struct Composition {
     HalfPixel* frame;
 };
 
-/// Lights the tile's part of the world, lays the canvas over it, and writes that part of the frame.
-/// shaders/compose.frag does the same in GL.
+/// Lights the tile's part of the G-buffer, composites the blended splats over it, and writes that part of the frame.
+/// shaders/compose.frag is the GL counterpart.
 void compose_tile(const Composition& composition, const TileJob& job, const Canvas& canvas);
 
 }  // namespace plume

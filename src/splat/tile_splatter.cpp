@@ -54,12 +54,13 @@ void TileSplatter::set_backdrop(const Backdrop& backdrop) {
     });
 }
 
+/// The counting pass of the binning: how many splats each chunk of the draw order adds to each tile.
 void TileSplatter::count(const Splats& splats) {
     make_room(boxes_, splats.order.size());
     places_.resize(chunk_count(splats.order.size(), 4096));
     parallel_chunks(splats.order.size(), places_.size(), [&](size_t chunk, size_t begin, size_t end) {
         places_[chunk].assign(lists_.size(), 0);
-        // A loop of its own, so that its cache misses overlap.
+        // A separate loop, so that its cache misses overlap.
         for (size_t index = begin; index < end; ++index) boxes_[index] = splats.boxes[splats.order[index]];
         const auto add = [counts = places_[chunk].data(), columns = columns_](unsigned column, unsigned row) {
             ++counts[row * columns + column];
@@ -68,7 +69,7 @@ void TileSplatter::count(const Splats& splats) {
     });
 }
 
-/// Takes rows of tiles until their lists pass `most_entries`, and lays those lists out.
+/// Takes rows of tiles until their bins exceed `max_entries`, and turns their counts into offsets by a prefix sum.
 TileSplatter::Band TileSplatter::plan_band(int first_row, size_t most_entries) {
     Band band{first_row, first_row};
     uint32_t total = 0;
@@ -102,7 +103,7 @@ void TileSplatter::fill(const Splats& splats, Band band) {
 }
 
 void TileSplatter::draw_band(const Splats& splats, const Atlas& atlas, const WorldLight& light, Band band) {
-    // A plume crowds into a few tiles. Were one of those left for last, all other threads would wait for it.
+    // Largest bins first: a plume crowds into a few tiles, and all threads would wait for one that was left for last.
     busiest_first_.resize(static_cast<size_t>(band.end_row - band.first_row) * columns_);
     std::iota(busiest_first_.begin(), busiest_first_.end(), band.first_row * columns_);
     std::sort(busiest_first_.begin(), busiest_first_.end(),
@@ -126,7 +127,7 @@ void TileSplatter::draw_band(const Splats& splats, const Atlas& atlas, const Wor
 
 std::span<const HalfPixel> TileSplatter::draw(const Splats& splats, const Atlas& atlas, const WorldLight& light) {
     count(splats);
-    // Large splats are in many lists. Working in bands keeps the memory in proportion to the particles.
+    // Large splats are in many bins. Working in bands keeps the memory proportional to the number of splats.
     const size_t most_entries = std::max<size_t>(2 * splats.order.size(), 1 << 21);
     for (int row = 0; row < rows_;) {
         const Band band = plan_band(row, most_entries);

@@ -1,3 +1,7 @@
+/// The raster module is the CPU rasterizer, for machines whose GL is software. Start at `TileRasterizer::draw`: it bins
+/// splats into screen tiles, blends each tile front to back (tile.h), and composites it over the lit G-buffer
+/// (tile_composite.h). Its images must match those of the GL shaders.
+
 #pragma once
 
 #include "splat/atlas.h"
@@ -5,19 +9,20 @@
 
 namespace plume {
 
-/// Lays splats over the world on the CPU, for machines whose GL is software. Each tile is drawn by one thread, in the
-/// splats' order, so the picture does not depend on the threads.
+/// Draws splats over the world. One thread draws each tile, in the splats' order, so the image does not depend on the
+/// number of threads.
 class TileSplatter {
 public:
-    /// `background` is what lies behind until a backdrop is set.
+    /// `background` is the colour behind the splats until a G-buffer is set.
     explicit TileSplatter(Size size, glm::vec3 background = glm::vec3(0));
 
     void set_backdrop(const Backdrop& backdrop);
 
-    /// The frame's light, top row first.
+    /// Returns the frame in linear light, top row first. It is valid until the next call.
     std::span<const HalfPixel> draw(const Splats& splats, const Atlas& atlas, const WorldLight& light);
 
 private:
+    /// A range of tile rows that is binned and drawn at once.
     struct Band {
         int first_row;
         int end_row;
@@ -34,13 +39,13 @@ private:
     glm::vec3 background_;
     LargeArray<TileBackdrop> backdrop_;
     LargeArray<HalfPixel> frame_;
-    std::vector<uint8_t> plain_;  ///< For each tile: whether the frame holds the world there, untouched.
+    std::vector<uint8_t> plain_;  ///< For each tile: whether `frame_` holds only the static world there, and can be reused.
 
-    LargeArray<PixelBox> boxes_;  ///< In drawing order.
-    /// For each chunk of the order and each tile: first the number of its splats, then where they go in `entries_`.
+    LargeArray<PixelBox> boxes_;  ///< In draw order.
+    /// For each chunk of the draw order and each tile: first the number of splats, then their offset in `entries_`.
     std::vector<std::vector<uint32_t>> places_;
     LargeArray<TileEntry> entries_;
-    std::vector<std::span<const TileEntry>> lists_;  ///< For each tile.
+    std::vector<std::span<const TileEntry>> lists_;  ///< The splats of each tile.
     std::vector<uint32_t> busiest_first_;
 };
 

@@ -6,17 +6,17 @@
 
 namespace plume {
 
-/// Flat pictures in space, by the unit vectors along which their rows and columns run.
+/// A card is a sprite that is oriented in 3D. These are the world-space unit vectors along its image's rows and columns.
 struct Cards {
     Columns across;
     Columns down;
 };
 
-/// Each starts any way up, turned in its own plane by `angle`, and turns about a random axis at `rate` degrees a
-/// second.
+/// Each card starts in a random orientation, rolled in its own plane by `angle` degrees, and rotates about a random
+/// axis at `rate` degrees per second.
 void tumble(const Batch& batch, const Column& angle, const Column& rate, Cards& cards);
 
-/// Turns the light at each card's place into that which the card sends to the eye.
+/// Replaces the incident `light` at each card with the light that a white card reflects or transmits to the eye.
 void shade_cards(const Cards& cards, const Columns& places, size_t count, const OpenLight& open, const View& view,
                  Columns& light);
 

@@ -5,7 +5,7 @@
 
 namespace plume {
 
-/// The camera at an instant. Pixels count from the top left corner, and depth is in metres along `forward`.
+/// The camera evaluated at one instant. Pixels count from the top left corner, and depth is in metres along `forward`.
 struct View {
     Size size;
     Vec3 eye;
@@ -13,7 +13,7 @@ struct View {
     Vec3 down;
     Vec3 forward;
     bool perspective;
-    /// Pixels for each metre, at a depth of one metre.
+    /// Pixels per metre at a depth of one metre, or at any depth if orthographic.
     double focal_length;
     double target_depth;
 
@@ -21,9 +21,9 @@ struct View {
     bool operator==(const View&) const = default;
 
     double depth_of(const Vec3& point) const { return glm::dot(point - eye, forward); }
-    /// Nothing nearer is drawn.
+    /// The near plane.
     double near_depth() const { return glm::min(1e-3 * target_depth, 0.01); }
-    /// The metres that the picture's height spans.
+    /// The height of the view at `depth`, in metres.
     double height_at(double depth) const { return size.height * (perspective ? depth : 1) / focal_length; }
 };
 

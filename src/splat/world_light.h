@@ -8,17 +8,18 @@
 
 namespace plume {
 
+/// The shadow that smoke casts on the world from the sun.
 struct SmokeShadow {
     const Lattice& lattice;
     const Volume& sun_depth;
-    Vec3 towards_sun;  ///< No component is 0.
+    Vec3 towards_sun;  ///< No component is 0, so a ray-box test can divide by it.
     double multiple;
 };
 
-/// What one frame's particles do to the light of the world.
+/// The lighting that one frame's particles contribute to the world: firelight and smoke shadows.
 struct WorldLight {
     const View& view;
-    std::vector<Lamp> fires;  ///< Exposed.
+    std::vector<Lamp> fires;  ///< With the exposure applied.
     std::optional<SmokeShadow> shadow;
 };
 

@@ -5,7 +5,7 @@
 namespace plume {
 namespace {
 
-/// From 0 to 1, and from the middle of the picture with Y up.
+/// The AOV's channels from 0 to 1, at a pixel counted from the centre of the image with Y up.
 glm::dvec4 pass_at(const Stage& stage, Pass pass, int x, int y) {
     Simulation simulation(stage.setup);
     simulation.advance_to(0);
@@ -14,7 +14,7 @@ glm::dvec4 pass_at(const Stage& stage, Pass pass, int x, int y) {
     return glm::dvec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0;
 }
 
-TEST(Passes, DepthAndMotionAreThoseOfWhatIsSeenEvenIfItOnlyAddsLight) {
+TEST(Aov, DepthAndMotionCoverAdditiveParticlesToo) {
     Stage stage;
     const Look spark{
         .size = 20, .color = Color{{9, 0, 0}}, .alpha = 0.5, .draw = Sprite{BuiltInTexture::square, {Blend::add}}};
@@ -25,7 +25,7 @@ TEST(Passes, DepthAndMotionAreThoseOfWhatIsSeenEvenIfItOnlyAddsLight) {
     EXPECT_TRUE(near(pass_at(stage, Pass::motion, 40, 0), {0.5, 0.5, 0}, 0.004));
 }
 
-TEST(Passes, EmissionIsTheGlowBehindTheSmokeAndNoneOfItsLight) {
+TEST(Aov, EmissionIsAttenuatedBySmokeAndExcludesScatteredLight) {
     Stage stage;
     stage.add({.size = 20, .color = Color{{6, 2, 0}}, .draw = Sprite{BuiltInTexture::square, {Blend::add}}});
     stage.add({.size = 60, .alpha = 0.5, .draw = Sprite{BuiltInTexture::square, {.lit = true}}}, {0, 0, 10});
@@ -36,7 +36,7 @@ TEST(Passes, EmissionIsTheGlowBehindTheSmokeAndNoneOfItsLight) {
     EXPECT_NEAR(pass_at(stage, Pass::six_way_a, 0, 0).a, 0.5, 0.004);
 }
 
-TEST(Passes, EachOfTheSixWaysLightsItsOwnSideOfACloud) {
+TEST(Aov, EachSixWayChannelLightsItsOwnSideOfACloud) {
     Stage stage;
     stage.add({.size = 6, .color = Color{Vec3(0.0)}, .alpha = 0.3}, Vec3(0.0), 12'000, Vec3(60.0));
     const glm::dvec4 right_top_back = pass_at(stage, Pass::six_way_a, 27, -27);

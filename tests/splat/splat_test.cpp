@@ -1,4 +1,4 @@
-/// From particles to pixels, with no GL: `SplatMaker`, then `TileSplatter`.
+/// From particles to pixels, with no GL: `SplatBuilder`, then `TileRasterizer`.
 
 #include "core/instruction_set.h"
 #include "core/parallel.h"
@@ -21,7 +21,7 @@ TextureFile quarters() {
     return {{"quarters.png", image}};
 }
 
-/// The area that each covers at a size of 1.
+/// The analytic textures, with the area that each covers at a size of 1.
 const std::pair<BuiltInTexture, double> exact_footprints[] = {
     {BuiltInTexture::square, 1}, {BuiltInTexture::disc, pi / 4}, {BuiltInTexture::soft, pi / 12}};
 
@@ -38,7 +38,7 @@ TEST(Sprite, ASquareCoversItsPixelsExactly) {
     }
 }
 
-TEST(Sprite, KeepsItsLightAndItsPlaceAtAnySize) {
+TEST(Sprite, ConservesLightAndPositionAtAnySize) {
     for (const auto& [texture, area] : exact_footprints) {
         for (const double size : {0.01, 0.3, 1.0, 2.5, 7.0, 60.0}) {
             for (const Vec2& place : {Vec2(0), Vec2(0.5), Vec2(0.2, 0.5), Vec2(-11.3, -13.9)}) {
@@ -53,7 +53,7 @@ TEST(Sprite, KeepsItsLightAndItsPlaceAtAnySize) {
     }
 }
 
-TEST(Sprite, ATextureKeepsItsLightAtAnySize) {
+TEST(Sprite, ATextureConservesLightAtAnySize) {
     const decltype(Sprite::texture) textures[] = {BuiltInTexture::puff, BuiltInTexture::flame, quarters()};
     for (const auto& texture : textures) {
         const auto light_per_area = [&](double size) {
@@ -66,7 +66,7 @@ TEST(Sprite, ATextureKeepsItsLightAtAnySize) {
     }
 }
 
-TEST(Sprite, MotionBlurKeepsItsLightAndHasTheVarianceOfItsStreak) {
+TEST(Sprite, MotionBlurConservesLightAndHasTheVarianceOfItsStreak) {
     const Vec2 heading(0.8, 0.6);
     for (const auto& [texture, area] : exact_footprints) {
         for (const double size : {0.2, 3.0, 12.0}) {
@@ -80,13 +80,13 @@ TEST(Sprite, MotionBlurKeepsItsLightAndHasTheVarianceOfItsStreak) {
             const Layer blurred = stage.draw();
             SCOPED_TRACE(testing::Message() << area << " " << size);
             EXPECT_NEAR(blurred.total() / (area * size * size), 1, 0.05);
-            // The soft edge is stretched too, which counts for much in a splat of a pixel or two.
+            // The antialiased edge is stretched too, which matters in a splat of a pixel or two.
             EXPECT_NEAR(std::sqrt(12 * (variance(blurred) - variance(sharp))), 40, size < 4 ? 10 : 2);
         }
     }
 }
 
-TEST(Sprite, ShrinksWithDistanceAndIsNotSeenBehindTheCamera) {
+TEST(Sprite, ShrinksWithDistanceAndIsCulledBehindTheCamera) {
     for (const double z : {0.0, 100.0, 300.0}) {
         Stage stage;
         stage.shot.camera.ortho_height.reset();
@@ -96,7 +96,7 @@ TEST(Sprite, ShrinksWithDistanceAndIsNotSeenBehindTheCamera) {
     }
 }
 
-TEST(Sprite, APictureIsUprightAndTurnsAnticlockwise) {
+TEST(Sprite, ATextureIsUprightAndRotatesAnticlockwise) {
     for (const int angle : {0, 90}) {
         Stage stage;
         stage.add({.size = 40, .draw = Sprite{.texture = quarters(), .angle = angle}});
@@ -119,7 +119,7 @@ TEST(Sprite, ASheetPlaysRowByRowAndBlendsBetweenCellsWithoutBleeding) {
     }
 }
 
-TEST(Order, IsByDepthAcrossEmittersAndBlendsThenByEmitter) {
+TEST(DrawOrder, IsByDepthAcrossEmittersAndBlendModesThenByEmitter) {
     Stage stage;
     stage.add(square(10, {1, 0, 0}, 0.5), {0, 0, 1});
     stage.add(square(10, {0, 1, 0}, 0.5), {0, 0, -1});
@@ -130,7 +130,7 @@ TEST(Order, IsByDepthAcrossEmittersAndBlendsThenByEmitter) {
     EXPECT_TRUE(near(stage.draw().light_at(0, 0), {0.25, 0.5, 0.25}, 1e-5));
 }
 
-TEST(Order, ManyLayersBlendFromBackToFrontAndTiesGoById) {
+TEST(DrawOrder, ManyLayersBlendBackToFrontAndTiesGoById) {
     for (const double thickness : {0.0, 1e-3, 300.0}) {
         Stage stage;
         Look look = square(4, Vec3(1), 0.002);
@@ -155,7 +155,7 @@ TEST(Order, ManyLayersBlendFromBackToFrontAndTiesGoById) {
     }
 }
 
-TEST(TileSplatter, GivesOnePictureOnAnyThreadsAndInstructionSet) {
+TEST(TileRasterizer, IsIdenticalForEveryThreadCountAndInstructionSet) {
     Stage stage;
     stage.shot.camera.shutter = 180;
     const decltype(Sprite::texture) textures[] = {BuiltInTexture::soft, BuiltInTexture::disc, BuiltInTexture::square,
@@ -181,7 +181,7 @@ TEST(TileSplatter, GivesOnePictureOnAnyThreadsAndInstructionSet) {
     cap_instruction_set("");
 }
 
-TEST(TileSplatter, KeepsNothingOfTheFrameBefore) {
+TEST(TileRasterizer, DoesNotDependOnThePreviousFrame) {
     Stage stage;
     const Look smoke{.size = 6, .alpha = 0.2, .temperature = 1200, .draw = Sprite{.paint = {.lit = true}}};
     Emitter& emitter = stage.add(smoke, {-50, 0, 0}, 2000, Vec3(30));
@@ -199,7 +199,7 @@ TEST(TileSplatter, KeepsNothingOfTheFrameBefore) {
     }
 }
 
-TEST(Sprite, OverlapWidensOnlySparseSmokeAndKeepsItsOpacity) {
+TEST(Sprite, OverlapWidensOnlySparseSmokeAndConservesOpacity) {
     const auto draw = [](double overlap, int64_t count) {
         Stage stage;
         stage.add({.size = 4, .alpha = 0.1, .draw = Sprite{.paint = {.lit = true}, .overlap = overlap}}, Vec3(0.0),
@@ -220,7 +220,7 @@ TEST(Sprite, OverlapWidensOnlySparseSmokeAndKeepsItsOpacity) {
     EXPECT_NEAR(hidden(draw(2, 5000)).first / hidden(draw(0, 5000)).first, 1, 0.01);
 }
 
-TEST(Detail, KeepsTheOpacityAndTheLight) {
+TEST(Detail, ConservesOpacityAndLight) {
     for (const double detail : {0.1, 1.0, 10.0}) {
         for (const double alpha : {0.1, 1.0}) {
             Stage stage{{.detail = detail}};
@@ -234,7 +234,7 @@ TEST(Detail, KeepsTheOpacityAndTheLight) {
     }
 }
 
-TEST(SmokeLight, TheDepthSweptThroughASlabIsItsDensityTimesThePath) {
+TEST(SmokeLight, SweptOpticalDepthThroughASlabIsDensityTimesPathLength) {
     const Lattice lattice{.count = {48, 48, 48}};
     for (int axis = 0; axis < 3; ++axis) {
         // Ten cells thick, across `axis`.
@@ -258,7 +258,7 @@ TEST(SmokeLight, TheDepthSweptThroughASlabIsItsDensityTimesThePath) {
 }
 
 TEST(SmokeLight, SunlightThroughAUniformSlabFollowsBeerLambert) {
-    // Black smoke from y = -20 to 20. White probes inside it are seen from the side, and add their light.
+    // Black smoke from y = -20 to 20, seen from the side. Additive white probes measure the light inside it.
     constexpr double extinction = 0.05;
     const auto light_at = [](double y, double shadow, double detail) {
         Stage stage{{.detail = detail}};
@@ -300,7 +300,7 @@ TEST(Blackbody, LiesOnThePlanckianLocus) {
         const auto chromaticity = [](const Vec3& xyz) { return xyz / (xyz.x + xyz.y + xyz.z); };
         EXPECT_TRUE(near(chromaticity(blackbody_xyz(kelvin)), {x, y, 1 - x - y}, 0.003)) << kelvin;
 
-        // Back from linear sRGB, whose gamut 1500 K lies outside.
+        // Back to XYZ from linear sRGB. 1500 K is out of gamut, hence its wider tolerance.
         const Vec3 rgb = glow_of(kelvin);
         const Vec3 xyz(glm::dot(rgb, {0.4124, 0.3576, 0.1805}), luminance(rgb),
                        glm::dot(rgb, {0.0193, 0.1192, 0.9505}));
@@ -308,7 +308,7 @@ TEST(Blackbody, LiesOnThePlanckianLocus) {
     }
 }
 
-TEST(Blackbody, GrowsDarkerAndRedderAllTheWayDown) {
+TEST(Blackbody, GetsMonotonicallyDarkerAndRedderAsItCools) {
     Vec3 hotter = glow_of(2000);
     for (int kelvin = 1900; kelvin >= 0; kelvin -= 100) {
         const Vec3 glow = glow_of(kelvin);
@@ -319,7 +319,7 @@ TEST(Blackbody, GrowsDarkerAndRedderAllTheWayDown) {
     EXPECT_EQ(hotter, Vec3(0.0));
 }
 
-TEST(Blackbody, BrightensAsPlancksLawSays) {
+TEST(Blackbody, LuminanceFollowsPlancksLaw) {
     EXPECT_NEAR(luminance(glow_of(1500)), 1, 1e-3);
     for (const double kelvin : {1050.0, 1350.0, 1700.0, 2700.0, 5700.0}) {
         EXPECT_NEAR(luminance(glow_of(kelvin)) * blackbody_xyz(1500).y / blackbody_xyz(kelvin).y, 1, 0.02) << kelvin;

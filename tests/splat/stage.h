@@ -10,13 +10,14 @@
 namespace plume {
 
 inline constexpr double pi = std::numbers::pi;
-/// No multiple of a tile, so that the last ones are cut.
+/// Not a multiple of the tile size, so that partial tiles are tested.
 inline constexpr Size frame{150, 100};
 
+/// A rendered frame, with the measurements that tests make on it.
 struct Layer {
     std::vector<HalfPixel> pixels;
 
-    /// From the middle of the picture, with Y up.
+    /// Pixels are counted from the centre of the image, with Y up.
     Vec3 light_at(int x, int y) const { return at(x, y); }
     double opacity_at(int x, int y) const { return 1 - at(x, y).a; }
     glm::dvec4 at(int x, int y) const {
@@ -36,20 +37,20 @@ struct Layer {
     double total() const {
         return moment([](const Vec2&) { return 1.0; });
     }
-    /// Over the square of that side in the middle.
+    /// The mean red light over a central square, `side` pixels wide.
     double mean(int side) const {
         return moment([=](const Vec2& at) { return 2 * std::max(std::abs(at.x), std::abs(at.y)) < side; }) / side /
                side;
     }
 };
 
-/// Seen down the Z axis, at one pixel to a metre.
+/// Renders particles with no GL. The camera is orthographic and looks down the Z axis, at one pixel per metre.
 struct Stage {
     Setup setup;
     Shot shot{.size = frame,
               .camera = {.position = Vec3(0, 0, 200), .target = Vec3(0.0), .ortho_height = frame.height}};
 
-    /// Particles that are born at time 0 and live for a second.
+    /// Adds an emitter whose particles are born at time 0 and live for one second.
     Emitter& add(const Look& look, const Vec3& position = Vec3(0.0), int64_t count = 1, const Vec3& box = Vec3(0.0)) {
         shot.cast.push_back({look, setup.detail, position});
         const std::string name = std::to_string(setup.emitters.size());

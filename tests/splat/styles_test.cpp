@@ -12,7 +12,7 @@ Vec2 centroid_of(const Layer& layer) {
            layer.total();
 }
 
-TEST(Point, HasItsPixelsAtAnyDistanceScaledWithTheFrame) {
+TEST(PointSprite, KeepsItsPixelSizeAtAnyDistanceAndScalesWithTheFrame) {
     for (const auto& [z, own_height] : {std::pair{0.0, 100}, {190.0, 100}, {-5000.0, 50}}) {
         Stage stage;
         stage.shot.camera.ortho_height.reset();
@@ -23,7 +23,7 @@ TEST(Point, HasItsPixelsAtAnyDistanceScaledWithTheFrame) {
     }
 }
 
-TEST(Line, RunsFromItsTailToItsHeadAndKeepsItsLightAtAnyWidthAndSlant) {
+TEST(Line, RunsFromTailToHeadAndConservesLightAtAnyWidthAndAngle) {
     for (const double width : {0.02, 0.9, 5.0}) {
         for (const Vec2& velocity : {Vec2(80, 0), Vec2(0, -80), Vec2(48, 64), Vec2(-40, 40)}) {
             Stage stage;
@@ -39,7 +39,7 @@ TEST(Line, RunsFromItsTailToItsHeadAndKeepsItsLightAtAnyWidthAndSlant) {
     }
 }
 
-TEST(Line, ThatStandsStillIsADotAndThatPassesTheCameraIsCut) {
+TEST(Line, IsADotAtRestAndIsClippedWhenItPassesTheCamera) {
     Stage stage;
     Emitter& emitter = stage.add({.size = 4, .draw = Line{.length = 1}});
     EXPECT_NEAR(stage.draw(0.5).total(), 16, 0.5);
@@ -52,7 +52,7 @@ TEST(Line, ThatStandsStillIsADotAndThatPassesTheCameraIsCut) {
     EXPECT_EQ(layer.opacity_at(0, 0), 0);
 }
 
-TEST(Trail, ShowsTheLastOfThePastAndNarrowsToItsTail) {
+TEST(Trail, ShowsTheRecentPathAndTapersToItsTail) {
     for (const double time : {0.2, 0.73}) {
         Stage stage;
         stage.add({.size = 8, .draw = Trail{.length = 0.4, .paint = adding}}, {-30, 0, 0}).velocity = Vec3(100, 0, 0);
@@ -72,7 +72,7 @@ Stage blade_of(const Look& look) {
     return stage;
 }
 
-TEST(Trail, StaysAlongTheWholeCurveWithNoGapAndHidesWhatIsBehind) {
+TEST(Trail, CoversTheWholeCurveWithoutGapsAndOccludes) {
     Stage stage =
         blade_of({.size = 7, .color = Color{{0, 1, 0}}, .draw = Trail{.segments = 12, .ribbon = {.taper = 1}}});
     stage.setup.forces = {{.kind = Gravity{{400, 0, 0}}, .affects = {std::vector<std::string>{"0"}}}};
@@ -97,13 +97,12 @@ TEST(Trail, KeepsItsAreaAndStaysOpaqueAtAnyDetail) {
     EXPECT_EQ(layer.opacity_at(4, 0), 0);
 }
 
-TEST(Trail, ALitStemIsBrightOnTheSideOfTheSun) {
+TEST(Trail, ALitStemIsBrightOnItsSunwardSide) {
     Stage stage =
         blade_of({.size = 20, .draw = Trail{.ribbon = {.taper = 1}, .paint = {.lit = true, .shadows = false}}});
     stage.shot.setting.lights = {.sun = {.direction = {1, 0, 1}, .intensity = 1}, .sky = {Vec3(0.0)}};
     const Layer layer = stage.draw(1);
-    // Lambert's law on a cylinder, which a parabola across the ribbon stands in for. It cannot follow the edge of the
-    // shadow.
+    // Lambert's law on a cylinder. The ribbon approximates it by a parabola, which cannot follow the terminator.
     for (const int x : {-8, -1, 7}) {
         const double u = (x + 0.5) / 10;
         EXPECT_NEAR(layer.light_at(x, 0).r, std::max((u + std::sqrt(1 - u * u)) / std::sqrt(2.0), 0.0),
@@ -112,7 +111,7 @@ TEST(Trail, ALitStemIsBrightOnTheSideOfTheSun) {
     }
 }
 
-TEST(Sway, LeansAPointByTheWindAndKeepsItsDistanceFromTheRoot) {
+TEST(Sway, BendsWithTheWindAndPreservesTheDistanceToTheRoot) {
     Stage stage = blade_of({.size = 4, .sway = Sway{.flex = 30, .height = 80, .waves = 0}});
     stage.shot.cast[0].breezes = {{Wind{{2, 0, 0}}, 1}};
     const Vec2 tip = centroid_of(stage.draw(1));  // along (60, 80), and 80 from the root
@@ -140,7 +139,7 @@ TEST(Tumble, CardsShowHalfTheirAreaOnAverageAtAnySizeAndTime) {
     }
 }
 
-TEST(Tumble, CardsBesideTheEyeStayOutOfThePicture) {
+TEST(Tumble, CardsBesideTheEyeStayOutOfTheImage) {
     Stage stage;
     stage.shot.camera.ortho_height.reset();
     const Sprite card{.texture = BuiltInTexture::square, .paint = adding, .tumble = 200};
@@ -148,7 +147,7 @@ TEST(Tumble, CardsBesideTheEyeStayOutOfThePicture) {
     EXPECT_EQ(stage.draw().total(), 0);
 }
 
-TEST(Children, InheritTheColourThatTheParentHadAndItsScale) {
+TEST(Children, InheritTheParentsColourAtBirthAndItsScale) {
     Stage stage;
     Look fading{.draw = Unseen{}};
     fading.color.curve = Curve{Over::life, {{0, {1, 0, 0}}, {1, {0, 0, 1}}}};

@@ -1,3 +1,5 @@
+/// SIMD helpers for reading and writing the light grid.
+
 #include "sim/lanes-inl.h"
 #include "splat/light/sweep.h"
 
@@ -11,17 +13,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// The lattice cell round each of a vector of positions. One outside the lattice is moved onto its side.
+/// The grid cell around each of a vector of positions. A position outside the grid is clamped to its boundary.
 struct Cells {
-    Ints index;     ///< Of the lowest corner.
-    Floats3 share;  ///< How far towards the highest.
+    Ints index;  ///< The index of the cell's lowest corner.
+    Floats3 share;  ///< The trilinear weights towards its highest corner.
     Mask inside;
 };
 
 HWY_INLINE Cells cells_at(const Lattice& lattice, const Floats3& position) {
     const Floats3 exact = (position - all3(lattice.origin())) * all(static_cast<float>(1 / lattice.cell));
     const glm::vec3 last = glm::vec3(lattice.count) - 1.001F;
-    // Written so that an unused lane that is not a number also lands in the lattice.
+    // Written so that a NaN in an unused lane also lands inside the grid.
     const auto bounded = [](Floats x, float high)
                              HWY_ATTR { return hn::IfThenElseZero(x > all(0), hn::Min(x, all(high))); };
     const Floats3 within{bounded(exact.x, last.x), bounded(exact.y, last.y), bounded(exact.z, last.z)};
@@ -32,7 +34,7 @@ HWY_INLINE Cells cells_at(const Lattice& lattice, const Floats3& position) {
             within - low, hn::And(within.x == exact.x, hn::And(within.y == exact.y, within.z == exact.z))};
 }
 
-/// The share of a beam that gets through an optical `depth`, of which `multiple` has scattered on the way.
+/// Beer-Lambert transmittance, mixed by `multiple_scattering` with that of thinner smoke (`scattered_extinction`).
 HWY_INLINE Floats transmitted(Floats depth, float multiple) {
     static_assert(scattered_extinction == 1.F / 5);
     const Floats scattered = exp(hn::Min(depth, all(60)) * all(-scattered_extinction));

@@ -15,10 +15,10 @@ HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
 constexpr float fixed_one = 0x1p22F;
-/// An optical depth of 256 in one cell. Sums stop here, far short of overflow.
+/// An optical depth of 256 in one cell. Sums saturate here, well short of overflow.
 constexpr uint32_t fixed_most = 1U << 30;
 
-/// Shares `depth` among the eight points round each of the first `count` positions.
+/// Distributes `optical_depth` trilinearly over the eight grid points around each of the first `count` positions.
 HWY_INLINE void deposit(const Lattice& lattice, const Floats3& position, Floats depth, size_t count, uint32_t* sums) {
     const Cells cells = cells_at(lattice, position);
     const Floats fixed = hn::IfThenElseZero(cells.inside, hn::Min(depth * all(fixed_one), all(fixed_most)));
@@ -29,7 +29,7 @@ HWY_INLINE void deposit(const Lattice& lattice, const Floats3& position, Floats 
         const Floats on_edge = fixed * (edge / 2 != 0 ? cells.share.y : all(1) - cells.share.y) *
                                (edge % 2 != 0 ? cells.share.z : all(1) - cells.share.z);
         const Floats on_right = on_edge * cells.share.x;
-        // Rounded up, so that every point that a particle will read is marked as in use.
+        // Rounded up, so that every grid point that a particle will read is nonzero and gets lit.
         hn::StoreInterleaved2(hn::ConvertTo(int_tag, on_edge - on_right) + all_ints(1),
                               hn::ConvertTo(int_tag, on_right) + all_ints(1), int_tag, pairs[edge]);
     }
@@ -48,7 +48,7 @@ HWY_INLINE void deposit(const Lattice& lattice, const Floats3& position, Floats 
     }
 }
 
-/// A particle much wider than a cell is spread through a ball, on Roberts's R3 sequence.
+/// Spreads a particle much wider than a cell over a ball, sampled by Roberts's R3 low-discrepancy sequence.
 HWY_INLINE void deposit_wide(const Lattice& lattice, const glm::vec3& center, float size, float depth, uint32_t* sums) {
     const float cells_across = size / static_cast<float>(lattice.cell);
     const auto samples = static_cast<size_t>(std::min(cells_across * cells_across, 512.F));
@@ -85,7 +85,7 @@ void deposit_motes(const Lattice& shared_lattice, const Density::Motes& motes, u
     }
 }
 
-/// Also clears the shards for the next frame.
+/// Sums the shards into floats, and clears them for the next frame.
 void collect(std::span<std::vector<uint32_t>> shards, size_t begin, size_t end, float* depths) {
     for (size_t index = begin; index < end; index += lanes) {
         Words sum = all_words(0);
@@ -143,7 +143,7 @@ bool Density::finish(const Bounds& window, double cell) {
     lattice_ = Lattice::around(
         {glm::clamp(bounds.low, window.low, window.high), glm::clamp(bounds.high, window.low, window.high)}, cell);
 
-    // For the shards, and all the volumes of light that follow from this one.
+    // Covers the shards and all the light volumes that share this grid.
     constexpr size_t bytes_per_point = 64;
     if (lattice_.points() > depths_.size()) claim_memory((lattice_.points() - depths_.size()) * bytes_per_point);
     constexpr int most_shards = 6;

@@ -12,12 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// What the brightest particle that an emitter can have adds to a sum.
+/// 1 in fixed point: what the brightest possible particle of an emitter adds to a sum.
 constexpr float brightest_term = 0x1p30F;
 
 FireLight::Sums sum_glow(const FireLight::Units& units, const Block& block, const Appearance::Traits& traits,
                          const Columns& light) {
-    // Upper and lower halves are summed apart, so that a whole block fits in 32 bits.
+    // The upper and lower 16 bits are summed separately, so that a whole block's sums fit in 32 bits.
     Ints upper[8];
     Ints lower[8];
     for (size_t index = 0; index < 8; ++index) upper[index] = lower[index] = all_ints(0);
@@ -83,7 +83,7 @@ Lamp merged(std::span<const Lamp> lamps) {
 }
 
 std::vector<size_t> group_by_place(std::span<const Vec3> places, double spacing) {
-    // Each new group starts at the place that is furthest from all earlier starts (Gonzalez 1985).
+    // Farthest-point clustering (Gonzalez 1985): each new seed is the position farthest from all earlier seeds.
     std::vector<size_t> groups(places.size(), 0);
     std::vector<double> distances(places.size(), infinity);
     for (size_t group = 0; group < std::min(most_fire_lights, places.size()); ++group) {
@@ -109,7 +109,7 @@ FireLight::FireLight(const Look& look, double detail, double fill, Framing frami
 void FireLight::begin(double time) {
     const Framing::Moment moment = framing_.at(time);
     units_.origin = moment.center;
-    units_.length = 4 * moment.picture_height;  // the sums hold particles up to about this far from the origin
+    units_.length = 4 * moment.picture_height;  // the sums can represent particles up to about this far from the origin
     for (std::atomic<int64_t>& sum : sums_) sum = 0;
 }
 
@@ -125,7 +125,7 @@ Lamp FireLight::lamp() const {
     if (total <= 0) return {};
     const Vec3 mean = Vec3(sum(3), sum(4), sum(5)) / total;
     const double radius = units_.length * std::sqrt(std::max(sum(6) / total - glm::dot(mean, mean), 1e-6));
-    // A thick fireball hides its own inside, and shines only from its surface.
+    // An optically thick fireball absorbs the light of its interior, and shines only from its surface.
     const double thickness = hides_ ? sum(7) * units_.area * fill_ / (2 * std::numbers::pi * radius * radius) : 0;
     const double escapes = thickness > 1e-6 ? (1 - portable::exp(-thickness)) / thickness : 1;
     return {units_.origin + mean * units_.length,

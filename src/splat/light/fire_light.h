@@ -9,7 +9,7 @@
 
 namespace plume {
 
-/// A ball of light. At a distance d it gives `intensity` / (d² + `radius`²).
+/// A point light with a radius. At a distance d it gives `intensity` / (d² + `radius`²).
 struct Lamp {
     Vec3 position{0.0};
     Vec3 intensity{0.0};
@@ -18,27 +18,29 @@ struct Lamp {
 
 inline constexpr size_t most_fire_lights = 3;
 
-/// One lamp with the summed light, the centre and the spread of all of them.
+/// One light with the total intensity of all, and their intensity-weighted centre and RMS spread.
 Lamp merged(std::span<const Lamp> lamps);
 
-/// Puts places that are close together in one group, of at most `most_fire_lights`, and gives the group of each.
-/// Places less than `spacing` from a group's first never start another.
+/// Groups positions into at most `max_fire_lights` clusters, and returns the cluster of each. A position less than
+/// `spacing` from a cluster's seed never starts another.
 std::vector<size_t> group_by_place(std::span<const Vec3> places, double spacing);
 
-/// Sums an emitter's glowing particles into a lamp. The sums are integers, and so the same in any order.
+/// Reduces an emitter's emissive particles to one `SphereLight`. The sums are in fixed point, so their order does not
+/// matter.
 class FireLight {
 public:
-    /// `framing` is that of the emitter. `fill` is the texture's mean alpha.
+    /// `framing` has the emitter as its subject. `mean_alpha` is that of the texture.
     FireLight(const Look& look, double detail, double fill, Framing framing);
 
-    /// Starts a frame's sums.
+    /// Resets the sums for a new frame.
     void begin(double time);
-    /// From many threads at once. `light` is each particle's radiance.
+    /// Safe to call from many threads.
     void add(const Block& block, const Appearance::Traits& traits, const Columns& light);
     Lamp lamp() const;
 
-    /// Red, green, blue, their sum times x, y, z and the squared distance, and last the area.
+    /// Red, green and blue power; total power times x, y, z and the squared distance; and the area.
     using Sums = std::array<int64_t, 8>;
+    /// Scales that bring each particle's terms within the range of the fixed-point sums.
     struct Units {
         Vec3 origin;
         double length;

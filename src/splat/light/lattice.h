@@ -6,23 +6,23 @@
 
 namespace plume {
 
-/// A window on the endless grid of points `cell` apart that has one at the origin. The window follows the smoke, but
-/// the points never move, so the light does not shimmer.
+/// The voxel grid on which smoke is lit: a box cut from an infinite grid of points `cell_size` apart, with one at the
+/// world's origin. The box follows the smoke, but the points never move, so the light does not shimmer.
 struct Lattice {
     double cell = 1;
-    glm::ivec3 first{0};
-    glm::ivec3 count{0};  ///< Its x is a multiple of the widest vector.
+    glm::ivec3 first{0};  ///< The coordinates of its lowest point, in cells.
+    glm::ivec3 count{0};  ///< Points along each axis. X is a multiple of the widest SIMD vector.
 
-    /// The points round `bounds`, with a margin.
+    /// The grid that covers `bounds`, with a margin.
     static Lattice around(const Bounds& bounds, double cell);
 
     size_t points() const { return static_cast<size_t>(count.x) * count.y * count.z; }
-    /// X runs fastest, then Z.
+    /// X varies fastest, then Z, then Y.
     glm::ivec3 strides() const { return {1, count.x * count.z, count.x}; }
     Vec3 origin() const { return Vec3(first) * cell; }
 };
 
-/// A number at each point of a lattice.
+/// One value for each point of a `LightGrid`.
 using Volume = std::vector<float>;
 
 }  // namespace plume

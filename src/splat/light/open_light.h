@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// The light where nothing casts a shadow.
+/// The frame's lights with no shadowing, for materials that have `shadows` off and for shading by a normal.
 struct OpenLight {
     Vec3 sun;
     Vec3 towards_sun;
@@ -13,7 +13,7 @@ struct OpenLight {
 
     OpenLight(const Setting& setting, std::span<const Lamp> fires);
 
-    /// Multiplies each particle's albedo by its light.
+    /// Multiplies each particle's albedo by the light at its position.
     void illuminate(const Columns& places, size_t count, Columns& albedo) const;
 };
 

@@ -9,20 +9,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// Henyey and Greenstein's phase function, scaled so that even scattering gives 1.
+/// The Henyey-Greenstein phase function, scaled so that isotropic scattering gives 1.
 HWY_INLINE Floats phase(Floats cosine, float g) {
     const Floats base = all(1 + g * g) - all(2 * g) * cosine;
     return all(1 - g * g) / (base * hn::Sqrt(base));
 }
 
-/// What a light of 1 sends to the eye from behind an optical `depth`. Light that has scattered has no direction left.
+/// The fraction of a light behind `optical_depth` that is scattered to the eye. Multiple scattering is isotropic.
 HWY_INLINE Floats response(const Smoke& smoke, Floats depth, Floats cosine) {
     const Floats bounded = hn::Min(depth, all(60));
     return mix(exp(hn::Neg(bounded)) * phase(cosine, static_cast<float>(smoke.forward)),
                exp(bounded * all(-scattered_extinction)), all(static_cast<float>(smoke.multiple)));
 }
 
-/// The mean share of the light that passes the solids.
+/// The fraction of light that the occluders let through, averaged over the shadow maps.
 HWY_INLINE Floats unshaded(std::span<const Shade> shades, const Floats3& point, float cell) {
     Floats stopped = all(0);
     for (const Shade& shade : shades) {
@@ -41,7 +41,7 @@ HWY_INLINE Floats unshaded(std::span<const Shade> shades, const Floats3& point, 
     return all(1) - stopped * all(1 / std::max(static_cast<float>(shades.size()), 1.F));
 }
 
-/// The optical depth from a point to the edge of a lamp.
+/// Ray marches the optical depth from `point` over `distance`, which ends at a light's surface.
 HWY_INLINE Floats march(const Illumination& in, const Floats3& point, const Floats3& direction, Floats distance) {
     constexpr int steps = 8;
     const auto cell = static_cast<float>(in.lattice.cell);
@@ -57,7 +57,7 @@ HWY_INLINE Floats march(const Illumination& in, const Floats3& point, const Floa
     return sum * distance * all(static_cast<float>(in.smoke.shadow) / (steps * cell));
 }
 
-/// `lamps` are near each other, and share the one path to `whole`.
+/// The lights are close together, so they share one shadow ray, to `merged`.
 HWY_INLINE Floats3 from_lamps(const Illumination& in, std::span<const Lamp> lamps, const Lamp& whole,
                               const Floats3& point, const Floats3& sight) {
     Floats3 light{all(0), all(0), all(0)};
@@ -67,7 +67,7 @@ HWY_INLINE Floats3 from_lamps(const Illumination& in, std::span<const Lamp> lamp
     const Floats3 direction = offset * (all(1) / distance);
     const Floats radius = all(static_cast<float>(whole.radius));
     const Floats depth = march(in, point, direction, hn::Max(distance - radius, all(0)));
-    // Inside the lamp its light comes from all sides.
+    // Inside the light's radius it comes from all sides, so the phase function loses its direction.
     return light * response(in.smoke, depth, dot(direction, sight) * distance / (distance + radius));
 }
 
@@ -111,7 +111,7 @@ void light_slice(const Illumination& in, int y, glm::vec4* light) {
     }
 }
 
-/// A point's red, green and blue come in one load, which beats three gathers.
+/// One load fetches all channels of a grid point, which is faster than three gathers.
 using Rgba = float __attribute__((vector_size(16), aligned(4), may_alias));
 
 void read_light(const Lattice& shared_lattice, const glm::vec4* light, const Columns& places, size_t count,

@@ -10,7 +10,7 @@
 
 namespace plume {
 
-/// All that the light at a lattice point is made from. The volume of a light that is off is empty.
+/// The inputs for lighting the grid's points. The volume of a light that is off is empty.
 struct Illumination {
     const Lattice& lattice;
     const Volume& density;
@@ -18,16 +18,17 @@ struct Illumination {
     const Smoke& smoke;
     Vec3 towards_sun, sun, sky_beam, bounce;
     const Volume& sun_depth;
-    const std::array<Volume, 2>& sky_light;  ///< Each is a sum over half of the sky's beams.
+    const std::array<Volume, 2>& sky_light;  ///< Each sums half of the sky's beams, so that two threads can sweep them.
     const Volume& bounce_light;
     std::span<const Shade> sun_shade, sky_shades;
     std::span<const Lamp> points, fires;
 };
 
-/// Sets the light that white smoke sends to the eye, at the points of one horizontal slice that have smoke.
+/// Computes the light that white smoke scatters to the eye, at the points of horizontal slice `y` that have smoke.
+/// The density goes in the alpha.
 void scatter_slice(const Illumination& illumination, int y, glm::vec4* light);
 
-/// Reads `light` at each particle.
+/// Samples `light` trilinearly at each particle, multiplies `albedo` by its colour and sets `density` to its alpha.
 void multiply_by_light(const Lattice& lattice, const glm::vec4* light, const Columns& places, size_t count,
                        Columns& albedo, Column& density);
 

@@ -6,13 +6,13 @@
 
 namespace plume {
 
-/// What lit particles stand in.
+/// The lights and occluders that shade lit particles.
 struct Setting {
     Lights lights;
     Vec3 ground_albedo{0.0};
     Facets solids;
 
-    /// The ground fills half of a particle's view.
+    /// Light reflected by the ground, which fills half of the sphere of directions around a particle.
     Vec3 from_ground() const { return 0.5 * ground_albedo * lights.from_above(); }
 
     std::vector<Lamp> lamps() const {

@@ -11,7 +11,7 @@ double wedge(const Vec2& a, const Vec2& b) {
     return a.x * b.y - a.y * b.x;
 }
 
-/// Corners are in texels, with the height in z. Keeps what is nearest to the light.
+/// Vertices are in texels, with the height in z. Keeps the surface nearest to the light.
 void draw_triangle(const Vec3& a, const Vec3& b, const Vec3& c, Shade& shade) {
     const double area = wedge(b - a, c - a);
     if (std::abs(area) < 1e-12) return;
@@ -64,6 +64,7 @@ Shade::Shade(const Facets& solids, const Vec3& light, const Vec3& middle, double
                           *this);
         }
     }
+    // Two box blurs along each axis make a tent filter. Dividing by coverage then averages heights over occluders only.
     const int radius = std::clamp(static_cast<int>(blur * side / width / 3), 1, side / 8);
     for (int pass = 0; pass < 4; ++pass) {
         box_blur_and_transpose(cover, radius);

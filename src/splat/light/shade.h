@@ -4,22 +4,22 @@
 
 namespace plume {
 
-/// The soft shadow that solids cast on smoke from one direction: a blurred map of how much of the light they stop,
-/// and how far along it they stand.
+/// The soft shadow that solid geometry casts on smoke from one direction: a blurred orthographic map of the occluders'
+/// coverage and of their distance along the light.
 struct Shade {
     static constexpr int side = 256;
 
-    /// Maps a square `width` across, round `middle`, from the direction `light`. `blur` is the width of the shadow's
-    /// edge. Both are in metres.
+    /// Covers a square `width` across about `map_center`, seen from `direction`. `blur` is the width of the penumbra.
+    /// Both widths are in metres.
     Shade(const Facets& solids, const Vec3& light, const Vec3& middle, double width, double blur);
 
     glm::vec3 center;
     glm::vec3 towards_light;
-    /// In texels for each metre.
+    /// The map's axes, in texels per metre.
     glm::vec3 across;
     glm::vec3 down;
     std::vector<float> cover;
-    /// Metres from `center` towards the light.
+    /// The occluder's distance from `center` towards the light, in metres.
     std::vector<float> height;
 };
 

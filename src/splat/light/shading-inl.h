@@ -1,4 +1,4 @@
-/// Light on a vector of particles.
+/// SIMD shading of particles that have a normal: cards and ribbons.
 
 #include "sim/lanes-inl.h"
 #include "splat/light/open_light.h"
@@ -22,7 +22,8 @@ HWY_INLINE Floats luminance_of(const Floats3& light) {
     return dot(light, all3(Vec3(0.2126, 0.7152, 0.0722)));
 }
 
-/// The light at a point, as a surface there would take it. What it has beyond the open sky's is put down to the sun.
+/// Splits the total light at a point into sun and ambient, so that a surface can be shaded by its normal. The light grid
+/// stores no direction, so whatever exceeds most of the unshadowed ambient is attributed to the sun.
 class Incident {
 public:
     HWY_INLINE Incident(const OpenLight& open, const Floats3& light) : towards_sun_(all3(open.towards_sun)) {
@@ -33,7 +34,7 @@ public:
         ambient_ = light - sun_;
     }
 
-    /// `normal` faces the eye. A `translucency` of the sun on the far side comes through.
+    /// `normal` faces the eye. The fraction `translucency` of sunlight on the back face passes through.
     HWY_INLINE Floats3 on(const Floats3& normal, float translucency) const {
         const Floats cosine = dot(normal, towards_sun_);
         return ambient_ * (all(0.8F) + all(0.2F) * normal.y) + sun_ * hn::Max(cosine, cosine * all(-translucency));
@@ -43,10 +44,10 @@ private:
     Floats3 towards_sun_, sun_, ambient_;
 };
 
-/// Of a leaf, a blade or a flake.
+/// The translucency of a leaf, a blade or a flake.
 inline constexpr float thin_translucency = 0.8F;
 
-/// Turned to the side from which it is seen along `sight`.
+/// Flips `normal`, if necessary, to point against `view_dir`.
 HWY_INLINE Floats3 facing(const Floats3& normal, const Floats3& sight) {
     return normal * hn::CopySign(all(1), hn::Neg(dot(normal, sight)));
 }

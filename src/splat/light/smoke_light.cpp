@@ -7,7 +7,8 @@
 namespace plume {
 namespace {
 
-/// The sky, as five beams from 35 degrees up and one from near the zenith. Their odd slants blur them as they go.
+/// The sky is approximated by five beams at 35 degrees of elevation and one near the zenith. None is aligned with the
+/// grid, so interpolation blurs their shadows as they travel.
 const std::array<Vec3, 6> sky_directions{glm::normalize(Vec3(1.35, 1, 0.45)),  glm::normalize(Vec3(-0.85, 1, -1.15)),
                                          glm::normalize(Vec3(-1.35, 1, 0.45)), glm::normalize(Vec3(0.85, 1, -1.15)),
                                          glm::normalize(Vec3(0.1, 1, 1.45)),   glm::normalize(Vec3(-0.15, 1, -0.15))};
@@ -22,7 +23,7 @@ bool is_on(const Vec3& light) {
 
 SmokeLight::SmokeLight(const Setting& setting, const Bounds& region, double cell)
     : lights_(setting.lights), towards_sun_(lights_.sun.towards()) {
-    // The sky's beams all come from high up, so its light from the horizon is counted here.
+    // The sky's beams all come from high up, so its light from the horizon is added to the ground bounce.
     bounce_ = setting.from_ground() + horizon_share * lights_.sky.rgb;
     points_ = setting.lamps();
     if (setting.solids.empty()) return;

@@ -1,3 +1,7 @@
+/// Volumetric lighting of lit particles. Each frame, their density is deposited on a grid (density_grid.h), directional
+/// light is swept through it (sweep.h), and scattering is evaluated at each grid point (scattering.h) with shadows from
+/// geometry (shadow_map.h) and light from fires (fire_light.h). Start at `SmokeLight::update`.
+
 #pragma once
 
 #include <glm/vec4.hpp>
@@ -10,18 +14,18 @@
 
 namespace plume {
 
-/// The light that reaches smoke and is scattered to the eye, worked out on a lattice and read by each particle.
+/// The light that smoke scatters to the eye, computed on a grid and sampled by each particle.
 class SmokeLight {
 public:
-    /// Solids shade the smoke within `region`.
+    /// Builds shadow maps of the occluders that cover `region`.
     SmokeLight(const Setting& setting, const Bounds& region, double cell);
 
     void update(const Density& density, const View& view, std::span<const Lamp> fires);
-    /// Multiplies each particle's albedo by its light, and gives the optical depth of one cell where it is.
+    /// Multiplies each particle's albedo by its light, and sets `density` to the optical depth of one cell there.
     void illuminate(const Columns& places, size_t count, Columns& albedo, Column& density) const;
 
     const Lattice& lattice() const { return lattice_; }
-    /// The optical depth of the smoke between each point and the sun.
+    /// The optical depth of the smoke between each grid point and the sun.
     const Volume& sun_depth() const { return sun_depth_; }
 
 private:
@@ -36,7 +40,7 @@ private:
     Volume sun_depth_;
     std::array<Volume, 2> sky_light_;
     Volume bounce_light_;
-    /// With the density in the alpha. Only set at the points that have smoke.
+    /// In-scattered light, with the density in the alpha. Set only at the points that have smoke.
     std::vector<glm::vec4> light_;
 };
 

@@ -8,19 +8,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// Slices follow one another along `depth`; each has rows along `across`.
+/// Which grid axis plays which part in a sweep: along a row, from row to row, and from slice to slice.
 struct Axes {
     int across, rows, depth;
 };
 
-/// The light moves at most two cells sideways from one slice to the next. Rows along X are far the quickest.
+/// Chosen so that light moves at most two cells sideways per slice. Rows along X are contiguous, and by far the fastest.
 HWY_INLINE Axes axes_for(const Vec3& towards_light) {
     const Vec3 size = glm::abs(towards_light);
     if (2 * size.y >= glm::max(size.x, size.z)) return {0, 2, 1};
     return 2 * size.z >= size.x ? Axes{0, 1, 2} : Axes{2, 1, 0};
 }
 
-/// Carries the optical depth away from the light a slice at a time, and sets out = combine(out, depth).
+/// Integrates optical depth away from the light by the trapezoid rule, sampling the previous slice bilinearly, and sets
+/// out = combine(out, depth) at each point.
 template <class Combine>
 HWY_INLINE void sweep(const Lattice& lattice, const float* density, const Beam& beam, float* out,
                       const Combine& combine) {
@@ -63,7 +64,7 @@ HWY_INLINE void sweep(const Lattice& lattice, const float* density, const Beam& 
                 };
                 const Floats own_half = hn::LoadU(float_tag, densities + x) * half_length;
                 const Floats depth = mix(along(source + x), along(source + x + pitch), share_of_rows) + own_half;
-                // The fringe of a shadow would otherwise thin out into the slow subnormal numbers.
+                // Flush to 0, or the fringe of a shadow would decay into slow subnormal numbers.
                 hn::StoreU(hn::IfThenElseZero(depth > all(1e-12F), depth + own_half), float_tag, leaving + x);
                 hn::StoreU(combine(hn::LoadU(float_tag, results + x), depth), float_tag, results + x);
             }

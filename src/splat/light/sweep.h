@@ -1,22 +1,24 @@
+/// Propagates directional light through the density grid, one slice at a time.
+
 #pragma once
 
 #include "splat/light/lattice.h"
 
 namespace plume {
 
-/// Parallel light on its way through the smoke.
+/// A directional light that passes through the smoke.
 struct Beam {
     Vec3 towards_light;  ///< A unit vector.
-    double shadow = 1;   ///< Multiplies the density.
+    double shadow = 1;
 };
 
-/// The optical depth between each point and the light.
+/// Sets `depth` to the optical depth between each grid point and the light.
 void sweep_depth(const Lattice& lattice, const Volume& density, const Beam& beam, Volume& depth);
 
-/// Adds to `light` the share that reaches each point, of which `multiple` has scattered on the way.
+/// Adds to `light` the beam's transmittance to each grid point, including multiple scattering.
 void sweep_light(const Lattice& lattice, const Volume& density, const Beam& beam, float multiple, Volume& light);
 
-/// Light that has scattered goes on as if the smoke were this much thinner (Wrenninge, Kulla and Lundqvist 2013).
+/// Multiple scattering is approximated by scaling the extinction by this factor (Wrenninge, Kulla and Lundqvist 2013).
 inline constexpr float scattered_extinction = 0.2F;
 
 }  // namespace plume
