@@ -8,17 +8,17 @@
 
 namespace plume {
 
-/// A flat, convex piece of a surface: a triangle or a quad.
+/// A flat, convex piece of a surface: a quad, or a triangle that repeats its last vertex.
 struct Facet {
     size_t count = 3;
     std::array<Vec3, 4> corners{};
-    /// For shading, one per corner. Zero means the facet's own.
+    /// Shading normals, one for each vertex. Zero means the geometric normal.
     std::array<Vec3, 4> normals{};
 
     static Facet triangle(const Vec3& a, const Vec3& b, const Vec3& c) { return {3, {a, b, c, c}}; }
     static Facet quad(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) { return {4, {a, b, c, d}}; }
 
-    /// Along the normal of the counter-clockwise side, and twice the area long.
+    /// The normal of the counter-clockwise side, with a length of twice the area.
     Vec3 area_vector() const { return glm::cross(corners[2] - corners[0], corners[3] - corners[1]); }
 
     Bounds bounds() const {

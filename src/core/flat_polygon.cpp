@@ -7,7 +7,7 @@ namespace {
 
 constexpr double no_area = 1e-13;
 
-/// Twice the area of the triangle; positive when it turns left.
+/// Twice the signed area of the triangle; positive when it is counter-clockwise.
 double turn(const Vec2& a, const Vec2& b, const Vec2& c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
@@ -20,7 +20,7 @@ Vec3 spanning_area(const std::vector<Vec3>& points) {
     return area(std::ranges::max(points, {}, [&](const Vec3& point) { return glm::length(area(point)); }));
 }
 
-/// Whether the corner can be cut off: it is convex, and its triangle holds no other corner.
+/// Whether the vertex can be clipped: it is convex, and its triangle contains no other vertex.
 bool is_ear(const std::vector<Corner>& corners, size_t at) {
     const size_t count = corners.size();
     const Vec2& a = corners[(at + count - 1) % count].place;
@@ -29,7 +29,7 @@ bool is_ear(const std::vector<Corner>& corners, size_t at) {
     if (side_of(a, b, c) <= 0) return false;
     for (size_t step = 2; step + 1 < count; ++step) {
         const Vec2& other = corners[(at + step) % count].place;
-        // A face with a hole comes to the same corner twice, along a cut.
+        // A face with a hole visits the same vertex twice, along the cut that joins them.
         if (other == a || other == b || other == c) continue;
         if (side_of(a, b, other) >= 0 && side_of(b, c, other) >= 0 && side_of(c, a, other) >= 0) return false;
     }
@@ -68,13 +68,13 @@ Outline lay_flat(const std::vector<Vec3>& points) {
     return outline;
 }
 
-/// Ear clipping. Points in the middle of a straight edge stay corners, so no triangle ends halfway along another.
+/// Ear clipping. Collinear points stay vertices, so there are no T-junctions.
 std::vector<std::array<size_t, 3>> triangulate(const std::vector<Vec3>& points) {
     std::vector<Corner> corners = lay_flat(points).corners;
     std::vector<std::array<size_t, 3>> triangles;
     for (size_t at = 0, misses = 0; corners.size() >= 3; at = (at + 1) % corners.size()) {
         const size_t count = corners.size();
-        // Only rounding can leave a simple polygon with no ear, and then what is left has no area to speak of.
+        // Only rounding can leave a simple polygon with no ear, and then what is left has a negligible area.
         if (misses++ < count && !is_ear(corners, at)) continue;
         const auto index = [&](size_t step) { return corners[(at + step) % count].index; };
         triangles.push_back({index(count - 1), index(0), index(1)});

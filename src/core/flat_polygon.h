@@ -5,7 +5,7 @@
 
 #include "core/vectors.h"
 
-/// Polygons in their own plane. There, lengths are shares of the polygon's extent.
+/// Polygons in the 2D coordinates of their own plane, where lengths are fractions of the polygon's extent.
 namespace plume::flat {
 
 struct Corner {
@@ -13,9 +13,9 @@ struct Corner {
     Vec2 place;    ///< In its plane.
 };
 
-/// A polygon laid flat, counter-clockwise, without repeated points.
+/// A polygon projected onto its plane, counter-clockwise, without repeated points.
 struct Outline {
-    std::vector<Corner> corners;  ///< None if the points lie on a line.
+    std::vector<Corner> corners;  ///< Empty if the points are collinear.
     Vec3 normal{0.0};
     double extent = 0;
 };

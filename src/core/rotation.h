@@ -9,7 +9,7 @@ namespace plume {
 
 using Rotation = glm::dmat3;
 
-/// Three angles in degrees, about world X, then Y, then Z.
+/// From Euler angles in degrees, about world X, then Y, then Z.
 inline Rotation rotation_of(const Vec3& degrees) {
     Rotation whole(1.0);
     for (int axis = 0; axis < 3; ++axis) {

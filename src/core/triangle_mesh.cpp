@@ -10,21 +10,21 @@
 namespace plume {
 namespace {
 
-/// A point with more, such as the hub of a fan, is left flat: the work goes with their square.
+/// A vertex with more triangles, such as the hub of a fan, is shaded flat: the work is quadratic in their number.
 constexpr size_t most_smoothed_corners = 512;
 
-/// A triangle's corner, seen from its point.
+/// One corner of one triangle at a vertex.
 struct Wedge {
     uint32_t triangle;
     uint32_t corner;
-    uint32_t next;  ///< The points along its two edges.
+    uint32_t next;  ///< The vertices at the far ends of its two edges.
     uint32_t previous;
     Vec3 normal;
     double weight;
 };
 
 /// The weights are from Max, "Weights for computing vertex normals from facet normals", 1999. They are exact for
-/// points on a sphere, however it is cut up.
+/// points on a sphere, however it is tessellated.
 Wedge wedge_of(const TriangleMesh& mesh, uint32_t triangle, uint32_t corner) {
     const auto& indices = mesh.triangles[triangle];
     const uint32_t next = indices[(corner + 1) % 3];
@@ -46,7 +46,7 @@ bool is_wound_alike(std::span<const Wedge> fan) {
     return true;
 }
 
-/// Where the winding can be trusted, normals that point apart are the two sides of a blade.
+/// Where the winding can be trusted, opposed normals are the two sides of a thin edge, and are not averaged.
 Vec3 smooth_normal(const Wedge& own, std::span<const Wedge> fan, bool trusts_winding, double least_cosine) {
     Vec3 sum(0.0);
     for (const Wedge& other : fan) {

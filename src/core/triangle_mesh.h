@@ -6,6 +6,7 @@
 
 namespace plume {
 
+/// An indexed, welded triangle mesh.
 struct TriangleMesh {
     std::vector<Vec3> points;                        ///< No two are equal, and each is a corner of some triangle.
     std::vector<std::array<uint32_t, 3>> triangles;  ///< Indices into `points`, wound as in the file.

@@ -22,7 +22,7 @@ double volume_of(const Facets& facets) {
     return volume;
 }
 
-/// Whether each edge is met, bit for bit, by one that runs the other way.
+/// Whether each edge is matched, bit for bit, by one that runs the other way.
 bool is_closed(const Facets& facets) {
     std::map<std::array<double, 6>, int> balance;
     for (const Facet& facet : facets) {
@@ -35,7 +35,7 @@ bool is_closed(const Facets& facets) {
     return std::ranges::all_of(balance, [](const auto& edge) { return edge.second == 0; });
 }
 
-/// The first mistake as "path: message", or "none".
+/// The first error as "path: message", or "none".
 template <class Geometry>
 std::string mistake_in(const Geometry& geometry) {
     Findings findings;
@@ -43,7 +43,7 @@ std::string mistake_in(const Geometry& geometry) {
     return findings.entries().empty() ? "none" : findings.entries()[0].path + ": " + findings.entries()[0].message;
 }
 
-#define EXPECT_MISTAKE(geometry, text) EXPECT_PRED_FORMAT2(testing::IsSubstring, text, mistake_in(geometry))
+#define EXPECT_ERROR(geometry, text) EXPECT_PRED_FORMAT2(testing::IsSubstring, text, mistake_in(geometry))
 
 double polygon_area(double radius, int sides) {
     return 0.5 * sides * radius * radius * std::sin(2 * std::numbers::pi / sides);
@@ -66,8 +66,8 @@ TEST(ColliderGeometry, APlanesSizeRunsAlongItsTangentThenAcross) {
 }
 
 TEST(ColliderGeometry, APlaneNeedsDirections) {
-    EXPECT_MISTAKE(Plane{.normal = Vec3(0.0)}, "normal: has no length");
-    EXPECT_MISTAKE(Plane{.tangent = Vec3(0, -3, 0)}, "tangent: runs along");
+    EXPECT_ERROR(Plane{.normal = Vec3(0.0)}, "normal: has no length");
+    EXPECT_ERROR(Plane{.tangent = Vec3(0, -3, 0)}, "tangent: runs along");
 }
 
 TEST(ColliderGeometry, AConcavePolygonKeepsItsAreaFromAnyCornerEitherWay) {
@@ -92,11 +92,11 @@ TEST(ColliderGeometry, APolygonMayEndOnItsFirstPoint) {
 }
 
 TEST(ColliderGeometry, APolygonMustBeFlatSimpleAndHaveAnArea) {
-    EXPECT_MISTAKE((Polygon{{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}}), "points: lie on one line");
-    EXPECT_MISTAKE((Polygon{{{1, 1, 1}, {1, 1, 1}, {1, 1, 1}}}), "points: lie on one line");
-    EXPECT_MISTAKE((Polygon{{{0, 0, 0}, {2, 0, 0}, {2, 0, 2}, {1, 0.1, 2}, {0, 0, 2}}}), "points[3]: is 0.1 m off");
-    EXPECT_MISTAKE((Polygon{{{0, 0, 0}, {1, 0, 1}, {1, 0, 0}, {0, 0, 1}}}), "points[2]: the edge from here crosses");
-    EXPECT_MISTAKE((Polygon{{{0, 0, 0}, {2, 0, 0}, {1, 0, 0}, {1, 0, 1}}}), "crosses or touches");
+    EXPECT_ERROR((Polygon{{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}}), "points: lie on one line");
+    EXPECT_ERROR((Polygon{{{1, 1, 1}, {1, 1, 1}, {1, 1, 1}}}), "points: lie on one line");
+    EXPECT_ERROR((Polygon{{{0, 0, 0}, {2, 0, 0}, {2, 0, 2}, {1, 0.1, 2}, {0, 0, 2}}}), "points[3]: is 0.1 m off");
+    EXPECT_ERROR((Polygon{{{0, 0, 0}, {1, 0, 1}, {1, 0, 0}, {0, 0, 1}}}), "points[2]: the edge from here crosses");
+    EXPECT_ERROR((Polygon{{{0, 0, 0}, {2, 0, 0}, {1, 0, 0}, {1, 0, 1}}}), "crosses or touches");
 }
 
 TEST(ColliderGeometry, AMitredTubeIsClosedAndHoldsItsSectionTimesItsLength) {
@@ -127,10 +127,10 @@ TEST(ColliderGeometry, ABendIsAnArcOfItsRadiusOrTheLargestThatFits) {
 }
 
 TEST(ColliderGeometry, ATubeMayNotFoldOverItself) {
-    EXPECT_MISTAKE((Tube{{{0, 0, 0}, {0, 1, 0}, {0, 1, 0}}}), "path[2]: repeats");
-    EXPECT_MISTAKE((Tube{{{0, 0, 0}, {0, 2, 0}, {0, 1, 0}}}), "path[1]: turns the path straight back");
-    EXPECT_MISTAKE((Tube{{{0, 0, 0}, {0, 2, 0}, {0.8, 2, 0}, {0.8, 0, 0}}}), "path[2]: is 0.2 m too close");
-    EXPECT_MISTAKE((Tube{.path = {{0, 0, 0}, {0, 2, 0}, {2, 2, 0}}, .bend_radius = 0.2}), "bend_radius: is less");
+    EXPECT_ERROR((Tube{{{0, 0, 0}, {0, 1, 0}, {0, 1, 0}}}), "path[2]: repeats");
+    EXPECT_ERROR((Tube{{{0, 0, 0}, {0, 2, 0}, {0, 1, 0}}}), "path[1]: turns the path straight back");
+    EXPECT_ERROR((Tube{{{0, 0, 0}, {0, 2, 0}, {0.8, 2, 0}, {0.8, 0, 0}}}), "path[2]: is 0.2 m too close");
+    EXPECT_ERROR((Tube{.path = {{0, 0, 0}, {0, 2, 0}, {2, 2, 0}}, .bend_radius = 0.2}), "bend_radius: is less");
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ struct TimedImpact : Impact {
     double time;
 };
 
-/// Steps the one particle of a `toss` in a block that keeps its dead, and gathers its impacts.
+/// Steps a single particle in a block that is never compacted, and collects its impacts.
 std::vector<TimedImpact> impacts_until(const Setup& setup, double end_time, float life = 1000) {
     struct Room {
         Block block;
@@ -46,7 +46,7 @@ std::vector<TimedImpact> impacts_until(const Setup& setup, double end_time, floa
     return all;
 }
 
-TEST(Impacts, EachBounceIsToldOnceAtItsInstant) {
+TEST(Impacts, EachBounceIsReportedOnceAtItsInstant) {
     for (const Form<>& floor : {Form<>{Plane{}}, Form<>{Sphere{{0, -10, 0}, 10}}}) {
         const auto impacts = impacts_until(toss({{floor}}, {0, 1, 0}, Vec3(0.0), Bounce{0.5}), 5);
         // The seventh lands at 0.069 m/s, slower than a fall of half a step.
@@ -64,7 +64,7 @@ TEST(Impacts, EachBounceIsToldOnceAtItsInstant) {
     }
 }
 
-TEST(Impacts, ALandingIsToldAndTheSlideAfterItIsNot) {
+TEST(Impacts, ALandingIsReportedAndTheSlideAfterItIsNot) {
     const VectorValue bobbing =
         keyed({{0, {0, 0, 0}}, {0.5, {0, 0, 0}}, {1.5, {1, 0.5, 0}}, {2.5, {0, 0, 0}}, {3, {0, 0, 0}}},
               Interpolation::smooth);
@@ -82,7 +82,7 @@ TEST(Impacts, ALandingIsToldAndTheSlideAfterItIsNot) {
     }
 }
 
-TEST(Impacts, AMoverTellsThemInTheWorld) {
+TEST(Impacts, AKinematicBodyReportsThemInWorldSpace) {
     const Collider paddle{.geometry = Plane{}, .motion = {Vec3(0, 0, 7), steadily({0, 0, 89})}};
     const auto impacts = impacts_until(weightless(toss({paddle}, {0, 2, 1}, Vec3(0.0), Stick{})), 3);
     ASSERT_EQ(impacts.size(), 1);
@@ -92,7 +92,7 @@ TEST(Impacts, AMoverTellsThemInTheWorld) {
     EXPECT_TRUE(near(impacts[0].normal, {-1, 0, 0}, 2e-4));
 }
 
-TEST(Impacts, TheDeadHaveNoMore) {
+TEST(Impacts, DeadParticlesReportNone) {
     const auto setup = toss({{Plane{}}}, {0, 1, 0}, Vec3(0.0), Kill{});
     const auto impacts = impacts_until(setup, 2);
     ASSERT_EQ(impacts.size(), 1);
@@ -102,7 +102,7 @@ TEST(Impacts, TheDeadHaveNoMore) {
     EXPECT_EQ(impacts_until(setup, 2, 0.452F).size(), 1);
 }
 
-TEST(Impacts, ACrushIsToldOnceAndLast) {
+TEST(Impacts, ACrushIsReportedOnceAndLast) {
     const Collider piston{.geometry = Plane{.center = {0, 1.005, 0}}, .motion = {.offset = steadily({0, -1, 0})}};
     for (const Response& response : {Response{Bounce{0}}, {Spring{}}, {Stick{}}}) {
         const auto impacts = impacts_until(toss({{Plane{}}, piston}, {0, 0.1, 0}, Vec3(0.0), response), 2);

@@ -28,7 +28,7 @@ Movement tumble(double violence) {
             {0.1, 0.2, 0}};
 }
 
-TEST(Motion, AConstantOneOnlyPlacesTheCollider) {
+TEST(KinematicBody, AConstantMotionOnlyPlacesTheCollider) {
     const Movement turned{Vec3(0, -1, 0), Vec3(0, 0, 90), {1, 0, 0}};  // Takes (x, y) to (1 - y, x - 2).
     const auto landing = [&](const Form<>& geometry) {
         return only_one_at(toss({{.geometry = geometry, .motion = turned}}, {1, 3, 0}, Vec3(0.0), Stick{}), 2).position;
@@ -38,7 +38,7 @@ TEST(Motion, AConstantOneOnlyPlacesTheCollider) {
     EXPECT_TRUE(near(landing(Sphere{{2, 0, 0}, 0.5}), {1, 0.5, 0}, 1e-4));
 }
 
-TEST(Motion, ABatHandsOnItsVelocityAtAnySpeed) {
+TEST(KinematicBody, ABatTransfersItsVelocityAtAnySpeed) {
     for (const double speed : {2.0, 100.0, 1e4}) {
         for (const Form<>& bat : {Form<>{Plane{{0.5, 0, 0}, {1, 0, 0}}}, Form<>{Box{}}, Form<>{Sphere{}}}) {
             const auto setup = weightless(toss({sliding(bat, {speed, 0, 0})}, {1.51, 0, 0}, Vec3(0.0), Bounce{0.5}));
@@ -49,7 +49,7 @@ TEST(Motion, ABatHandsOnItsVelocityAtAnySpeed) {
     }
 }
 
-TEST(Motion, APaddleThatTurnsFarInOneStepHitsWithTheSpeedOfThatPoint) {
+TEST(KinematicBody, APaddleThatRotatesFarInOneStepHitsWithTheSpeedOfThatPoint) {
     const Collider paddle{.geometry = Plane{.center = {1, 0, 0}, .size = Vec2(2, 2)},
                           .motion = {.rotation = keyed({{0, {0, 0, 0}}, {0.01, {0, 0, 120}}})}};
     const Particle ball = only_one_at(weightless(toss({paddle}, {0, 1.5, 0}, Vec3(0.0), Bounce{1})), 0.1);
@@ -57,13 +57,13 @@ TEST(Motion, APaddleThatTurnsFarInOneStepHitsWithTheSpeedOfThatPoint) {
     EXPECT_TRUE(near(ball.velocity / speed, {-1, 0, 0}, 1e-3));
 }
 
-TEST(Motion, AStrokeOutAndBackWithinOneStepStillHits) {
+TEST(KinematicBody, AStrokeOutAndBackWithinOneStepStillHits) {
     const Collider piston{.geometry = Plane{},
                           .motion = {.offset = keyed({{0.002, {0, 0, 0}}, {0.006, {0, 1, 0}}, {0.01, {0, 0, 0}}})}};
     EXPECT_NEAR(only_one_at(weightless(toss({piston}, {0, 0.5, 0}, Vec3(0.0), Bounce{0})), 0.1).velocity.y, 250, 1e-3);
 }
 
-TEST(Motion, ABeltDragsWhatLiesOnItByCoulombsLaw) {
+TEST(KinematicBody, ABeltDragsWhatLiesOnItByCoulombsLaw) {
     const auto setup = toss({sliding(Plane{}, {2, 0, 0})}, Vec3(0.0), Vec3(0.0), Bounce{0.5, 0.25});
     const double pull = 0.25 * earth_gravity;
     EXPECT_TRUE(near(only_one_at(setup, 0.5).position, {0.5 * pull * 0.25, 0, 0}, 1e-3));
@@ -71,8 +71,8 @@ TEST(Motion, ABeltDragsWhatLiesOnItByCoulombsLaw) {
     EXPECT_TRUE(near(only_one_at(setup, 3).velocity, {2, 0, 0}, 1e-5));
 }
 
-TEST(Motion, ATurntableCarriesOnlyWhatFrictionCanHold) {
-    const double turning = M_PI / 2;  // Friction holds out to 0.5 g / turning² = 1.99 m.
+TEST(KinematicBody, ATurntableCarriesOnlyWhatFrictionCanHold) {
+    const double turning = M_PI / 2;  // Friction holds out to a radius of 0.5 g / ω² = 1.99 m.
     const auto after_a_turn = [&](double radius) {
         return only_one_at(
             toss({spinning(Plane{}, {0, 90, 0})}, {radius, 0, 0}, {0, 0, -turning * radius}, Bounce{0, 0.5}), 4);
@@ -81,7 +81,7 @@ TEST(Motion, ATurntableCarriesOnlyWhatFrictionCanHold) {
     EXPECT_GT(glm::length(after_a_turn(2.1).position), 3);
 }
 
-TEST(Motion, ASpinningGlobeCarriesWhatLiesOnItOnlyByFriction) {
+TEST(KinematicBody, ASpinningSphereCarriesWhatLiesOnItOnlyByFriction) {
     const Collider planet = spinning(Sphere{{}, 10}, {0, 0, 5});
     const Vec3 turned = 10.0 * Vec3(-std::sin(M_PI / 9), std::cos(M_PI / 9), 0);
     EXPECT_TRUE(
@@ -89,14 +89,14 @@ TEST(Motion, ASpinningGlobeCarriesWhatLiesOnItOnlyByFriction) {
     EXPECT_TRUE(near(only_one_at(toss({planet}, {0, 10, 0}, Vec3(0.0), Bounce{0}), 1).position, {0, 10, 0}, 2e-3));
 }
 
-TEST(Motion, ALiftThatStopsThrowsItsLoad) {
+TEST(KinematicBody, ALiftThatStopsThrowsItsLoad) {
     const Collider lift{.geometry = Plane{}, .motion = {.offset = keyed({{0, {0, 0, 0}}, {1.005, {0, 3.015, 0}}})}};
     const auto setup = toss({lift}, Vec3(0.0), {0, 3, 0}, Bounce{0.5});
     EXPECT_NEAR(only_one_at(setup, 0.91).position.y, 2.73, 1e-4);
     EXPECT_NEAR(only_one_at(setup, 1.305).position.y, 3.015 + 0.9 - 0.5 * earth_gravity * 0.09, 1e-3);
 }
 
-TEST(Motion, StuckParticlesRideTheColliderThatTheyHit) {
+TEST(KinematicBody, StuckParticlesRideTheColliderThatTheyHit) {
     const Collider other = sliding(Box{.center = {0, -9, 0}}, {1, 0, 0});
     const Collider wheel{
         .geometry = Box{.size = {4, 1, 4}},
@@ -107,7 +107,7 @@ TEST(Motion, StuckParticlesRideTheColliderThatTheyHit) {
     EXPECT_TRUE(near(fleck.velocity, {-turning, -0.5 * turning, 0.25}, 1e-3));
 }
 
-TEST(Motion, ASpringOnARisingFloorHoldsItsUsualGap) {
+TEST(KinematicBody, ASpringOnARisingFloorHoldsItsUsualGap) {
     for (const Form<>& floor : {Form<>{Plane{}}, Form<>{Sphere{{0, -50, 0}, 50}}}) {
         const Particle puff =
             only_one_at(toss({sliding(floor, {0, 2, 0})}, {0, 0.3, 0}, Vec3(0.0), Spring{400, 0.05, 20}), 3);
@@ -116,7 +116,7 @@ TEST(Motion, ASpringOnARisingFloorHoldsItsUsualGap) {
     }
 }
 
-TEST(Motion, ATumblingVesselLosesNoParticle) {
+TEST(KinematicBody, ATumblingVesselLosesNoParticle) {
     struct Vessel {
         Form<> geometry;
         double (*measure)(const Vec3&);  ///< Below 1 inside.
@@ -141,7 +141,7 @@ TEST(Motion, ATumblingVesselLosesNoParticle) {
     }
 }
 
-TEST(Motion, APistonCrushesNothingUntilItCloses) {
+TEST(KinematicBody, APistonCrushesNothingUntilItCloses) {
     for (const Response& response : lasting_responses) {
         for (const double seconds : {0.004, 1.0}) {
             const Collider piston = sliding(Plane{.center = {0, 1, 0}}, {0, -1 / seconds, 0});
@@ -154,7 +154,7 @@ TEST(Motion, APistonCrushesNothingUntilItCloses) {
     }
 }
 
-TEST(Motion, ABladeSweepsLooseGritAlongTheFloorAndCrushesStuckGrit) {
+TEST(KinematicBody, ABladeSweepsLooseGritAlongTheFloorAndCrushesStuckGrit) {
     const std::vector<Collider> plough{{Plane{}}, sliding(Plane{.normal = {1, 0, 0}}, {1, 0, 0})};
     EXPECT_TRUE(near(only_one_at(toss(plough, {1, 0.1, 0}, Vec3(0.0), Bounce{0, 0.5}), 3).position, {3, 0, 0}, 2e-4));
     const auto stuck = toss(plough, {1, 0.1, 0}, Vec3(0.0), Stick{});
@@ -162,7 +162,7 @@ TEST(Motion, ABladeSweepsLooseGritAlongTheFloorAndCrushesStuckGrit) {
     EXPECT_EQ(particles_at(stuck, 1.01).size(), 0);
 }
 
-TEST(Motion, AStreamIsBornInsideAFastBoxThatItsEmitterFollows) {
+TEST(KinematicBody, AStreamIsBornInsideAFastBoxThatItsEmitterFollows) {
     const Collider box = sliding(Box{}, {300, 0, 0});
     auto setup = toss({box}, Vec3(0.0), Vec3(0.0), Bounce{0.5});
     setup.emitters[0].position = box.motion.offset;
@@ -172,7 +172,7 @@ TEST(Motion, AStreamIsBornInsideAFastBoxThatItsEmitterFollows) {
     for (const Particle& each : particles) EXPECT_TRUE(near(each.position, {150, 0, 0}, 0.5));
 }
 
-TEST(Motion, GivesOneHashOnAnyThreadsAndInstructionSet) {
+TEST(KinematicBody, GivesOneHashOnAnyThreadsAndInstructionSet) {
     const auto setup = spray({{Sphere{{}, 4}},
                               {.geometry = octahedron(), .motion = tumble(2)},
                               {.geometry = Sphere{{0, 2, 0}, 0.5}, .response = Stick{}, .motion = tumble(1)}},

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double g = 9.81;
 
-/// One particle under gravity, over an endless floor.
+/// One particle under gravity, over an infinite floor.
 Setup drop(const Vec3& position, const Vec3& velocity, const Response& response) {
     Setup setup{.forces = {{Gravity{}}}, .colliders = {{Plane{}}}, .emitters = {burst_of(1)}};
     setup.emitters[0].position = position;
@@ -57,7 +57,7 @@ TEST(Bounce, ComesToADeadRestWithinAMillimetre) {
     }
 }
 
-TEST(Bounce, FrictionTakesItsShareOfTheImpulse) {
+TEST(Bounce, FrictionIsProportionalToTheNormalImpulse) {
     auto setup = drop({0, 1, 0}, {3, -2, 0}, Bounce{0.5, 0.25});
     setup.forces.clear();
     EXPECT_TRUE(near(one_at(setup, 1).velocity, {3 - 0.25 * 1.5 * 2, 1, 0}, 1e-6));
@@ -172,7 +172,7 @@ TEST(Spring, AParticleThatReachesTheSurfaceSlidesAlongIt) {
     EXPECT_TRUE(near(particle.velocity, {2, 0, 0}, 1e-6));
 }
 
-TEST(Stick, StaysWhereItHitWhateverBlows) {
+TEST(Stick, StaysWhereItHitUnderAnyForce) {
     auto setup = drop({0, 1, 0}, {2, 0, 0}, Stick{});
     EXPECT_TRUE(near(one_at(setup, 1).position, {2 * std::sqrt(2 / g), 0, 0}, 1e-4));
     setup.forces = {{Gravity{{0, g, 0}}}, {Diffusion{}}};
@@ -181,7 +181,7 @@ TEST(Stick, StaysWhereItHitWhateverBlows) {
     EXPECT_EQ(one_at(setup, 3).velocity, Vec3(0.0));
 }
 
-TEST(Kill, TakesTheParticleAtTheInstantItHits) {
+TEST(Kill, RemovesTheParticleAtTheInstantItHits) {
     const auto setup = drop({0, 1, 0}, Vec3(0.0), Kill{});
     EXPECT_EQ(particles_at(setup, std::sqrt(2 / g) - 1e-4).size(), 1);
     EXPECT_EQ(particles_at(setup, std::sqrt(2 / g) + 1e-4).size(), 0);

@@ -36,7 +36,7 @@ TEST(Sphere, HoldsWhatRestsOnItWithinAMillimetre) {
 
 TEST(Sphere, ABeadSlidesOffItsTopAtTwoThirdsOfItsHeight) {
     const auto setup = toss({{Sphere{{}, 1}}}, {0, 1, 0}, {0.05, 0, 0}, Bounce{0.5});
-    // It leaves at cos θ = 2/3 with v² = 2g/3, and keeps the level part of that.
+    // It leaves at cos θ = 2/3 with v² = 2g/3, and keeps the horizontal part of that.
     const Particle bead = only_one_at(setup, 3);
     EXPECT_NEAR(bead.velocity.x, 2.0 / 3 * std::sqrt(2 * earth_gravity / 3), 0.02);
 }

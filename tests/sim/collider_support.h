@@ -22,7 +22,7 @@ inline Setup weightless(Setup setup) {
     return setup;
 }
 
-/// Many particles from one point, each part of their velocity up to `speed` either way.
+/// Many particles from one point, with each velocity component uniform in [-speed, speed].
 inline Setup spray(const std::vector<Collider>& colliders, const Vec3& position, double speed, const Response& response,
                    int64_t count) {
     Setup setup = toss(colliders, position, Vec3(0.0), response);
@@ -44,7 +44,7 @@ inline VectorValue keyed(const std::vector<Key>& keys, Interpolation interpolati
     return value;
 }
 
-/// From 0, for the first 100 seconds.
+/// A linear ramp from 0, for the first 100 seconds.
 inline VectorValue steadily(const Vec3& each_second) {
     return keyed({{0, Vec3(0.0)}, {100, 100.0 * each_second}});
 }

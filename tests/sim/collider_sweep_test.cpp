@@ -19,7 +19,7 @@ struct Placing {
 };
 constexpr std::array<Placing, 6> placings{{{1, 0}, {1e-3, 0}, {1e3, 0}, {1, 1e3}, {1e-3, 1}, {1e3, 9e5}}};
 
-/// The third is as tight as a bend can be.
+/// Three closed containers. The third has the tightest bend that is allowed.
 std::vector<Collider> vessels(const Placing& place) {
     Tube mitred{.radius = 0.5 * place.scale, .sides = 7, .caps = true};
     for (const Vec3& point : {Vec3(0, -1, 0), {0, 1, 0}, {2, 1.5, 0.3}, {2, 0, 2}}) mitred.path.push_back(place(point));
@@ -61,7 +61,7 @@ Vec3 random_in(const Bounds& box, std::mt19937& random) {
     return point;
 }
 
-TEST(Sweep, AClosedVesselHoldsItsParticlesAtAnyScalePlaceAndSpeed) {
+TEST(Sweep, AClosedVesselHoldsItsParticlesAtAnyScalePositionAndSpeed) {
     for (const Placing& place : placings) {
         for (const Collider& vessel : vessels(place)) {
             plume::Setup setup{.forces = {{Gravity{place.scale * Vec3(3, -20, 1)}}}, .colliders = {vessel}};
@@ -120,7 +120,7 @@ TEST(Sweep, NoRayPassesThroughACornerOrAnEdge) {
     }
 }
 
-TEST(Sweep, TheSearchFindsWhatTestingEveryFaceFinds) {
+TEST(Sweep, TheGridAndBvhAgreeWithBruteForce) {
     std::vector<Collider> colliders = vessels({1, 0});
     colliders.push_back({Plane{.center = {0, -0.5, 0}, .size = Vec2(100)}});
     const Scenery scenery(colliders, {0, 1, 2, 3}, 0.1);
@@ -175,7 +175,7 @@ TEST(Sweep, ElasticParticlesKeepTheirSpeedInAnAcuteWedge) {
     }
 }
 
-TEST(Sweep, ARandomWalkStaysEvenInABox) {
+TEST(Sweep, ARandomWalkStaysUniformInABox) {
     plume::Setup setup{.forces = {{Diffusion{0.1}}}, .colliders = {{Box{}}}, .emitters = {burst_of(5000)}};
     setup.emitters[0].shape = BoxShape{Vec3(0.999)};
     setup.emitters[0].response = Bounce{};

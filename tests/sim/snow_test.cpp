@@ -1,4 +1,4 @@
-/// The snow cover: what lands, where it lies, and that it depends on the setup and the time alone.
+/// The snow cover: what lands, where it lies, and that it depends on the settings and the time alone.
 
 #include <numbers>
 #include <numeric>
@@ -13,7 +13,7 @@ namespace {
 
 constexpr double flake_volume = 1e-4;
 
-/// A map of 4 m in cells of 1/16 m, on an endless ground. `count` flakes fall straight down on a square in its middle.
+/// A map of 4 m in cells of 1/16 m, on an infinite ground. `count` flakes fall straight down on a square at its centre.
 Setup snowfall_of(int64_t count, double width) {
     Setup setup{.colliders = {{Plane{}}}, .emitters = {burst_of(count)}};
     setup.snow = Snow{.size = 4, .cells = 64, .flake_volume = flake_volume, .spread = 0.15};
@@ -52,7 +52,7 @@ double perch_depth(const SnowCover& cover, double x, double z) {
     return static_cast<double>(cover.depths()[terrain.cell_count() + perch]) * SnowCover::grain_depth;
 }
 
-TEST(Snow, TheVolumeThatLandsIsTheVolumeThatLies) {
+TEST(Snow, ConservesVolume) {
     for (const Response& response : {Response(Kill{}), Response(Stick{})}) {
         auto setup = snowfall_of(50'000, 3);
         setup.emitters[0].response = response;
@@ -79,7 +79,7 @@ TEST(Snow, WhatMissesTheMapOrLiesTooDeepIsCounted) {
     EXPECT_EQ(std::ranges::max(cover.depths()), std::llround(0.1 / SnowCover::grain_depth));
 }
 
-TEST(Snow, OnlyFlakesThatStopAndAreNamedLeaveAny) {
+TEST(Snow, OnlyAffectedFlakesThatStopAccumulate) {
     auto setup = snowfall_of(100, 1);
     setup.emitters[0].response = Bounce{};
     EXPECT_EQ(cover_at(setup, 2).ledger().landed, 0);
@@ -100,7 +100,7 @@ TEST(Snow, LiesOnAPlacedTableAndLeavesTheGroundUnderItBare) {
     EXPECT_EQ(perch_depth(cover, -0.5, 0), 0);
 }
 
-TEST(Snow, CapsASphereOnlyWhereItIsGentlerThanTheRepose) {
+TEST(Snow, CapsASphereOnlyWhereItIsWithinTheAngleOfRepose) {
     auto setup = snowfall_of(50'000, 3);
     setup.snow->repose = 30;
     setup.colliders.push_back({Sphere{{0, 1, 0}, 1}});

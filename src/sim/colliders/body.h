@@ -5,7 +5,8 @@
 
 namespace plume {
 
-/// A stretch of time under drag, and what an acceleration of 1 at its start adds over it.
+/// Closed-form integration of dv/dt = a - drag × v over `duration` seconds. The two integrals are the velocity and the
+/// displacement that a net acceleration of 1 at the start adds by the end.
 struct Interval {
     double time;
     double to_velocity;
@@ -13,7 +14,7 @@ struct Interval {
 
     Interval(double seconds, double drag) : time(seconds) {
         const double z = drag * seconds;
-        // (exp(-z) - 1 + z) / z², which cancels for a small z.
+        // (exp(-z) - 1 + z) / z². For a small z that suffers cancellation, so its Taylor series is used.
         const double z2 = z * z;
         const double shape = z < 0.25 ? (1.0 / 2 - z * (1.0 / 6)) + z2 * (1.0 / 24 - z * (1.0 / 120)) +
                                             z2 * z2 * (1.0 / 720 - z * (1.0 / 5040))
@@ -23,13 +24,13 @@ struct Interval {
     }
 };
 
-/// How a body would move over an interval.
+/// The result of integrating a particle over an interval.
 struct Move {
     Vec3 shift;
     Vec3 velocity;  ///< At the end.
 };
 
-/// One particle of a `Flight`, in doubles.
+/// One particle of a `StepMotion`, in double precision.
 struct Body {
     Vec3 position;
     Vec3 velocity;

@@ -12,7 +12,7 @@ struct Box {
     Vec3 size{1.0};
 
     Fields fields() {
-        return {{"center", slot(center, coordinate_limits), "The middle."},
+            return {{"center", slot(center, coordinate_limits), "The centre of the box."},
                 {"size", slot(size, length_limits), "The full extent.", Need::required}};
     }
     Facets facets() const;

@@ -7,19 +7,19 @@
 
 namespace plume {
 
-/// Moves the `lower` boxes whose middles lie lowest along the widest axis to the front, and returns that axis. Which
-/// they are depends on the boxes alone, not on the standard library.
+/// Median split: moves the `lower_count` boxes with the lowest centres along the widest axis to the front, and returns
+/// that axis. Ties are broken by index, so the partition does not depend on the standard library.
 int split_boxes(const std::vector<Bounds>& boxes, std::span<uint32_t> members, size_t lower);
 
-/// A binary tree of boxes.
+/// A balanced bounding volume hierarchy over axis-aligned boxes, with one box in each leaf.
 class Bvh {
 public:
-    /// There must be at least one.
+    /// `boxes` must not be empty.
     explicit Bvh(const std::vector<Bounds>& boxes);
 
     const Bounds& bounds() const { return nodes_[0].bounds; }
 
-    /// Calls `visit` with the index of each box that lies within `radius`, which `visit` may lower.
+    /// Calls `visit` with the index of each box within `radius` of `point`. `visit` may shrink `radius` to prune.
     template <class Visit>
     void visit_near(const Vec3& point, const double& radius, const Visit& visit) const {
         const auto meets = [&](const Bounds& box) {
@@ -30,7 +30,7 @@ public:
             meets, [&](const Node& node) { return point[node.axis] > node.split; }, visit);
     }
 
-    /// Likewise for each that lies within `padding` of the move, up to `fraction` of it.
+    /// Likewise for each box within `padding` of the segment, up to `max_fraction` of its length (the slab test).
     template <class Visit>
     void visit_along(const Sweep& sweep, double padding, const double& fraction, const Visit& visit) const {
         Vec3 pace;
@@ -53,7 +53,7 @@ public:
 private:
     struct Node {
         Bounds bounds;
-        uint32_t first = 0;  ///< The first of two children, or a leaf's box.
+        uint32_t first = 0;  ///< Of the first of two adjacent children, or in a leaf of its box.
         int axis = leaf;
         double split = 0;
     };

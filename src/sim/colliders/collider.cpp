@@ -3,7 +3,7 @@
 namespace plume {
 namespace {
 
-/// Nothing for a mover, or for a collider that stays where it is.
+/// The pose that a constant `motion` gives. Nothing if the collider is animated, or if the pose is the identity.
 std::optional<Pose> placement_of(const Movement& motion) {
     if (!motion.is_still() || motion == Movement{}) return std::nullopt;
     return Course(motion).at(0);
@@ -23,7 +23,7 @@ Fields Collider::fields() {
            Fields{{"name", slot(name), "For `--set`."},
                   {"response", slot(response, Need::optional), "What contact does. It wins over the emitter's."},
                   affects.field(),
-                  {"motion", slot(motion), "Moves and turns it, over time or once and for all."}};
+                                {"motion", slot(motion), "Translates and rotates it, by a constant or over time."}};
 }
 
 void Collider::check(Findings& findings) const {

@@ -12,10 +12,11 @@
 
 namespace plume {
 
-/// The shapes of colliders, and any others that are only drawn.
+/// The shapes that a collider can have, plus any `Others` that are only drawn.
 template <class... Others>
 using Form = std::variant<Plane, Polygon, Tube, Box, Sphere, Mesh, Others...>;
 
+/// The settings of one collider, as the scene gives them.
 struct Collider {
     Form<> geometry;
     std::string name;
@@ -26,7 +27,7 @@ struct Collider {
     Fields fields();
     void check(Findings& findings) const;
 
-    /// These three give the geometry where a constant `motion` puts it. A mover's is left as the scene gives it.
+    /// These three return the geometry with a constant `motion` applied. Animated geometry stays in its local frame.
     Facets facets() const;
     std::optional<Plane> endless_plane() const;
     std::optional<Sphere> sphere() const;

@@ -5,18 +5,18 @@
 namespace plume {
 namespace {
 
-/// In one slice. After that the particle waits at its last safe point for the next.
+/// Per particle and substep. Past this the particle waits at its last safe point until the next substep.
 constexpr int most_contacts = 64;
-/// Of those, the rests. More mean that it is wedged between more surfaces than `Supports` holds.
+/// Reaching this means that the particle is wedged between more surfaces than `RestingContacts` holds.
 constexpr int most_rests = 16;
 
-/// In skins. Sweeps after the first must let a particle slide along the surfaces that it is touching.
+/// In skins. Under 1, so that sweeps after the first let a particle slide along the surfaces that it touches.
 constexpr double sinking = 0.5;
-/// In radians. A particle that meets a globe at a lower angle slides round it.
+/// In radians. A particle that meets a sphere at a lower angle slides around it.
 constexpr double grazing = 0.01;
 
-/// When a parabola that starts `height` above a surface, rising at `speed`, and is at `end_height` after `span`,
-/// comes down to it. Without drag this is the true path.
+/// When a parabola reaches height 0, given its start `height` and upward `speed`, and its `end_height` after
+/// `duration`. Without drag the parabola is the exact path.
 double landing_time(double height, double speed, double end_height, double span) {
     if (height == 0 && speed <= 0) return 0;
     if (end_height >= 0) return span;
@@ -26,10 +26,10 @@ double landing_time(double height, double speed, double end_height, double span)
     return time < span ? time : span;
 }
 
-/// The rest of a particle's stint, from its first contact.
+/// Resolves one particle's contacts in order of time, from the first to the end of the substep.
 ///
-/// The body follows the true curved path, which decides times and speeds. What is swept is the trace, which ends
-/// exactly on the floats that are stored, so no error in the former can carry a particle through a surface.
+/// Times and speeds come from the true curved path. What is swept is the `SweptPath`, a polyline that ends exactly on
+/// the floats that are stored, so no error in the curved path can carry a particle through a surface.
 class Journey {
 public:
     Journey(const ContactRules& rules, const Stint& stint, Trace& trace, Traveller& traveller, Supports& supports)
@@ -81,16 +81,18 @@ private:
     void choose_skin() {
         skin_ = trace_.skin(trace_.from(), trace_.to());
         if (side_.stretch == nullptr) return;
-        const Vec3 carried = side_.carried(body_.position, left_, 0);  // Perhaps to where floats are coarser.
+        const Vec3 carried = side_.carried(body_.position, left_, 0);  // Floats may be coarser there.
         skin_ = std::max(skin_, trace_.skin(carried, carried));
     }
 
-    /// Children are born there, and near a corner the curved path may already be through the other wall.
+    /// Clamps the position to a reachable one: children are born there, and near a corner the curved path may already
+    /// be through the other wall.
     void report(Impact::Outcome outcome) {
         traveller_.report(end_ - left_, trace_.reachable(body_.position, skin_), side_.at(left_).normal, outcome);
     }
 
-    /// Whether it came to the side, and was not just resting or sliding on it. A fall slower than a hop is no arrival.
+    /// Whether the contact is a new impact, as opposed to resting or sliding. A landing that is slower than a fall of
+    /// `min_bounce_time` does not count.
     bool has_arrived(bool touched) const {
         const Vec3 normal = side_.at(left_).normal;
         const Vec3 slip = side_.slip_of(body_, left_);
@@ -103,8 +105,8 @@ private:
         return speed > hop + curve && !supports_.lead_onto(side_, left_);
     }
 
-    /// Whether the body is running along a facet that the side carries on from. The sweep does not meet a facet that
-    /// the body is about to leave.
+    /// Whether the particle is sliding off a facet onto this surface, across a smooth bend. It takes a closest-point
+    /// query, because the sweep does not report the facet that the particle is about to leave.
     bool starts_in_a_slide() const {
         const Vec3 normal = side_.at(left_).normal;
         const Vec3 slip = side_.slip_of(body_, left_);
@@ -124,7 +126,7 @@ private:
         });
     }
 
-    /// Whether the body is already on its way round the globe. If so, the side is moved to where the body is.
+    /// Whether the particle is already sliding along the sphere. If so, moves the contact point to the particle.
     bool skims_globe() {
         Side here = side_;
         here.fit(body_.position, left_);
@@ -137,7 +139,7 @@ private:
         return true;
     }
 
-    /// Moves the body on to where it meets the side's skin, and returns the time that took.
+    /// Advances the particle until it is one skin from the surface, and returns the time that took.
     double advance_to_side() {
         const bool skims = side_.globe != nullptr && skims_globe();
         HalfSpace plane = side_.at(left_);
@@ -161,7 +163,8 @@ private:
         return time;
     }
 
-    /// `rattling` between two surfaces with no time passing, a particle that loses speed would lose it all.
+    /// Applies restitution and Coulomb friction, and turns a bounce too small to see into a resting contact. So does
+    /// `rattling` (bouncing between two surfaces with no time passing), where an inelastic particle would lose all speed.
     void rebound(const Bounce& bounce, bool rattling) {
         const Vec3 normal = side_.at(left_).normal;
         const double impact = std::max(-glm::dot(side_.slip_of(body_, left_), normal), 0.0);
@@ -179,7 +182,7 @@ private:
             body_.velocity -= braking / std::max(glm::length(sliding), braking) * sliding;
         }
         body_.velocity += speed * normal;
-        // Mirrored, or a random walk would gather on the walls.
+        // The drift is reflected, or diffusing particles would gather on the walls.
         body_.wander -= 2 * std::min(glm::dot(body_.wander, normal), 0.0) * normal;
         if (!rests) return;
         supports_.add(side_, bounce.friction, left_);
@@ -189,14 +192,15 @@ private:
     void come_to_an_end(bool sticks) {
         report(sticks ? Impact::Outcome::stuck : Impact::Outcome::killed);
         body_.velocity = Vec3(0.0);
-        if (!sticks && trace_.has_movers()) return;  // It is gone before they move on.
+        if (!sticks && trace_.has_movers()) return;  // It is dead before the bodies move on.
         halt();
         traveller_.rides = side_.stretch != nullptr;
         if (traveller_.rides) body_.velocity = side_.velocity_at(body_.position, 0);
     }
 
-    /// Among still scenery, ends at the body's position or the last safe point, whichever can be reached once rounded;
-    /// else at the start. Among movers, waits on the last side for the slice to end, unless it is crushed.
+    /// Stops the particle for the rest of the substep. With only static colliders, it ends at the first of these that is
+    /// reachable once rounded: its position, the last safe point, the start. Among kinematic bodies it moves with the
+    /// last surface, or is crushed.
     void halt() {
         if (trace_.has_movers()) {
             const std::optional<Vec3> place = trace_.escape(side_.carried(body_.position, left_, 0), skin_);
@@ -216,12 +220,12 @@ private:
     Trace& trace_;
     Traveller& traveller_;
     Body& body_;
-    double left_;  ///< Seconds of the stint.
+    double left_;  ///< Seconds until the end of the substep.
     Vec3 start_;
     Supports& supports_;
     double skin_ = 0;
     Side side_;
-    std::array<const void*, 2> recent_{};
+    std::array<const void*, 2> recent_{};  ///< The last two that were hit, latest first.
     int rests_ = 0;
 };
 
@@ -229,12 +233,12 @@ private:
 
 Side follow_contacts(const ContactRules& rules, const Stint& stint, Trace& trace, const Contact& first,
                      Traveller& traveller) {
-    static thread_local Supports supports;  // Zeroing a new one would be a sixth of the cost of a rest.
+    static thread_local Supports supports;  // Zeroing a new one would be a sixth of the cost of a resting contact.
     supports.clear();
     return Journey(rules, stint, trace, traveller, supports).travel(first);
 }
 
-// Flattened, so that the compiler sees that there are no movers and keeps the traveller in registers.
+// Flattened, so that the compiler sees that there are no kinematic bodies and keeps the particle in registers.
 [[gnu::flatten]] void resolve_contacts(const ContactRules& rules, const Flight& flight, size_t row, Block& block) {
     const Vec3 from = block.position.at(row);
     const Vec3 to = flight.position.at(row);

@@ -8,29 +8,30 @@
 
 namespace plume {
 
+/// What the contact solver needs that is the same for all particles of an emitter.
 struct ContactRules {
-    const Scenery& scenery;  ///< All that is still.
-    /// By the collider's index in the setup.
+    const Scenery& scenery;  ///< All the colliders that do not move.
+    /// Indexed like the scene's colliders.
     std::span<const Response> responses;
-    /// A rebound that would land again within this many seconds becomes a rest.
+    /// A bounce that would land again within this many seconds becomes a resting contact.
     double shortest_hop;
 };
 
-/// In skins. A slice starts by looking for all that the particle touches, so that one at rest is held however slowly it
-/// would sink.
+/// In skins: a particle this close to a surface is touching it. It is the hit distance of a substep's first sweep, so
+/// that a resting particle is held however slowly it would sink.
 inline constexpr double touching = 1.5;
 
-/// A particle's part in one slice of a step. Without movers, that is its whole span.
+/// The part of a substep during which one particle moves. Without kinematic bodies, a step is one substep.
 struct Stint {
     double seconds;
-    double end;  ///< In seconds since it began to move in this step.
+    double end;  ///< In seconds since the particle began to move in this step.
 };
 
-/// Takes the traveller from the `first` contact of the trace to the end of the stint. Returns the last side it met.
+/// Advances the particle from `first_contact` to the end of the substep. Returns the last surface that it hit.
 Side follow_contacts(const ContactRules& rules, const Stint& stint, Trace& trace, const Contact& first,
                      Traveller& traveller);
 
-/// Sweeps one particle's flight through still scenery and, if it meets anything, rewrites its end.
+/// Sweeps one particle's step against the static colliders and, on a hit, rewrites its end position and velocity.
 void resolve_contacts(const ContactRules& rules, const Flight& flight, size_t row, Block& block);
 
 }  // namespace plume

@@ -4,7 +4,7 @@ namespace plume {
 
 std::optional<Face> Face::of(const Facet& facet, uint32_t collider) {
     const Bounds box = facet.bounds();
-    // Edges move out by this, many times the rounding of a corner, so no path slips between two faces.
+    // Edges are pushed out by this, many times a vertex's rounding error, so no path slips between two faces.
     const double overlap = 0x1p-36 * largest(glm::max(-box.low, box.high));
     const Vec3 area = facet.area_vector();
     if (!(glm::length(area) > overlap * largest(box.size()))) return std::nullopt;
@@ -16,7 +16,7 @@ std::optional<Face> Face::of(const Facet& facet, uint32_t collider) {
     for (size_t i = 0; i < corners.size(); ++i) {
         const Vec3 inward = glm::cross(normal, corners[(i + 1) % corners.size()] - corners[i]);
         const HalfSpace edge = HalfSpace::through(corners[i], unit_or(inward, Vec3(0.0)));
-        // Inside a tight bend an edge shrinks to nothing, and rounding may turn it any way.
+        // Inside a tight bend an edge degenerates to a point, and rounding may give its normal any direction.
         const bool sound = glm::length(inward) > overlap && edge.height(middle) > 0;
         if (sound) face.edges[i] = {edge.normal, edge.offset - overlap};
     }

@@ -8,7 +8,8 @@ double Globe::stop(const Sweep& sweep) const {
     const double square = glm::dot(move, move);
     if (square == 0) return infinity;
     const double nearest = -glm::dot(offset, move) / square;
-    // Half the chord of a sphere, as a fraction of the move. Found from the nearest point, it does not cancel.
+    // Half the chord that the line cuts from a sphere, as a fraction of the move. Working from the closest point avoids
+    // the cancellation of the usual quadratic formula.
     const auto half_chord = [&](double reach) {
         const Vec3 miss = offset + nearest * move;
         return std::sqrt(std::max(reach * reach - glm::dot(miss, miss), 0.0) / square);

@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// A sphere ready for exact tests. They mean what those of `Face` do.
+/// A hollow sphere for exact sweeps and distance queries, which are defined as for `Face`.
 struct Globe {
     Vec3 center;
     double radius;
@@ -14,8 +14,8 @@ struct Globe {
     double stop(const Sweep& sweep) const;
     Face::Gap gap(const Vec3& point, double limit = infinity) const;
 
-    /// For a move between two points outside: a corner by way of which it comes no nearer than they are. Nothing if
-    /// either is inside or nearer than the trigger, or if they are far apart.
+    /// For a move between two points outside: a waypoint such that neither leg comes nearer to the sphere than its ends.
+    /// Nothing if it starts inside, ends within the hit distance, or spans more than 60 degrees of arc.
     std::optional<Vec3> way_round(const Sweep& sweep) const;
 };
 

@@ -5,15 +5,15 @@ namespace {
 
 /// In cells; a little over half the diagonal.
 constexpr double corner_distance = 0.875;
-/// In cells. It covers the rounding of the floats in which the grid is built and read.
+/// In cells. Covers the rounding error of the floats in which the grid is built and read.
 constexpr double slack = 0.002;
-/// A longer list is slower than the tree.
+/// A longer list is slower than the BVH.
 constexpr size_t longest_shortlist = 24;
-/// More would not stay in the second-level cache.
+/// More would not stay in the L2 cache.
 constexpr double most_cells = 48'000;
 constexpr double cells_per_patch = 24'000;
 
-/// The finest cell of which `count` fill the box with a border.
+/// About the smallest cell size at which `count` cells cover the box and a border of one cell.
 double finest_cell(const Vec3& size, double count) {
     double cell = largest(size) / 1000;
     while ((size.x / cell + 2) * (size.y / cell + 2) * (size.z / cell + 2) > count) cell *= 1.05;
@@ -63,8 +63,8 @@ Guide::Guide(const std::vector<Patch>& patches, const Bounds& bounds, double wan
     widen_empty_balls();
 }
 
-/// Halves a box of cells down to single ones, keeping at each level the faces that may reach their balls. Those
-/// of the box round this one are at the top of `stack`, from `first`.
+/// Bisects the box of cells [low, high) recursively, keeping at each level the faces that may reach the cells' balls.
+/// The parent box's faces are at the top of `stack`, from `first`.
 void Guide::survey(glm::ivec3 low, glm::ivec3 high, std::vector<Neighbour>& stack, size_t first) {
     const glm::ivec3 size = high - low;
     const Vec3 center = world_of(0.5 * Vec3(low + high));
@@ -132,8 +132,8 @@ void Guide::fit_slab(const glm::ivec3& cell, std::span<const Neighbour> near) {
         static_cast<int16_t>(std::ceil(slab.high + slack * normal_length))};
 }
 
-/// Far from the faces a ball can be larger, which lets fast particles by. A chessboard distance transform counts the
-/// cells to the nearest that a face may pass through. Its steps wrap round the rows, which only lowers the counts.
+/// Enlarges the balls that are far from any face, so that fast particles are culled too. A two-pass chessboard distance
+/// transform counts the cells to the nearest one that a face may cross. It wraps at row ends, which is conservative.
 void Guide::widen_empty_balls() {
     constexpr uint8_t farthest = 16;
     const ptrdiff_t row = counts_.x;

@@ -7,15 +7,16 @@
 
 namespace plume {
 
-/// A grid that tells, for a ball round the middle of each cell, which patches reach into the ball and a slab that
-/// holds them there. A move that stays in a ball and on one side of its slab touches nothing.
+/// A uniform grid over faces. Each cell has a ball around its centre, the list of packets that reach into the ball,
+/// and a slab (two parallel planes) that bounds all the surface within the ball. A move that stays in a ball and on one
+/// side of its slab touches nothing.
 class Guide {
 public:
-    /// Balls are sized for queries that reach about `wanted_reach` from a point in the cell.
+    /// The balls are sized for queries of about `query_radius` around any point in the cell.
     Guide(const std::vector<Patch>& patches, const Bounds& bounds, double wanted_reach);
 
-    /// Small, so that the grid stays in the cache. The slab is where dot(normal, offset from the middle in cells) is in
-    /// [low, high].
+    /// Eight bytes, so that the grid stays in cache. The slab is where dot(normal, offset from the centre in cells) lies
+    /// in [low, high].
     struct Cell {
         std::array<int8_t, 3> normal{};
         uint8_t radius = 0;  ///< Of the ball, in units of `radius_unit` cells.
@@ -23,18 +24,18 @@ public:
         int16_t high = INT16_MIN;
     };
     static constexpr double radius_unit = 1.0 / 16;
-    /// No cell's normal is longer.
+    /// An upper bound on the length of a cell's quantised normal.
     static constexpr double normal_length = 128;
 
-    /// Both are exact as floats.
+    /// Both are exactly representable as floats.
     const Vec3& origin() const { return origin_; }
     double cells_per_metre() const { return cells_per_metre_; }
     const glm::ivec3& counts() const { return counts_; }
     /// X varies fastest.
     const std::vector<Cell>& cells() const { return cells_; }
 
-    /// Calls `visit` with the index of each patch that may lie within `radius`, which `visit` may lower. Returns
-    /// false, having called nothing, if the grid does not know them all.
+    /// Calls `visit` with the index of each packet that may lie within `radius`, which `visit` may shrink. Returns false,
+    /// having visited nothing, if the query reaches beyond what the cell lists; the caller then uses the BVH.
     template <class Visit>
     bool visit_near(const Vec3& point, const double& radius, const Visit& visit) const {
         const Vec3 place = (point - origin_) * cells_per_metre_;
@@ -52,16 +53,16 @@ public:
 
 private:
     struct Candidate {
-        float distance;  ///< From the cell's middle, in cells, rounded down.
+        float distance;  ///< From the cell's centre, in cells, rounded down.
         uint32_t patch;
     };
     /// A face near a box of cells, while the grid is built.
     struct Neighbour {
-        double square_distance;  ///< At least, from the middle.
+        double square_distance;  ///< A lower bound, from the box's centre.
         uint32_t patch;
         const Face* face;
     };
-    /// All the patches within `radius` cells, nearest first.
+    /// A range of `candidates_`: all the packets within `radius` cells, nearest first.
     struct Shortlist {
         uint32_t first = 0;
         uint32_t count = 0;
@@ -78,7 +79,7 @@ private:
     Vec3 origin_{0.0};
     double cells_per_metre_ = 0;
     glm::ivec3 counts_{0};
-    double ball_radius_ = 0;  ///< In cells, where the ball is not empty.
+    double ball_radius_ = 0;  ///< In cells. Empty balls may be larger.
     std::vector<Cell> cells_;
     std::vector<Shortlist> shortlists_;
     std::vector<Candidate> candidates_;

@@ -6,15 +6,15 @@
 
 namespace plume {
 
-/// A particle's arrival at a surface. One that rests or slides on it has none.
+/// A collision event: a particle arrives at a surface. Resting and sliding contacts raise none.
 struct Impact {
     enum class Outcome : uint8_t { goes_on, stuck, killed, crushed };
 
-    uint32_t row;
-    float seconds;       ///< Into the particle's span.
+    uint32_t row;  ///< The particle's index in its block.
+    float seconds;  ///< Since the particle began to move in this step.
     glm::vec3 position;  ///< Just off the surface, on the particle's side.
     glm::vec3 normal;    ///< Towards the particle.
-    glm::vec3 velocity;  ///< Just before.
+    glm::vec3 velocity;  ///< Just before the impact.
     Outcome outcome;
 };
 

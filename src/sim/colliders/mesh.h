@@ -7,7 +7,7 @@ namespace plume {
 
 struct Mesh {
     static constexpr std::string_view type = "mesh";
-    static constexpr std::string_view about = "The faces of a mesh file, open or closed: scaled, turned, then moved.";
+    static constexpr std::string_view about = "The faces of a mesh file, open or closed: scaled, rotated, then moved.";
     MeshFile file;
     Vec3 position{0.0};
     Vec3 rotation{0.0};
@@ -16,7 +16,7 @@ struct Mesh {
 
     Fields fields();
     void check(Findings& findings) const;
-    /// In the world, wound as in the file.
+    /// In world space, wound as in the file.
     Facets facets() const;
 };
 

@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// Takes a point of a shape, as the scene gives it, to where that point is at some time.
+/// A rigid transform from a shape's local frame (its coordinates in the scene file) to the world.
 struct Pose {
     Rotation rotation{1.0};
     Vec3 shift{0.0};
@@ -15,22 +15,22 @@ struct Pose {
     Vec3 to_local(const Vec3& point) const { return (point - shift) * rotation; }
 };
 
-/// How a collider or a prop moves and turns.
+/// The settings for a collider's or a prop's translation and rotation, constant or keyframed.
 struct Movement {
     VectorValue offset;
     VectorValue rotation;
     Vec3 pivot{0.0};
 
     Fields fields() {
-        return {{"offset", slot(offset, coordinate_limits, Varies::in_time), "Added to every point, after the turn."},
+        return {{"offset", slot(offset, coordinate_limits, Varies::in_time), "A translation, applied after the rotation."},
                 {"rotation", slot(rotation, angle_limits, Varies::in_time), "About world X, then Y, then Z."},
-                {"pivot", slot(pivot, coordinate_limits), "The point that it turns round."}};
+                {"pivot", slot(pivot, coordinate_limits), "The point that it rotates about."}};
     }
     bool is_still() const { return offset.is_constant() && rotation.is_constant(); }
     bool operator==(const Movement&) const = default;
 };
 
-/// A `Movement`, ready to evaluate.
+/// A `RigidMotion`, prepared for evaluation at any time.
 class Course {
 public:
     explicit Course(const Movement& movement)

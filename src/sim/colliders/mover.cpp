@@ -6,10 +6,10 @@
 namespace plume {
 namespace {
 
-/// In degrees. A chord of this arc cuts in by 0.15 mm for each metre of radius.
+/// In degrees. The chord of this arc deviates from it by 0.15 mm for each metre of radius.
 constexpr double widest_turn = 2;
 constexpr size_t most_slices = 128;
-/// In seconds. Over less, rounding would swamp a mover's acceleration.
+/// In seconds. Over less, rounding error would swamp a body's acceleration.
 constexpr double shortest_slice = 1e-6;
 
 Pose weighed(double a_weight, const Pose& a, double b_weight, const Pose& b) {
@@ -57,7 +57,7 @@ Pose Stretch::rate(double left) const {
 }
 
 Vec3 Stretch::acceleration_of(const Vec3& local, const Vec3& slip, double left) const {
-    return 2.0 * (bend_.to_world(local) + rate(left).rotation * (slip * at(left).rotation));  // With Coriolis's term.
+    return 2.0 * (bend_.to_world(local) + rate(left).rotation * (slip * at(left).rotation));  // With the Coriolis term.
 }
 
 void Timetable::cut_at_keys(std::span<const Mover> movers, double start_time, double end_time) {

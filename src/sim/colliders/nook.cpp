@@ -3,13 +3,13 @@
 namespace plume {
 namespace {
 
-// Squares of the sine of the angle between two planes.
+// Thresholds on the squared sine of the angle between two planes.
 constexpr double same_plane = 1e-10;
 constexpr double pinching = 1e-2;
 
 }  // namespace
 
-/// Tries the vector itself, then its shadow on each surface, then on each crease.
+/// Tries each active set in turn: no plane, each single plane, then each pair. Nothing if none satisfies all bounds.
 std::optional<Vec3> Nook::off_plane_or_crease(const Vec3& vector, const Rises& rises,
                                               double least_opposed_sine_squared) const {
     Rises lacks{};

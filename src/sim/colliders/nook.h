@@ -4,23 +4,23 @@
 
 namespace plume {
 
-/// One plane, a crease of two, or a corner of three.
+/// Up to three simultaneous contact constraints: one plane, a crease of two, or a corner of three.
 struct Nook {
     static constexpr size_t capacity = 3;
-    /// The least that a vector must rise along each normal.
+    /// Lower bound on dot(v, normal) for each contact plane.
     using Rises = std::array<double, capacity>;
 
     std::array<HalfSpace, capacity> planes{};
     size_t count = 0;
 
-    /// The nearest vector that rises enough, among still planes. In a corner it is zero.
+    /// The vector nearest to `vector` that meets the bounds, for static planes. Zero if it is caught in a corner.
     Vec3 nearest_allowed(const Vec3& vector, const Rises& rises) const {
         if (count > 1) return nearest_among_several(vector, rises);
         const double lack = rises[0] - glm::dot(vector, planes[0].normal);
         return lack > 0 ? vector + lack * planes[0].normal : vector;
     }
-    /// Likewise among planes that may be closing. Nothing if they pinch it: they are so nearly face to face that it
-    /// would have to shoot out at over ten times their speed.
+    /// Likewise for planes that may be closing in. Nothing if they pinch the particle: they are so nearly face to face
+    /// that it would have to shoot out at over ten times their speed.
     std::optional<Vec3> way_out(const Vec3& vector, const Rises& rises) const;
 
 private:

@@ -10,9 +10,9 @@
 namespace plume {
 namespace {
 
-/// In m/s. The scenery is tuned for particles up to about this fast; faster ones cost more.
+/// In m/s. The broad phase is sized for particles up to about this fast; faster ones cost more.
 constexpr double usual_speed = 6;
-/// In seconds. Longer steps do not make longer hops vanish.
+/// In seconds. With long steps, bounces that last longer than this are still simulated.
 constexpr double longest_lost_hop = 1.0 / 120;
 
 std::shared_ptr<const Scenery> scenery_of(const Setup& setup, const std::vector<uint32_t>& members, double margin,
@@ -23,7 +23,7 @@ std::shared_ptr<const Scenery> scenery_of(const Setup& setup, const std::vector<
     return scenery;
 }
 
-/// One for each different spring.
+/// Groups the colliders by their spring settings, and builds one `PenaltySpring` for each group.
 std::vector<Cushion> cushions_of(const Setup& setup, const std::vector<Response>& responses,
                                  std::vector<uint32_t> members, SceneryCache& cache) {
     std::erase_if(members, [&](uint32_t index) { return !std::holds_alternative<Spring>(responses[index]); });
@@ -41,7 +41,7 @@ std::vector<Cushion> cushions_of(const Setup& setup, const std::vector<Response>
     return cushions;
 }
 
-/// Takes the colliders that move out of `members`, and returns them in groups that move alike.
+/// Removes the animated colliders from `indices`, and returns them grouped by equal motion.
 std::vector<std::vector<uint32_t>> take_movers(const Setup& setup, std::vector<uint32_t>& members) {
     std::vector<std::vector<uint32_t>> groups;
     const auto moves = [&](uint32_t index) { return !setup.colliders[index].motion.is_still(); };
@@ -56,12 +56,12 @@ std::vector<std::vector<uint32_t>> take_movers(const Setup& setup, std::vector<u
     return groups;
 }
 
-/// The dead stay in a block for a while, and must meet nothing.
+/// Dead particles stay in a block for a while, and must not collide.
 bool is_alive(const Batch& batch, size_t row) {
     return batch.age[row] < batch.block.life[row];
 }
 
-/// Puts a particle that was born on a surface, and rounded to its back, in front.
+/// A particle that is born on a surface may be rounded to just behind it. This moves it to the front.
 void lift_if_newborn(const Scenery& scenery, const Flight& flight, size_t row, Block& block) {
     if (flight.batch.age[row] > 0) return;
     const Vec3 birthplace = block.position.at(row);
@@ -74,15 +74,15 @@ void lift_if_newborn(const Scenery& scenery, const Flight& flight, size_t row, B
 
 struct Obstacles::State {
     Clock clock{};
-    std::shared_ptr<const Scenery> scenery;  ///< All that is still.
+    std::shared_ptr<const Scenery> scenery;  ///< All the colliders that do not move.
     std::vector<Mover> movers;
-    std::vector<Response> responses;  ///< For each of the setup's colliders.
+    std::vector<Response> responses;  ///< Indexed like the scene's colliders.
     std::vector<Cushion> cushions;
-    std::vector<std::pair<size_t, Cushion>> moving_cushions;  ///< Each with the index of its mover.
+    std::vector<std::pair<size_t, Cushion>> moving_cushions;  ///< Each with the index of its body.
     double shortest_hop = 0;
     Column no_margin;
 
-    /// The very time at which the step before ended.
+    /// Bit for bit the time at which the previous step ended.
     double start_of(const Flight& flight) const { return clock.time_of(std::ceil(clock.tick_of(flight.end_time)) - 1); }
 
     void collide(const Flight& flight, Block& block) const {

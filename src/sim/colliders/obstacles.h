@@ -1,5 +1,15 @@
 #pragma once
 
+/// Continuous collision detection and response for point particles. Start at `EmitterColliders::resolve`, which takes
+/// a block that was integrated with no colliders through these stages (docs/collisions.md has the details):
+///
+///   broad_phase/    culls, with SIMD, the particles whose path is clear
+///   narrow_phase/   sweeps the rest against faces and spheres, which `CollisionWorld` holds
+///   solver/         applies penalty springs, bounces, friction and resting contacts
+///   kinematic/      divides the step into substeps when colliders move
+///
+/// The "skin" is the small distance at which particles are held off a surface (`CollisionWorld::skin`).
+
 #include <map>
 #include <memory>
 #include <vector>
@@ -14,21 +24,21 @@ struct Emitter;
 struct Setup;
 class Scenery;
 
-/// One step of a block as if nothing stood in the way: dv/dt = `thrust` - `drag` × v, and dx/dt = v + `wander`.
-/// Any column but the four of positions and velocities may be uniform.
+/// One step of a block without collisions: dv/dt = `acceleration` - `drag` × v, and dx/dt = v + `drift`.
+/// Any column but those of the positions and velocities may be uniform.
 struct Flight {
     const Batch& batch;  ///< At the start of the step.
-    const Column& span;  ///< Seconds that each one moves: less than a step for a newborn, 0 for one that is stuck.
+    const Column& span;  ///< Seconds that each particle moves: less than a step if newborn, 0 if stuck.
     const Columns& thrust;
     const Column& drag;
     const Columns& wander;
-    Columns& position;  ///< At the end.
+    Columns& position;  ///< At the end of the step.
     Columns& velocity;
-    double end_time;   ///< In seconds. Every span ends then.
-    Impacts& impacts;  ///< Those of one particle are added in order of time.
+    double end_time;  ///< In seconds. Every particle's motion ends then.
+    Impacts& impacts;  ///< Output. Those of one particle are appended in order of time.
 };
 
-/// Lets emitters of one setup share their search structures. Keyed by the colliders' indices and a reach.
+/// Lets emitters share acceleration structures. Keyed by the colliders' indices and the query radius.
 using SceneryCache = std::map<std::pair<std::vector<uint32_t>, double>, std::shared_ptr<const Scenery>>;
 
 /// The colliders that act on one emitter.
@@ -40,8 +50,8 @@ public:
 
     bool empty() const;
 
-    /// Corrects the end of the flight for springs and contacts. A particle that sticks gets a `mobility` of 0, and
-    /// one that is killed a `life` of 0. `factors` are those that `fly` left, and `block` is the batch's own.
+    /// Corrects the step's end state for springs and contacts. A particle that sticks gets a `mobility` of 0, and one
+    /// that is killed a `life` of 0. `factors` are those of the step's integration, and `block` is the batch's own.
     /// Called from many threads at once.
     void deflect(const Flight& flight, DragFactors& factors, Block& block) const;
 

@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 namespace {
 
-/// A height in floats is off by less than this for each metre of the point's largest coordinate.
+/// A bound on the error of a signed distance in floats, for each metre of the point's largest coordinate.
 constexpr double rounding_per_metre = 0x1p-20;
 
 HWY_INLINE Floats height(const Patch::HalfSpaces& spaces, size_t first, const Floats3& point) {
@@ -28,7 +28,7 @@ HWY_INLINE Floats inset(const Patch& patch, size_t first, const Floats3& point) 
 
 }  // namespace
 
-/// Follows `Face::stop`, with room for every rounding.
+/// A conservative version of `Face::time_of_impact` in floats, widened by every rounding error.
 uint32_t suspect_faces(const Patch& patch, const Sweep& sweep) {
     const Floats3 from = all3(sweep.from);
     const Floats3 to = all3(sweep.to);
@@ -41,7 +41,7 @@ uint32_t suspect_faces(const Patch& patch, const Sweep& sweep) {
         const Mask reached = hn::And(hn::Min(start, end) <= trigger, hn::Max(start, end) >= hn::Neg(trigger));
         if (hn::AllFalse(float_tag, reached)) continue;
 
-        // The more nearly a move runs along the plane, the less sure is the place where it meets it.
+        // The more nearly parallel a move is to the plane, the less certain is the point where it crosses.
         const Floats3 move = to - from;
         const Floats pace = all(1) / hn::CopySign(hn::Max(hn::Abs(start - end), all(1e-30F)), start - end);
         const Floats doubt = hn::Min(all(4) * rounding * hn::Abs(pace), all(1)) * all(2) * largest_magnitude(move);
@@ -51,8 +51,8 @@ uint32_t suspect_faces(const Patch& patch, const Sweep& sweep) {
     return suspects;
 }
 
-/// Fills in a lower bound on the square of each face's distance, exact unless a corner is its nearest point. Returns
-/// the first face with the least.
+/// Computes a lower bound on each face's squared distance, exact unless its closest point is a vertex. Returns the
+/// first face with the lowest.
 size_t bound_distances(const Patch& patch, const Vec3& place, Patch::Numbers& squares) {
     const Floats3 point = all3(place);
     Floats least = all(INFINITY);

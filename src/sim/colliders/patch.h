@@ -7,13 +7,13 @@
 
 namespace plume {
 
-/// A few neighbouring faces of one collider. Their planes are also kept as floats, a face to a lane, so that one pass
-/// of SIMD picks out those that are worth an exact test.
+/// Up to 16 neighbouring faces of one collider: a leaf of the BVH. Their planes are also stored as floats, one face
+/// to a SIMD lane, so that one pass picks out the faces that need an exact test.
 class Patch {
 public:
     static constexpr size_t capacity = 16;
 
-    /// One number for each face.
+    /// One float for each face.
     struct alignas(64) Numbers : std::array<float, capacity> {};
     struct HalfSpaces {
         Numbers x, y, z, offset;
@@ -27,10 +27,10 @@ public:
     const std::array<HalfSpaces, 4>& edges() const { return edges_; }
     Bounds bounds() const;
 
-    /// A bit for each face that may stop the sweep.
+    /// A bit mask of the faces that the sweep may hit.
     uint32_t suspects(const Sweep& sweep) const;
 
-    /// The gap to the nearest face, to a part in a thousand. Beyond `limit` it may be given as infinity.
+    /// The separation from the nearest face, to a part in a thousand. Beyond `limit` it may be returned as infinity.
     Face::Gap gap(const Vec3& point, double limit) const;
 
 private:
@@ -39,7 +39,7 @@ private:
     std::vector<Face> faces_;
 };
 
-/// Cuts one collider's faces into compact patches.
+/// Partitions one collider's faces into spatially compact packets, by recursive median splits.
 std::vector<Patch> patches_of(const std::vector<Face>& faces);
 
 }  // namespace plume

@@ -12,14 +12,14 @@ namespace {
 
 using flat::side_of;
 
-/// A share of the polygon's extent. It lets through corners that were rounded to three digits.
+/// As a fraction of the polygon's extent. It accepts vertices that were rounded to three digits.
 constexpr double flatness = 2e-3;
 
 bool lies_on(const Vec2& a, const Vec2& b, const Vec2& point) {
     return side_of(a, b, point) == 0 && glm::dot(point - a, point - b) <= 0;
 }
 
-/// Whether the edge from a to b crosses that from c to d, or either starts on the other.
+/// Whether the edge from a to b crosses that from c to d, or either starts on the other without following it.
 bool edges_meet(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d, bool c_follows, bool a_follows) {
     const Vec2 gap = glm::max(glm::min(a, b) - glm::max(c, d), glm::min(c, d) - glm::max(a, b));
     if (std::max(gap.x, gap.y) > 1e-6) return false;

@@ -4,6 +4,7 @@
 
 namespace plume {
 
+/// A penalty spring, solved by `PenaltySpring`.
 struct Spring {
     static constexpr std::string_view type = "spring";
     static constexpr std::string_view about =
@@ -27,7 +28,7 @@ struct Bounce {
     double friction = 0;
 
     Fields fields() {
-        return {{"restitution", slot(restitution, share_limits), "The share of the normal speed that is kept."},
+        return {{"restitution", slot(restitution, share_limits), "The fraction of the normal speed that is kept."},
                 {"friction", slot(friction, {0, 100, ""}),
                  "Coulomb's coefficient: a particle rests on any slope whose tangent is less."}};
     }
@@ -45,6 +46,7 @@ struct Kill {
     Fields fields() { return {}; }
 };
 
+/// What happens to a particle on contact.
 using Response = std::variant<Spring, Bounce, Stick, Kill>;
 
 }  // namespace plume

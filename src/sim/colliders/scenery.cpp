@@ -7,11 +7,11 @@
 namespace plume {
 namespace {
 
-/// Each zone costs every particle a look-up, so the last takes all the colliders that are left.
+/// Each group costs every particle a grid look-up, so the last one takes all remaining colliders.
 constexpr size_t most_zones = 4;
-/// A collider this many times smaller than a zone's first starts another.
+/// A collider this many times smaller than a group's largest starts a new group.
 constexpr double zone_size_ratio = 6;
-/// So few are tested sooner than they are looked up.
+/// Up to this many, testing them all is quicker than a search.
 constexpr size_t few_patches = 2;
 constexpr size_t most_simple_faces = NearestPoints::capacity;
 
@@ -23,7 +23,7 @@ struct Surface {
 Surface surface_of(const Collider& collider, uint32_t index) {
     Surface surface;
     Bounds bounds;
-    // A mesh's winding tells its outside.
+    // A mesh's winding decides which side is its front.
     const bool is_wound = std::holds_alternative<Mesh>(collider.geometry);
     for (const Facet& facet : collider.facets()) {
         if (std::optional<Face> face = Face::of(facet, index)) {
@@ -57,7 +57,7 @@ std::vector<Bounds> boxes_of(const std::vector<Patch>& patches) {
     return boxes;
 }
 
-/// Calls `visit` for each patch of the zone that may lie within `radius`, which `visit` may lower.
+/// Calls `visit` for each packet of the group that may lie within `radius`, which `visit` may shrink.
 template <class Visit>
 void visit_near(const Zone& zone, const Vec3& point, const double& radius, const Visit& visit) {
     const auto visit_index = [&](uint32_t patch) { visit(zone.patches[patch]); };
@@ -165,7 +165,7 @@ Vec3 Scenery::lifted(const Vec3& point) const {
     };
     for (const Face& plane : endless_planes_) lift(plane);
     for (const Globe& globe : globes_) {
-        // An emitter finds a point of a sphere in floats, from the middle.
+        // An emitter computes a point on a sphere in floats, relative to the centre, so the error grows with the radius.
         const double tolerance = 0x1p-22 * (globe.radius + largest(glm::abs(point)));
         const Face::Gap gap = globe.gap(result, tolerance);
         if (gap.distance < tolerance && globe.holds(result)) {

@@ -10,16 +10,16 @@ namespace plume {
 
 struct Collider;
 
-/// Colliders of a like size, searched together. One grid could not serve both a wide floor and a thin pipe.
+/// Colliders of similar size, which share a grid and a BVH. One grid could not serve both a wide floor and a thin pipe.
 struct Zone {
     Zone(std::vector<Patch> zone_patches, double wanted_reach);
 
-    std::vector<Patch> patches;  ///< Those of a collider are together.
+    std::vector<Patch> patches;  ///< Those of one collider are contiguous.
     Bvh tree;
     Guide guide;
 };
 
-/// A face, a globe, or a miss.
+/// The result of a sweep: a face, a sphere, or a miss.
 struct Hit {
     const Face* face = nullptr;
     double fraction = infinity;
@@ -29,7 +29,7 @@ struct Hit {
     const void* part() const { return globe != nullptr ? static_cast<const void*>(globe) : face; }
 };
 
-/// The nearest point of each collider round a place. If there are too many, those of the nearest.
+/// The separation of a point from each nearby collider. Beyond `capacity` colliders, it keeps the nearest.
 class NearestPoints {
 public:
     struct Entry {
@@ -40,8 +40,8 @@ public:
     static constexpr size_t capacity = 16;
 
     void clear() { count_ = 0; }
-    /// Keeps the gap to a face, a globe or a patch if it is under `reach` and the least yet of its collider. Returns
-    /// the distance that another part of that collider must beat.
+    /// Keeps the separation from a face, a sphere or a packet if it is under `max_distance` and the smallest yet for its
+    /// collider. Returns the distance that another primitive of that collider must beat.
     template <class Part>
     double offer(const Part& part, uint32_t collider, const Vec3& point, double reach);
     std::span<const Entry> entries() const { return {entries_.data(), count_}; }
@@ -51,13 +51,15 @@ private:
     size_t count_ = 0;
 };
 
-/// The surfaces of a set of colliders, and the exact questions about them. Those that move are in their own frame.
+/// The geometry of a set of colliders, with exact sweep and closest-point queries. There is one for the static
+/// colliders, in world space, and one for each kinematic body, in its local frame.
 class Scenery {
 public:
-    /// `members` are indices into `colliders`. Queries that reach no further than `wanted_reach` are the quickest.
+    /// Uses the `colliders` at `indices`. Queries that reach no further than `query_radius` are the quickest.
     Scenery(const std::vector<Collider>& colliders, const std::vector<uint32_t>& members, double wanted_reach);
 
-    /// How far from a surface a particle is held on this move. Rounding to floats shifts it by under a quarter of that.
+    /// The contact offset: how far from a surface a particle is held on this move. It grows with the coordinates, so
+    /// that rounding to floats shifts the particle by under a quarter of it.
     double skin(const Vec3& from, const Vec3& to) const {
         const double coordinate = largest(glm::abs(from)) + std::min(largest(glm::abs(to - from)), 1.0);
         return std::max(least_skin_, skin_per_metre * coordinate);
@@ -68,13 +70,13 @@ public:
     Hit first_hit(const Sweep& sweep) const;
 
     void find_nearest(const Vec3& point, double reach, NearestPoints& found) const;
-    /// A point that is on a surface but for its rounding to floats, moved to the front; any other, unchanged.
+    /// Moves a point that is behind a surface only by float rounding to the front. Other points are unchanged.
     Vec3 lifted(const Vec3& point) const;
 
     const std::vector<Face>& endless_planes() const { return endless_planes_; }
     const std::vector<Globe>& globes() const { return globes_; }
     const std::vector<Zone>& zones() const { return zones_; }
-    /// The faces of each collider, if there are so few in all that trying each is quicker than a search.
+    /// The faces of each collider, if there are so few in all that testing each is quicker than a search; else empty.
     const std::vector<std::vector<Face>>& simple_surfaces() const { return simple_surfaces_; }
 
 private:

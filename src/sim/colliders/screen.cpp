@@ -20,13 +20,13 @@ struct Paths {
     size_t count;
 };
 
-/// The columns of a position are never uniform, and not asking saves reading the mask again after each store.
+/// Position columns are never uniform. Skipping that check saves reloading the column's mask after each store.
 HWY_INLINE Floats3 point_at(const Columns& points, size_t row) {
     return {hn::Load(float_tag, &points[0].rows[row]), hn::Load(float_tag, &points[1].rows[row]),
             hn::Load(float_tag, &points[2].rows[row])};
 }
 
-/// Whether the span between `a` and `b`, padded, lies wholly outside [low, high].
+/// Whether the interval between `a` and `b`, padded, lies wholly outside [low, high].
 HWY_INLINE Mask misses(Floats a, Floats b, Floats padding, Floats low, Floats high) {
     return hn::Or(hn::Min(a, b) - padding > high, hn::Max(a, b) + padding < low);
 }
@@ -58,7 +58,7 @@ void screen_globe(const Paths& paths, const Globe& globe, RowSet& suspects) {
     }
 }
 
-/// The cell that holds a place, or the nearest one. Unused rows may hold NaN, which gives cell 0.
+/// The cell that contains a position, or the nearest one. Unused rows may hold NaN, which gives cell 0.
 HWY_INLINE Floats cell_at(Floats place, Floats last) {
     return hn::Floor(hn::Min(hn::IfThenElseZero(place > all(0), place), last));
 }
@@ -69,7 +69,7 @@ HWY_INLINE Floats signed_field(Ints word) {
     return hn::ConvertTo(float_tag, hn::ShiftRight<32 - bits>(hn::ShiftLeft<32 - bits - first>(word)));
 }
 
-/// Whether a path stays in its cell's ball and off its slab. Lengths are in cells, from the middle of the cell.
+/// Whether a path stays in its cell's ball and outside its slab. Lengths are in cells, from the cell's centre.
 HWY_INLINE Mask is_clear(const Floats3& from, const Floats3& to, Floats padding, const int32_t* cell_words) {
     static_assert(sizeof(Guide::Cell) == 8 && std::endian::native == std::endian::little);
     Ints ball;
@@ -99,8 +99,8 @@ HWY_INLINE RowSet near_box(const Paths& paths, const Bounds& box) {
     return near;
 }
 
-/// In several loops, so that the reads of a whole block wait for memory together. Plain reads of whole cells are
-/// quicker than gathers.
+/// Split into several loops, so that the cache misses of a whole block overlap. Scalar loads of whole cells are quicker
+/// than gathers.
 void screen_zone(const Paths& paths, const Zone& zone, RowSet& suspects) {
     const RowSet near = near_box(paths, zone.tree.bounds());
     const Guide& guide = zone.guide;
@@ -142,7 +142,7 @@ RowSet screen_paths(const Scenery& scenery, const Columns& from, const Columns& 
                     size_t count) {
     static thread_local Column padding;
     const Paths paths{from, to, padding, count};
-    // Two skins and more: enough for the widest trigger, and for the rounding of these floats.
+    // Over two skins: enough for the largest hit distance, and for the rounding error of these floats.
     const Floats least_padding = all(static_cast<float>(2 * scenery.least_skin()));
     const Floats padding_per_metre = all(8 * Scenery::skin_per_metre);
     for (size_t row = 0; row < paths.count; row += lanes) {
@@ -193,7 +193,7 @@ RowSet screen_rows_in_frame(const Stretch& stretch, const Scenery& scenery, cons
         const Floats3 end = point_at(flight.position, row);
         store(in_frame(stretch.start(), start + (end - start) * all(shares.low)), from, row);
         store(in_frame(stretch.end(), start + (end - start) * all(shares.high)), to, row);
-        // The skin goes by the world's coordinates, and so does the rounding of the change of frame.
+        // Both the skin and the rounding error of the change of frame scale with the world coordinates.
         const Floats coordinate = shift + hn::Max(largest_magnitude(start), largest_magnitude(end));
         store(load(margin, row) + all(8 * Scenery::skin_per_metre) * coordinate, reach, row);
     }

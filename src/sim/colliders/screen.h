@@ -10,13 +10,13 @@ namespace plume {
 class Scenery;
 class Stretch;
 
-/// Some of a block's rows, a bit for each.
+/// A bit set over the rows of a block.
 class RowSet {
 public:
-    /// Bit i of `bits` is row `first` + i. They must not straddle a multiple of 64, which no vector does.
+    /// Bit i of `mask` is row `first` + i. The rows must not straddle a multiple of 64, which no SIMD vector does.
     void add(size_t first, uint32_t bits) { words_[first / 64] |= uint64_t{bits} << first % 64; }
     void remove(size_t first, uint32_t bits) { words_[first / 64] &= ~(uint64_t{bits} << first % 64); }
-    /// Those of the `count` rows from `first`, in the same form.
+    /// The mask of the `count` rows from `first`.
     uint32_t among(size_t first, size_t count) const { return words_[first / 64] >> first % 64 & ((1U << count) - 1); }
 
     RowSet& operator|=(const RowSet& other) {
@@ -39,16 +39,16 @@ private:
     std::array<uint64_t, block_capacity / 64> words_{};
 };
 
-/// The moving particles whose straight path may come within `margin` and a few skins of the scenery. Only these
-/// suspects need an exact test.
+/// The moving particles whose straight path may come within `margin` plus a few skins of a collider. Only these
+/// candidates go on to the narrow phase.
 RowSet screen(const Scenery& scenery, const Flight& flight, const Column& margin);
 
-/// Likewise for a mover's scenery, over the part of each path between two shares of it. Stuck particles count too, and
-/// all newborns, whose paths start at other times.
+/// Likewise for a kinematic body's colliders, over the part of each path between two `fractions` of it. Stuck particles
+/// can be candidates too, and newborns always are, because their paths start at other times.
 RowSet screen(const Stretch& stretch, const Scenery& scenery, const Flight& flight, const Column& margin,
               Extent shares);
 
-/// Takes out the particles that do not move in this step.
+/// Removes from `rows` the particles that do not move in this step.
 void keep_moving(const Flight& flight, RowSet& rows);
 
 }  // namespace plume

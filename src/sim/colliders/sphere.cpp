@@ -5,7 +5,7 @@
 namespace plume {
 namespace {
 
-/// Cuts the triangle between three directions into four, `depth` times over.
+/// Subdivides the spherical triangle between three directions into four, `depth` times, culling against `region`.
 void subdivide(const Sphere& sphere, const std::array<Vec3, 3>& directions, int depth, const Bounds& region,
                Facets& facets) {
     const auto& [a, b, c] = directions;
@@ -27,7 +27,7 @@ void subdivide(const Sphere& sphere, const std::array<Vec3, 3>& directions, int 
     }
 }
 
-/// An octahedron's faces, cut n times, lie within radius / 4ⁿ of the sphere.
+/// An octahedron that is subdivided n times lies within radius / 4ⁿ of the sphere.
 int cuts_for(double radius, double tolerance) {
     int depth = 0;
     while (radius > tolerance * static_cast<double>(uint64_t{1} << 2 * depth)) ++depth;

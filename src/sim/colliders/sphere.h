@@ -12,13 +12,13 @@ struct Sphere {
     double radius = 0.5;
 
     Fields fields() {
-        return {{"center", slot(center, coordinate_limits), "The middle."},
-                {"radius", slot(radius, length_limits), "From the middle to the surface.", Need::required}};
+        return {{"center", slot(center, coordinate_limits), "The centre of the sphere."},
+                {"radius", slot(radius, length_limits), "From the centre to the surface.", Need::required}};
     }
-    /// For drawing. Their corners are on the sphere.
+    /// A tessellation for drawing, with its vertices on the sphere.
     Facets facets() const;
     size_t facet_count() const;
-    /// Those that may reach into `region`, none further than about `tolerance` inside the sphere.
+    /// Only the facets that may overlap `region`, tessellated to within about `tolerance` of the sphere.
     Facets facets_in(const Bounds& region, double tolerance) const;
 };
 

@@ -16,13 +16,13 @@ namespace {
 
 constexpr float nowhere = 1e30F;
 
-/// For a vector of particles, the gaps to the colliders near each. A lane's first gap is in layer 0, and so on.
+/// For a SIMD vector of particles, the separations from the colliders near each. Layer i holds each lane's i-th.
 class Gaps {
 public:
     size_t layers() const { return layers_; }
     Floats distance(size_t layer) const { return part(layer, 0); }
     Floats3 direction(size_t layer) const { return {part(layer, 1), part(layer, 2), part(layer, 3)}; }
-    /// Of the surface, along the direction.
+    /// The surface's speed along `direction`.
     Floats speed(size_t layer) const { return part(layer, 4); }
 
     void clear() { layers_ = 0; }
@@ -36,7 +36,7 @@ public:
         hn::Store(all(0), float_tag, parts[4].data());
     }
 
-    /// Replaces all of the lane's gaps.
+    /// Replaces all of the lane's separations.
     void set_lane(size_t lane, std::span<const NearestPoints::Entry> entries) {
         while (layers_ < entries.size()) add_layer(all(nowhere), all3(Vec3(0.0)));
         for (size_t layer = 0; layer < layers_; ++layer) {
@@ -46,7 +46,7 @@ public:
         }
     }
 
-    /// Takes the lane's gaps from a mover's frame to the world, where the mover has this `velocity`.
+    /// Rotates the lane's separations from a body's frame to the world, where its surface has this `velocity`.
     void move_lane(size_t lane, const Rotation& rotation, const Vec3& velocity) {
         for (size_t layer = 0; layer < layers_; ++layer) {
             auto& parts = numbers_[layer];
@@ -73,8 +73,8 @@ HWY_INLINE Floats height(const HalfSpace& space, const Floats3& point) {
     return dot(all3(space.normal), point) - all(static_cast<float>(space.offset));
 }
 
-/// Adds a layer for a collider with few faces by trying them all. Returns the lanes that it could not settle: those
-/// whose nearest point is on an edge.
+/// Adds a layer for a collider with few faces by testing them all. Returns the lanes that need an exact query: those
+/// whose closest point is on an edge.
 HWY_INLINE Mask try_each_face(const std::vector<Face>& faces, const Floats3& point, Floats reach, Gaps& gaps) {
     Floats least = reach * reach;
     Floats above = all(nowhere);
@@ -133,7 +133,7 @@ HWY_INLINE void find_moving_gaps(const Cushion& cushion, const Stretch& stretch,
     }
 }
 
-/// A vector of particles over their span.
+/// A SIMD vector of particles over one step.
 struct Bodies {
     Floats3 velocity;
     Floats3 thrust;
@@ -145,14 +145,14 @@ struct Bodies {
     Floats margin;
 };
 
-/// Along a normal.
+/// What a spring adds to the step's motion, along the normal.
 struct Push {
     Floats thrust;
     Floats wander;
 };
 
-/// The theta method. A soft spring takes the trapezoid rule, which keeps its energy; as the step grows too long to
-/// follow it, that blends into backward Euler, which is stable at any stiffness.
+/// Integrates the spring by the theta method. A soft spring gets the trapezoid rule, which conserves energy; as the
+/// step grows too long to resolve it, that blends into backward Euler, which is stable at any stiffness.
 HWY_INLINE Push push_of(const Spring& spring, const Bodies& bodies, Floats distance, const Floats3& normal,
                         Floats surface_speed) {
     const Floats zero = all(0);
@@ -164,7 +164,7 @@ HWY_INLINE Push push_of(const Spring& spring, const Bodies& bodies, Floats dista
     const Floats depth = bodies.margin - distance;
     const Floats free_depth = depth - coast - free_acceleration * bodies.driven;
     const Floats deepest = hn::Max(depth, free_depth);
-    // The share of the step that is spent inside the margin.
+    // The fraction of the step that is spent inside the margin.
     const Floats share = deepest / (deepest - hn::Min(hn::Min(depth, free_depth), zero));
 
     const Floats half_stiffness = all(static_cast<float>(0.5 * spring.stiffness));
@@ -180,18 +180,18 @@ HWY_INLINE Push push_of(const Spring& spring, const Bodies& bodies, Floats dista
     const Floats late_damping = damping - damping / (all(2) + damping * bodies.span);
     const Floats inertia = one + late_damping * bodies.glide;
 
-    // Solves for the whole acceleration twice, as if it ended outside the margin and inside. The larger is right.
+    // Solves for the total acceleration twice, as if the step ended outside the margin and inside. The larger is right.
     const Floats drive = free_acceleration + early_stiffness * hn::Max(depth, zero) - damping * speed;
     const Floats acceleration =
         hn::Max(drive / inertia, (drive + late_stiffness * (depth - coast)) / (inertia + late_stiffness * driven));
 
-    // One that reaches the surface even so is stopped there. A push that went on after that would add energy.
+    // If it reaches the surface even so, the contact solver stops it there. Pushing on after that would add energy.
     const Mask pushed = hn::And(deepest > zero, distance + coast + acceleration * driven >= zero);
     return {hn::IfThenElseZero(pushed, acceleration - free_acceleration),
             hn::IfThenElseZero(pushed, acceleration * lead / bodies.span)};
 }
 
-/// Each spring is solved given the others' latest push (Gauss-Seidel), a few times over in the lanes with several.
+/// Gauss-Seidel: solves each spring given the latest response of the others, and iterates in lanes with several.
 HWY_INLINE void add_pushes(const Spring& spring, const Gaps& gaps, Mask wanted, Bodies& bodies) {
     constexpr int most_rounds = 4;
     std::array<Push, NearestPoints::capacity> pushes;

@@ -10,18 +10,18 @@ namespace plume {
 
 class Stretch;
 
-/// A spring, and the colliders that have it: still ones, or those of one mover.
+/// The `spring` response, for the colliders that share one set of settings: static ones, or those of one kinematic body.
 struct Cushion {
     Spring spring;
     Track margin;
     std::shared_ptr<const Scenery> scenery;
 
-    /// It looks this many margins far, for the particles that will come within one during the step.
+    /// The search radius, in margins. It is above 1 to find the particles that enter the margin during the step.
     static constexpr float reach = 2;
 
-    /// Adds the steady push that stands for the spring over the step to `thrust` and `wander`, which are the
-    /// flight's own and not uniform. Returns false if it surely added none. `stretch` is the mover's whole step, if
-    /// there is one.
+    /// Adds the spring's effect over the step, as constants, to `acceleration` and `drift`. They are `motion`'s own
+    /// columns, and not uniform. Returns false if it certainly added nothing. `body_motion` covers the whole step, and is
+    /// null for static colliders.
     bool push(const Flight& flight, const DragFactors& factors, const Stretch* stretch, Columns& thrust,
               Columns& wander) const;
 };

@@ -5,8 +5,8 @@
 namespace plume {
 namespace {
 
-/// How far a body goes that friction stops within the interval, having slowed evenly. Without the `braking` it would
-/// have ended at `speed`.
+/// The displacement of a particle that friction stops within the interval, at a constant deceleration. Without the
+/// `friction_impulse` (in m/s) it would have ended at `speed`.
 Vec3 slide_to_rest(const Vec3& slip, double braking, double speed, double seconds) {
     const double start = glm::length(slip);
     const double share = start > 0 ? start / (start + braking - speed) : 0;
@@ -18,7 +18,7 @@ bool comes_off_globe(const Side& side, const Body& body, const Move& free, doubl
     return (side.inside ? -height : height) >= skin && side.load_of(body, left) < 0;
 }
 
-/// Lays a move along a globe's tangent round the globe, keeping its length.
+/// Bends a move in a sphere's tangent plane onto a great circle, keeping its length.
 Move wrapped(const Side& side, const Body& body, const Move& flat, double seconds, double skin, double left) {
     const double then = left - seconds;
     const Vec3 center = side.center(then);
@@ -37,7 +37,7 @@ Move wrapped(const Side& side, const Body& body, const Move& flat, double second
     const Vec3 drift = side.shape_velocity(center, then);
     Vec3 velocity = level(flat.velocity - drift);
     velocity += glm::dot(velocity, along) * ((cosine - 1) * along - sine * outward);
-    // The work done on the way from the tangent to the globe. With it, a body with no friction keeps its energy.
+    // Twice the work per unit mass from the tangent plane to the sphere. With it, a frictionless slide conserves energy.
     const double gain = 2 * glm::dot(side.pull_on(body, left), reach - radius * outward - slide);
     const double speed = std::sqrt(std::max(glm::dot(velocity, velocity) + gain, 0.0));
     return {center + reach - body.position, drift + speed * unit_or(velocity, Vec3(0.0))};
@@ -110,7 +110,7 @@ Move Supports::constrain(const Body& body, const Move& free, const Interval& int
         }
     }
 
-    // Rounding lets a sliding particle sink. It is raised only past a quarter of the skin, so one at rest stays put.
+    // Rounding lets a sliding particle sink. It is raised only past a quarter of the skin, so a resting one stays put.
     Nook::Rises rises{};
     for (size_t i = 0; i < nook_.count; ++i) {
         const double sunk = skin - nook_.planes[i].height(body.position);
@@ -120,7 +120,7 @@ Move Supports::constrain(const Body& body, const Move& free, const Interval& int
     return move;
 }
 
-/// As `constrain`, against the planes as they will be at the end, and with friction towards a surface's own velocity.
+/// As `constrain_static`, but against the planes' end positions, and with friction relative to the moving surface.
 Move Supports::carry(const Body& body, const Move& free, const Interval& interval, double skin, double left) const {
     const double then = left - interval.time;
     Nook ahead{.count = nook_.count};
@@ -141,7 +141,7 @@ Move Supports::carry(const Body& body, const Move& free, const Interval& interva
     }
     Move move{free.shift, ahead.way_out(free.velocity, speeds).value_or(free.velocity)};
 
-    // The surface that bears the most friction has it all.
+    // All friction is applied at the surface that can exert the most.
     const Vec3 impulse = move.velocity - free.velocity;
     const auto grip = [&](size_t i) { return frictions_[i] * glm::dot(impulse, ahead.planes[i].normal); };
     size_t holder = 0;

@@ -50,7 +50,7 @@ std::optional<Vec3> Trace::escape(const Vec3& wish, double skin) {
         rises[slot] = skin - nook.planes[slot].height(wish);
         shift = nook.way_out(Vec3(0.0), rises);
     }
-    // With no room for a skin, it may yet keep its place in one of the frames.
+    // There is no room for a skin, but the particle may still be able to keep its position in one of the frames.
     constexpr double hair = 1e-3;
     for (size_t i = 0; i < sweeps_.size(); ++i) {
         if (!aim(rounded(stretches_[i].end().to_world(sweeps_[i].from)), skin, hair)) return to();

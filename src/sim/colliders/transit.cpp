@@ -3,9 +3,9 @@
 namespace plume {
 namespace {
 
-/// In skins: no stuck particle is further from what it is stuck to.
+/// In skins: no stuck particle is further than this from its surface.
 constexpr double longest_tether = 32;
-/// A span of this share of the step is all of it, but for rounding.
+/// A duration of at least this fraction of the step is the whole step, but for rounding.
 constexpr double whole_span = 1 - 1e-5;
 constexpr size_t no_carrier = ~size_t{0};
 
@@ -19,7 +19,7 @@ Face::Gap nearest_gap(const Scenery& scenery, const Vec3& point, double reach) {
     return nearest;
 }
 
-/// One particle's step, slice by slice.
+/// Advances one particle through the substeps of a step, among static colliders and kinematic bodies.
 class Transit {
 public:
     Transit(const ContactRules& rules, const Timetable& timetable, const Flight& flight, size_t row)
@@ -87,14 +87,14 @@ private:
         body.velocity = velocity;
     }
 
-    /// A stuck particle cannot give way, so any other collider that meets it crushes it.
+    /// Moves a stuck particle with its `carrier`, if any. It cannot give way, so any other collider crushes it.
     void cling(const Stint& stint, const Stretch* carrier, Trace& trace) {
         Body& body = traveller_.body;
         Vec3 end =
             carrier != nullptr ? carrier->end().to_world(carrier->start().to_local(body.position)) : body.position;
         const double skin = trace.skin(end, end);
         if (carrier != nullptr) {
-            // Rounding would let it drift into the surface, or away.
+            // Restores the skin, since rounding would let it creep into the surface or away from it.
             const Vec3 local = carrier->end().to_local(end);
             const Face::Gap gap = nearest_gap(carrier->scenery(), local, longest_tether * skin);
             if (gap.distance < infinity && std::abs(gap.distance - skin) > 0.25 * skin) {
@@ -123,7 +123,7 @@ private:
     const Flight& flight_;
     size_t row_;
     Traveller traveller_;
-    size_t carrier_ = no_carrier;  ///< The mover that it is stuck to.
+    size_t carrier_ = no_carrier;  ///< The index of the body that it is stuck to.
 };
 
 }  // namespace

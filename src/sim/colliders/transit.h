@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// As `resolve_contacts`, among movers too, and also for a particle that is stuck.
+/// As `collide_static`, but with kinematic bodies too. It also moves the particles that are stuck to them.
 void resolve_transit(const ContactRules& rules, const Timetable& timetable, const Flight& flight, size_t row,
                      Block& block);
 

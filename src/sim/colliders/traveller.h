@@ -8,27 +8,27 @@
 
 namespace plume {
 
-/// The `Block::mobility` of a particle that is stuck to a mover. It stops the flight as 0 does, and its sign tells the
-/// two apart. Which mover it is, is found from where the particle is.
+/// The `Block::mobility` of a particle that is stuck to a kinematic body. It stops integration as 0 does, and the sign
+/// bit tells the two apart. The body is not stored, but found from the particle's position.
 inline constexpr float riding_mobility = -0.0F;
 
 inline bool is_riding(const Block& block, size_t row) {
     return std::signbit(block.mobility.rows[row]);
 }
 
-/// One particle of a flight that colliders have a say in, and what becomes of it.
+/// A particle while the solver works on it: its state, its outcome, and where to write both back.
 class Traveller {
 public:
     Traveller(const Flight& flight, size_t row) : body(flight, row), flight_(flight), row_(row) {}
 
     Body body;
     Impact::Outcome outcome = Impact::Outcome::goes_on;
-    bool rides = false;  ///< Whether what it is stuck to moves.
+    bool rides = false;  ///< Whether it is stuck to a kinematic body.
 
     bool is_dead() const { return outcome == Impact::Outcome::killed || outcome == Impact::Outcome::crushed; }
 
-    /// Tells of an impact at `place`, `seconds` after it began to move in this step, unless its life had run
-    /// out by then.
+    /// Sets the outcome and records an impact, `seconds` after the particle began to move in this step. Nothing is
+    /// recorded if its life had run out by then.
     void report(double seconds, const Vec3& place, const Vec3& normal, Impact::Outcome result) {
         outcome = result;
         in_time_ = flight_.batch.age[row_] + seconds < flight_.batch.block.life[row_];
@@ -38,7 +38,7 @@ public:
                                    bounded(place), normal, bounded(body.velocity), result});
     }
 
-    /// Makes it the end of the flight.
+    /// Writes the state and the outcome back as the end of the step.
     void store(Block& block) const {
         if (outcome == Impact::Outcome::stuck) block.mobility.rows[row_] = rides ? riding_mobility : 0;
         if (is_dead() && in_time_) block.life.rows[row_] = 0;
@@ -47,7 +47,7 @@ public:
     }
 
 private:
-    /// Far from its pivot, an endless plane that spins can throw a particle ever faster.
+    /// Far from its pivot, a spinning infinite plane can accelerate a particle without bound.
     static Vec3 bounded(const Vec3& vector) { return glm::clamp(vector, -double{state_bound}, double{state_bound}); }
 
     const Flight& flight_;

@@ -13,7 +13,7 @@ constexpr size_t most_facets = 1'000'000;
 /// The cosine of 8 degrees. Arcs are cut into turns no sharper than this, and such turns are shaded smoothly.
 constexpr double gentle_turn = 0.990268;
 
-/// A point of the middle line, with the directions in which the line arrives and leaves.
+/// A vertex of the centre line, with the unit directions in which the line arrives and leaves.
 struct Joint {
     Vec3 place;
     Vec3 in;
@@ -35,7 +35,7 @@ std::vector<Joint> sharp_joints(const std::vector<Vec3>& path) {
     return joints;
 }
 
-/// Cuts the corner off along a tangent of the arc, again and again, which needs no trigonometry.
+/// Rounds a corner by recursively cutting it off along a tangent of the arc, which needs no trigonometry.
 void add_arc(const Joint& corner, double radius, std::vector<Joint>& joints) {
     if (corner.gentle()) return joints.push_back(corner);
     Joint first = corner;
@@ -66,7 +66,7 @@ std::vector<Joint> joints_of(const Tube& tube) {
     return joints;
 }
 
-/// A corner where two straight pieces meet, with the outward direction on each.
+/// A vertex of the cross-section where two segments meet, with the outward normal on each.
 struct RingCorner {
     Vec3 place;
     Vec3 normal_in;
@@ -74,7 +74,7 @@ struct RingCorner {
 };
 using Ring = std::vector<RingCorner>;
 
-/// Each piece is the mirror image of the last in their mitre, so the tube has no twist and its quads are flat.
+/// Each segment is the last one reflected in their mitre plane, so the tube has no twist and its quads are flat.
 std::vector<Ring> rings_of(const Tube& tube, const std::vector<Joint>& joints) {
     const Vec3 first = tangent_to(joints[0].out);
     const Vec3 second = glm::cross(joints[0].out, first);
@@ -102,7 +102,7 @@ std::string path_item(size_t index) {
     return fmt::format("path[{}]", index);
 }
 
-/// Whether every piece has a direction and every corner a mitre.
+/// Whether every segment has a direction and every corner a mitre.
 bool check_path(const std::vector<Vec3>& path, Findings& findings) {
     const size_t earlier = findings.entries().size();
     for (size_t i = 1; i < path.size(); ++i) {

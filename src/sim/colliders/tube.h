@@ -15,9 +15,9 @@ struct Tube {
     double bend_radius = 0;
 
     Fields fields() {
-        return {{"path", list_slot(path, 2, 1024, coordinate_limits), "The middle line.", Need::required},
-                {"radius", slot(radius, length_limits), "From the middle line to the corners.", Need::required},
-                {"sides", slot(sides, {3, 1024, ""}), "The flat faces round it."},
+        return {{"path", list_slot(path, 2, 1024, coordinate_limits), "The centre line.", Need::required},
+                {"radius", slot(radius, length_limits), "From the centre line to the vertices.", Need::required},
+                {"sides", slot(sides, {3, 1024, ""}), "The number of flat faces around it."},
                 {"caps", slot(caps), "Closes both ends."},
                 {"bend_radius", slot(bend_radius, extent_limits),
                  "Rounds each corner of the path into an arc of this radius, or the largest that fits."}};

@@ -8,7 +8,7 @@
 namespace plume {
 namespace {
 
-/// Each halves what is too steep between neighbours. The number is fixed, and so is the cost.
+/// Each sweep halves the excess slope between neighbours. The number is fixed, so that the cost is too.
 constexpr int sweeps_per_settling = 2;
 
 int64_t grains_in(double depth) {
@@ -17,21 +17,22 @@ int64_t grains_in(double depth) {
 
 }  // namespace
 
-/// What never changes. A site is an index into the depths.
+/// The immutable part of a cover, which copies share.
 struct SnowCover::Rules {
     Rules(const Snow& snow, const Facets& surfaces);
     int site_of_perch(int perch) const { return static_cast<int>(terrain.cell_count()) + perch; }
     void add_slide(int perch, size_t direction);
 
+    /// One cell of the kernel that spreads a landing, with the weight (1 - r²/R²)².
     struct Share {
         glm::ivec2 offset;
         int64_t weight;
     };
-    /// A way down from a perch: to the next on its slope, or over an edge.
+    /// A link down which snow slides from a raised cell: to the next on its slope, or over an edge.
     struct Slide {
         int from;
         int to;
-        int64_t most_held;  ///< By how much the depth at `from` may pass that at `to`, or 0 over an edge.
+        int64_t most_held;  ///< By how much the depth at `from` may exceed that at `to`, or 0 over an edge.
         bool over_edge;
     };
 
@@ -39,7 +40,7 @@ struct SnowCover::Rules {
     double flake_depth;
     double steepest_slope;
     int64_t deepest;
-    std::array<int64_t, Terrain::neighbours.size()> most_rise{};  ///< Towards each neighbour.
+    std::array<int64_t, Terrain::neighbours.size()> most_rise{};  ///< In depth units, towards each neighbour.
     std::vector<Share> shares;
     std::vector<Slide> slides;
 };
@@ -92,7 +93,7 @@ int64_t SnowCover::grains_of_flake(double detail) const {
     return grains_in(rules_->flake_depth / detail);
 }
 
-/// What hits a wall, a steep slope or anything else that is no perch drops to the ground in front of it.
+/// A flake that hits a wall, a steep slope or anything else that is not a raised cell drops to the ground in front.
 int SnowCover::site_of(const Impact& impact) const {
     const Terrain& map = rules_->terrain;
     const Vec3 position = impact.position;
@@ -130,7 +131,7 @@ void SnowCover::lay(int site, int64_t grains) {
     ledger_.blown_away += grains - kept;
 }
 
-/// Shares that would fall off the map, or off the perch's island, go to the rest, so edges get as much as middles.
+/// The kernel is renormalised over the cells on the map and on the same island, so edges get as much as the interior.
 void SnowCover::spread(int site, int64_t grains) {
     const Terrain& map = rules_->terrain;
     const int perch = site - rules_->site_of_perch(0);
@@ -145,7 +146,7 @@ void SnowCover::spread(int site, int64_t grains) {
     for (const auto& [offset, weight] : rules_->shares) {
         if (site_at(middle + offset) != Terrain::none) total_weight += weight;
     }
-    // Rounding the running sum, not each share, hands out every grain.
+    // Rounding the running sum instead of each portion conserves the total exactly.
     const double per_weight = static_cast<double>(grains) / static_cast<double>(total_weight);
     int64_t weight_so_far = 0;
     int64_t given = 0;

@@ -8,35 +8,35 @@
 
 namespace plume {
 
-/// The snow that lies on a `Terrain`. It is counted in whole grains, so none is lost to rounding and the order in
-/// which flakes land does not matter. A copy is a checkpoint.
+/// The depth of snow on a `SnowTerrain`. Depths are fixed-point integers, so none is lost to rounding and the order in
+/// which flakes land does not matter. A "site" is an index into `depths()`. A copy serves as a checkpoint.
 class SnowCover {
 public:
-    /// A grain covers one cell this deep, in metres.
+    /// The depth that one integer unit stands for, in metres.
     static constexpr double grain_depth = 1e-8;
 
     /// Snow lies on the ground and on top of `surfaces`.
     SnowCover(const Snow& snow, const Facets& surfaces);
 
-    /// What one flake leaves, of an emitter that has `detail` times its particles.
+    /// The depth units that one flake adds, for an emitter that has `detail` times its particles.
     int64_t grains_of_flake(double detail) const;
-    /// Takes note of a flake that stuck or was killed. From many threads at once.
+    /// Records a flake that stuck or was killed. Thread-safe.
     void land(const Impact& impact, int64_t grains);
-    /// Spreads what has landed since the last call, and lets banks that are too steep slump.
+    /// Spreads what has landed since the last call, and relaxes slopes that exceed the angle of repose.
     void settle();
     void clear();
-    /// Takes the snow of another cover: all of it if their sites are alike, else that on a ground of as many cells.
+    /// Copies all depths if the covers have as many sites, else only the ground's if the grids match, else none.
     void take_over(const SnowCover& other);
 
     const Terrain& terrain() const;
-    /// In grains: one for each cell of the ground, and then one for each perch. Only `settle` and `clear` change them.
+    /// In depth units: one for each ground cell, then one for each raised cell. `land` does not change them.
     std::span<const int64_t> depths() const { return depths_; }
 
-    /// In grains. Once settled, `landed` is the sum of the depths, `off_map` and `blown_away`.
+    /// In depth units. Once settled, `landed` is the sum of the depths, `off_map` and `blown_away`.
     struct Ledger {
         uint64_t landed = 0;
         uint64_t off_map = 0;
-        uint64_t blown_away = 0;  ///< For lying deeper than `Snow::deepest`.
+        uint64_t blown_away = 0;  ///< The excess over `Snow::deepest`.
     };
     const Ledger& ledger() const { return ledger_; }
 

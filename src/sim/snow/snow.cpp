@@ -7,22 +7,22 @@
 namespace plume {
 namespace {
 
-/// In metres, of one flake on one cell. Within these the cover's integers neither round it away nor overflow.
+/// In metres, for one flake on one cell. Within these the fixed-point depths neither round it away nor overflow.
 constexpr double thinnest_flake = 1e-5;
 constexpr double thickest_flake = 10;
-/// In cells. The cost of a landing goes with its square.
+/// The cost of a landing grows with the square of this.
 constexpr double widest_spread = 32;
 
 }  // namespace
 
 Fields Snow::fields() {
     return {
-        {"center", slot(center, coordinate_limits), "The middle of the map, at the height of the ground."},
+        {"center", slot(center, coordinate_limits), "The centre of the map, at the height of the ground."},
         {"size", slot(size, {0.01, 1e4, "m"}), "The width of the square map."},
         {"cells", slot(cells, {16, 1024, ""}), "Along each side. Time and memory go with its square."},
         {"flake_volume", slot(flake_volume, {1e-15, 1e3, "m³"}), "The snow that one particle leaves."},
-        {"spread", slot(spread, extent_limits), "The radius over which it is left. Wider is smoother."},
-        {"repose", slot(repose, {5, 75, "degrees"}), "The steepest slope on which snow lies, and of its own banks."},
+        {"spread", slot(spread, extent_limits), "The radius over which a flake's snow is spread. Wider is smoother."},
+        {"repose", slot(repose, {5, 75, "degrees"}), "The angle of repose: the steepest slope that holds snow."},
         {"deepest", slot(deepest, length_limits), "Snow that would lie deeper blows away. Left out, none does."},
         affects.field()};
 }

@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// Where snow gathers, and how it lies.
+/// The settings for snow accumulation.
 struct Snow {
     Vec3 center{0.0};
     double size = 16;
@@ -19,7 +19,7 @@ struct Snow {
     void check(Findings& findings) const;
 
     double cell() const { return size / static_cast<double>(cells); }
-    /// The steepest rise over run at which it lies.
+    /// The tangent of the angle of repose.
     double steepest_slope() const;
 };
 

@@ -5,10 +5,10 @@
 namespace plume {
 namespace {
 
-/// Snow grows too slowly for these steps to show, and a still camera need not redraw it between them.
+/// Snow grows too slowly for these steps to show, and a static camera need not redraw it between them.
 constexpr double settlings_per_second = 10;
 
-/// Of the still colliders that stop any of the flakes.
+/// The facets of the static colliders that affect any emitter of snow.
 Facets resting_places(const Setup& setup) {
     Facets all;
     for (const Collider& collider : setup.colliders) {

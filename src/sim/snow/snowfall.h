@@ -1,27 +1,30 @@
 #pragma once
 
+/// Snow accumulation on a height field. `SnowSystem` feeds particles' impacts to a `SnowCover`, which holds the depths
+/// over a `SnowTerrain` of the ground and the colliders' tops. Start with snow_cover.h.
+
 #include "sim/snow/cover.h"
 
 namespace plume {
 
 struct Setup;
 
-/// A setup's snow cover, with what each emitter adds to it and when it settles.
+/// A simulation's snow cover, with what each emitter adds to it and when it settles.
 class Snowfall {
 public:
-    /// The setup has snow.
+    /// The settings must have snow.
     explicit Snowfall(const Setup& setup);
 
-    /// The first tick after `tick` at which the cover is to settle. No leg may run past it.
+    /// The first tick after `tick` at which the cover settles. No `StepRange` may run past it.
     int64_t next_settling(int64_t tick) const;
-    /// From many threads at once.
+    /// Thread-safe.
     void land(size_t emitter, std::span<const Impact> landings);
 
     SnowCover cover;
 
 private:
     int64_t steps_between_settlings_;
-    std::vector<int64_t> flake_grains_;  ///< For each emitter.
+    std::vector<int64_t> flake_grains_;  ///< The depth units that a flake adds, for each emitter.
 };
 
 }  // namespace plume

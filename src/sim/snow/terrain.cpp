@@ -7,7 +7,7 @@ Vec2 in_plan(const Vec3& point) {
     return {point.x, point.z};
 }
 
-/// The point of a triangle that is nearest to `place`, as seen from above.
+/// The point of a triangle that is nearest to `position` in the XZ plane.
 Vec3 nearest_in_plan(const std::array<Vec3, 3>& corners, const Vec3& normal, const Vec2& place) {
     bool inside = true;
     Vec3 nearest = corners[0];
@@ -52,7 +52,7 @@ std::optional<Vec3> Terrain::rim_at(glm::ivec2 cell) const {
     return rims_[rim_of_cell_[index_of(cell)]];
 }
 
-/// Calls `visit(cell, nearest point, distance, holds snow)` for each triangle and each cell within `margin` of it.
+/// Calls `visit(cell, nearest point, distance, within repose)` for each triangle and each cell within `margin` of it.
 template <class Visit>
 void Terrain::for_each_cell_near(const Facets& surfaces, double margin, const Visit& visit) const {
     for (const Facet& facet : surfaces) {
@@ -78,7 +78,7 @@ void Terrain::for_each_cell_near(const Facets& surfaces, double margin, const Vi
 }
 
 void Terrain::find_perches(const Facets& surfaces) {
-    const double lowest = corner_.y + 0.25 * cell_width_;  // anything lower is the ground itself
+    const double lowest = corner_.y + 0.25 * cell_width_;  // Anything lower counts as the ground.
     std::vector<bool> holds_snow(tops_.size());
     const auto keep_highest = [&](glm::ivec2 cell, const Vec3& point, double /*distance*/, bool is_gentle) {
         if (point.y <= glm::max(top_at(cell), lowest)) return;
@@ -112,7 +112,7 @@ void Terrain::find_islands() {
 }
 
 void Terrain::find_rims(const Facets& surfaces) {
-    // Each rim starts at the highest perch beside it, and then moves as near to its cell as that surface reaches.
+    // Each edge point starts at the highest raised cell beside it, then moves as near as that surface reaches.
     for (const Perch& perch : perches_) {
         const Vec3 point(middle_of(perch.cell).x, perch.height, middle_of(perch.cell).z);
         for (const auto& [x, z] : neighbours) {
@@ -130,7 +130,7 @@ void Terrain::find_rims(const Facets& surfaces) {
     const auto keep_nearest = [&](glm::ivec2 cell, const Vec3& point, double distance, bool is_gentle) {
         const int rim = rim_of_cell_[index_of(cell)];
         if (rim == none || !is_gentle || !joins(point.y, starts[rim].y)) return;
-        // Of the two faces of a plank, the upper.
+        // The height breaks ties, so that a plank's upper face wins over its lower.
         const double gain = glm::distance(in_plan(rims_[rim]), in_plan(middle_of(cell))) - distance;
         if (gain + 1e-3 * (point.y - rims_[rim].y) > 0) rims_[rim] = point;
     };
