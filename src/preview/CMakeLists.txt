@@ -3,7 +3,7 @@ pkg_check_modules(window REQUIRED IMPORTED_TARGET glfw3 imgui freetype2 fontconf
 plume_room(preview)
 target_link_libraries(plume_preview PUBLIC plume_job PRIVATE PkgConfig::window ${CMAKE_DL_LIBS})
 target_compile_definitions(plume_preview PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
-target_compile_options(plume_preview PRIVATE -O1)  # quicker to compile, and the heavy work is done by other rooms
+target_compile_options(plume_preview PRIVATE -O1)  # quicker to compile, and the heavy work is done by other modules
 
 if(TARGET preview_tests)
     target_compile_definitions(preview_tests PRIVATE PLUME_PROGRAM="$<TARGET_FILE:plume>")

@@ -23,7 +23,7 @@ std::string bytes_of(const fs::path& file) {
     return find_scene(file.string()).bytes;
 }
 
-/// With the line ends and the byte order mark of the file that it came from.
+/// Encodes `text` with the line endings and the byte order mark of `original`.
 std::string encoded_like(std::string_view original, std::string_view text) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     const bool has_returns = original.find("\r\n") != std::string_view::npos;
@@ -73,16 +73,17 @@ void Document::watch_files() {
     watch_.watch(files);
 }
 
-/// Whether laying the override over that scene would change it.
+/// Whether applying the override to that scene would change it.
 bool Document::is_masked_by(const Override& change, const std::string& scene_text) {
     try {
         return full_text(*load({scene_text, {change}}).scene) != scene_text;
-    } catch (const InputError&) {  // what it names has gone
+    } catch (const InputError&) {  // its path no longer exists
         return true;
     }
 }
 
-/// An override of an edited field would undo the edit, so it is dropped. The others stay out of the text.
+/// Splices the draft into the text. An override of an edited field would undo the edit, so it is dropped; the others
+/// are kept, and stay out of the text.
 std::pair<Document::Version, Document::Loaded> Document::edited(const Start& start) {
     const std::string wanted = full_text(draft_);
     Version version{rewrite(start.version.text, start.full_text, wanted, assets_), start.version.overrides};
@@ -90,7 +91,7 @@ std::pair<Document::Version, Document::Loaded> Document::edited(const Start& sta
         Loaded loaded = load(version);
         if (version.overrides.empty() || full_text(*loaded.scene) == wanted) return {version, loaded};
     } catch (const InputError&) {
-        // If the mistake is the draft's own, the last load reports it.
+        // If the error is in the draft itself, the final load below reports it.
         if (version.overrides.empty()) throw;
     }
     version.text = start.version.text;
@@ -126,7 +127,7 @@ void Document::travel(std::deque<Version>& from, std::deque<Version>& to) {
         to.push_back(version_);
         adopt(std::move(from.back()), std::move(loaded));
         from.pop_back();
-    } catch (const InputError& error) {  // a file that it names has gone since
+    } catch (const InputError& error) {  // an asset that it names has since been deleted
         edit_error_ = error.what();
     }
     watch_files();
@@ -167,7 +168,7 @@ bool Document::poll() {
     } catch (const InputError& error) {
         disk_error_ = error.what();
     }
-    if (has_new_assets && !edit_error_.empty()) {  // the draft may have been waiting for this file
+    if (has_new_assets && !edit_error_.empty()) {  // the draft's error may have been this missing asset
         apply_draft();
         finish_edit();
     }
@@ -205,7 +206,7 @@ bool Document::would_overwrite() const {
 
 void Document::save_as(const fs::path& file) {
     finish_edit();
-    if (!edit_error_.empty()) throw InputError("the edit has a mistake; mend it or undo it, and then save");
+    if (!edit_error_.empty()) throw InputError("the edit has an error; fix it or undo it, and then save");
     std::error_code ignored;
     const bool changes_folder = resolved(file).parent_path() != resolved(file_.empty() ? "x" : file_).parent_path();
     if (changes_folder && !assets_.files().empty()) {

@@ -8,30 +8,30 @@
 
 namespace plume::preview {
 
-/// A scene that is being edited, with its history and its file.
+/// A scene being edited, with its undo history and its file.
 ///
-/// The text is the truth. An edit to the draft is written into it at once, and the scene that plays is loaded from the
-/// result, so it is checked like any file and is exactly what a save will hold.
+/// The JSON text is the source of truth. An edit to the draft is spliced into it at once, and the scene that plays is
+/// loaded from the result, so it is validated like any file and is exactly what a save will write.
 class Document {
 public:
     /// Throws InputError.
     Document(SceneSource source, LoadOptions options);
 
-    /// The last one that had no mistake.
+    /// The last scene that loaded without errors.
     const std::shared_ptr<const Scene>& scene() const { return loaded_.scene; }
-    /// Rises when the scene's pictures and meshes have been read anew.
+    /// Incremented when the scene's images and meshes are reloaded.
     int assets_edition() const { return loaded_.assets_edition; }
     const std::string& text() const { return version_.text; }
-    /// Those of the command line, less any whose field has been edited since.
+    /// The command line's overrides, except those whose field has been edited since.
     const std::vector<Override>& overrides() const { return version_.overrides; }
     Assets& assets() { return assets_; }
     /// Empty for a bundled scene that was never saved.
     const std::filesystem::path& file() const { return file_; }
     std::string name() const { return std::filesystem::path(name_).stem().string(); }
 
-    /// To be changed freely, and then applied.
+    /// The working copy that the inspector changes. Call `apply_draft` afterwards.
     Scene& draft() { return draft_; }
-    /// All that is applied until `finish_edit`, such as a whole drag, is undone in one step.
+    /// Everything applied before the next `end_edit`, such as a whole drag, is one undo step.
     void apply_draft();
     void finish_edit();
 
@@ -40,26 +40,27 @@ public:
     void undo();
     void redo();
 
-    /// Whole lines, or empty: what is wrong with the draft, and with the files on disk.
+    /// The diagnostics for the draft and for the files on disk, as whole lines. Empty if there are no errors.
     const std::string& edit_error() const { return edit_error_; }
     const std::string& disk_error() const { return disk_error_; }
     const std::vector<std::string>& warnings() const { return loaded_.warnings; }
 
     bool is_modified() const { return version_.text != saved_text_ || !edit_error_.empty(); }
-    /// The file has changed while there were edits here, so it was not reloaded.
+    /// Whether the file changed on disk while there were unsaved edits, and so was not reloaded.
     bool is_in_conflict() const { return is_in_conflict_; }
-    /// Reloads what has changed on disk, and says whether it did. Call it a few times a second.
+    /// Reloads what has changed on disk, and returns whether it did. Call it a few times a second.
     bool poll();
-    /// Takes the file in place of any edits. That too can be undone.
+    /// Replaces any unsaved edits with the file's contents, as one undo step. Returns whether the file loaded.
     bool reload();
 
-    /// Whether a save would replace something that this document has not loaded.
+    /// Whether a save would overwrite file contents that this document has not loaded.
     bool would_overwrite() const;
-    /// Both throw InputError if the draft has a mistake, and MachineError if the file cannot be written.
+    /// Both throw InputError if the draft has an error, and MachineError if the file cannot be written.
     void save() { save_as(file_); }
     void save_as(const std::filesystem::path& file);
 
 private:
+    /// One entry of the undo history.
     struct Version {
         std::string text;
         std::vector<Override> overrides;
@@ -69,7 +70,7 @@ private:
         std::vector<std::string> warnings;
         int assets_edition = 0;
     };
-    /// Where the edit in hand started.
+    /// The state before the edit in progress.
     struct Start {
         Version version;
         std::string full_text;
@@ -96,7 +97,7 @@ private:
     std::deque<Version> past_;
     std::deque<Version> future_;
 
-    std::string saved_bytes_;  ///< Of the file, as it was last loaded or saved.
+    std::string saved_bytes_;  ///< The file's bytes when it was last loaded or saved.
     std::string saved_text_;
     std::string edit_error_;
     std::string disk_error_;

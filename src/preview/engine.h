@@ -9,20 +9,20 @@
 
 namespace plume::preview {
 
-/// Runs a `Player` on a thread and an offscreen GL context of its own, so that the panels answer at once however
-/// long a frame takes.
+/// Runs a `Player` on its own thread and offscreen GL context, so that the UI stays responsive however long a frame
+/// takes.
 class Engine {
 public:
-    /// `on_news` is called from that thread. Throws MachineError if there is no GL.
+    /// `on_update` is called from the player's thread. Throws MachineError if no GL context can be created.
     explicit Engine(std::function<void()> on_news);
     ~Engine();
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
 
-    /// Only the latest counts.
+    /// Replaces any request that the player has not read yet.
     void order(Order order);
 
-    /// Empty if nothing has happened since the last call.
+    /// The latest update, or nothing if there has been none since the last call.
     std::optional<News> take_news();
 
 private:

@@ -8,18 +8,18 @@
 
 namespace plume::preview {
 
-/// Notices changed files by asking for their status. Unlike inotify, that follows a name through a rename or a link,
+/// Detects changed files by polling `stat`. Unlike inotify, that follows a path through a rename or a symbolic link,
 /// and works on a network file system.
 class FileWatch {
 public:
-    /// Those that were watched already keep what is known of them.
+    /// Sets the files to watch. Those that were already watched keep their state.
     void watch(const std::vector<std::filesystem::path>& files);
 
-    /// The files that have changed and then stayed the same since the last call, so none is taken half written.
+    /// Returns the files that changed and were then stable for one poll, so that none is read half written.
     std::vector<std::filesystem::path> poll();
 
 private:
-    /// All 0 for a missing file.
+    /// Inode, size and ctime (seconds, nanoseconds). All 0 for a missing file.
     using Stamp = std::array<int64_t, 4>;
     struct Stamps {
         Stamp reported;

@@ -6,12 +6,12 @@
 namespace plume::preview {
 namespace {
 
-/// Below this many rows, a frame shows too little to judge by.
+/// In pixels. A smaller frame shows too little to judge a scene by.
 constexpr double fewest_rows = 240;
 constexpr int coarsest_subset = 5;
-/// Their median passes over the frames that compiled a shader.
+/// The median over this many frames ignores outliers, such as a frame that compiled a shader.
 constexpr size_t frames_to_judge = 5;
-/// A change costs a pause, so a level that was too slow is not soon tried again.
+/// Hysteresis: changing level causes a stall, so a level that was too slow is not retried for this long.
 constexpr int frames_of_patience = 200;
 
 }  // namespace

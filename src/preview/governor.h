@@ -5,29 +5,30 @@
 
 namespace plume::preview {
 
-/// How much of a frame is left out, to draw it quickly.
+/// How far a draft frame is reduced so that it draws quickly.
 struct Coarseness {
-    double scale = 1;     ///< Of the width and the height.
-    uint32_t one_in = 1;  ///< Of the particles of a crowded emitter.
+    double scale = 1;  ///< Multiplies the width and the height.
+    uint32_t one_in = 1;  ///< An emitter with many particles draws one in this many.
 
     bool operator==(const Coarseness&) const = default;
 };
 
-/// Picks the coarseness at which frames keep coming.
+/// Dynamic resolution and particle decimation: picks the draft quality that keeps frames within their time budget.
 class Governor {
 public:
     explicit Governor(bool is_software);
 
     Coarseness coarseness() const;
-    /// What a frame at that coarseness took, by what the work grows with. `height` is that of a full frame.
+    /// Records the cost of a frame at the current quality, split into the time that scales with pixels and the time
+    /// that scales with particles. `height` is the frame's at full resolution.
     void note(double pixel_seconds, double particle_seconds, int height);
 
 private:
-    /// Each level halves the work.
+    /// Raises or lowers a level to keep one cost within its budget. Each level halves the work.
     struct Dial {
-        double budget;  ///< Seconds for each frame.
+        double budget;  ///< Per frame.
         int level = 0;
-        int frames_until_finer = 0;
+        int frames_until_finer = 0;  ///< Frames until the level may be lowered again.
         std::vector<double> recent;
 
         void note(double seconds, int coarsest);

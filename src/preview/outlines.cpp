@@ -10,9 +10,10 @@
 namespace plume::preview {
 namespace {
 
-/// For one outline. A finer mesh shows an even sample of its faces.
+/// Per wireframe. A denser mesh shows an evenly spaced subset of its faces.
 constexpr size_t most_faces = 1500;
 
+/// Appends line segments for primitives and, as a visitor, for each emitter shape.
 struct Wires {
     std::vector<std::pair<Vec3, Vec3>>& lines;
 
@@ -30,7 +31,7 @@ struct Wires {
         for (const double side : {-0.6, 0.6}) circle(center + Vec3(0, side * radius, 0), {0, 1, 0}, 0.8 * radius);
     }
     void faces(const Facets& facets) const {
-        std::set<std::array<double, 6>> edges;  // Neighbours share them.
+        std::set<std::array<double, 6>> edges;  // Adjacent faces share edges; each is drawn once.
         for (size_t index = 0; index < facets.size(); index += 1 + facets.size() / most_faces) {
             const Facet& facet = facets[index];
             for (size_t corner = 0; corner < facet.count; ++corner) {
@@ -92,7 +93,7 @@ struct Wires {
     }
 };
 
-/// With a range held at its middle.
+/// Collapses a random range to its midpoint.
 VectorValue without_chance(VectorValue value) {
     value.min = value.max = 0.5 * (value.min + value.max);
     return value;

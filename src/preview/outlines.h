@@ -10,19 +10,19 @@ struct Scene;
 
 namespace plume::preview {
 
-/// A wire frame, for an overlay.
+/// The line segments that an overlay draws for one emitter or collider, in its local space.
 struct Outline {
-    std::string name;  ///< Empty for one that needs no label.
-    Vec3 anchor{0.0};  ///< Where the label goes.
+    std::string name;  ///< The label. Empty for none.
+    Vec3 anchor{0.0};
     std::vector<std::pair<Vec3, Vec3>> lines;
     Movement movement;
 
     Pose pose_at(double time) const { return Course(movement).at(time); }
 };
 
-/// One for each, in order. A child is born wherever its parent is, so its outline is empty.
+/// One per emitter, in order. A child emitter spawns at its parent's particles, so its wireframe is empty.
 std::vector<Outline> emitter_outlines(const Scene& scene);
-/// One for each, in order. An endless plane is a grid as wide as the camera's view.
+/// One per collider, in order. An infinite plane is drawn as a grid as wide as the camera's view.
 std::vector<Outline> collider_outlines(const Scene& scene);
 
 }  // namespace plume::preview

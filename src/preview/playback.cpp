@@ -8,7 +8,7 @@
 namespace plume::preview {
 namespace {
 
-constexpr double closest_checkpoint_seconds = 0.25;
+constexpr double closest_checkpoint_seconds = 0.25;  // in simulated seconds
 constexpr size_t most_checkpoints = 256;
 constexpr double slice_wall_seconds = 0.04;
 constexpr int64_t most_slice_steps = 256;
@@ -25,7 +25,7 @@ void Playback::start_over() {
 
 void Playback::set_up(const Setup& setup, const std::string& key) {
     if (simulation_ && key == key_) return;
-    // Ages are counted in steps, so they cannot be carried over to another clock.
+    // Ages are counted in steps, so particles cannot be carried over to a different clock.
     const bool carries_on = simulation_ && tick_ >= 0 && setup.warmup == setup_.warmup &&
                             setup.steps_per_second == setup_.steps_per_second && setup.loop_steps == setup_.loop_steps;
     setup_ = setup;
@@ -53,11 +53,12 @@ void Playback::rewind(double time) {
     is_live_ = false;
 }
 
-/// The warm-up is never looked at, so checkpoints start at its end.
+/// The warm-up cannot be scrubbed to, so checkpoints start at its end.
 int64_t Playback::first_tick() const {
     return static_cast<int64_t>(setup_.clock().tick_of(0));
 }
 
+/// The step at which the next slice ends: a slice never passes the end of the warm-up or a checkpoint.
 int64_t Playback::next_stop() const {
     const auto tick = static_cast<int64_t>(tick_);
     if (tick < first_tick()) return std::min(first_tick(), tick + slice_);

@@ -9,19 +9,23 @@
 
 namespace plume::preview {
 
-/// A simulation that can go back in time, and take on a changed setup as it runs.
+/// A simulation that can seek backwards, from checkpoints, and take new settings while it runs.
+///
+/// A run is "live" once it has been changed midway, so that its particles may differ from a render's.
 class Playback {
 public:
-    /// Checkpoints get further apart as they fill `most_bytes`.
+    /// Checkpoints are spaced further apart as they fill `max_bytes`.
     explicit Playback(size_t most_bytes) : most_bytes_(most_bytes) {}
 
-    /// Keeps the running particles, which makes the run live. Does nothing if `key` is that of the setup in use.
+    /// Switches to new settings but keeps the running particles, which makes the run live. Does nothing if `key` is
+    /// that of the current settings.
     void set_up(const Setup& setup, const std::string& key);
-    /// Goes to the latest exact state at or before `time`. The run is then no longer live.
+    /// Restores the latest exact state at or before `time`. The run is then no longer live.
     void rewind(double time);
-    /// Moves towards `time` for about `most_seconds`, and says whether it got there. Going back rewinds.
+    /// Steps towards `time` for about `max_seconds` of wall time, and returns whether it arrived. An earlier time
+    /// rewinds first.
     bool advance_to(double time, double most_seconds);
-    /// This too makes the run live.
+    /// Removes the settled snow, which makes the run live.
     void clear_snow();
 
     Simulation& simulation() { return *simulation_; }
@@ -44,9 +48,9 @@ private:
     std::unique_ptr<Simulation> simulation_;
     double tick_ = -1;  ///< Below 0 before the first step.
     bool is_live_ = false;
-    int64_t slice_ = 1;  ///< As many steps as take a moment.
+    int64_t slice_ = 1;  ///< Steps between checks of the wall clock; adapts to their cost.
 
-    /// They outlast a live change, so that undoing it costs no new run.
+    /// By step. They are kept through a live change, so that undoing it needs no new run.
     std::map<int64_t, Checkpoint> checkpoints_;
     std::string checkpoints_key_;
     size_t bytes_ = 0;

@@ -18,15 +18,15 @@ namespace plume::preview {
 namespace {
 
 constexpr size_t checkpoint_budget = size_t{384} << 20U;
-/// How long the simulation runs before new orders are looked at.
+/// How long the simulation runs before the next request is read.
 constexpr double stint_seconds = 0.08;
-/// A machine that falls further behind than this plays slowly, and does not leap to catch up.
+/// A machine that falls further behind than this plays in slow motion instead of skipping ahead.
 constexpr double longest_leap = 0.3;
-/// An exact frame cannot be broken off, so it waits until the hand has surely come to rest.
+/// An exact frame cannot be interrupted, so it waits until input has stopped for this long.
 constexpr double seconds_before_refining = 0.15;
 constexpr double seconds_between_glimpses = 0.5;
 constexpr double seconds_before_fine_world = 0.3;
-/// An exact frame that takes longer is preceded by a draft.
+/// In seconds. An exact frame that takes longer is preceded by a draft.
 constexpr double longest_wait_for_exact = 0.25;
 
 std::filesystem::path free_screenshot_name(const std::string& name, int64_t frame) {
@@ -42,6 +42,7 @@ void blend_in(double& average, double sample) {
     average += 0.2 * (sample - average);
 }
 
+/// Samples the air velocity that `emitter` feels, on a grid facing the camera at the depth of its target.
 std::vector<std::pair<Vec3, Vec3>> probe_wind(const Simulation& simulation, size_t emitter, const View& view) {
     constexpr int rows = 15;
     const double pitch = view.height_at(view.target_depth) / rows;
@@ -62,6 +63,7 @@ std::vector<std::pair<Vec3, Vec3>> probe_wind(const Simulation& simulation, size
 }  // namespace
 
 struct Player::State {
+    /// Of the image on screen, in order of refinement. An aliased frame is exact but for the world's supersampling.
     enum class Shown { stale, quick, sharp, exact };
 
     Order order;
@@ -80,8 +82,8 @@ struct Player::State {
     double exact_seconds = infinity;  ///< What the last exact frame took to draw.
     std::optional<std::string> screenshot;
     Shown shown = Shown::stale;
-    bool has_arrived = false;  ///< The simulation is at the frame.
-    double lead = 0;           ///< Of the clock over the frame, in frames.
+    bool has_arrived = false;  ///< The simulation has reached `status.frame`.
+    double lead = 0;  ///< How far the wall clock is ahead of the frame, in frames.
     Stopwatch since_frame;
     Stopwatch since_change;
     Stopwatch since_picture;
@@ -114,11 +116,12 @@ void Player::State::go_to(int64_t frame) {
     since_change.lap();
 }
 
+/// Moves on by as many frames as real time calls for, skipping those between.
 void Player::State::follow_clock() {
     const double wall = since_frame.lap();
     const double per_second = fps().per_second();
     const double owed = lead + wall * per_second;
-    // Where stepping is itself too slow, more steps to a frame would only make the frames rarer.
+    // If simulating is itself too slow, skipping more frames would only lower the display rate.
     const double affordable = stint_seconds / std::max(status.simulate_seconds, 1e-6);
     const double frames = std::max(1.0, std::floor(std::min({owed, longest_leap * per_second, affordable})));
     lead = std::clamp(owed - frames, 0.0, 1.0);
@@ -131,7 +134,7 @@ void Player::State::follow_clock() {
     go_to(wraps ? 0 : next);
 }
 
-/// Says whether it got to the frame.
+/// Steps towards the current frame for one slice, and returns whether it arrived.
 bool Player::State::simulate() {
     if (std::exchange(has_new_scene, false)) {
         take.emplace(*order.scene, order.assets_edition);
@@ -157,7 +160,7 @@ bool Player::State::simulate() {
 
 Player::State::Shown Player::State::next_quality() const {
     if (order.is_adjusting || !has_arrived) return Shown::quick;
-    // The very first frame is refined before it plays on, so that a pause finds the exact world drawn.
+    // The very first frame is refined before playback starts, so that a pause finds the supersampled world cached.
     if (order.is_playing) return shown == Shown::quick && !has_been_exact ? Shown::exact : Shown::quick;
     const bool lacks_world = projector.lacks_fine_world(*take, sight());
     if (shown == Shown::stale) {
@@ -245,7 +248,7 @@ News Player::State::work() {
             if (emitter && status.view) status.wind = probe_wind(playback.simulation(), *emitter, *status.view);
         }
     } else if (order.is_adjusting || (!has_been_exact && since_picture.seconds() > seconds_between_glimpses)) {
-        // A hand that scrubs sees the nearest checkpoint at once, and a first warm-up is seen as it goes.
+        // Scrubbing shows the nearest checkpoint at once, and the first warm-up is shown as it progresses.
         news.picture = draw();
         shown = Shown::stale;
     }

@@ -10,11 +10,11 @@
 namespace plume::preview {
 namespace {
 
-/// With nothing to wake it, the window still looks at the files and lets messages expire.
+/// Even with no events, the loop runs this often to poll the files and expire toasts.
 constexpr double longest_rest = 0.1;
-/// A mouse can report a thousand times a second, and not every driver waits for the screen.
+/// Caps the loop's rate: a mouse can report a thousand times a second, and not every driver waits for vsync.
 constexpr double shortest_turn = 1.0 / 90;
-/// Dear ImGui takes this many passes to open a menu or to move the focus, and the next event must find that done.
+/// Dear ImGui needs this many frames to open a menu or move the focus, which must be done before the next event.
 constexpr int passes_after_press = 4;
 
 void take_input(Window& window, Desk& desk) {

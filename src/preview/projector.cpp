@@ -11,11 +11,11 @@
 namespace plume::preview {
 namespace {
 
-/// An emitter is never thinned to fewer particles than this.
+/// Decimation never leaves an emitter with fewer particles than this.
 constexpr double smallest_crowd = 20'000;
-/// Snow grows slowly, and to show new snow the whole world is drawn again.
+/// Snow grows slowly, and showing new snow redraws the whole world.
 constexpr double seconds_between_snows = 1;
-/// Drawing it is a hitch, so it waits until the camera and the coarseness seem to have settled.
+/// Supersampling the world causes a stall, so it waits until the camera and the draft quality have settled.
 constexpr int64_t frames_before_fine_world = 30;
 
 Staging staged(const Take& take, const Camera& camera, Size size) {

@@ -7,43 +7,44 @@
 
 namespace plume::preview {
 
-/// What to draw of a simulation.
+/// The frame to draw, and how to view it.
 struct Sight {
     int64_t frame;
-    double time;  ///< The frame's own, unless the simulation is still on its way there.
+    double time;  ///< The frame's time, or the simulation's while it is still catching up.
     Camera camera;
     Size size;
     bool shows_snow;
 };
 
-/// Draws frames with the renderer of `plume render`, and rebuilds it as seldom as it can. It needs a current GL
-/// context.
+/// Draws frames with the `Renderer` that `plume render` uses. It caches one for drafts and one for full-size frames,
+/// and rebuilds them only when an edit requires it. Needs a current GL context.
 class Projector {
 public:
-    /// What the last frame took and showed.
+    /// What a frame cost, and how far it was decimated.
     struct Figures {
         Renderer::Seconds seconds;
-        uint32_t one_in = 1;  ///< Of the most thinned emitter.
+        uint32_t one_in = 1;  ///< The largest of any emitter.
     };
 
     /// What the next frame is likely to be.
     enum class Outlook {
-        steady,  ///< The same world and camera, a moment later. It pays to draw the world well.
+        steady,  ///< The same world and camera, so supersampling the world pays off.
         unsure,
-        dragged,  ///< Another camera or scene.
+        dragged,  ///< A different camera or scene, as during a drag.
     };
 
-    /// The very frame that `plume render` draws at that size.
+    /// Draws exactly the frame that `plume render` draws at that size.
     Figures draw_exact(const Take& take, Simulation& simulation, const Sight& sight, Image& image);
-    /// The same but for a world with jagged edges, which takes a fraction of the time.
+    /// The same but without supersampling the world, which takes a fraction of the time.
     Figures draw_sharp(const Take& take, Simulation& simulation, const Sight& sight, Image& image);
-    /// Whether an exact frame would first have to draw a still world, with all its samples.
+    /// Whether an exact frame would first have to redraw a static world with all its samples.
     bool lacks_fine_world(const Take& take, const Sight& sight) const;
-    /// Whether it would need no new renderer.
+    /// Whether an exact frame can reuse the cached renderer.
     bool is_ready_for_exact(const Take& take, const Sight& sight) const;
+    /// Draws at a reduced resolution, with a subset of the particles and snow that may be a second old.
     Figures draw_quick(const Take& take, Simulation& simulation, const Sight& sight, Coarseness coarseness,
                        Outlook outlook, Image& image);
-    /// Has the next quick frame show the snow as it is, and not as it was a moment ago.
+    /// Makes the next draft show the current snow instead of the cached one.
     void forget_snow() { has_snow_ = false; }
 
 private:
@@ -52,7 +53,7 @@ private:
         std::string world_key;
         std::string looks_key;
 
-        /// Says whether it had to change anything.
+        /// Rebuilds or updates the renderer if a key has changed, and returns whether one had.
         bool prepare(const std::string& world, const std::string& looks, const std::function<Staging()>& staging);
         Renderer::Seconds draw(const Simulation& simulation, const Sight& sight, Image& image) const;
     };
@@ -60,10 +61,10 @@ private:
     Figures draw_full(const Take& take, Simulation& simulation, const Sight& sight, bool is_draft, Image& image);
 
     Rig exact_;
-    std::string fine_world_key_;  ///< Of the last exact frame.
+    std::string fine_world_key_;  ///< The world key of the last exact frame.
     Rig quick_;
-    std::string quick_camera_key_;   ///< Of the camera to which the quick rig's smoke light is fitted.
-    std::string quick_picture_key_;  ///< Of the world and the camera in the last quick frame.
+    std::string quick_camera_key_;  ///< The camera to which the draft renderer's smoke lighting is fitted.
+    std::string quick_picture_key_;  ///< The world and the camera of the last draft.
     int64_t frames_at_rest_ = 0;
     Stopwatch since_snow_;
     bool has_snow_ = false;

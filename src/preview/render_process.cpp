@@ -16,12 +16,13 @@
 namespace plume::preview {
 namespace {
 
-/// Paths in a scene start at its folder. One that has none can stay out of a folder that may not be written.
+/// Asset paths are relative to the scene's folder, so the copy goes there. A scene with no assets uses the temporary
+/// folder, since its own may be read-only.
 std::filesystem::path folder_for_copy(Document& document) {
     return document.assets().files().empty() ? std::filesystem::temp_directory_path() : document.file().parent_path();
 }
 
-/// As `execve` takes them.
+/// A null-terminated array of pointers, as `execve` takes.
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
     std::vector<char*> pointers;
     for (std::string& word : words) pointers.push_back(word.data());

@@ -12,34 +12,34 @@ namespace plume::preview {
 
 class Document;
 
-/// `plume render` on a document as it is edited, in a process of its own, so that neither can hold up or bring down
-/// the other.
+/// Runs `plume render` on the document with its unsaved edits. It is a child process, so that neither the render nor
+/// the preview can block or crash the other.
 class RenderProcess {
 public:
     /// Throws MachineError if it cannot be started.
     RenderProcess(const std::filesystem::path& program, Document& document, const std::string& output);
-    /// Stops it, and waits while it closes its file.
+    /// Cancels the render, and waits while it closes its output.
     ~RenderProcess();
     RenderProcess(const RenderProcess&) = delete;
     RenderProcess& operator=(const RenderProcess&) = delete;
 
-    /// Takes in what it has printed. Never waits.
+    /// Reads the child's output and exit status. Never blocks.
     void poll();
     void cancel() const;
 
     bool is_running() const { return !status_; }
     bool has_succeeded() const { return status_ == 0; }
-    /// Its line of progress, and in the end its last words.
+    /// The progress line while it runs, and its final messages afterwards.
     std::string message() const;
-    /// Of the stage in hand, from 0 to 1.
+    /// Of the current stage, from 0 to 1.
     double progress() const;
 
 private:
-    PendingFile scene_;  ///< Never committed, so it is removed in the end.
+    PendingFile scene_;  ///< A temporary file: never committed, so it is deleted.
     int terminal_ = -1;
     pid_t child_ = -1;
     std::optional<int> status_;
-    std::string lines_;  ///< Those that are finished.
+    std::string lines_;
     std::string line_;
 };
 

@@ -4,8 +4,8 @@
 
 namespace plume::preview {
 
-/// To a multiple of the largest power of ten within `precision`. The result is the double nearest to that decimal, so
-/// a file shows it without a tail of digits.
+/// Rounds to a multiple of the largest power of ten not above `precision`. The result is the double nearest to that
+/// decimal, so it is saved without a tail of digits.
 inline double rounded(double value, double precision) {
     const double exponent = std::floor(std::log10(precision));
     const double power = std::pow(10.0, std::abs(exponent));

@@ -12,7 +12,7 @@
 namespace plume::preview {
 namespace {
 
-/// A list only grows and shrinks at its end, so items are moved as text.
+/// A `ListSlot` can only be resized, so items are moved by serializing them and reading them back.
 std::vector<std::string> texts_from(const ListSlot& list, size_t first) {
     std::vector<std::string> texts;
     for (size_t index = first; index < list.size(); ++index) texts.push_back(to_text(list.item(index)));
@@ -23,12 +23,12 @@ void replace_from(const ListSlot& list, size_t first, const std::vector<std::str
     list.resize(first);
     list.resize(first + texts.size());
     for (size_t index = 0; index < texts.size(); ++index) {
-        Report ignored("", "");  // Applying the draft reports it.
+        Report ignored("", "");  // Any error is reported when the draft is applied.
         read_document(parse_leniently(texts[index]), list.item(first + index), assets, ignored);
     }
 }
 
-/// A new number is 0, which may be refused, or as a length be too small to see.
+/// A new number is 0, which may be out of range or, for a length, invisible. Returns a usable value.
 double opening_value(double value, Limits limits) {
     const bool is_length = limits.unit == "m" && limits.min >= 0;
     if (value != 0 || (limits.min <= 0 && !is_length && limits.unit != "K")) return value;
@@ -65,7 +65,7 @@ std::vector<Affects*> all_affects(Scene& scene) {
     return all;
 }
 
-/// One that has a height is a key, and must lie above the last.
+/// An item whose first field is `height` is a key of a profile, and must lie above the previous one.
 void furnish_item(const ListSlot& list, size_t index) {
     const Slot item = list.item(index);
     furnish(item);
@@ -113,7 +113,7 @@ void append_item(const ListSlot& list) {
     const auto* point = std::get_if<VectorSlot>(&item.kind);
     if (point == nullptr) return furnish_item(list, index);
     if (index == 0) return;
-    // Steps up and sideways in turn, so that three points span a polygon and a path never doubles back.
+    // Steps along X and Y alternately, so that three points span a polygon and a path never doubles back.
     std::ranges::copy(std::get<VectorSlot>(list.item(index - 1).kind).parts, point->parts.begin());
     point->parts[index % 2] += 1;
 }
@@ -133,7 +133,7 @@ void furnish(const Slot& slot) {
     for (const Field& field : object->fields()) {
         if (field.need == Need::required) furnish(field.slot);
     }
-    // It may need one of its optional rows, as a region needs a size or a radius.
+    // It may be invalid without one of its optional fields, as a region needs a size or a radius.
     for (const Field& field : object->fields()) {
         const auto* optional = std::get_if<OptionalSlot>(&field.slot.kind);
         if (optional == nullptr || optional->present() || is_sound(*object)) continue;
@@ -171,7 +171,7 @@ void tidy_emitters(const std::vector<std::string>& names_before, Scene& scene) {
         scene.emitters[static_cast<size_t>(now - names.begin())].emitter.name = *was;
         return;
     }
-    if (is_renamed && std::ranges::count(names, *now) > 1) return;  // A mistake, which the check names.
+    if (is_renamed && std::ranges::count(names, *now) > 1) return;  // A duplicate name, which validation reports.
 
     for (Affects* affects : all_affects(scene)) {
         if (affects->names && is_renamed) std::ranges::replace(*affects->names, *was, *now);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double seconds_between_polls = 0.09;
 
-/// Long enough to read it.
+/// In seconds: long enough to read the message.
 double seconds_to_show(const std::string& line) {
     return 1.5 + 0.03 * static_cast<double>(line.size());
 }
@@ -84,7 +84,7 @@ void Studio::say(std::string line) {
 }
 
 void Studio::replay() {
-    // While it plays, only the engine knows the frame.
+    // During playback, only the player thread knows the current frame.
     const bool is_known = !is_playing || (status_.seek_number != order_.seek_number && order_.seek_frame);
     order_.seek_frame = is_known ? std::optional(frame()) : std::nullopt;
     order_.steps = order_.snow_clearings = 0;
@@ -116,7 +116,7 @@ void Studio::reset_view_and_snow() {
 }
 
 void Studio::use_view_as_camera() {
-    if (!viewpoint) return say("This is the scene's camera already; drag the picture to move it");
+    if (!viewpoint) return say("This is the scene's camera already; drag the image to move it");
     document.draft().camera = viewpoint->camera(document.draft().camera);
     document.apply_draft();
     document.finish_edit();
@@ -202,10 +202,10 @@ void Studio::dismiss_question() {
 void Studio::start_render() {
     if (render_path.empty()) return;
     dismiss_question();
-    if (!document.edit_error().empty()) return say("Not rendered: the edit has a mistake; mend it or undo it");
+    if (!document.edit_error().empty()) return say("Not rendered: the edit has an error; fix it or undo it");
     try {
         render = std::make_unique<RenderProcess>("/proc/self/exe", document, render_path);
-        is_playing = false;  // The render has better use for the cores.
+        is_playing = false;  // Leaves the cores to the render.
     } catch (const std::runtime_error& error) {
         say(fmt::format("Not rendered: {}", error.what()));
     }

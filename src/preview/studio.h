@@ -9,10 +9,10 @@
 
 namespace plume::preview {
 
-/// What the user is being asked.
+/// The modal dialog that is open.
 enum class Question { none, file_name, overwrite, quit, render };
 
-/// All that the preview knows and does, without the window. Keys and panels act on it, and show it.
+/// The preview's state and commands, independent of the window. Panels and shortcuts show it and act on it.
 class Studio {
 public:
     /// `wake` is called from another thread when there is something new to show.
@@ -43,35 +43,36 @@ public:
     std::unique_ptr<RenderProcess> render;
     bool is_done = false;
 
-    /// Takes in what the engine and the disk have to say.
+    /// Collects updates from the player, the render process and the watched files.
     void listen();
-    /// Tells the engine what to show, if that has changed.
+    /// Sends the player a new request, if anything in it has changed.
     void instruct(Size picture_size, bool is_adjusting);
 
     const Status& status() const { return status_; }
-    /// The newest, once.
+    /// Returns each new image once.
     std::optional<Image> take_picture() { return std::exchange(picture_, std::nullopt); }
-    /// The frame that is shown or sought.
+    /// The frame that is shown, or being sought.
     int64_t frame() const;
     double time() const { return document.scene()->output.fps.time_of(frame()); }
     /// Whether the particles or their looks may differ from a render's.
     bool is_live() const { return status_.is_live || tweaks.any(); }
     bool is_exact() const { return status_.is_exact && status_.order_number == order_.number; }
     bool is_rendering() const { return render && render->is_running(); }
-    /// Premultiplied glow has no alpha, so such a frame is shown on black.
+    /// Whether to show a checkerboard behind the image. Premultiplied glow has no alpha, so it is shown on black.
     bool shows_alpha() const;
-    /// The one whose air the overlay shows: the open one, or else the first.
+    /// The emitter whose air the wind overlay shows: the one open in the inspector, or else the first.
     std::optional<size_t> windswept_emitter() const;
     std::string title() const;
 
-    /// Shows a line for a moment.
+    /// Shows a short message over the image for a moment.
     void say(std::string line);
-    /// Empty once that moment has passed.
+    /// The current message, or empty once it has expired.
     const std::string& said() const { return said_; }
 
-    /// Goes to the frame as a render has it, and so drops the tweaks.
+    /// Goes to the frame exactly as a render has it, and so drops the tweaks.
     void seek(int64_t frame);
     void step(int frames);
+    /// Returns the orbit camera, which starts at the scene's camera if there is none yet.
     Viewpoint& grab_view();
     void reset_view_and_snow();
     void use_view_as_camera();
@@ -80,7 +81,7 @@ public:
     void redo();
     void reload();
 
-    /// Each of these three may first ask a question.
+    /// Each of these three may first open a prompt.
     void save();
     void save_as_named();
     void quit();
@@ -92,6 +93,7 @@ public:
     void start_render();
 
 private:
+    /// Asks for the exact state at the current frame, discarding any live changes.
     void replay();
     void write_to(const std::filesystem::path& file);
 
@@ -100,7 +102,7 @@ private:
     Order sent_;
     Status status_;
     std::optional<Image> picture_;
-    /// What `order_.scene` was made from.
+    /// The inputs from which `request_.scene` was built.
     std::shared_ptr<const Scene> base_;
     Tweaks base_tweaks_;
     Mutes base_mutes_;

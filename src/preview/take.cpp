@@ -32,7 +32,7 @@ std::string key_of_setup(Scene scene) {
     return full_text(std::move(scene)) + trails;
 }
 
-/// Leaves what the world and the looks both depend on.
+/// Clears the fields that affect neither the world nor the looks.
 Scene without_motion(Scene scene) {
     scene.description.clear();
     scene.seed = 0;

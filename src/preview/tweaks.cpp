@@ -94,7 +94,7 @@ std::string Tweaks::switch_flakes(const Scene& scene) {
     const bool has_flakes = std::ranges::any_of(scene.emitters, is_flake);
     if (!has_flakes && std::ranges::none_of(scene.emitters, is_dot)) return "This scene has no flakes or dots";
     swaps_flakes = !swaps_flakes;
-    return swaps_flakes == has_flakes ? "Flakes as dots" : "Flakes as pictures";
+    return swaps_flakes == has_flakes ? "Flakes as dots" : "Flakes as sprites";
 }
 
 std::string Tweaks::switch_snow(const Scene& scene) {
@@ -128,7 +128,7 @@ Scene tweaked(Scene scene, const Tweaks& tweaks, const Mutes& mutes) {
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
         if (mutes.has("emitters", index)) scene.emitters[index].look.draw = Unseen{};
     }
-    // A force stays in the list, since the random numbers of those after it go by their place.
+    // A muted force stays in the list, since later forces' random numbers depend on their index.
     for (size_t index = 0; index < scene.forces.size(); ++index) {
         if (mutes.has("forces", index)) scene.forces[index].strength = 0;
     }

@@ -10,13 +10,14 @@ struct Scene;
 
 namespace plume::preview {
 
-/// What the weather keys have done. It is laid over the scene, and never saved. Each function returns a line to show.
+/// Temporary changes made with the weather keys. They are applied on top of the scene, and never saved. Each command
+/// returns a message to show.
 struct Tweaks {
     enum class Breeze { as_written, own, gusts };
 
     double fall = 0;  ///< Added gravity, in m/s² downward.
     Breeze breeze = Breeze::as_written;
-    double wind = 0;  ///< The user's own, in m/s along X.
+    double wind = 0;  ///< In m/s along X.
     bool swaps_flakes = false;
     bool hides_snow = false;
 
@@ -26,12 +27,12 @@ struct Tweaks {
     std::string switch_flakes(const Scene& scene);
     std::string switch_snow(const Scene& scene);
 
-    /// Whether the picture may differ for them.
+    /// Whether any tweak is in effect.
     bool any() const { return fall != 0 || breeze != Breeze::as_written || swaps_flakes || hides_snow; }
     bool operator==(const Tweaks&) const = default;
 };
 
-/// The emitters, forces and colliders that are switched off for now. They too are never saved.
+/// Which emitters, forces and colliders are temporarily switched off. Never saved.
 struct Mutes {
     std::map<std::string, std::vector<bool>, std::less<>> lists{{"emitters", {}}, {"forces", {}}, {"colliders", {}}};
 
@@ -42,7 +43,7 @@ struct Mutes {
     bool operator==(const Mutes&) const = default;
 };
 
-/// A muted emitter is only hidden, so that it is back at once and its children go on.
+/// Applies both to the scene. A muted emitter is only hidden, so unmuting is instant and its children still spawn.
 Scene tweaked(Scene scene, const Tweaks& tweaks, const Mutes& mutes);
 
 }  // namespace plume::preview

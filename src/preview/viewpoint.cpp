@@ -11,7 +11,7 @@ namespace plume::preview {
 namespace {
 
 constexpr double half_turn = std::numbers::pi;
-/// Short of straight up, where the picture would spin.
+/// Just short of vertical, where the image would spin.
 constexpr double steepest_pitch = 0.495 * half_turn;
 constexpr double zoom_per_notch = 0.88;
 

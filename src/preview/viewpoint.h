@@ -4,19 +4,19 @@
 
 namespace plume::preview {
 
-/// A still camera that the mouse moves. Distances on the screen are in heights of the picture, right and down.
+/// A static camera that the mouse orbits, pans and zooms. Drags are in image heights, with +x right and +y down.
 class Viewpoint {
 public:
-    /// Where that camera is at that time.
+    /// Starts where `camera` is at `time`.
     Viewpoint(const Camera& camera, double time);
 
     void orbit(Vec2 drag);
-    /// The point that it looks at follows the mouse.
+    /// Moves the target so that it follows the mouse.
     void pan(Vec2 drag);
-    /// Inward for notches above 0.
+    /// Positive wheel notches zoom in.
     void zoom(double notches);
 
-    /// `base` with this place and aim, in numbers short enough for a file.
+    /// Returns `base` with this position and target, rounded so that they save as short numbers.
     Camera camera(Camera base) const;
 
     bool operator==(const Viewpoint&) const = default;
@@ -27,8 +27,8 @@ private:
     Vec3 target_;
     double distance_;
     double yaw_;    ///< In radians from +Z, towards +X.
-    double pitch_;  ///< In radians above the level.
-    double fov_;
+    double pitch_;  ///< In radians above the horizontal.
+    double fov_;  ///< Vertical, in degrees.
     std::optional<double> ortho_height_;
 };
 

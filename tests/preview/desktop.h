@@ -12,7 +12,7 @@
 
 namespace plume::preview {
 
-/// Ended when it goes out of scope.
+/// A shell command, which is terminated when this goes out of scope.
 class Child {
 public:
     explicit Child(const std::string& shell_command);
@@ -28,7 +28,7 @@ private:
     std::optional<int> status_;
 };
 
-/// A fixture with an X server of its own, on which it runs the real program and works it with xdotool.
+/// A fixture that runs the real program on its own Xvfb server, and drives it with xdotool.
 class OnDesktop : public InEmptyFolder {
 protected:
     static constexpr Size screen_size{1920, 1080};
@@ -41,13 +41,13 @@ protected:
     void resize(Size size);
     std::string run_on_desktop(const std::string& command) const;
     void xdotool(const std::string& words) const { run_on_desktop("xdotool " + words); }
-    /// Through a point on the way, as a hand would.
+    /// Drags by way of the midpoint, as a real mouse would.
     void drag(int from_x, int from_y, int to_x, int to_y, int button = 1) const;
     std::string title() const;
-    /// What the window shows.
+    /// The pixels that the window shows.
     Image screen() const;
 
-    /// Waits for it, far longer than even a busy machine needs.
+    /// Polls until the condition holds, for far longer than even a busy machine needs.
     static bool eventually(const std::function<bool()>& holds);
     testing::AssertionResult title_becomes(const std::string& wanted) const;
 

@@ -44,7 +44,7 @@ protected:
         document.finish_edit();
     }
 
-    /// A change counts once it has been seen twice.
+    /// The watcher reports a change on the second poll that sees it.
     static bool notices(Document& document) { return document.poll() || document.poll(); }
 
     static std::string with(std::string_view part, std::string_view replacement) {
@@ -142,7 +142,7 @@ TEST_F(Editing, AnAddedFieldStartsWithinItsLimits) {
     EXPECT_THAT(document.edit_error(), Not(testing::ContainsRegex("it must be (a |one |\\[)|no length|no extent")));
 }
 
-/// Lengths and velocities, which can all shrink a little and still be valid.
+/// Collects lengths and velocities, which can all shrink a little and still be valid.
 void find_numbers(const Slot& slot, std::vector<double*>& numbers) {
     const auto* number = std::get_if<NumberSlot>(&slot.kind);
     const auto* vector = std::get_if<VectorSlot>(&slot.kind);
@@ -159,7 +159,7 @@ void find_numbers(const Slot& slot, std::vector<double*>& numbers) {
     }
 }
 
-TEST_F(Editing, EveryBundledSceneSaysWhatWasEditedAndKeepsItsComments) {
+TEST_F(Editing, EveryBundledSceneRoundTripsEditsAndKeepsItsComments) {
     const auto slashes = [](const std::string& text) { return std::ranges::count(text, '/'); };
     for (const SceneSource& source : bundled_scenes()) {
         Document document(source, {});
@@ -186,7 +186,7 @@ TEST_F(Editing, OverridesAreNeverSavedUnlessTheirFieldIsEdited) {
     EXPECT_EQ(document.overrides().size(), 3U);
 }
 
-TEST_F(Editing, AMistakeKeepsTheLastGoodSceneAndIsNotSaved) {
+TEST_F(Editing, AnErrorKeepsTheLastGoodSceneAndIsNotSaved) {
     Document document = opened(two_emitters);
     edit(document, [](Scene& scene) { scene.emitters[0].emitter.fill_time = 1; });
     EXPECT_THAT(document.edit_error(), HasSubstr("fill_time"));
@@ -208,7 +208,7 @@ TEST_F(Editing, SavingKeepsLineEndsPermissionsAndLinks) {
     EXPECT_EQ(contents_of("real.json"), "\xef\xbb\xbf{\r\n  \"seed\": 2\r\n}\r\n");
     EXPECT_TRUE(fs::is_symlink("link.json"));
     EXPECT_EQ(fs::status("real.json").permissions(), fs::perms::owner_read | fs::perms::owner_write);
-    EXPECT_FALSE(notices(document)) << "its own save is no news";
+    EXPECT_FALSE(notices(document)) << "its own save is not a change";
 }
 
 TEST_F(Editing, AChangeOnDiskNeverReplacesEdits) {

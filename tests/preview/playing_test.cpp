@@ -35,7 +35,7 @@ uint64_t scrubbed_hash(Playback& playback, double time) {
     return playback.simulation().census().state_hash;
 }
 
-TEST(Scrubbing, GivesTheParticlesOfAStraightRun) {
+TEST(Scrubbing, MatchesAnUninterruptedRun) {
     const std::vector<std::pair<std::string, std::vector<std::string>>> scenes{
         {"campfire", {"output.loop=true", "duration=2"}},
         {"snowstorm", {"snow.cells=64"}},
@@ -52,7 +52,7 @@ TEST(Scrubbing, GivesTheParticlesOfAStraightRun) {
     }
 }
 
-TEST(Scrubbing, CheckpointsSpreadOutToStayInTheirMemory) {
+TEST(Scrubbing, CheckpointsThinOutToStayWithinTheirBudget) {
     constexpr size_t budget = 4 << 20;
     const Take take(scene_saying(R"({"duration": 60, "emitters": [{"rate": 5000, "life": 1}]})"), 0);
     Playback playback(budget);
@@ -83,7 +83,7 @@ TEST(Scrubbing, EndsALiveChange) {
     EXPECT_FALSE(playback.is_live());
 }
 
-TEST(Projecting, AnExactFrameOwesNothingToWhatCameBefore) {
+TEST(RendererCache, AnExactFrameIsIndependentOfEarlierFrames) {
     const gl::Context context;
     const std::string text = R"({
       "output": { "size": [160, 90] }, "warmup": 1, "forces": [{ "type": "turbulence" }],
@@ -120,7 +120,7 @@ TEST(Projecting, AnExactFrameOwesNothingToWhatCameBefore) {
     }
 }
 
-TEST(Governing, CoarsensWhatIsSlowAndReturnsWhenItIsQuick) {
+TEST(DynamicQuality, ReducesWhatIsSlowAndRecoversWhenItIsFast) {
     Governor governor(false);
     const auto play = [&](double pixel_seconds, double particle_seconds) {
         for (int frame = 0; frame < 400; ++frame) {
@@ -134,7 +134,7 @@ TEST(Governing, CoarsensWhatIsSlowAndReturnsWhenItIsQuick) {
     EXPECT_EQ(play(0.001, 0.001), Coarseness{});
 }
 
-TEST(Viewing, StartsWhereAMovingCameraIs) {
+TEST(OrbitCamera, StartsWhereAMovingCameraIs) {
     const Camera orbiting{.position = Vec3(0, 3, 4), .target = Vec3(0, 0, 0), .orbit = Orbit{8}};
     const Camera still = Viewpoint(orbiting, 2).camera(orbiting);
     EXPECT_TRUE(still.is_still());
@@ -152,7 +152,7 @@ TEST(Muting, LeavesOutAForceAColliderOrALook) {
     EXPECT_TRUE(std::holds_alternative<Unseen>(muted.emitters[0].look.draw));
 }
 
-TEST(Outlining, FollowsShapesAsTheyMove) {
+TEST(Wireframe, FollowsShapesAsTheyMove) {
     const Scene scene = scene_saying(R"({
       "colliders": [{ "type": "sphere", "radius": 2, "center": [0, 1, 0], "motion": { "offset": [3, 0, 0] } }],
       "emitters": [{ "position": { "keys": [[0, [0, 0, 0]], [2, [6, 2, 0]]] }, "shape": { "type": "disc", "radius": 2 } }]

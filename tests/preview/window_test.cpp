@@ -13,14 +13,14 @@ using testing::HasSubstr;
 
 constexpr Size window_size{960, 540};
 constexpr double pixels_per_metre = 20;
-/// The rows between the badges and the passing line.
+/// The pixel rows between the badges and the toast.
 constexpr int first_clear_row = 40;
 constexpr int last_clear_row = 490;
 /// In the inspector: the field of the first row that a search finds.
 constexpr int found_x = 800;
 constexpr int found_y = 111;
 
-/// A green disc, two metres wide, at rest in the middle of a flat view.
+/// A scene with a green disc, two metres wide, at rest in the centre of an orthographic view.
 std::string disc_scene(std::string_view emitter = "", std::string_view rest = "") {
     return fmt::format(R"({{
   // Seen from the front.
@@ -39,10 +39,10 @@ std::string replaced(std::string text, const std::string& part, const std::strin
     return text.replace(text.find(part), part.size(), with);
 }
 
-/// The pixels of one pure colour, in metres from the middle of the window, with Y up.
+/// The centroid and size of the pixels of one pure colour, in metres from the window's centre, with Y up.
 struct Blot {
     Vec2 middle{0.0};
-    double width = 0;  ///< Of a disc of its area.
+    double width = 0;  ///< The diameter of a disc of the same area.
 };
 
 Blot blot_in(const Image& image, int channel) {
@@ -50,7 +50,7 @@ Blot blot_in(const Image& image, int channel) {
     double count = 0;
     for (size_t pixel = 0; pixel < image.size.area(); ++pixel) {
         const uint8_t* rgb = &image.rgba[4 * pixel];
-        if (rgb[channel] < 188 || rgb[(channel + 1) % 3] > 8 || rgb[(channel + 2) % 3] > 8) continue;  // half the light
+        if (rgb[channel] < 188 || rgb[(channel + 1) % 3] > 8 || rgb[(channel + 2) % 3] > 8) continue;  // 188 is half of white
         const auto [row, column] = std::div(static_cast<int>(pixel), image.size.width);
         sum += Vec2(column + 0.5 - 0.5 * image.size.width, 0.5 * image.size.height - row - 0.5);
         ++count;
@@ -66,7 +66,7 @@ bool is_alike(const Image& one, const Image& other, int first_row = first_clear_
 
 class PreviewWindow : public OnDesktop {
 protected:
-    /// Paused at frame 0.
+    /// Opens the scene, paused at frame 0.
     void open_scene(const std::string& text, bool shows_panels = false) {
         save("s.json", text);
         ASSERT_NO_FATAL_FAILURE(open("s.json", window_size));
@@ -161,7 +161,7 @@ TEST_F(PreviewWindow, PlaysPausesAndQuits) {
 TEST_F(PreviewWindow, ArrowsAndWPushTheRunningParticles) {
     open_scene(disc_scene(R"("drag": 1,)",
                           R"("forces": [{ "type": "wind", "gust": { "velocity": [2, 0, 0], "period": 4 } }],)"));
-    // With a drag of 1, a steady push of a moves it by a × (t - 1 + exp(-t)).
+    // With a drag of 1, a constant acceleration a moves it by a × (t - 1 + exp(-t)).
     const double reach = 1 + std::exp(-2.0);
     xdotool("key Down Down Down Down Right Right Right Right");
     step(20);
@@ -284,7 +284,7 @@ TEST_F(PreviewWindow, AnEmitterIsMutedRemovedAndBroughtBack) {
     EXPECT_TRUE(disc_becomes({0, 0}, 2));
 }
 
-TEST_F(PreviewWindow, OverlaysComeAndGo) {
+TEST_F(PreviewWindow, OverlaysToggle) {
     open_scene(disc_scene("", R"("colliders": [{ "type": "sphere", "radius": 5, "visible": false }],)"));
     const Image plain = rendered(0);
     for (const std::string key : {"1", "2", "3"}) {
@@ -307,7 +307,7 @@ TEST_F(PreviewWindow, TheTimelineScrubsBothWays) {
     EXPECT_TRUE(disc_becomes({0, 0}, 2));
 }
 
-TEST_F(PreviewWindow, AReloadKeepsTheTimeAndTheViewAndSurvivesAMistake) {
+TEST_F(PreviewWindow, AReloadKeepsTheTimeAndTheViewAndSurvivesAnError) {
     const std::string text = disc_scene(R"("velocity": [1, 0, 0],)");
     open_scene(text);
     step(20);
@@ -333,7 +333,7 @@ TEST_F(PreviewWindow, AsksBeforeOverwritingOrQuitting) {
     const std::string theirs = disc_scene(R"("drag": 7,)");
     save_by_renaming(theirs);
 
-    // Keys are taken in order, so once the disc has moved, those before have had their turn.
+    // Input is handled in order, so once the disc has moved, the earlier keys have been handled.
     xdotool("key ctrl+s Return Escape q Escape");
     drag(300, 300, 300, 200, 3);
     ASSERT_TRUE(disc_becomes({5, 5}, 2));
@@ -363,7 +363,7 @@ TEST_F(PreviewWindow, ThePanelsFollowTheDesktopsScale) {
     open("s.json", screen_size);
     xdotool("key p");
     find("disc size");
-    // The picture is what the inspector's 372 points leave, between bars of 40 and 62.
+    // The image fills what the 372-point inspector leaves, between bars 40 and 62 points high.
     const double zoom = (screen_size.width - 2 * 372.0) / window_size.width;
     EXPECT_TRUE(disc_becomes(Vec2(-372, 62 - 40) / pixels_per_metre, 2 * zoom));
     click(2 * found_x, 2 * found_y);

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double seconds_to_settle = 0.15;
 
-/// The largest of the frame's shape, on whole pixels.
+/// The largest rectangle with the frame's aspect ratio that fits in `area`, centred and on whole pixels.
 ImRect fitted_picture(Size frame, const ImRect& area) {
     const ImVec2 own(static_cast<float>(frame.width), static_cast<float>(frame.height));
     const float zoom = ImMin(area.GetWidth() / own.x, area.GetHeight() / own.y);
@@ -31,7 +31,7 @@ void Desk::lay_out(Chord chord) {
     const bool is_helping = studio_.shows_help && !is_asking;
     const bool has_menu = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     bool is_typing = ImGui::GetIO().WantTextInput;
-    // Saving or searching ends the typing, and so keeps what was typed.
+    // Ctrl+S and Ctrl+F end text entry first, which commits what was typed.
     if (is_typing && !is_asking && chord.has_control && (chord.key == 'S' || chord.key == 'F')) {
         ImGui::ClearActiveID();
         is_typing = false;
@@ -73,7 +73,7 @@ ImRect Desk::show_panels() {
 void Desk::show_stage(const ImRect& area) {
     const ImRect picture = fitted_picture(studio_.document.scene()->output.size, area);
     follow_size({static_cast<int>(picture.GetWidth()), static_cast<int>(picture.GetHeight())});
-    begin_panel("stage", area, {0, 0}, ImGuiWindowFlags_NoBackground);
+    begin_panel("viewport", area, {0, 0}, ImGuiWindowFlags_NoBackground);
     if (studio_.shows_alpha()) {
         ImGui::RenderColorRectWithAlphaCheckerboard(ImGui::GetWindowDrawList(), picture.Min, picture.Max,
                                                     ink::faded(ink::backdrop, 200), px(16), {0, 0});
@@ -81,9 +81,9 @@ void Desk::show_stage(const ImRect& area) {
     ImGui::GetWindowDrawList()->AddImage(picture_, picture.Min, picture.Max);
     overlays_.draw(studio_, picture);
     show_notices(studio_, area);
-    // Last, since the first item under the mouse takes it.
+    // Last, since the first item under the mouse gets the click.
     ImGui::SetCursorScreenPos(area.Min);
-    ImGui::InvisibleButton("picture", area.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
+    ImGui::InvisibleButton("image", area.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
     steer(picture);
     ImGui::End();
 }

@@ -7,20 +7,21 @@
 
 namespace plume::preview {
 
-/// Lays the panels round the picture, and sends each key and each drag where it belongs.
+/// Lays out the panels around the viewport, and routes keys and drags.
 class Desk {
 public:
     Desk(Studio& studio, ImTextureID picture) : studio_(studio), picture_(picture) {}
 
-    /// One pass. `chord` is the key that was just pressed, if any.
+    /// Builds one UI frame. `key_press` is the key that was just pressed, if any.
     void lay_out(Chord chord);
 
-    /// It follows the window once that has held still, since each new size costs a new renderer.
+    /// The size to render at. It follows a resize only once that has stopped, since each size needs a new renderer.
     Size picture_size() const { return picture_size_; }
+    /// Whether the user is dragging or zooming.
     bool is_adjusting() const;
 
 private:
-    /// Returns what is left for the picture.
+    /// Returns the area that is left for the viewport.
     ImRect show_panels();
     void show_stage(const ImRect& area);
     void steer(const ImRect& picture);

@@ -11,19 +11,19 @@
 namespace plume::preview {
 namespace {
 
-/// Of the value, for each point that the mouse moves.
+/// The fraction of its value by which a number changes for each point of mouse movement.
 constexpr double drag_share = 0.01;
 
-/// What a field shows while it is in use, apart from the value that it edits.
+/// A field's own copy of its value, kept while it is being dragged or typed into.
 template <class Value>
 struct Held {
-    int pass = -2;  ///< The last in which it was in use.
+    int pass = -2;  ///< The last in which the field was active.
     Value value{};
     bool is_typed = false;
-    double least_size = 1;  ///< Steps stop shrinking at this value, so that 0 can be reached.
+    double least_size = 1;  ///< Drag steps stop shrinking at this magnitude, so that 0 can be reached.
 
     bool is_fresh() const { return pass == ImGui::GetFrameCount() - 1; }
-    /// Call after the widget. Says whether typing has just ended, other than by Escape.
+    /// Call after the widget. Returns whether typing has just ended, other than by Escape.
     bool settle() {
         const bool has_ended = is_fresh() && !ImGui::IsItemActive();
         if (ImGui::IsItemActive()) pass = ImGui::GetFrameCount();
@@ -31,7 +31,7 @@ struct Held {
     }
 };
 
-/// Whether the limits are the working range, as for a share, and not just a guard.
+/// Whether the limits are the useful range, as for a fraction, and not just a sanity bound.
 bool is_slider(Limits limits, bool is_whole) {
     const double span = limits.max - limits.min;
     return span > 0 && span <= (limits.unit == "degrees" ? 360 : (is_whole ? 100 : 2));
@@ -74,7 +74,7 @@ Vec3 encoded_of(const Vec3& light) {
     return {linear_to_srgb(shown.r), linear_to_srgb(shown.g), linear_to_srgb(shown.b)};
 }
 
-/// At a gain of 1 it is exactly its code, and so is saved as one.
+/// At an intensity of 1 the result is exactly the sRGB colour, and so is saved as a hex code.
 Vec3 light_of(uint32_t code, double gain) {
     Vec3 light = Color::from_srgb(code).rgb;
     if (gain == 1) return light;
@@ -98,7 +98,7 @@ bool number_field(double& value, Limits limits, float width, bool is_whole) {
     if (is_slider(limits, is_whole)) step = std::min(step, (limits.max - limits.min) / 150);
     if (is_whole) step = std::max(step, 0.05);
 
-    // Dear ImGui would centre the number, and has no place for a unit.
+    // Dear ImGui would centre the number and cannot show a unit, so its text is hidden and `draw_number` draws it.
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::TempInputIsActive(id) ? ink::text : 0);
     ImGui::SetNextItemWidth(width);
     const bool has_moved =
@@ -153,7 +153,7 @@ bool color_field(Vec3& light, float width) {
     const Vec3 encoded = encoded_of(light);
     double gain = std::max(largest(light), 1.0);
     const float gain_width = width > px(120) ? px(58) : 0;
-    // The picker keeps its own floats, or its hue would jump as they were rounded to a code.
+    // The picker keeps its own floats, or its hue would jump as they were quantized to 8 bits.
     auto& picked = remembered<glm::vec3>(ImGui::GetID("picker"));
     if (ImGui::InvisibleButton("swatch", {width - gain_width, ImGui::GetFrameHeight()})) {
         picked = encoded;

@@ -1,6 +1,6 @@
 #pragma once
 
-/// A widget for each plain kind of value. Each says whether it changed the value, and never sets one past its limits.
+/// Input widgets for numbers, text and colours. Each returns whether it changed the value, and keeps it within limits.
 
 #include <imgui.h>
 
@@ -10,16 +10,16 @@ namespace plume::preview {
 
 /// Dragged like a slider, in steps that grow with the value, or clicked and typed.
 bool number_field(double& value, Limits limits, float width, bool is_whole = false);
-/// Side by side.
+/// One number field for each value, side by side.
 bool numbers_field(std::span<double> values, Limits limits, float width, bool is_whole = false);
 /// Changes the text only when typing has ended.
 bool text_field(std::string& text, float width, const char* hint = "");
-/// A colour that a screen can show, and how many times brighter it is.
+/// Edits a linear HDR colour as an sRGB colour and an intensity multiplier.
 bool color_field(Vec3& light, float width);
 
-/// Linear light as the screen shows it, dimmed if it is above white.
+/// Converts a linear colour to sRGB for display, scaled down if it is brighter than white.
 ImU32 swatch_of(const Vec3& light);
-/// With four digits at most, unless it is whole.
+/// Four significant digits, or a whole number from 10,000 up.
 std::string short_number(double value);
 
 }  // namespace plume::preview

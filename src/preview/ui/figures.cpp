@@ -13,7 +13,7 @@ std::string grouped(size_t count) {
     return digits;
 }
 
-/// Each has a width of its own, so that nothing shifts as the numbers change.
+/// Each statistic has a fixed width, so that nothing shifts as the numbers change.
 void show_figure(std::string_view name, const std::string& figure, float points, std::string_view help, ImU32 color) {
     if (ImGui::GetContentRegionAvail().x < px(points)) return;
     ImGui::InvisibleButton(std::string(name).c_str(), {px(points), px(18)});
@@ -27,7 +27,7 @@ void show_figure(std::string_view name, const std::string& figure, float points,
 }  // namespace
 
 void show_figures(const Studio& studio, const ImRect& area) {
-    begin_panel("figures", area, {px(14), px(2)});
+    begin_panel("stats", area, {px(14), px(2)});
     const Status& status = studio.status();
     if (const std::vector<std::string>& warnings = studio.document.warnings(); !warnings.empty()) {
         show_figure(counted(std::ssize(warnings), "warning"), "", 80, fmt::format("{}", fmt::join(warnings, "\n\n")),
@@ -40,9 +40,9 @@ void show_figures(const Studio& studio, const ImRect& area) {
     };
     show_stage("Simulate", status.simulate_seconds, "Stepping the particles, for each frame of the clip.");
     show_stage("Splats", status.draw_seconds.splats, "Looks, lighting, projection and the sort.");
-    show_stage("Splatter", status.draw_seconds.splatter, "Laying the splats over the world.");
+    show_stage("Raster", status.draw_seconds.splatter, "Rasterizing the splats over the world.");
     show_stage("World", status.draw_seconds.world, "The sky, the ground and the props, when they change.");
-    show_stage("Finish", status.draw_seconds.passes, "Bloom, the tone map and the readback.");
+    show_stage("Post", status.draw_seconds.passes, "Post-processing: bloom, tone mapping and the readback.");
     if (studio.is_playing) {
         show_figure("Shown", fmt::format("{:.0f} fps", status.frames_per_second), 90,
                     "Frames are skipped to keep real time.", ink::faint);

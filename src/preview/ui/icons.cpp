@@ -9,7 +9,7 @@
 namespace plume::preview {
 namespace {
 
-/// Draws in points from the middle, right and down.
+/// Draws paths whose coordinates are in points from the icon's centre, with +x right and +y down.
 struct Pen {
     ImVec2 middle;
     ImU32 color;
@@ -25,7 +25,7 @@ struct Pen {
         trace(points);
         list->PathStroke(color, flags, 1.4F * unit);
     }
-    /// Clockwise.
+    /// Fills a convex polygon, given clockwise.
     void fill(std::initializer_list<ImVec2> points) const {
         trace(points);
         list->PathFillConvex(color);

@@ -27,7 +27,7 @@ enum class Icon {
     curve,
 };
 
-/// Into the current window, about 12 points across.
+/// Draws a vector icon, about 12 points across, into the current window.
 void draw_icon(Icon icon, ImVec2 middle, ImU32 color);
 
 }  // namespace plume::preview

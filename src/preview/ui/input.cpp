@@ -12,7 +12,8 @@
 namespace plume::preview {
 namespace {
 
-/// GLFW names keys by their place on a US keyboard. Digits, and layouts without Latin letters, keep that.
+/// GLFW names keys by their position on a US keyboard; this maps one to the user's layout. Digits, and layouts without
+/// Latin letters, keep the US name.
 int key_in_layout(int key) {
     if (key == GLFW_KEY_KP_ENTER) return GLFW_KEY_ENTER;
     if (key > GLFW_KEY_GRAVE_ACCENT || key < 0 || std::isdigit(key) != 0) return key;
@@ -20,7 +21,7 @@ int key_in_layout(int key) {
     return name != nullptr && std::strlen(name) == 1 ? std::toupper(name[0]) : key;
 }
 
-/// X11 gives the modifiers as they were before the event.
+/// X11 reports the modifiers as they were before the event.
 int modifiers_after(int key, int action, int modifiers) {
     for (const auto& [left, right, bit] : {std::array{GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT},
                                            {GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL},
@@ -106,7 +107,7 @@ void Input::point_at(double x, double y) const {
 Feed Input::feed() {
     using Kind = Event::Kind;
     ImGuiIO& io = ImGui::GetIO();
-    // A key is down for one pass, so that each repeat is a new press.
+    // A key is down for one UI frame only, so that each repeat is a new press.
     std::fill(std::begin(io.KeysDown), std::end(io.KeysDown), false);
     std::fill(std::begin(io.KeysDownDuration), std::end(io.KeysDownDuration), -1.F);
     while (events_.size() > 1 && events_[0].kind == Kind::motion && events_[1].kind == Kind::motion)

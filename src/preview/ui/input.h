@@ -6,7 +6,8 @@ struct GLFWwindow;
 
 namespace plume::preview {
 
-/// A key as it is pressed. Letters and punctuation go by the keyboard's layout, as capital ASCII; the rest are GLFW's.
+/// A key with its modifiers. Letters and punctuation are upper-case ASCII in the keyboard's layout; other keys are GLFW
+/// key codes.
 struct Chord {
     int key = 0;
     bool has_control = false;
@@ -14,9 +15,9 @@ struct Chord {
     bool is_repeat = false;
 };
 
-/// What was handed to Dear ImGui.
+/// Describes the event that was passed to Dear ImGui.
 struct Feed {
-    bool is_press = false;  ///< Of a key or a button, or a button's release.
+    bool is_press = false;  ///< A key was pressed, or a mouse button pressed or released.
     Chord chord;
 };
 
@@ -30,7 +31,7 @@ public:
     Input& operator=(const Input&) = delete;
 
     bool is_empty() const { return events_.empty(); }
-    /// Hands on the oldest event, or a run of those that can share a pass. The mouse is in framebuffer pixels.
+    /// Passes the oldest event to Dear ImGui, merging consecutive mouse moves. Positions are in framebuffer pixels.
     Feed feed();
 
 private:

@@ -1,3 +1,6 @@
+/// The inspector panel: a search box, tabs, and a card for each emitter, force and collider. `SlotEditor` draws the
+/// rows inside them.
+
 #include <fmt/core.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
@@ -18,8 +21,8 @@ namespace {
 
 struct Tab {
     std::string_view title;
-    std::string_view field;  ///< Of the scene. The tab without one holds all the others.
-    std::string_view noun;   ///< For one of its items, if it is a list.
+    std::string_view field;  ///< The scene field that it shows. The tab with none shows all the others.
+    std::string_view noun;  ///< What one item is called, if the field is a list.
 };
 constexpr std::array<Tab, 5> tabs{{{"Emitters", "emitters", "an emitter"},
                                    {"Forces", "forces", "a force"},
@@ -48,6 +51,7 @@ void show_tabs(size_t& chosen) {
     }
 }
 
+/// Draws the search box, and returns its words in lower case.
 std::vector<std::string> show_search(Studio& studio) {
     if (std::exchange(studio.wants_search, false)) ImGui::SetKeyboardFocusHere();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -68,6 +72,7 @@ std::vector<std::string> show_search(Studio& studio) {
     return words;
 }
 
+/// Draws an item's header with its buttons, and returns what was clicked.
 Wish show_card(const Slot& item, size_t index, bool is_open, bool is_muted) {
     const float button = px(24);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -101,7 +106,7 @@ Wish show_card(const Slot& item, size_t index, bool is_open, bool is_muted) {
     return wish;
 }
 
-/// Offers each of its types, if it has any.
+/// Draws the "Add" button, with a menu of types if the items have any. Returns whether an item was added.
 bool add_item(const ListSlot& list, std::string_view noun) {
     const size_t index = list.size();
     const bool is_pressed = button(fmt::format("Add {}", noun), Tone::quiet, ImGui::GetContentRegionAvail().x);
@@ -167,7 +172,7 @@ void show_tab(Studio& studio, const Tab& tab, SlotEditor& editor) {
     ImGui::PushID(tab.title.data());
     if (tab.field.empty()) {
         std::erase_if(fields, [](const Field& field) { return std::ranges::count(tabs, field.name, &Tab::field) > 0; });
-        // What describes the file matters least here.
+        // Moves the file's metadata, which precedes `seed`, to the end.
         std::rotate(fields.begin(), std::ranges::find(fields, "seed", &Field::name), fields.end());
         editor.edit_all(fields, "");
     } else if (const Slot& own = std::ranges::find(fields, tab.field, &Field::name)->slot; tab.noun.empty()) {
@@ -190,7 +195,7 @@ void show_inspector(Studio& studio, const ImRect& area) {
     const std::vector<std::string> words = show_search(studio);
     size_t& tab = remembered<size_t>(ImGui::GetID("tab"));
     if (words.empty()) show_tabs(tab);
-    // The scroll bar takes the place of the right margin, so that nothing moves when it is needed.
+    // The scroll bar replaces the right margin, so that nothing shifts when it appears.
     ImGui::SetCursorPos({0, ImGui::GetCursorPosY() + px(2)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     bool& overflows = remembered<bool>(ImGui::GetID("overflows"));

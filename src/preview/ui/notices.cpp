@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t most_error_lines = 5;
 
-/// Says whether it was clicked.
+/// Draws a small status label, and returns whether it was clicked.
 bool badge(const char* id, const std::string& text, ImU32 color, std::string_view help) {
     const ImVec2 size(ImFloor(width_of(text, Face::small)) + px(28), px(22));
     const bool is_clicked = ImGui::InvisibleButton(id, size);
@@ -24,7 +24,7 @@ bool badge(const char* id, const std::string& text, ImU32 color, std::string_vie
     return is_clicked;
 }
 
-/// What the picture lacks. Empty if nothing.
+/// Says how the image falls short of an exact frame. Empty if it does not.
 std::string shortfall_of(const Studio& studio) {
     const Status& status = studio.status();
     std::vector<std::string> parts;
@@ -53,7 +53,7 @@ void show_badges(Studio& studio) {
         const std::string text = *status.catching_up < 0 ? "Warming up" : "Simulating";
         badge("work", fmt::format("{}: {:.1f} s", text, *status.catching_up), ink::yellow, "On the way to the frame.");
     } else if (const std::string shortfall = shortfall_of(studio); !shortfall.empty() && status.error.empty()) {
-        badge("work", shortfall, ink::faint, "Drawn coarsely to keep up. Pause to see the frame as it renders.");
+        badge("work", shortfall, ink::faint, "Drawn at reduced quality to keep up. Pause to see the frame as it renders.");
     }
     ImGui::NewLine();
 }
@@ -73,12 +73,12 @@ struct Banner {
     std::optional<double> progress;
 };
 
-/// Says whether its button was pressed.
+/// Returns whether the banner's button was pressed.
 bool show_banner(const Banner& banner, float width) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float text_width = ImMax(width - px(30) - (banner.action.empty() ? 0 : button_width(banner.action)), px(40));
-    // Its height is known only once the text is laid out, so the ground is slipped in beneath.
+    // The height is known only after the text is laid out, so the background is drawn later, into a lower channel.
     list.ChannelsSplit(2);
     list.ChannelsSetCurrent(1);
     ImGui::SetCursorScreenPos(corner + ImVec2(px(14), px(10)));
@@ -104,7 +104,7 @@ bool show_banner(const Banner& banner, float width) {
 void show_banners(Studio& studio, float width) {
     const Document& document = studio.document;
     if (!document.disk_error().empty()) {
-        show_banner({"The file has a mistake. The last good scene plays on.", document.disk_error(), ink::red}, width);
+        show_banner({"The file has an error. The last good scene plays on.", document.disk_error(), ink::red}, width);
     } else if (document.is_in_conflict()) {
         const Banner conflict{"The file has changed, and there are edits here.",
                               "It was not reloaded. Save will ask before it replaces the file.", ink::yellow, "Reload"};

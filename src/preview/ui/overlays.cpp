@@ -8,10 +8,10 @@
 namespace plume::preview {
 namespace {
 
-/// In m/s. An arrow for this speed is half as long as one can get.
+/// In m/s. Arrow length saturates with speed, and is half its maximum at this one.
 constexpr double middling_wind = 0.8;
 
-/// From the world to the picture, wherever that lies in the window.
+/// Projects world positions to window pixels, and clips lines to the near plane.
 struct Sightline {
     const View& view;
     ImRect picture;
@@ -46,7 +46,7 @@ void draw_outlines(const std::vector<Outline>& outlines, std::optional<size_t> o
     for (size_t index = 0; index < outlines.size(); ++index) {
         const Outline& outline = outlines[index];
         const Pose pose = outline.pose_at(time);
-        // A fine mesh would otherwise hide what is inside it.
+        // A dense mesh is drawn fainter, or it would hide what is inside it.
         const uint32_t strength = outline.lines.size() > 400 ? 110 : 255;
         const ImU32 own = ink::faded(color, opened == index ? strength : strength / 2);
         for (const auto& [from, to] : outline.lines) sight.draw_line(pose.to_world(from), pose.to_world(to), own);

@@ -8,13 +8,13 @@ namespace plume::preview {
 
 class Studio;
 
-/// Draws the emitters, the colliders and the wind over the picture.
+/// Draws emitter and collider wireframes, and wind arrows, over the image.
 class Overlays {
 public:
     void draw(const Studio& studio, const ImRect& picture);
 
 private:
-    std::shared_ptr<const Scene> scene_;  ///< What the outlines were made from.
+    std::shared_ptr<const Scene> scene_;  ///< The scene from which the cached wireframes were built.
     std::vector<Outline> emitters_;
     std::vector<Outline> colliders_;
 };

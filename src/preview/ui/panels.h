@@ -1,6 +1,6 @@
 #pragma once
 
-/// The parts of the window. Each shows the studio and acts on it.
+/// The window's panels. Each shows part of the `EditorState` and acts on it.
 
 #include <imgui_internal.h>
 
@@ -14,11 +14,11 @@ void show_inspector(Studio& studio, const ImRect& area);
 void show_timeline(Studio& studio, const ImRect& area);
 void show_figures(const Studio& studio, const ImRect& area);
 
-/// The badges, messages and errors that lie over the picture. They go in the current window.
+/// Draws the badges, banners and toast over the viewport, in the current window.
 void show_notices(Studio& studio, const ImRect& area);
-/// Whatever the studio is asking. It takes the keys.
+/// Shows the editor's open prompt as a modal dialog, which takes all keys.
 void show_question(Studio& studio, Chord chord);
-/// Any key or click closes it.
+/// Shows the list of shortcuts. Any key or click closes it.
 void show_help(Studio& studio, Chord chord);
 void obey_shortcut(Studio& studio, Chord chord);
 

@@ -10,10 +10,10 @@
 namespace plume::preview {
 namespace {
 
-/// More handles than this would hide the line, and are left out but for the one in hand.
+/// More handles than this would hide the curve, so only the selected and the hovered one are then drawn.
 constexpr size_t most_handles = 200;
 
-/// Between a plot's points, which are (x, value), and the screen.
+/// Maps between plot coordinates, which are (x, value), and window pixels.
 struct Axes {
     Vec2 low;
     Vec2 high;
@@ -34,7 +34,7 @@ struct Axes {
     Vec2 precision() const { return (high - low) / 100.0; }
 };
 
-/// The axes hold still during a drag, or the key would run from the mouse.
+/// The axes are frozen during a drag, or refitting them would move the key away from the mouse.
 struct Grip {
     Axes axes;
     ImVec2 offset;
@@ -52,7 +52,7 @@ Axes fitted_axes(const Plot& plot, const ImRect& area) {
             least = std::min(least, key.value[trace.channel]);
         }
     }
-    // Values that are all far from 0, as temperatures are, would be a flat line above it.
+    // Values that are all far from 0, such as temperatures, would look flat on an axis that starts at 0.
     if (least > 0.6 * high.y && least < high.y) low.y = least - 0.25 * (high.y - least);
     if (high.y == low.y) high.y += 1;
     high.y += 0.12 * (high.y - low.y);

@@ -6,7 +6,7 @@
 
 namespace plume::preview {
 
-/// One line of a plot: a channel of some keys.
+/// One line of a plot: one channel of a curve's keys.
 struct Trace {
     std::span<const Key> keys;
     Interpolation interpolation;
@@ -14,19 +14,20 @@ struct Trace {
     ImU32 color;
 };
 
+/// What the curve editor shows.
 struct Plot {
     enum class Kind {
         level,    ///< x runs to the right.
-        upright,  ///< x runs up, as a height does.
-        strip,    ///< The keys are colours, and only their x is dragged.
+        upright,  ///< x runs up, as for a height.
+        strip,  ///< The keys are colours, and only their x can be dragged.
     };
 
     Kind kind;
     float height;
-    Limits x_limits;  ///< If they are 0 and 1, all of that is shown.
+    Limits x_limits;  ///< If they are 0 and 1, the whole interval is shown.
     Limits value_limits;
     std::vector<Trace> traces;
-    std::optional<double> cursor;  ///< An x to mark.
+    std::optional<double> cursor;  ///< An x to mark with a line.
 };
 
 struct KeyPick {
@@ -34,21 +35,21 @@ struct KeyPick {
     size_t key = 0;
 };
 
-/// What the user asks of the picked key. x keeps rising strictly, and a trace keeps at least one key.
+/// The user's edit to the selected key. x stays strictly increasing, and a series keeps at least one key.
 struct KeyEdit {
-    enum class Kind { move, add, remove } kind;  ///< An addition goes before the picked key, or at the end.
+    enum class Kind { move, add, remove } kind;  ///< `add` inserts before the selected key, or at the end.
     double x = 0;
     double value = 0;
 };
 
-/// Keys are dragged, added by a double click and removed by a right click. It fills the line.
+/// A curve editor of full width. Keys are dragged, added by a double click and removed by a right click.
 std::optional<KeyEdit> edit_plot(const Plot& plot, KeyPick& pick);
-/// The lines alone, inside the last item.
+/// Draws only the curves, inside the last item's rectangle.
 void draw_thumbnail(const Plot& plot);
 
-/// The x that a key may take between its neighbours.
+/// The range of x that a key may take between its neighbours.
 Limits room_for_key(std::span<const Key> keys, size_t key, Limits limits);
-/// The least of 1, 2 and 5 times a power of ten that is not below `least`.
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `min_step`. For tick marks.
 double round_step(double least);
 
 }  // namespace plume::preview

@@ -11,14 +11,14 @@ namespace {
 
 struct Answer {
     std::string label;
-    int key;  ///< Enter never answers with something that loses work.
+    int key;  ///< Its shortcut. Enter is never given to a button that loses work.
     std::function<void()> act;
 };
 
 struct Dialog {
     std::string title;
     std::string text;
-    std::string* path = nullptr;  ///< To be typed.
+    std::string* path = nullptr;  ///< If set, the dialog has a text field that edits it.
     std::vector<Answer> answers;  ///< Besides Cancel.
 };
 
@@ -62,7 +62,7 @@ Dialog dialog_for(Studio& studio) {
 }  // namespace
 
 void show_question(Studio& studio, Chord chord) {
-    const std::string name = fmt::format("question {}", static_cast<int>(studio.question));
+    const std::string name = fmt::format("prompt {}", static_cast<int>(studio.question));
     if (!ImGui::IsPopupOpen(name.c_str())) ImGui::OpenPopup(name.c_str());
     Dialog dialog = dialog_for(studio);
     dialog.answers.insert(dialog.answers.begin(), {"Cancel", GLFW_KEY_ESCAPE, [&] { studio.dismiss_question(); }});

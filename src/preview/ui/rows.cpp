@@ -18,7 +18,7 @@ float field_end() {
     return ImGui::GetContentRegionMax().x - px(small_button_points + 2);
 }
 
-/// Says whether it was clicked.
+/// Returns whether the label was clicked.
 bool draw_label(const Caption& caption, std::optional<bool> is_open) {
     const float actions = static_cast<float>(caption.actions.size()) * px(small_button_points);
     const float width = ImMax(field_start() - ImGui::GetCursorPosX() - actions - px(2), 1.F);

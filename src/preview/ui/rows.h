@@ -1,6 +1,6 @@
 #pragma once
 
-/// The inspector's layout: a label, a field in a column of its own, and room for one small button after it.
+/// The layout of an inspector row: a label, a field in its own column, and space for one small button after it.
 
 #include <string>
 #include <string_view>
@@ -11,6 +11,7 @@
 
 namespace plume::preview {
 
+/// A row's label, with the contents of its tooltip.
 struct Caption {
     /// A small button beside the label.
     struct Action {
@@ -28,18 +29,18 @@ struct Caption {
 
 /// Draws the label, and leaves the cursor where the field goes.
 void begin_row(const Caption& caption);
-/// The same for a row that has more beneath it. Says whether that is open.
+/// The same for a row that expands to show more rows. Returns whether it is expanded.
 bool begin_fold(const Caption& caption, bool starts_open = false);
-/// Opens or closes the fold under the current ID.
+/// Expands or collapses the row with the current Dear ImGui ID.
 void set_fold(bool is_open);
-/// From the cursor to the end of the field's column.
+/// The width from the cursor to the end of the field column.
 float field_width();
-/// Moves the cursor to the place of the row's last button.
+/// Moves the cursor to the row's trailing button.
 void go_to_row_end();
-/// Fills the field's column with a remark.
+/// Fills the field column with faint, read-only text.
 void remark(std::string_view text);
 
-/// While it lives, rows are set in, beside a line that shows what they belong to.
+/// Indents the rows drawn during its lifetime, beside a vertical line that groups them.
 class Nest {
 public:
     Nest();

@@ -15,7 +15,7 @@ struct Binding {
     int flags = plain;
 };
 
-/// One line of the help.
+/// One line of the help, with the keys that it describes.
 struct Shortcut {
     std::string_view keys;
     std::string_view does;
@@ -99,7 +99,7 @@ std::vector<ShortcutGroup> make_shortcuts() {
                "Pull the wind towards −X or +X",
                {{GLFW_KEY_LEFT, pull_wind<-1>, repeats}, {GLFW_KEY_RIGHT, pull_wind<1>, repeats}}},
               {"W", "Your wind, or automatic gusts", {{'W', switch_tweak<&Tweaks::switch_wind>}}},
-              {"F", "Flakes as dots or pictures", {{'F', switch_tweak<&Tweaks::switch_flakes>}}},
+              {"F", "Flakes as dots or sprites", {{'F', switch_tweak<&Tweaks::switch_flakes>}}},
               {"G", "Snow on the ground", {{'G', switch_tweak<&Tweaks::switch_snow>}}}}},
             {"Time",
              {{"P  Space", "Pause", {{'P', switch_pause}, {' ', switch_pause}}},

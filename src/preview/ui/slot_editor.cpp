@@ -14,7 +14,7 @@
 namespace plume::preview {
 namespace {
 
-/// A list may have 100,000 items, and all that are open are laid out in every pass.
+/// A list may have 100,000 items, and every one that is shown is laid out in each UI frame.
 constexpr int items_per_page = 50;
 constexpr size_t most_matches = 200;
 
@@ -32,7 +32,7 @@ bool is_affects(const Caption& caption) {
     return caption.label == "affects";
 }
 
-/// Each draws the field of one row, and says whether it changed.
+/// A visitor that draws the widget for a slot with no nested slots, and returns whether it changed.
 struct PlainField {
     float width = field_width();
 
@@ -41,7 +41,7 @@ struct PlainField {
     bool operator()(const VectorSlot& slot) const { return numbers_field(slot.parts, slot.limits, width); }
     bool operator()(const ColorSlot& slot) const { return color_field(slot.value->rgb, width); }
     bool operator()(const TextSlot& slot) const { return text_field(*slot.value, width); }
-    bool operator()(const PictureSlot& slot) const { return text_field(slot.value->path, width, "picture.png"); }
+    bool operator()(const PictureSlot& slot) const { return text_field(slot.value->path, width, "image.png"); }
     bool operator()(const MeshSlot& slot) const { return text_field(slot.value->path, width, "mesh.obj"); }
 
     bool operator()(const IntegerSlot& slot) const {
@@ -77,7 +77,7 @@ struct PlainField {
     bool operator()(const EitherSlot&) const { return false; }
 };
 
-/// Its plain values, for a row that is folded.
+/// Lists the object's simple values, for its row when that is collapsed.
 std::string summary_of(const ObjectSlot& object) {
     std::string summary;
     for (const Field& field : object.fields()) {
@@ -315,7 +315,7 @@ size_t SlotEditor::edit_matches(const Slot& slot, const std::string& path, const
             show_heading();
             ++count;
             if (field.name != "type") edit(field, path);
-            // After a change the other rows are those of the old type.
+            // After a change of type, the remaining fields are stale.
             if (field.name == "type" && edit_type_row(std::get<ObjectSlot>(slot.kind), path)) break;
             continue;
         }

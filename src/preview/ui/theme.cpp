@@ -13,7 +13,7 @@ namespace {
 
 float pixels_per_point = 1;
 
-/// Inter, or else the desktop's sans serif. Empty if there is none.
+/// Finds the file of Inter, or else of the desktop's sans serif. Empty if there is none.
 std::string font_file(const std::string& weight) {
     const std::string name = "Inter,sans-serif:scalable=true:" + weight;
     FcPattern* wanted = FcNameParse(reinterpret_cast<const FcChar8*>(name.c_str()));
@@ -31,7 +31,7 @@ std::string font_file(const std::string& weight) {
     return std::filesystem::is_regular_file(file, ignored) ? file : "";
 }
 
-/// In the order of `Face`. Dear ImGui's own font stands in for one that has no file.
+/// Adds the fonts in the order of `FontStyle`. Dear ImGui's built-in font replaces one that has no file.
 bool build_fonts(const std::string& regular, const std::string& strong) {
     // Latin, Greek, Cyrillic, punctuation, arrows and mathematics.
     static constexpr std::array<ImWchar, 15> ranges{0x20,   0x17f,  0x391,  0x3c9,  0x400,  0x45f,  0x2010, 0x2026,

@@ -6,7 +6,7 @@
 
 namespace plume::preview {
 
-/// Near-neutral greys, which leave the eye's white point to the picture, and one ember accent.
+/// Near-neutral greys, which do not bias how the image's colours are seen, and one orange accent.
 namespace ink {
 
 constexpr ImU32 of(uint32_t code, uint32_t alpha = 255) {
@@ -40,10 +40,10 @@ inline constexpr ImU32 violet = of(0xb79cff);
 
 enum class Face { regular, strong, small };
 
-/// Builds the fonts and the style for a screen with `scale` pixels to a point. Not during a pass.
+/// Builds the fonts and the style for `scale` pixels per point. Must not be called during a UI frame.
 void set_theme(float scale);
 ImFont* font(Face face);
-/// A length in points, as whole pixels.
+/// Converts a length in points to whole pixels.
 float px(float points);
 
 }  // namespace plume::preview

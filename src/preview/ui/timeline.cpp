@@ -41,7 +41,7 @@ void show_track(Studio& studio) {
     const FrameRate fps = scene.output.fps;
     ImGui::InvisibleButton("track", {ImMax(ImGui::GetContentRegionAvail().x, px(40)), ImGui::GetFrameHeight()});
     const ImRect item(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
-    // Past the end of the clip the track grows with the time, but not under a hand that is scrubbing.
+    // Past the end of the clip the track grows with the time, except while the user is scrubbing.
     double& span = remembered<double>(ImGui::GetItemID());
     if (!ImGui::IsItemActive()) span = std::max(scene.duration, studio.time());
     const auto x_of = [&](double time) {

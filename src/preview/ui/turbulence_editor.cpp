@@ -71,7 +71,7 @@ void draw_legend(bool has_core) {
 }  // namespace
 
 bool edit_turbulence(Turbulence& turbulence) {
-    if (!rises(turbulence.keys) || !rises(turbulence.core.keys)) return false;  // The mistake is shown elsewhere.
+    if (!rises(turbulence.keys) || !rises(turbulence.core.keys)) return false;  // A banner shows the error.
     const std::vector<Key> outer = points_of(turbulence.keys, &TurbulenceKey::level);
     const std::vector<Key> core = points_of(core_of(turbulence), &TurbulenceKey::level);
     const Plot plot{Plot::Kind::upright,

@@ -4,7 +4,7 @@
 
 namespace plume::preview {
 
-/// Plots the outer and the core level against height. Says whether it changed them.
+/// A curve editor for the outer and the core turbulence levels against height. Returns whether it changed them.
 bool edit_turbulence(Turbulence& turbulence);
 
 }  // namespace plume::preview

@@ -12,11 +12,12 @@ namespace plume::preview {
 namespace {
 
 enum class ValueForm { constant, range, curve };
-constexpr std::array form_names{"Constant", "Range, drawn for each particle", "Curve"};
+constexpr std::array form_names{"Constant", "Range, random for each particle", "Curve"};
 constexpr std::array form_icons{Icon::constant, Icon::range, Icon::curve};
-/// In the order of `Over`.
+/// The unit of a curve's x, for each thing that it can run over, in the enum's order.
 constexpr std::array<std::string_view, 5> over_units{"", "m", "m", "m/s", "s"};
 
+/// Rounds each component to about three digits.
 Vec3 tidied(Vec3 sample, Limits limits) {
     for (int channel = 0; channel < 3; ++channel) {
         const double part = sample[channel];
@@ -59,7 +60,7 @@ bool edit_sample(const char* id, Vec3& sample, ValueKind kind, Limits limits, fl
     return has_changed;
 }
 
-/// One end pushes the other along, where they must stay in order.
+/// Edits a range's min or max. Where they must stay ordered, one pushes the other along.
 bool edit_end(Value& value, bool is_max, ValueKind kind, Limits limits, float width) {
     if (!edit_sample(is_max ? "max" : "min", is_max ? value.max : value.min, kind, limits, width)) return false;
     if (kind == ValueKind::color || (kind == ValueKind::vector && !value.per_channel)) return true;
@@ -75,7 +76,7 @@ bool edit_ends(Value& value, Limits limits) {
     return has_changed;
 }
 
-/// Draws a row under an ID of its own.
+/// Draws a row under its own Dear ImGui ID.
 template <class Body>
 bool sub_row(const char* label, std::string_view about, const Body& body) {
     ImGui::PushID(label);
@@ -93,12 +94,12 @@ bool edit_wide_range(const ValueSlot& slot) {
         has_changed |= sub_row(is_max ? "max" : "min", "One end of the range.",
                                [&] { return edit_end(value, is_max, slot.kind, slot.limits, field_width()); });
     }
-    has_changed |= sub_row("per_channel", "Draws each part by itself, not along one line.",
+    has_changed |= sub_row("per_channel", "Samples each component independently, instead of along one line.",
                            [&] { return ImGui::Checkbox("##flag", &value.per_channel); });
     return has_changed;
 }
 
-/// The limits hold for a key times the scale.
+/// The slot's limits apply to key × scale, so a key's own are those divided by the scale.
 Limits key_limits_of(const ValueSlot& slot) {
     const Value& value = *slot.value;
     if (value.min.x <= 0) return {-1e12, 1e12, slot.limits.unit};
@@ -153,10 +154,10 @@ bool edit_curve(const ValueSlot& slot, Timing timing) {
     bool has_changed = edit.has_value();
 
     const size_t key = std::min(pick.key, curve.keys.size() - 1);
-    has_changed |= sub_row("key at", "Where the picked key is.", [&] {
+    has_changed |= sub_row("key at", "The selected key's x.", [&] {
         return number_field(curve.keys[key].x, room_for_key(curve.keys, key, plot.x_limits), field_width());
     });
-    has_changed |= sub_row("key value", "What the picked key holds.", [&] {
+    has_changed |= sub_row("key value", "The selected key's value.", [&] {
         return edit_sample("key", curve.keys[key].value, slot.kind, plot.value_limits, field_width());
     });
     has_changed |= sub_row("over", "What a key's x is.", [&] {
@@ -166,7 +167,7 @@ bool edit_curve(const ValueSlot& slot, Timing timing) {
     });
     has_changed |= sub_row("interpolate", "How the keys are joined.",
                            [&] { return edit_enum(curve.interpolate, interpolation_names); });
-    has_changed |= sub_row("scale", "Multiplies the curve. Between two ends, each particle draws its own.", [&] {
+    has_changed |= sub_row("scale", "Multiplies the curve. With a range, each particle gets a random factor.", [&] {
         constexpr Limits factor{-1e12, 1e12, "×"};
         if (slot.varies != Varies::in_time) return edit_ends(value, factor);
         const bool is_edited = edit_sample("scale", value.min, ValueKind::number, factor, field_width());

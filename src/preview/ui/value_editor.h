@@ -4,13 +4,13 @@
 
 namespace plume::preview {
 
-/// What a curve over time is drawn against, in seconds.
+/// The current time and the clip's length, in seconds, for curves over time.
 struct Timing {
     double now;
     double duration;
 };
 
-/// The rows of a value in any of its forms: a constant, a range, a curve or a gradient. Says whether it changed.
+/// Draws the rows of a value in any form: a constant, a range, a curve or a gradient. Returns whether it changed.
 bool edit_value(const ValueSlot& slot, Caption caption, Timing timing);
 
 }  // namespace plume::preview

@@ -44,7 +44,7 @@ bool begin_dialog(const char* name) {
         name, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
     ImGui::PopStyleVar(3);
     if (!is_open) return false;
-    GImGui->DimBgRatio = 1;  // A fade would need frames that nothing else asks for.
+    GImGui->DimBgRatio = 1;  // Skips the fade-in, which would need extra redraws.
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(8), px(10)});
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding + ImVec2(px(1), px(3)));
     return true;

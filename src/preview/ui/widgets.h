@@ -1,6 +1,6 @@
 #pragma once
 
-/// The small parts that all panels are made of.
+/// The basic widgets from which the panels are built.
 
 #include <imgui_internal.h>
 
@@ -14,39 +14,40 @@
 
 namespace plume::preview {
 
-/// What a widget keeps from one pass to the next.
+/// State that a widget keeps between UI frames, by Dear ImGui ID.
 template <class State>
 State& remembered(ImGuiID id) {
     static std::unordered_map<ImGuiID, State> states;
     return states[id];
 }
 
-/// A window with no frame that fills `area`. To be ended by `ImGui::End`.
+/// Begins an undecorated window that fills `area`. Pair it with `ImGui::End`.
 void begin_panel(const char* name, const ImRect& area, ImVec2 padding, ImGuiWindowFlags flags = 0);
-/// A modal popup that is open, in the middle of the window. If it says true, it is to be ended by `end_dialog`.
+/// Begins a centred modal popup that has been opened. If it returns true, call `end_dialog`.
 bool begin_dialog(const char* name);
 void end_dialog();
 
+/// Returns the width in pixels.
 float width_of(std::string_view text, Face face = Face::regular);
-/// Draws text in the current window, outside the layout, centred on `left_middle.y`. It is cut short to fit.
+/// Draws text in the current window without taking layout space. Text wider than `max_width` ends in an ellipsis.
 void draw_text(ImVec2 left_middle, std::string_view text, ImU32 color, Face face = Face::regular,
                float most_width = FLT_MAX);
-/// Text as an item. A `wrap_width` of 0 keeps it on one line.
+/// Draws text as a layout item. A `wrap_width` of 0 keeps it on one line.
 void paragraph(std::string_view text, ImU32 color, Face face = Face::regular, float wrap_width = 0);
 
-/// Whether the mouse has rested on the last item.
+/// Whether the mouse has hovered over the last item long enough for a tooltip.
 bool wants_tip();
-/// Shows these beside the mouse, once it has rested on the last item.
+/// Attaches a tooltip to the last item.
 void tip(std::string_view text, std::string_view detail = {});
 
 enum class Tone { quiet, plain, lit, primary };
 bool button(std::string_view label, Tone tone = Tone::plain, float width = 0);
 float button_width(std::string_view label);
-/// A square of `side`, or as high as a field.
+/// `side` is its width; 0 makes it square.
 bool icon_button(Icon icon, std::string_view help, ImU32 color = ink::label, float side = 0);
 /// A small outlined button. Chips follow one another on a line, and wrap.
 bool chip(std::string_view label, bool is_first, bool is_lit = false);
-/// A drop-down list. Says whether `chosen` changed.
+/// A drop-down list. Returns whether `selected` changed.
 bool choice(std::span<const std::string_view> names, size_t& chosen, float width);
 
 }  // namespace plume::preview

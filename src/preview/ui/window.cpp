@@ -27,7 +27,7 @@ constexpr Size smallest_window{320, 180};
     glfwGetError(&cause);
     throw MachineError(
         fmt::format("cannot open a window: {}\n`plume preview` needs a display with OpenGL 3.3. `plume render` needs "
-                    "none, and writes a video or pictures.",
+                    "none, and writes a video or images.",
                     cause != nullptr ? cause : "GLFW gave no reason"));
 }
 
@@ -105,7 +105,7 @@ struct Window::State {
 
     std::optional<double> chosen_scale;
     std::string title;
-    Glfw glfw;  ///< Its end closes the window and frees the cursors.
+    Glfw glfw;  ///< Its destructor closes the window and frees the cursors.
     GLFWwindow* window;
     Gui gui;
     Input input{window};

@@ -9,10 +9,10 @@
 
 namespace plume::preview {
 
-/// A GLFW window with Dear ImGui in it. All lengths are pixels of its framebuffer.
+/// A GLFW window with a Dear ImGui context. All lengths are in framebuffer pixels.
 ///
-/// The panels are laid out in passes, which are cheap. The last pass is drawn only if it differs from what is shown,
-/// which leaves a software GL to the particles.
+/// UI frames are cheap to build, and several may be built for each `present`. The last is drawn only if it differs
+/// from what is on screen, which leaves a software GL's time to the particles.
 class Window {
 public:
     /// Throws MachineError.
@@ -21,7 +21,7 @@ public:
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
-    /// Until an event comes, or any thread calls `wake`.
+    /// Blocks until an event arrives, any thread calls `wake`, or the time is up.
     static void wait(double most_seconds);
     static void wake();
 
@@ -33,7 +33,7 @@ public:
     void end_pass();
     void present(const std::string& title);
 
-    /// The `ImTextureID` of what `show` was last given.
+    /// The `ImTextureID` of the last uploaded image.
     void* picture() const;
     void show(const Image& image, bool has_alpha);
 
