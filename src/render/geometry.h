@@ -43,7 +43,7 @@ private:
     std::vector<Piece> pieces_;
 };
 
-/// The faces, in world space, that cast shadows and never move.
+/// The facets, in world space, that cast shadows and never move.
 Facets solid_facets(const World& world);
 /// Encloses every pose of the moving shadow casters.
 Bounds moving_solids_reach(const World& world);
