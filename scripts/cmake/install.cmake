@@ -26,7 +26,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Plume maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "command-line particle renderer")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Plume turns a JSON scene of fire, smoke, weather or plants into video, pictures\nor flipbooks. It needs no display and no GPU.")
+    "Plume turns a JSON scene of fire, smoke, weather or plants into video, images\nor flipbooks. It needs no display and no GPU.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)

@@ -1,4 +1,4 @@
-# Parsing the libraries' headers is half of the build, so it is done once for the rooms and once for the tests.
+# Parsing the libraries' headers is half of the build, so it is done once for the modules and once for the tests.
 # scripts/lint goes without, which shows that each file includes what it needs.
 set(common_headers <algorithm> <array> <atomic> <bit> <cmath> <filesystem> <functional> <map> <memory> <numeric>
                    <optional> <span> <string> <variant> <vector> <fmt/format.h> <glm/glm.hpp>)
@@ -14,4 +14,4 @@ function(plume_precompile target)
     target_precompile_headers(${target} PRIVATE ${common_headers} ${ARGN})
 endfunction()
 
-plume_precompile(room_headers)
+plume_precompile(module_headers)

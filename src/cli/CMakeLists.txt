@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-plume_room(cli)
+plume_module(cli)
 target_link_libraries(plume_cli PUBLIC plume_job plume_scene PRIVATE plume_preview CLI11::CLI11)
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to compile
 

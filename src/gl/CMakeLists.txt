@@ -11,5 +11,5 @@ add_custom_command(
 add_library(glad STATIC ${glad_folder}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)
 
-plume_room(gl)
+plume_module(gl)
 target_link_libraries(plume_gl PUBLIC plume_core glad PRIVATE PkgConfig::egl)

@@ -5,7 +5,7 @@ pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 find_path(STB_FOLDER stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
-plume_room(media)
+plume_module(media)
 target_include_directories(plume_media SYSTEM PRIVATE ${STB_FOLDER} ${libavfilter_INCLUDE_DIRS})
 target_link_libraries(plume_media PUBLIC plume_core PRIVATE PkgConfig::libav PkgConfig::libdeflate PkgConfig::libwebp
                                                            PkgConfig::assimp ${CMAKE_DL_LIBS})

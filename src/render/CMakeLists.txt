@@ -1,4 +1,4 @@
-plume_room(render)
+plume_module(render)
 plume_embed(plume_render shader_files ${PROJECT_SOURCE_DIR}/shaders/*)
 target_link_libraries(plume_render PUBLIC plume_splat plume_gl)
 

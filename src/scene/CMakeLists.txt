@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-plume_room(scene)
+plume_module(scene)
 plume_embed(plume_scene embedded_scenes ${PROJECT_SOURCE_DIR}/scenes/*.json)
 plume_embed(plume_scene reference_preface ${CMAKE_CURRENT_SOURCE_DIR}/reference_preface.md)
 target_link_libraries(plume_scene PUBLIC plume_render plume_media PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)

@@ -1,2 +1,2 @@
-plume_room(splat)
+plume_module(splat)
 target_link_libraries(plume_splat PUBLIC plume_sim)

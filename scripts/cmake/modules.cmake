@@ -1,11 +1,11 @@
-# plume_room(NAME): the library plume_NAME from the sources of the calling folder, and the test
+# plume_module(NAME): the library plume_NAME from the sources of the calling folder, and the test
 # program NAME_tests from tests/NAME.
-function(plume_room name)
+function(plume_module name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(plume_${name} STATIC ${sources})
     target_include_directories(plume_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
-    target_precompile_headers(plume_${name} REUSE_FROM room_headers)
+    target_precompile_headers(plume_${name} REUSE_FROM module_headers)
     if(PLUME_SANITIZE AND name MATCHES "job|preview|cli")  # SIMD kernels cannot share a unit
         set_target_properties(plume_${name} PROPERTIES UNITY_BUILD ON)
     endif()
