@@ -6,21 +6,22 @@
 
 namespace plume {
 
-/// Linear light with sRGB primaries. May exceed 1.
+/// Linear RGB with sRGB primaries. Channels may exceed 1.
 struct Color {
     Vec3 rgb{1.0};
 
-    /// From an sRGB code such as 0xffaa00.
+    /// From an 8-bit sRGB hex code such as 0xffaa00.
     static Color from_srgb(uint32_t code);
 
     bool operator==(const Color&) const = default;
 };
 
-/// Both sides run from 0 to 1.
+/// The sRGB transfer function, decoding. Input and output run from 0 to 1.
 double srgb_to_linear(double encoded);
-/// Clips to 0..1.
+/// The sRGB transfer function, encoding. Clamps to 0..1.
 double linear_to_srgb(double light);
 
+/// Of linear RGB, with the Rec. 709 weights.
 inline double luminance(const Vec3& rgb) {
     return glm::dot(rgb, Vec3(0.2126, 0.7152, 0.0722));
 }

@@ -9,7 +9,7 @@ struct InputError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The machine failed us: no GL, a full disk. Exit status 1.
+/// A failure of the environment, not of the input: no OpenGL, a full disk. Exit status 1.
 struct MachineError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };

@@ -1,8 +1,10 @@
 #pragma once
 
-/// A field is declared once. A settings struct has plain members with defaults, a `fields()` that lists
-/// a row for each, and perhaps a `check(Findings&) const`. The reader, the schema and the reference page
-/// are functions over those rows.
+/// Reflection for settings structs, so that each scene field is declared once. A settings struct has plain members
+/// with defaults, a `fields()` that returns one `Field` for each, and optionally a `check(Diagnostics&) const`. The
+/// scene reader and writer, the JSON Schema, the reference page and the inspector are all functions over `Field`s.
+///
+/// Start at `Field` and `Slot`; sim/forces/pull.h is a short example.
 
 #include <cstdint>
 #include <functional>
@@ -21,7 +23,7 @@
 
 namespace plume {
 
-/// The allowed range of a number, or of each part of a vector, ends included.
+/// The allowed range of a number, or of each component of a vector, ends included.
 struct Limits {
     double min = 0;
     double max = 0;
@@ -60,7 +62,7 @@ struct NumberSlot {
 struct VectorSlot {
     std::span<double> parts;
     Limits limits;
-    bool takes_number = false;  ///< One number may stand for all the parts.
+    bool takes_number = false;  ///< A single number may stand for all components.
 };
 
 /// `[width, height]` in whole pixels.
@@ -81,7 +83,7 @@ struct TextSlot {
     std::string* value;
 };
 
-/// A picture that the scene names. Loading the scene fills in `image`.
+/// An image file that the scene refers to. Loading the scene fills in `image`.
 struct PictureFile {
     std::string path;  ///< As written, so relative to the scene file.
     std::shared_ptr<const LinearImage> image;
@@ -91,7 +93,7 @@ struct PictureSlot {
     PictureFile* value;
 };
 
-/// A mesh that the scene names. Loading the scene fills in `mesh`.
+/// A mesh file that the scene refers to. Loading the scene fills in `mesh`.
 struct MeshFile {
     std::string path;  ///< As written, so relative to the scene file.
     std::shared_ptr<const TriangleMesh> mesh;
@@ -101,7 +103,8 @@ struct MeshSlot {
     MeshFile* value;
 };
 
-/// One of a few names. As the row "type" it picks the object's other rows: set it, then ask for them again.
+/// An enumeration, chosen by name. A field named "type" selects the object's other fields: after setting it, call
+/// `fields()` again.
 struct ChoiceSlot {
     std::vector<std::string_view> names;
     std::function<size_t()> get;
@@ -110,14 +113,14 @@ struct ChoiceSlot {
 
 enum class ValueKind { number, vector, color };
 
-/// Which parts of the value grammar make sense for a field.
+/// Which forms of `Value` a field accepts.
 enum class Varies {
     freely,    ///< A constant, a range, or a curve over anything.
     at_birth,  ///< Read once, as a particle is born: a constant, a range, or a curve over time.
-    in_time,   ///< Belongs to no particle: a constant, or a curve over time with a constant scale.
+    in_time,  ///< Not per particle: a constant, or a curve over time with a constant scale.
 };
 
-/// The limits hold for every result, so for each key times each end of the scale.
+/// The limits apply to every possible result: each key multiplied by each end of the scale's range.
 struct ValueSlot {
     Value* value;
     ValueKind kind;
@@ -125,9 +128,10 @@ struct ValueSlot {
     Varies varies;
 };
 
+/// A nested settings struct.
 struct ObjectSlot {
     std::function<Fields()> fields;
-    /// Call only when all of the object's rows were read without a mistake.
+    /// Call only when all of the object's fields were read without errors.
     std::function<void(Findings&)> check;
 };
 
@@ -139,22 +143,23 @@ struct ListSlot {
     size_t most;
 };
 
-/// Absent unless written.
+/// A `std::optional`: empty unless the scene gives it.
 struct OptionalSlot {
     std::function<bool()> present;
     std::function<void()> clear;
-    /// Makes it present, with its defaults if it was not.
+    /// Returns the contained value's slot, default-constructing the value if there is none.
     std::function<Slot()> engage;
 };
 
-/// A plain form or an object, told apart by the object's keys. Each function switches to its form.
+/// A field with a plain form and an object form, told apart by the object's keys. `plain` and `object` each switch
+/// the value to that form and return its slot.
 struct EitherSlot {
     std::function<bool()> is_object;
     std::function<Slot()> plain;
     std::function<Slot()> object;
 };
 
-/// Where a field's value lives, and what may go there.
+/// A typed reference to a field's storage, with the constraints on its value.
 struct Slot {
     std::variant<FlagSlot, IntegerSlot, NumberSlot, VectorSlot, SizeSlot, ColorSlot, FrameRateSlot, TextSlot,
                  PictureSlot, MeshSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot, OptionalSlot, EitherSlot>
@@ -163,13 +168,14 @@ struct Slot {
 
 enum class Need { optional, required };
 
+/// One named member of a settings struct. `description` is shown in the reference, the schema and the inspector.
 struct Field {
     std::string_view name;
     Slot slot;
     std::string_view description;
     Need need = Need::optional;
 
-    // Out of line, as is all that copies or destroys a row: every settings header would compile it again.
+    // Special members are out of line, or every settings header would instantiate them for the large variant again.
     Field(std::string_view field_name, Slot field_slot, std::string_view about, Need field_need = Need::optional);
     Field(const Field&);
     Field(Field&&) noexcept;
@@ -180,12 +186,13 @@ struct Field {
 
 Fields operator+(Fields first, const Fields& second);
 
+/// `slot()` picks the kind of slot from the member's type.
 Slot slot(bool& value);
 Slot slot(int64_t& value, Limits limits);
 Slot slot(double& value, Limits limits);
 Slot slot(Vec2& value, Limits limits);
 Slot slot(Vec3& value, Limits limits);
-/// A factor for each axis, or one for all.
+/// A scale factor for each axis, or one for all.
 Slot scale_slot(Vec3& value);
 Slot slot(Size& value, Limits limits);
 Slot slot(Color& value);
@@ -215,8 +222,8 @@ void check_if_able(const T& settings, Findings& findings) {
     if constexpr (requires { settings.check(findings); }) settings.check(findings);
 }
 
-/// The rows of a variant, which is the registry of a family: "type", then those of the type it holds.
-/// Each alternative has a static `type` (its name) and `about` (a sentence).
+/// The fields of a variant of settings structs (forces, shapes, colliders): "type", then those of the alternative
+/// that it holds. Each alternative has a static `type` (its name in a scene) and `about` (a sentence).
 template <class... Types>
 Fields typed_fields(std::variant<Types...>& held, Need need) {
     const auto set = [&held](size_t index) {
@@ -248,7 +255,7 @@ Slot slot(std::variant<Types...>& held, Need type_need = Need::required) {
                        [&held](Findings& findings) { check_typed(held, findings); }}};
 }
 
-/// `rest` goes to the slot of what is inside, here and below.
+/// In this and the following overloads, `args` are forwarded to the `slot()` of the contained type.
 template <class T, class... Rest>
 Slot slot(std::optional<T>& value, Rest... rest) {
     return {OptionalSlot{[&value] { return value.has_value(); }, [&value] { value.reset(); },

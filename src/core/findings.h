@@ -8,11 +8,11 @@
 
 namespace plume {
 
-/// What a settings struct's `check` found: the rules that span fields, which no single row can state.
+/// Errors and warnings collected by a settings struct's `check()`, which validates rules that span several fields.
 class Findings {
 public:
     struct Entry {
-        std::string path;  ///< From the checked object, such as "keys[1].height"; empty for the object itself.
+        std::string path;  ///< Relative to the checked object, such as "keys[1].height"; empty for the object itself.
         std::string message;
         bool is_error;
     };
@@ -20,11 +20,12 @@ public:
     void error(std::string path, std::string message) {
         entries_.push_back({std::move(path), std::move(message), true});
     }
-    /// For what is legal but will disappoint.
+    /// For settings that are valid but probably not what was meant.
     void warn(std::string path, std::string message) {
         entries_.push_back({std::move(path), std::move(message), false});
     }
 
+    /// Reports an error if `vector` is too short to normalize.
     void need_direction(std::string path, const Vec3& vector) {
         if (glm::length(vector) < 1e-12) error(std::move(path), "has no length; give a direction, such as [0, 1, 0]");
     }

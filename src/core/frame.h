@@ -7,28 +7,28 @@
 
 namespace plume {
 
-/// How a transparent frame's colour relates to its alpha. Laid over black, each gives the render on black.
+/// How a transparent frame's colour relates to its alpha. Composited over black, each gives the render on black.
 enum class Alpha {
-    straight,       ///< To be blended in linear light. Glow has the least alpha that can carry it.
-    straight_srgb,  ///< The same, for those who blend the sRGB values themselves.
-    premultiplied,  ///< The colour is the render on black, and glow has no alpha.
+    straight,  ///< For blending in linear light. Additive light gets the smallest alpha that can carry it.
+    straight_srgb,  ///< The same, for programs that blend sRGB-encoded values directly.
+    premultiplied,  ///< The colour is the render on black, and additive light has no alpha.
 };
 inline constexpr std::array<std::string_view, 3> alpha_names{"straight", "straight-srgb", "premultiplied"};
 
-/// An `Image` with 16 bits to a channel.
+/// An `Image` with 16 bits per channel.
 struct DeepImage {
     Size size;
     std::vector<uint16_t> rgba;
 };
 
-/// One frame, in each form that was asked for. The others are empty.
+/// One output frame, in each pixel format that was requested. The other images are empty.
 struct Frame {
     Image bytes;
     DeepImage words;
-    LinearImage light;  ///< With exposure and bloom, before the tone map.
+    LinearImage light;  ///< HDR: after exposure and bloom, before tone mapping.
 };
 
-/// Which parts of a `Frame` are filled.
+/// Which images of a `Frame` are filled.
 struct FrameForms {
     bool bytes = false;
     bool words = false;

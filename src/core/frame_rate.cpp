@@ -17,6 +17,7 @@ std::optional<FrameRate> reduced(int numerator, int denominator) {
     return rate;
 }
 
+/// Empty unless all of `text` is one number.
 template <class Number>
 std::optional<Number> parse_all(std::string_view text) {
     Number number{};

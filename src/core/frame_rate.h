@@ -15,7 +15,7 @@ struct FrameRate {
     static constexpr double slowest = 0.01;
     static constexpr double fastest = 1000;
 
-    /// 23.976, 29.97 and 59.94 mean the /1001 rates. Empty outside `slowest` to `fastest`.
+    /// 23.976, 29.97 and 59.94 mean the NTSC (/1001) rates. Empty outside `min_fps` to `max_fps`.
     static std::optional<FrameRate> from_number(double fps);
     /// A number as above, or "30000/1001".
     static std::optional<FrameRate> parse(std::string_view text);

@@ -5,6 +5,7 @@
 namespace plume {
 namespace {
 
+/// One pass of the separable filter. Transposing lets the same code do both axes.
 LinearImage halve_and_transpose(const LinearImage& image) {
     const auto [width, height] = image.size;
     const int half = (width + 1) / 2;

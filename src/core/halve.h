@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// Half as wide and as high, rounded up. Each texel is the mean of the area it covers, so odd sizes keep their light.
+/// Halves the width and height, rounding up, with an area-weighted box filter, so odd sizes keep their mean value.
 LinearImage halved(const LinearImage& image);
 
 }  // namespace plume

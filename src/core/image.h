@@ -7,6 +7,7 @@
 
 namespace plume {
 
+/// In pixels.
 struct Size {
     int width = 0;
     int height = 0;
@@ -15,13 +16,13 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
-/// A finished frame: sRGB bytes in the order R, G, B, A, packed, top row first.
+/// An 8-bit sRGB image: packed R, G, B, A bytes, top row first.
 struct Image {
     Size size;
     std::vector<uint8_t> rgba;
 };
 
-/// A picture to draw with: linear light, premultiplied by alpha, top row first.
+/// A floating-point image: linear RGB premultiplied by alpha, top row first.
 struct LinearImage {
     Size size;
     std::vector<glm::vec4> pixels;

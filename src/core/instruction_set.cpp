@@ -22,8 +22,8 @@ constexpr std::array<NamedTarget, 5> targets{{{"avx512", HWY_AVX3},
                                               {"neon", HWY_NEON},
                                               {"scalar", HWY_BASELINE_SCALAR}}};
 
-/// The targets left under the cap. Also points dispatch at the best of them: Highway 1.0's SupportedTargets()
-/// points it at the machine's best, whatever is disabled.
+/// Returns the targets allowed by the cap, and points dispatch at the best of them. That is needed because Highway
+/// 1.0's SupportedTargets() resets dispatch to the CPU's best target, even if it is disabled.
 int64_t choose_target() {
     const int64_t usable = hwy::SupportedTargets() | HWY_BASELINE_SCALAR;
     hwy::GetChosenTarget().Update(usable);
@@ -41,7 +41,7 @@ int64_t targets_above(std::string_view name) {
 
 void cap_instruction_set(std::string_view name) {
     hwy::DisableTargets(name.empty() ? 0 : targets_above(name));
-    choose_target();  // now, or the threads that first run a kernel would race to
+    choose_target();  // eagerly, or the first threads to run a kernel would race to choose it
 }
 
 std::string_view instruction_set() {

@@ -10,7 +10,7 @@ void* allocate_large(size_t bytes);
 void free_large(void* memory, size_t bytes);
 }  // namespace detail
 
-/// Asks for huge pages. Megabytes that are read at random would otherwise miss the TLB at every step.
+/// Requests transparent huge pages for large allocations, so that random access over megabytes does not thrash the TLB.
 template <class Item>
 struct LargeAllocator {
     using value_type = Item;
@@ -24,11 +24,11 @@ struct LargeAllocator {
     bool operator==(const LargeAllocator&) const = default;
 };
 
-/// Aligned to a cache line at least.
+/// A vector for bulk data, aligned to at least a cache line.
 template <class Item>
 using LargeArray = std::vector<Item, LargeAllocator<Item>>;
 
-/// Makes room for `count` items and may lose those there, which saves the copy and the doubling of `resize`.
+/// Grows to at least `count` items and may discard the contents, which avoids `resize`'s copy and capacity doubling.
 template <class Item>
 void make_room(LargeArray<Item>& items, size_t count) {
     if (items.size() >= count) return;

@@ -24,7 +24,7 @@ std::optional<double> number_in(const fs::path& path, std::string_view key = {})
     return file >> number ? std::optional(number) : std::nullopt;
 }
 
-/// The names differ between the two versions of control groups.
+/// The file names differ between cgroup v1 and v2.
 struct GroupFiles {
     const char* mount;
     const char* limit;
@@ -34,7 +34,8 @@ struct GroupFiles {
 constexpr GroupFiles unified_files{"sys/fs/cgroup", "memory.max", "memory.current", ""};
 constexpr GroupFiles legacy_files{"sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"};
 
-/// A container may see only its own part of the tree, at the mount, so folders that are missing are passed over.
+/// The minimum over `cgroup` and its ancestors. Missing folders are skipped, since a container may see only its own
+/// subtree, at the mount point.
 double spare_in_groups(const fs::path& root, const GroupFiles& files, fs::path group) {
     double spare = infinity;
     for (;; group = group.parent_path()) {
@@ -68,7 +69,7 @@ double spare_memory(const fs::path& root) {
 }
 
 void claim_memory(size_t bytes) {
-    // Asking takes a dozen small reads, so it is done once for each so many bytes, and that many are kept in hand.
+    // A check reads a dozen small files, so it runs once per `check_interval` bytes and keeps that many in reserve.
     constexpr size_t stride = 32 << 20;
     static std::atomic<size_t> unasked = 0;
     if ((unasked += bytes) < stride) return;

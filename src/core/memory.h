@@ -1,17 +1,18 @@
 #pragma once
 
-/// Linux grants memory that it does not have, and kills the process that then uses it. These ask first.
+/// Linux overcommits memory, then kills the process that touches too much. These functions check beforehand, so that
+/// running out is an ordinary error.
 
 #include <filesystem>
 #include <string>
 
 namespace plume {
 
-/// The bytes that can still be had: the least of what the machine and each control group round the process has
-/// left, with caches counted as free. Infinity if that is not known. `root` is where /proc and /sys are.
+/// The bytes still available: the minimum over the machine and every enclosing cgroup, counting the page cache as
+/// free. Infinity if unknown. `root` is the directory that holds proc/ and sys/.
 double spare_memory(const std::filesystem::path& root = "/");
 
-/// Call it before a large allocation, from any thread. Throws MachineError if the memory is not there.
+/// Call before a large allocation, from any thread. Throws MachineError if that much is not available.
 void claim_memory(size_t bytes);
 
 /// "340 MB" or "1.2 GB".

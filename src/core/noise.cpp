@@ -3,6 +3,7 @@
 namespace plume {
 namespace {
 
+/// A hash of an integer grid point, from -1 to 1.
 double lattice_value(const glm::ivec3& corner, uint32_t seed) {
     const glm::uvec3 parts = glm::uvec3(corner) * glm::uvec3(0x8da6b343, 0xd8163841, 0xcb1ab31f);
     uint32_t bits = parts.x + parts.y + parts.z + seed * 0x9e3779b9;
@@ -32,7 +33,7 @@ double fractal_noise(Vec3 point, int octaves, uint32_t seed) {
         sum += weight * value_noise(point, seed);
         total += weight;
         weight *= 0.5;
-        point = point * 2.03 + 17.3;  // off the last octave's lattice
+        point = point * 2.03 + 17.3;  // so that the octaves' grids do not line up
     }
     return sum / total;
 }

@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// Smooth noise from -1 to 1, with features about one unit wide and finer octaves on top.
+/// Fractal (fBm) value noise from -1 to 1. The first octave's features are about one unit wide.
 double fractal_noise(Vec3 point, int octaves, uint32_t seed);
 
 }  // namespace plume

@@ -29,7 +29,7 @@ void detail::parallel_for(size_t count, const void* body, void (*call)(const voi
 void overlap(const std::function<void()>& here, const std::function<void()>& elsewhere) {
     tbb::task_group group;
     group.run(elsewhere);
-    // Isolated, or a loop inside `here` could pick up `elsewhere` and stall behind it.
+    // Isolated, or a parallel loop inside `on_this_thread` could steal `on_pool` and stall behind it.
     group.run_and_wait([&] { tbb::this_task_arena::isolate(here); });
 }
 

@@ -7,7 +7,7 @@
 
 namespace plume {
 
-/// Caps the threads that work at once, for as long as it lives.
+/// Limits the number of threads that work at once, for the lifetime of this object.
 class ThreadLimit {
 public:
     /// 0 means one for each core.
@@ -34,7 +34,7 @@ void parallel_for(size_t count, const Body& body) {
                          [](const void* erased, size_t index) { (*static_cast<const Body*>(erased))(index); });
 }
 
-/// Enough chunks to keep all threads busy, but none with much fewer than `least_items`.
+/// Enough chunks to keep all threads busy, but none with much fewer than `min_items`.
 inline size_t chunk_count(size_t items, size_t least_items) {
     return std::clamp<size_t>(items / least_items, 1, 2 * static_cast<size_t>(thread_count()));
 }
@@ -45,7 +45,8 @@ void parallel_chunks(size_t items, size_t chunks, const Body& body) {
     parallel_for(chunks, [&](size_t chunk) { body(chunk, items * chunk / chunks, items * (chunk + 1) / chunks); });
 }
 
-/// Runs `here` on this thread, which may own a GL context, while the pool runs `elsewhere`.
+/// Runs `on_this_thread` on the caller, which may own a GL context, while the thread pool runs `on_pool`. Waits for
+/// both, and rethrows an exception from either.
 void overlap(const std::function<void()>& here, const std::function<void()>& elsewhere);
 
 }  // namespace plume

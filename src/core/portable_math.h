@@ -1,7 +1,7 @@
 #pragma once
 
-/// The C library's sin, exp and log differ between machines in the last bit. These use only
-/// operations that IEEE 754 defines exactly, so all that feeds the particles goes through them.
+/// Bit-reproducible transcendental functions. The C library's sin, exp and log differ between machines in the last
+/// bit. These use only operations that IEEE 754 defines exactly, so everything that affects particles uses them.
 namespace plume::portable {
 
 /// Angles are in turns (1 is 360 degrees), and quarter turns are exact.

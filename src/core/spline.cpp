@@ -10,7 +10,7 @@ Vec3 secant(const Key& from, const Key& to) {
     return (to.value - from.value) / (to.x - from.x);
 }
 
-/// Catmull-Rom's tangent, cut back so that neither neighbouring piece overshoots (Fritsch and Carlson 1980).
+/// The Catmull-Rom tangent, limited so that neither adjacent segment overshoots (Fritsch and Carlson 1980).
 Vec3 limited_tangent(std::span<const Key> keys, size_t index) {
     if (index == 0) return secant(keys[0], keys[1]);
     if (index + 1 == keys.size()) return secant(keys[index - 1], keys[index]);

@@ -7,10 +7,10 @@
 
 namespace plume {
 
-/// Keys joined into cubic pieces, and held beyond both ends.
+/// A piecewise cubic through keys, constant before the first key and after the last.
 class Spline {
 public:
-    /// a + bt + ct² + dt³ with t = x - start. The first piece also serves all x below its start.
+    /// a + bt + ct² + dt³ with t = x - start. The first segment also covers all x below its start.
     struct Piece {
         double start;
         std::array<Vec3, 4> coefficients;
@@ -25,7 +25,7 @@ public:
     explicit Spline(const Value& value);
 
     Vec3 at(double x) const;
-    /// A jump has none.
+    /// The jumps of step interpolation are ignored.
     Vec3 slope_at(double x) const;
     size_t piece_at(double x) const;
     const std::vector<Piece>& pieces() const { return pieces_; }

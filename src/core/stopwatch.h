@@ -7,8 +7,9 @@ namespace plume {
 
 class Stopwatch {
 public:
-    /// Wall time since it was made, or since the last lap.
+    /// Wall-clock time since construction or the last `lap()`.
     double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+    /// Returns `seconds()` and restarts.
     double lap() {
         const Clock::time_point start = std::exchange(start_, Clock::now());
         return std::chrono::duration<double>(start_ - start).count();

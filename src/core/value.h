@@ -10,6 +10,7 @@
 
 namespace plume {
 
+/// The variable that a curve is a function of.
 enum class Over { life, height, rise, speed, time };
 inline constexpr std::array<std::string_view, 5> over_names{"life", "height", "rise", "speed", "time"};
 
@@ -27,15 +28,15 @@ struct Key {
 
 struct Curve {
     Over over = Over::life;
-    std::vector<Key> keys;  ///< At least one, with x rising strictly.
+    std::vector<Key> keys;  ///< At least one, with strictly increasing x.
     Interpolation interpolate = Interpolation::linear;
 
     bool operator==(const Curve&) const = default;
 };
 
-/// The one grammar of values: a constant, a range drawn once per particle, or a curve times a scale.
-/// All three are `mix(min, max, random) × curve(x)`. A number, and so a curve's scale, is the same in
-/// all three channels, in `min`, `max` and the keys alike.
+/// A number, vector or colour in a scene: a constant, a random range sampled once per particle, or a curve times a
+/// scale. All three evaluate as `mix(min, max, random) × curve(x)`. A scalar (including a curve's scale) is repeated
+/// in all three channels of `min`, `max` and the keys.
 struct Value {
     Vec3 min{0.0};
     Vec3 max{0.0};
@@ -52,6 +53,7 @@ struct Value {
     bool operator==(const Value&) const = default;
 };
 
+/// The three subtypes add only constructors, and let `slot()` tell the kinds apart.
 struct NumberValue : Value {
     NumberValue(double constant = 0) : Value(Vec3(constant)) {}  // NOLINT(google-explicit-constructor)
     NumberValue(double low, double high) : Value(Vec3(low)) { max = Vec3(high); }

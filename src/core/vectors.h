@@ -19,7 +19,7 @@ inline Vec3 unit_or(const Vec3& vector, const Vec3& fallback) {
     return length > 1e-150 ? vector / length : fallback;
 }
 
-/// A unit vector at right angles to the unit `normal`: X laid onto its plane, or else Z.
+/// A unit vector perpendicular to the unit `normal`: the X axis projected onto its plane, or Z if that degenerates.
 inline Vec3 tangent_to(const Vec3& normal) {
     const Vec3 along_x = Vec3(1, 0, 0) - normal * normal.x;
     return glm::normalize(glm::length(along_x) > 1e-6 ? along_x : Vec3(0, 0, 1) - normal * normal.z);
@@ -29,7 +29,7 @@ inline double largest(const Vec3& vector) {
     return glm::max(vector.x, glm::max(vector.y, vector.z));
 }
 
-/// An axis-aligned box, empty until it has grown round a point.
+/// An axis-aligned bounding box, empty by default.
 struct Bounds {
     Vec3 low{infinity};
     Vec3 high{-infinity};

@@ -27,7 +27,7 @@ Spline through(const Points& points, Interpolation interpolation) {
     return {keys, interpolation};
 }
 
-TEST(Spline, PassesThroughItsKeysAndIsHeldBeyondThem) {
+TEST(Spline, PassesThroughItsKeysAndIsConstantBeyondThem) {
     for (const Interpolation interpolation : {Interpolation::linear, Interpolation::smooth, Interpolation::step}) {
         const Spline spline = through({{1, 5}, {2, -1}, {4, 3}}, interpolation);
         for (const auto& [x, y] : Points{{-1e9, 5}, {1, 5}, {2, -1}, {4, 3}, {1e9, 3}}) EXPECT_EQ(spline.at(x).x, y);
@@ -168,7 +168,7 @@ TEST(Parallel, ChunksCoverEachItemOnce) {
     }
 }
 
-TEST(Parallel, OverlapStaysOnItsThreadAndPassesOnAFailure) {
+TEST(Parallel, RunConcurrentlyKeepsTheCallersThreadAndRethrows) {
     for (const int threads : {1, 2}) {
         const ThreadLimit limit(threads);
         EXPECT_EQ(thread_count(), threads);

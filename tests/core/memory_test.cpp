@@ -10,7 +10,7 @@
 namespace plume {
 namespace {
 
-class SpareMemory : public InEmptyFolder {
+class AvailableMemory : public InEmptyFolder {
 protected:
     static void put(const std::filesystem::path& path, std::string_view text) {
         std::filesystem::create_directories(path.parent_path());
@@ -18,7 +18,7 @@ protected:
     }
 };
 
-TEST_F(SpareMemory, IsTheLeastOfTheMachineAndEachGroupWithoutCaches) {
+TEST_F(AvailableMemory, IsTheMinimumOverTheMachineAndCgroupsIgnoringCaches) {
     EXPECT_EQ(spare_memory("."), infinity);
     put("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    4000 kB\nSwapFree: 1000 kB\n");
     EXPECT_EQ(spare_memory("."), 5000 * 1024);

@@ -1,4 +1,4 @@
-/// The solver on its grid, without particles.
+/// Tests the fluid solver and the velocity sampler on the grid, without particles.
 
 #include <gtest/gtest.h>
 
@@ -37,7 +37,7 @@ struct Room {
         for (int step = 0; step < steps; ++step, time += seconds) flow.advance(time, seconds, wind);
     }
 
-    /// In m³/s, through the faces across `axis` of the cells whose centres pass the test.
+    /// The flow in m³/s through the lower faces along `axis` of the cells whose centres satisfy `predicate`.
     template <class Test>
     double flux(int axis, const Test& test) const {
         double sum = 0;
@@ -47,7 +47,7 @@ struct Room {
         return sum * grid.cell() * grid.cell();
     }
 
-    /// NaN if any is.
+    /// NaN if any velocity is NaN.
     template <class Test>
     double top_speed(const Test& test) const {
         double top = 0;
@@ -93,7 +93,7 @@ double rms_divergence(const Grid& grid, const Layers& velocity) {
     return std::sqrt(sum / count);
 }
 
-TEST(AirProjection, RemovesTheDivergenceOfARandomField) {
+TEST(PressureProjection, RemovesTheDivergenceOfARandomField) {
     for (const Collider* collider : {static_cast<const Collider*>(nullptr), &slanted_plane, &bent_tube, &closed_box}) {
         const Room room({.size = {4, 3.3, 2.7}, .cell = 0.08}, collider);
         std::mt19937 random(1);
@@ -110,7 +110,7 @@ TEST(AirProjection, RemovesTheDivergenceOfARandomField) {
     }
 }
 
-TEST(AirAdvection, CarriesABlobAtTheWindsSpeedAndKeepsItsShape) {
+TEST(Advection, CarriesABlobAtTheWindsSpeedAndKeepsItsShape) {
     const Grid grid({{Vec3(-2.0), Vec3(2.0)}, 0.1}, {});
     const auto blob = [&](const Cell& cell, const Vec3& centre) {
         return std::exp(-std::pow(glm::distance(grid.point(cell), centre) / 0.5, 2));
@@ -131,13 +131,13 @@ TEST(AirAdvection, CarriesABlobAtTheWindsSpeedAndKeepsItsShape) {
     EXPECT_LT(worst, 0.08);  // linear interpolation would take a quarter of the peak
 }
 
-TEST(AirFlow, StillAirStaysStill) {
+TEST(FluidSolver, StillAirStaysStill) {
     Room room({.cell = 0.2}, &bent_tube);
     room.run(30);
     EXPECT_EQ(room.top_speed(anywhere), 0);
 }
 
-TEST(AirFlow, WhatEntersABentTubeLeavesIt) {
+TEST(FluidSolver, WhatEntersABentTubeLeavesIt) {
     Room room({.size = {4, 4, 2}, .cell = 0.08, .sources = {jet({-1, -1.3, 0}, {0, 2, 0})}}, &bent_tube);
     for (const int steps : {3, 60}) {
         room.run(steps);
@@ -150,7 +150,7 @@ TEST(AirFlow, WhatEntersABentTubeLeavesIt) {
     }
 }
 
-TEST(AirFlow, NothingPassesThroughASlantedWall) {
+TEST(FluidSolver, NothingPassesThroughASlantedWall) {
     Room room({.sources = {jet({0, -0.7, 0}, {0, 3, 0}, 5)}}, &slanted_plane);
     room.run(60);
     const auto height = [](const Vec3& at) {
@@ -163,7 +163,7 @@ TEST(AirFlow, NothingPassesThroughASlantedWall) {
     });
 }
 
-TEST(AirFlow, AnExpansionDrivesOutItsVolume) {
+TEST(FluidSolver, AnExpansionDrivesOutItsVolume) {
     constexpr double radius = 0.4;
     constexpr double expansion = 10;
     Room room({.sources = {{.radius = radius, .expansion = expansion}}, .vorticity = 0});
@@ -175,14 +175,14 @@ TEST(AirFlow, AnExpansionDrivesOutItsVolume) {
     }
 }
 
-TEST(AirFlow, AHotSphereStartsToRiseAtTwoThirdsOfItsHeat) {
+TEST(FluidSolver, AHotSphereStartsToRiseAtTwoThirdsOfItsHeat) {
     // The other third goes into moving the air round it aside.
     Room room({.sources = {{.radius = 0.4, .heat = 3}}, .cooling = 0, .vorticity = 0});
     room.run(6, Vec3(0.0), 0.01);
     EXPECT_NEAR(room.sample({Vec3(0.0)})[0].y, 2.0 / 3 * 3 * 0.05, 0.005);  // heat acts from the step after it is set
 }
 
-TEST(AirFlow, HeatFadesAtTheRateOfCooling) {
+TEST(FluidSolver, HeatFadesAtTheRateOfCooling) {
     AirSource flash{.radius = 0.5, .heat = 1e-3};
     flash.strength.curve = Curve{Over::time, {{0, Vec3(1.0)}, {0.1, Vec3(0.0)}}, Interpolation::step};
     Room room({.cell = 0.2, .sources = {flash}, .cooling = 2});
@@ -190,13 +190,13 @@ TEST(AirFlow, HeatFadesAtTheRateOfCooling) {
     EXPECT_NEAR(room.flow.heat()[room.grid.index(Cell(10))], 1e-3 * std::exp(-2.0), 1e-6);
 }
 
-TEST(AirFlow, AVeryLongStepStaysFinite) {
+TEST(FluidSolver, AVeryLongStepStaysFinite) {
     Room room({.cell = 0.2, .sources = {jet({-1, -1.3, 0}, {0, 2, 0}, 20)}, .vorticity = 100}, &bent_tube);
     room.run(30, {1, 0, 0}, 1000);
     EXPECT_LT(room.top_speed(anywhere), 40);
 }
 
-TEST(AirFlow, ABlastInASealedBoxStaysFiniteAndInside) {
+TEST(FluidSolver, ABlastInASealedBoxStaysFiniteAndInside) {
     AirSource blast = jet({0, -0.5, 0}, {0, 2, 0}, 5);
     blast.expansion = 20;
     Room room({.cell = 0.2, .sources = {blast}}, &closed_box);
@@ -205,7 +205,7 @@ TEST(AirFlow, ABlastInASealedBoxStaysFiniteAndInside) {
     EXPECT_EQ(room.top_speed([](const Vec3& at) { return largest(glm::abs(at)) > 1; }), 0);
 }
 
-TEST(AirSampler, HasNoDivergenceBetweenTheFaces) {
+TEST(VelocitySampler, HasNoDivergenceBetweenTheFaces) {
     Room room({.sources = {jet({0, -0.7, 0}, {1, 3, 0})}});
     room.run(30);
     constexpr double h = 2e-3;
@@ -222,7 +222,7 @@ TEST(AirSampler, HasNoDivergenceBetweenTheFaces) {
     EXPECT_LT(divergence, 0.02 * stretching);
 }
 
-TEST(AirSampler, RunsAlongAWallAndSeesNothingBehindIt) {
+TEST(VelocitySampler, RunsAlongAWallAndSeesNothingBehindIt) {
     Room room({.sources = {jet({0, -0.7, 0}, {0, 3, 0})}}, &slanted_plane);
     room.run(60);
     const Vec3 normal = glm::normalize(Vec3(0.5, 1, 0.3));
@@ -245,7 +245,7 @@ TEST(AirSampler, RunsAlongAWallAndSeesNothingBehindIt) {
     for (const Vec3& sample : room.sample(behind)) EXPECT_EQ(glm::length(sample), 0);
 }
 
-TEST(AirSampler, ABoxKeepsTheWindOut) {
+TEST(VelocitySampler, ABoxKeepsTheWindOut) {
     const Vec3 wind{2, 0, 0.5};
     Room room({.size = Vec3(6.0), .cell = 0.2}, &closed_box);
     room.run(10, wind);

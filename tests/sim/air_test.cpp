@@ -1,4 +1,4 @@
-/// The air as a scene meets it: through particles, the turbulence's shelter and the checks.
+/// Tests the air as a scene uses it: through particles, the turbulence's boundary ramp and the checks.
 
 #include <gmock/gmock.h>
 
@@ -88,12 +88,12 @@ TEST(Air, GivesTheSameBitsOnAnyThreadsAndInstructionSet) {
     cap_instruction_set("");
 }
 
-TEST(Shelter, NeedsAirAndAWall) {
+TEST(BoundaryRamp, NeedsAirAndAWall) {
     EXPECT_EQ(Shelter::of({.colliders = {upright_tube(1)}}, 0.5), nullptr);
     EXPECT_EQ(Shelter::of({.forces = {{Air{}}}}, 0.5), nullptr);
 }
 
-TEST(Shelter, FollowsBridsonsRampOnBothSidesOfASlantedPlane) {
+TEST(BoundaryRamp, FollowsBridsonsRampOnBothSidesOfASlantedPlane) {
     constexpr double reach = 0.5;
     constexpr size_t count = 141;
     const Vec3 normal = glm::normalize(Vec3(1, 2, 0.5));
@@ -113,7 +113,7 @@ TEST(Shelter, FollowsBridsonsRampOnBothSidesOfASlantedPlane) {
     }
 }
 
-TEST(Shelter, SeesNoWallOnTheAxisOfATube) {
+TEST(BoundaryRamp, SeesNoWallOnTheAxisOfATube) {
     const auto shelter = Shelter::of({.forces = {{Air{}}}, .colliders = {upright_tube(0.4)}}, 0.5);
     Columns positions;
     Column ramp;

@@ -1,4 +1,4 @@
-/// Each force but the air, against its closed form.
+/// Tests each force but the air against its closed form.
 
 #include <cmath>
 #include <numbers>
@@ -27,7 +27,7 @@ Emitter tracers(int64_t count, const Vec3& center, const Vec3& size) {
     return emitter;
 }
 
-/// The tracers a millisecond after `time`, when they are born.
+/// Emits the tracers at `time` and returns them a millisecond later.
 Particles traced(const Force& force, Emitter emitter, double time = 0) {
     emitter.bursts[0].time = time;
     return particles_at({.forces = {force}, .emitters = {emitter}}, time + 1e-3);
@@ -233,7 +233,7 @@ TEST(Turbulence, TravelsWithTheSteadyWind) {
     const Force frozen{Turbulence{.keys = {{0, 1, wind}}, .churn = 0}};
     const Particles first = traced(frozen, tracers(200, Vec3(0.0), Vec3(10)));
     for (const Particle& later : traced(frozen, tracers(200, 2.0 * wind, Vec3(10)), 2)) {
-        ASSERT_TRUE(near(later.velocity, first.at(later.id).velocity, 0.02));  // the noise rounds places to 16 bits
+        ASSERT_TRUE(near(later.velocity, first.at(later.id).velocity, 0.02));  // 16-bit positions
     }
 }
 

@@ -6,7 +6,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-/// The central difference of three values along `axis`, in which a wall is a mirror.
+/// The central difference along `axis`, per cell, with zero gradient across a wall (a Neumann boundary).
 HWY_INLINE Floats slope(Words flags, int axis, Floats low, Floats here, Floats high) {
     return all(0.5F) *
            (only_if(flags, flag::open_below(axis), here - low) + only_if(flags, flag::open_above(axis), high - here));
@@ -26,7 +26,7 @@ HWY_INLINE void store(const Floats3& values, const std::array<float*, 3>& layers
     store(values.z, layers[2] + index);
 }
 
-/// At the centres, in m/s across a cell.
+/// The curl of the velocity at the cell centres, multiplied by the cell size, so in m/s.
 void find_swirl(const Grid& grid, const Layers& velocity, Layers& swirl, float* magnitude, Run run) {
     const auto strides = grid.strides();
     const auto from = velocity.view();
@@ -45,7 +45,7 @@ void find_swirl(const Grid& grid, const Layers& velocity, Layers& swirl, float* 
     }
 }
 
-/// The change of velocity at the centres.
+/// The velocity change at the cell centres from vorticity confinement, buoyancy and wall friction.
 void find_kicks(const Grid& grid, Impulses impulses, const Cargo& cargo, const Layers& swirl, const float* magnitude,
                 Layers& kicks, Run run) {
     const auto strides = grid.strides();
@@ -59,7 +59,7 @@ void find_kicks(const Grid& grid, Impulses impulses, const Cargo& cargo, const L
         const Floats3 inward{slope_at_centres(flags, magnitude + i, 0, strides[0]),
                              slope_at_centres(flags, magnitude + i, 1, strides[1]),
                              slope_at_centres(flags, magnitude + i, 2, strides[2])};
-        // Where the swirl is nearly even, as in the middle of a vortex, the direction to its peak means little.
+        // Regularized: where the vorticity is nearly uniform, as inside a vortex, its gradient's direction is noise.
         const Floats steepness = length(inward) + all(0.05F) * load(magnitude + i) + all(1e-6F);
         Floats3 kick = cross(inward, load(curl, i)) * (all(impulses.confinement) / steepness);
         kick.y = kick.y + load(heat + i) * all(impulses.seconds);
@@ -75,6 +75,7 @@ void find_kicks(const Grid& grid, Impulses impulses, const Cargo& cargo, const L
     }
 }
 
+/// Averages the changes onto the faces, enforces the walls' velocity, and cools the air.
 void apply_kicks(const Grid& grid, Impulses impulses, const Layers& kicks, Cargo& cargo, Run run) {
     const uint16_t* all_flags = grid.flags.data();
     for (int axis = 0; axis < 3; ++axis) {

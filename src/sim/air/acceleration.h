@@ -4,17 +4,17 @@
 
 namespace plume::air {
 
-/// The forces within the air over one substep, each already multiplied by its length.
+/// The coefficients of the forces on the air, each already scaled by the substep's duration.
 struct Impulses {
     float seconds;
-    float confinement;  ///< The velocity gained for each m/s of swirl across a cell.
-    float friction;     ///< The share of its velocity that air beside a wall loses for each m/s.
-    float heat_kept;
+    float confinement;  ///< The velocity gained per unit of vorticity × cell size.
+    float friction;  ///< The fraction of its velocity that air beside a wall loses, per m/s of speed.
+    float heat_kept;  ///< The factor by which cooling multiplies the heat.
     glm::vec3 wind;
 };
 
 /// Applies buoyancy, friction at walls and vorticity confinement (Fedkiw, Stam and Jensen, "Visual simulation of
-/// smoke", 2001), cools the air, and stops it at closed faces. Overwrites `spare` and `more_spare`.
+/// smoke", 2001), cools the air, and stops it at closed faces. Overwrites `scratch` and `extra_scratch`.
 void accelerate(const Grid& grid, const Impulses& impulses, Cargo& cargo, Cargo& spare, Layers& more_spare);
 
 }  // namespace plume::air

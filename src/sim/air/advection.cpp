@@ -12,16 +12,17 @@
 namespace plume::air {
 namespace {
 
-/// The cargo's layers are the three velocities, then this.
+/// Fields 0 to 2 are the velocity's components, and this is the last.
 constexpr int heat_layer = 3;
 
 enum Link : uint32_t { far_below = 1, below = 2, above = 4, far_above = 8 };
 constexpr int link_bits = 4;
 
+/// The arguments of one pass along one axis.
 struct Pass {
-    const float* carrier;  ///< The velocity along the axis.
+    const float* carrier;  ///< The velocity's component along `axis`.
     float wind;
-    float cells_per_speed;
+    float cells_per_speed;  ///< Cells travelled in this pass per m/s.
     const uint16_t* links;
     std::array<size_t, 3> strides;
     int axis;
@@ -36,12 +37,12 @@ struct Pass {
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-/// Along a line of five points, what is gained by each step outward from the middle one.
+/// The differences between neighbours in a five-point stencil, each taken outward from the centre.
 struct Steps {
     Floats to_low, to_high, past_low, past_high;
 };
 
-/// `links` are one layer's, from `first_bit` on.
+/// Differences across closed links are zero. This field's bits of `links` start at `first_bit`.
 HWY_INLINE Steps steps_at(const float* at, size_t stride, Words links, int first_bit) {
     const Floats here = load(at);
     const Floats low = load(at - stride);
@@ -54,7 +55,7 @@ HWY_INLINE Steps steps_at(const float* at, size_t stride, Words links, int first
             only_if(links, far_above << first_bit, open.past_high)};
 }
 
-/// How much more the value is at `shift` cells (-1 to 1) below the middle point.
+/// The interpolated value `courant` cells (-1 to 1) below the centre point, minus the value at the centre.
 HWY_INLINE Floats gain_upwind(const Steps& steps, Floats shift) {
     const Mask rising = shift > all(0);
     const Floats ahead = hn::IfThenElse(rising, steps.to_low, steps.to_high);
@@ -65,7 +66,7 @@ HWY_INLINE Floats gain_upwind(const Steps& steps, Floats shift) {
     return hn::Min(hn::Max(change, hn::Min(ahead, all(0))), hn::Max(ahead, all(0)));
 }
 
-/// `carrier(index)` is the velocity along the axis at the layer's points.
+/// `axis_velocity(index)` is the velocity along the pass's axis at this field's sample points.
 template <class Carrier>
 HWY_INLINE void advect_layer(const Pass& pass, int layer, const Layer& from_layer, Layer& to_layer, Run run,
                              const Carrier& carrier) {
@@ -77,7 +78,7 @@ HWY_INLINE void advect_layer(const Pass& pass, int layer, const Layer& from_laye
     float* to = to_layer.data();
     for (size_t i = run.begin; i < run.end; i += lanes) {
         const Floats here = load(from + i);
-        // Most of a box is cold.
+        // Most of a box has no heat, so skip uniform stretches.
         if (layer == heat_layer &&
             hn::AllTrue(float_tag, hn::And(load(from + i - stride) == here, load(from + i + stride) == here))) {
             store(here, to + i);
@@ -118,7 +119,7 @@ namespace {
 
 HWY_EXPORT(advect);
 
-/// One layer's points, seen along one axis.
+/// Finds the open stencil links of one field along one axis.
 struct Line {
     const Grid& grid;
     int layer;
@@ -128,7 +129,7 @@ struct Line {
         return grid.has(index, layer == heat_layer ? flag::inside : flag::open_face(layer));
     }
 
-    /// Whether a point may see the one below it. A closed face holds the wall's own velocity, which all may see.
+    /// Whether a point may read its lower neighbour. A closed face holds the wall's velocity, which any may read.
     bool joined_below(size_t index) const {
         if (layer == heat_layer) return !grid.has(index, flag::closed_face(axis));
         if (layer == axis || !moves(index) || !moves(index - grid.stride(axis))) return true;

@@ -4,7 +4,7 @@
 
 namespace plume::air {
 
-/// What the air carries along.
+/// The quantities that the flow transports.
 struct Cargo {
     Layers velocity;
     Layer heat;
@@ -12,23 +12,24 @@ struct Cargo {
     explicit Cargo(const Lattice& lattice) : velocity(lattice), heat(lattice) {}
 };
 
-/// Semi-Lagrangian advection, one axis at a time, with a cubic that is limited to the range of the two values that
-/// it lies between. A pass moves things by at most one cell, so it reads by shifted loads and needs no gather, and
-/// it reads only along links that cross no wall.
+/// Dimensionally split semi-Lagrangian advection, with cubic interpolation clamped to the two nearest values. A pass
+/// moves values by at most one cell, so it uses shifted loads and no gathers. It reads only along links (pairs of
+/// neighbouring sample points) that cross no wall.
 class Advection {
 public:
     explicit Advection(const Grid& grid);
 
-    /// Moves `cargo` for `seconds` with `velocity` + `wind`, whose largest parts are `fastest`. Overwrites `spare`.
+    /// Advects `fields` for `seconds` by `velocity` + `wind`, whose components are at most `max_speeds`. Overwrites
+    /// `scratch`.
     void carry(const Layers& velocity, const Vec3& wind, const Vec3& fastest, double seconds, Cargo& cargo,
                Cargo& spare);
 
-    /// The order of the axes alternates, which cancels the leading error of taking them in turn.
+    /// The order of the axes alternates between steps, which cancels the leading splitting error.
     bool backwards = false;
 
 private:
     const Grid& grid_;
-    /// For each axis and index, four bits for each layer of the cargo: the links of its five-point stencil.
+    /// For each axis and index, four bits for each advected field: which links of its five-point stencil are open.
     std::array<std::vector<uint16_t>, 3> links_;
 };
 

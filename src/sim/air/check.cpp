@@ -20,13 +20,13 @@ std::string text_of(const Vec3& vector) {
     return fmt::format("[{:g}, {:g}, {:g}]", vector.x, vector.y, vector.z);
 }
 
-/// Rounded down to two digits, so that it reads well and is still small enough.
+/// For suggested cell sizes: readable, and never too large.
 double tidy(double value) {
     const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
     return std::floor(value / unit + 1e-9) * unit;
 }
 
-/// With the ghosts and the padding, which are most of a very flat box.
+/// Includes ghost cells and padding, which dominate in a very flat box.
 double stored_cells(const Vec3& size, double cell) {
     const Vec3 counts = air::Lattice::counts_for(size, cell);
     return (counts.x + 2) * (counts.y + 2) * (counts.z + 5);

@@ -5,9 +5,10 @@
 namespace plume::air {
 namespace {
 
-/// Bodies of air and the openings between them, measured in cells.
+/// Volumes of air (nodes) and the openings between them (edges), in units of cells.
 struct Graph {
     struct Node {
+        /// In cells of this level.
         Cell block;
         float volume;
         glm::vec3 centroid;
@@ -49,7 +50,7 @@ Graph graph_of(const Grid& grid, std::vector<uint32_t>& indices) {
     return graph;
 }
 
-/// For each node, the lowest one that it can reach without leaving its block of the next level.
+/// Union-find. For each node, the lowest-numbered node connected to it within its 2×2×2 group.
 std::vector<uint32_t> roots_within_blocks(const Graph& graph) {
     std::vector<uint32_t> roots(graph.nodes.size());
     std::iota(roots.begin(), roots.end(), 0);
@@ -67,6 +68,7 @@ std::vector<uint32_t> roots_within_blocks(const Graph& graph) {
     return roots;
 }
 
+/// Returns each node's parent on the coarser level. Red parents are numbered first.
 std::vector<uint32_t> choose_parents(const Graph& graph) {
     const std::vector<uint32_t> roots = roots_within_blocks(graph);
     std::vector<uint32_t> parents(roots.size());
@@ -80,7 +82,7 @@ std::vector<uint32_t> choose_parents(const Graph& graph) {
     return parents;
 }
 
-/// `produce(add)` calls `add(list, item)` for every item. It runs twice: to count them, then to place them.
+/// `produce(add)` calls `add(list, item)` for every item. It runs twice: to count the items, then to store them.
 template <class Item, class Produce>
 Lists<Item> collect(size_t list_count, const Produce& produce) {
     Lists<Item> lists;
@@ -129,7 +131,7 @@ Graph merged(const Graph& fine, const std::vector<uint32_t>& parents, const List
     return coarse;
 }
 
-/// Finite volumes: an opening conducts as its area over the distance between the centroids.
+/// The finite-volume Laplacian: an edge's weight is its area over the distance between the centroids.
 CoarseLevel equation_of(const Graph& graph, const Cell& counts) {
     CoarseLevel level;
     level.neighbours = collect<CoarseLevel::Neighbour>(graph.nodes.size(), [&](const auto& add) {
@@ -150,6 +152,7 @@ CoarseLevel equation_of(const Graph& graph, const Cell& counts) {
     return level;
 }
 
+/// Lists the grid indices under one node of the coarsest level.
 void list_cells(std::span<const CoarseLevel> levels, uint32_t node, std::vector<uint32_t>& cells) {
     std::vector<uint32_t> nodes{node};
     for (auto level = levels.rbegin(); level != levels.rend(); ++level) {

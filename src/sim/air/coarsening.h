@@ -6,7 +6,7 @@
 
 namespace plume::air {
 
-/// A list for each node, all stored end to end.
+/// One list for each node, in compressed sparse row (CSR) form.
 template <class Item>
 struct Lists {
     std::vector<uint32_t> starts;
@@ -18,18 +18,18 @@ struct Lists {
     }
 };
 
-/// The pressure equation on a coarser level. A node is a connected part of a 2×2×2 block of the level before, so
-/// air on two sides of a wall is never merged, however thin the wall and however coarse the level.
+/// The pressure equation on one coarse multigrid level, built by aggregation. A node is a connected component of a
+/// 2×2×2 group of the finer level, so air on two sides of a wall is never merged, however coarse the level.
 struct CoarseLevel {
     struct Neighbour {
         uint32_t node;
         float weight;
     };
 
-    /// Nodes of the level before; for the first level, the grid's indices.
+    /// Nodes of the next finer level; for the first level, grid indices.
     Lists<uint32_t> children;
     Lists<Neighbour> neighbours;
-    /// Zero for a whole sealed pocket, whose pressure is free.
+    /// Zero for a node that is an entire sealed region, whose pressure is undetermined.
     std::vector<float> inverse_diagonal;
     /// Red nodes come first, and have only black neighbours.
     size_t red_count = 0;
@@ -37,10 +37,10 @@ struct CoarseLevel {
     size_t size() const { return inverse_diagonal.size(); }
 };
 
-/// Down to one node for each connected body of air.
+/// From fine to coarse, ending with one node for each connected region of air.
 std::vector<CoarseLevel> coarse_levels(const Grid& grid);
 
-/// The grid's indices in each body of air that has no way out of the box.
+/// The grid indices of each connected region of air that has no opening to the outside.
 std::vector<std::vector<uint32_t>> sealed_pockets(const std::vector<CoarseLevel>& levels);
 
 }  // namespace plume::air

@@ -56,7 +56,7 @@ void Flow::advance(double time, double seconds, const Vec3& wind) {
     }
 }
 
-/// The grid's counts, the order of the next advection, then the layers.
+/// The grid's resolution, the axis order of the next advection, then the fields.
 std::vector<float> Flow::memory() const {
     const glm::vec3 counts(grid_.counts());
     std::vector<float> memory{counts.x, counts.y, counts.z, advection_.backwards ? 1.F : 0.F};
@@ -89,7 +89,7 @@ Vec3 Flow::fastest(const Vec3& wind) {
 }
 
 void Flow::substep(double middle, double seconds, const Vec3& wind, const Vec3& speeds) {
-    // Confinement feeds on itself, and in a long step it would outgrow what advection takes away.
+    // Vorticity confinement is a positive feedback, and in a long step it would outgrow advection's dissipation.
     constexpr double most_confinement = 0.25;
     const Impulses impulses{.seconds = static_cast<float>(seconds),
                             .confinement = static_cast<float>(std::min(vorticity_ * seconds, most_confinement)),

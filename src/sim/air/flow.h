@@ -5,22 +5,23 @@
 
 namespace plume::air {
 
-/// The air in a box, and its step.
+/// An incompressible Euler solver on a MAC grid. Each substep advects velocity and heat, applies body forces and
+/// sources, then projects the velocity to be divergence-free. docs/air.md has the methods.
 class Flow {
 public:
     Flow(const Air& air, const Grid& grid);
 
-    /// Takes the air from `time` to `time` + `seconds`, in parts if it moves fast. If that would take too many
-    /// parts it stops short, so a step of any length is stable.
+    /// Advances from `time` by `seconds`, in substeps limited by the CFL condition. After `max_substeps` it stops
+    /// short, so a step of any length is stable.
     void advance(double time, double seconds, const Vec3& wind);
 
-    /// On the faces, and relative to the wind: zero where nothing disturbs it, and minus the wind at a wall.
+    /// On the faces, and relative to the wind: zero in undisturbed air, and minus the wind at a wall.
     const Layers& velocity() const { return velocity_; }
     const Layer& heat() const { return cargo_.heat; }
 
-    /// All that one step leaves to the next.
+    /// Everything that the next step depends on.
     std::vector<float> memory() const;
-    /// Does nothing with a memory from a grid of other counts.
+    /// Ignores a state saved from a grid of another resolution.
     void recall(std::span<const float> memory);
 
 private:
@@ -30,7 +31,7 @@ private:
                           &self.projection_.foretold()};
     }
 
-    /// The highest speed along each axis.
+    /// The maximum of |velocity + wind| along each axis.
     Vec3 fastest(const Vec3& wind);
     void substep(double middle, double seconds, const Vec3& wind, const Vec3& speeds);
 

@@ -5,7 +5,7 @@ namespace {
 
 bool cube_is_cut(const Lattice& lattice, const std::vector<uint8_t>& crossed, size_t lowest) {
     for (int corner = 1; corner < 8; ++corner) {
-        // The cube's edges run down from each corner along the axes that its number names.
+        // From each corner, an edge of the cube runs down along each axis whose bit is set in `corner`.
         if ((crossed[lowest + lattice.corner_offset(corner)] & corner) != 0) return true;
     }
     return false;

@@ -7,17 +7,17 @@
 
 namespace plume::air {
 
-/// The bits of `Grid::flags`.
+/// The bits of `MacGrid::flags`.
 namespace flag {
 
-/// The cell is inside the box, and no wall parts it from its neighbour, which may be a ghost.
+/// The cell is inside the box, and no wall separates it from that neighbour, which may be a ghost cell.
 constexpr uint32_t open_below(int axis) {
     return 1U << axis;
 }
 constexpr uint32_t open_above(int axis) {
     return 8U << axis;
 }
-/// The cell's lower face belongs to the box, and lets air through or does not.
+/// The cell's lower face belongs to the box, and is open or closed to the air.
 constexpr uint32_t open_face(int axis) {
     return 1U << (6 + axis);
 }
@@ -25,18 +25,19 @@ constexpr uint32_t closed_face(int axis) {
     return 1U << (9 + axis);
 }
 
+/// Not a ghost cell or padding.
 inline constexpr uint32_t inside = 1U << 12;
-/// Cells are coloured like a chessboard.
+/// The cell's colour in red-black (checkerboard) ordering.
 inline constexpr uint32_t black = 1U << 13;
-/// It has a closed face.
+/// The cell has a closed face.
 inline constexpr uint32_t beside_wall = 1U << 14;
-/// A wall runs through the cube between eight centres, of which this is the lowest.
+/// A wall crosses the cube spanned by eight cell centres, of which this is the lowest.
 inline constexpr uint32_t cut_cube = 1U << 15;
 
 }  // namespace flag
 
-/// A lattice with its walls. A face is closed where a wall crosses the segment between the centres on either side,
-/// so a wall needs no thickness and is tight at any slant.
+/// A staggered (marker-and-cell) grid with its solid boundaries. A face is closed where a wall crosses the segment
+/// between the two adjacent cell centres, so a wall needs no thickness and is airtight at any angle.
 struct Grid : Lattice {
     std::vector<uint16_t> flags;
 

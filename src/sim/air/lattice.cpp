@@ -31,7 +31,7 @@ HWY_AFTER_NAMESPACE();
 namespace plume::air {
 namespace {
 
-/// In cells. Keeps the centres off walls that are placed at round numbers, so each is on one side or the other.
+/// In cells. Keeps cell centres off walls at round coordinates, so that each is clearly on one side.
 constexpr Vec3 nudge{1.414e-4, 3.142e-4, 5.772e-4};
 
 size_t whole_vectors(size_t count) {

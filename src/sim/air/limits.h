@@ -2,15 +2,15 @@
 
 namespace plume::air {
 
-/// Over all boxes of a scene. Fixed, so that a scene that is valid on one machine is valid on all.
+/// Summed over all boxes of a scene. Fixed, so that a scene that is valid on one machine is valid on all.
 inline constexpr double most_cells = 2e7;
 inline constexpr double bytes_per_cell = 170;
 
-/// A step is split so that the fastest air moves at most this far in each part.
+/// The CFL limit: a step is split so that the fastest air moves at most this far in each substep.
 inline constexpr double most_cells_per_substep = 2;
 inline constexpr int most_substeps = 8;
 
-/// The radius that a smaller source is given, so that it always holds a cell's centre.
+/// Smaller sources are enlarged to this radius, so that they always contain a cell centre.
 inline constexpr double least_source_cells = 0.9;
 
 }  // namespace plume::air

@@ -14,7 +14,7 @@ void for_nodes(size_t begin, size_t end, const Body& body) {
     parallel_for((end - begin + share - 1) / share, run);
 }
 
-/// Away from walls and sides every list has the usual length, and its loop unrolls.
+/// Away from walls and the box's sides every list has `usual_length` items, and that case is unrolled.
 template <size_t usual_length, class Item, class Visit>
 inline void for_items(std::span<const Item> items, const Visit& visit) {
     if (items.size() == usual_length) {
@@ -31,7 +31,7 @@ inline float pull_of_neighbours(const CoarseLevel& level, const float* estimate,
     return sum;
 }
 
-/// Each level has an eighth of the nodes, so more sweeps cost little there, and they are what crosses narrow gaps.
+/// Each level has an eighth of the nodes, so extra sweeps are cheap there. They carry pressure through narrow gaps.
 size_t sweeps_at(size_t depth) {
     return std::min(size_t{1} << depth, size_t{8});
 }

@@ -4,15 +4,17 @@
 
 namespace plume::air {
 
-/// The coarse part of a V-cycle with red-black Gauss-Seidel sweeps. It is symmetric, as conjugate gradients need.
+/// The coarse levels of a multigrid V-cycle, with red-black Gauss-Seidel smoothing. The cycle is symmetric, as a
+/// preconditioner for conjugate gradients must be.
 class Multigrid {
 public:
     explicit Multigrid(const Grid& grid);
 
-    /// Adds to `estimate` the smooth part of its error, given its residual.
+    /// Adds the coarse-grid correction for `residual` to `estimate`.
     void correct(const float* residual, float* estimate);
 
-    /// Takes from `values` its mean over each sealed pocket. No pressure can change that mean of the divergence.
+    /// Subtracts from `values` its mean over each sealed region. The equation is singular there: no pressure can change
+    /// the mean divergence.
     void level_pockets(Layer& values) const;
 
 private:
@@ -24,6 +26,7 @@ private:
 
     void descend(size_t depth, const float* finer_residual);
     void ascend(size_t depth, float* finer_estimate);
+    /// One Gauss-Seidel sweep over the nodes of one colour.
     void relax(size_t depth, bool black);
 
     std::vector<CoarseLevel> levels_;

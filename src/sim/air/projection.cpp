@@ -8,7 +8,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-/// The matrix of the pressure equation: the net flow that a pressure drives out of each cell.
+/// The matrix of the pressure equation (the negative Laplacian): the net outflow that a pressure causes in each cell.
 class Laplacian {
 public:
     explicit Laplacian(const Grid& grid) : flags_(grid.flags.data()), strides_(grid.strides()) {}
@@ -37,7 +37,7 @@ private:
     std::array<size_t, 3> strides_;
 };
 
-/// Keeps `widest_vector` partial sums whatever the instruction set, so that the rounding is the same in all.
+/// Keeps the same number of partial sums on every instruction set, so that rounding is identical on all.
 class Sum {
 public:
     HWY_INLINE void add(Floats values, size_t index) {
@@ -50,9 +50,10 @@ private:
     alignas(64) std::array<float, widest_vector> parts_{};
 };
 
-/// Sweeps divide by the diagonal of a cell with no wall. That under-relaxes the others a little, and needs no layer.
+/// Sweeps use the diagonal of a cell without walls. That under-relaxes the others a little, and saves a field.
 constexpr float inverse_diagonal = 1.0F / 6;
 
+/// Copies `guess` to `pressure` and computes its residual.
 void start_solve(const Grid& grid, const Layers& velocity, const float* outflow, const float* guess, float* pressure,
                  float* residual, Run run) {
     const Laplacian laplacian(grid);
@@ -69,7 +70,7 @@ void start_solve(const Grid& grid, const Layers& velocity, const float* outflow,
     }
 }
 
-/// A red and then a black sweep, from zero.
+/// A red and then a black Gauss-Seidel sweep, fused, starting from a zero estimate.
 void sweep_from_zero(const Grid& grid, const float* wanted, float* estimate, Run run) {
     const auto strides = grid.strides();
     const uint16_t* all_flags = grid.flags.data();
@@ -95,7 +96,7 @@ void find_residual(const Grid& grid, const float* wanted, const float* estimate,
     }
 }
 
-/// Returns the product of the result and `wanted`.
+/// A Gauss-Seidel sweep over one colour. Returns the dot product of the result and `rhs`.
 double sweep(const Grid& grid, bool black, const float* wanted, const float* from, float* to, Run run) {
     const Laplacian laplacian(grid);
     const Floats black_gain = all(black ? inverse_diagonal : 0);
@@ -110,7 +111,7 @@ double sweep(const Grid& grid, bool black, const float* wanted, const float* fro
     return product.total();
 }
 
-/// Returns the product of `values` and the result.
+/// Returns the dot product of `values` and the result.
 double multiply(const Grid& grid, const float* values, float* result, Run run) {
     const Laplacian laplacian(grid);
     Sum product;
@@ -122,7 +123,7 @@ double multiply(const Grid& grid, const float* values, float* result, Run run) {
     return product.total();
 }
 
-/// sum = sum × `keep` + addend × `weight`.
+/// sum = sum × `sum_weight` + addend × `weight`.
 void combine(float* sum, float keep, const float* addend, float weight, Run run) {
     for (size_t i = run.begin; i < run.end; i += lanes) {
         store(flush(load(sum + i) * all(keep) + load(addend + i) * all(weight)), sum + i);

@@ -4,7 +4,7 @@
 
 namespace plume::air {
 
-/// Four floats in one register. It is the compiler's own type, so it has this width on every instruction set.
+/// Four floats in one register. A compiler vector extension, so it has this width on every instruction set.
 using Quad = float __attribute__((vector_size(4 * sizeof(float))));
 
 inline Quad quad_at(const void* floats) {

@@ -8,7 +8,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-/// The compiler's own vector type, since Highway has none of a fixed width for every instruction set.
+/// One cell of `records_`. A compiler vector extension, since Highway has no fixed-width type for all targets.
 using Record = float __attribute__((vector_size(8 * sizeof(float)), may_alias));
 
 void write_records(const Grid& grid, const Layers& velocity, float* floats, Run run) {
@@ -25,8 +25,8 @@ void write_records(const Grid& grid, const Layers& velocity, float* floats, Run 
     }
 }
 
-/// Blends two records along one axis: linearly, but for the rise along that axis, which supplies the spline's bulge
-/// of t(1 - t)/2 times the first rise less the second.
+/// Interpolates two records along one axis. All lanes are linear except the difference along that axis, selected by
+/// `axis_mask`, which supplies the B-spline's quadratic term: t(1 - t)/2 × (low difference - high difference).
 struct Blend {
     Record first;
     Record second;
@@ -37,7 +37,7 @@ struct Blend {
     HWY_INLINE Record operator()(const Record& low, const Record& high) const { return low * first + high * second; }
 };
 
-/// Returns how many of the particles are in a cut cube, and lists them in `cut_rows`.
+/// Returns how many particles are in a cube that a wall crosses, and lists them in `cut_rows`.
 size_t interpolate(const Grid& grid, const float* floats, const Places& places, size_t count, Columns& velocities,
                    uint32_t* cut_rows) {
     const auto [one, row, slab] = grid.strides();
@@ -66,8 +66,8 @@ void fade(const Bounds& box, const Bounds& core, const Columns& positions, const
     const glm::vec3 low_slope(1.0 / (core.low - box.low));
     const glm::vec3 high_slope(1.0 / (box.high - core.high));
     for (size_t i = 0; i < count; i += lanes) {
-        // Each particle runs out of air at its own depth, most of them early. If all did so at the side, smoke that
-        // is carried there would pile up in a sheet and show the box.
+        // Each particle's fade ends at its own random depth, mostly well inside. If all ended at the side, smoke
+        // carried there would pile up in a sheet and reveal the box.
         const Floats last_depth = hn::Sqrt(load(lots, i)) * all(0.75F);
         const Floats stretch = all(1) / (all(1) - last_depth);
         Floats share = all(1);
@@ -95,9 +95,9 @@ HWY_EXPORT(interpolate);
 HWY_EXPORT(fade);
 
 constexpr size_t record_size = 8;
-/// Over the diagonal of a cube, so that each corner of a cut one knows its nearest wall.
+/// More than a cube's diagonal, so that every corner of a cut cube knows its nearest wall.
 constexpr double wall_reach = 1.8;
-/// Within this many cells of a wall a particle is eased off it, at up to this share of the air's speed.
+/// Within this many cells of a wall a particle is pushed away, at up to this fraction of the air's speed.
 constexpr float lift_cells = 0.25F;
 constexpr float lift_share = 0.2F;
 
@@ -105,7 +105,7 @@ glm::vec3 vector_at(const float* floats) {
     return {floats[0], floats[1], floats[2]};
 }
 
-/// The first four floats of the items at the corners of a square: a quad for each float, and a lane for each corner.
+/// Transposes the first four floats of the items at a square's corners: one result per float, one lane per corner.
 template <class Item>
 inline std::array<Quad, 4> corners_of(const Item* lowest, size_t next, size_t row) {
     const Quad a = quad_at(lowest);
@@ -160,7 +160,7 @@ void Sampler::sample(const Columns& positions, const Column& lots, size_t count,
 }
 
 glm::vec3 Sampler::beside_wall(size_t lowest, const glm::vec3& fraction) const {
-    // Each half of the cube has its four corners in the lanes of a quad.
+    // Trilinear interpolation over the visible corners. Each Z face of the cube has its four corners in the lanes.
     const Quad from_x = fraction.x - Quad{0, 1, 0, 1};
     const Quad from_y = fraction.y - Quad{0, 0, 1, 1};
     const Quad area = (1 - from_x * Quad{1, -1, 1, -1}) * (1 - from_y * Quad{1, 1, -1, -1});
@@ -175,7 +175,7 @@ glm::vec3 Sampler::beside_wall(size_t lowest, const glm::vec3& fraction) const {
         const auto wall = corners_of(&nearest_walls_[index], 1, grid_.stride(1));
         const auto air = corners_of(records_.data() + index * record_size, record_size, grid_.stride(1) * record_size);
         const float from_z = fraction.z - static_cast<float>(z);
-        // Seen from a centre the wall is a plane, and a particle behind that plane is on the other side.
+        // Each corner treats its nearest wall as a plane, and gets no weight if the particle is behind that plane.
         const Quad height = wall[3] + (wall[0] * from_x + wall[1] * from_y + wall[2] * from_z);
         const Quad weight = height > 0 ? area * (1 - std::abs(from_z)) : Quad{};
         PLUME_EACH_AXIS
@@ -196,9 +196,9 @@ glm::vec3 Sampler::beside_wall(size_t lowest, const glm::vec3& fraction) const {
     glm::vec3 away = sum_of(normals);
     away *= 1 / std::max(glm::length(away), 1e-12F);
     const float speed = std::sqrt(sum_of(square_speeds) / total);
-    // The speed towards a wall grows in step with the distance from it.
+    // The speed towards a wall is proportional to the distance from it.
     const float excess = std::max(0.0F, 1 - height / centres_height);
-    // A particle right on the wall would then never leave it, and the flow along the wall would herd it into a clump.
+    // A particle exactly on the wall would then never leave, and the flow along the wall would form clumps.
     const float lift = lift_share * speed * std::max(0.0F, 1 - height / (total * lift_cells));
     return velocity + away * (lift - excess * glm::dot(velocity + wind_, away));
 }

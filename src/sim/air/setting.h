@@ -1,6 +1,7 @@
 #pragma once
 
-/// What the rest of a scene means to a box of air. Its riders are the emitters that it acts on.
+/// The parts of a scene that act on a box of air: its walls and the ambient wind. Both depend on which emitters the
+/// air affects.
 
 #include <vector>
 
@@ -22,12 +23,12 @@ inline Bounds box_of(const Air& air) {
     return {air.center - 0.5 * air.size, air.center + 0.5 * air.size};
 }
 
-/// The colliders that act on any rider.
+/// The colliders that act on any emitter that the air affects.
 std::vector<const Collider*> colliders_of(const Setup& setup, const Air& air);
-/// Those of them that stand still. The grid is cut once, so air flows through one that moves.
+/// The static ones among those. Walls are voxelized once, so air flows through a moving collider.
 std::vector<const Collider*> walls_of(const Setup& setup, const Air& air);
 
-/// The sum of the winds that all riders feel alike.
+/// The sum of the wind forces that act equally on all particles that the air affects.
 class Breeze {
 public:
     Breeze(const Setup& setup, const Air& air);

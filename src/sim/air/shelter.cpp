@@ -21,7 +21,7 @@ HWY_INLINE Quad along_x(const Clearance* low, float fraction) {
     return blend(quad_at(low), quad_at(low + 1), fraction);
 }
 
-/// Returns the least of the distances.
+/// Trilinear interpolation. Returns the minimum distance.
 float interpolate_clearances(const Lattice& lattice, const Clearance* nearest, const Places& places, size_t count,
                              Column& distance, Columns& offset) {
     const size_t row = lattice.stride(1);
@@ -42,11 +42,11 @@ float interpolate_clearances(const Lattice& lattice, const Clearance* nearest, c
     return least;
 }
 
-/// Turns distances into the ramp and offsets into its gradient, in place. `reach` is in cells.
+/// Turns distances into Bridson's quintic ramp and offsets into its gradient, in place. `width` is in cells.
 void shape_ramp(float reach, float cell, size_t count, Column& ramp, Columns& gradient) {
     for (size_t i = 0; i < count; i += lanes) {
-        // The offset is linear through a thin wall, where the distance has a crease and never reads zero. Half-way
-        // between two walls it is the offset that fails. So the first cell trusts one, and the rest the other.
+        // The offset interpolates correctly through a thin wall, where the distance has a crease and never reaches
+        // zero. Midway between two walls the offset fails instead. So use it within one cell, and the distance beyond.
         const Floats near = length(load(gradient, i));
         const Floats far = load(ramp, i);
         const Floats distance = mix(near, far, clamp(far * all(2) - all(1.75F), 0, 1));
@@ -70,9 +70,10 @@ HWY_EXPORT(shape_ramp);
 
 constexpr double most_cells = 1e6;
 constexpr double most_cells_in_reach = 10;
-/// Beyond the reach, so that all eight centres round a point within it know their nearest wall.
+/// Beyond the ramp, so that all eight cell centres around a point within it know their nearest wall.
 constexpr double spare_cells = 2;
 
+/// Reads the ramp from a precomputed distance field.
 class LatticeShelter final : public Shelter {
 public:
     LatticeShelter(const Lattice& lattice, std::span<const Triangle> walls, double reach)
@@ -100,7 +101,7 @@ private:
     std::vector<Clearance> nearest_;
 };
 
-/// Round the part of the walls that is in `region`.
+/// A grid around the parts of the walls that are in `region`, coarsened until it fits `max_ramp_cells`.
 Lattice lattice_round(std::span<const Triangle> walls, const Bounds& region, double reach, double air_cell) {
     Bounds core;
     for (const Triangle& triangle : walls) {
@@ -123,7 +124,7 @@ std::unique_ptr<plume::Shelter> plume::Shelter::of(const Setup& setup, double re
     for (const Force& force : setup.forces) {
         const Air* air = air::air_in(force);
         if (air == nullptr) continue;
-        // Well past the box, so that the shelter does not end where the air does.
+        // Well past the box, so that the ramp does not end where the air does.
         region.grow(air::box_of(*air).padded(0.25 * largest(air->size)));
         cell = std::min(cell, air->cell);
         for (const Collider* wall : air::walls_of(setup, *air)) {

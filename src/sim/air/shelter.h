@@ -8,7 +8,7 @@ namespace plume {
 
 struct Setup;
 
-/// A ramp from 0 on a collider to 1 at `reach` metres from it. Turbulence whose potential is scaled by the ramp runs
+/// A ramp from 0 on a collider to 1 at `width` metres from it. Curl noise whose potential is scaled by the ramp flows
 /// along a wall and not into it (Bridson, Hourihan and Nordenstam, "Curl-noise for procedural fluid flow", 2007).
 class Shelter {
 public:
@@ -17,7 +17,7 @@ public:
     /// Null in a scene without air or without colliders.
     static std::unique_ptr<Shelter> of(const Setup& setup, double reach);
 
-    /// The results may come out uniform, as they do far from every wall.
+    /// The output columns may be uniform (one value for all rows), as they are far from every wall.
     virtual void sample(const Columns& positions, size_t count, Column& ramp, Columns& gradient) const = 0;
 };
 

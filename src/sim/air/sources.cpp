@@ -28,7 +28,7 @@ void Source::for_covered(const Grid& grid, double time, const Vec3& offset, cons
     const double radius = radius_.at(time).x / grid.cell();
     if (radius <= 0 || strength_.at(time).x <= 0) return;
     const Vec3 centre = grid.coordinates(position_.at(time)) - offset;
-    // An edge one cell wide keeps the sphere round, and lets it move smoothly.
+    // A soft edge one cell wide antialiases the sphere, and lets it move smoothly.
     const double outer = std::max(radius, least_source_cells) + 0.5;
     grid.for_cells_in(Bounds{centre, centre}.padded(outer), [&](const Cell& cell, size_t index) {
         const double share = outer - glm::distance(Vec3(cell), centre);

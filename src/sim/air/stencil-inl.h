@@ -1,4 +1,4 @@
-/// What the air's kernels add to sim/lanes-inl.h, and is included in the same way.
+/// SIMD helpers for stencil kernels on the air's grid. Extends sim/lanes-inl.h, and is included in the same way.
 
 #include "sim/air/grid.h"
 #include "sim/lanes-inl.h"
@@ -32,7 +32,7 @@ HWY_INLINE void store(Floats values, float* to) {
     hn::StoreU(values, float_tag, to);
 }
 
-/// For one bit only.
+/// `bit` must have exactly one bit set.
 HWY_INLINE Mask has(Words flags, uint32_t bit) {
     return hn::RebindMask(float_tag, hn::TestBit(flags, all_words(bit)));
 }
@@ -41,12 +41,12 @@ HWY_INLINE Floats only_if(Words flags, uint32_t bit, Floats values) {
     return hn::IfThenElseZero(has(flags, bit), values);
 }
 
-/// Most vectors of cells are, and can skip their masks. A kernel must give the same bits either way.
+/// True for most vectors of cells, which can then skip masking. A kernel must give identical results either way.
 HWY_INLINE bool clear_of_walls(Words flags) {
     return hn::AllFalse(float_tag, has(flags, flag::beside_wall));
 }
 
-/// What dies away would otherwise end as denormals, which are a hundred times slower.
+/// Zeroes tiny values. Decaying ones would otherwise become denormals, which are a hundred times slower.
 HWY_INLINE Floats flush(Floats values) {
     return hn::IfThenZeroElse(hn::Abs(values) < all(1e-12F), values);
 }

@@ -19,13 +19,13 @@ Facet square_across(const Plane& plane, const Bounds& region) {
 Facets facets_of(const Collider& collider, const Bounds& region) {
     if (const std::optional<Plane> plane = collider.endless_plane()) return {square_across(*plane, region)};
     if (const std::optional<Sphere> sphere = collider.sphere()) {
-        // Far finer than a cell, for a marble and a planet alike.
+        // A tolerance far finer than a cell, for small and huge spheres alike.
         return sphere->facets_in(region, std::min(sphere->radius / 64, largest(region.size()) / 4096));
     }
     return collider.facets();
 }
 
-/// A triangle in a lattice's coordinates.
+/// A wall triangle in grid space.
 struct Patch {
     Triangle corners;
     Vec3 normal;  ///< Zero if it has no area.
@@ -39,7 +39,7 @@ struct Patch {
         normal = unit_or(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), Vec3(0.0));
     }
 
-    /// Whether the line through `point` along `direction` meets it, edges included so that seams are tight.
+    /// Whether the line through `point` along `direction` hits it. Edges count as hits, so seams are airtight.
     bool meets(const Vec3& point, const Vec3& direction) const {
         const double side = glm::dot(normal, direction) > 0 ? 1 : -1;
         for (size_t k = 0; k < 3; ++k) {
@@ -50,6 +50,7 @@ struct Patch {
         return true;
     }
 
+    /// From the closest point of the triangle to `point`.
     Vec3 offset_to(const Vec3& point) const {
         if (meets(point, normal)) return normal * glm::dot(point - corners[0], normal);
         Vec3 shortest(infinity);
@@ -62,7 +63,7 @@ struct Patch {
         return shortest;
     }
 
-    /// Cheap, and never more than the square of the true distance.
+    /// Cheap, for skipping triangles that cannot be the nearest.
     double least_square_distance(const Vec3& point) const {
         const Vec3 outside = point - glm::clamp(point, bounds.low, bounds.high);
         const double height = glm::dot(point - corners[0], normal);

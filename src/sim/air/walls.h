@@ -1,5 +1,7 @@
 #pragma once
 
+/// Voxelizes the colliders for the air: which faces they close, and each cell's distance from them.
+
 #include <span>
 #include <vector>
 
@@ -13,19 +15,19 @@ namespace plume::air {
 
 using Triangle = std::array<Vec3, 3>;
 
-/// The colliders' surfaces. An endless plane becomes a square that reaches across `region`.
+/// Triangulates the colliders. An infinite plane becomes a square that covers `region`.
 std::vector<Triangle> wall_triangles(std::span<const Collider* const> colliders, const Bounds& region);
 
-/// For each index, bit k is set if a wall crosses the segment to the centre below along axis k.
+/// For each index, bit k is set if a wall crosses the segment to the lower neighbour's centre along axis k.
 std::vector<uint8_t> crossed_faces(const Lattice& lattice, std::span<const Triangle> walls);
 
-/// From the nearest point of any wall to a cell's centre, in cells.
+/// The vector from the nearest point on any wall to a cell's centre, and its length, in cells.
 struct Clearance {
     glm::vec3 offset;
     float distance;
 };
 
-/// For each index. Where no wall is within `reach` cells, the offset is zero and the distance is `reach`.
+/// One for each index. Where no wall is within `max_distance` cells, the offset is zero and the distance is that limit.
 std::vector<Clearance> clearances(const Lattice& lattice, std::span<const Triangle> walls, double reach);
 
 }  // namespace plume::air

@@ -1,5 +1,9 @@
 #pragma once
 
+/// Forces. Each kind is a settings struct (listed in force.h) whose `create_field()` returns a `ForceField`. In every
+/// step, each field adds its effect on a block of particles to a `ForceAccumulator`, which is then integrated.
+/// pull.h and pull.cpp are a short example.
+
 #include <memory>
 #include <span>
 
@@ -10,47 +14,47 @@ namespace plume {
 
 struct Setup;
 
-/// What the forces do to each particle of a block over one step. Each force adds its share.
+/// The sum of all forces on each particle of a block, for one step.
 struct Pushes {
     Columns acceleration;  ///< m/s²
-    Columns air;           ///< The air's velocity, which acts through drag. m/s
-    Columns wander;        ///< Moves a particle without changing its velocity. m/s
+    Columns air;  ///< m/s. Acts through the particle's drag.
+    Columns wander;  ///< m/s. Displaces a particle without changing its velocity.
 };
 
-/// A block of particles about to take a step.
+/// The block of particles, and the time, at which a force is evaluated.
 struct Stride {
     const Batch& batch;
-    const Columns& midway;  ///< Where each will be half-way through, at its present velocity.
-    int64_t step;           ///< Counted from the start of the warm-up, or of a loop's lap.
+    const Columns& midway;  ///< Positions half-way through the step, extrapolated at the current velocity.
+    int64_t step;  ///< Counted from the start of the warm-up, or of a loop's period.
     double time;            ///< Half-way through the step, in seconds.
-    double step_seconds;    ///< Of a whole step, also when this is part of one.
+    double step_seconds;  ///< The length of a full step, even during a partial step.
 };
 
-/// A force as it runs: its settings, turned into whatever makes a step cheap.
+/// The runtime form of a force: its settings, with whatever can be precomputed.
 class Actor {
 public:
     virtual ~Actor() = default;
 
-    /// Called from many threads at once.
+    /// Adds `strength` times the force to `accumulator`. Called from many threads at once.
     virtual void act(const Stride& stride, const Column& strength, Pushes& pushes) const = 0;
 
-    /// False if `act` reads neither `Stride::midway` nor the ages, which then need not be worked out.
+    /// False if `apply` reads neither `ForceInput::midpoints` nor the ages, which then need not be computed.
     virtual bool reads_particles() const { return true; }
 
-    /// True if it has a state of its own. All particles then take each step together.
+    /// True if the field is itself simulated over time. All particles must then advance in lockstep with it.
     virtual bool evolves() const { return false; }
-    /// For one that evolves: called once for each step, in order, before any particle takes it.
+    /// Stateful fields only: called once for each step, in order, before any particle takes it.
     virtual void begin_step(int64_t /*step*/) {}
-    /// For one that evolves: all of its state, for a checkpoint.
+    /// Stateful fields only: the whole state, for a checkpoint.
     virtual std::vector<float> memory() const { return {}; }
-    /// Takes on a `memory` from when `step` was the last begun, unless changed settings have made it unfit.
+    /// Restores a state saved when `step` was the last step begun. Ignores one that no longer fits the settings.
     virtual void recall(std::span<const float> /*memory*/, int64_t /*step*/) {}
 };
 
-/// What a force may know as it starts.
+/// What a force's `create_field()` may read.
 struct Surroundings {
     const Setup& setup;
-    RandomKey key;  ///< Its own.
+    RandomKey key;  ///< Unique to this force.
 };
 
 }  // namespace plume

@@ -9,7 +9,7 @@
 namespace plume {
 namespace {
 
-/// Where the air has its whole effect. It takes in the sources, so that one near a side still blows as it was told.
+/// The region in which the air acts at full strength. It includes the sources, so one near a side is not faded.
 Bounds core_of(const Air& air, const Bounds& box) {
     Bounds core{box.low + air.fade * box.size(), box.high - air.fade * box.size()};
     for (const AirSource& source : air.sources) {
@@ -55,7 +55,7 @@ public:
     }
 
 private:
-    /// Returns the wind.
+    /// Simulates one step and returns the ambient wind during it.
     Vec3 advance(int64_t step) {
         const auto tick = static_cast<double>(step);
         const Vec3 wind = breeze_.at(clock_.scene_time(step, tick + 0.5));
@@ -63,7 +63,8 @@ private:
         return wind;
     }
 
-    /// A flow never repeats, so a loop has its average over the lap after the warm-up. That has no divergence either.
+    /// A flow never repeats, so a loop uses its average over the first period after the warm-up. The average is
+    /// divergence-free too.
     void settle_to_average() {
         const auto first_step = static_cast<int64_t>(clock_.tick_of(0));
         for (int64_t step = 0; step < first_step; ++step) advance(step);
@@ -91,31 +92,31 @@ private:
 
 Fields AirSource::fields() {
     constexpr Varies keyed = Varies::in_time;
-    return {{"position", slot(position, coordinate_limits, keyed), "The middle of its sphere."},
-            {"radius", slot(radius, extent_limits, keyed), "Of its sphere."},
+    return {{"position", slot(position, coordinate_limits, keyed), "The centre of its sphere."},
+            {"radius", slot(radius, extent_limits, keyed), "The radius of its sphere."},
             {"velocity", slot(velocity, velocity_limits, keyed),
-             "The air in the sphere is held at this. Left out, it moves freely."},
+             "The air in the sphere is held at this velocity. Left out, it moves freely."},
             {"heat", slot(heat, {-1e6, 1e6, "m/s²"}, keyed),
              "The upward acceleration of the air that passes through, fading as it cools. Below 0 the air sinks."},
             {"expansion", slot(expansion, {-1e4, 1e4, "1/s"}, keyed),
              "How many times its own volume of air it gives off each second, for a blast. Below 0 it sucks."},
             {"strength", slot(strength, {0, 1e3, ""}, keyed),
-             "Multiplies `velocity`, `heat` and `expansion`. At 0 the source is off, and lets the air go."},
+             "Multiplies `velocity`, `heat` and `expansion`. At 0 the source is off, and the air moves freely."},
             {"name", slot(name), "For `--set`."}};
 }
 
 Fields Air::fields() {
-    return {{"center", slot(center, coordinate_limits), "The middle of the box."},
+    return {{"center", slot(center, coordinate_limits), "The centre of the box."},
             {"size", slot(size, length_limits), "The full extent. It is rounded up to whole cells."},
             {"cell", slot(cell, {1e-4, 1e5, "m"}), "The side of a cell. Half the size costs eight times as much."},
-            {"sources", list_slot(sources, 0, most_list_items), "Spheres that blow, heat or swell the air."},
+            {"sources", list_slot(sources, 0, most_list_items), "Spheres that blow, heat or expand the air."},
             {"cooling", slot(cooling, {0, 1e3, "1/s"}), "Heat falls to 37% in 1/`cooling` seconds."},
             {"vorticity", slot(vorticity, {0, 100, "1/s"}),
-             "Feeds the small swirls that the grid wears down. At 0 the flow is smooth; at 8 it boils."},
+             "Vorticity confinement: restores small swirls lost on the grid. At 0 the flow is smooth; at 8 it boils."},
             {"friction", slot(friction, {0, 10, ""}),
              "The drag coefficient of walls. It thickens a flow along a wall and makes it roll."},
             {"fade", slot(fade, {0, 0.5, ""}),
-             "The share of the box, at each side, over which its effect on particles fades out."}};
+             "The fraction of the box, at each side, over which its effect on particles fades out."}};
 }
 
 std::unique_ptr<Actor> Air::start(const Surroundings& surroundings) const {

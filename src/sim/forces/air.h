@@ -5,6 +5,7 @@
 
 namespace plume {
 
+/// A sphere that sets the air's velocity, heats it or expands it.
 struct AirSource {
     VectorValue position;
     NumberValue radius = 0.25;
@@ -17,6 +18,7 @@ struct AirSource {
     Fields fields();
 };
 
+/// The settings of a grid-based fluid simulation. The solver is in sim/air/.
 struct Air {
     static constexpr std::string_view type = "air";
     static constexpr std::string_view about =

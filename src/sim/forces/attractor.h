@@ -17,9 +17,9 @@ struct Attractor {
     Falloff falloff = Falloff::inverse_square;
 
     Fields fields() {
-        return {{"center", slot(center, coordinate_limits), "What it pulls towards."},
-                {"radius", slot(radius, length_limits), "The planet's. Inside it the pull falls evenly to 0."},
-                {"acceleration", slot(acceleration, {-1e6, 1e6, "m/s²"}), "At `radius`. Below 0 it repels."},
+        return {{"center", slot(center, coordinate_limits), "The point that it pulls towards."},
+                {"radius", slot(radius, length_limits), "The planet's radius. Inside it the pull falls linearly to 0."},
+                {"acceleration", slot(acceleration, {-1e6, 1e6, "m/s²"}), "The pull at `radius`. Below 0 it repels."},
                 {"falloff", slot(falloff, falloff_names), "How the pull weakens beyond `radius`."}};
     }
 

@@ -27,7 +27,7 @@ HWY_INLINE Shorts all_shorts(CurlNoise::Twice number) {
 #endif
 }
 
-/// Where in the period each place lies, in 65536ths.
+/// Converts positions to 16-bit fixed point, in which 65536 is one spatial period.
 HWY_INLINE void wrap(const Column& places, size_t count, float periods_per_metre, ShortColumn& wrapped) {
     const hn::Rebind<int16_t, decltype(int_tag)> half_tag;
     for (size_t row = 0; row < count; row += lanes) {
@@ -50,7 +50,7 @@ struct alignas(64) Workspace {
     std::array<ShortColumn, 3> places, velocity, potential;
 };
 
-/// Three sums that stay in registers over an octave.
+/// Three fixed-point vectors that stay in registers over an octave.
 struct ShortSums {
     Shorts x, y, z;
 
@@ -71,7 +71,7 @@ struct ShortSums {
     }
 };
 
-/// In place of a sine, a wave is two parabolas: s(1 - |s|) as the phase s runs from -1 to 1 and wraps round.
+/// Approximates the sine by two parabolas: s(1 - |s|), where the phase s wraps around from -1 to 1.
 template <bool with_potential>
 HWY_INLINE void add_octave(const CurlNoise::Wave* waves, const CurlNoise::Twice* phases, size_t count,
                            Workspace& work) {
@@ -125,11 +125,11 @@ namespace {
 
 HWY_EXPORT(sample_waves);
 
-/// Of a wave with a crest of 1.
+/// For a wave of amplitude 1.
 constexpr double mean_square_of_wave = 8.0 / 15;
-/// The crest of s(1 - |s|), and of three times its integral.
+/// The maximum of s(1 - |s|), and of three times its integral.
 constexpr double crest_share = 0.25;
-/// More would make the steps of a 16-bit place coarser than a thousandth of a wave.
+/// With more, a 16-bit position would be coarser than a thousandth of a wavelength.
 constexpr double eddies_per_period = 97;
 
 Vec3 turned_about(const Vec3& axis, double turns) {
@@ -137,12 +137,13 @@ Vec3 turned_about(const Vec3& axis, double turns) {
     return tangent * portable::cos_turns(turns) + glm::cross(axis, tangent) * portable::sin_turns(turns);
 }
 
+/// The unit vector whose component along `pole` is `height`, at an azimuth of `turns`.
 Vec3 at_height(const Vec3& pole, double height, double turns) {
     return pole * height + turned_about(pole, turns) * std::sqrt(1 - height * height);
 }
 
-/// Of a few directions across `heading`, the one along which the earlier waves blow least. So few waves would
-/// otherwise favour an axis.
+/// Of a few random directions perpendicular to `propagation`, the one along which earlier waves contribute the least
+/// variance. With so few waves, purely random directions would make the field anisotropic.
 Vec3 least_used_across(const Vec3& heading, const glm::dmat3& used, RandomKey key) {
     const auto use_of = [&](const Vec3& direction) { return glm::dot(direction, used * direction); };
     Vec3 best = turned_about(heading, key.unit());
@@ -153,7 +154,7 @@ Vec3 least_used_across(const Vec3& heading, const glm::dmat3& used, RandomKey ke
     return best;
 }
 
-/// A wave before it is rounded to 16 bits. Its velocity and potential are those at a crest.
+/// A wave before quantization to 16 bits. Its velocity and potential are amplitudes.
 struct ExactWave {
     Vec3 turns;
     Vec3 velocity;
@@ -162,6 +163,7 @@ struct ExactWave {
     double turns_per_second;
 };
 
+/// Appends one octave's waves, whose directions form a Fibonacci spiral on a randomly tilted hemisphere.
 void add_octave(const CurlNoise::Spectrum& spectrum, double eddy_size, double period, double speed, RandomKey key,
                 std::vector<ExactWave>& waves) {
     constexpr int count = CurlNoise::waves_per_octave;
@@ -171,7 +173,8 @@ void add_octave(const CurlNoise::Spectrum& spectrum, double eddy_size, double pe
     glm::dmat3 used(0.0);
     for (int index = 0; index < count; ++index) {
         const RandomKey own = key / index;
-        // An eddy is half a wave. The stride of 3 spreads the lengths over the octave, unrelated to the headings.
+        // An eddy is half a wavelength. Wavelengths are stratified over the octave; the factor 3 decorrelates them
+        // from the directions.
         const double share_of_octave = (index * 3 % count + (own / "length").unit()) / count;
         const Vec3 turns = glm::round(at_height(pole, (index + 0.5) / count, index * golden_turn) *
                                       (period * portable::pow(2, share_of_octave - 0.5) / (2 * eddy_size)));
@@ -193,7 +196,7 @@ std::array<CurlNoise::Twice, 3> twice(const Vec3& vector) {
     return {twice(vector.x), twice(vector.y), twice(vector.z)};
 }
 
-/// The least unit in which neither one wave nor the sum of all can overflow.
+/// The smallest fixed-point scale at which neither one wave nor the sum of all can overflow.
 double unit_for(const std::vector<ExactWave>& waves, Vec3 ExactWave::*crest) {
     Vec3 sum(0.0);
     double most = 0;
@@ -235,7 +238,7 @@ CurlNoise::CurlNoise(const Spectrum& spectrum, RandomKey key) {
 
 void CurlNoise::sample(const Columns& positions, size_t count, double time, Columns& velocity,
                        Columns* potential) const {
-    // Wrapped in double precision, so that the swirls are as smooth after an hour as at the start.
+    // Phases are wrapped in double precision, so the motion is as smooth after an hour as at the start.
     std::array<Twice, size_t{most_octaves} * waves_per_octave> phases{};
     for (size_t index = 0; index < waves_.all.size(); ++index) {
         const double turns = waves_.all[index].first_phase + waves_.all[index].turns_per_second * time;

@@ -6,37 +6,37 @@
 
 namespace plume {
 
-/// A swirling, incompressible wind with an RMS speed of 1, made as a sum of random transverse waves (Kraichnan 1970;
-/// Fung and others 1992). It needs no gathers, and its sums are 16-bit integers, which are exact on every
-/// machine and fill twice the lanes of floats. One octave repeats after about 100 of its eddies, but no two alike.
+/// A divergence-free noise velocity field with an RMS speed of 1: a sum of random transverse waves (Kraichnan 1970;
+/// Fung and others 1992). It needs no gathers, and sums in 16-bit fixed point, which is exact on every machine and
+/// fills twice as many SIMD lanes as floats. Each octave repeats after about 100 eddies, with a different period.
 class CurlNoise {
 public:
     struct Spectrum {
-        double eddy_size;
+        double eddy_size;  ///< In metres: half the first octave's wavelength.
         int octaves;
-        double roughness;
-        double churn_speed;  ///< m/s at which the waves pass through each other.
-        Vec3 drift;          ///< m/s at which they travel together.
-        double period = 0;   ///< Above 0, each wave passes a whole number of times in this many seconds.
+        double roughness;  ///< Each octave's speed relative to the one before.
+        double churn_speed;  ///< The typical phase speed of the waves, in m/s.
+        Vec3 drift;  ///< The velocity of the whole pattern, in m/s.
+        double period = 0;  ///< If above 0, frequencies are rounded so that the field repeats after this many seconds.
     };
     CurlNoise(const Spectrum& spectrum, RandomKey key);
 
-    /// `potential`, if given, gets the field whose curl is the velocity.
+    /// `potential`, if given, receives the vector potential whose curl is the velocity.
     void sample(const Columns& positions, size_t count, double time, Columns& velocity, Columns* potential) const;
 
-    /// A 16-bit number in both halves of a word, which a vector is filled with by one load.
+    /// A 16-bit number repeated in both halves of 32 bits, so that one load broadcasts it to a vector.
     using Twice = uint32_t;
     struct Wave {
-        std::array<Twice, 3> turns;  ///< In its octave's period.
+        std::array<Twice, 3> turns;  ///< In cycles per spatial period of its octave.
         std::array<Twice, 3> velocity;
         std::array<Twice, 3> potential;
         double first_phase;  ///< In turns.
-        double turns_per_second;
+        double turns_per_second;  ///< In Hz.
     };
     struct Waves {
         std::vector<Wave> all;
         std::vector<float> periods_per_metre;  ///< For each octave.
-        float velocity_unit;
+        float velocity_unit;  ///< Converts the fixed-point sum to a velocity.
         float potential_unit;
     };
     static constexpr int waves_per_octave = 10;

@@ -12,7 +12,7 @@ public:
     DiffusionActor(double coefficient, RandomKey key) : coefficient_(coefficient), key_(key) {}
 
     void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
-        // An even spread of width w has the variance w²/12, and a few such steps add up to a Gaussian.
+        // A uniform distribution of width w has variance w²/12, and a few such steps sum to nearly a Gaussian.
         const BoxShape speeds{Vec3(std::sqrt(24 * coefficient_ / stride.step_seconds))};
         Columns wander;
         speeds.scatter(stride.batch.dice() / key_.bits() / stride.step, wander);

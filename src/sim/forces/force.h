@@ -13,6 +13,7 @@
 
 namespace plume {
 
+/// One entry of a scene's `forces`: the settings of its kind, and those that all kinds share. See force_field.h.
 struct Force {
     std::variant<Gravity, Wind, Turbulence, Diffusion, Pull, Air, Vortex, Attractor> kind;
     std::string name;

@@ -16,7 +16,7 @@ void pull_inward(const Pull& pull, const Stride& stride, const Column& strength,
         const Floats3 offset = load(stride.midway, row) - center;
         const Floats3 outward = offset - axis * dot(offset, axis);
         const Floats stiffness = all(static_cast<float>(pull.stiffness)) * load(strength, row);
-        // A spring too stiff for the step would overshoot further each time.
+        // Limits the stiffness to what the step can integrate; a stiffer spring would overshoot further each step.
         const Floats stable = stiffness / (all(1) + hn::Abs(stiffness) * half_step_squared);
         store(load(acceleration, row) - outward * stable, acceleration, row);
     }

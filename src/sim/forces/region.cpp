@@ -6,7 +6,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// A ball is a box of no size, rounded by its radius.
+/// Uses the distance to a rounded box, of which a sphere is the case with zero size.
 void fade_outside(const Region& region, const Columns& places, size_t count, Column& strength) {
     const Floats3 center = all3(region.center);
     const Floats3 half = all3(0.5 * region.size.value_or(Vec3(0.0)));
@@ -30,9 +30,9 @@ namespace plume {
 HWY_EXPORT(fade_outside);
 
 Fields Region::fields() {
-    return {{"center", slot(center, coordinate_limits), "The middle."},
+    return {{"center", slot(center, coordinate_limits), "The centre of the region."},
             {"size", slot(size, extent_limits), "The full extent of a box."},
-            {"radius", slot(radius, extent_limits), "Of a ball. With a `size` it pads the box and rounds its edges."},
+            {"radius", slot(radius, extent_limits), "The radius of a ball. With a `size` it pads and rounds the box."},
             {"fade", slot(fade, extent_limits), "Outside, the force eases to 0 over this distance."}};
 }
 

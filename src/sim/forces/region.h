@@ -5,7 +5,7 @@
 
 namespace plume {
 
-/// Where a force acts: a ball, or a box along the world's axes.
+/// Where a force acts: a sphere, or an axis-aligned box.
 struct Region {
     Vec3 center{0.0};
     std::optional<Vec3> size;
@@ -15,7 +15,7 @@ struct Region {
     Fields fields();
     void check(Findings& findings) const;
 
-    /// Multiplies `strength` by 1 inside, and by 0 beyond the fade.
+    /// Multiplies `strength` by 1 inside the region, falling by a smoothstep to 0 at `fade` metres outside it.
     void confine(const Columns& places, size_t count, Column& strength) const;
 };
 

@@ -15,14 +15,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
+/// Replaces `values` by `core_values` for the particles in the core: those whose random number is below `fraction`.
 void choose_core(Column& values, const Column& core_values, const Column& shares, float fraction, size_t count) {
     const auto choose = [=](Floats outer, Floats core, Floats share)
                             HWY_ATTR { return hn::IfThenElse(share < all(fraction), core, outer); };
     map(values, count, choose, values, core_values, shares);
 }
 
-/// With S = level × ramp, curl(Sψ) = S curl ψ + ∇S × ψ. Scaling the potential and not the velocity keeps the wind
-/// incompressible, so smoke does not bunch where the level changes (Bridson, Hourihan and Nordenstam 2007).
+/// With S = level × ramp, curl(Sψ) = S curl ψ + ∇S × ψ. Scaling the potential and not the velocity keeps the field
+/// divergence-free, so smoke does not bunch where the level changes (Bridson, Hourihan and Nordenstam 2007).
 void scale_potential(const Column& level, const Column& level_slope, const Column& ramp, const Columns& ramp_gradient,
                      const Columns& potential, size_t count, Columns& velocity) {
     for (size_t row = 0; row < count; row += lanes) {
@@ -43,7 +44,7 @@ namespace {
 HWY_EXPORT(choose_core);
 HWY_EXPORT(scale_potential);
 
-/// One set of keys, as splines over height.
+/// The level and the steady wind of one list of keys, as splines over height.
 struct Profile {
     ColumnSpline level;
     ColumnSpline wind;

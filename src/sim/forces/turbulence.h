@@ -5,6 +5,7 @@
 
 namespace plume {
 
+/// The turbulence's strength and steady wind at one height.
 struct TurbulenceKey {
     double height = 0;
     double level = 1;
@@ -17,22 +18,24 @@ struct TurbulenceKey {
     }
 };
 
+/// A random subset of the particles that feels weaker turbulence, and so stays near the middle of a plume.
 struct TurbulenceCore {
     double fraction = 1.0 / 3;
     double factor = 0.5;
     std::vector<TurbulenceKey> keys;
 
     Fields fields() {
-        return {{"fraction", slot(fraction, share_limits), "The share of the particles that form the core."},
-                {"factor", slot(factor, {0, 100, ""}), "They take this much of the level, and all of the wind."},
-                {"keys", list_slot(keys, 0, most_keys), "A spline of their own, in place of `factor`."}};
+        return {{"fraction", slot(fraction, share_limits), "The fraction of the particles that form the core."},
+                {"factor", slot(factor, {0, 100, ""}), "Multiplies `level` for the core, which feels all of the wind."},
+                {"keys", list_slot(keys, 0, most_keys), "Separate keys for the core, in place of `factor`."}};
     }
 };
 
 struct Turbulence {
     static constexpr std::string_view type = "turbulence";
     static constexpr std::string_view about =
-        "A swirling wind that changes with place and time, keyed by height. Particles feel it through their `drag`.";
+        "Curl noise: a swirling wind that varies in space and time, keyed by height. Particles feel it through their "
+        "`drag`.";
     std::vector<TurbulenceKey> keys{TurbulenceKey{}};
     TurbulenceCore core;
     double eddy_size = 1;
@@ -44,10 +47,12 @@ struct Turbulence {
     Fields fields() {
         return {{"keys", list_slot(keys, 1, most_keys),
                  "The level and the steady wind by height, joined by a Catmull-Rom spline."},
-                {"core", slot(core), "The particles that keep the plume dense in the middle."},
+                {"core", slot(core),
+                 "A random subset of the particles that feels weaker turbulence, and so keeps a plume dense in the "
+                 "middle. A `fraction` of 0 turns it off."},
                 {"eddy_size", slot(eddy_size, {1e-4, 1e5, "m"}), "The width of the largest swirls."},
                 {"octaves", slot(octaves, {1, 6, ""}), "How many sizes of swirl, each half the last."},
-                {"roughness", slot(roughness, {0.05, 2, ""}), "The speed of each octave against the one before."},
+                {"roughness", slot(roughness, {0.05, 2, ""}), "The speed of each octave relative to the one before."},
                 {"churn", slot(churn, {0, 100, ""}),
                  "How fast the swirls change. At 1 a swirl lasts about as long as it takes to turn."},
                 {"drift", slot(drift, velocity_limits),

@@ -18,7 +18,7 @@ struct Vortex {
     Fields fields() {
         return {{"center", slot(center, coordinate_limits), "A point on the axis."},
                 {"axis", slot(axis, direction_limits), "Seen from its tip, the air turns anticlockwise."},
-                {"swirl", slot(swirl, {-1e4, 1e4, "1/s"}), "The turning rate on the axis, in radians."},
+                {"swirl", slot(swirl, {-1e4, 1e4, "1/s"}), "The angular velocity on the axis, in radians."},
                 {"radius", slot(radius, length_limits),
                  "Where the air is fastest. At a distance r all three parts are divided by 1 + (r / `radius`)²."},
                 {"inflow", slot(inflow, {-1e4, 1e4, "1/s"}), "The speed towards the axis, for each metre from it."},

@@ -11,7 +11,7 @@ struct Gust {
 
     Fields fields() {
         return {{"velocity", slot(velocity, velocity_limits), "What a gust adds at its peak."},
-                {"period", slot(period, {1e-3, 1e6, "s"}), "From one gust to the next."}};
+                {"period", slot(period, {1e-3, 1e6, "s"}), "The time from one gust to the next."}};
     }
 };
 
@@ -25,6 +25,7 @@ struct Wind {
         return {{"velocity", slot(velocity, velocity_limits), "The steady part."},
                 {"gust", slot(gust), "Adds `velocity` × max(0, sin(2πt / `period`))."}};
     }
+    /// The velocity at `time`, gust included.
     Vec3 at(double time) const;
     std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
 };
