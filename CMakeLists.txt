@@ -39,7 +39,7 @@ if(PLUME_TESTS)
     add_subdirectory(tests/support)
 endif()
 
-foreach(module core sim splat gl render media scene job preview cli)
+foreach(module core geometry sim stage splat raster gl render media scene job preview cli)
     add_subdirectory(src/${module})
 endforeach()
 if(PLUME_TESTS)

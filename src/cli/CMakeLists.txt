@@ -5,7 +5,7 @@ target_link_libraries(plume_cli PUBLIC plume_job plume_scene PRIVATE plume_previ
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to compile
 
 file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/plume)
-set_source_files_properties(new.cpp PROPERTIES COMPILE_DEFINITIONS PLUME_DATA_FROM_PROGRAM="${data_from_program}")
+set_source_files_properties(commands/new.cpp PROPERTIES COMPILE_DEFINITIONS PLUME_DATA_FROM_PROGRAM="${data_from_program}")
 
 add_executable(plume main.cpp)
 target_link_libraries(plume PRIVATE plume_cli)

@@ -4,26 +4,27 @@
 
 #include <map>
 
+#include "core/strings.h"
 #include "job/interrupt.h"
 #include "job/progress.h"
-#include "media/formats.h"
-#include "media/frame_pattern.h"
+#include "media/output/formats.h"
+#include "media/output/frame_pattern.h"
 
 namespace plume::cli {
 namespace {
 
-std::string name_of_scene(const std::string& scene) {
+std::string scene_name(const std::string& scene) {
     return std::filesystem::path(scene).stem();
 }
 
 void check_batch(const std::vector<std::string>& scenes, const RenderJob& job) {
-    std::map<std::string, std::string> named;
+    std::map<std::string, std::string> scenes_by_name;
     for (const std::string& scene : scenes) {
-        if (find_frame_format(scene) != nullptr) {
+        if (find_output_format(scene) != nullptr) {
             throw InputError(fmt::format("plume render: {} is one word too many; to write to it, put -o before it",
                                          in_quotes(scene)));
         }
-        const auto [first, is_new] = named.emplace(name_of_scene(scene), scene);
+        const auto [first, is_new] = scenes_by_name.emplace(scene_name(scene), scene);
         if (is_new) continue;
         throw InputError(
             fmt::format("{} and {} have one name, so one's output would replace the other's; render them apart",
@@ -42,7 +43,7 @@ void check_batch(const std::vector<std::string>& scenes, const RenderJob& job) {
 }
 
 /// The scene files and assets of the whole batch, so that no output overwrites what a later scene reads.
-std::vector<std::filesystem::path> files_of_all(const std::vector<std::string>& scenes, const LoadOptions& load) {
+std::vector<std::filesystem::path> all_input_files(const std::vector<std::string>& scenes, const LoadOptions& load) {
     std::vector<std::filesystem::path> files;
     for (const std::string& scene : scenes) {
         try {
@@ -56,7 +57,7 @@ std::vector<std::filesystem::path> files_of_all(const std::vector<std::string>& 
 }
 
 /// Prints a failure instead of throwing it.
-ExitStatus try_scene(const std::string& scene, const LoadOptions& load, const RenderJob& job) {
+ExitStatus try_render_scene(const std::string& scene, const LoadOptions& load, const RenderJob& job) {
     try {
         render_scene(scene, load, job);
         return success;
@@ -74,32 +75,32 @@ ExitStatus try_scene(const std::string& scene, const LoadOptions& load, const Re
 }  // namespace
 
 void render_scene(const std::string& scene, LoadOptions load, RenderJob job) {
-    load.checks_view = !job.quiet;
-    const Scene loaded = load_for(job, scene, load);
-    job.name = name_of_scene(scene);
-    job.stats = with_name(job.stats, job.name);
+    load.check_view = !job.quiet;
+    const Scene loaded = load_job_scene(job, scene, load);
+    job.name = scene_name(scene);
+    job.stats = substitute_name(job.stats, job.name);
     if (job.outputs.empty()) job.outputs.emplace_back(loaded.output.flipbook ? "{name}.png" : "{name}.mp4");
     run(job, loaded);
 }
 
 ExitStatus render_batch(const std::vector<std::string>& scenes, const LoadOptions& load, RenderJob job) {
     check_batch(scenes, job);
-    job.inputs = files_of_all(scenes, load);
+    job.inputs = all_input_files(scenes, load);
 
     const InterruptWatch watch;  // for a signal that comes as one scene ends
     ExitStatus status = success;
     std::vector<std::string> failed;
     for (const std::string& scene : scenes) {
         if (const int signal = InterruptWatch::signal()) throw Interrupted(signal, "interrupted before " + scene);
-        const ExitStatus outcome = try_scene(scene, load, job);
-        if (outcome == success) continue;
+        const ExitStatus scene_status = try_render_scene(scene, load, job);
+        if (scene_status == success) continue;
         failed.push_back(scene);
-        if (status != machine_failed) status = outcome;
+        if (status != machine_failed) status = scene_status;
     }
     if (!job.quiet || !failed.empty()) {
         print_message(fmt::format("Rendered {} of {}{}", scenes.size() - failed.size(),
                                   counted(std::ssize(scenes), "scene"),
-                                  failed.empty() ? "" : fmt::format("; {} failed", listed(failed))));
+                                  failed.empty() ? "" : fmt::format("; {} failed", prose_list(failed, "and"))));
     }
     return status;
 }

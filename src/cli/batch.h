@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "job/render_job.h"
+#include "job/render/render_job.h"
 
 namespace plume::cli {
 

@@ -15,16 +15,16 @@ namespace plume::cli {
 enum ExitStatus : int { success = 0, machine_failed = 1, bad_input = 2, frames_differ = 3, signalled = 128 };
 
 /// How often an option may be given.
-enum class Count { optional, required, any, one_or_more };
+enum class Occurrence { optional, required, zero_or_more, one_or_more };
 
 struct Option {
-    std::string name;  ///< "--size", "-o,--output", or without a dash for a positional argument.
+    std::string name;        ///< "--size", "-o,--output", or without a dash for a positional argument.
     std::string value_name;  ///< Such as "WxH". Empty for a flag that takes no value.
     std::string help;
-    std::function<void(const std::string&)> take;  ///< Stores a value. Throws InputError for a bad one.
-    Count count = Count::optional;
+    std::function<void(const std::string&)> parse;  ///< Stores a value. Throws InputError for a bad one.
+    Occurrence occurrence = Occurrence::optional;
 
-    bool is_operand() const { return !name.starts_with('-'); }
+    bool is_positional() const { return !name.starts_with('-'); }
     /// Splits the name: "-o,--output" gives "-o" and "--output".
     std::vector<std::string> spellings() const;
 };

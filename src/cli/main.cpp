@@ -4,7 +4,7 @@
 
 #include "cli/parser.h"
 #include "core/errors.h"
-#include "core/instruction_set.h"
+#include "core/simd/instruction_set.h"
 #include "job/interrupt.h"
 #include "job/watchdog.h"
 
@@ -39,7 +39,7 @@ int main(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);  // so that a closed pipe fails the write with EPIPE, which is reported
     Watchdog::set_exit([](const std::exception_ptr& failure) { std::_Exit(report_failure(failure)); });
     try {
-        if (const char* cap = std::getenv("PLUME_SIMD")) cap_instruction_set(cap);
+        if (const char* simd_limit = std::getenv("PLUME_SIMD")) cap_instruction_set(simd_limit);
         return dispatch(all_commands(), {argv + 1, argv + argc});
     } catch (const std::exception&) {
         return report_failure(std::current_exception());

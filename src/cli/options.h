@@ -8,7 +8,8 @@
 
 #include "cli/command.h"
 #include "core/errors.h"
-#include "job/frame_choice.h"
+#include "core/strings.h"
+#include "job/frame_selection.h"
 #include "job/job_options.h"
 #include "scene/load.h"
 #include "scene/text.h"
@@ -25,45 +26,45 @@ std::optional<Number> parse_number(std::string_view text) {
 }
 
 /// Throws InputError. `expected` ends the sentence "it must be ...".
-[[noreturn]] void refuse_value(std::string_view option, std::string_view value, std::string_view wanted);
+[[noreturn]] void throw_invalid_value(std::string_view option, std::string_view value, std::string_view expected);
 
 /// Returns the enumerator whose value is the index of `text` in `names`, ignoring case. Throws InputError.
 template <class Enum>
 Enum parse_choice(std::string_view option, std::string_view text, std::span<const std::string_view> names) {
     const auto found = std::ranges::find(names, lower_case(text));
-    if (found == names.end()) refuse_value(option, text, alternatives(names));
+    if (found == names.end()) throw_invalid_value(option, text, prose_list(names, "or"));
     return static_cast<Enum>(found - names.begin());
 }
 
 /// Both throw InputError.
-double parse_between(std::string_view option, std::string_view text, double least, double most);
-FrameChoice parse_frames(std::string_view text);
+double parse_in_range(std::string_view option, std::string_view text, double min, double max);
+FrameSelection parse_frames(std::string_view text);
 
 Option quiet_option(bool& quiet);
 
-Options join(std::initializer_list<Options> groups);
+Options concat_options(std::initializer_list<Options> groups);
 
 /// --set, --seed, --detail and --loop.
-Options particle_options(LoadOptions& load);
+Options simulation_options(LoadOptions& load);
 /// --fps and --duration.
 Options timing_options(LoadOptions& load);
 /// --size, --fps and --duration.
 Options clip_options(LoadOptions& load);
 /// The options for alpha, flipbooks and encoding.
-Options delivery_options(LoadOptions& load);
+Options output_options(LoadOptions& load);
 
 /// The scene and thread count given to a command that runs a job.
-struct JobRequest {
+struct JobArguments {
     std::string scene;
     LoadOptions load;
     int threads = 0;
 
-    Option scene_operand();
+    Option scene_argument();
     /// --threads, --quiet and --stats.
     Options run_options(JobOptions& job);
 };
 
 /// Loads the scene, prints its warnings, and records its files as the job's inputs.
-Scene load_for(JobOptions& job, const std::string& scene, const LoadOptions& load);
+Scene load_job_scene(JobOptions& job, const std::string& scene, const LoadOptions& load);
 
 }  // namespace plume::cli

@@ -5,112 +5,114 @@
 #include <CLI/CLI.hpp>
 
 #include "core/errors.h"
+#include "core/strings.h"
 #include "scene/text.h"
 
 namespace plume::cli {
 namespace {
 
-std::string overview(std::span<const Command> commands) {
+std::string top_level_help(std::span<const Command> commands) {
     std::string text = "Plume renders particle effects from a scene file.\n\nUsage: plume COMMAND [OPTIONS]\n\n";
     for (const Command& command : commands) text += fmt::format("  {:<12}{}\n", command.name, command.summary);
     return text + "\n`plume COMMAND --help` lists a command's options; `plume --version` prints the version.\n" +
            fmt::format("\nExample:\n  {}\n", commands.front().examples.front());
 }
 
-[[noreturn]] void refuse_usage(const Command& command, std::string_view mistake) {
+[[noreturn]] void throw_usage_error(const Command& command, std::string_view problem) {
     throw InputError(fmt::format("plume {0}: {1}\nFor example: {2}\n`plume {0} --help` lists the options.",
-                                 command.name, mistake, command.examples.front()));
+                                 command.name, problem, command.examples.front()));
 }
 
 /// Lists each option with only its value's name, as a man page does.
-struct HelpFormat : CLI::Formatter {
+struct HelpFormatter : CLI::Formatter {
     std::string make_option_opts(const CLI::Option* option) const override {
         return option->get_positional() || option->get_expected_max() == 0 ? "" : " " + option->get_type_name();
     }
 };
 
-CLI::Option* declare(CLI::App& app, const Option& option) {
+CLI::Option* declare_option(CLI::App& app, const Option& option) {
     if (option.value_name.empty()) return app.add_flag(option.name, option.help)->disable_flag_override();
     CLI::Option* declared = app.add_option(option.name)->description(option.help)->type_name(option.value_name);
-    declared->required(option.count == Count::required || option.count == Count::one_or_more);
-    if (option.count == Count::any || option.count == Count::one_or_more) declared->take_all();
-    if (option.count == Count::one_or_more) declared->expected(1, -1)->allow_extra_args();
+    declared->required(option.occurrence == Occurrence::required || option.occurrence == Occurrence::one_or_more);
+    if (option.occurrence == Occurrence::zero_or_more || option.occurrence == Occurrence::one_or_more)
+        declared->take_all();
+    if (option.occurrence == Occurrence::one_or_more) declared->expected(1, -1)->allow_extra_args();
     return declared;
 }
 
-std::string explain_extra(const std::string& word, const CLI::App& app) {
-    if (!word.starts_with('-')) {
+std::string describe_unexpected_arg(const std::string& arg, const CLI::App& app) {
+    if (!arg.starts_with('-')) {
         const CLI::Option* output = app.get_option_no_throw("--output");
-        const bool may_be_output = output != nullptr && output->empty() && word.find('=') == std::string::npos;
-        return fmt::format("{} is one word too many{}", in_quotes(word),
+        const bool may_be_output = output != nullptr && output->empty() && arg.find('=') == std::string::npos;
+        return fmt::format("{} is one word too many{}", in_quotes(arg),
                            may_be_output ? "; to write to it, put -o before it" : "");
     }
     std::vector<std::string_view> names;
     for (const CLI::Option* option : app.get_options()) {
         names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());
     }
-    const std::string typed = word.substr(0, word.find('='));
+    const std::string typed = arg.substr(0, arg.find('='));
     const auto nearest = nearest_name(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())), names);
     return fmt::format("{} is not an option{}", excerpt(typed),
                        nearest ? fmt::format("; did you mean --{}?", *nearest) : "");
 }
 
-ExitStatus parse_and_run(const Command& command, std::span<const std::string> words) {
+ExitStatus parse_and_run(const Command& command, std::span<const std::string> args) {
     CLI::App app(command.summary, "plume " + command.name);
-    app.formatter(std::make_shared<HelpFormat>());
+    app.formatter(std::make_shared<HelpFormatter>());
     app.footer(
         fmt::format("Example{}:\n  {}", command.examples.size() > 1 ? "s" : "", fmt::join(command.examples, "\n  ")));
     app.set_help_flag("-h,--help", "Print this help.");
     app.allow_extras();
     std::vector<const CLI::Option*> declared;
     declared.reserve(command.options.size());
-    for (const Option& option : command.options) declared.push_back(declare(app, option));
+    for (const Option& option : command.options) declared.push_back(declare_option(app, option));
 
     try {
-        app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        app.parse(std::vector<std::string>(args.rbegin(), args.rend()));
     } catch (const CLI::CallForHelp&) {
         print_result(app.help());
         return success;
     } catch (const CLI::ParseError& error) {
-        if (app.remaining_size() == 0) refuse_usage(command, error.what());
+        if (app.remaining_size() == 0) throw_usage_error(command, error.what());
     }
-    for (const std::string& word : app.remaining()) {
-        if (word != "--") refuse_usage(command, explain_extra(word, app));
+    for (const std::string& arg : app.remaining()) {
+        if (arg != "--") throw_usage_error(command, describe_unexpected_arg(arg, app));
     }
 
     for (size_t index = 0; index < declared.size(); ++index) {
         const Option& option = command.options[index];
         const std::vector<std::string>& values = declared[index]->results();
         if (values.size() > 1 && !option.value_name.empty() &&
-            (option.count == Count::optional || option.count == Count::required)) {
-            refuse_usage(command, declared[index]->get_name() + " is given more than once");
+            (option.occurrence == Occurrence::optional || option.occurrence == Occurrence::required)) {
+            throw_usage_error(command, declared[index]->get_name() + " is given more than once");
         }
-        for (const std::string& value : values) option.take(value);
+        for (const std::string& value : values) option.parse(value);
     }
     return command.run();
 }
 
 }  // namespace
 
-ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> words) {
-    if (words.empty()) throw InputError(overview(commands));
-    if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
-    const std::string& first = words.front();
+ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> args) {
+    if (args.empty()) throw InputError(top_level_help(commands));
+    if (args.size() == 2 && args[0] == "help") args = {args[1], "--help"};
+    const std::string& first = args.front();
     if (first == "--version") {
         print_result("plume " PLUME_VERSION "\n");
         return success;
     }
     if (first == "--help" || first == "-h" || first == "help") {
-        print_result(overview(commands));
+        print_result(top_level_help(commands));
         return success;
     }
     std::vector<std::string_view> names;
     for (const Command& command : commands) {
-        if (command.name == first) return parse_and_run(command, std::span(words).subspan(1));
+        if (command.name == first) return parse_and_run(command, std::span(args).subspan(1));
         names.push_back(command.name);
     }
     throw InputError(fmt::format("plume: {} is not a command; {}", in_quotes(first),
-                                 suggest(first, names, "start with " + alternatives(names))));
+                                 suggest(first, names, "start with " + prose_list(names, "or"))));
 }
 
 }  // namespace plume::cli

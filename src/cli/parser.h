@@ -8,6 +8,6 @@ namespace plume::cli {
 
 /// Runs the command that `args` names, or prints help or the version. `args` excludes the program's name.
 /// Throws InputError for bad usage, and whatever the command throws.
-ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> words);
+ExitStatus dispatch(std::span<const Command> commands, std::vector<std::string> args);
 
 }  // namespace plume::cli

@@ -9,17 +9,17 @@
 namespace plume {
 namespace {
 
-std::optional<FrameRate> reduced(int numerator, int denominator) {
+std::optional<FrameRate> in_lowest_terms(int numerator, int denominator) {
     if (numerator <= 0 || denominator <= 0) return {};
     const int common = std::gcd(numerator, denominator);
     const FrameRate rate{numerator / common, denominator / common};
-    if (rate.per_second() < FrameRate::slowest || rate.per_second() > FrameRate::fastest) return {};
+    if (rate.per_second() < FrameRate::min_fps || rate.per_second() > FrameRate::max_fps) return {};
     return rate;
 }
 
 /// Empty unless all of `text` is one number.
 template <class Number>
-std::optional<Number> parse_all(std::string_view text) {
+std::optional<Number> parse_exact(std::string_view text) {
     Number number{};
     const char* end = text.data() + text.size();
     const auto result = std::from_chars(text.data(), end, number);
@@ -30,18 +30,18 @@ std::optional<Number> parse_all(std::string_view text) {
 }  // namespace
 
 std::optional<FrameRate> FrameRate::from_number(double fps) {
-    if (!(fps >= slowest && fps <= fastest)) return {};
-    for (const int whole : {24, 30, 48, 60, 120}) {
-        if (std::abs(fps - whole / 1.001) < 0.005) return FrameRate{whole * 1000, 1001};
+    if (!(fps >= min_fps && fps <= max_fps)) return {};
+    for (const int nominal : {24, 30, 48, 60, 120}) {
+        if (std::abs(fps - nominal / 1.001) < 0.005) return FrameRate{nominal * 1000, 1001};
     }
-    return reduced(static_cast<int>(std::lround(fps * 1000)), 1000);
+    return in_lowest_terms(static_cast<int>(std::lround(fps * 1000)), 1000);
 }
 
 std::optional<FrameRate> FrameRate::parse(std::string_view text) {
     const size_t slash = text.find('/');
-    if (slash == std::string_view::npos) return from_number(parse_all<double>(text).value_or(0));
-    return reduced(parse_all<int>(text.substr(0, slash)).value_or(0),
-                   parse_all<int>(text.substr(slash + 1)).value_or(0));
+    if (slash == std::string_view::npos) return from_number(parse_exact<double>(text).value_or(0));
+    return in_lowest_terms(parse_exact<int>(text.substr(0, slash)).value_or(0),
+                           parse_exact<int>(text.substr(slash + 1)).value_or(0));
 }
 
 int64_t FrameRate::frames_in(double seconds) const {
@@ -50,7 +50,7 @@ int64_t FrameRate::frames_in(double seconds) const {
     return static_cast<int64_t>((2 * nanoseconds * numerator + divisor) / (2 * divisor));
 }
 
-std::string FrameRate::text() const {
+std::string FrameRate::to_string() const {
     return denominator == 1 ? fmt::format("{}", numerator) : fmt::format("{}/{}", numerator, denominator);
 }
 

@@ -12,8 +12,8 @@ struct FrameRate {
     int numerator = 30;
     int denominator = 1;
 
-    static constexpr double slowest = 0.01;
-    static constexpr double fastest = 1000;
+    static constexpr double min_fps = 0.01;
+    static constexpr double max_fps = 1000;
 
     /// 23.976, 29.97 and 59.94 mean the NTSC (/1001) rates. Empty outside `min_fps` to `max_fps`.
     static std::optional<FrameRate> from_number(double fps);
@@ -26,7 +26,7 @@ struct FrameRate {
     /// round(seconds × fps), exact for seconds written with up to nine decimals.
     int64_t frames_in(double seconds) const;
     /// "30" or "30000/1001".
-    std::string text() const;
+    std::string to_string() const;
 
     bool operator==(const FrameRate&) const = default;
 };

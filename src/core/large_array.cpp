@@ -9,22 +9,23 @@
 namespace plume::detail {
 namespace {
 
-constexpr size_t huge_page = size_t{1} << 21;
-constexpr size_t cache_line = 64;
+constexpr size_t huge_page_size = size_t{1} << 21;
+constexpr size_t cache_line_size = 64;
 
 size_t alignment_for(size_t bytes) {
-    return bytes >= huge_page / 2 ? huge_page : cache_line;
+    return bytes >= huge_page_size / 2 ? huge_page_size : cache_line_size;
 }
 
 }  // namespace
 
 void* allocate_large(size_t bytes) {
     const size_t alignment = alignment_for(bytes);
-    const size_t whole = (bytes + alignment - 1) / alignment * alignment;
-    claim_memory(whole);
-    void* memory = ::operator new (whole, std::align_val_t{alignment});
+    const size_t aligned_bytes = (bytes + alignment - 1) / alignment * alignment;
+    require_memory(aligned_bytes);
+    void* memory = ::operator new (aligned_bytes, std::align_val_t{alignment});
 #ifdef MADV_HUGEPAGE
-    if (alignment == huge_page) madvise(memory, whole, MADV_HUGEPAGE);  // only a hint, so failing does no harm
+    if (alignment == huge_page_size)
+        madvise(memory, aligned_bytes, MADV_HUGEPAGE);  // only a hint, so failing does no harm
 #endif
     return memory;
 }

@@ -10,12 +10,12 @@ namespace plume {
 
 /// The bytes still available: the minimum over the machine and every enclosing cgroup, counting the page cache as
 /// free. Infinity if unknown. `root` is the directory that holds proc/ and sys/.
-double spare_memory(const std::filesystem::path& root = "/");
+double available_memory(const std::filesystem::path& root = "/");
 
 /// Call before a large allocation, from any thread. Throws MachineError if that much is not available.
-void claim_memory(size_t bytes);
+void require_memory(size_t bytes);
 
 /// "340 MB" or "1.2 GB".
-std::string bytes_text(double bytes);
+std::string format_bytes(double bytes);
 
 }  // namespace plume

@@ -26,11 +26,11 @@ void detail::parallel_for(size_t count, const void* body, void (*call)(const voi
     tbb::parallel_for(size_t{0}, count, [=](size_t index) { call(body, index); });
 }
 
-void overlap(const std::function<void()>& here, const std::function<void()>& elsewhere) {
+void run_concurrently(const std::function<void()>& on_this_thread, const std::function<void()>& on_pool) {
     tbb::task_group group;
-    group.run(elsewhere);
+    group.run(on_pool);
     // Isolated, or a parallel loop inside `on_this_thread` could steal `on_pool` and stall behind it.
-    group.run_and_wait([&] { tbb::this_task_arena::isolate(here); });
+    group.run_and_wait([&] { tbb::this_task_arena::isolate(on_this_thread); });
 }
 
 }  // namespace plume

@@ -35,8 +35,8 @@ void parallel_for(size_t count, const Body& body) {
 }
 
 /// Enough chunks to keep all threads busy, but none with much fewer than `min_items`.
-inline size_t chunk_count(size_t items, size_t least_items) {
-    return std::clamp<size_t>(items / least_items, 1, 2 * static_cast<size_t>(thread_count()));
+inline size_t chunk_count(size_t items, size_t min_items) {
+    return std::clamp<size_t>(items / min_items, 1, 2 * static_cast<size_t>(thread_count()));
 }
 
 /// Splits `items` evenly, and calls `body(chunk, begin, end)` for each chunk as `parallel_for` does.
@@ -47,6 +47,6 @@ void parallel_chunks(size_t items, size_t chunks, const Body& body) {
 
 /// Runs `on_this_thread` on the caller, which may own a GL context, while the thread pool runs `on_pool`. Waits for
 /// both, and rethrows an exception from either.
-void overlap(const std::function<void()>& here, const std::function<void()>& elsewhere);
+void run_concurrently(const std::function<void()>& on_this_thread, const std::function<void()>& on_pool);
 
 }  // namespace plume

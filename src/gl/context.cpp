@@ -20,28 +20,29 @@ namespace {
 /// An EGL platform or device on which to try to create a context.
 struct Platform {
     std::string name;
-    EGLenum kind;
-    void* native;
+    EGLenum platform_type;
+    void* native_display;
 };
 
-bool lists(const char* extensions, std::string_view name) {
+bool has_extension(const char* extensions, std::string_view name) {
     return extensions != nullptr &&
            fmt::format(" {} ", extensions).find(fmt::format(" {} ", name)) != std::string::npos;
 }
 
-bool client_has(std::string_view extension) {
-    return lists(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), extension);
+bool has_client_extension(std::string_view extension) {
+    return has_extension(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), extension);
 }
 
 template <class Function>
-Function egl_function(const char* name) {
+Function load_egl_function(const char* name) {
     return reinterpret_cast<Function>(eglGetProcAddress(name));
 }
 
-std::vector<EGLDeviceEXT> devices() {
-    const auto query = egl_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
+std::vector<EGLDeviceEXT> query_devices() {
+    const auto query = load_egl_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
     EGLint count = 0;
-    if (!client_has("EGL_EXT_platform_device") || query == nullptr || !query(0, nullptr, &count) || count == 0)
+    if (!has_client_extension("EGL_EXT_platform_device") || query == nullptr || !query(0, nullptr, &count) ||
+        count == 0)
         return {};
     std::vector<EGLDeviceEXT> found(static_cast<size_t>(count));
     found.resize(query(count, found.data(), &count) ? static_cast<size_t>(count) : 0);
@@ -49,33 +50,33 @@ std::vector<EGLDeviceEXT> devices() {
 }
 
 bool is_software(EGLDeviceEXT device) {
-    const auto query = egl_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
-    return query != nullptr && lists(query(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
+    const auto query = load_egl_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
+    return query != nullptr && has_extension(query(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
 }
 
 /// In order of preference. GPUs come first: with NVIDIA's driver, Mesa's surfaceless platform would pick the CPU.
-std::vector<Platform> platforms() {
-    std::vector<Platform> in_order;
+std::vector<Platform> candidate_platforms() {
+    std::vector<Platform> ordered;
     std::vector<Platform> software;
-    for (EGLDeviceEXT device : devices()) {
+    for (EGLDeviceEXT device : query_devices()) {
         if (is_software(device)) {
             software.push_back({"the software device", EGL_PLATFORM_DEVICE_EXT, device});
         } else {
-            in_order.push_back({fmt::format("GPU {}", in_order.size()), EGL_PLATFORM_DEVICE_EXT, device});
+            ordered.push_back({fmt::format("GPU {}", ordered.size()), EGL_PLATFORM_DEVICE_EXT, device});
         }
     }
-    if (client_has("EGL_MESA_platform_surfaceless")) {
-        in_order.push_back({"the surfaceless platform", EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY});
+    if (has_client_extension("EGL_MESA_platform_surfaceless")) {
+        ordered.push_back({"the surfaceless platform", EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY});
     }
-    in_order.insert(in_order.end(), software.begin(), software.end());
-    return in_order;
+    ordered.insert(ordered.end(), software.begin(), software.end());
+    return ordered;
 }
 
-void require(bool holds, std::string_view failure) {
-    if (!holds) throw MachineError(fmt::format("{} (EGL error {:#x})", failure, eglGetError()));
+void require_egl(bool condition, std::string_view failure) {
+    if (!condition) throw MachineError(fmt::format("{} (EGL error {:#x})", failure, eglGetError()));
 }
 
-std::string gl_text(GLenum name) {
+std::string gl_string(GLenum name) {
     const GLubyte* text = glGetString(name);
     return text != nullptr ? reinterpret_cast<const char*>(text) : "unknown";
 }
@@ -83,48 +84,49 @@ std::string gl_text(GLenum name) {
 }  // namespace
 
 /// The display is never terminated: EGL shares it between all of a process's contexts and does not count its users.
-struct Context::Handles {
+struct Context::EglState {
     EGLDisplay display = EGL_NO_DISPLAY;
     EGLContext context = EGL_NO_CONTEXT;
 
-    Handles() = default;
-    Handles(const Handles&) = delete;
-    Handles& operator=(const Handles&) = delete;
+    EglState() = default;
+    EglState(const EglState&) = delete;
+    EglState& operator=(const EglState&) = delete;
 
-    ~Handles() {
+    ~EglState() {
         if (context == EGL_NO_CONTEXT) return;
         if (eglGetCurrentContext() == context) eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         eglDestroyContext(display, context);
     }
 
     void open(const Platform& platform) {
-        display = eglGetPlatformDisplay(platform.kind, platform.native, nullptr);
-        require(display != EGL_NO_DISPLAY && eglInitialize(display, nullptr, nullptr), "it did not start");
-        require(eglBindAPI(EGL_OPENGL_API), "it has no desktop OpenGL");
+        display = eglGetPlatformDisplay(platform.platform_type, platform.native_display, nullptr);
+        require_egl(display != EGL_NO_DISPLAY && eglInitialize(display, nullptr, nullptr), "it did not start");
+        require_egl(eglBindAPI(EGL_OPENGL_API), "it has no desktop OpenGL");
 
         // The default asks for window surfaces, which a headless display cannot make.
-        constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
-                                               EGL_NONE};
+        constexpr std::array<EGLint, 5> config_attributes{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                                                          EGL_OPENGL_BIT, EGL_NONE};
         EGLConfig config = nullptr;
         EGLint count = 0;
-        require(eglChooseConfig(display, wanted.data(), &config, 1, &count) && count > 0, "it cannot draw offscreen");
+        require_egl(eglChooseConfig(display, config_attributes.data(), &config, 1, &count) && count > 0,
+                    "it cannot draw offscreen");
 
-        constexpr std::array<EGLint, 7> version{
+        constexpr std::array<EGLint, 7> context_attributes{
             EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
             EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-        context = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data());
-        require(context != EGL_NO_CONTEXT, "it has no OpenGL 3.3 core");
-        require(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "its context needs a surface");
-        require(gladLoadGL(eglGetProcAddress) != 0, "its functions did not load");
+        context = eglCreateContext(display, config, EGL_NO_CONTEXT, context_attributes.data());
+        require_egl(context != EGL_NO_CONTEXT, "it has no OpenGL 3.3 core");
+        require_egl(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "its context needs a surface");
+        require_egl(gladLoadGL(eglGetProcAddress) != 0, "its functions did not load");
     }
 };
 
 Context::Context() {
     std::string attempts;
-    for (const Platform& platform : platforms()) {
+    for (const Platform& platform : candidate_platforms()) {
         try {
-            handles_ = std::make_unique<Handles>();
-            handles_->open(platform);
+            egl_ = std::make_unique<EglState>();
+            egl_->open(platform);
             return;
         } catch (const MachineError& failure) {
             attempts += fmt::format("  tried {}: {}\n", platform.name, failure.what());
@@ -139,9 +141,9 @@ Context::Context() {
 
 Context::~Context() = default;
 
-Driver current_driver() {
+DriverInfo current_driver() {
     constexpr std::array<std::string_view, 5> software_names{"llvmpipe", "softpipe", "SwiftShader", "SWR", "Software"};
-    Driver driver{gl_text(GL_RENDERER), gl_text(GL_VERSION)};
+    DriverInfo driver{gl_string(GL_RENDERER), gl_string(GL_VERSION)};
     driver.is_software = std::ranges::any_of(
         software_names, [&](std::string_view name) { return driver.renderer.find(name) != std::string::npos; });
     return driver;

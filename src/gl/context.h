@@ -18,16 +18,16 @@ public:
     Context& operator=(const Context&) = delete;
 
 private:
-    struct Handles;
-    std::unique_ptr<Handles> handles_;
+    struct EglState;
+    std::unique_ptr<EglState> egl_;
 };
 
 /// What the current context runs on.
-struct Driver {
+struct DriverInfo {
     std::string renderer;
     std::string version;
     bool is_software = false;
 };
-Driver current_driver();
+DriverInfo current_driver();
 
 }  // namespace plume::gl

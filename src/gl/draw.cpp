@@ -5,23 +5,23 @@
 namespace plume::gl {
 namespace {
 
-void set(GLenum capability, bool on) {
-    (on ? glEnable : glDisable)(capability);
+void set_enabled(GLenum capability, bool enabled) {
+    (enabled ? glEnable : glDisable)(capability);
 }
 
 }  // namespace
 
-void draw(const Draw& call) {
+void draw(const DrawCall& call) {
     if (call.mesh.empty()) return;
     call.target.bind();
     call.program.use(call.uniforms);
 
-    set(GL_DITHER, false);
-    set(GL_BLEND, call.blending != Blending::none);
-    if (call.blending == Blending::under) {
+    set_enabled(GL_DITHER, false);
+    set_enabled(GL_BLEND, call.blend != BlendMode::none);
+    if (call.blend == BlendMode::under) {
         glBlendEquation(GL_FUNC_ADD);
         glBlendFuncSeparate(GL_DST_ALPHA, GL_ONE, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
-    } else if (call.blending == Blending::over) {
+    } else if (call.blend == BlendMode::over) {
         glBlendEquation(GL_FUNC_ADD);
         glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     } else {
@@ -29,19 +29,20 @@ void draw(const Draw& call) {
         glBlendFunc(GL_ONE, GL_ONE);
     }
 
-    set(GL_DEPTH_TEST, call.depth != Depth::ignore);
+    set_enabled(GL_DEPTH_TEST, call.depth != DepthMode::disabled);
     glDepthFunc(GL_LEQUAL);
-    glDepthMask(call.depth == Depth::test_and_write ? GL_TRUE : GL_FALSE);
-    set(GL_POLYGON_OFFSET_FILL, call.setback != 0);
-    glPolygonOffset(static_cast<float>(call.setback), 2 * static_cast<float>(call.setback));
-    set(GL_DEPTH_CLAMP, call.unclipped);
-    set(GL_CULL_FACE, call.fronts_only);
+    glDepthMask(call.depth == DepthMode::test_and_write ? GL_TRUE : GL_FALSE);
+    set_enabled(GL_POLYGON_OFFSET_FILL, call.depth_bias != 0);
+    glPolygonOffset(static_cast<float>(call.depth_bias), 2 * static_cast<float>(call.depth_bias));
+    set_enabled(GL_DEPTH_CLAMP, call.depth_clamp);
+    set_enabled(GL_CULL_FACE, call.cull_back);
     glFrontFace(GL_CW);  // row 0 is the top, which mirrors the winding
 
-    set(GL_SCISSOR_TEST, call.rows.has_value());
-    if (call.rows) glScissor(0, call.rows->first, call.target.size().width, call.rows->end - call.rows->first);
+    set_enabled(GL_SCISSOR_TEST, call.scissor.has_value());
+    if (call.scissor)
+        glScissor(0, call.scissor->first, call.target.size().width, call.scissor->end - call.scissor->first);
     call.mesh.submit();
-    set(GL_SCISSOR_TEST, false);  // it would apply to clears and blits too
+    set_enabled(GL_SCISSOR_TEST, false);  // it would apply to clears and blits too
 }
 
 }  // namespace plume::gl

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "gl/framebuffer.h"
 #include "gl/mesh.h"
 #include "gl/program.h"
-#include "gl/target.h"
 
 namespace plume::gl {
 
-enum class Blending {
+enum class BlendMode {
     none,
     /// Adds RGB, and keeps the greatest alpha.
     sum_and_max,
@@ -16,32 +16,32 @@ enum class Blending {
     over,
 };
 
-enum class Depth { ignore, test, test_and_write };
+enum class DepthMode { disabled, test, test_and_write };
 
 /// Framebuffer rows from `first` up to, but not including, `end`.
-struct Rows {
+struct RowRange {
     int first;
     int end;
 };
 
 /// All the state of one draw. Nothing carries over to the next.
-struct Draw {
-    const Target& target;
+struct DrawCall {
+    const Framebuffer& target;
     const Program& program;
     const Mesh& mesh;
     Uniforms uniforms;
-    Blending blending = Blending::none;
-    Depth depth = Depth::ignore;
+    BlendMode blend = BlendMode::none;
+    DepthMode depth = DepthMode::disabled;
     /// The polygon offset. Of two coplanar surfaces, the one with the lower bias is visible.
-    int setback = 0;
+    int depth_bias = 0;
     /// Clamps to the near and far planes instead of clipping.
-    bool unclipped = false;
+    bool depth_clamp = false;
     /// Front faces are counter-clockwise.
-    bool fronts_only = false;
+    bool cull_back = false;
     /// Nothing is drawn outside these rows.
-    std::optional<Rows> rows = std::nullopt;
+    std::optional<RowRange> scissor = std::nullopt;
 };
 
-void draw(const Draw& call);
+void draw(const DrawCall& call);
 
 }  // namespace plume::gl

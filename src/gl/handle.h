@@ -7,24 +7,24 @@ namespace plume::gl {
 /// Owns the name of one GL object.
 class Handle {
 public:
-    using Release = void (*)(unsigned name);
+    using Deleter = void (*)(unsigned name);
 
-    Handle(unsigned name, Release release) : name_(name), release_(release) {}
-    Handle(Handle&& other) noexcept : name_(std::exchange(other.name_, 0)), release_(other.release_) {}
+    Handle(unsigned name, Deleter deleter) : name_(name), deleter_(deleter) {}
+    Handle(Handle&& other) noexcept : name_(std::exchange(other.name_, 0)), deleter_(other.deleter_) {}
     Handle& operator=(Handle&& other) noexcept {
         std::swap(name_, other.name_);
-        std::swap(release_, other.release_);
+        std::swap(deleter_, other.deleter_);
         return *this;
     }
     ~Handle() {
-        if (name_ != 0) release_(name_);
+        if (name_ != 0) deleter_(name_);
     }
 
     unsigned name() const { return name_; }
 
 private:
     unsigned name_;
-    Release release_;
+    Deleter deleter_;
 };
 
 Handle make_buffer();
@@ -33,6 +33,6 @@ Handle make_framebuffer();
 Handle make_vertex_array();
 
 /// Throws MachineError if any call since the last check has failed. `action` completes "OpenGL could not ...".
-void check_errors(const char* what);
+void check_errors(const char* action);
 
 }  // namespace plume::gl

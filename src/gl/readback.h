@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/target.h"
+#include "gl/framebuffer.h"
 
 namespace plume::gl {
 
@@ -9,9 +9,9 @@ class Readback {
 public:
     /// `format` is that of `source` and of the pixels read: `rgba8`, `rgba16` or `rgba32f`. With `use_pbos`, a GPU
     /// copies each frame into a pixel buffer object while it draws the next; in software GL that only adds a copy.
-    Readback(const Target& source, Format format, bool buffered);
+    Readback(const Framebuffer& source, Format format, bool use_pbos);
 
-    static size_t frames_in_flight(bool buffered) { return buffered ? 2 : 1; }
+    static size_t frames_in_flight(bool use_pbos) { return use_pbos ? 2 : 1; }
     /// Queues a read of what has just been drawn.
     void start();
     /// Waits for the oldest queued frame. `pixels` must be exactly the size of one.
@@ -19,11 +19,11 @@ public:
 
 private:
     size_t frame_bytes() const;
-    void read_into(void* pixels) const;
+    void read_pixels(void* pixels) const;
 
-    const Target& source_;
+    const Framebuffer& source_;
     Format format_;
-    std::vector<Handle> buffers_;
+    std::vector<Handle> pbos_;
     size_t started_ = 0;
     size_t finished_ = 0;
 };

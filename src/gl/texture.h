@@ -6,17 +6,17 @@
 #include <optional>
 #include <span>
 
-#include "core/image.h"
+#include "core/image/image.h"
 #include "gl/handle.h"
 
 namespace plume::gl {
 
-enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, rgba32ui, depth };
+enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, rgba32ui, depth32f };
 
-enum class Sampling {
+enum class SamplerMode {
     nearest,
     linear,
-    tiled,
+    repeat_mipmapped,
     shadow,  ///< Depth comparison with bilinear filtering (PCF).
 };
 
@@ -24,18 +24,18 @@ enum class Sampling {
 /// The constructors throw MachineError if the driver cannot allocate the texture.
 class Texture {
 public:
-    Texture(Size size, Format format, Sampling sampling = Sampling::nearest);
+    Texture(Size size, Format format, SamplerMode sampler = SamplerMode::nearest);
     /// A `sampler2DMS`, or with one sample a `sampler2D`.
-    static Texture samples(Size size, int count, Format format);
-    static int most_samples();
+    static Texture multisample(Size size, int count, Format format);
+    static int max_samples();
     /// A `sampler2DArray`.
-    static Texture array(Size size, int layers, Format format, Sampling sampling);
+    static Texture array(Size size, int layers, Format format, SamplerMode sampler);
     /// A filtered `sampler3D`.
     static Texture volume(glm::ivec3 size, std::span<const float> values);
     /// A `usamplerBuffer`.
-    static Texture words(std::span<const uint32_t> words);
+    static Texture uint_buffer(std::span<const uint32_t> values);
     /// Repeating and mipmapped. An image too large for the driver is halved until it fits.
-    static Texture picture(const LinearImage& image);
+    static Texture from_image(const LinearImage& image);
 
     void upload(std::span<const glm::vec4> pixels);
     void upload(std::span<const std::array<uint16_t, 4>> half_floats);
@@ -44,16 +44,16 @@ public:
 
     Size size() const { return size_; }
     /// In texture coordinates.
-    glm::vec2 pixel_size() const { return 1.F / glm::vec2(size_.width, size_.height); }
+    glm::vec2 texel_size() const { return 1.F / glm::vec2(size_.width, size_.height); }
     unsigned name() const { return handle_.name(); }
     void bind() const;
 
 private:
-    Texture(unsigned kind, Size size);
+    Texture(unsigned target, Size size);
 
     Handle handle_;
     std::optional<Handle> buffer_;
-    unsigned kind_;
+    unsigned target_;
     Size size_;
 };
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <ctime>
 
-#include "job/progress.h"
-#include "media/pending_file.h"
+#include "core/strings.h"
+#include "media/output/atomic_file.h"
 
 namespace plume {
 namespace {
@@ -30,7 +30,7 @@ void on_signal(int number) {
     if (first_signal == 0) {
         first_signal_ms = now_ms();
         first_signal = number;
-        PendingFile::abandon_pipes(true);
+        AtomicFile::abandon_pipes(true);
     } else if (now_ms() - first_signal_ms > 1000) {
         std::signal(number, SIG_DFL);
         std::raise(number);
@@ -40,8 +40,9 @@ void on_signal(int number) {
 }  // namespace
 
 Interrupted interruption(int64_t done, int64_t total, std::string_view noun, const std::vector<std::string>& parts) {
-    return {InterruptWatch::signal(), fmt::format("interrupted after {} of {}{}", done, counted(total, noun),
-                                                  parts.empty() ? "" : "; what was finished is in " + listed(parts))};
+    return {InterruptWatch::signal(),
+            fmt::format("interrupted after {} of {}{}", done, counted(total, noun),
+                        parts.empty() ? "" : "; what was finished is in " + prose_list(parts, "and"))};
 }
 
 InterruptWatch::InterruptWatch() {
@@ -60,7 +61,7 @@ InterruptWatch::~InterruptWatch() {
     for (size_t i = 0; i < watched.size(); ++i) sigaction(watched[i], &previous_[i], nullptr);
     if (--watches > 0) return;
     first_signal = 0;
-    PendingFile::abandon_pipes(false);
+    AtomicFile::abandon_pipes(false);
 }
 
 int InterruptWatch::signal() {

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double seconds_between_bars = 0.1;
 constexpr double seconds_between_lines = 5;
-constexpr std::string_view wipe_line = "\r\033[K";
+constexpr std::string_view erase_line = "\r\033[K";
 
 bool stderr_is_terminal() {
     const char* term = std::getenv("TERM");
@@ -36,7 +36,7 @@ Progress::Progress(std::string_view stage, int64_t total, std::string_view unit,
     : stage_(stage), total_(total), unit_(unit), quiet_(quiet), on_terminal_(stderr_is_terminal()) {}
 
 Progress::~Progress() {
-    if (bar_is_shown_) put(wipe_line);
+    if (bar_is_shown_) put(erase_line);
 }
 
 void Progress::show(int64_t done) {
@@ -44,27 +44,27 @@ void Progress::show(int64_t done) {
     if (quiet_ || done <= 0 || now - last_shown_ < (on_terminal_ ? seconds_between_bars : seconds_between_lines))
         return;
     last_shown_ = now;
-    if (!on_terminal_) return tell(line(done, now, 0));
+    if (!on_terminal_) return print_line(line(done, now, 0));
     // A line that fills the last column would wrap, and the next could not overwrite it.
     const int columns = terminal_columns() - 1;
-    put(fmt::format("{}{:.{}}", wipe_line, line(done, now, columns), columns));
+    put(fmt::format("{}{:.{}}", erase_line, line(done, now, columns), columns));
     bar_is_shown_ = true;
 }
 
 std::string Progress::line(int64_t done, double seconds, int columns) const {
     const double rate = static_cast<double>(done) / seconds;
-    const std::string figures =
+    const std::string statistics =
         fmt::format("{}/{} {}, {:.{}f}/s, {} left", done, total_, unit_, rate, rate < 100 ? 1 : 0,
                     duration_text(static_cast<double>(total_ - done) / rate));
     constexpr int bar_width = 24;
-    if (std::ssize(stage_) + bar_width + std::ssize(figures) + 4 > columns)
-        return fmt::format("{}: {}", stage_, figures);
+    if (std::ssize(stage_) + bar_width + std::ssize(statistics) + 4 > columns)
+        return fmt::format("{}: {}", stage_, statistics);
     const std::string filled(static_cast<size_t>(bar_width * done / std::max(total_, done)), '#');
-    return fmt::format("{} [{:-<{}}] {}", stage_, filled, bar_width, figures);
+    return fmt::format("{} [{:-<{}}] {}", stage_, filled, bar_width, statistics);
 }
 
-void wipe_progress() {
-    if (stderr_is_terminal()) put(wipe_line);
+void erase_progress() {
+    if (stderr_is_terminal()) put(erase_line);
 }
 
 std::string duration_text(double seconds) {
@@ -74,16 +74,7 @@ std::string duration_text(double seconds) {
     return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-std::string counted(int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string listed(const std::vector<std::string>& items) {
-    if (items.size() < 2) return items.empty() ? "nothing" : items.front();
-    return fmt::format("{} and {}", fmt::join(items.begin(), items.end() - 1, ", "), items.back());
-}
-
-void tell(std::string_view line) {
+void print_line(std::string_view line) {
     put(fmt::format("{}\n", line));
 }
 

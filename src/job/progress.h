@@ -37,15 +37,11 @@ private:
 };
 
 /// For a process that ends while a bar may be shown.
-void wipe_progress();
+void erase_progress();
 
 /// "4.2 s", "3 min 05 s" or "2 h 07 min".
 std::string duration_text(double seconds);
-/// "1 frame", "12 frames".
-std::string counted(int64_t count, std::string_view noun);
-/// "a, b and c", or "nothing".
-std::string listed(const std::vector<std::string>& items);
 /// A line on stderr. A stderr that is closed or full is no reason to fail a job.
-void tell(std::string_view line);
+void print_line(std::string_view line);
 
 }  // namespace plume

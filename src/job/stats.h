@@ -4,19 +4,19 @@
 #include <optional>
 #include <string>
 
-#include "media/pending_file.h"
+#include "media/output/atomic_file.h"
 #include "render/renderer.h"
 
 namespace plume {
 
-class Playhead;
+class SimulationDriver;
 
 /// The statistics that only a render has.
 struct RenderStats {
     int64_t frames = 0;
     std::string renderer;
-    Splatter splatter = Splatter::automatic;
-    Renderer::Seconds seconds;
+    RasterizerKind rasterizer = RasterizerKind::automatic;
+    Renderer::Timings seconds;
     double encode_seconds = 0;
 };
 
@@ -26,10 +26,10 @@ public:
     /// An empty path makes `write` do nothing.
     explicit StatsFile(const std::filesystem::path& path);
 
-    void write(const Playhead& playhead, double total_seconds, const std::optional<RenderStats>& render = {});
+    void write(const SimulationDriver& driver, double total_seconds, const std::optional<RenderStats>& render = {});
 
 private:
-    std::optional<PendingFile> file_;
+    std::optional<AtomicFile> file_;
 };
 
 }  // namespace plume

@@ -11,7 +11,7 @@ namespace plume {
 class Watchdog {
 public:
     /// `rescue` runs beside the work. It may throw an Interrupted that says what it kept.
-    explicit Watchdog(std::function<void()> rescue = {});
+    explicit Watchdog(std::function<void()> save_partial = {});
 
     /// For `main`: how to tell of a failure and end the process at once. Without it a watchdog does nothing.
     static void set_exit(void (*exit)(const std::exception_ptr& failure));

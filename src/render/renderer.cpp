@@ -2,76 +2,78 @@
 
 #include "core/stopwatch.h"
 #include "gl/context.h"
-#include "render/passes/finish.h"
-#include "render/passes/splat_pass.h"
-#include "render/passes/world_pass.h"
-#include "render/shot.h"
+#include "render/frame_view.h"
+#include "render/post/post_pass.h"
+#include "render/splats/splat_pass.h"
+#include "render/world/world_pass.h"
 
 namespace plume {
 
 struct Renderer::State {
-    State(const Staging& staging, Splatter choice, FrameForms wanted, bool is_software)
-        : fps(staging.fps),
-          loop_frames(staging.loop_frames),
-          camera_is_still(staging.camera.is_still()),
-          splatter(choice != Splatter::automatic ? choice : (is_software ? Splatter::cpu : Splatter::gl)),
-          forms(wanted),
-          maker(shot_of(staging)),
-          finish(staging, forms, !is_software),
-          splat_pass((splatter == Splatter::cpu ? make_tile_pass : make_quad_pass)(staging, maker.atlas())) {}
+    State(const RenderScene& scene, RasterizerKind requested, PixelFormats requested_formats, bool is_software)
+        : fps(scene.fps),
+          loop_frames(scene.loop_frames),
+          camera_is_static(scene.camera.is_static()),
+          rasterizer(requested != RasterizerKind::automatic ? requested
+                                                            : (is_software ? RasterizerKind::cpu : RasterizerKind::gl)),
+          formats(requested_formats),
+          splat_builder(make_frame_view(scene)),
+          post_pass(scene, formats, !is_software),
+          splat_pass((rasterizer == RasterizerKind::cpu ? make_cpu_splat_pass : make_gl_splat_pass)(
+              scene, splat_builder.atlas())) {}
 
     FrameRate fps;
     int64_t loop_frames;
-    bool camera_is_still;
-    Splatter splatter;
-    FrameForms forms;
-    SplatMaker maker;
-    std::unique_ptr<WorldPass> world;
-    bool has_passed_world = false;  ///< Whether `splat_pass` has been given the G-buffer.
-    FinishPass finish;
+    bool camera_is_static;
+    RasterizerKind rasterizer;
+    PixelFormats formats;
+    SplatBuilder splat_builder;
+    std::unique_ptr<WorldPass> world_pass;
+    bool gbuffer_is_bound = false;  ///< Whether `splat_pass` has been given the G-buffer.
+    PostPass post_pass;
     std::unique_ptr<SplatPass> splat_pass;
     bool is_draft = false;
-    bool shows_snow = true;
-    bool holds_snow = false;
+    bool snow_is_visible = true;
+    bool snow_is_frozen = false;
     int64_t frame = 0;
     double time = 0;
-    Seconds seconds;
+    Timings timings;
 };
 
-Renderer::Renderer(const Staging& staging, Splatter splatter, FrameForms forms) {
-    const Stopwatch clock;
-    state_ = std::make_unique<State>(staging, splatter, forms, gl::current_driver().is_software);
-    if (staging.has_world()) state_->world = std::make_unique<WorldPass>(staging);
-    state_->seconds.world = clock.seconds();
+Renderer::Renderer(const RenderScene& scene, RasterizerKind rasterizer, PixelFormats formats) {
+    const Stopwatch stopwatch;
+    state_ = std::make_unique<State>(scene, rasterizer, formats, gl::current_driver().is_software);
+    if (scene.has_world()) state_->world_pass = std::make_unique<WorldPass>(scene);
+    state_->timings.world = stopwatch.seconds();
 }
 
 Renderer::~Renderer() = default;
 
-void Renderer::restage(const Staging& staging) {
-    auto next = std::make_unique<State>(staging, state_->splatter, state_->forms, gl::current_driver().is_software);
-    next->world = std::move(state_->world);
+void Renderer::update_scene(const RenderScene& scene) {
+    auto next = std::make_unique<State>(scene, state_->rasterizer, state_->formats, gl::current_driver().is_software);
+    next->world_pass = std::move(state_->world_pass);
     next->is_draft = state_->is_draft;
-    next->shows_snow = state_->shows_snow;
-    next->holds_snow = state_->holds_snow;
-    next->seconds = state_->seconds;
+    next->snow_is_visible = state_->snow_is_visible;
+    next->snow_is_frozen = state_->snow_is_frozen;
+    next->timings = state_->timings;
     state_ = std::move(next);
 }
 
 void Renderer::set_camera(const Camera& camera) {
-    state_->camera_is_still = camera.is_still();
-    state_->maker.set_camera(camera);
+    state_->camera_is_static = camera.is_static();
+    state_->splat_builder.set_camera(camera);
 }
 
 void Renderer::set_draft(bool is_draft) {
     state_->is_draft = is_draft;
 }
 
-void Renderer::hold_snow(bool held) {
-    state_->holds_snow = held;
+void Renderer::set_snow_frozen(bool frozen) {
+    state_->snow_is_frozen = frozen;
 }
 
-void Renderer::show_snow(bool shown) {
-    state_->shows_snow = shown;
+void Renderer::set_snow_visible(bool visible) {
+    state_->snow_is_visible = visible;
 }
 
 void Renderer::capture(const Simulation& simulation, int64_t frame) {
@@ -79,56 +81,58 @@ void Renderer::capture(const Simulation& simulation, int64_t frame) {
 }
 
 void Renderer::capture(const Simulation& simulation, int64_t frame, double time) {
-    Stopwatch clock;
+    Stopwatch stopwatch;
     state_->frame = state_->loop_frames > 0 ? frame % state_->loop_frames : frame;
     state_->time = time;
-    state_->maker.capture(simulation, time);
-    state_->seconds.splats += clock.lap();
-    if (state_->world && !state_->holds_snow) state_->world->set_snow(state_->shows_snow ? simulation.snow() : nullptr);
-    state_->seconds.world += clock.lap();
+    state_->splat_builder.build(simulation, time);
+    state_->timings.splats += stopwatch.lap();
+    if (state_->world_pass && !state_->snow_is_frozen)
+        state_->world_pass->set_snow(state_->snow_is_visible ? simulation.snow() : nullptr);
+    state_->timings.world += stopwatch.lap();
 }
 
 void Renderer::draw() {
     State& state = *state_;
-    Stopwatch clock;
-    const WorldLight light = state.maker.world_light();
-    const WorldQuality best =
-        state.is_draft ? WorldQuality::draft : (state.camera_is_still ? WorldQuality::fine : WorldQuality::quick);
-    if (state.world && (state.world->draw(light, state.time, best) || !state.has_passed_world)) {
-        state.splat_pass->set_world(state.world->layers());
-        state.has_passed_world = true;
+    Stopwatch stopwatch;
+    const DynamicLighting light = state.splat_builder.dynamic_lighting();
+    const WorldQuality max_quality =
+        state.is_draft ? WorldQuality::draft
+                       : (state.camera_is_static ? WorldQuality::supersampled : WorldQuality::multisampled);
+    if (state.world_pass && (state.world_pass->draw(light, state.time, max_quality) || !state.gbuffer_is_bound)) {
+        state.splat_pass->set_gbuffer(state.world_pass->gbuffer());
+        state.gbuffer_is_bound = true;
     }
-    state.seconds.world += clock.lap();
+    state.timings.world += stopwatch.lap();
 
-    const gl::Texture& frame = state.splat_pass->draw(state.maker.splats(), light);
-    state.seconds.splatter += clock.lap();
+    const gl::Texture& frame = state.splat_pass->draw(state.splat_builder.splats(), light);
+    state.timings.rasterizer += stopwatch.lap();
 
-    state.finish.draw(frame, state.world ? &state.world->layers() : nullptr, state.frame);
-    state.seconds.passes += clock.lap();
+    state.post_pass.draw(frame, state.world_pass ? &state.world_pass->gbuffer() : nullptr, state.frame);
+    state.timings.post += stopwatch.lap();
 }
 
 void Renderer::read(Image& image) {
-    Frame frame{.bytes = std::move(image)};
+    Frame frame{.srgb8 = std::move(image)};
     read(frame);
-    image = std::move(frame.bytes);
+    image = std::move(frame.srgb8);
 }
 
 void Renderer::read(Frame& frame) {
-    const Stopwatch clock;
-    state_->finish.read(frame);
-    state_->seconds.passes += clock.seconds();
+    const Stopwatch stopwatch;
+    state_->post_pass.read(frame);
+    state_->timings.post += stopwatch.seconds();
 }
 
 size_t Renderer::frames_in_flight() const {
-    return state_->finish.frames_in_flight();
+    return state_->post_pass.frames_in_flight();
 }
 
-Splatter Renderer::splatter() const {
-    return state_->splatter;
+RasterizerKind Renderer::rasterizer() const {
+    return state_->rasterizer;
 }
 
-Renderer::Seconds Renderer::seconds() const {
-    return state_->seconds;
+Renderer::Timings Renderer::timings() const {
+    return state_->timings;
 }
 
 }  // namespace plume

@@ -8,37 +8,37 @@
 #include <memory>
 #include <string_view>
 
-#include "core/frame.h"
+#include "core/image/frame.h"
 
 namespace plume {
 
 class Simulation;
 struct Camera;
-struct Staging;
+struct RenderScene;
 
 /// What rasterizes the splats. `automatic` is `cpu` where GL is software, and `gl` otherwise.
-enum class Splatter { automatic, gl, cpu };
-inline constexpr std::array<std::string_view, 3> splatter_names{"auto", "gl", "cpu"};
+enum class RasterizerKind { automatic, gl, cpu };
+inline constexpr std::array<std::string_view, 3> rasterizer_names{"auto", "gl", "cpu"};
 
 /// Draws frames into an FBO. It needs a current GL context (gl/context.h) on the thread that calls it,
 /// and throws MachineError if GL cannot allocate the frame.
 class Renderer {
 public:
-    Renderer(const Staging& staging, Splatter splatter, FrameForms forms = {.bytes = true});
+    Renderer(const RenderScene& scene, RasterizerKind rasterizer, PixelFormats formats = {.srgb8 = true});
     ~Renderer();
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
     /// `scene` must have the same size, world, matte and exposure. This is much quicker than making a new renderer.
-    void restage(const Staging& staging);
+    void update_scene(const RenderScene& scene);
     /// Applies from the next `capture`. The shadow maps stay fitted to the scene's own camera.
     void set_camera(const Camera& camera);
     /// A draft has one sample of the world in each pixel, so its edges are aliased.
     void set_draft(bool is_draft);
     /// Applies from the next `capture`. Hidden snow goes on accumulating.
-    void show_snow(bool shown);
+    void set_snow_visible(bool visible);
     /// Frozen snow is drawn as it last was, so that a static camera can reuse the G-buffer.
-    void hold_snow(bool held);
+    void set_snow_frozen(bool frozen);
 
     /// Turns the particles into splats. After it the simulation is free to move on.
     void capture(const Simulation& simulation, int64_t frame);
@@ -54,16 +54,16 @@ public:
     size_t frames_in_flight() const;
 
     /// Never `automatic`.
-    Splatter splatter() const;
+    RasterizerKind rasterizer() const;
 
     /// Wall time so far, in seconds.
-    struct Seconds {
-        double world = 0;     ///< Compiling shaders, and drawing the sky, the ground and the props.
-        double splats = 0;    ///< Looks, lighting, projection and the sort.
-        double splatter = 0;  ///< Blending the splats over the world.
-        double passes = 0;    ///< Bloom, the tone map and the readback.
+    struct Timings {
+        double world = 0;       ///< Compiling shaders, and drawing the sky, the ground and the props.
+        double splats = 0;      ///< Looks, lighting, projection and the sort.
+        double rasterizer = 0;  ///< Blending the splats over the world.
+        double post = 0;        ///< Bloom, the tone map and the readback.
     };
-    Seconds seconds() const;
+    Timings timings() const;
 
 private:
     struct State;

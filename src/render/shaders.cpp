@@ -8,7 +8,7 @@
 namespace plume {
 namespace {
 
-std::string expanded(std::string_view name) {
+std::string expand_includes(std::string_view name) {
     const auto file = std::ranges::find(shader_files(), name, &EmbeddedFile::name);
     assert(file != shader_files().end());
     constexpr std::string_view directive = "#include \"";
@@ -16,22 +16,22 @@ std::string expanded(std::string_view name) {
     for (size_t start = text.find(directive); start != std::string::npos; start = text.find(directive, start)) {
         const size_t first = start + directive.size();
         const size_t end = text.find('"', first);
-        text.replace(start, end + 1 - start, expanded(text.substr(first, end - first)));
+        text.replace(start, end + 1 - start, expand_includes(text.substr(first, end - first)));
     }
     return text;
 }
 
 /// Formats a uniform's value as a GLSL expression, or as an empty string if it cannot be a constant.
-struct Literal {
-    static std::string of(std::string_view type, const float* parts, size_t count) {
-        return fmt::format("{}({:.8e})", type, fmt::join(std::span(parts, count), ", "));
+struct GlslLiteral {
+    static std::string constructor(std::string_view type, const float* components, size_t count) {
+        return fmt::format("{}({:.8e})", type, fmt::join(std::span(components, count), ", "));
     }
     std::string operator()(int value) const { return std::to_string(value); }
-    std::string operator()(float value) const { return of("float", &value, 1); }
-    std::string operator()(const glm::vec2& value) const { return of("vec2", &value.x, 2); }
-    std::string operator()(const glm::vec3& value) const { return of("vec3", &value.x, 3); }
-    std::string operator()(const glm::vec4& value) const { return of("vec4", &value.x, 4); }
-    std::string operator()(const glm::mat4& value) const { return of("mat4", &value[0].x, 16); }
+    std::string operator()(float value) const { return constructor("float", &value, 1); }
+    std::string operator()(const glm::vec2& value) const { return constructor("vec2", &value.x, 2); }
+    std::string operator()(const glm::vec3& value) const { return constructor("vec3", &value.x, 3); }
+    std::string operator()(const glm::vec4& value) const { return constructor("vec4", &value.x, 4); }
+    std::string operator()(const glm::mat4& value) const { return constructor("mat4", &value[0].x, 16); }
     std::string operator()(const gl::Texture* /*texture*/) const { return {}; }
     template <class Item>
     std::string operator()(const std::vector<Item>& items) const {
@@ -44,7 +44,7 @@ struct Literal {
 
 /// Turns each `uniform TYPE NAME;` or `uniform TYPE NAME[SIZE];` that starts a line, and that `constants` names, into
 /// a `const` with that value.
-std::string with_constants(std::string text, const gl::Uniforms& constants) {
+std::string inline_constants(std::string text, const gl::Uniforms& constants) {
     constexpr std::string_view keyword = "\nuniform ";
     for (size_t start = text.find(keyword); start != std::string::npos; start = text.find(keyword, start + 1)) {
         const size_t type = start + keyword.size();
@@ -53,7 +53,7 @@ std::string with_constants(std::string text, const gl::Uniforms& constants) {
         const auto constant = std::ranges::find_if(constants, [&](const gl::Uniform& uniform) {
             return text.compare(name, name_end - name, uniform.name) == 0;
         });
-        const std::string value = constant != constants.end() ? std::visit(Literal{}, constant->value) : "";
+        const std::string value = constant != constants.end() ? std::visit(GlslLiteral{}, constant->value) : "";
         if (value.empty()) continue;
         text.replace(start, text.find(';', name) - start,
                      fmt::format("\nconst {}{} = {}", text.substr(type, name_end - type),
@@ -64,14 +64,14 @@ std::string with_constants(std::string text, const gl::Uniforms& constants) {
 
 }  // namespace
 
-gl::Program load_program(std::string_view vertex, std::string_view fragment, const Switches& switches,
+gl::Program load_program(std::string_view vertex, std::string_view fragment, const ShaderDefines& defines,
                          const gl::Uniforms& constants) {
     std::string preamble = "#version 330 core\n";
-    for (const auto& [name, on] : switches) {
-        if (on) preamble += fmt::format("#define {}\n", name);
+    for (const auto& [name, enabled] : defines) {
+        if (enabled) preamble += fmt::format("#define {}\n", name);
     }
-    return {std::string(fragment), preamble + expanded(vertex),
-            with_constants(preamble + expanded(fragment), constants)};
+    return {std::string(fragment), preamble + expand_includes(vertex),
+            inline_constants(preamble + expand_includes(fragment), constants)};
 }
 
 gl::Uniforms camera_uniforms(const View& view) {

@@ -2,7 +2,7 @@
 
 #include "core/embedded.h"
 #include "gl/program.h"
-#include "splat/view.h"
+#include "stage/view.h"
 
 namespace plume {
 
@@ -11,20 +11,20 @@ std::span<const EmbeddedFile> shader_files();
 
 /// A preprocessor macro, left undefined unless it is enabled. Software GL runs both sides of a branch, so whatever a
 /// scene does not use is compiled out.
-struct Switch {
+struct ShaderDefine {
     std::string_view name;
-    bool on;
+    bool enabled;
 };
-using Switches = std::vector<Switch>;
+using ShaderDefines = std::vector<ShaderDefine>;
 
-inline Switches operator+(Switches first, const Switches& second) {
+inline ShaderDefines operator+(ShaderDefines first, const ShaderDefines& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
 }
 
 /// Takes the names of two files of shaders/, and follows their `#include "name"` lines. The fragment shader's
 /// uniforms that are among `constants` are compiled in: llvmpipe fetches each float of a uniform anew for each pixel.
-gl::Program load_program(std::string_view vertex, std::string_view fragment, const Switches& switches = {},
+gl::Program load_program(std::string_view vertex, std::string_view fragment, const ShaderDefines& defines = {},
                          const gl::Uniforms& constants = {});
 
 /// The uniforms of shaders/camera.glsl.

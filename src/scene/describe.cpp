@@ -2,54 +2,55 @@
 
 #include <fmt/format.h>
 
+#include "core/strings.h"
 #include "scene/text.h"
 #include "scene/value_forms.h"
 
 namespace plume {
 namespace {
 
-struct Describer {
-    std::string operator()(const FlagSlot& /*slot*/) const { return "true or false"; }
+struct SlotDescriber {
+    std::string operator()(const BoolSlot& /*slot*/) const { return "true or false"; }
     std::string operator()(const IntegerSlot& slot) const {
         return slot.limits.min == slot.limits.max ? number_text(slot.limits.min)
                                                   : "a whole number " + describe(slot.limits);
     }
     std::string operator()(const NumberSlot& slot) const { return "a number " + describe(slot.limits); }
     std::string operator()(const VectorSlot& slot) const {
-        return fmt::format("{}{}, each {}", slot.takes_number ? "one number or " : "",
-                           slot.parts.size() == 2 ? "[x, y]" : "[x, y, z]", describe(slot.limits));
+        return fmt::format("{}{}, each {}", slot.accepts_scalar ? "one number or " : "",
+                           slot.components.size() == 2 ? "[x, y]" : "[x, y, z]", describe(slot.limits));
     }
     std::string operator()(const SizeSlot& slot) const { return "[width, height], each " + describe(slot.limits); }
     std::string operator()(const ColorSlot& /*slot*/) const { return R"("#rrggbb" or [r, g, b])"; }
     std::string operator()(const FrameRateSlot& /*slot*/) const {
         return fmt::format(R"(a number {}, or a fraction such as "30000/1001")",
-                           describe(Limits{FrameRate::slowest, FrameRate::fastest, ""}));
+                           describe(Limits{FrameRate::min_fps, FrameRate::max_fps, ""}));
     }
-    std::string operator()(const TextSlot& /*slot*/) const { return "a string"; }
-    std::string operator()(const PictureSlot& /*slot*/) const { return "the path of a PNG or a JPEG"; }
+    std::string operator()(const StringSlot& /*slot*/) const { return "a string"; }
+    std::string operator()(const ImageSlot& /*slot*/) const { return "the path of a PNG or a JPEG"; }
     std::string operator()(const MeshSlot& /*slot*/) const { return "the path of an OBJ, STL, PLY or glTF file"; }
     std::string operator()(const ChoiceSlot& slot) const {
         std::vector<std::string> quoted;
         quoted.reserve(slot.names.size());
         for (const std::string_view name : slot.names) quoted.push_back(in_quotes(name));
-        return alternatives(std::vector<std::string_view>(quoted.begin(), quoted.end()));
+        return prose_list(quoted, "or");
     }
     std::string operator()(const ValueSlot& slot) const {
         return fmt::format("{}; or {}a curve{}", describe(ValueForms(slot).constant()),
-                           slot.varies == Varies::in_time ? "" : "a range or ",
-                           slot.varies == Varies::freely ? "" : " over time");
+                           slot.variability == Variability::over_time ? "" : "a range or ",
+                           slot.variability == Variability::any ? "" : " over time");
     }
     std::string operator()(const ObjectSlot& /*slot*/) const { return "an object"; }
     std::string operator()(const ListSlot& slot) const {
         if (is_tuple(slot)) {
             std::vector<std::string> items;
-            for (size_t index = 0; index < slot.most; ++index) items.push_back(describe(slot.item(index)));
-            return fmt::format("a list of {} items: {}", slot.most, fmt::join(items, ", then "));
+            for (size_t index = 0; index < slot.max_items; ++index) items.push_back(describe(slot.item(index)));
+            return fmt::format("a list of {} items: {}", slot.max_items, fmt::join(items, ", then "));
         }
-        if (slot.fewest == 0) return fmt::format("a list of up to {} items", slot.most);
-        return fmt::format("a list of {} to {} items", slot.fewest, slot.most);
+        if (slot.min_items == 0) return fmt::format("a list of up to {} items", slot.max_items);
+        return fmt::format("a list of {} to {} items", slot.min_items, slot.max_items);
     }
-    std::string operator()(const OptionalSlot& slot) const { return describe(slot.engage()); }
+    std::string operator()(const OptionalSlot& slot) const { return describe(slot.get_or_emplace()); }
     std::string operator()(const EitherSlot& slot) const { return describe(slot.plain()) + "; or an object"; }
 };
 
@@ -62,14 +63,14 @@ std::string describe(Limits limits) {
 }
 
 std::string describe(const Slot& slot) {
-    return std::visit(Describer{}, slot.kind);
+    return std::visit(SlotDescriber{}, slot.kind);
 }
 
-void for_each_inner(const Slot& slot, const std::function<void(const Slot&)>& visitor) {
+void for_each_nested_slot(const Slot& slot, const std::function<void(const Slot&)>& visitor) {
     if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) {
-        const bool was_present = optional->present();
-        visitor(optional->engage());
-        if (!was_present) optional->clear();
+        const bool was_present = optional->has_value();
+        visitor(optional->get_or_emplace());
+        if (!was_present) optional->reset();
     } else if (const auto* either = std::get_if<EitherSlot>(&slot.kind)) {
         visitor(either->plain());
         visitor(either->object());
@@ -94,12 +95,12 @@ void for_each_type(const ObjectSlot& object, const std::function<void(std::strin
     const Fields fields = object.fields();
     const ChoiceSlot* choice = type_choice(fields);
     if (choice == nullptr) return visitor("", fields);
-    const size_t held = choice->get();
+    const size_t original_index = choice->get();
     for (size_t index = 0; index < choice->names.size(); ++index) {
         choice->set(index);
         visitor(choice->names[index], object.fields());
     }
-    choice->set(held);
+    choice->set(original_index);
 }
 
 }  // namespace plume

@@ -2,7 +2,7 @@
 
 /// Reflection over slots: what a slot accepts, in words, and traversal of the slots nested in it.
 
-#include "core/fields.h"
+#include "core/fields/fields.h"
 
 namespace plume {
 
@@ -14,12 +14,12 @@ std::string describe(const Slot& slot);
 
 /// Whether the list has a fixed length. Its items may then differ in kind.
 inline bool is_tuple(const ListSlot& list) {
-    return list.fewest == list.most && list.size() == list.most;
+    return list.min_items == list.max_items && list.size() == list.max_items;
 }
 
 /// Calls `visitor` with each slot that this one may contain: an optional's value, both forms of an EitherSlot, a
 /// list's item or a tuple's items. Optionals and lists are restored afterwards.
-void for_each_inner(const Slot& slot, const std::function<void(const Slot&)>& visitor);
+void for_each_nested_slot(const Slot& slot, const std::function<void(const Slot&)>& visitor);
 
 /// The "type" field of a tagged union, or null for a plain object. It comes first, and selects the other fields.
 const ChoiceSlot* type_choice(const Fields& fields);

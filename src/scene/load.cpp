@@ -6,12 +6,12 @@
 #include <set>
 
 #include "core/errors.h"
-#include "scene/assets.h"
-#include "scene/faces.h"
-#include "scene/in_view.h"
-#include "scene/lint.h"
-#include "scene/looping.h"
-#include "scene/path.h"
+#include "job/analysis/visibility.h"
+#include "scene/asset_cache.h"
+#include "scene/check/face_counts.h"
+#include "scene/check/lint.h"
+#include "scene/check/looping.h"
+#include "scene/json/json_path.h"
 #include "scene/read.h"
 #include "scene/text.h"
 #include "scene/write.h"
@@ -21,10 +21,10 @@ namespace plume {
 namespace {
 
 /// Runs before the reader, which would report a newer format as many unknown keys.
-void refuse_newer_version(const Node& root, Report& report) {
-    const Node* version = root.find("version");
+void reject_newer_version(const JsonNode& root, DiagnosticReport& report) {
+    const JsonNode* version = root.find("version");
     if (version == nullptr || version->number <= scene_version) return;
-    report.error(version->place, "version",
+    report.error(version->location, "version",
                  fmt::format("is {}, and Plume {} reads only version {}; this scene needs a newer Plume",
                              version->summary(), PLUME_VERSION, scene_version));
     report.throw_if_errors();
@@ -32,68 +32,70 @@ void refuse_newer_version(const Node& root, Report& report) {
 
 /// Names the unnamed emitters emitter1, emitter2 and so on. A name seeds the emitter's random numbers, so only
 /// unnamed ones are counted: adding a named emitter changes no other.
-void name_emitters(Node& root) {
-    Node* emitters = root.find("emitters");
-    if (emitters == nullptr || emitters->kind != Node::Kind::list) return;
+void assign_default_emitter_names(JsonNode& root) {
+    JsonNode* emitters = root.find("emitters");
+    if (emitters == nullptr || emitters->kind != JsonNode::Kind::array) return;
     std::set<std::string> taken{""};
-    for (const Node& emitter : emitters->children) {
-        if (const Node* name = emitter.find("name")) taken.insert(name->text);
+    for (const JsonNode& emitter : emitters->children) {
+        if (const JsonNode* name = emitter.find("name")) taken.insert(name->text);
     }
     int count = 0;
-    for (Node& emitter : emitters->children) {
-        if (emitter.kind != Node::Kind::object) continue;
+    for (JsonNode& emitter : emitters->children) {
+        if (emitter.kind != JsonNode::Kind::object) continue;
         if (emitter.find("name") == nullptr) {
-            emitter.children.push_back({.kind = Node::Kind::text, .place = emitter.place, .key = "name"});
+            emitter.children.push_back({.kind = JsonNode::Kind::string, .location = emitter.location, .key = "name"});
         }
-        Node& name = *emitter.find("name");
-        if (name.kind != Node::Kind::text || !name.text.empty()) continue;
+        JsonNode& name = *emitter.find("name");
+        if (name.kind != JsonNode::Kind::string || !name.text.empty()) continue;
         while (taken.contains(name.text)) name.text = fmt::format("emitter{}", ++count);
     }
 }
 
 /// The frame height in the file, before overrides. An invalid size is reported later, by the reader.
-int height_in(const Node& root) {
-    const Node* output = root.find("output");
-    const Node* size = output != nullptr ? output->find("size") : nullptr;
-    if (size == nullptr || size->children.size() != 2) return Output().size.height;
+int authored_height_of(const JsonNode& root) {
+    const JsonNode* output = root.find("output");
+    const JsonNode* size = output != nullptr ? output->find("size") : nullptr;
+    if (size == nullptr || size->children.size() != 2) return OutputSettings().size.height;
     return static_cast<int>(std::clamp(size->children[1].number, 1.0, 1e6));
 }
 
-void apply_overrides(const std::vector<Override>& overrides, Node& root, Assets& assets, Report& report) {
-    const auto in_full = [&] {
+void apply_overrides(const std::vector<Override>& overrides, JsonNode& root, AssetCache& assets,
+                     DiagnosticReport& report) {
+    const auto expanded_json = [&] {
         Scene scene;
-        Report ignored("", "");
-        read_document(root, slot(scene), assets, ignored);
-        return to_text(slot(scene));
+        DiagnosticReport ignored("", "");
+        read_slot(root, slot(scene), assets, ignored);
+        return to_json_text(slot(scene));
     };
-    name_emitters(root);
-    if (root.kind != Node::Kind::object) return;
+    assign_default_emitter_names(root);
+    if (root.kind != JsonNode::Kind::object) return;
     for (const Override& change : overrides) {
-        apply(change, root, in_full, report);
-        name_emitters(root);
+        apply_override(change, root, expanded_json, report);
+        assign_default_emitter_names(root);
     }
 }
 
-void check_scene(Scene& scene, const Node& root, std::optional<double> end_time, Report& report) {
-    Findings findings;
-    if (!report.has_error_at("emitters")) check_names(scene, findings);
-    check_limits(scene, end_time.value_or(scene.duration), findings);
+void check_scene(Scene& scene, const JsonNode& root, std::optional<double> end_time, DiagnosticReport& report) {
+    Diagnostics diagnostics;
+    if (!report.has_error_at("emitters")) check_emitter_names(scene, diagnostics);
+    check_run_limits(scene, end_time.value_or(scene.duration), diagnostics);
     if (!end_time && scene.frame_count() == 0) {
-        findings.error("duration", fmt::format("{} s at {} fps is no frame at all; lengthen it",
-                                               number_text(scene.duration), scene.output.fps.text()));
+        diagnostics.error("duration", fmt::format("{} s at {} fps is no frame at all; lengthen it",
+                                                  number_text(scene.duration), scene.output.fps.to_string()));
     }
     if (!report.has_errors()) {
-        check_faces(scene, findings);
-        check_air(setup_of(scene), findings);
-        check_effect(scene, std::max(scene.duration, end_time.value_or(0)), findings);
+        check_face_limits(scene, diagnostics);
+        check_air(to_simulation_settings(scene), diagnostics);
+        lint_scene(scene, std::max(scene.duration, end_time.value_or(0)), diagnostics);
     }
-    report_findings(findings, root, "", report);
+    report_diagnostics(diagnostics, root, "", report);
     if (report.has_errors() || !scene.output.loop) return;
 
-    Findings of_loop;
-    plan_looping(scene, of_loop);
-    check_limits(scene, end_time.value_or(scene.duration), of_loop);  // again, with the loop's longer warm-up
-    report_findings(of_loop, root, "", report);
+    Diagnostics loop_diagnostics;
+    prepare_loop(scene, loop_diagnostics);
+    check_run_limits(scene, end_time.value_or(scene.duration),
+                     loop_diagnostics);  // again, with the loop's longer warm-up
+    report_diagnostics(loop_diagnostics, root, "", report);
 }
 
 }  // namespace
@@ -101,24 +103,24 @@ void check_scene(Scene& scene, const Node& root, std::optional<double> end_time,
 LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
     const std::optional<std::string> text = decode_text(source.bytes);
     if (!text) throw InputError(fmt::format("{}: is not text; a scene is JSON, best saved as UTF-8", source.name));
-    Report report(source.name, *text);
-    Node root = parse_document(*text, report).value_or(Node{});
+    DiagnosticReport report(source.name, *text);
+    JsonNode root = parse_json(*text, report).value_or(JsonNode{});
     report.throw_if_errors();
-    Assets own_assets(source.file.parent_path());
-    Assets& assets = options.assets != nullptr ? *options.assets : own_assets;
-    const int own_height = height_in(root);
+    AssetCache local_assets(source.file.parent_path());
+    AssetCache& assets = options.assets != nullptr ? *options.assets : local_assets;
+    const int authored_height = authored_height_of(root);
     apply_overrides(options.overrides, root, assets, report);
-    refuse_newer_version(root, report);
+    reject_newer_version(root, report);
 
     LoadedScene loaded;
-    read_document(root, slot(loaded.scene), assets, report);
-    loaded.scene.output.own_height = own_height;
+    read_slot(root, slot(loaded.scene), assets, report);
+    loaded.scene.output.authored_height = authored_height;
     check_scene(loaded.scene, root, options.end_time, report);
     report.throw_if_errors();
-    if (options.checks_view) {
-        Findings findings;
-        check_in_view(loaded.scene, findings);
-        report_findings(findings, root, "", report);
+    if (options.check_view) {
+        Diagnostics diagnostics;
+        check_visibility(loaded.scene, diagnostics);
+        report_diagnostics(diagnostics, root, "", report);
     }
 
     loaded.warnings = report.warnings();

@@ -7,17 +7,18 @@
 #include <cmath>
 
 #include "core/errors.h"
-#include "scene/assets.h"
+#include "core/strings.h"
+#include "scene/asset_cache.h"
+#include "scene/check/unknown_key.h"
 #include "scene/describe.h"
-#include "scene/path.h"
+#include "scene/json/json_path.h"
 #include "scene/text.h"
-#include "scene/unknown_key.h"
 #include "scene/value_forms.h"
 
 namespace plume {
 namespace {
 
-using Kind = Node::Kind;
+using Kind = JsonNode::Kind;
 
 /// "#rrggbb" or "#rgb".
 std::optional<Color> parse_hex_color(std::string_view text) {
@@ -31,15 +32,15 @@ std::optional<Color> parse_hex_color(std::string_view text) {
 }
 
 /// Whether a linear colour was probably meant as sRGB from 0 to 255.
-bool looks_like_bytes(const Vec3& rgb) {
-    constexpr double brightest_likely_light = 50;
-    return rgb == glm::floor(rgb) && largest(rgb) > brightest_likely_light && largest(rgb) <= 255;
+bool looks_like_8_bit_color(const Vec3& rgb) {
+    constexpr double max_plausible_intensity = 50;
+    return rgb == glm::floor(rgb) && max_component(rgb) > max_plausible_intensity && max_component(rgb) <= 255;
 }
 
 /// Whether a string holds a number or a boolean, such as "100".
-bool is_quoted_literal(const Node& node) {
-    const Kind inside = parse_leniently(node.text).kind;
-    return inside == Kind::number || inside == Kind::flag;
+bool is_quoted_literal(const JsonNode& node) {
+    const Kind parsed_kind = parse_json_or_string(node.text).kind;
+    return parsed_kind == Kind::number || parsed_kind == Kind::boolean;
 }
 
 bool is_within(double number, Limits limits) {
@@ -47,9 +48,9 @@ bool is_within(double number, Limits limits) {
 }
 
 /// Reads one JSON node into one slot. Each function reports its errors and returns whether it succeeded.
-class Reader {
+class SlotReader {
 public:
-    Reader(const Node& node, std::string path, Assets& assets, Report& report)
+    SlotReader(const JsonNode& node, std::string path, AssetCache& assets, DiagnosticReport& report)
         : node_(node), path_(std::move(path)), assets_(assets), report_(report) {}
 
     bool read(const Slot& slot) const {
@@ -57,66 +58,66 @@ public:
     }
 
 private:
-    Reader item(size_t index) const { return {node_.children[index], index_path(path_, index), assets_, report_}; }
-    Reader member(const Node& child) const { return {child, join_path(path_, child.key), assets_, report_}; }
+    SlotReader item(size_t index) const { return {node_.children[index], index_path(path_, index), assets_, report_}; }
+    SlotReader member(const JsonNode& child) const { return {child, join_path(path_, child.key), assets_, report_}; }
 
     bool fail(std::string message) const {
-        report_.error(node_.place, path_, std::move(message));
+        report_.error(node_.location, path_, std::move(message));
         return false;
     }
 
-    bool refuse(const Slot& slot) const {
+    bool reject(const Slot& slot) const {
         return fail(fmt::format("is {}; it must be {}", node_.summary(), describe(slot)));
     }
 
-    bool refuse_literal(const Slot& slot) const {
-        if (!is_quoted_literal(node_)) return refuse(slot);
+    bool reject_literal(const Slot& slot) const {
+        if (!is_quoted_literal(node_)) return reject(slot);
         return fail(fmt::format("is the string {}; leave out the quotes", node_.summary()));
     }
 
-    bool is_list_of(size_t fewest, size_t most) const {
-        return node_.kind == Kind::list && node_.children.size() >= fewest && node_.children.size() <= most;
+    bool is_list_of(size_t min_items, size_t max_items) const {
+        return node_.kind == Kind::array && node_.children.size() >= min_items && node_.children.size() <= max_items;
     }
 
     template <class Predicate>
     auto count_keys(const Predicate& predicate) const {
-        return std::ranges::count_if(node_.children, predicate, &Node::key);
+        return std::ranges::count_if(node_.children, predicate, &JsonNode::key);
     }
 
-    bool read_into(const FlagSlot& slot) const {
-        if (node_.kind != Kind::flag) return refuse_literal({slot});
-        *slot.value = node_.flag;
+    bool read_into(const BoolSlot& slot) const {
+        if (node_.kind != Kind::boolean) return reject_literal({slot});
+        *slot.value = node_.boolean;
         return true;
     }
 
     bool read_into(const IntegerSlot& slot) const {
-        const bool is_whole = node_.kind == Kind::number && node_.number == std::floor(node_.number);
-        if (!is_whole || !is_within(node_.number, slot.limits)) return refuse_literal({slot});
+        const bool is_integer = node_.kind == Kind::number && node_.number == std::floor(node_.number);
+        if (!is_integer || !is_within(node_.number, slot.limits)) return reject_literal({slot});
         *slot.value = static_cast<int64_t>(node_.number);
         return true;
     }
 
     bool read_into(const NumberSlot& slot) const {
-        if (node_.kind != Kind::number || !is_within(node_.number, slot.limits)) return refuse_literal({slot});
+        if (node_.kind != Kind::number || !is_within(node_.number, slot.limits)) return reject_literal({slot});
         *slot.value = node_.number;
         return true;
     }
 
     bool read_into(const VectorSlot& slot) const {
-        if (slot.takes_number && node_.kind == Kind::number && is_within(node_.number, slot.limits)) {
-            std::ranges::fill(slot.parts, node_.number);
+        if (slot.accepts_scalar && node_.kind == Kind::number && is_within(node_.number, slot.limits)) {
+            std::ranges::fill(slot.components, node_.number);
             return true;
         }
-        if (!is_list_of(slot.parts.size(), slot.parts.size())) return refuse({slot});
-        bool is_read = true;
-        for (size_t index = 0; index < slot.parts.size(); ++index) {
-            is_read &= item(index).read_into(NumberSlot{&slot.parts[index], slot.limits});
+        if (!is_list_of(slot.components.size(), slot.components.size())) return reject({slot});
+        bool ok = true;
+        for (size_t index = 0; index < slot.components.size(); ++index) {
+            ok &= item(index).read_into(NumberSlot{&slot.components[index], slot.limits});
         }
-        return is_read;
+        return ok;
     }
 
     bool read_into(const SizeSlot& slot) const {
-        if (!is_list_of(2, 2)) return refuse({slot});
+        if (!is_list_of(2, 2)) return reject({slot});
         int64_t width = slot.value->width;
         int64_t height = slot.value->height;
         const bool has_width = item(0).read_into(IntegerSlot{&width, slot.limits});
@@ -130,13 +131,13 @@ private:
             *slot.value = *color;
             return true;
         }
-        if (!is_list_of(3, 3)) return refuse({slot});
+        if (!is_list_of(3, 3)) return reject({slot});
         const Vec3& rgb = slot.value->rgb;
         if (!read(plume::slot(slot.value->rgb, color_limits))) return false;
-        if (looks_like_bytes(rgb)) {
+        if (looks_like_8_bit_color(rgb)) {
             const glm::ivec3 bytes(rgb);
             report_.warn(
-                node_.place, path_,
+                node_.location, path_,
                 fmt::format(R"(a list is linear light, where 1 is white; for 0 to 255 write "#{:02x}{:02x}{:02x}")",
                             bytes.r, bytes.g, bytes.b));
         }
@@ -146,25 +147,25 @@ private:
     bool read_into(const FrameRateSlot& slot) const {
         const auto rate =
             node_.kind == Kind::number ? FrameRate::from_number(node_.number) : FrameRate::parse(node_.text);
-        if (!rate) return refuse({slot});
+        if (!rate) return reject({slot});
         *slot.value = *rate;
         return true;
     }
 
-    bool read_into(const TextSlot& slot) const {
-        if (node_.kind != Kind::text) return refuse({slot});
-        *slot.value = composed(node_.text);
+    bool read_into(const StringSlot& slot) const {
+        if (node_.kind != Kind::string) return reject({slot});
+        *slot.value = normalize_nfc(node_.text);
         return true;
     }
 
-    bool read_into(const PictureSlot& slot) const { return read_asset(slot, &Assets::picture); }
-    bool read_into(const MeshSlot& slot) const { return read_asset(slot, &Assets::mesh); }
+    bool read_into(const ImageSlot& slot) const { return read_asset(slot, &AssetCache::image); }
+    bool read_into(const MeshSlot& slot) const { return read_asset(slot, &AssetCache::mesh); }
 
     template <class FileSlot, class Load>
     bool read_asset(const FileSlot& slot, Load load) const {
-        if (node_.text.empty() || node_.text.find('\0') != std::string::npos) return refuse({slot});
+        if (node_.text.empty() || node_.text.find('\0') != std::string::npos) return reject({slot});
         try {
-            *slot.value = {node_.text, (assets_.*load)(assets_.locate(node_.text, node_.place.flag.empty()))};
+            *slot.value = {node_.text, (assets_.*load)(assets_.resolve_path(node_.text, node_.location.flag.empty()))};
             return true;
         } catch (const InputError& error) {
             return fail(error.what());
@@ -194,7 +195,7 @@ private:
         if (curve_keys > 0 && curve_keys >= range_keys) {
             return read_form(forms.curve(node_.find("scale") != nullptr), &ValueForms::curve_value);
         }
-        if (slot.varies == Varies::in_time) {
+        if (slot.variability == Variability::over_time) {
             return fail(
                 R"(is not a per-particle value; it must be a constant or a curve, {"over": "time", "keys": [...]})");
         }
@@ -203,18 +204,18 @@ private:
     }
 
     bool read_into(const ListSlot& slot) const {
-        if (!is_list_of(slot.fewest, slot.most)) return refuse({slot});
+        if (!is_list_of(slot.min_items, slot.max_items)) return reject({slot});
         slot.resize(node_.children.size());
-        bool is_read = true;
+        bool ok = true;
         for (size_t index = 0; index < node_.children.size() && !report_.is_full(); ++index) {
-            is_read &= item(index).read(slot.item(index));
+            ok &= item(index).read(slot.item(index));
         }
-        return is_read && !report_.is_full();
+        return ok && !report_.is_full();
     }
 
     bool read_into(const OptionalSlot& slot) const {
-        if (node_.kind != Kind::null) return read(slot.engage());
-        slot.clear();
+        if (node_.kind != Kind::null) return read(slot.get_or_emplace());
+        slot.reset();
         return true;
     }
 
@@ -227,58 +228,58 @@ private:
     }
 
     bool read_into(const ObjectSlot& slot) const {
-        if (node_.kind != Kind::object) return refuse_object(slot.fields());
-        if (!pick_type(slot.fields())) return false;
+        if (node_.kind != Kind::object) return reject_object(slot.fields());
+        if (!read_type(slot.fields())) return false;
         check_keys(slot);
-        bool is_read = true;
-        for (const Field& field : slot.fields()) is_read &= read_row(field);
-        if (!is_read) return false;
+        bool ok = true;
+        for (const Field& field : slot.fields()) ok &= read_field(field);
+        if (!ok) return false;
 
-        Findings findings;
-        slot.check(findings);
-        report_findings(findings, node_, path_, report_);
-        return std::ranges::none_of(findings.entries(), &Findings::Entry::is_error);
+        Diagnostics diagnostics;
+        slot.check(diagnostics);
+        report_diagnostics(diagnostics, node_, path_, report_);
+        return std::ranges::none_of(diagnostics.entries(), &Diagnostics::Entry::is_error);
     }
 
-    bool refuse_object(const Fields& fields) const {
+    bool reject_object(const Fields& fields) const {
         const ChoiceSlot* choice = type_choice(fields);
         if (choice == nullptr) return fail(fmt::format("is {}; it must be an object, {{...}}", node_.summary()));
         return fail(fmt::format(R"(is {}; it must be an object, such as {{"type": "{}"}})", node_.summary(),
                                 nearest_name(node_.text, choice->names).value_or(choice->names.front())));
     }
 
-    bool pick_type(const Fields& fields) const { return type_choice(fields) == nullptr || read_row(fields.front()); }
+    bool read_type(const Fields& fields) const { return type_choice(fields) == nullptr || read_field(fields.front()); }
 
-    bool read_row(const Field& field) const {
-        if (const Node* child = node_.find(field.name)) return member(*child).read(field.slot);
-        if (field.need == Need::optional) return true;
+    bool read_field(const Field& field) const {
+        if (const JsonNode* child = node_.find(field.name)) return member(*child).read(field.slot);
+        if (field.presence == Presence::optional) return true;
         return fail(fmt::format(R"(has no "{}"; add it, as {})", field.name, describe(field.slot)));
     }
 
     void check_keys(const ObjectSlot& slot) const {
         std::vector<std::string_view> names;
         for (const Field& field : slot.fields()) names.push_back(field.name);
-        for (const Node& child : node_.children) {
+        for (const JsonNode& child : node_.children) {
             if (report_.is_full()) return;
             const std::string path = join_path(path_, child.key.empty() ? "\"\"" : excerpt(child.key));
             if (std::ranges::find(names, child.key) == names.end()) {
-                report_.error(child.key_place, path, "is not a field; " + advise_on_key(child.key, slot));
+                report_.error(child.key_location, path, "is not a field; " + unknown_key_hint(child.key, slot));
             } else if (node_.find(child.key) != &child) {
-                report_.error(child.key_place, path, "is given twice; keep one");
+                report_.error(child.key_location, path, "is given twice; keep one");
             }
         }
     }
 
-    const Node& node_;
+    const JsonNode& node_;
     std::string path_;
-    Assets& assets_;
-    Report& report_;
+    AssetCache& assets_;
+    DiagnosticReport& report_;
 };
 
 }  // namespace
 
-void read_document(const Node& root, const Slot& slot, Assets& assets, Report& report) {
-    Reader(root, "", assets, report).read(slot);
+void read_slot(const JsonNode& root, const Slot& slot, AssetCache& assets, DiagnosticReport& report) {
+    SlotReader(root, "", assets, report).read(slot);
 }
 
 }  // namespace plume

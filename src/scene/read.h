@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/fields.h"
-#include "scene/document.h"
+#include "core/fields/fields.h"
+#include "scene/json/json_node.h"
 
 namespace plume {
 
-class Assets;
+class AssetCache;
 
 /// Deserializes a JSON tree into a slot, and reports every error. A rejected number keeps its default.
-void read_document(const Node& root, const Slot& slot, Assets& assets, Report& report);
+void read_slot(const JsonNode& root, const Slot& slot, AssetCache& assets, DiagnosticReport& report);
 
 }  // namespace plume

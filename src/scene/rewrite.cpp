@@ -2,120 +2,126 @@
 
 #include <algorithm>
 
+#include "scene/json/splice.h"
 #include "scene/read.h"
 #include "scene/scene.h"
-#include "scene/splice.h"
 #include "scene/write.h"
 
 namespace plume {
 namespace {
 
-bool says_the_same(const Node& one, const Node& other) {
-    return one.kind == other.kind && one.key == other.key && one.flag == other.flag && one.number == other.number &&
-           one.text == other.text && std::ranges::equal(one.children, other.children, says_the_same);
+bool same_json(const JsonNode& a, const JsonNode& b) {
+    return a.kind == b.kind && a.key == b.key && a.boolean == b.boolean && a.number == b.number && a.text == b.text &&
+           std::ranges::equal(a.children, b.children, same_json);
 }
 
 /// Three-way merge: applies the difference between `before` and `after` to `target`, the tree of the user's text.
-void merge(Node& written, const Node& before, const Node& after);
+void merge(JsonNode& target, const JsonNode& before, const JsonNode& after);
 
 /// Matches the common prefix and suffix, so that an item can be added or removed without touching its neighbours.
-void merge_items(std::vector<Node>& written, const std::vector<Node>& before, const std::vector<Node>& after) {
-    const size_t fewer = std::min(before.size(), after.size());
-    size_t front = 0;
-    while (front < fewer && says_the_same(before[front], after[front])) ++front;
-    size_t back = 0;
-    while (front + back < fewer && says_the_same(before[before.size() - 1 - back], after[after.size() - 1 - back]))
-        ++back;
+void merge_items(std::vector<JsonNode>& target, const std::vector<JsonNode>& before,
+                 const std::vector<JsonNode>& after) {
+    const size_t common_size = std::min(before.size(), after.size());
+    size_t prefix = 0;
+    while (prefix < common_size && same_json(before[prefix], after[prefix])) ++prefix;
+    size_t suffix = 0;
+    while (prefix + suffix < common_size &&
+           same_json(before[before.size() - 1 - suffix], after[after.size() - 1 - suffix]))
+        ++suffix;
 
-    for (size_t index = front; index < fewer - back; ++index) merge(written[index], before[index], after[index]);
-    const auto at = [&](size_t index) { return written.begin() + static_cast<ptrdiff_t>(index); };
-    written.erase(at(fewer - back), at(before.size() - back));
-    for (size_t index = fewer - back; index < after.size() - back; ++index) {
-        written.insert(at(index), written_anew(after[index]));
+    for (size_t index = prefix; index < common_size - suffix; ++index)
+        merge(target[index], before[index], after[index]);
+    const auto iterator_at = [&](size_t index) { return target.begin() + static_cast<ptrdiff_t>(index); };
+    target.erase(iterator_at(common_size - suffix), iterator_at(before.size() - suffix));
+    for (size_t index = common_size - suffix; index < after.size() - suffix; ++index) {
+        target.insert(iterator_at(index), mark_dirty(after[index]));
     }
 }
 
-void merge_members(Node& written, const Node& before, const Node& after) {
-    const Node* type = before.find("type");
-    const bool is_retyped = type != nullptr && after.find("type") != nullptr && type->text != after.find("type")->text;
-    if (is_retyped)
-        std::erase_if(written.children, [&](const Node& member) { return after.find(member.key) == nullptr; });
+void merge_members(JsonNode& target, const JsonNode& before, const JsonNode& after) {
+    const JsonNode* type = before.find("type");
+    const bool type_changed =
+        type != nullptr && after.find("type") != nullptr && type->text != after.find("type")->text;
+    if (type_changed)
+        std::erase_if(target.children, [&](const JsonNode& member) { return after.find(member.key) == nullptr; });
 
-    const auto put = [&](const Node* was, const Node& now) {
-        Node* member = written.find(now.key);
+    const auto merge_member = [&](const JsonNode* old_member, const JsonNode& new_member) {
+        JsonNode* member = target.find(new_member.key);
         if (member == nullptr) {
-            if (is_retyped || was == nullptr || !says_the_same(*was, now))
-                written.children.push_back(written_anew(now));
-        } else if (was != nullptr) {
-            merge(*member, *was, now);
+            if (type_changed || old_member == nullptr || !same_json(*old_member, new_member))
+                target.children.push_back(mark_dirty(new_member));
+        } else if (old_member != nullptr) {
+            merge(*member, *old_member, new_member);
         } else {
-            *member = written_anew(now, member);
+            *member = mark_dirty(new_member, member);
         }
     };
-    for (const Node& now : after.children) put(before.find(now.key), now);
+    for (const JsonNode& new_member : after.children) merge_member(before.find(new_member.key), new_member);
     // A removed member becomes null, since leaving it out would restore its default.
-    for (const Node& was : before.children) {
-        if (!is_retyped && after.find(was.key) == nullptr) put(&was, {.key = was.key});
+    for (const JsonNode& old_member : before.children) {
+        if (!type_changed && after.find(old_member.key) == nullptr) merge_member(&old_member, {.key = old_member.key});
     }
 }
 
 /// A range, a curve and a velocity cone have no key in common, so one shared key means the same form.
-bool has_same_form(const Node& before, const Node& after) {
-    return std::ranges::any_of(before.children, [&](const Node& member) { return after.find(member.key) != nullptr; });
+bool has_same_form(const JsonNode& before, const JsonNode& after) {
+    return std::ranges::any_of(before.children,
+                               [&](const JsonNode& member) { return after.find(member.key) != nullptr; });
 }
 
-void merge(Node& written, const Node& before, const Node& after) {
-    if (says_the_same(before, after)) return;
-    const auto all_are = [&](Node::Kind kind) {
-        return written.kind == kind && before.kind == kind && after.kind == kind;
+void merge(JsonNode& target, const JsonNode& before, const JsonNode& after) {
+    if (same_json(before, after)) return;
+    const auto all_are = [&](JsonNode::Kind kind) {
+        return target.kind == kind && before.kind == kind && after.kind == kind;
     };
-    if (all_are(Node::Kind::object) && has_same_form(before, after)) return merge_members(written, before, after);
-    if (all_are(Node::Kind::list) && written.children.size() == before.children.size()) {
-        return merge_items(written.children, before.children, after.children);
+    if (all_are(JsonNode::Kind::object) && has_same_form(before, after)) return merge_members(target, before, after);
+    if (all_are(JsonNode::Kind::array) && target.children.size() == before.children.size()) {
+        return merge_items(target.children, before.children, after.children);
     }
-    written = written_anew(after, &written);
+    target = mark_dirty(after, &target);
 }
 
 /// The scene's JSON with all defaults filled in, or nothing if it has an error.
-std::optional<std::string> meaning_of(const Node& root, Assets& assets) {
+std::optional<std::string> canonical_json(const JsonNode& root, AssetCache& assets) {
     Scene scene;
-    Report report("", "");
-    read_document(root, slot(scene), assets, report);
-    return report.has_errors() ? std::nullopt : std::optional(to_text(slot(scene)));
+    DiagnosticReport report("", "");
+    read_slot(root, slot(scene), assets, report);
+    return report.has_errors() ? std::nullopt : std::optional(to_json_text(slot(scene)));
 }
 
 /// Removes new members that equal their defaults. Defaults depend on types and forms, which only the reader knows,
 /// so each member is taken out in turn, and put back if the scene then reads differently.
-void drop_defaults(Node& node, const std::function<bool()>& still_means_the_same) {
-    std::vector<Node>& children = node.children;
+void drop_defaults(JsonNode& node, const std::function<bool()>& is_equivalent) {
+    std::vector<JsonNode>& children = node.children;
     for (size_t index = 0; index < children.size();) {
-        const Node& child = children[index];
-        const bool is_addition = child.place.offset == std::string::npos || child.kind == Node::Kind::null;
+        const JsonNode& child = children[index];
+        const bool is_addition = child.location.offset == std::string::npos || child.kind == JsonNode::Kind::null;
         // A new object states its type even if that is the default.
-        const bool is_telling = child.key == "type" && is_written_anew(node);
-        if (node.kind == Node::Kind::object && is_written_anew(child) && is_addition && !is_telling) {
-            const auto at = children.begin() + static_cast<ptrdiff_t>(index);
-            Node member = std::move(*at);
-            const auto next = children.erase(at);
-            if (still_means_the_same()) continue;
+        const bool is_type_tag = child.key == "type" && is_dirty(node);
+        if (node.kind == JsonNode::Kind::object && is_dirty(child) && is_addition && !is_type_tag) {
+            const auto position = children.begin() + static_cast<ptrdiff_t>(index);
+            JsonNode member = std::move(*position);
+            const auto next = children.erase(position);
+            if (is_equivalent()) continue;
             children.insert(next, std::move(member));
         }
-        drop_defaults(children[index++], still_means_the_same);
+        drop_defaults(children[index++], is_equivalent);
     }
 }
 
 }  // namespace
 
-std::string full_text(Scene scene) {
-    return to_text(slot(scene));
+std::string expanded_json_of(Scene scene) {
+    return to_json_text(slot(scene));
 }
 
-std::string rewrite(std::string_view text, std::string_view before, std::string_view after, Assets& assets) {
-    const Node root = parse_leniently(text);
-    Node changed = root;
-    merge(changed, parse_leniently(before), parse_leniently(after));
-    if (const std::optional<std::string> meaning = meaning_of(changed, assets)) {
-        drop_defaults(changed, [&] { return meaning_of(changed, assets) == meaning; });
+std::string rewrite_scene_text(std::string_view text, std::string_view before, std::string_view after,
+                               AssetCache& assets) {
+    const JsonNode root = parse_json_or_string(text);
+    JsonNode changed = root;
+    merge(changed, parse_json_or_string(before), parse_json_or_string(after));
+    if (const std::optional<std::string> canonical = canonical_json(changed, assets)) {
+        drop_defaults(changed, [&] { return canonical_json(changed, assets) == canonical; });
     }
     return splice(text, root, changed);
 }

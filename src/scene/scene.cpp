@@ -4,9 +4,9 @@ namespace plume {
 namespace {
 
 /// 2^53 - 1, the largest integer that every JSON reader holds exactly.
-constexpr double largest_seed = 9007199254740991;
+constexpr double max_seed = 9007199254740991;
 
-Prop prop_of(const SceneCollider& entry) {
+Prop collider_to_prop(const SceneCollider& entry) {
     return std::visit(
         [&](const auto& geometry) {
             return Prop{geometry, entry.material, entry.collider.motion};
@@ -16,102 +16,104 @@ Prop prop_of(const SceneCollider& entry) {
 
 }  // namespace
 
-Fields Output::fields() {
-    return Fields{{"size", slot(size, {1, 16384, "pixels"}), "The width and height of a frame."},
-                  {"fps", slot(fps), "Frames per second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
-                  {"detail", slot(detail, {0.001, 1000, ""}),
-                   "Multiplies the particle count. Each gets fainter and smaller, so opacity and light are kept."},
-                  {"transparent", slot(transparent),
-                   "Leaves out the background, the sky and the ground, and writes alpha."},
-                  {"alpha", slot(alpha, alpha_names),
-                   "With `transparent`: `straight` for blending in linear light, `straight-srgb` for blending sRGB "
-                   "values, "
-                   "or `premultiplied`."},
-                  {"solids", slot(matte.solids, showing_names),
-                   "With `transparent`: colliders and props. A `holdout` is clear, and hides what is behind it."},
-                  {"ground", slot(matte.ground, showing_names), "With `transparent`: the ground and the snow cover."},
-                  {"loop", slot(loop), "Makes the clip repeat without a seam."},
-                  {"flipbook", slot(flipbook, Limits{1, 256, "cells"}),
-                   "The columns and rows of a sprite sheet, whose cells are spread evenly over the duration."},
-                  {"passes", list_slot(passes, 0, extra_pass_names.size(), extra_pass_names),
-                   "With `flipbook`: extra sheets (AOVs) for a game engine's shaders."}} +
+Fields OutputSettings::fields() {
+    return Fields{
+               {"size", slot(size, {1, 16384, "pixels"}), "The width and height of a frame."},
+               {"fps", slot(fps), "Frames per second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
+               {"detail", slot(detail, {0.001, 1000, ""}),
+                "Multiplies the particle count. Each gets fainter and smaller, so opacity and light are kept."},
+               {"transparent", slot(transparent),
+                "Leaves out the background, the sky and the ground, and writes alpha."},
+               {"alpha", slot(alpha, alpha_mode_names),
+                "With `transparent`: `straight` for blending in linear light, `straight-srgb` for blending sRGB "
+                "values, "
+                "or `premultiplied`."},
+               {"solids", slot(matte.solids, visibility_names),
+                "With `transparent`: colliders and props. A `holdout` is clear, and hides what is behind it."},
+               {"ground", slot(matte.ground, visibility_names), "With `transparent`: the ground and the snow cover."},
+               {"loop", slot(loop), "Makes the clip repeat without a seam."},
+               {"flipbook", slot(flipbook, Limits{1, 256, "cells"}),
+                "The columns and rows of a sprite sheet, whose cells are spread evenly over the duration."},
+               {"passes", list_slot(passes, 0, flipbook_aov_names.size(), flipbook_aov_names),
+                "With `flipbook`: extra sheets (AOVs) for a game engine's shaders."}} +
            encoding.fields();
 }
 
-void Output::check(Findings& findings) const {
-    encoding.check(findings);
-    if (!passes.empty() && !flipbook) findings.error("passes", "are sheets beside a flipbook; add --flipbook CxR");
+void OutputSettings::check(Diagnostics& diagnostics) const {
+    encoding.check(diagnostics);
+    if (!passes.empty() && !flipbook) diagnostics.error("passes", "are sheets beside a flipbook; add --flipbook CxR");
 }
 
 Fields SceneCollider::fields() {
     return collider.fields() + Fields{{"visible", slot(visible), "Whether it is drawn."},
-                                      {"material", slot(material, Need::optional), "How its surface is shaded."}};
+                                      {"material", slot(material, Presence::optional), "How its surface is shaded."}};
 }
 
 Fields SceneEmitter::fields() {
     return emitter.fields() + look.fields();
 }
 
-void SceneEmitter::check(Findings& findings) const {
-    check_if_able(emitter, findings);
-    check_if_able(look, findings);
+void SceneEmitter::check(Diagnostics& diagnostics) const {
+    check_if_defined(emitter, diagnostics);
+    check_if_defined(look, diagnostics);
 }
 
 Fields Scene::fields() {
     return {{"$schema", slot(schema), "For an editor: where the output of `plume schema` is saved."},
             {"version", slot(version, {1, scene_version, ""}), "The version of the scene format."},
             {"description", slot(description), "One line, which `plume list` shows."},
-            {"seed", slot(seed, {-largest_seed, largest_seed, ""}), "Seeds the random numbers."},
-            {"duration", slot(duration, {0.001, longest_run, "s"}), "A clip has round(`duration` × `fps`) frames."},
-            {"warmup", slot(warmup, {0, longest_run, "s"}), "The clock starts this long before frame 0."},
+            {"seed", slot(seed, {-max_seed, max_seed, ""}), "Seeds the random numbers."},
+            {"duration", slot(duration, {0.001, max_duration, "s"}), "A clip has round(`duration` × `fps`) frames."},
+            {"warmup", slot(warmup, {0, max_duration, "s"}), "The clock starts this long before frame 0."},
             {"steps_per_second", slot(steps_per_second, {1, 1e6, "1/s"}), "The fixed timestep, whatever the `fps`."},
             {"output", slot(output), "The size, rate and encoding of the frames. Flags override it."},
             {"camera", slot(camera), "Where the scene is seen from."},
             {"world", slot(world), "All that is drawn besides particles and colliders, and the lights."},
             {"post", slot(post), "Post-processing, from linear light to output pixels."},
-            {"forces", list_slot(forces, 0, most_list_items), "What moves the particles."},
-            {"colliders", list_slot(colliders, 0, most_list_items), "Two-sided surfaces that no particle crosses."},
-            {"emitters", list_slot(emitters, 0, most_list_items), "Where particles come from, and how they look."},
+            {"forces", list_slot(forces, 0, max_list_items), "What moves the particles."},
+            {"colliders", list_slot(colliders, 0, max_list_items), "Two-sided surfaces that no particle crosses."},
+            {"emitters", list_slot(emitters, 0, max_list_items), "Where particles come from, and how they look."},
             {"snow", slot(snow), "A snow cover that grows where particles stick to a collider or die on it."}};
 }
 
-Setup setup_of(const Scene& scene) {
-    Setup setup{.seed = scene.seed,
-                .warmup = scene.warmup,
-                .steps_per_second = scene.steps_per_second,
-                .detail = scene.output.detail,
-                .forces = scene.forces};
-    for (const SceneCollider& entry : scene.colliders) setup.colliders.push_back(entry.collider);
-    for (const auto& [emitter, look] : scene.emitters) setup.emitters.push_back(dressed(emitter, look));
-    if (scene.snow) setup.snow = scene.snow->snow;
-    return scene.loop ? looped(std::move(setup), *scene.loop) : setup;
+SimulationSetup to_simulation_settings(const Scene& scene) {
+    SimulationSetup settings{.seed = scene.seed,
+                             .warmup = scene.warmup,
+                             .steps_per_second = scene.steps_per_second,
+                             .detail = scene.output.detail,
+                             .forces = scene.forces};
+    for (const SceneCollider& entry : scene.colliders) settings.colliders.push_back(entry.collider);
+    for (const auto& [emitter, look] : scene.emitters) settings.emitters.push_back(with_look(emitter, look));
+    if (scene.snow) settings.snow = scene.snow->snow;
+    return scene.loop ? apply_loop(std::move(settings), *scene.loop) : settings;
 }
 
-Staging staging_of(const Scene& scene) {
-    Staging staging{.size = scene.output.size,
-                    .fps = scene.output.fps,
-                    .camera = scene.camera,
-                    .world = scene.world,
-                    .post = scene.post,
-                    .alpha = scene.output.alpha,
-                    .loop_frames = scene.output.loop ? scene.frame_count() : 0};
+RenderScene to_render_scene(const Scene& scene) {
+    RenderScene render_scene{.size = scene.output.size,
+                             .fps = scene.output.fps,
+                             .camera = scene.camera,
+                             .world = scene.world,
+                             .post = scene.post,
+                             .alpha = scene.output.alpha,
+                             .loop_frames = scene.output.loop ? scene.frame_count() : 0};
     for (const SceneCollider& entry : scene.colliders) {
-        if (entry.visible) staging.world.props.push_back(prop_of(entry));
+        if (entry.visible) render_scene.world.props.push_back(collider_to_prop(entry));
     }
     if (scene.output.transparent) {
-        const Showing solids = staging.matte.emplace(scene.output.matte).solids;
+        const Visibility solids = render_scene.matte.emplace(scene.output.matte).solids;
         // Glass occludes nothing, so as a holdout it is left out.
-        std::erase_if(staging.world.props, [solids](const Prop& prop) {
-            return solids == Showing::hidden ||
-                   (solids == Showing::holdout && std::holds_alternative<Glass>(prop.material));
+        std::erase_if(render_scene.world.props, [solids](const Prop& prop) {
+            return solids == Visibility::hidden ||
+                   (solids == Visibility::holdout && std::holds_alternative<GlassMaterial>(prop.material));
         });
     }
-    const Setup setup = setup_of(scene);
+    const SimulationSetup settings = to_simulation_settings(scene);
     for (const auto& [emitter, look] : scene.emitters) {
-        staging.cast.push_back(cast_of(setup, emitter, look, scene.output.own_height.value_or(staging.size.height)));
+        render_scene.emitters.push_back(
+            make_draw_info(settings, emitter, look, scene.output.authored_height.value_or(render_scene.size.height)));
     }
-    if (scene.snow) staging.world.snow = scene.snow->look;
-    return staging;
+    if (scene.snow) render_scene.world.snow = scene.snow->look;
+    return render_scene;
 }
 
 }  // namespace plume

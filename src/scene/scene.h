@@ -4,36 +4,36 @@
 /// serialize any struct that has `fields()`; override.h applies `--set`; rewrite.h saves edits into the user's text.
 /// json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and the reference.
 
-#include "core/frame.h"
-#include "media/encoding.h"
-#include "render/staging.h"
+#include "core/image/frame.h"
+#include "media/output/encoding_settings.h"
 #include "sim/loop.h"
+#include "stage/render_scene.h"
 
 namespace plume {
 
 inline constexpr int64_t scene_version = 1;
 
 /// An extra sprite sheet (an arbitrary output variable) written beside a flipbook's colour sheet.
-enum class ExtraPass { emission, depth, motion, six_way };
-inline constexpr std::array<std::string_view, 4> extra_pass_names{"emission", "depth", "motion", "six-way"};
+enum class FlipbookAov { emission, depth, motion, six_way };
+inline constexpr std::array<std::string_view, 4> flipbook_aov_names{"emission", "depth", "motion", "six-way"};
 
 /// The scene's `output` object: what frames are made and how they are encoded.
-struct Output {
+struct OutputSettings {
     Size size{1280, 720};
     FrameRate fps;
     double detail = 1;
     bool transparent = false;
-    Alpha alpha = Alpha::straight;
+    AlphaMode alpha = AlphaMode::straight;
     Matte matte;
     bool loop = false;
     std::optional<Size> flipbook;  ///< Columns and rows.
-    std::vector<ExtraPass> passes;
-    Encoding encoding;
+    std::vector<FlipbookAov> passes;
+    EncodingSettings encoding;
     /// The frame height before overrides; sizes in pixels are relative to it. Not a field of the file.
-    std::optional<int> own_height;
+    std::optional<int> authored_height;
 
     Fields fields();
-    void check(Findings& findings) const;
+    void check(Diagnostics& diagnostics) const;
 };
 
 /// A collider, and how it is drawn.
@@ -43,7 +43,7 @@ struct SceneCollider {
     Material material;
 
     Fields fields();
-    void check(Findings& findings) const { collider.check(findings); }
+    void check(Diagnostics& diagnostics) const { collider.check(diagnostics); }
 };
 
 /// An emitter, and how its particles appear.
@@ -52,16 +52,16 @@ struct SceneEmitter {
     Look look;
 
     Fields fields();
-    void check(Findings& findings) const;
+    void check(Diagnostics& diagnostics) const;
 };
 
 /// The snow cover, and how it appears.
 struct SceneSnow {
     Snow snow;
-    SnowLook look;
+    SnowMaterial look;
 
     Fields fields() { return snow.fields() + look.fields(); }
-    void check(Findings& findings) const { snow.check(findings); }
+    void check(Diagnostics& diagnostics) const { snow.check(diagnostics); }
 };
 
 /// The contents of a scene file, as plain settings.
@@ -73,24 +73,24 @@ struct Scene {
     double duration = 5;
     double warmup = 0;
     double steps_per_second = 60;
-    Output output;
+    OutputSettings output;
     Camera camera;
     World world;
-    Post post;
+    PostSettings post;
     std::vector<Force> forces;
     std::vector<SceneCollider> colliders;
     std::vector<SceneEmitter> emitters;
     std::optional<SceneSnow> snow;
 
-    std::optional<Loop> loop;  ///< Not a field of the file: loading computes it if `output.loop` is set.
+    std::optional<LoopPlan> loop;  ///< Not a field of the file: loading computes it if `output.loop` is set.
 
     Fields fields();
     int64_t frame_count() const { return output.fps.frames_in(duration); }
 };
 
 /// The part of a scene that the simulation needs.
-Setup setup_of(const Scene& scene);
+SimulationSetup to_simulation_settings(const Scene& scene);
 /// The part of a scene that the renderer needs. Visible colliders become props.
-Staging staging_of(const Scene& scene);
+RenderScene to_render_scene(const Scene& scene);
 
 }  // namespace plume

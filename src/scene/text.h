@@ -12,23 +12,17 @@ namespace plume {
 std::optional<std::string> decode_text(std::string bytes);
 
 /// Unicode normalization form C, so that names that look the same compare equal.
-std::string composed(const std::string& text);
+std::string normalize_nfc(const std::string& text);
 
 /// False for a UTF-8 continuation byte.
-inline bool starts_character(char byte) {
+inline bool is_utf8_lead_byte(char byte) {
     return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U;
 }
 
 /// User text for a one-line message: truncated, with control characters escaped.
-std::string excerpt(std::string_view text, size_t most_bytes = 60);
+std::string excerpt(std::string_view text, size_t max_bytes = 60);
 /// An excerpt in double quotes.
 std::string in_quotes(std::string_view text);
-
-std::string lower_case(std::string_view text);
-std::string upper_case(std::string_view text);
-
-/// "a, b or c".
-std::string alternatives(std::span<const std::string_view> names);
 
 /// The name that `word` is most likely a typo of, if any is close enough.
 std::optional<std::string_view> nearest_name(std::string_view word, std::span<const std::string_view> names);

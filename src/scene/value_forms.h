@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fields.h"
+#include "core/fields/fields.h"
 
 namespace plume {
 
@@ -27,11 +27,11 @@ public:
 
 private:
     /// Storage for a number (in the first channel), a vector or a colour.
-    using Sample = Color;
+    using Channels = Color;
 
-    struct SampleKey {
+    struct CurveKey {
         double x = 0;
-        Sample value;
+        Channels value;
     };
 
     struct ScaleRange {
@@ -39,21 +39,21 @@ private:
         double max = 1;
 
         Fields fields();
-        void check(Findings& findings) const;
+        void check(Diagnostics& diagnostics) const;
     };
 
-    Slot sample_slot(Sample& sample, Limits limits) const;
-    Vec3 channels_of(const Sample& sample) const;
+    Slot channels_slot(Channels& channels, Limits limits) const;
+    Vec3 to_vec3(const Channels& channels) const;
     Slot keys_slot(Limits limits);
     Slot over_slot();
-    void check_curve(Findings& findings) const;
+    void check_curve(Diagnostics& diagnostics) const;
 
     ValueSlot target_;
-    Sample min_;
-    Sample max_;
+    Channels min_;
+    Channels max_;
     bool per_channel_;
-    Over over_;
-    std::vector<SampleKey> keys_;
+    CurveInput over_;
+    std::vector<CurveKey> keys_;
     Interpolation interpolate_ = Interpolation::linear;
     std::variant<double, ScaleRange> scale_ = 1.0;
 };

@@ -30,42 +30,44 @@ Json color_json(const Vec3& rgb) {
     return Color::from_srgb(code).rgb == rgb ? Json(fmt::format("#{:06x}", code)) : list_json({&rgb.x, 3});
 }
 
-Json sample_json(const Vec3& sample, ValueKind kind) {
-    if (kind == ValueKind::color) return color_json(sample);
-    return kind == ValueKind::vector ? list_json({&sample.x, 3}) : number_json(sample.x);
+Json channels_json(const Vec3& channels, ValueKind kind) {
+    if (kind == ValueKind::color) return color_json(channels);
+    return kind == ValueKind::vector ? list_json({&channels.x, 3}) : number_json(channels.x);
 }
 
 Json range_json(const Value& value, ValueKind kind) {
-    if (value.min == value.max) return sample_json(value.min, kind);
-    Json range{{"min", sample_json(value.min, kind)}, {"max", sample_json(value.max, kind)}};
+    if (value.min == value.max) return channels_json(value.min, kind);
+    Json range{{"min", channels_json(value.min, kind)}, {"max", channels_json(value.max, kind)}};
     if (kind != ValueKind::number) range["per_channel"] = value.per_channel;
     return range;
 }
 
-struct Writer {
-    Json operator()(const FlagSlot& slot) const { return *slot.value; }
+struct SlotWriter {
+    Json operator()(const BoolSlot& slot) const { return *slot.value; }
     Json operator()(const IntegerSlot& slot) const { return *slot.value; }
     Json operator()(const NumberSlot& slot) const { return number_json(*slot.value); }
-    Json operator()(const VectorSlot& slot) const { return list_json(slot.parts); }
+    Json operator()(const VectorSlot& slot) const { return list_json(slot.components); }
     Json operator()(const SizeSlot& slot) const { return Json::array({slot.value->width, slot.value->height}); }
     Json operator()(const ColorSlot& slot) const { return color_json(slot.value->rgb); }
     Json operator()(const FrameRateSlot& slot) const {
-        return slot.value->denominator == 1 ? Json(slot.value->numerator) : Json(slot.value->text());
+        return slot.value->denominator == 1 ? Json(slot.value->numerator) : Json(slot.value->to_string());
     }
-    Json operator()(const TextSlot& slot) const { return *slot.value; }
+    Json operator()(const StringSlot& slot) const { return *slot.value; }
     Json operator()(const MeshSlot& slot) const { return slot.value->path; }
-    Json operator()(const PictureSlot& slot) const { return slot.value->path; }
+    Json operator()(const ImageSlot& slot) const { return slot.value->path; }
     Json operator()(const ChoiceSlot& slot) const { return slot.names[slot.get()]; }
-    Json operator()(const OptionalSlot& slot) const { return slot.present() ? to_json(slot.engage()) : Json(); }
+    Json operator()(const OptionalSlot& slot) const {
+        return slot.has_value() ? to_json(slot.get_or_emplace()) : Json();
+    }
     Json operator()(const EitherSlot& slot) const { return to_json(slot.is_object() ? slot.object() : slot.plain()); }
 
     Json operator()(const ValueSlot& slot) const {
         if (!slot.value->curve) return range_json(*slot.value, slot.kind);
         const Curve& curve = *slot.value->curve;
         Json keys = Json::array();
-        for (const Key& key : curve.keys)
-            keys.push_back(Json::array({number_json(key.x), sample_json(key.value, slot.kind)}));
-        return {{"over", over_names[static_cast<size_t>(curve.over)]},
+        for (const CurveKey& key : curve.keys)
+            keys.push_back(Json::array({number_json(key.x), channels_json(key.value, slot.kind)}));
+        return {{"over", curve_input_names[static_cast<size_t>(curve.over)]},
                 {"keys", keys},
                 {"interpolate", interpolation_names[static_cast<size_t>(curve.interpolate)]},
                 {"scale", range_json(*slot.value, ValueKind::number)}};
@@ -86,11 +88,11 @@ struct Writer {
     }
 };
 
-std::string spaced(const Json& json) {
+std::string dump_on_one_line(const Json& json) {
     if (json.is_primitive()) return json.dump(-1, ' ', false, Json::error_handler_t::replace);
     std::vector<std::string> parts;
     for (const auto& item : json.items()) {
-        parts.push_back((json.is_object() ? Json(item.key()).dump() + ": " : "") + spaced(item.value()));
+        parts.push_back((json.is_object() ? Json(item.key()).dump() + ": " : "") + dump_on_one_line(item.value()));
     }
     const std::string inside = fmt::format("{}", fmt::join(parts, ", "));
     return json.is_object() ? "{" + inside + "}" : "[" + inside + "]";
@@ -99,11 +101,11 @@ std::string spaced(const Json& json) {
 }  // namespace
 
 Json to_json(const Slot& slot) {
-    return std::visit(Writer{}, slot.kind);
+    return std::visit(SlotWriter{}, slot.kind);
 }
 
-std::string to_text(const Slot& slot) {
-    return spaced(to_json(slot));
+std::string to_json_text(const Slot& slot) {
+    return dump_on_one_line(to_json(slot));
 }
 
 }  // namespace plume

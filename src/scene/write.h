@@ -2,13 +2,13 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "core/fields.h"
+#include "core/fields/fields.h"
 
 namespace plume {
 
 /// Serializes a slot in a form that read.h accepts. Null for an absent optional.
 nlohmann::ordered_json to_json(const Slot& slot);
 /// The same, as one line of text.
-std::string to_text(const Slot& slot);
+std::string to_json_text(const Slot& slot);
 
 }  // namespace plume

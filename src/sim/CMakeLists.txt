@@ -1,2 +1,2 @@
 plume_module(sim)
-target_link_libraries(plume_sim PUBLIC plume_core)
+target_link_libraries(plume_sim PUBLIC plume_geometry)

@@ -3,93 +3,97 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/motion.h"
+#include "sim/step/integrator.h"
 
 namespace plume {
 namespace {
 
-bool is_same_history(const std::optional<History>& one, const std::optional<History>& other) {
+bool is_same_history(const std::optional<TrailHistory>& one, const std::optional<TrailHistory>& other) {
     if (!one || !other) return !one && !other;
     return one->segments == other->segments && one->length == other->length;
 }
 
 /// Starts each trail where its particle is now.
-void restart_history(const History& history, Clock clock, int64_t tick, Block& block) {
-    history.begin(block);
+void restart_history(const TrailHistory& history, Clock clock, int64_t tick, Block& block) {
+    history.initialize(block);
     Column age;
-    measure_ages(block, clock, static_cast<double>(tick), age);
-    const auto pieces = static_cast<double>(history.segments);
+    compute_ages(block, clock, static_cast<double>(tick), age);
+    const auto segments = static_cast<double>(history.segments);
     for (size_t row = 0; row < block.count; ++row) {
-        const double interval = std::max(history.length.value_or(block.active_life(row)) / pieces, 1e-9);
-        const double latest = std::min(std::floor(age[row] / interval), history.length ? infinity : pieces);
-        block.history[History::latest_column].rows[row] = static_cast<float>(latest);
+        const double interval = std::max(history.length.value_or(block.active_life(row)) / segments, 1e-9);
+        const double latest = std::min(std::floor(age[row] / interval), history.length ? infinity : segments);
+        block.history[TrailHistory::latest_column].rows[row] = static_cast<float>(latest);
     }
 }
 
 /// Adds, drops or resets the optional columns of a saved block to match `layout`.
-void refit_columns(const Stock& was, const Stock& stock, Clock clock, int64_t tick, Block& block) {
-    if (was.travels != stock.travels) block.travel.assign(stock.travels ? 1 : 0, block.life);
-    if (is_same_history(was.history, stock.history)) return;
+void convert_layout(const ParticleLayout& old_layout, const ParticleLayout& layout, Clock clock, int64_t tick,
+                    Block& block) {
+    if (old_layout.has_travel_time != layout.has_travel_time)
+        block.travel_time.assign(layout.has_travel_time ? 1 : 0, block.life);
+    if (is_same_history(old_layout.history, layout.history)) return;
     block.history.clear();
-    if (stock.history) restart_history(*stock.history, clock, tick, block);
+    if (layout.history) restart_history(*layout.history, clock, tick, block);
 }
 
 /// A running population only replaces deaths one for one, so a change of its size has to be applied here.
-void resize_population(uint64_t wanted, int64_t tick, Flock& flock) {
-    uint64_t living = 0;
-    for (const auto& block : flock.blocks) living += block->count;
+void resize_population(uint64_t target, int64_t tick, ParticlePool& pool) {
+    uint64_t alive_count = 0;
+    for (const auto& block : pool.blocks) alive_count += block->count;
     uint64_t kept = 0;
     uint64_t seen = 0;
-    for (const auto& block : flock.blocks) {
+    for (const auto& block : pool.blocks) {
         // Each block shrinks by the same fraction, which thins all ages alike.
         seen += block->count;
-        block->count = seen * std::min(wanted, living) / living - kept;
+        block->count = seen * std::min(target, alive_count) / alive_count - kept;
         kept += block->count;
     }
-    std::erase_if(flock.blocks, [](const auto& block) { return block->count == 0; });
-    flock.postponed.clear();
-    if (kept == wanted) return;
-    flock.postponed.push_back({.step = tick,
-                               .tick = static_cast<double>(tick),
-                               .first_lot = static_cast<uint32_t>(RandomKey(flock.tally.born + wanted).bits()),
-                               .count = static_cast<uint32_t>(wanted - kept)});
+    std::erase_if(pool.blocks, [](const auto& block) { return block->count == 0; });
+    pool.deferred.clear();
+    if (kept == target) return;
+    pool.deferred.push_back({.step = tick,
+                             .tick = static_cast<double>(tick),
+                             .first_seed = static_cast<uint32_t>(RandomKey(pool.counts.born + target).bits()),
+                             .count = static_cast<uint32_t>(target - kept)});
 }
 
 }  // namespace
 
 size_t Checkpoint::bytes() const {
     size_t total = sizeof(Checkpoint) + (snow ? 2 * snow->depths().size_bytes() : 0);
-    for (const auto& [label, memory] : memories) total += memory.size() * sizeof(float);
-    for (const auto& [name, flock] : flocks) {
-        total += flock.blocks.size() * sizeof(Block) + flock.postponed.size() * sizeof(Origin);
-        for (const Block& block : flock.blocks) {
-            for (const std::vector<Column>* group : block.extras()) total += group->size() * sizeof(Column);
+    for (const auto& [label, force_state] : force_states) total += force_state.size() * sizeof(float);
+    for (const auto& [name, pool] : pools) {
+        total += pool.blocks.size() * sizeof(Block) + pool.deferred.size() * sizeof(SpawnEvent);
+        for (const Block& block : pool.blocks) {
+            for (const std::vector<Column>* group : block.optional_columns()) total += group->size() * sizeof(Column);
         }
     }
     return total;
 }
 
-Flock revive(const SavedFlock* saved, const Stock& stock, const Births& births, Clock clock, int64_t tick) {
-    const uint64_t due = births.count_by(static_cast<double>(tick));
-    const bool carries_on = saved != nullptr && saved->stock.is_child == stock.is_child &&
-                            saved->stock.population.has_value() == stock.population.has_value();
-    Flock flock;
-    if (carries_on) {
-        flock.tally = saved->tally;
-        flock.postponed = saved->postponed;
+ParticlePool restore_pool(const SavedPool* saved, const ParticleLayout& layout, const BirthSchedule& births,
+                          Clock clock, int64_t tick) {
+    const uint64_t scheduled_births = births.count_by(static_cast<double>(tick));
+    const bool is_compatible = saved != nullptr && saved->layout.is_child == layout.is_child &&
+                               saved->layout.population.has_value() == layout.population.has_value();
+    ParticlePool pool;
+    if (is_compatible) {
+        pool.counts = saved->counts;
+        pool.deferred = saved->deferred;
         for (const Block& block : saved->blocks) {
-            refit_columns(saved->stock, stock, clock, tick, *flock.blocks.emplace_back(std::make_unique<Block>(block)));
+            convert_layout(saved->layout, layout, clock, tick,
+                           *pool.blocks.emplace_back(std::make_unique<Block>(block)));
         }
-        if (saved->due == due) return flock;
+        if (saved->scheduled_births == scheduled_births) return pool;
     }
     // Skip the births that the new settings would have had by now, rather than emit them in one burst.
-    flock.tally.scheduled = due;
-    if (stock.population) {
-        resize_population(due, tick, flock);
-    } else if (!stock.is_child) {
-        flock.tally.born = due;  // `BirthSchedule` derives a particle's birth time from its id
+    pool.counts.scheduled = scheduled_births;
+    if (layout.population) {
+        resize_population(scheduled_births, tick, pool);
+    } else if (!layout.is_child) {
+        pool.counts.born = scheduled_births;  // `BirthSchedule` derives a particle's birth time from its id
     }
-    return flock;
+    return pool;
 }
 
 }  // namespace plume

@@ -4,61 +4,60 @@
 
 #include <algorithm>
 
-#include "sim/births.h"
+#include "sim/emit/birth_schedule.h"
 #include "sim/simulation.h"
 
 namespace plume {
 namespace {
 
 /// In seconds.
-constexpr double longest_loop_warmup = 3600;
+constexpr double max_loop_warmup = 3600;
 
-double longest_life(const Emitter& emitter) {
-    return emitter.life.bounds().high.x;
+double max_life(const Emitter& emitter) {
+    return emitter.life.bounds().max.x;
 }
 
-double longest_travel(const Emitter& emitter) {
-    return std::min(longest_life(emitter), emitter.travel.value_or(infinity).bounds().high.x);
+double max_travel_time(const Emitter& emitter) {
+    return std::min(max_life(emitter), emitter.travel.value_or(infinity).bounds().max.x);
 }
 
-const Emitter& root_of(const Setup& setup, const Emitter& emitter) {
+const Emitter& root_of(const SimulationSetup& setup, const Emitter& emitter) {
     const std::vector<const Emitter*> ancestors = setup.ancestors_of(emitter);
     return ancestors.empty() ? emitter : *ancestors.back();
 }
 
 /// The time of the emitter's last birth if that is before time 0, or else infinity.
-double last_early_birth(const Setup& setup, const Emitter& emitter, double period) {
+double last_warmup_birth(const SimulationSetup& setup, const Emitter& emitter, double period) {
     if (emitter.population) return infinity;
     if (const Emitter* parent = setup.parent_of(emitter)) {
-        const double delay = emitter.parent->on == Occasion::death ? longest_life(*parent) : longest_travel(*parent);
-        return last_early_birth(setup, *parent, period) + delay;
+        const double delay = emitter.parent->on == SpawnTrigger::death ? max_life(*parent) : max_travel_time(*parent);
+        return last_warmup_birth(setup, *parent, period) + delay;
     }
     const Clock clock = setup.clock();
-    const Births births(emitter, emitter.detail_of(setup.detail), clock);
+    const BirthSchedule births(emitter, emitter.effective_detail(setup.detail), clock);
     const uint64_t count = births.count_by(std::nextafter(clock.tick_of(period), 0.0));
     const double last = count > 0 ? clock.time_of(births.tick_of(count - 1)) : infinity;
     return last < 0 ? last : infinity;
 }
 
 /// Whether every particle of the emitter is either dead by time 0, or at rest by then and alive for the whole clip.
-bool is_over_by_the_start(const Setup& setup, const Emitter& emitter, double period) {
-    const double last = last_early_birth(setup, emitter, period);
-    return last + longest_life(emitter) <= 0 ||
-           (last + longest_travel(emitter) <= 0 && emitter.life.bounds().low.x > setup.warmup + period &&
-            !emitter.flicker);
+bool settles_in_warmup(const SimulationSetup& setup, const Emitter& emitter, double period) {
+    const double last = last_warmup_birth(setup, emitter, period);
+    return last + max_life(emitter) <= 0 || (last + max_travel_time(emitter) <= 0 &&
+                                             emitter.life.bounds().min.x > setup.warmup + period && !emitter.flicker);
 }
 
 /// The birth rate that sustains the emitter's population: population / mean life. If colliders may cut lives short,
 /// it is measured by simulating a small sample.
-double rate_for_population(Setup setup, Emitter emitter) {
-    constexpr int64_t sample = 2000;
-    constexpr double longest_trial_life = 30;
+double rate_for_population(SimulationSetup setup, Emitter emitter) {
+    constexpr int64_t sample_size = 2000;
+    constexpr double max_trial_life = 30;
     const auto population = static_cast<double>(emitter.population.value_or(0));
-    const double by_age = population / emitter.life.bounds().center().x;
-    if (!setup.may_kill(emitter)) return by_age;
+    const double rate_from_life = population / emitter.life.bounds().center().x;
+    if (!setup.may_kill(emitter)) return rate_from_life;
 
-    const double life = std::min(longest_life(emitter), longest_trial_life);
-    emitter.population = sample;
+    const double life = std::min(max_life(emitter), max_trial_life);
+    emitter.population = sample_size;
     emitter.fill_time = life;
     emitter.start = emitter.stop = std::nullopt;
     setup.emitters = {emitter};
@@ -68,44 +67,45 @@ double rate_for_population(Setup setup, Emitter emitter) {
     const auto born_by = [&](double time) {
         simulation.advance_to(time);
         uint32_t latest = 0;
-        simulation.visit_in_order([&](const Simulation::Part& part) {
-            if (part.batch.count() > 0) latest = part.batch.block.ids[part.batch.count() - 1];
+        simulation.visit_in_order([&](const Simulation::Chunk& chunk) {
+            if (chunk.batch.count() > 0) latest = chunk.batch.block.ids[chunk.batch.count() - 1];
         });
         return static_cast<double>(latest);
     };
-    const double when_full = born_by(2 * life);
-    return std::max(by_age, (born_by(4 * life) - when_full) / (2 * life) * population / sample);
+    const double born_when_steady = born_by(2 * life);
+    return std::max(rate_from_life, (born_by(4 * life) - born_when_steady) / (2 * life) * population / sample_size);
 }
 
 /// Fits endless bursts to the period. If the emitter fires only in the warm-up, moves its bursts into the cycle.
 void loop_bursts(Emitter& emitter, double period) {
-    const auto within = [](double time, double length) { return time - length * std::floor(time / length); };
+    const auto wrap_time = [](double time, double length) { return time - length * std::floor(time / length); };
     const auto is_in_clip = [&](const Burst& burst) { return burst.every || (burst.time >= 0 && burst.time < period); };
-    const bool only_early = emitter.rate == NumberValue(0) && std::ranges::none_of(emitter.bursts, is_in_clip);
+    const bool only_in_warmup = emitter.rate == NumberValue(0) && std::ranges::none_of(emitter.bursts, is_in_clip);
     for (Burst& burst : emitter.bursts) {
         if (burst.every && !burst.times) {
-            burst.every = fitted(*burst.every, period);
-            burst.time = within(burst.time, *burst.every);
-        } else if (only_early && burst.time < 0) {
-            burst.time = within(burst.time, period);
+            burst.every = fit_to_period(*burst.every, period);
+            burst.time = wrap_time(burst.time, *burst.every);
+        } else if (only_in_warmup && burst.time < 0) {
+            burst.time = wrap_time(burst.time, period);
         }
     }
 }
 
-void describe_changes(const Setup& plain, const Loop& loop, std::vector<std::string>& changes) {
+void describe_changes(const SimulationSetup& original, const LoopPlan& loop, std::vector<std::string>& changes) {
     const auto note = [&](const std::string& what, double before, double after) {
         if (std::abs(after - before) > 1e-7 * before)
             changes.push_back(fmt::format("{} from {:.7g} to {:.7g}", what, before, after));
     };
-    const Setup setup = looped(plain, loop);
-    note("steps a second", plain.steps_per_second, setup.steps_per_second);
-    note("seconds of warm-up", plain.warmup, setup.warmup);
+    const SimulationSetup setup = apply_loop(original, loop);
+    note("steps a second", original.steps_per_second, setup.steps_per_second);
+    note("seconds of warm-up", original.warmup, setup.warmup);
     for (size_t index = 0; index < setup.forces.size(); ++index) {
-        const auto& kind = plain.forces[index].kind;
+        const auto& kind = original.forces[index].kind;
         if (std::holds_alternative<Air>(kind)) changes.push_back(fmt::format("forces[{}] to the air's average", index));
         const auto* wind = std::get_if<Wind>(&kind);
         if (wind == nullptr || wind->gust.velocity == Vec3(0.0)) continue;
-        note(fmt::format("forces[{}].gust.period", index), wind->gust.period, fitted(wind->gust.period, loop.period));
+        note(fmt::format("forces[{}].gust.period", index), wind->gust.period,
+             fit_to_period(wind->gust.period, loop.period));
     }
     for (size_t index = 0; index < setup.emitters.size(); ++index) {
         const Emitter& emitter = setup.emitters[index];
@@ -113,59 +113,61 @@ void describe_changes(const Setup& plain, const Loop& loop, std::vector<std::str
             changes.push_back(
                 fmt::format("the population of \"{}\" to a rate of {:.4g}", emitter.name, emitter.rate.min.x));
         } else if (const double births =
-                       Births(emitter, emitter.detail_of(setup.detail), setup.clock_of(emitter)).unrounded_per_lap();
+                       BirthSchedule(emitter, emitter.effective_detail(setup.detail), setup.clock_of(emitter))
+                           .unrounded_per_cycle();
                    births > 0) {
             note(fmt::format("the births of \"{}\"", emitter.name), births, std::max(std::round(births), 1.0));
         }
         for (size_t burst = 0; burst < emitter.bursts.size(); ++burst) {
             note(fmt::format("emitters[{}].bursts[{}].every", index, burst),
-                 plain.emitters[index].bursts[burst].every.value_or(0), emitter.bursts[burst].every.value_or(0));
+                 original.emitters[index].bursts[burst].every.value_or(0), emitter.bursts[burst].every.value_or(0));
         }
     }
 }
 
 }  // namespace
 
-Loop plan_loop(const Setup& setup, double period, Findings& findings, std::vector<std::string>& changes) {
-    Loop loop{period, std::max<int64_t>(std::llround(period * setup.steps_per_second), 1)};
+LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& diagnostics,
+                   std::vector<std::string>& changes) {
+    LoopPlan loop{period, std::max<int64_t>(std::llround(period * setup.steps_per_second), 1)};
     if (setup.snow) {
-        findings.error("snow", "cannot loop, since it only grows; leave it out, or pass --set snow=null");
+        diagnostics.error("snow", "cannot loop, since it only grows; leave it out, or pass --set snow=null");
         return loop;
     }
     std::set<const Emitter*> unsettled_roots;
     for (const Emitter& emitter : setup.emitters) {
-        if (!is_over_by_the_start(setup, emitter, period)) unsettled_roots.insert(&root_of(setup, emitter));
+        if (!settles_in_warmup(setup, emitter, period)) unsettled_roots.insert(&root_of(setup, emitter));
     }
 
     double warmup = setup.warmup;
     for (size_t index = 0; index < setup.emitters.size(); ++index) {
         const Emitter& emitter = setup.emitters[index];
         if (!unsettled_roots.contains(&root_of(setup, emitter))) {
-            loop.prologue.insert(emitter.name);
+            loop.warmup_only.insert(emitter.name);
             continue;
         }
-        double chain = longest_life(emitter);
-        for (const Emitter* ancestor : setup.ancestors_of(emitter)) chain += longest_life(*ancestor);
-        if (chain > longest_loop_warmup) {
-            findings.error(
+        double chain_life = max_life(emitter);
+        for (const Emitter* ancestor : setup.ancestors_of(emitter)) chain_life += max_life(*ancestor);
+        if (chain_life > max_loop_warmup) {
+            diagnostics.error(
                 fmt::format("emitters[{}].life", index),
                 fmt::format("cannot loop, since the warm-up would take {:g} s and the limit is {:g}; shorten "
                             "it, or have every particle born and at the end of its `travel` before time 0",
-                            chain, longest_loop_warmup));
+                            chain_life, max_loop_warmup));
             return loop;
         }
-        warmup = std::max(warmup, chain + 1 / setup.steps_per_second);
+        warmup = std::max(warmup, chain_life + 1 / setup.steps_per_second);
         if (emitter.population) loop.rates[emitter.name] = rate_for_population(setup, emitter);
     }
-    loop.warmup_laps = std::max<int64_t>(static_cast<int64_t>(std::ceil(warmup / period)), 1);
+    loop.warmup_cycles = std::max<int64_t>(static_cast<int64_t>(std::ceil(warmup / period)), 1);
     describe_changes(setup, loop, changes);
     return loop;
 }
 
-Setup looped(Setup setup, const Loop& loop) {
+SimulationSetup apply_loop(SimulationSetup setup, const LoopPlan& loop) {
     for (Emitter& emitter : setup.emitters) {
-        emitter.is_prologue = loop.prologue.contains(emitter.name);
-        if (emitter.is_prologue) {
+        emitter.is_warmup_only = loop.warmup_only.contains(emitter.name);
+        if (emitter.is_warmup_only) {
             emitter.start = std::max(emitter.start.value_or(-infinity), -setup.warmup);
             emitter.stop = std::min(emitter.stop.value_or(0), 0.0);
         } else if (const auto rate = loop.rates.find(emitter.name); rate != loop.rates.end()) {
@@ -176,11 +178,12 @@ Setup looped(Setup setup, const Loop& loop) {
         }
     }
     for (Force& force : setup.forces) {
-        if (auto* wind = std::get_if<Wind>(&force.kind)) wind->gust.period = fitted(wind->gust.period, loop.period);
+        if (auto* wind = std::get_if<Wind>(&force.kind))
+            wind->gust.period = fit_to_period(wind->gust.period, loop.period);
     }
     setup.loop_steps = loop.steps;
     setup.steps_per_second = static_cast<double>(loop.steps) / loop.period;
-    setup.warmup = static_cast<double>(loop.warmup_laps) * loop.period;
+    setup.warmup = static_cast<double>(loop.warmup_cycles) * loop.period;
     return setup;
 }
 

@@ -15,9 +15,9 @@ namespace plume {
 namespace {
 
 /// The number of children, and so their memory, is not known in advance, so ranges are kept short.
-constexpr int64_t longest_leg_with_children = 4;
+constexpr int64_t max_range_steps_with_children = 4;
 
-Stock stock_of(const Emitter& emitter, double detail) {
+ParticleLayout layout_of(const Emitter& emitter, double detail) {
     return {emitter.parent.has_value(),
             emitter.population ? std::optional(emitter.population_at(detail)) : std::nullopt,
             emitter.travel.has_value(), emitter.history};
@@ -25,28 +25,30 @@ Stock stock_of(const Emitter& emitter, double detail) {
 
 }  // namespace
 
-Simulation::Simulation(const Setup& setup) : state_(new State{setup.clock(), start_forces(setup)}) {
+Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.clock(), create_force_fields(setup)}) {
     State& state = *state_;
-    for (size_t index = 0; index < setup.forces.size(); ++index) state.labels.push_back(label_of(setup, index));
-    state.breeds.reserve(setup.emitters.size());
+    for (size_t index = 0; index < setup.forces.size(); ++index)
+        state.force_labels.push_back(force_label(setup, index));
+    state.emitters.reserve(setup.emitters.size());
     if (setup.snow) state.snowfall.emplace(setup);
-    SceneryCache sceneries;
+    CollisionWorldCache world_cache;
     for (size_t index = 0; index < setup.emitters.size(); ++index) {
         const Emitter& emitter = setup.emitters[index];
         const size_t generation = setup.ancestors_of(emitter).size();
-        assert(generation <= deepest_nesting);
-        state.breeds.push_back({emitter.name, Stepper(setup, index, state.actors, sceneries), generation,
-                                emitter.weight(), block_bytes(emitter), stock_of(emitter, setup.detail)});
-        if (setup.snow && setup.snow->affects.includes(emitter.name)) state.breeds.back().stepper.keep_landings();
+        assert(generation <= max_child_depth);
+        state.emitters.push_back({emitter.name, Stepper(setup, index, state.force_fields, world_cache), generation,
+                                  emitter.particle_cost(), block_bytes(emitter), layout_of(emitter, setup.detail)});
+        if (setup.snow && setup.snow->affects.includes(emitter.name)) state.emitters.back().stepper.record_landings();
         state.generations = std::max(state.generations, generation + 1);
     }
-    if (state.generations > 1) state.most_leg_steps = longest_leg_with_children;
+    if (state.generations > 1) state.max_range_steps = max_range_steps_with_children;
     // A population's ids are assigned round by round within a step, so with longer ranges they would depend on the
     // range's length. A force that evolves must step together with the particles.
-    if (std::ranges::any_of(state.breeds,
-                            [](const State::Breed& breed) { return breed.stock.population.has_value(); }) ||
-        std::ranges::any_of(state.actors, &Actor::evolves)) {
-        state.most_leg_steps = 1;
+    if (std::ranges::any_of(
+            state.emitters,
+            [](const State::EmitterState& emitter_state) { return emitter_state.layout.population.has_value(); }) ||
+        std::ranges::any_of(state.force_fields, &ForceField::is_stateful)) {
+        state.max_range_steps = 1;
     }
 }
 
@@ -55,36 +57,37 @@ Simulation::~Simulation() = default;
 void Simulation::advance_to(double time) {
     State& state = *state_;
     const double target = std::max(0.0, state.clock.tick_of(time));
-    assert(target >= state.present);
-    if (target > most_steps) {
+    assert(target >= state.current_tick);
+    if (target > max_steps) {
         throw InputError(
             fmt::format("{:.6g} s is {:.3g} steps from the start, and the limit is {:.3g}; lower "
                         "`steps_per_second` or the time",
-                        time, target, most_steps));
+                        time, target, max_steps));
     }
     const auto last_tick = static_cast<int64_t>(target);
-    while (state.tick < last_tick) state.take_steps(state.tick + state.leg_length(last_tick));
-    state.present = target;
+    while (state.tick < last_tick) state.take_steps(state.tick + state.range_length(last_tick));
+    state.current_tick = target;
     if (target > static_cast<double>(last_tick)) state.begin_step();
-    state.plan_present();
+    state.plan_chunks();
 }
 
 Checkpoint Simulation::checkpoint() const {
     const State& state = *state_;
     assert(state.tick >= 0);
-    Checkpoint saved{state.clock, state.tick, state.begun_step, state.particle_steps, state.crushed};
-    for (const State::Breed& breed : state.breeds) {
-        SavedFlock& flock = saved.flocks[breed.name];
-        flock = {breed.stock,
-                 {},
-                 breed.flock.tally,
-                 breed.flock.postponed,
-                 breed.stepper.births().count_by(static_cast<double>(state.tick))};
-        flock.blocks.reserve(breed.flock.blocks.size());
-        for (const auto& block : breed.flock.blocks) flock.blocks.push_back(*block);
+    Checkpoint saved{state.clock, state.tick, state.last_begun_step, state.particle_steps, state.crushed};
+    for (const State::EmitterState& emitter_state : state.emitters) {
+        SavedPool& pool = saved.pools[emitter_state.name];
+        pool = {emitter_state.layout,
+                {},
+                emitter_state.pool.counts,
+                emitter_state.pool.deferred,
+                emitter_state.stepper.births().count_by(static_cast<double>(state.tick))};
+        pool.blocks.reserve(emitter_state.pool.blocks.size());
+        for (const auto& block : emitter_state.pool.blocks) pool.blocks.push_back(*block);
     }
-    for (size_t index = 0; index < state.actors.size(); ++index) {
-        if (state.actors[index]->evolves()) saved.memories[state.labels[index]] = state.actors[index]->memory();
+    for (size_t index = 0; index < state.force_fields.size(); ++index) {
+        if (state.force_fields[index]->is_stateful())
+            saved.force_states[state.force_labels[index]] = state.force_fields[index]->save_state();
     }
     if (state.snowfall) saved.snow = state.snowfall->cover;
     return saved;
@@ -95,71 +98,73 @@ void Simulation::restore(const Checkpoint& checkpoint) {
     assert(checkpoint.clock.warmup == state.clock.warmup &&
            checkpoint.clock.steps_per_second == state.clock.steps_per_second);
     state.tick = checkpoint.tick;
-    state.present = static_cast<double>(checkpoint.tick);
-    state.begun_step = checkpoint.begun_step;
+    state.current_tick = static_cast<double>(checkpoint.tick);
+    state.last_begun_step = checkpoint.last_begun_step;
     state.particle_steps = checkpoint.particle_steps;
     state.crushed = checkpoint.crushed;
-    for (State::Breed& breed : state.breeds) {
-        const auto saved = checkpoint.flocks.find(breed.name);
-        breed.flock = revive(saved != checkpoint.flocks.end() ? &saved->second : nullptr, breed.stock,
-                             breed.stepper.births(), state.clock, state.tick);
+    for (State::EmitterState& emitter_state : state.emitters) {
+        const auto saved = checkpoint.pools.find(emitter_state.name);
+        emitter_state.pool =
+            restore_pool(saved != checkpoint.pools.end() ? &saved->second : nullptr, emitter_state.layout,
+                         emitter_state.stepper.births(), state.clock, state.tick);
     }
-    for (size_t index = 0; index < state.actors.size(); ++index) {
-        const auto saved = checkpoint.memories.find(state.labels[index]);
-        if (saved != checkpoint.memories.end()) state.actors[index]->recall(saved->second, state.begun_step);
+    for (size_t index = 0; index < state.force_fields.size(); ++index) {
+        const auto saved = checkpoint.force_states.find(state.force_labels[index]);
+        if (saved != checkpoint.force_states.end())
+            state.force_fields[index]->restore_state(saved->second, state.last_begun_step);
     }
-    if (state.snowfall && checkpoint.snow) state.snowfall->cover.take_over(*checkpoint.snow);
-    state.plan_present();
+    if (state.snowfall && checkpoint.snow) state.snowfall->cover.copy_depths_from(*checkpoint.snow);
+    state.plan_chunks();
 }
 
-void Simulation::limit_particles(double count) {
+void Simulation::set_particle_limit(double count) {
     state_->particle_limit = count;
 }
 
-void Simulation::show_one_in(size_t emitter, uint32_t particles) {
-    state_->breeds[emitter].one_in = particles;
+void Simulation::set_subsampling(size_t emitter, uint32_t factor) {
+    state_->emitters[emitter].subsample = factor;
 }
 
-std::vector<Vec3> Simulation::air_at(size_t emitter, std::span<const Vec3> places) const {
-    return state_->breeds[emitter].stepper.air_at(places, state_->present);
+std::vector<Vec3> Simulation::air_velocity_at(size_t emitter, std::span<const Vec3> positions) const {
+    return state_->emitters[emitter].stepper.air_velocity_at(positions, state_->current_tick);
 }
 
-size_t Simulation::part_count() const {
+size_t Simulation::chunk_count() const {
     return state_->tasks.size();
 }
 
-size_t Simulation::row_bound() const {
+size_t Simulation::row_capacity() const {
     return state_->task_rows;
 }
 
-Simulation::Share Simulation::share_of(size_t emitter) const {
-    return state_->breeds[emitter].share;
+Simulation::EmitterRange Simulation::range_of(size_t emitter) const {
+    return state_->emitters[emitter].chunk_range;
 }
 
-void Simulation::visit(const std::function<void(const Part&)>& visitor) const {
-    parallel_for(part_count(), [&](size_t index) { state_->show(index, visitor); });
+void Simulation::visit(const std::function<void(const Chunk&)>& visitor) const {
+    parallel_for(chunk_count(), [&](size_t index) { state_->visit_chunk(index, visitor); });
 }
 
-void Simulation::visit_in_order(const std::function<void(const Part&)>& visitor) const {
-    for (size_t index = 0; index < part_count(); ++index) state_->show(index, visitor);
+void Simulation::visit_in_order(const std::function<void(const Chunk&)>& visitor) const {
+    for (size_t index = 0; index < chunk_count(); ++index) state_->visit_chunk(index, visitor);
 }
 
-Simulation::Census Simulation::census() const {
+Simulation::Summary Simulation::summary() const {
     std::atomic<size_t> particles = 0;
     std::atomic<uint64_t> hash = 0;
-    visit([&](const Part& part) {
-        const Block& block = part.batch.block;
-        const auto pair = [](float high, float low) {
+    visit([&](const Chunk& chunk) {
+        const Block& block = chunk.batch.block;
+        const auto pack = [](float high, float low) {
             return uint64_t{std::bit_cast<uint32_t>(high)} << 32 | std::bit_cast<uint32_t>(low);
         };
         // A sum over the particles does not depend on how they are split into blocks.
         uint64_t sum = 0;
         for (size_t row = 0; row < block.count; ++row) {
-            RandomKey key(part.batch.key.bits() + block.lots[row]);
+            RandomKey key(chunk.batch.key.bits() + block.seeds[row]);
             for (int axis = 0; axis < 3; ++axis) {
-                key = RandomKey(key.bits() + pair(block.position[axis][row], block.velocity[axis][row]));
+                key = RandomKey(key.bits() + pack(block.position[axis][row], block.velocity[axis][row]));
             }
-            sum += RandomKey(key.bits() + pair(part.batch.age[row], block.life[row])).bits();
+            sum += RandomKey(key.bits() + pack(chunk.batch.age[row], block.life[row])).bits();
         }
         hash += sum;
         particles += block.count;

@@ -11,27 +11,27 @@
 #include <memory>
 #include <span>
 
-#include "sim/batch.h"
+#include "sim/particles/block.h"
 
 namespace plume {
 
 class SnowCover;
 struct Checkpoint;
-struct Setup;
+struct SimulationSetup;
 
 /// Steps a scene's particles deterministically. They depend on the setup and the time alone, bit for bit: not on the
 /// threads, the instruction set, or the times that were sampled on the way.
 class Simulation {
 public:
-    explicit Simulation(const Setup& setup);
+    explicit Simulation(const SimulationSetup& setup);
     ~Simulation();
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
 
-    /// Moves the clock forward to `time`, in seconds. Throws InputError past a limit in sim/setup.h.
+    /// Moves the clock forward to `time`, in seconds. Throws InputError past a limit in sim/simulation_setup.h.
     void advance_to(double time);
     /// Sets a limit lower than `max_particles`.
-    void limit_particles(double count);
+    void set_particle_limit(double count);
 
     /// A copy of the state at the last whole step (sim/checkpoint.h). Not before the first `advance_to`.
     Checkpoint checkpoint() const;
@@ -40,41 +40,41 @@ public:
     void restore(const Checkpoint& checkpoint);
 
     /// Makes `visit` show only one in `factor` of an emitter's particles, for a quick preview. All are still stepped.
-    void show_one_in(size_t emitter, uint32_t particles);
+    void set_subsampling(size_t emitter, uint32_t factor);
 
     /// One block of particles at the current time, as a visitor sees it. Chunks are ordered by emitter, then by id.
-    struct Part {
+    struct Chunk {
         size_t index;
         size_t emitter;
         /// The rows reserved for this chunk in a caller's array of `row_capacity()` rows. The batch may have fewer.
         size_t first_row;
         size_t rows;
-        const Batch& batch;
+        const ParticleBatch& batch;
     };
-    size_t part_count() const;
-    size_t row_bound() const;
+    size_t chunk_count() const;
+    size_t row_capacity() const;
 
     /// The contiguous chunks and rows of one emitter.
-    struct Share {
-        size_t first_part = 0;
-        size_t parts = 0;
+    struct EmitterRange {
+        size_t first_chunk = 0;
+        size_t chunks = 0;
         size_t first_row = 0;
         size_t rows = 0;
     };
-    Share share_of(size_t emitter) const;
+    EmitterRange range_of(size_t emitter) const;
     /// Calls `visitor` for each chunk, from many threads at once.
-    void visit(const std::function<void(const Part&)>& visitor) const;
+    void visit(const std::function<void(const Chunk&)>& visitor) const;
     /// Calls `visitor` for each chunk, in order, on this thread.
-    void visit_in_order(const std::function<void(const Part&)>& visitor) const;
+    void visit_in_order(const std::function<void(const Chunk&)>& visitor) const;
 
     /// The air velocity that an emitter's particles would feel now, at up to `block_capacity` positions.
-    std::vector<Vec3> air_at(size_t emitter, std::span<const Vec3> places) const;
+    std::vector<Vec3> air_velocity_at(size_t emitter, std::span<const Vec3> positions) const;
 
-    struct Census {
+    struct Summary {
         size_t particles = 0;
         uint64_t state_hash = 0;  ///< Of every live particle's seed, position, velocity, age and life.
     };
-    Census census() const;
+    Summary summary() const;
     /// Whole steps taken so far, summed over the particles.
     uint64_t particle_steps() const;
     /// Particles that moving colliders have crushed in those steps.

@@ -3,25 +3,25 @@
 /// The private state of `Simulation`, shared by its two source files.
 
 #include "sim/checkpoint.h"
-#include "sim/setup.h"
 #include "sim/simulation.h"
-#include "sim/snow/snowfall.h"
-#include "sim/stepper.h"
+#include "sim/simulation_setup.h"
+#include "sim/snow/snow_system.h"
+#include "sim/step/stepper.h"
 
 namespace plume {
 
 struct Simulation::State {
     /// One emitter at run time: its constants and its particles.
-    struct Breed {
+    struct EmitterState {
         std::string name;
         Stepper stepper;
         size_t generation;  ///< 0 without a parent, 1 for a child, and so on.
-        size_t weight;
+        size_t particle_cost;
         size_t block_bytes;
-        Stock stock;
-        Flock flock;
-        Simulation::Share share;
-        uint32_t one_in = 1;
+        ParticleLayout layout;
+        ParticlePool pool;
+        Simulation::EmitterRange chunk_range;
+        uint32_t subsample = 1;
     };
 
     /// The work on one block. `block` may index past the pool's last block, for newborns that need a new one.
@@ -29,45 +29,45 @@ struct Simulation::State {
         size_t emitter;
         size_t block;
         size_t rows;
-        Leg leg;
+        StepRange range;
         size_t first_row = 0;
     };
 
     /// A block takes up to this many steps while it is in the cache.
-    static constexpr int64_t longest_leg = 32;
+    static constexpr int64_t max_cached_steps = 32;
 
     Clock clock;
-    std::vector<std::unique_ptr<Actor>> actors;
-    std::vector<std::string> labels;  ///< For each force field.
-    std::vector<Breed> breeds;
-    double particle_limit = most_particles;
+    std::vector<std::unique_ptr<ForceField>> force_fields;
+    std::vector<std::string> force_labels;  ///< For each force field.
+    std::vector<EmitterState> emitters;
+    double particle_limit = max_particles;
     size_t generations = 1;
-    int64_t most_leg_steps = longest_leg;
-    std::optional<Snowfall> snowfall;
+    int64_t max_range_steps = max_cached_steps;
+    std::optional<SnowSystem> snowfall;
 
-    Blocks spare_blocks;
+    Blocks free_blocks;
     std::vector<Task> tasks;
-    std::vector<Happenings> happenings;  ///< For each task.
+    std::vector<StepEvents> task_events;  ///< For each task.
     size_t task_rows = 0;
-    double load = 0;  ///< The planned particles times their cost, to compare with `particle_limit`.
+    double particle_load = 0;  ///< The planned particles times their cost, to compare with `particle_limit`.
 
-    int64_t tick = -1;  ///< The whole tick that the stored blocks have reached.
-    double present = -1;  ///< The time that visitors see: less than a step after `tick`.
-    int64_t begun_step = -1;  ///< The last step that the force fields were told to begin.
+    int64_t tick = -1;             ///< The whole tick that the stored blocks have reached.
+    double current_tick = -1;      ///< The time that visitors see: less than a step after `tick`.
+    int64_t last_begun_step = -1;  ///< The last step that the force fields were told to begin.
     uint64_t particle_steps = 0;
     uint64_t crushed = 0;
 
-    int64_t leg_length(int64_t last_tick) const;
+    int64_t range_length(int64_t last_tick) const;
     void begin_step();
-    [[noreturn]] void refuse_load(size_t emitter, double to_tick) const;
-    void plan(size_t emitter, double to_tick);
-    void provide_blocks(size_t first_task);
-    void run_tasks(size_t first_task, bool for_real);
-    void travel(double to_tick, bool for_real);
+    [[noreturn]] void throw_particle_limit(size_t emitter, double to_tick) const;
+    void plan_tasks(size_t emitter, double to_tick);
+    void reserve_blocks(size_t first_task);
+    void run_tasks(size_t first_task, bool commit);
+    void run_generations(double to_tick, bool commit);
     void take_steps(int64_t to_tick);
-    void plan_present();
-    const Block& rehearse(const Task& task, Column& age, Happenings& outcome) const;
-    void show(size_t index, const std::function<void(const Part&)>& visitor) const;
+    void plan_chunks();
+    const Block& step_copy(const Task& task, Column& age, StepEvents& events) const;
+    void visit_chunk(size_t index, const std::function<void(const Chunk&)>& visitor) const;
 };
 
 }  // namespace plume

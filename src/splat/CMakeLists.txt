@@ -1,2 +1,2 @@
 plume_module(splat)
-target_link_libraries(plume_splat PUBLIC plume_sim)
+target_link_libraries(plume_splat PUBLIC plume_stage)

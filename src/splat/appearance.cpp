@@ -1,34 +1,36 @@
 #include "splat/appearance.h"
 
-#include "core/portable_math.h"
+#include "core/math/portable_math.h"
 
 #define HWY_TARGET_INCLUDE "splat/appearance.cpp"
-#include "sim/lanes-inl.h"
+#include "core/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
 /// Scales size and alpha by `detail_scale`, the cube root of 1 / detail, which conserves area × alpha × count.
-void thin_out(float thinning, size_t count, Column& size, Column& alpha) {
+void scale_for_detail(float detail_scale, size_t count, Column& size, Column& alpha) {
     // Alpha cannot exceed 1, so at low detail a larger area makes up the difference.
     const auto new_size = [=](Floats width, Floats opacity) HWY_ATTR {
-        return width * all(thinning) * hn::Sqrt(hn::Max(opacity * all(thinning), all(1)));
+        return width * broadcast(detail_scale) * hn::Sqrt(hn::Max(opacity * broadcast(detail_scale), broadcast(1)));
     };
-    const auto new_alpha = [=](Floats opacity) HWY_ATTR { return hn::Min(opacity * all(thinning), all(1)); };
-    map(size, count, new_size, size, alpha);
-    map(alpha, count, new_alpha, alpha);
+    const auto new_alpha = [=](Floats opacity)
+                               HWY_ATTR { return hn::Min(opacity * broadcast(detail_scale), broadcast(1)); };
+    map_rows(size, count, new_size, size, alpha);
+    map_rows(alpha, count, new_alpha, alpha);
 }
 
-void widen(float overlap, const Column& density, size_t count, Column& size, Column& alpha) {
-    constexpr float most_area = 16;  // limits the fill cost of an isolated particle
-    Column area;
-    const auto gain = [=](Floats opacity, Floats depth)
-                          HWY_ATTR { return clamp(opacity * all(overlap) / (depth + all(1e-20F)), 1, most_area); };
-    map(area, count, gain, alpha, density);
-    map(
-        size, count, [](Floats width, Floats factor) HWY_ATTR { return width * hn::Sqrt(factor); }, size, area);
-    map(
-        alpha, count, [](Floats opacity, Floats factor) HWY_ATTR { return opacity / factor; }, alpha, area);
+void widen_sparse_simd(float overlap, const Column& density, size_t count, Column& size, Column& alpha) {
+    constexpr float max_area_scale = 16;  // limits the fill cost of an isolated particle
+    Column area_scale;
+    const auto area_gain = [=](Floats opacity, Floats optical_depth) HWY_ATTR {
+        return clamp(opacity * broadcast(overlap) / (optical_depth + broadcast(1e-20F)), 1, max_area_scale);
+    };
+    map_rows(area_scale, count, area_gain, alpha, density);
+    map_rows(
+        size, count, [](Floats width, Floats factor) HWY_ATTR { return width * hn::Sqrt(factor); }, size, area_scale);
+    map_rows(
+        alpha, count, [](Floats opacity, Floats factor) HWY_ATTR { return opacity / factor; }, alpha, area_scale);
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -37,50 +39,53 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace plume {
 
-HWY_EXPORT(thin_out);
-HWY_EXPORT(widen);
+HWY_EXPORT(scale_for_detail);
+HWY_EXPORT(widen_sparse_simd);
 
-void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Traits& traits) {
+void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Attributes& attributes) {
     if (overlap > 0)
-        HWY_DYNAMIC_DISPATCH(widen)(static_cast<float>(overlap), density, count, traits.size, traits.alpha);
+        HWY_DYNAMIC_DISPATCH(widen_sparse_simd)
+        (static_cast<float>(overlap), density, count, attributes.size, attributes.alpha);
 }
 
 Appearance::Appearance(const Look& look, double detail)
     : size_(look.size, "size"),
       color_(look.color, "color"),
       alpha_(look.alpha, "alpha"),
-      thinning_(static_cast<float>(portable::pow(detail, -1.0 / 3))) {
-    lit_ = look.paint().lit;
+      detail_scale_(static_cast<float>(portable::pow(detail, -1.0 / 3))) {
+    lit_ = look.material().lit;
     if (look.temperature) {
         temperature_.emplace(*look.temperature, "temperature");
-        blackbody_.emplace(look.paint().unit_temperature);
+        blackbody_.emplace(look.material().unit_temperature);
     }
 }
 
-void Appearance::evaluate_cover(const Batch& batch, Traits& traits) const {
-    size_.evaluate(batch, traits.size);
-    alpha_.evaluate(batch, traits.alpha);
-    if (!batch.block.heritage.empty()) multiply(traits.size, batch.block.heritage[Heritage::scale], batch.count());
-    if (thinning_ != 1) HWY_DYNAMIC_DISPATCH(thin_out)(thinning_, batch.count(), traits.size, traits.alpha);
+void Appearance::evaluate_coverage(const ParticleBatch& batch, Attributes& attributes) const {
+    size_.evaluate(batch, attributes.size);
+    alpha_.evaluate(batch, attributes.alpha);
+    if (!batch.block.inherited.empty())
+        multiply(attributes.size, batch.block.inherited[Inherited::scale], batch.count());
+    if (detail_scale_ != 1)
+        HWY_DYNAMIC_DISPATCH(scale_for_detail)(detail_scale_, batch.count(), attributes.size, attributes.alpha);
 }
 
-void Appearance::evaluate_glow(const Batch& batch, Columns& light) const {
-    if (!temperature_ || !blackbody_) return light.fill(Vec3(0.0));
+void Appearance::evaluate_emission(const ParticleBatch& batch, Column3& radiance) const {
+    if (!temperature_ || !blackbody_) return radiance.fill(Vec3(0.0));
     Column kelvin;
     temperature_->evaluate(batch, kelvin);
-    blackbody_->evaluate(kelvin, batch.count(), light);
+    blackbody_->evaluate(kelvin, batch.count(), radiance);
 }
 
-void Appearance::evaluate(const Batch& batch, Traits& traits) const {
-    evaluate_cover(batch, traits);
-    color_.evaluate(batch, traits.color);
-    for (size_t channel = 0; channel < 3 && !batch.block.heritage.empty(); ++channel) {
-        multiply(traits.color[channel], batch.block.heritage[Heritage::red + channel], batch.count());
+void Appearance::evaluate(const ParticleBatch& batch, Attributes& attributes) const {
+    evaluate_coverage(batch, attributes);
+    color_.evaluate(batch, attributes.color);
+    for (size_t channel = 0; channel < 3 && !batch.block.inherited.empty(); ++channel) {
+        multiply(attributes.color[channel], batch.block.inherited[Inherited::red + channel], batch.count());
     }
-    if (lit_ || !glows()) return;
-    Columns glow;
-    evaluate_glow(batch, glow);
-    for (int channel = 0; channel < 3; ++channel) multiply(traits.color[channel], glow[channel], batch.count());
+    if (lit_ || !is_emissive()) return;
+    Column3 emission;
+    evaluate_emission(batch, emission);
+    for (int channel = 0; channel < 3; ++channel) multiply(attributes.color[channel], emission[channel], batch.count());
 }
 
 }  // namespace plume

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sim/track.h"
-#include "splat/blackbody.h"
-#include "splat/look.h"
+#include "sim/particles/value_evaluator.h"
+#include "splat/light/blackbody.h"
+#include "stage/look.h"
 
 namespace plume {
 
@@ -12,33 +12,33 @@ public:
     /// With `detail` times the particles, each is made smaller and fainter so that area × alpha × count is conserved.
     Appearance(const Look& look, double detail);
 
-    struct Traits {
+    struct Attributes {
         Column size;
         /// Linear, not premultiplied. The albedo of a lit particle; the radiance of an unlit one, emission included.
-        Columns color;
+        Column3 color;
         Column alpha;
     };
-    void evaluate(const Batch& batch, Traits& traits) const;
+    void evaluate(const ParticleBatch& batch, Attributes& attributes) const;
 
     /// Evaluates only the size and the alpha.
-    void evaluate_cover(const Batch& batch, Traits& traits) const;
+    void evaluate_coverage(const ParticleBatch& batch, Attributes& attributes) const;
 
-    bool glows() const { return temperature_.has_value(); }
+    bool is_emissive() const { return temperature_.has_value(); }
     /// The black-body radiance of the `temperature` alone, without `color`. Zero if the look has no temperature.
-    void evaluate_glow(const Batch& batch, Columns& light) const;
+    void evaluate_emission(const ParticleBatch& batch, Column3& radiance) const;
 
 private:
-    Track size_;
-    Track color_;
-    Track alpha_;
-    std::optional<Track> temperature_;
+    ValueEvaluator size_;
+    ValueEvaluator color_;
+    ValueEvaluator alpha_;
+    std::optional<ValueEvaluator> temperature_;
     std::optional<Blackbody> blackbody_;
     bool lit_ = false;
-    float thinning_;
+    float detail_scale_;
 };
 
 /// Widens and fades the particles whose alpha × `overlap` exceeds the smoke `density` around them, which would
 /// otherwise show as separate sprites. Area × alpha is conserved.
-void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Traits& traits);
+void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Attributes& attributes);
 
 }  // namespace plume

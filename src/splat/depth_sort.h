@@ -19,7 +19,7 @@ private:
     using Histogram = std::array<uint32_t, 1 << digit_bits>;
 
     template <class Read, class Write>
-    size_t pass(size_t count, int shift, const Read& read, const Write& write);
+    size_t radix_pass(size_t count, int shift, const Read& read, const Write& write);
 
     std::vector<Histogram> histograms_;
     /// Ping-pong buffers. An entry has the key in its upper 32 bits and the row in its lower.

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "sim/lanes-inl.h"
-#include "splat/lens.h"
+#include "core/simd/lanes-inl.h"
+#include "splat/view_constants.h"
 
 #if defined(PLUME_SPLAT_PROJECTION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLUME_SPLAT_PROJECTION_INL
@@ -28,12 +28,12 @@ HWY_INLINE Floats length(const Floats2& vector) {
 }
 
 /// A `View` in single precision. View space has X right, Y down and Z forward.
-struct Eye {
+struct ViewTransform {
     glm::vec3 position, right, down, forward;
     float focal_length, near_depth;
     bool perspective;
 
-    explicit Eye(const View& view)
+    explicit ViewTransform(const View& view)
         : position(view.eye),
           right(view.right),
           down(view.down),
@@ -42,60 +42,69 @@ struct Eye {
           near_depth(static_cast<float>(view.near_depth())),
           perspective(view.perspective) {}
 
-    HWY_INLINE Floats3 turn(const Floats3& vector) const {
-        return {dot(vector, all3(right)), dot(vector, all3(down)), dot(vector, all3(forward))};
+    HWY_INLINE Floats3 direction_to_view(const Floats3& vector) const {
+        return {dot(vector, broadcast3(right)), dot(vector, broadcast3(down)), dot(vector, broadcast3(forward))};
     }
-    HWY_INLINE Floats3 see(const Floats3& point) const { return turn(point - all3(position)); }
+    HWY_INLINE Floats3 point_to_view(const Floats3& point) const {
+        return direction_to_view(point - broadcast3(position));
+    }
     /// The direction from the eye to a world-space point, not normalized.
-    HWY_INLINE Floats3 sight(const Floats3& point) const {
-        return perspective ? point - all3(position) : all3(forward);
+    HWY_INLINE Floats3 view_direction(const Floats3& point) const {
+        return perspective ? point - broadcast3(position) : broadcast3(forward);
     }
 
     HWY_INLINE Floats pixels_per_metre(Floats depth) const {
-        return perspective ? all(focal_length) / hn::Max(depth, all(near_depth)) : all(focal_length);
+        return perspective ? broadcast(focal_length) / hn::Max(depth, broadcast(near_depth)) : broadcast(focal_length);
     }
 };
 
 /// A zero vector stays zero instead of becoming NaN.
-HWY_INLINE Floats3 unit(const Floats3& vector) {
-    return vector * (all(1) / hn::Sqrt(dot(vector, vector) + all(1e-30F)));
+HWY_INLINE Floats3 safe_normalize(const Floats3& vector) {
+    return vector * (broadcast(1) / hn::Sqrt(dot(vector, vector) + broadcast(1e-30F)));
 }
 
 /// Converts an offset from the frame's centre to pixel coordinates, rounded to a multiple of 1/256.
-HWY_INLINE Floats2 center_at(const Floats2& from_middle, Size frame) {
+HWY_INLINE Floats2 snap_center(const Floats2& from_center, Size frame) {
     const auto snap = [](Floats offset, int extent) HWY_ATTR {
-        return hn::Round((offset + all(0.5F * static_cast<float>(extent))) * all(256)) * all(1.F / 256);
+        return hn::Round((offset + broadcast(0.5F * static_cast<float>(extent))) * broadcast(256)) *
+               broadcast(1.F / 256);
     };
-    return {snap(from_middle.x, frame.width), snap(from_middle.y, frame.height)};
+    return {snap(from_center.x, frame.width), snap(from_center.y, frame.height)};
 }
 
-HWY_INLINE Floats fade_rate_of(const Paint& paint) {
-    return all(static_cast<float>(1 / std::max(paint.depth_fade, 1e-9)));
+HWY_INLINE Floats depth_fade_rate_of(const ParticleMaterial& material) {
+    return broadcast(static_cast<float>(1 / std::max(material.depth_fade, 1e-9)));
 }
 
 /// With the exposure applied.
-struct Pigment {
-    Floats3 light;
+struct PremultipliedColor {
+    Floats3 rgb;
     Floats alpha;
 
-    HWY_INLINE Mask shows() const { return hn::Max(hn::Max(light.x, light.y), hn::Max(light.z, alpha)) > all(1e-12F); }
+    HWY_INLINE Mask is_visible() const {
+        return hn::Max(hn::Max(rgb.x, rgb.y), hn::Max(rgb.z, alpha)) > broadcast(1e-12F);
+    }
 };
 
 /// Premultiplies `color`, and applies the near fade, haze and exposure. Additive blending gets an alpha of 0.
-HWY_INLINE Pigment pigment_of(const Lens& lens, Blend blend, const Floats3& at, const Floats3& color, Floats cover) {
-    if (lens.near_fade > 0) cover = cover * clamp(at.z * all(static_cast<float>(1 / lens.near_fade)), 0, 1);
-    const Floats alpha = blend == Blend::alpha ? cover : all(0);
-    Floats3 light = color * cover;
-    if (lens.haze_distance < infinity) {
-        const Floats distance = lens.view.perspective ? hn::Sqrt(dot(at, at)) : at.z;
-        const Floats clear = exp(hn::Max(distance * all(static_cast<float>(-1 / lens.haze_distance)), all(-20)));
-        light = light * clear + all3(lens.haze_color) * (alpha * (all(1) - clear));
+HWY_INLINE PremultipliedColor apply_fade_and_haze(const ViewConstants& constants, BlendMode blend,
+                                                  const Floats3& view_position, const Floats3& color, Floats coverage) {
+    if (constants.near_fade > 0)
+        coverage = coverage * clamp(view_position.z * broadcast(static_cast<float>(1 / constants.near_fade)), 0, 1);
+    const Floats alpha = blend == BlendMode::alpha ? coverage : broadcast(0);
+    Floats3 rgb = color * coverage;
+    if (constants.haze_distance < infinity) {
+        const Floats distance =
+            constants.view.perspective ? hn::Sqrt(dot(view_position, view_position)) : view_position.z;
+        const Floats transmittance =
+            exp(hn::Max(distance * broadcast(static_cast<float>(-1 / constants.haze_distance)), broadcast(-20)));
+        rgb = rgb * transmittance + broadcast3(constants.haze_color) * (alpha * (broadcast(1) - transmittance));
     }
-    return {light * all(static_cast<float>(lens.gain)), alpha};
+    return {rgb * broadcast(static_cast<float>(constants.exposure_scale)), alpha};
 }
 
 /// Transposes sixteen vectors, one for each word of a `Splat`, into the splats of `count` lanes.
-HWY_INLINE void store_splats(const Floats (&fields)[16], size_t count, const SplatRows& rows) {
+HWY_INLINE void store_splats(const Floats (&fields)[16], size_t count, const SplatOutput& rows) {
     HWY_ALIGN float quarters[4][4 * lanes];
     for (size_t quarter = 0; quarter < 4; ++quarter) {
         const Floats* four = fields + 4 * quarter;
@@ -111,18 +120,19 @@ HWY_INLINE void store_splats(const Floats (&fields)[16], size_t count, const Spl
 }
 
 /// Stores each splat's pixel box, clipped to the frame. A culled splat gets an empty one.
-HWY_INLINE void store_boxes(const Floats2& center, const Floats2& reach, Size frame, Mask seen, size_t count,
-                            const SplatRows& rows) {
+HWY_INLINE void store_boxes(const Floats2& center, const Floats2& half_extent, Size frame, Mask visible, size_t count,
+                            const SplatOutput& rows) {
     // The pixels whose centres lie within `half_extent` of the splat's.
-    const auto edge = [](Floats at, int limit) HWY_ATTR { return clamp(at + all(0.5F), 0, static_cast<float>(limit)); };
-    const Floats left = hn::Floor(edge(center.x - reach.x, frame.width));
-    const Floats top = hn::Floor(edge(center.y - reach.y, frame.height));
-    const Floats right = hn::Floor(edge(center.x + reach.x, frame.width));
-    const Floats bottom = hn::Floor(edge(center.y + reach.y, frame.height));
-    seen = hn::And(seen, hn::And(left < right, top < bottom));
-    const auto corner = [seen](Floats x, Floats y) HWY_ATTR {
-        return hn::ConvertTo(int_tag, hn::IfThenElseZero(seen, x)) |
-               hn::ShiftLeft<16>(hn::ConvertTo(int_tag, hn::IfThenElseZero(seen, y)));
+    const auto edge = [](Floats at, int limit)
+                          HWY_ATTR { return clamp(at + broadcast(0.5F), 0, static_cast<float>(limit)); };
+    const Floats left = hn::Floor(edge(center.x - half_extent.x, frame.width));
+    const Floats top = hn::Floor(edge(center.y - half_extent.y, frame.height));
+    const Floats right = hn::Floor(edge(center.x + half_extent.x, frame.width));
+    const Floats bottom = hn::Floor(edge(center.y + half_extent.y, frame.height));
+    visible = hn::And(visible, hn::And(left < right, top < bottom));
+    const auto corner = [visible](Floats x, Floats y) HWY_ATTR {
+        return hn::ConvertTo(int_tag, hn::IfThenElseZero(visible, x)) |
+               hn::ShiftLeft<16>(hn::ConvertTo(int_tag, hn::IfThenElseZero(visible, y)));
     };
     HWY_ALIGN int32_t corners[2 * lanes];
     hn::StoreInterleaved2(corner(left, top), corner(right, bottom), int_tag, corners);
@@ -132,9 +142,9 @@ HWY_INLINE void store_boxes(const Floats2& center, const Floats2& reach, Size fr
 }
 
 /// The key is the depth's bit pattern, since positive floats sort like their bits.
-HWY_INLINE void store_keys(Floats depth, size_t count, const SplatRows& rows) {
+HWY_INLINE void store_sort_keys(Floats depth, size_t count, const SplatOutput& rows) {
     HWY_ALIGN uint32_t keys[lanes];
-    hn::Store(hn::BitCast(word_tag, depth), word_tag, keys);
+    hn::Store(hn::BitCast(uint_tag, depth), uint_tag, keys);
     for (size_t lane = 0; lane < count; ++lane) rows.keys[lane * rows.stride] = keys[lane];
 }
 

@@ -10,14 +10,14 @@
 namespace plume {
 
 /// How a splat's coverage is computed from (u, v). shaders/splat.frag uses the same numbers.
-enum class Footprint : uint32_t { soft, disc, square, mask, picture, ribbon };
+enum class Footprint : uint32_t { soft, disc, square, mask, image, ribbon };
 
 /// A splat is a particle, or one segment of a ribbon, ready to rasterize: a screen-space parallelogram over which u and
 /// v run from -1 to 1. It fills one cache line, since drawing in depth order reads splats at random.
 struct alignas(64) Splat {
     glm::vec2 center;  ///< In pixels, a multiple of 1/256.
     float depth;
-    float fade_rate;  ///< Soft particles: 1 / the distance over which it fades in front of geometry.
+    float depth_fade_rate;  ///< Soft particles: 1 / the distance over which it fades in front of geometry.
 
     glm::vec2 u_per_pixel;
     glm::vec2 v_per_pixel;  ///< Its x is 0 for `soft` and `disc`, which are rotationally symmetric.
@@ -25,8 +25,8 @@ struct alignas(64) Splat {
     glm::vec4 color;  ///< Linear and premultiplied. An additive splat has an alpha of 0.
 
     glm::vec2 edge_sharpness;  ///< Pixels per unit of u and of v, across the edge, for antialiasing.
-    uint32_t first_image;  ///< An atlas handle in the upper 24 bits, and the `Footprint` in the lower 8.
-    uint32_t second_image;  ///< A second handle, and in the lower 8 bits its blend weight in 255ths.
+    uint32_t first_image;      ///< An atlas handle in the upper 24 bits, and the `Footprint` in the lower 8.
+    uint32_t second_image;     ///< A second handle, and in the lower 8 bits its blend weight in 255ths.
 
     Footprint footprint() const { return static_cast<Footprint>(first_image & 0xff); }
 };
@@ -44,14 +44,14 @@ struct RibbonShape {
     float cross_curve;
 
     explicit RibbonShape(const Splat& splat)
-        : taper(0.5F * byte_of(splat.first_image, 1)),
-          alpha_slope(byte_of(splat.first_image, 2)),
-          light_slope(byte_of(splat.first_image, 3)),
-          cross_slope(byte_of(splat.second_image, 0), byte_of(splat.second_image, 1), byte_of(splat.second_image, 2)),
-          cross_curve(byte_of(splat.second_image, 3)) {}
+        : taper(0.5F * snorm8(splat.first_image, 1)),
+          alpha_slope(snorm8(splat.first_image, 2)),
+          light_slope(snorm8(splat.first_image, 3)),
+          cross_slope(snorm8(splat.second_image, 0), snorm8(splat.second_image, 1), snorm8(splat.second_image, 2)),
+          cross_curve(snorm8(splat.second_image, 3)) {}
 
 private:
-    static float byte_of(uint32_t word, int index) { return static_cast<int8_t>(word >> 8 * index) * (1.F / 127); }
+    static float snorm8(uint32_t word, int index) { return static_cast<int8_t>(word >> 8 * index) * (1.F / 127); }
 };
 
 /// The pixels that a splat may touch; `right` and `bottom` are exclusive. Empty if the splat is culled.

@@ -22,7 +22,7 @@ protected:
     static fs::path path() { return fs::path(PLUME_SOURCE_DIR) / GetParam(); }
 
     /// The files that examples name without making them.
-    static void provide_files() {
+    static void create_example_files() {
         for (const char* folder : {"scripts", "scenes", "models"}) fs::create_directory(folder);
         fs::create_symlink(PLUME_SOURCE_DIR "/tests/cli/quick/plume", "scripts/run");
         for (const char* scene : {"scenes/candle.json", "scenes/smoke-tube.json"}) {
@@ -36,16 +36,16 @@ protected:
     static void run_shell(const std::string& lines) {
         save("example.bash", lines);
         const std::string out =
-            output_of("PROGRAM='" PLUME_PROGRAM "' PATH='" PLUME_SOURCE_DIR "/tests/cli/quick:" PLUME_SOURCE_DIR
-                      "/scripts':$PATH bash -eo pipefail example.bash 2>&1 >/dev/null; echo =$?");
+            shell_output("PROGRAM='" PLUME_PROGRAM "' PATH='" PLUME_SOURCE_DIR "/tests/cli/quick:" PLUME_SOURCE_DIR
+                         "/scripts':$PATH bash -eo pipefail example.bash 2>&1 >/dev/null; echo =$?");
         EXPECT_THAT(out, testing::EndsWith("=0\n")) << lines;
     }
 
     static void run_scene(const std::string& text, const std::string& name) {
         save(name, text.starts_with('{') ? text : "{" + text + "}");
-        const Outcome outcome = succeed("check " + name);
+        const ProcessResult result = run_ok("check " + name);
         if (!text.starts_with('{')) return;
-        EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
+        EXPECT_THAT(result.err, Not(HasSubstr("warning")));
         run_shell("plume render " + name + " --frames 1 -o null");
     }
 
@@ -54,10 +54,10 @@ protected:
         std::istringstream lines(contents_of(page));
         for (std::string line; std::getline(lines, line);) {
             std::string slug;
-            for (const char letter : line.substr(line.find(' ') + 1)) {
-                if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '-') {
-                    slug += static_cast<char>(std::tolower(letter));
-                } else if (letter == ' ') {
+            for (const char c : line.substr(line.find(' ') + 1)) {
+                if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '-') {
+                    slug += static_cast<char>(std::tolower(c));
+                } else if (c == ' ') {
                     slug += '-';
                 }
             }
@@ -68,7 +68,7 @@ protected:
 };
 
 TEST_P(Page, ExamplesRunAndLinksResolve) {
-    provide_files();
+    create_example_files();
     const std::string page = contents_of(path());
     ASSERT_THAT(page, HasSubstr("# "));
     std::istringstream lines(page);
@@ -77,15 +77,15 @@ TEST_P(Page, ExamplesRunAndLinksResolve) {
         std::string text;
         for (std::string line; std::getline(lines, line) && line != "```";) {
             // These would build, test or install the project itself.
-            const bool is_upkeep = line.starts_with("scripts/") && !line.starts_with("scripts/run");
-            if (!is_upkeep && !line.starts_with("sudo ")) text += line + "\n";
+            const bool is_project_script = line.starts_with("scripts/") && !line.starts_with("scripts/run");
+            if (!is_project_script && !line.starts_with("sudo ")) text += line + "\n";
         }
         if (fence == "```sh") run_shell(text);
         if (fence.starts_with("```jsonc")) run_scene(text, fence.size() > 9 ? fence.substr(9) : "example.json");
     }
 
-    for (size_t at = page.find("]("); at != std::string::npos; at = page.find("](", at + 1)) {
-        const std::string link = page.substr(at + 2, page.find(')', at) - at - 2);
+    for (size_t offset = page.find("]("); offset != std::string::npos; offset = page.find("](", offset + 1)) {
+        const std::string link = page.substr(offset + 2, page.find(')', offset) - offset - 2);
         if (link.starts_with("http")) continue;
         const size_t hash = link.find('#');
         const fs::path target = hash == 0 ? path() : path().parent_path() / link.substr(0, hash);
@@ -97,7 +97,7 @@ TEST_P(Page, ExamplesRunAndLinksResolve) {
 INSTANTIATE_TEST_SUITE_P(Manual, Page, testing::ValuesIn(manual_pages()));
 
 TEST_F(Program, CommandReferenceIsUpToDate) {
-    EXPECT_TRUE(succeed("manual --markdown").out == contents_of(PLUME_SOURCE_DIR "/docs/commands.md"))
+    EXPECT_TRUE(run_ok("manual --markdown").out == contents_of(PLUME_SOURCE_DIR "/docs/commands.md"))
         << "run scripts/generate";
 }
 

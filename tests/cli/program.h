@@ -12,7 +12,7 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-struct Outcome {
+struct ProcessResult {
     int status;
     std::string out;
     std::string err;
@@ -28,33 +28,34 @@ protected:
             "emitters": [{"name": "p", "rate": 100, "life": 9, "shape": {"type": "sphere", "radius": 1}}]})");
     }
 
-    static Outcome plume(const std::string& words, const std::string& environment = "") {
-        const std::string out = output_of(environment + " '" PLUME_PROGRAM "' " + words + " 2>.err; echo $? >.status");
-        Outcome outcome{std::stoi(contents_of(".status")), out, contents_of(".err")};
+    static ProcessResult run_plume(const std::string& args, const std::string& environment = "") {
+        const std::string out =
+            shell_output(environment + " '" PLUME_PROGRAM "' " + args + " 2>.err; echo $? >.status");
+        ProcessResult result{std::stoi(contents_of(".status")), out, contents_of(".err")};
         std::filesystem::remove(".status");
         std::filesystem::remove(".err");
-        return outcome;
+        return result;
     }
 
-    static Outcome succeed(const std::string& words) {
-        Outcome outcome = plume(words);
-        EXPECT_EQ(outcome.status, 0) << words << ": " << outcome.err;
-        return outcome;
+    static ProcessResult run_ok(const std::string& args) {
+        ProcessResult result = run_plume(args);
+        EXPECT_EQ(result.status, 0) << args << ": " << result.err;
+        return result;
     }
 
     /// Expects exit status 2 (bad input), and returns standard error.
-    static std::string refusal(const std::string& words) {
-        const Outcome outcome = plume(words);
-        EXPECT_EQ(outcome.status, 2) << words << ": " << outcome.err;
-        return outcome.err;
+    static std::string run_rejected(const std::string& args) {
+        const ProcessResult result = run_plume(args);
+        EXPECT_EQ(result.status, 2) << args << ": " << result.err;
+        return result.err;
     }
 
-    static std::string particles(const std::string& words) {
-        succeed("simulate s.json -o p.csv " + words);
+    static std::string simulate_to_csv(const std::string& args) {
+        run_ok("simulate s.json -o p.csv " + args);
         return contents_of("p.csv");
     }
 
-    static auto rows_in(const std::string& csv) { return std::ranges::count(csv, '\n') - 1; }
+    static auto count_rows(const std::string& csv) { return std::ranges::count(csv, '\n') - 1; }
 };
 
 }  // namespace plume

@@ -10,49 +10,50 @@
 
 #include "core/errors.h"
 #include "core/frame_rate.h"
-#include "core/instruction_set.h"
-#include "core/noise.h"
+#include "core/math/noise.h"
+#include "core/math/portable_math.h"
+#include "core/math/spline.h"
 #include "core/parallel.h"
-#include "core/portable_math.h"
-#include "core/spline.h"
+#include "core/simd/instruction_set.h"
 
 namespace plume {
 namespace {
 
 using Points = std::vector<std::pair<double, double>>;
 
-Spline through(const Points& points, Interpolation interpolation) {
-    std::vector<Key> keys;
+Spline spline_through(const Points& points, Interpolation interpolation) {
+    std::vector<CurveKey> keys;
     for (const auto& [x, y] : points) keys.push_back({x, Vec3(y)});
     return {keys, interpolation};
 }
 
 TEST(Spline, PassesThroughItsKeysAndIsConstantBeyondThem) {
     for (const Interpolation interpolation : {Interpolation::linear, Interpolation::smooth, Interpolation::step}) {
-        const Spline spline = through({{1, 5}, {2, -1}, {4, 3}}, interpolation);
+        const Spline spline = spline_through({{1, 5}, {2, -1}, {4, 3}}, interpolation);
         for (const auto& [x, y] : Points{{-1e9, 5}, {1, 5}, {2, -1}, {4, 3}, {1e9, 3}}) EXPECT_EQ(spline.at(x).x, y);
-        for (const double x : {-7.0, 1.0, 7.0}) EXPECT_EQ(through({{1, 5}}, interpolation).at(x).x, 5);
+        for (const double x : {-7.0, 1.0, 7.0}) EXPECT_EQ(spline_through({{1, 5}}, interpolation).at(x).x, 5);
     }
 }
 
 TEST(Spline, JoinsKeysByLinesOrSteps) {
-    EXPECT_DOUBLE_EQ(through({{1, 5}, {2, -1}, {4, 3}}, Interpolation::linear).at(3.5).x, 2);
-    EXPECT_EQ(through({{1, 5}, {2, -1}, {4, 3}}, Interpolation::step).at(3.999).x, -1);
+    EXPECT_DOUBLE_EQ(spline_through({{1, 5}, {2, -1}, {4, 3}}, Interpolation::linear).at(3.5).x, 2);
+    EXPECT_EQ(spline_through({{1, 5}, {2, -1}, {4, 3}}, Interpolation::step).at(3.999).x, -1);
 }
 
 TEST(Spline, SmoothKeepsAParabolaOnEvenKeysAndALineOnUnevenOnes) {
-    const Spline parabola = through({{0, 0}, {1, 1}, {2, 4}, {3, 9}}, Interpolation::smooth);
+    const Spline parabola = spline_through({{0, 0}, {1, 1}, {2, 4}, {3, 9}}, Interpolation::smooth);
     for (const double x : {1.1, 1.5, 1.8}) EXPECT_NEAR(parabola.at(x).x, x * x, 1e-12);
-    const Spline line = through({{0, 0}, {1, 2}, {1.01, 2.02}, {10, 20}}, Interpolation::smooth);
+    const Spline line = spline_through({{0, 0}, {1, 2}, {1.01, 2.02}, {10, 20}}, Interpolation::smooth);
     for (const double x : {0.3, 1.005, 2.0, 9.0}) EXPECT_NEAR(line.at(x).x, 2 * x, 1e-12);
 }
 
 TEST(Spline, SmoothHasNoKinkAndStaysBetweenNeighbouringKeys) {
     std::mt19937 random(1);
-    std::uniform_real_distribution<double> between(-2, 2);
+    std::uniform_real_distribution<double> distribution(-2, 2);
     Points points{{0, 0}};
-    while (points.size() < 300) points.emplace_back(points.back().first + std::exp(between(random)), between(random));
-    const Spline spline = through(points, Interpolation::smooth);
+    while (points.size() < 300)
+        points.emplace_back(points.back().first + std::exp(distribution(random)), distribution(random));
+    const Spline spline = spline_through(points, Interpolation::smooth);
     for (size_t index = 1; index + 1 < points.size(); ++index) {
         const auto [x, y] = points[index];
         const auto [next_x, next_y] = points[index + 1];
@@ -67,9 +68,9 @@ TEST(Spline, SmoothHasNoKinkAndStaysBetweenNeighbouringKeys) {
 TEST(Value, ACurveIsMultipliedByItsScale) {
     NumberValue value(-2, 3);
     EXPECT_EQ(value.bounds().size(), Vec3(5));
-    value.curve = Curve{Over::time, {{0, Vec3(1)}, {1, Vec3(4)}}};
-    EXPECT_EQ(value.bounds().low, Vec3(-8));
-    EXPECT_EQ(value.bounds().high, Vec3(12));
+    value.curve = Curve{CurveInput::time, {{0, Vec3(1)}, {1, Vec3(4)}}};
+    EXPECT_EQ(value.bounds().min, Vec3(-8));
+    EXPECT_EQ(value.bounds().max, Vec3(12));
     value.min = value.max;
     EXPECT_FALSE(value.is_constant());
     EXPECT_EQ(Spline(value).at(0.5), Vec3(7.5));
@@ -79,7 +80,7 @@ TEST(FrameRate, ReadsNumbersAndFractions) {
     const std::pair<const char*, const char*> spellings[] = {
         {"30", "30"},     {"29.97", "30000/1001"}, {"23.976", "24000/1001"},     {"59.94", "60000/1001"},
         {"12.5", "25/2"}, {"60/2", "30"},          {"30000/1001", "30000/1001"}, {"23.98", "24000/1001"}};
-    for (const auto& [text, fraction] : spellings) EXPECT_EQ(FrameRate::parse(text).value().text(), fraction);
+    for (const auto& [text, fraction] : spellings) EXPECT_EQ(FrameRate::parse(text).value().to_string(), fraction);
     for (const char* text : {"", "0", "-30", "nan", "inf", "1001", "30/0", "30/", "/2", "30fps", "1/2/3", "1/1000"}) {
         EXPECT_FALSE(FrameRate::parse(text)) << text;
     }
@@ -114,10 +115,10 @@ TEST(PortableMath, IsExactWhereUsersWouldNotice) {
 }
 
 TEST(Color, FollowsTheSrgbTransferFunction) {
-    const Vec3 light = Color::from_srgb(0xff800a).rgb;
-    EXPECT_EQ(light.x, 1);
-    EXPECT_NEAR(light.y, std::pow((128 / 255.0 + 0.055) / 1.055, 2.4), 1e-12);
-    EXPECT_NEAR(light.z, 10 / 255.0 / 12.92, 1e-12);
+    const Vec3 linear = Color::from_srgb(0xff800a).rgb;
+    EXPECT_EQ(linear.x, 1);
+    EXPECT_NEAR(linear.y, std::pow((128 / 255.0 + 0.055) / 1.055, 2.4), 1e-12);
+    EXPECT_NEAR(linear.z, 10 / 255.0 / 12.92, 1e-12);
     for (int code = 0; code < 256; ++code) EXPECT_NEAR(255 * linear_to_srgb(srgb_to_linear(code / 255.0)), code, 1e-9);
     EXPECT_EQ(linear_to_srgb(40), 1);
     EXPECT_EQ(linear_to_srgb(-1), 0);
@@ -125,7 +126,7 @@ TEST(Color, FollowsTheSrgbTransferFunction) {
 }
 
 TEST(Vectors, HaveAFallbackWhereThereIsNoDirection) {
-    EXPECT_EQ(unit_or(Vec3(0.0), {0, 1, 0}), Vec3(0, 1, 0));
+    EXPECT_EQ(normalize_or(Vec3(0.0), {0, 1, 0}), Vec3(0, 1, 0));
     EXPECT_EQ(tangent_to({0, 1, 0}), Vec3(1, 0, 0));
     EXPECT_EQ(tangent_to({-1, 0, 0}), Vec3(0, 0, 1));
 }
@@ -138,8 +139,8 @@ TEST(Noise, IsContinuousAndFillsItsRange) {
         ASSERT_NEAR(fractal_noise(point - 1e-6, 3, 7), value, 1e-4);
         range.grow(Vec3(value));
     }
-    EXPECT_NEAR(range.low.x, -0.85, 0.15);
-    EXPECT_NEAR(range.high.x, 0.85, 0.15);
+    EXPECT_NEAR(range.min.x, -0.85, 0.15);
+    EXPECT_NEAR(range.max.x, 0.85, 0.15);
 }
 
 TEST(InstructionSet, EachCapChoosesOtherKernels) {
@@ -173,14 +174,14 @@ TEST(Parallel, RunConcurrentlyKeepsTheCallersThreadAndRethrows) {
         const ThreadLimit limit(threads);
         EXPECT_EQ(thread_count(), threads);
         for (int round = 0; round < 100; ++round) {
-            std::thread::id here;
-            bool ran_elsewhere = false;
-            overlap([&] { here = std::this_thread::get_id(); }, [&] { ran_elsewhere = true; });
-            ASSERT_EQ(here, std::this_thread::get_id());
-            ASSERT_TRUE(ran_elsewhere);
+            std::thread::id caller_thread;
+            bool ran_on_pool = false;
+            run_concurrently([&] { caller_thread = std::this_thread::get_id(); }, [&] { ran_on_pool = true; });
+            ASSERT_EQ(caller_thread, std::this_thread::get_id());
+            ASSERT_TRUE(ran_on_pool);
         }
-        EXPECT_THROW(overlap([] {}, [] { throw InputError("too many"); }), InputError);
-        EXPECT_THROW(overlap([] { throw MachineError("no GL"); }, [] {}), MachineError);
+        EXPECT_THROW(run_concurrently([] {}, [] { throw InputError("too many"); }), InputError);
+        EXPECT_THROW(run_concurrently([] { throw MachineError("no GL"); }, [] {}), MachineError);
     }
 }
 

@@ -14,7 +14,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 if(PLUME_SANITIZE)
-    foreach(module core media scene)
+    foreach(module core geometry media scene)
         target_compile_options(plume_${module} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
 endif()

@@ -4,8 +4,8 @@
 #include <cassert>
 
 #include "core/errors.h"
-#include "core/flat_polygon.h"
-#include "media/mesh_text.h"
+#include "geometry/flat_polygon.h"
+#include "media/import/mesh_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     using namespace plume;
@@ -21,8 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     }
 
     std::vector<Vec3> corners;
-    for (size_t at = 0; at + 3 <= size && corners.size() < 24; at += 3)
-        corners.emplace_back(data[at], data[at + 1], data[at + 2] >> 6);
+    for (size_t offset = 0; offset + 3 <= size && corners.size() < 24; offset += 3)
+        corners.emplace_back(data[offset], data[offset + 1], data[offset + 2] >> 6);
     if (corners.size() <= 3) return 0;
     for (const auto& [a, b, c] : flat::triangulate(corners)) assert(std::max({a, b, c}) < corners.size());
     return 0;

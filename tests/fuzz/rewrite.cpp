@@ -5,7 +5,7 @@
 #include <cassert>
 
 #include "core/errors.h"
-#include "scene/assets.h"
+#include "scene/asset_cache.h"
 #include "scene/load.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
@@ -17,12 +17,13 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     std::string before;
     std::string after;
     try {
-        before = full_text(load_scene({"before.json", text}).scene);
-        after = full_text(load_scene({"after.json", input.substr(split + 1)}).scene);
+        before = expanded_json_of(load_scene({"before.json", text}).scene);
+        after = expanded_json_of(load_scene({"after.json", input.substr(split + 1)}).scene);
     } catch (const InputError&) {
         return 0;
     }
-    Assets assets({});
-    assert(full_text(load_scene({"saved.json", rewrite(text, before, after, assets)}).scene) == after);
+    AssetCache assets({});
+    assert(expanded_json_of(load_scene({"saved.json", rewrite_scene_text(text, before, after, assets)}).scene) ==
+           after);
     return 0;
 }

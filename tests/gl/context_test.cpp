@@ -11,7 +11,7 @@
 namespace plume::gl {
 namespace {
 
-GLint integer(GLenum name) {
+GLint get_integer(GLenum name) {
     GLint value = 0;
     glGetIntegerv(name, &value);
     return value;
@@ -20,14 +20,14 @@ GLint integer(GLenum name) {
 TEST(Context, IsCoreAndAtLeastVersion33WithNoDisplay) {
     setenv("DISPLAY", "", 1);
     const Context context;
-    EXPECT_GE(integer(GL_MAJOR_VERSION) * 10 + integer(GL_MINOR_VERSION), 33);
-    EXPECT_EQ(integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_CORE_PROFILE_BIT);
+    EXPECT_GE(get_integer(GL_MAJOR_VERSION) * 10 + get_integer(GL_MINOR_VERSION), 33);
+    EXPECT_EQ(get_integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_CORE_PROFILE_BIT);
 }
 
 TEST(Context, CanBeMadeAgainAndNamesItsDriver) {
-    for (int round = 0; round < 2; ++round) {
+    for (int attempt = 0; attempt < 2; ++attempt) {
         const Context context;
-        const Driver driver = current_driver();
+        const DriverInfo driver = current_driver();
         EXPECT_EQ(driver.renderer, reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
         EXPECT_TRUE(driver.is_software || !driver.renderer.starts_with("llvmpipe"));
     }

@@ -5,11 +5,11 @@
 #include <thread>
 
 #include "core/errors.h"
+#include "job/doctor/machine_report.h"
 #include "job/interrupt.h"
-#include "job/machine_report.h"
-#include "job/playhead.h"
-#include "job/render_job.h"
-#include "job/simulate_job.h"
+#include "job/render/render_job.h"
+#include "job/simulate/simulate_job.h"
+#include "job/simulation_driver.h"
 #include "scene/load.h"
 #include "support/files.h"
 
@@ -67,7 +67,7 @@ class Jobs : public InEmptyFolder {
 protected:
     /// A Python expression of `s`, the contents of stats.json.
     static std::string from_stats(const char* expression) {
-        return output_of(
+        return shell_output(
             fmt::format(R"sh(python3 -c 'import json; s = json.load(open("stats.json")); print({})')sh", expression));
     }
 
@@ -76,11 +76,12 @@ protected:
 };
 
 TEST_F(Jobs, PutEachFrameInItsPlaceInEveryOutput) {
-    run(RenderJob{quiet, {"f/%d.png", "a.mp4", "still.png"}, FrameChoice{3, 7}}, moving_square());
+    run(RenderJob{quiet, {"f/%d.png", "a.mp4", "still.png"}, FrameSelection{3, 7}}, moving_square());
     EXPECT_THAT(files_in("f"), ElementsAre("3.png", "4.png", "5.png", "6.png", "7.png"));
     EXPECT_TRUE(contents_of("still.png") == contents_of("f/5.png"));
 
-    for (const std::vector<uint8_t>& frames : {decoded("a.mp4", "gray"), decoded("f/%d.png", "gray")}) {
+    for (const std::vector<uint8_t>& frames :
+         {decode_with_ffmpeg("a.mp4", "gray"), decode_with_ffmpeg("f/%d.png", "gray")}) {
         ASSERT_EQ(frames.size(), 5U * 32 * 16);
         for (int i = 0; i < 5; ++i) {
             for (int x = 0; x < 32; ++x)
@@ -91,7 +92,7 @@ TEST_F(Jobs, PutEachFrameInItsPlaceInEveryOutput) {
 
 TEST_F(Jobs, ReportARenderAsJsonAndInALastLine) {
     testing::internal::CaptureStderr();
-    run(RenderJob{{.stats = "stats.json"}, {"null"}, {}, Splatter::cpu}, moving_square());
+    run(RenderJob{{.stats = "stats.json"}, {"null"}, {}, RasterizerKind::cpu}, moving_square());
     const std::string said = testing::internal::GetCapturedStderr();
     EXPECT_THAT(
         said, AllOf(HasSubstr("Wrote nothing: 10 frames of 32x16"), HasSubstr(from_stats(R"(s["renderer"], end="")"))));
@@ -103,7 +104,7 @@ TEST_F(Jobs, ReportARenderAsJsonAndInALastLine) {
 TEST_F(Jobs, ReachTheSameParticlesWhetherOrNotTheyDraw) {
     Scene scene = fountain();
     scene.output.size = {16, 16};
-    run(RenderJob{with_stats, {"null"}, FrameChoice{0, 15}}, scene);
+    run(RenderJob{with_stats, {"null"}, FrameSelection{0, 15}}, scene);
     const char* state = R"(s["particles"], s["particle_steps"], s["state_hash"])";
     const std::string rendered = from_stats(state);
     run(SimulateJob{with_stats, 0.5}, scene);
@@ -127,7 +128,7 @@ TEST_F(Jobs, WriteARowForEachParticleInOrder) {
 
 TEST_F(Jobs, WriteNothingWhenTheRequestIsWrong) {
     for (const double time : {-2.0, 1e7, std::nan("")}) {
-        EXPECT_THAT(message_of<InputError>([&] {
+        EXPECT_THAT(thrown_message<InputError>([&] {
                         run(SimulateJob{with_stats, time, "new/p.csv"}, fountain());
                     }),
                     HasSubstr("from -1.51 to 1000000"));
@@ -144,7 +145,7 @@ TEST_F(Jobs, KeepAPlayablePartAndTheOldFileWhenInterrupted) {
     EXPECT_EQ(interrupting_signal(RenderJob{with_stats, {"a.mp4", "f/%d.png"}}, scene), SIGINT);
     EXPECT_THAT(files_in(), ElementsAre("a.mp4", "a.partial.mp4", "f"));
     EXPECT_EQ(contents_of("a.mp4"), "old");
-    EXPECT_THAT(probed("a.partial.mp4", "stream=nb_read_frames"), testing::ContainsRegex("=[1-9]"));
+    EXPECT_THAT(run_ffprobe("a.partial.mp4", "stream=nb_read_frames"), testing::ContainsRegex("=[1-9]"));
 }
 
 TEST_F(Jobs, StopInTheMiddleOfALongSeek) {
@@ -154,18 +155,18 @@ TEST_F(Jobs, StopInTheMiddleOfALongSeek) {
 }
 
 TEST(SimulationDriver, ReachesInChunksWhatOneAdvanceReaches) {
-    const plume::Setup setup = setup_of(fountain());
-    Playhead playhead(setup);
+    const plume::SimulationSetup setup = to_simulation_settings(fountain());
+    SimulationDriver driver(setup);
     for (const double time : {-1.51, 0.0, 0.001, 12.345}) {
-        playhead.advance_to(time);
+        driver.advance_to(time);
         Simulation direct(setup);
         direct.advance_to(time);
-        EXPECT_EQ(playhead.simulation().census().state_hash, direct.census().state_hash) << time;
+        EXPECT_EQ(driver.simulation().summary().state_hash, direct.summary().state_hash) << time;
     }
 }
 
 TEST(MachineReport, NamesEachPart) {
-    const MachineReport report = examine_machine();
+    const MachineReport report = probe_machine();
     EXPECT_TRUE(report.complete) << report.text;
     EXPECT_THAT(report.text, AllOf(HasSubstr("OpenGL"), HasSubstr("scalar"), HasSubstr("H.264"), HasSubstr("AV1"),
                                    HasSubstr("GIF")));

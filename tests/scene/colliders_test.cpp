@@ -27,22 +27,22 @@ TEST_F(SceneMeshes, AreRelativeToTheSceneLoadedOnceAndTransformed) {
     const auto& second = std::get<Mesh>(loaded.scene.colliders.at(1).collider.geometry);
     EXPECT_EQ(first.file.mesh, second.file.mesh);
     EXPECT_EQ(first.scale, Vec3(2.0));
-    EXPECT_THAT(second.facets().at(0).corners,
+    EXPECT_THAT(second.facets().at(0).vertices,
                 ElementsAre(Vec3(0, 0, 5), Vec3(0, 2, 5), Vec3(-3, 0, 5), Vec3(-3, 0, 5)));
 }
 
 TEST_F(SceneMeshes, AnErrorNamesTheMeshAndTheScene) {
     save("art/bad.obj", "v 0 0 0\nf 1 2 3\n");
-    EXPECT_THAT(message_of<InputError>([] { load_colliders(R"({"type": "mesh", "file": "bad.obj"})"); }),
+    EXPECT_THAT(thrown_message<InputError>([] { load_colliders(R"({"type": "mesh", "file": "bad.obj"})"); }),
                 StartsWith("art/s.json:1:41: colliders[0].file: cannot read art/bad.obj: line 2: "));
-    EXPECT_THAT(message_of<InputError>([] {
+    EXPECT_THAT(thrown_message<InputError>([] {
                     load_colliders(R"({"type": "mesh", "file": "models/t.obj", "scale": 1e6, "position": [9, 0, 0]})");
                 }),
                 HasSubstr("lower `scale`"));
 }
 
 TEST(SceneMotion, AColliderMayNotJump) {
-    EXPECT_THAT(mistake_in(R"({"colliders": [{"type": "plane", "motion": {"offset":
+    EXPECT_THAT(only_error_in(R"({"colliders": [{"type": "plane", "motion": {"offset":
                     {"over": "time", "interpolate": "step", "keys": [[0, [0, 0, 0]], [1, [0, 1, 0]]]}}}]})"),
                 HasSubstr("colliders[0].motion.offset.interpolate: would make the collider jump"));
 }

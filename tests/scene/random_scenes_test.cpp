@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <random>
 
-#include "scene/path.h"
+#include "raster/tile_rasterizer.h"
+#include "scene/json/json_path.h"
 #include "scene/support.h"
 #include "scene/write.h"
 #include "sim/support.h"
-#include "splat/splat_maker.h"
-#include "splat/tile_splatter.h"
+#include "splat/splat_builder.h"
 
 namespace plume {
 namespace {
@@ -30,12 +30,12 @@ public:
     }
 
 private:
-    double share() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
+    double uniform() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
 
     double number(const Limits& limits) {
         const double sign = limits.min < 0 && pick(2) == 0 ? -1 : 1;
-        const std::array<double, 4> edges{limits.min, limits.max, 0, sign * std::pow(10.0, 24 * share() - 12)};
-        return std::clamp(pick(3) == 0 ? edges[pick(4)] : sign * 3 * share(), limits.min, limits.max);
+        const std::array<double, 4> extremes{limits.min, limits.max, 0, sign * std::pow(10.0, 24 * uniform() - 12)};
+        return std::clamp(pick(3) == 0 ? extremes[pick(4)] : sign * 3 * uniform(), limits.min, limits.max);
     }
 
     Vec3 value(const ValueSlot& slot) {
@@ -43,31 +43,32 @@ private:
         return slot.kind == ValueKind::number ? Vec3(first) : Vec3{first, number(slot.limits), number(slot.limits)};
     }
 
-    void change(const FlagSlot& slot) { *slot.value = !*slot.value; }
+    void change(const BoolSlot& slot) { *slot.value = !*slot.value; }
     void change(const IntegerSlot& slot) { *slot.value = std::llround(number(slot.limits)); }
     void change(const NumberSlot& slot) { *slot.value = number(slot.limits); }
-    void change(const ColorSlot& slot) { slot.value->rgb = {number(color_limits), share(), share()}; }
-    void change(const TextSlot& slot) { *slot.value = std::string(1, static_cast<char>('a' + pick(3))); }
+    void change(const ColorSlot& slot) { slot.value->rgb = {number(color_limits), uniform(), uniform()}; }
+    void change(const StringSlot& slot) { *slot.value = std::string(1, static_cast<char>('a' + pick(3))); }
     void change(const ChoiceSlot& slot) { slot.set(pick(slot.names.size())); }
     void change(const EitherSlot& slot) { mutate(pick(2) == 0 ? slot.plain() : slot.object(), path_); }
-    void change(const OptionalSlot& slot) { pick(6) == 0 ? slot.clear() : void(mutate(slot.engage(), path_)); }
+    void change(const OptionalSlot& slot) { pick(6) == 0 ? slot.reset() : void(mutate(slot.get_or_emplace(), path_)); }
 
     void change(const VectorSlot& slot) {
-        for (double& part : slot.parts) part = number(slot.limits);
+        for (double& part : slot.components) part = number(slot.limits);
     }
 
     void change(const ValueSlot& slot) {
-        Value& held = *slot.value = Value(value(slot));
+        Value& target = *slot.value = Value(value(slot));
         const size_t form = pick(3);
-        if (form == 1 && slot.varies != Varies::in_time) {
-            held.max = glm::max(held.min, value(slot));
-            held.per_channel = slot.kind == ValueKind::vector && held.min != held.max;
+        if (form == 1 && slot.variability != Variability::over_time) {
+            target.max = glm::max(target.min, value(slot));
+            target.per_channel = slot.kind == ValueKind::vector && target.min != target.max;
         } else if (form == 2) {
-            held = Value(Vec3(1.0));
-            const auto over = slot.varies == Varies::freely ? static_cast<Over>(pick(5)) : Over::time;
-            held.curve = Curve{over, {}, static_cast<Interpolation>(pick(3))};
-            for (double x = 0; held.curve->keys.size() < 3; x += pick(5) == 0 ? 1e-9 : 0.3 * share() + 0.01) {
-                held.curve->keys.push_back({x, value(slot)});
+            target = Value(Vec3(1.0));
+            const auto over =
+                slot.variability == Variability::any ? static_cast<CurveInput>(pick(5)) : CurveInput::time;
+            target.curve = Curve{over, {}, static_cast<Interpolation>(pick(3))};
+            for (double x = 0; target.curve->keys.size() < 3; x += pick(5) == 0 ? 1e-9 : 0.3 * uniform() + 0.01) {
+                target.curve->keys.push_back({x, value(slot)});
             }
         }
     }
@@ -80,7 +81,7 @@ private:
     }
 
     void change(const ListSlot& slot) {
-        if (slot.size() == 0 || (slot.size() < std::min<size_t>(slot.most, 5) && pick(8) == 0)) {
+        if (slot.size() == 0 || (slot.size() < std::min<size_t>(slot.max_items, 5) && pick(8) == 0)) {
             slot.resize(slot.size() + 1);
         }
         const size_t index = pick(slot.size());
@@ -96,16 +97,16 @@ private:
 
 /// The limits allow far more than a test has time for.
 bool is_cheap(const Scene& scene) {
-    const Setup setup = setup_of(scene);
-    const auto is_prolific = [&](const Emitter& emitter) {
-        return peak_particles(setup, emitter, run_seconds) > 3000 || emitter.rate.bounds().high.x > 1e4 ||
-               (emitter.parent && (emitter.parent->count.bounds().high.x > 4 || emitter.parent->rate > 50));
+    const SimulationSetup settings = to_simulation_settings(scene);
+    const auto emits_too_many = [&](const Emitter& emitter) {
+        return peak_particles(settings, emitter, run_seconds) > 3000 || emitter.rate.bounds().max.x > 1e4 ||
+               (emitter.parent && (emitter.parent->count.bounds().max.x > 4 || emitter.parent->rate > 50));
     };
     const auto is_large = [](const Force& force) {
         const auto* air = std::get_if<Air>(&force.kind);
-        return air != nullptr && largest(air->size) > 16 * air->cell;
+        return air != nullptr && max_component(air->size) > 16 * air->cell;
     };
-    return std::ranges::none_of(setup.emitters, is_prolific) && std::ranges::none_of(setup.forces, is_large) &&
+    return std::ranges::none_of(settings.emitters, emits_too_many) && std::ranges::none_of(settings.forces, is_large) &&
            scene.world.lights.smoke.resolution <= 16;
 }
 
@@ -120,7 +121,7 @@ Scene mutated(const std::string& text, uint64_t seed, const Lines& parts,
         const Fields fields = changed.fields();
         if (!allowed(mutator.mutate(std::ranges::find(fields, part, &Field::name)->slot, part))) continue;
         try {
-            changed = load_text(text_of(changed)).scene;
+            changed = load_text(json_of(changed)).scene;
         } catch (const InputError&) {
             continue;
         }
@@ -162,28 +163,29 @@ TEST(RandomScenes, SurviveWritingAndReadingAndGiveFiniteParticlesAndPixels) {
                           "colliders", "camera",   "world",    "post"};
         const Scene scene =
             mutated(base, seed, parts, [](const std::string& path) { return !path.starts_with("world.props"); });
-        const std::string text = text_of(scene);
+        const std::string text = json_of(scene);
         SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << text);
-        ASSERT_EQ(text_of(load_text(text).scene), text);
+        ASSERT_EQ(json_of(load_text(text).scene), text);
 
-        Simulation simulation(setup_of(scene));
+        Simulation simulation(to_simulation_settings(scene));
         simulation.advance_to(run_seconds);
         for (const Particle& particle : particles_of(simulation)) {
             ASSERT_TRUE(is_finite(particle.position + particle.velocity + particle.age)) << particle.emitter;
             ++particle_count;
         }
-        const Staging staging = staging_of(scene);
+        const RenderScene render_scene = to_render_scene(scene);
         constexpr Size size{48, 32};
-        SplatMaker maker({size, {}, staging.camera, staging.cast, {staging.world.lights}});
-        maker.capture(simulation, run_seconds);
-        for (const uint32_t row : maker.splats().order) {
-            const Splat& splat = maker.splats().splats[row];
+        SplatBuilder generator({size, {}, render_scene.camera, render_scene.emitters, {render_scene.world.lights}});
+        generator.build(simulation, run_seconds);
+        for (const uint32_t row : generator.splats().order) {
+            const Splat& splat = generator.splats().splats[row];
             const glm::vec4 mapping(splat.u_per_pixel, splat.v_per_pixel);
             ASSERT_FALSE(glm::any(glm::isnan(splat.color + mapping + glm::vec4(splat.center, splat.edge_sharpness))))
                 << row;
         }
-        TileSplatter splatter(size);
-        for (const HalfPixel& pixel : splatter.draw(maker.splats(), maker.atlas(), maker.world_light())) {
+        TileRasterizer rasterizer(size);
+        for (const HalfPixel& pixel :
+             rasterizer.draw(generator.splats(), generator.atlas(), generator.dynamic_lighting())) {
             constexpr uint16_t half_infinity = 0x7c00;
             ASSERT_LT(std::ranges::max(pixel) & 0x7fff, half_infinity);
         }
@@ -196,35 +198,37 @@ TEST(RandomScenes, APlaneThatSpinsWildlyGivesFiniteParticles) {
         {"type": "plane", "normal": [0.8, 0.7, -0.3],
          "motion": {"rotation": {"keys": [[0, [293, 1, -2]], [0.276, [0, -1e6, 3]], [0.548, [2, 0, -1]]]}}}]})")
                             .scene;
-    for (const Particle& particle : particles_at(setup_of(scene), run_seconds)) {
+    for (const Particle& particle : particles_at(to_simulation_settings(scene), run_seconds)) {
         ASSERT_TRUE(is_finite(particle.position + particle.velocity));
     }
 }
 
 TEST(RandomScenes, KeepTheirParticlesInsideClosedColliders) {
-    struct Vessel {
+    struct Container {
         std::string collider;
-        std::function<double(const Vec3&)> excess;
+        std::function<double(const Vec3&)> signed_distance;
     };
-    const std::array<Vessel, 3> vessels{
+    const std::array<Container, 3> containers{
         {{R"({"type": "box", "size": [1, 2, 3]})",
-          [](const Vec3& at) { return largest(glm::abs(at) - Vec3(0.5, 1, 1.5)); }},
-         {R"({"type": "sphere", "radius": 0.8})", [](const Vec3& at) { return glm::length(at) - 0.8; }},
+          [](const Vec3& position) { return max_component(glm::abs(position) - Vec3(0.5, 1, 1.5)); }},
+         {R"({"type": "sphere", "radius": 0.8})", [](const Vec3& position) { return glm::length(position) - 0.8; }},
          {R"({"type": "tube", "path": [[0, -1, 0], [0, 1, 0]], "radius": 0.7, "sides": 7, "caps": true})",
-          [](const Vec3& at) { return std::max(std::abs(at.y) - 1, std::hypot(at.x, at.z) - 0.7); }}}};
+          [](const Vec3& position) {
+              return std::max(std::abs(position.y) - 1, std::hypot(position.x, position.z) - 0.7);
+          }}}};
     const auto starts_inside = [](const std::string& path) {
         return !path.starts_with("emitters") ||
                std::ranges::none_of(std::array{".position", ".shape", ".wrap"},
                                     [&](const char* part) { return path.find(part) != std::string::npos; });
     };
     for (const uint64_t seed : seeds_to_try()) {
-        const Vessel& vessel = vessels[seed % vessels.size()];
+        const Container& container = containers[seed % containers.size()];
         const std::string base = R"({"world": {"lights": {"smoke": {"resolution": 8}}}, "colliders": [)" +
-                                 vessel.collider + "]," + forces_and_emitters;
+                                 container.collider + "]," + forces_and_emitters;
         const Scene scene = mutated(base, seed, {"emitters", "forces"}, starts_inside);
-        SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << text_of(scene));
-        for (const Particle& particle : particles_at(setup_of(scene), run_seconds)) {
-            ASSERT_LE(vessel.excess(particle.position), 0) << particle.emitter << " " << particle.id;
+        SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << json_of(scene));
+        for (const Particle& particle : particles_at(to_simulation_settings(scene), run_seconds)) {
+            ASSERT_LE(container.signed_distance(particle.position), 0) << particle.emitter << " " << particle.id;
         }
     }
 }

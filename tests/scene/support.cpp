@@ -13,7 +13,7 @@ LoadedScene load_text(const std::string& text, const Lines& assignments) {
     return load_scene({"s.json", text, {}}, options);
 }
 
-Lines mistakes_in(const std::string& text, const Lines& assignments) {
+Lines errors_in(const std::string& text, const Lines& assignments) {
     Lines lines;
     try {
         load_text(text, assignments);
@@ -24,8 +24,8 @@ Lines mistakes_in(const std::string& text, const Lines& assignments) {
     return lines;
 }
 
-std::string mistake_in(const std::string& text, const Lines& assignments) {
-    const Lines lines = mistakes_in(text, assignments);
+std::string only_error_in(const std::string& text, const Lines& assignments) {
+    const Lines lines = errors_in(text, assignments);
     EXPECT_THAT(lines, testing::SizeIs(1)) << text.substr(0, 200);
     return lines.empty() ? "" : lines.front();
 }
@@ -38,8 +38,8 @@ SceneEmitter emitter_with(const std::string& members) {
     return load_text(with_emitter(members)).scene.emitters.at(0);
 }
 
-std::string text_of(Scene scene) {
-    return to_text(slot(scene));
+std::string json_of(Scene scene) {
+    return to_json_text(slot(scene));
 }
 
 }  // namespace plume

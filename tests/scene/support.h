@@ -18,15 +18,15 @@ using Lines = std::vector<std::string>;
 /// `assignments` are as for `--set`.
 LoadedScene load_text(const std::string& text, const Lines& assignments = {});
 /// The lines of the load error, or none for a valid scene.
-Lines mistakes_in(const std::string& text, const Lines& assignments = {});
+Lines errors_in(const std::string& text, const Lines& assignments = {});
 /// The same, but fails the test unless there is exactly one.
-std::string mistake_in(const std::string& text, const Lines& assignments = {});
+std::string only_error_in(const std::string& text, const Lines& assignments = {});
 
 /// A scene of one emitter with these members.
 std::string with_emitter(const std::string& members);
 SceneEmitter emitter_with(const std::string& members);
 
 /// Every field of a scene, so that two can be compared.
-std::string text_of(Scene scene);
+std::string json_of(Scene scene);
 
 }  // namespace plume

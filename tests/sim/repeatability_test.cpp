@@ -3,9 +3,9 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "core/instruction_set.h"
 #include "core/parallel.h"
-#include "support.h"
+#include "core/simd/instruction_set.h"
+#include "sim/support.h"
 
 namespace {
 
@@ -48,50 +48,55 @@ namespace plume {
 namespace {
 
 /// Every force and every kind of contact.
-Setup busy_scene() {
+SimulationSetup busy_scene() {
     Force gravity{Gravity{{0, -3, 0}}};
-    gravity.strength.curve = Curve{Over::life, {{0, Vec3(-1)}, {0.4, Vec3(0.5)}, {1, Vec3(1)}}, Interpolation::smooth};
+    gravity.strength.curve =
+        Curve{CurveInput::life, {{0, Vec3(-1)}, {0.4, Vec3(0.5)}, {1, Vec3(1)}}, Interpolation::smooth};
     const Air air{.size = Vec3(3), .cell = 0.2, .sources = {{.position = Vec3(0, -0.5, 0), .radius = 0.4, .heat = 8}}};
-    Setup setup{.seed = 7,
-                .warmup = 0.25,
-                .forces = {gravity,
-                           {Wind{{0.2, 0, 0}, {{0, 0, 1}, 0.7}}},
-                           {Turbulence{.keys = {{-1, 0.3}, {0, 1, {0.2, 0, 0}}, {2, 2}}}},
-                           {Diffusion{0.01}},
-                           {Pull{.stiffness = 2}},
-                           {air}},
-                .colliders = {{Tube{.path = {{0, -1, 0}, {0, 0.5, 0}, {0.5, 1.2, 0}}, .radius = 0.7, .sides = 9}},
-                              {Plane{.center = {0, -1, 0}}}}};
+    SimulationSetup setup{
+        .seed = 7,
+        .warmup = 0.25,
+        .forces = {gravity,
+                   {Wind{{0.2, 0, 0}, {{0, 0, 1}, 0.7}}},
+                   {Turbulence{.keys = {{-1, 0.3}, {0, 1, {0.2, 0, 0}}, {2, 2}}}},
+                   {Diffusion{0.01}},
+                   {Pull{.stiffness = 2}},
+                   {air}},
+        .colliders = {{Tube{.path = {{0, -1, 0}, {0, 0.5, 0}, {0.5, 1.2, 0}}, .radius = 0.7, .sides = 9}},
+                      {Plane{.center = {0, -1, 0}}}}};
     Emitter smoke{.name = "smoke", .shape = DiscShape{0.3}, .rate = 1, .life = {0.3, 1.2}, .drag = {2, 40}};
-    smoke.rate.curve = Curve{Over::time, {{0, Vec3(900)}, {0.5, Vec3(3000)}, {1, Vec3(2000)}}, Interpolation::smooth};
-    const Cone all_round{.spread = 180, .speed = {1, 6}};
-    Emitter sparks{.name = "sparks", .shape = SphereShape{0.2}, .rate = 701, .life = {0.5, 2}, .velocity = all_round};
+    smoke.rate.curve =
+        Curve{CurveInput::time, {{0, Vec3(900)}, {0.5, Vec3(3000)}, {1, Vec3(2000)}}, Interpolation::smooth};
+    const VelocityCone omnidirectional{.spread = 180, .speed = {1, 6}};
+    Emitter sparks{
+        .name = "sparks", .shape = SphereShape{0.2}, .rate = 701, .life = {0.5, 2}, .velocity = omnidirectional};
     sparks.bursts = {{0.11, 600}};
     sparks.drag = 0.5;
     sparks.response = Bounce{0.6, 0.2};
-    Emitter paint{.name = "paint", .shape = BoxShape{Vec3(0.3)}, .rate = 300, .life = 1, .velocity = all_round};
+    Emitter paint{.name = "paint", .shape = BoxShape{Vec3(0.3)}, .rate = 300, .life = 1, .velocity = omnidirectional};
     paint.response = Stick{};
-    Emitter rain{.name = "rain", .shape = RingShape{0.3}, .rate = 300, .flicker = Flicker{}, .velocity = all_round};
+    Emitter rain{
+        .name = "rain", .shape = RingShape{0.3}, .rate = 300, .flicker = Flicker{}, .velocity = omnidirectional};
     rain.response = Kill{};
     setup.emitters = {smoke, sparks, paint, rain};
     return setup;
 }
 
 /// Without the air a block takes many steps at once, so the frame times affect how time is cut into ranges.
-Setup busy_scene_without_air() {
-    Setup setup = busy_scene();
+SimulationSetup busy_scene_without_air() {
+    SimulationSetup setup = busy_scene();
     setup.forces.pop_back();
     return setup;
 }
 
-uint64_t hash_after_frames(const Setup& setup, double fps, double time) {
+uint64_t hash_after_frames(const SimulationSetup& setup, double fps, double time) {
     Simulation simulation(setup);
     for (int frame = 0; frame / fps < time; ++frame) {
         simulation.advance_to(frame / fps);
-        simulation.census();
+        simulation.summary();
     }
     simulation.advance_to(time);
-    return simulation.census().state_hash;
+    return simulation.summary().state_hash;
 }
 
 TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
@@ -121,10 +126,11 @@ TEST(Repeatability, IntermediateFrameTimesDoNotChangeTheResult) {
 
 TEST(Repeatability, AgesAreSkippedOnlyWhereNothingNeedsThem) {
     // With no collider and no force that reads the particles, a block whose particles all live on skips its ages.
-    plume::Setup setup{.forces = {{Gravity{}}}, .emitters = {{.name = "p", .rate = 3000, .life = {1, 2}, .drag = 1}}};
+    plume::SimulationSetup setup{.forces = {{Gravity{}}},
+                                 .emitters = {{.name = "p", .rate = 3000, .life = {1, 2}, .drag = 1}}};
     const uint64_t skipping = hash_at(setup, 2.509);
     EXPECT_EQ(hash_after_frames(setup, 144, 2.509), skipping);
-    setup.emitters[0].drag.curve = Curve{Over::life, {{0, Vec3(1)}}};
+    setup.emitters[0].drag.curve = Curve{CurveInput::life, {{0, Vec3(1)}}};
     EXPECT_EQ(hash_at(setup, 2.509), skipping);
 }
 
@@ -151,7 +157,7 @@ TEST(Repeatability, AddingAnEmitterOrAForceChangesNoOtherEmitter) {
 }
 
 TEST(Simulation, CountsEachStepOfEachLiveParticle) {
-    plume::Setup setup{.emitters = {burst_of(1000)}};
+    plume::SimulationSetup setup{.emitters = {burst_of(1000)}};
     setup.emitters[0].life = 0.5;
     Simulation simulation(setup);
     simulation.advance_to(2);
@@ -160,13 +166,13 @@ TEST(Simulation, CountsEachStepOfEachLiveParticle) {
 
 TEST(Simulation, ASteadyStepAllocatesNothing) {
     const ThreadLimit one(1);  // each thread grows its own scratch, whenever it first gets a large task
-    const size_t at_the_start = allocations;
+    const size_t at_start = allocations;
     Simulation simulation(busy_scene());
     simulation.advance_to(4);
     const size_t when_steady = allocations;
     for (int frame = 0; frame < 50; ++frame) simulation.advance_to(4 + frame / 50.0);
     EXPECT_EQ(allocations, when_steady);
-    EXPECT_GT(when_steady, at_the_start);
+    EXPECT_GT(when_steady, at_start);
 }
 
 }  // namespace

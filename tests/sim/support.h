@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "sim/setup.h"
 #include "sim/simulation.h"
+#include "sim/simulation_setup.h"
 
 namespace plume {
 
@@ -22,26 +22,26 @@ struct Particle {
 
 inline std::vector<Particle> particles_of(const Simulation& simulation) {
     std::vector<Particle> particles;
-    simulation.visit_in_order([&](const Simulation::Part& part) {
-        const Block& block = part.batch.block;
+    simulation.visit_in_order([&](const Simulation::Chunk& chunk) {
+        const Block& block = chunk.batch.block;
         for (size_t row = 0; row < block.count; ++row) {
-            particles.push_back({part.emitter, block.ids[row], block.position.at(row), block.velocity.at(row),
-                                 part.batch.age[row], block.life[row]});
+            particles.push_back({chunk.emitter, block.ids[row], block.position.at(row), block.velocity.at(row),
+                                 chunk.batch.age[row], block.life[row]});
         }
     });
     return particles;
 }
 
-inline std::vector<Particle> particles_at(const Setup& setup, double time) {
+inline std::vector<Particle> particles_at(const SimulationSetup& setup, double time) {
     Simulation simulation(setup);
     simulation.advance_to(time);
     return particles_of(simulation);
 }
 
-inline uint64_t hash_at(const Setup& setup, double time) {
+inline uint64_t hash_at(const SimulationSetup& setup, double time) {
     Simulation simulation(setup);
     simulation.advance_to(time);
-    return simulation.census().state_hash;
+    return simulation.summary().state_hash;
 }
 
 /// Long-lived particles, all born at time 0.
@@ -49,14 +49,15 @@ inline Emitter burst_of(int64_t count) {
     return {.name = "p", .bursts = {{0, count}}, .life = 1000};
 }
 
-inline Value curve_over(Over over, const std::vector<Key>& keys, Interpolation interpolation = Interpolation::linear) {
+inline Value curve_over(CurveInput over, const std::vector<CurveKey>& keys,
+                        Interpolation interpolation = Interpolation::linear) {
     Value value(Vec3(1.0));
     value.curve = Curve{over, keys, interpolation};
     return value;
 }
 
 inline testing::AssertionResult near(const Vec3& actual, const Vec3& expected, double tolerance) {
-    if (largest(glm::abs(actual - expected)) <= tolerance) return testing::AssertionSuccess();
+    if (max_component(glm::abs(actual - expected)) <= tolerance) return testing::AssertionSuccess();
     return testing::AssertionFailure() << "got (" << actual.x << ", " << actual.y << ", " << actual.z << "), expected ("
                                        << expected.x << ", " << expected.y << ", " << expected.z << ")";
 }

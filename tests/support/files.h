@@ -22,7 +22,7 @@ protected:
         std::filesystem::current_path(folder_);
     }
     void TearDown() override {
-        std::filesystem::current_path(home_);
+        std::filesystem::current_path(original_folder_);
         std::filesystem::remove_all(folder_);
     }
 
@@ -45,7 +45,7 @@ protected:
     }
 
     /// The stdout of a shell command, which must succeed.
-    static std::string output_of(const std::string& command) {
+    static std::string shell_output(const std::string& command) {
         FILE* pipe = popen(command.c_str(), "r");
         std::string bytes;
         std::array<char, 4096> chunk{};
@@ -55,26 +55,26 @@ protected:
     }
 
     /// The raw pixels of every frame of an image or a video, as the ffmpeg program decodes them.
-    static std::vector<uint8_t> decoded(const std::string& path, const std::string& pixel_format) {
+    static std::vector<uint8_t> decode_with_ffmpeg(const std::string& path, const std::string& pixel_format) {
         const std::string bytes =
-            output_of("ffmpeg -nostdin -v error -i 'file:" + path + "' -f rawvideo -pix_fmt " + pixel_format + " -");
+            shell_output("ffmpeg -nostdin -v error -i 'file:" + path + "' -f rawvideo -pix_fmt " + pixel_format + " -");
         return {bytes.begin(), bytes.end()};
     }
 
     /// Entries of a video, such as "stream=width,height", as ffprobe reads them: one "name=value" to a line.
-    static std::string probed(const std::string& path, const std::string& entries) {
-        return output_of("ffprobe -v error -count_frames -of default=noprint_wrappers=1 -show_entries " + entries +
-                         " 'file:" + path + "'");
+    static std::string run_ffprobe(const std::string& path, const std::string& entries) {
+        return shell_output("ffprobe -v error -count_frames -of default=noprint_wrappers=1 -show_entries " + entries +
+                            " 'file:" + path + "'");
     }
 
 private:
-    std::filesystem::path home_ = std::filesystem::current_path();
+    std::filesystem::path original_folder_ = std::filesystem::current_path();
     std::string folder_ = std::filesystem::temp_directory_path() / "plume-test-XXXXXX";
 };
 
 /// The message of the `Error` that `action` throws, or "nothing was thrown".
 template <class Error, class Action>
-std::string message_of(const Action& action) {
+std::string thrown_message(const Action& action) {
     try {
         action();
     } catch (const Error& error) {

@@ -11,7 +11,7 @@
 
 #include "core/errors.h"
 #include "core/stopwatch.h"
-#include "preview/ui/theme.h"
+#include "preview/ui/widgets/theme.h"
 
 /// Looked up in the window's context, so that the program need not link libGL, which a server may lack.
 #define WINDOW_GL(function) reinterpret_cast<decltype(&function)>(glfwGetProcAddress(#function))
@@ -31,42 +31,43 @@ constexpr Size smallest_window{320, 180};
                     cause != nullptr ? cause : "GLFW gave no reason"));
 }
 
-struct Glfw {
-    Glfw() {
+struct GlfwLibrary {
+    GlfwLibrary() {
         if (glfwInit() == GLFW_FALSE) fail_to_open();
     }
-    ~Glfw() { glfwTerminate(); }
-    Glfw(const Glfw&) = delete;
-    Glfw& operator=(const Glfw&) = delete;
+    ~GlfwLibrary() { glfwTerminate(); }
+    GlfwLibrary(const GlfwLibrary&) = delete;
+    GlfwLibrary& operator=(const GlfwLibrary&) = delete;
 };
 
-struct Gui {
-    Gui() {
+struct GuiContext {
+    GuiContext() {
         ImGui::CreateContext();
         ImGuiIO& io = ImGui::GetIO();
         io.IniFilename = nullptr;
         io.ConfigDragClickToInputText = true;
         ImGui_ImplOpenGL3_Init("#version 330 core");
     }
-    ~Gui() {
+    ~GuiContext() {
         ImGui_ImplOpenGL3_Shutdown();
         ImGui::DestroyContext();
     }
-    Gui(const Gui&) = delete;
-    Gui& operator=(const Gui&) = delete;
+    GuiContext(const GuiContext&) = delete;
+    GuiContext& operator=(const GuiContext&) = delete;
 };
 
-Size first_size(std::optional<double> ui_scale) {
+Size initial_window_size(std::optional<double> ui_scale) {
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
     if (monitor == nullptr) return preferred_window;
     float desktop_scale = 1;
-    Size room;
+    Size work_area;
     glfwGetMonitorContentScale(monitor, &desktop_scale, nullptr);
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
-    const auto fitted = [&](int wanted, int most) {
-        return static_cast<int>(std::min(wanted * ui_scale.value_or(desktop_scale), most > 0 ? 0.92 * most : wanted));
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &work_area.width, &work_area.height);
+    const auto fitted = [&](int wanted, int available) {
+        return static_cast<int>(
+            std::min(wanted * ui_scale.value_or(desktop_scale), available > 0 ? 0.92 * available : wanted));
     };
-    return {fitted(preferred_window.width, room.width), fitted(preferred_window.height, room.height)};
+    return {fitted(preferred_window.width, work_area.width), fitted(preferred_window.height, work_area.height)};
 }
 
 GLFWwindow* open_window(const std::string& title, Size size) {
@@ -85,43 +86,43 @@ GLFWwindow* open_window(const std::string& title, Size size) {
     return window;
 }
 
-size_t hash_of(const ImDrawData& drawing) {
-    auto hash = static_cast<size_t>(drawing.DisplaySize.x * 65536 + drawing.DisplaySize.y);
-    for (int index = 0; index < drawing.CmdListsCount; ++index) {
-        const ImVector<ImDrawVert>& vertices = drawing.CmdLists[index]->VtxBuffer;
+size_t hash_draw_data(const ImDrawData& draw_data) {
+    auto hash = static_cast<size_t>(draw_data.DisplaySize.x * 65536 + draw_data.DisplaySize.y);
+    for (int index = 0; index < draw_data.CmdListsCount; ++index) {
+        const ImVector<ImDrawVert>& vertices = draw_data.CmdLists[index]->VtxBuffer;
         const std::string_view bytes(reinterpret_cast<const char*>(vertices.Data), vertices.size_in_bytes());
         hash = hash * 31 + std::hash<std::string_view>()(bytes);
     }
     return hash;
 }
 
-bool is_damaged = false;
+bool needs_repaint = false;
 
 }  // namespace
 
 struct Window::State {
-    State(const std::string& first_title, std::optional<double> ui_scale)
-        : chosen_scale(ui_scale), title(first_title), window(open_window(title, first_size(ui_scale))) {}
+    State(const std::string& initial_title, std::optional<double> ui_scale)
+        : scale_override(ui_scale), title(initial_title), window(open_window(title, initial_window_size(ui_scale))) {}
 
-    std::optional<double> chosen_scale;
+    std::optional<double> scale_override;
     std::string title;
-    Glfw glfw;  ///< Its destructor closes the window and frees the cursors.
+    GlfwLibrary glfw;  ///< Its destructor closes the window and frees the cursors.
     GLFWwindow* window;
-    Gui gui;
-    Input input{window};
+    GuiContext gui;
+    InputQueue input{window};
     GLFWcursor* text_cursor = glfwCreateStandardCursor(GLFW_IBEAM_CURSOR);
     GLFWcursor* drag_cursor = glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR);
     ImGuiMouseCursor cursor = ImGuiMouseCursor_Arrow;
     GLuint texture = 0;
     float scale = 0;
-    Stopwatch since_pass;
-    std::optional<size_t> shown_hash;
+    Stopwatch since_ui_frame;
+    std::optional<size_t> presented_hash;
 
     /// A window that is moved to another screen may get another scale.
-    void follow_scale() {
+    void update_scale() {
         float wanted = 1;
         glfwGetWindowContentScale(window, &wanted, nullptr);
-        wanted = std::clamp(static_cast<float>(chosen_scale.value_or(wanted)), 0.5F, 4.F);
+        wanted = std::clamp(static_cast<float>(scale_override.value_or(wanted)), 0.5F, 4.F);
         if (wanted == scale) return;
         set_theme(wanted);
         if (std::exchange(scale, wanted) == 0) return ImGui_ImplOpenGL3_NewFrame();
@@ -129,7 +130,7 @@ struct Window::State {
         ImGui_ImplOpenGL3_CreateFontsTexture();
     }
 
-    void follow_cursor() {
+    void update_cursor() {
         if (std::exchange(cursor, ImGui::GetMouseCursor()) == ImGui::GetMouseCursor()) return;
         GLFWcursor* other = cursor == ImGuiMouseCursor_ResizeEW ? drag_cursor : nullptr;
         glfwSetCursor(window, cursor == ImGuiMouseCursor_TextInput ? text_cursor : other);
@@ -138,19 +139,19 @@ struct Window::State {
 
 Window::Window(const std::string& title, std::optional<double> ui_scale)
     : state_(std::make_unique<State>(title, ui_scale)) {
-    glfwSetWindowRefreshCallback(state_->window, [](GLFWwindow*) { is_damaged = true; });
+    glfwSetWindowRefreshCallback(state_->window, [](GLFWwindow*) { needs_repaint = true; });
     WINDOW_GL(glGenTextures)(1, &state_->texture);
     WINDOW_GL(glBindTexture)(GL_TEXTURE_2D, state_->texture);
     WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    show({{1, 1}, {0, 0, 0, 255}}, false);
+    upload_image({{1, 1}, {0, 0, 0, 255}}, false);
 }
 
 Window::~Window() = default;
 
-void Window::wait(double most_seconds) {
-    glfwWaitEventsTimeout(most_seconds);
+void Window::wait(double max_seconds) {
+    glfwWaitEventsTimeout(max_seconds);
 }
 
 void Window::wake() {
@@ -167,31 +168,31 @@ bool Window::has_input() const {
     return !state_->input.is_empty();
 }
 
-Feed Window::feed_input() {
-    state_->follow_scale();
+InputResult Window::dispatch_input() {
+    state_->update_scale();
     Size size;
     glfwGetFramebufferSize(state_->window, &size.width, &size.height);
     if (size.area() > 0) ImGui::GetIO().DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
-    return state_->input.feed();
+    return state_->input.dispatch_next();
 }
 
-void Window::begin_pass() {
-    ImGui::GetIO().DeltaTime = std::max(static_cast<float>(state_->since_pass.lap()), 1e-6F);
+void Window::begin_ui_frame() {
+    ImGui::GetIO().DeltaTime = std::max(static_cast<float>(state_->since_ui_frame.lap()), 1e-6F);
     ImGui::NewFrame();
 }
 
-void Window::end_pass() {
+void Window::end_ui_frame() {
     ImGui::Render();
-    state_->follow_cursor();
+    state_->update_cursor();
 }
 
 void Window::present(const std::string& title) {
     State& state = *state_;
-    const size_t hash = hash_of(*ImGui::GetDrawData());
-    if (std::exchange(is_damaged, false) || state.shown_hash != hash) {
-        state.shown_hash = hash;
-        const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(ink::backdrop);
-        WINDOW_GL(glClearColor)(backdrop.x, backdrop.y, backdrop.z, 1);
+    const size_t hash = hash_draw_data(*ImGui::GetDrawData());
+    if (std::exchange(needs_repaint, false) || state.presented_hash != hash) {
+        state.presented_hash = hash;
+        const ImVec4 background = ImGui::ColorConvertU32ToFloat4(ink::background);
+        WINDOW_GL(glClearColor)(background.x, background.y, background.z, 1);
         WINDOW_GL(glClear)(GL_COLOR_BUFFER_BIT);
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         glfwSwapBuffers(state.window);
@@ -199,17 +200,17 @@ void Window::present(const std::string& title) {
     if (std::exchange(state.title, title) != title) glfwSetWindowTitle(state.window, title.c_str());
 }
 
-void* Window::picture() const {
+void* Window::image_texture() const {
     return reinterpret_cast<void*>(static_cast<uintptr_t>(state_->texture));
 }
 
-void Window::show(const Image& image, bool has_alpha) {
+void Window::upload_image(const Image& image, bool has_alpha) {
     WINDOW_GL(glBindTexture)(GL_TEXTURE_2D, state_->texture);
     WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_A, has_alpha ? GL_ALPHA : GL_ONE);
     const auto upload = WINDOW_GL(glTexImage2D);
     upload(GL_TEXTURE_2D, 0, GL_RGBA8, image.size.width, image.size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
            image.rgba.data());
-    state_->shown_hash.reset();
+    state_->presented_hash.reset();
 }
 
 }  // namespace plume::preview

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "core/image.h"
-#include "preview/ui/input.h"
+#include "core/image/image.h"
+#include "preview/ui/input_queue.h"
 
 namespace plume::preview {
 
@@ -22,20 +22,20 @@ public:
     Window& operator=(const Window&) = delete;
 
     /// Blocks until an event arrives, any thread calls `wake`, or the time is up.
-    static void wait(double most_seconds);
+    static void wait(double max_seconds);
     static void wake();
 
     bool take_close_request();
     bool has_input() const;
-    Feed feed_input();
+    InputResult dispatch_input();
 
-    void begin_pass();
-    void end_pass();
+    void begin_ui_frame();
+    void end_ui_frame();
     void present(const std::string& title);
 
     /// The `ImTextureID` of the last uploaded image.
-    void* picture() const;
-    void show(const Image& image, bool has_alpha);
+    void* image_texture() const;
+    void upload_image(const Image& image, bool has_alpha);
 
 private:
     struct State;

@@ -3,14 +3,14 @@
 namespace plume::air {
 
 /// Summed over all boxes of a scene. Fixed, so that a scene that is valid on one machine is valid on all.
-inline constexpr double most_cells = 2e7;
+inline constexpr double max_cells = 2e7;
 inline constexpr double bytes_per_cell = 170;
 
 /// The CFL limit: a step is split so that the fastest air moves at most this far in each substep.
-inline constexpr double most_cells_per_substep = 2;
-inline constexpr int most_substeps = 8;
+inline constexpr double max_cells_per_substep = 2;
+inline constexpr int max_substeps = 8;
 
 /// Smaller sources are enlarged to this radius, so that they always contain a cell centre.
-inline constexpr double least_source_cells = 0.9;
+inline constexpr double min_source_radius_cells = 0.9;
 
 }  // namespace plume::air

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/forces/actor.h"
+#include "core/fields/fields.h"
+#include "sim/forces/force_field.h"
 
 namespace plume {
 
@@ -34,7 +34,7 @@ struct Air {
     double fade = 0.15;
 
     Fields fields();
-    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+    std::unique_ptr<ForceField> create_field(const ForceContext& context) const;
 };
 
 }  // namespace plume

@@ -1,22 +1,23 @@
 #include "sim/forces/attractor.h"
 
 #define HWY_TARGET_INCLUDE "sim/forces/attractor.cpp"
-#include "sim/lanes-inl.h"
+#include "core/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-void attract(const Attractor& attractor, const Stride& stride, const Column& strength, Columns& acceleration) {
-    const size_t count = stride.batch.count();
-    for (Column& axis : acceleration) spread(axis, count);
-    const Floats radius = all(static_cast<float>(attractor.radius));
+void apply_attractor(const Attractor& attractor, const ForceInput& input, const Column& strength,
+                     Column3& acceleration) {
+    const size_t count = input.batch.count();
+    for (Column& axis : acceleration) expand_uniform(axis, count);
+    const Floats radius = broadcast(static_cast<float>(attractor.radius));
     for (size_t row = 0; row < count; row += lanes) {
-        const Floats3 inward = all3(attractor.center) - load(stride.midway, row);
-        const Floats per_distance = all(1) / hn::Max(hn::Sqrt(dot(inward, inward)), radius);
-        Floats pull = load(strength, row) * all(static_cast<float>(attractor.acceleration));
+        const Floats3 inward = broadcast3(attractor.center) - load(input.midpoints, row);
+        const Floats inverse_distance = broadcast(1) / hn::Max(hn::Sqrt(dot(inward, inward)), radius);
+        Floats magnitude = load(strength, row) * broadcast(static_cast<float>(attractor.acceleration));
         if (attractor.falloff == Falloff::inverse_square)
-            pull = pull * (radius * per_distance) * (radius * per_distance);
-        store(load(acceleration, row) + inward * per_distance * pull, acceleration, row);
+            magnitude = magnitude * (radius * inverse_distance) * (radius * inverse_distance);
+        store(load(acceleration, row) + inward * inverse_distance * magnitude, acceleration, row);
     }
 }
 
@@ -27,14 +28,14 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 namespace {
 
-HWY_EXPORT(attract);
+HWY_EXPORT(apply_attractor);
 
-class AttractorActor final : public Actor {
+class AttractorField final : public ForceField {
 public:
-    explicit AttractorActor(const Attractor& attractor) : attractor_(attractor) {}
+    explicit AttractorField(const Attractor& attractor) : attractor_(attractor) {}
 
-    void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
-        HWY_DYNAMIC_DISPATCH(attract)(attractor_, stride, strength, pushes.acceleration);
+    void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
+        HWY_DYNAMIC_DISPATCH(apply_attractor)(attractor_, input, strength, accumulator.acceleration);
     }
 
 private:
@@ -43,8 +44,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Actor> Attractor::start(const Surroundings& /*surroundings*/) const {
-    return std::make_unique<AttractorActor>(*this);
+std::unique_ptr<ForceField> Attractor::create_field(const ForceContext& /*surroundings*/) const {
+    return std::make_unique<AttractorField>(*this);
 }
 
 }  // namespace plume

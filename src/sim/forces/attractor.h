@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/forces/actor.h"
+#include "core/fields/fields.h"
+#include "sim/forces/force_field.h"
 
 namespace plume {
 
@@ -23,7 +23,7 @@ struct Attractor {
                 {"falloff", slot(falloff, falloff_names), "How the pull weakens beyond `radius`."}};
     }
 
-    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+    std::unique_ptr<ForceField> create_field(const ForceContext& context) const;
 };
 
 }  // namespace plume

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/random.h"
+#include "sim/particles/rng.h"
 
 namespace plume {
 
@@ -14,33 +14,33 @@ public:
     struct Spectrum {
         double eddy_size;  ///< In metres: half the first octave's wavelength.
         int octaves;
-        double roughness;  ///< Each octave's speed relative to the one before.
+        double roughness;    ///< Each octave's speed relative to the one before.
         double churn_speed;  ///< The typical phase speed of the waves, in m/s.
-        Vec3 drift;  ///< The velocity of the whole pattern, in m/s.
-        double period = 0;  ///< If above 0, frequencies are rounded so that the field repeats after this many seconds.
+        Vec3 drift;          ///< The velocity of the whole pattern, in m/s.
+        double period = 0;   ///< If above 0, frequencies are rounded so that the field repeats after this many seconds.
     };
     CurlNoise(const Spectrum& spectrum, RandomKey key);
 
     /// `potential`, if given, receives the vector potential whose curl is the velocity.
-    void sample(const Columns& positions, size_t count, double time, Columns& velocity, Columns* potential) const;
+    void sample(const Column3& positions, size_t count, double time, Column3& velocity, Column3* potential) const;
 
     /// A 16-bit number repeated in both halves of 32 bits, so that one load broadcasts it to a vector.
-    using Twice = uint32_t;
+    using Int16Pair = uint32_t;
     struct Wave {
-        std::array<Twice, 3> turns;  ///< In cycles per spatial period of its octave.
-        std::array<Twice, 3> velocity;
-        std::array<Twice, 3> potential;
-        double first_phase;  ///< In turns.
-        double turns_per_second;  ///< In Hz.
+        std::array<Int16Pair, 3> wave_vector;  ///< In cycles per spatial period of its octave.
+        std::array<Int16Pair, 3> velocity;
+        std::array<Int16Pair, 3> potential;
+        double initial_phase;  ///< In turns.
+        double frequency;      ///< In Hz.
     };
     struct Waves {
         std::vector<Wave> all;
         std::vector<float> periods_per_metre;  ///< For each octave.
-        float velocity_unit;  ///< Converts the fixed-point sum to a velocity.
-        float potential_unit;
+        float velocity_scale;                  ///< Converts the fixed-point sum to a velocity.
+        float potential_scale;
     };
     static constexpr int waves_per_octave = 10;
-    static constexpr int most_octaves = 6;
+    static constexpr int max_octaves = 6;
 
 private:
     Waves waves_{};

@@ -2,21 +2,21 @@
 
 #include <cmath>
 
-#include "sim/shapes/box.h"
+#include "sim/emit/shapes/box.h"
 
 namespace plume {
 namespace {
 
-class DiffusionActor final : public Actor {
+class DiffusionField final : public ForceField {
 public:
-    DiffusionActor(double coefficient, RandomKey key) : coefficient_(coefficient), key_(key) {}
+    DiffusionField(double coefficient, RandomKey key) : coefficient_(coefficient), key_(key) {}
 
-    void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
+    void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
         // A uniform distribution of width w has variance w²/12, and a few such steps sum to nearly a Gaussian.
-        const BoxShape speeds{Vec3(std::sqrt(24 * coefficient_ / stride.step_seconds))};
-        Columns wander;
-        speeds.scatter(stride.batch.dice() / key_.bits() / stride.step, wander);
-        add_scaled(pushes.wander, strength, wander, stride.batch.count());
+        const BoxShape velocity_box{Vec3(std::sqrt(24 * coefficient_ / input.step_seconds))};
+        Column3 velocities;
+        velocity_box.sample(input.batch.rng() / key_.bits() / input.step, velocities);
+        add_scaled(accumulator.diffusion_velocity, strength, velocities, input.batch.count());
     }
     bool reads_particles() const override { return false; }
 
@@ -27,8 +27,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Actor> Diffusion::start(const Surroundings& surroundings) const {
-    return std::make_unique<DiffusionActor>(coefficient, surroundings.key);
+std::unique_ptr<ForceField> Diffusion::create_field(const ForceContext& context) const {
+    return std::make_unique<DiffusionField>(coefficient, context.key);
 }
 
 }  // namespace plume

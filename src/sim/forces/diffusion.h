@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/forces/actor.h"
+#include "core/fields/fields.h"
+#include "sim/forces/force_field.h"
 
 namespace plume {
 
@@ -14,7 +14,7 @@ struct Diffusion {
         return {{"coefficient", slot(coefficient, {0, 1e4, "m²/s"}),
                  "After t seconds the variance along each axis is 2 × `coefficient` × t."}};
     }
-    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+    std::unique_ptr<ForceField> create_field(const ForceContext& context) const;
 };
 
 }  // namespace plume

@@ -3,7 +3,7 @@
 namespace plume {
 
 Fields Force::fields() {
-    return typed_fields(kind, Need::required) +
+    return variant_fields(kind, Presence::required) +
            Fields{{"name", slot(name), "For `--set`."},
                   {"strength", slot(strength, {-1e4, 1e4, ""}), "Multiplies the force."},
                   affects.field(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/affects.h"
+#include "sim/emitter_filter.h"
 #include "sim/forces/air.h"
 #include "sim/forces/attractor.h"
 #include "sim/forces/diffusion.h"
@@ -18,11 +18,11 @@ struct Force {
     std::variant<Gravity, Wind, Turbulence, Diffusion, Pull, Air, Vortex, Attractor> kind;
     std::string name;
     NumberValue strength = 1;
-    Affects affects;
+    EmitterFilter affects;
     std::optional<Region> region;
 
     Fields fields();
-    void check(Findings& findings) const { check_typed(kind, findings); }
+    void check(Diagnostics& diagnostics) const { check_variant(kind, diagnostics); }
 };
 
 }  // namespace plume

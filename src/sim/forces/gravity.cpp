@@ -3,12 +3,12 @@
 namespace plume {
 namespace {
 
-class GravityActor final : public Actor {
+class GravityField final : public ForceField {
 public:
-    explicit GravityActor(const Vec3& acceleration) : acceleration_(acceleration) {}
+    explicit GravityField(const Vec3& acceleration) : acceleration_(acceleration) {}
 
-    void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
-        add_scaled(pushes.acceleration, strength, acceleration_, stride.batch.count());
+    void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
+        add_scaled(accumulator.acceleration, strength, acceleration_, input.batch.count());
     }
     bool reads_particles() const override { return false; }
 
@@ -18,8 +18,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Actor> Gravity::start(const Surroundings& /*surroundings*/) const {
-    return std::make_unique<GravityActor>(acceleration);
+std::unique_ptr<ForceField> Gravity::create_field(const ForceContext& /*surroundings*/) const {
+    return std::make_unique<GravityField>(acceleration);
 }
 
 }  // namespace plume

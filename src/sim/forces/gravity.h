@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/forces/actor.h"
+#include "core/fields/fields.h"
+#include "sim/forces/force_field.h"
 
 namespace plume {
 
@@ -11,7 +11,7 @@ struct Gravity {
     Vec3 acceleration{0, -9.81, 0};
 
     Fields fields() { return {{"acceleration", slot(acceleration, {-1e6, 1e6, "m/s²"}), "The same everywhere."}}; }
-    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+    std::unique_ptr<ForceField> create_field(const ForceContext& context) const;
 };
 
 }  // namespace plume

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/forces/actor.h"
+#include "core/fields/fields.h"
+#include "sim/forces/force_field.h"
 
 namespace plume {
 
@@ -17,8 +17,8 @@ struct Pull {
                 {"axis", slot(axis, direction_limits), "The direction of the axis."},
                 {"stiffness", slot(stiffness, {0, 1e6, "1/s²"}), "The acceleration for each metre from the axis."}};
     }
-    void check(Findings& findings) const { findings.need_direction("axis", axis); }
-    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+    void check(Diagnostics& diagnostics) const { diagnostics.require_direction("axis", axis); }
+    std::unique_ptr<ForceField> create_field(const ForceContext& context) const;
 };
 
 }  // namespace plume

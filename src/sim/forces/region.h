@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/column.h"
+#include "core/fields/fields.h"
+#include "core/simd/column.h"
 
 namespace plume {
 
@@ -13,10 +13,10 @@ struct Region {
     double fade = 0;
 
     Fields fields();
-    void check(Findings& findings) const;
+    void check(Diagnostics& diagnostics) const;
 
     /// Multiplies `strength` by 1 inside the region, falling by a smoothstep to 0 at `fade` metres outside it.
-    void confine(const Columns& places, size_t count, Column& strength) const;
+    void attenuate(const Column3& positions, size_t count, Column& strength) const;
 };
 
 }  // namespace plume

@@ -4,28 +4,28 @@
 
 #include <algorithm>
 
-#include "sim/air/shelter.h"
+#include "sim/air/boundary_ramp.h"
 #include "sim/forces/curl_noise.h"
-#include "sim/setup.h"
-#include "sim/track.h"
+#include "sim/particles/value_evaluator.h"
+#include "sim/simulation_setup.h"
 
 #define HWY_TARGET_INCLUDE "sim/forces/turbulence.cpp"
-#include "sim/lanes-inl.h"
+#include "core/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
 /// Replaces `values` by `core_values` for the particles in the core: those whose random number is below `fraction`.
-void choose_core(Column& values, const Column& core_values, const Column& shares, float fraction, size_t count) {
-    const auto choose = [=](Floats outer, Floats core, Floats share)
-                            HWY_ATTR { return hn::IfThenElse(share < all(fraction), core, outer); };
-    map(values, count, choose, values, core_values, shares);
+void select_core(Column& values, const Column& core_values, const Column& core_randoms, float fraction, size_t count) {
+    const auto select = [=](Floats outer, Floats core, Floats random)
+                            HWY_ATTR { return hn::IfThenElse(random < broadcast(fraction), core, outer); };
+    map_rows(values, count, select, values, core_values, core_randoms);
 }
 
 /// With S = level × ramp, curl(Sψ) = S curl ψ + ∇S × ψ. Scaling the potential and not the velocity keeps the field
 /// divergence-free, so smoke does not bunch where the level changes (Bridson, Hourihan and Nordenstam 2007).
-void scale_potential(const Column& level, const Column& level_slope, const Column& ramp, const Columns& ramp_gradient,
-                     const Columns& potential, size_t count, Columns& velocity) {
+void scale_potential(const Column& level, const Column& level_slope, const Column& ramp, const Column3& ramp_gradient,
+                     const Column3& potential, size_t count, Column3& velocity) {
     for (size_t row = 0; row < count; row += lanes) {
         Floats3 gradient = load(ramp_gradient, row) * load(level, row);
         gradient.y = gradient.y + load(level_slope, row) * load(ramp, row);
@@ -41,34 +41,34 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 namespace {
 
-HWY_EXPORT(choose_core);
+HWY_EXPORT(select_core);
 HWY_EXPORT(scale_potential);
 
 /// The level and the steady wind of one list of keys, as splines over height.
-struct Profile {
+struct HeightProfile {
     ColumnSpline level;
     ColumnSpline wind;
-    bool varies;
+    bool level_varies;
     float first_level;
-    glm::bvec3 blows{false};
+    glm::bvec3 has_wind{false};
 
-    explicit Profile(const std::vector<TurbulenceKey>& keys)
-        : level(through(keys, &TurbulenceKey::level)),
-          wind(through(keys, &TurbulenceKey::wind)),
-          varies(keys.size() > 1),
+    explicit HeightProfile(const std::vector<TurbulenceKey>& keys)
+        : level(spline_through(keys, &TurbulenceKey::level)),
+          wind(spline_through(keys, &TurbulenceKey::wind)),
+          level_varies(keys.size() > 1),
           first_level(static_cast<float>(keys[0].level)) {
-        for (const TurbulenceKey& key : keys) blows = blows || glm::notEqual(key.wind, Vec3(0.0));
+        for (const TurbulenceKey& key : keys) has_wind = has_wind || glm::notEqual(key.wind, Vec3(0.0));
     }
 
     void level_at(const Column& heights, size_t count, Column& levels, Column& slopes) const {
-        if (varies) return level.evaluate(0, heights, count, levels, &slopes);
+        if (level_varies) return level.evaluate(0, heights, count, levels, &slopes);
         levels.fill(first_level);
         slopes.fill(0);
     }
 
     template <class Member>
-    static Spline through(const std::vector<TurbulenceKey>& keys, Member member) {
-        std::vector<Key> points;
+    static Spline spline_through(const std::vector<TurbulenceKey>& keys, Member member) {
+        std::vector<CurveKey> points;
         points.reserve(keys.size());
         for (const TurbulenceKey& key : keys) points.push_back({key.height, Vec3(key.*member)});
         return {points, Interpolation::smooth};
@@ -82,110 +82,111 @@ std::vector<TurbulenceKey> core_keys(const Turbulence& turbulence) {
     return keys;
 }
 
-CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const Setup& setup) {
+CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const SimulationSetup& setup) {
     const auto key_count = static_cast<double>(turbulence.keys.size());
     double mean_level = 0;
-    Vec3 flow(0.0);
+    Vec3 mean_wind(0.0);
     for (const TurbulenceKey& key : turbulence.keys) {
         mean_level += key.level / key_count;
-        flow += key.wind / key_count;
+        mean_wind += key.wind / key_count;
     }
     for (const Force& force : setup.forces) {
         if (const auto* wind = std::get_if<Wind>(&force.kind))
-            flow += wind->velocity * force.strength.bounds().center();
+            mean_wind += wind->velocity * force.strength.bounds().center();
     }
     return {turbulence.eddy_size,          static_cast<int>(turbulence.octaves), turbulence.roughness,
-            turbulence.churn * mean_level, turbulence.drift.value_or(flow),      setup.clock().period()};
+            turbulence.churn * mean_level, turbulence.drift.value_or(mean_wind), setup.clock().period()};
 }
 
-class TurbulenceActor final : public Actor {
+class TurbulenceField final : public ForceField {
 public:
-    TurbulenceActor(const Turbulence& turbulence, const Surroundings& surroundings)
-        : noise_(spectrum_of(turbulence, surroundings.setup), surroundings.key),
+    TurbulenceField(const Turbulence& turbulence, const ForceContext& context)
+        : noise_(spectrum_of(turbulence, context.setup), context.key),
           outer_(turbulence.keys),
           core_(core_keys(turbulence)),
           core_fraction_(static_cast<float>(turbulence.core.fraction)),
-          shelter_(Shelter::of(surroundings.setup, turbulence.eddy_size / 2)) {}
+          boundary_ramp_(BoundaryRamp::create(context.setup, turbulence.eddy_size / 2)) {}
 
-    void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
+    void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
         static thread_local Scratch scratch;
         // Not keyed by the force, so that the same particles are the core of every turbulence.
-        if (has_core()) (stride.batch.dice() / "core").roll(scratch.shares);
-        swirl(stride, scratch);
-        add_scaled(pushes.air, strength, scratch.velocity, stride.batch.count());
-        if (!glm::any(outer_.blows || core_.blows)) return;
-        blow(stride, scratch);
-        add_scaled(pushes.air, strength, scratch.velocity, stride.batch.count());
+        if (has_core()) (input.batch.rng() / "core").uniform(scratch.core_randoms);
+        sample_noise(input, scratch);
+        add_scaled(accumulator.air_velocity, strength, scratch.velocity, input.batch.count());
+        if (!glm::any(outer_.has_wind || core_.has_wind)) return;
+        sample_steady_wind(input, scratch);
+        add_scaled(accumulator.air_velocity, strength, scratch.velocity, input.batch.count());
     }
 
 private:
     struct Scratch {
-        Column shares, level, slope, core_value, core_slope, ramp;
-        Columns velocity, potential, ramp_gradient;
+        Column core_randoms, level, slope, core_value, core_slope, ramp;
+        Column3 velocity, potential, ramp_gradient;
     };
 
     bool has_core() const { return core_fraction_ > 0; }
 
-    void take_core(Column& values, const Column& core_values, const Scratch& scratch, size_t count) const {
-        if (has_core()) HWY_DYNAMIC_DISPATCH(choose_core)(values, core_values, scratch.shares, core_fraction_, count);
+    void override_for_core(Column& values, const Column& core_values, const Scratch& scratch, size_t count) const {
+        if (has_core())
+            HWY_DYNAMIC_DISPATCH(select_core)(values, core_values, scratch.core_randoms, core_fraction_, count);
     }
 
-    void swirl(const Stride& stride, Scratch& scratch) const {
-        const size_t count = stride.batch.count();
-        outer_.level_at(stride.midway[1], count, scratch.level, scratch.slope);
-        if (has_core()) core_.level_at(stride.midway[1], count, scratch.core_value, scratch.core_slope);
-        take_core(scratch.level, scratch.core_value, scratch, count);
-        if (!outer_.varies && !core_.varies && !shelter_) {
-            noise_.sample(stride.midway, count, stride.time, scratch.velocity, nullptr);
+    void sample_noise(const ForceInput& input, Scratch& scratch) const {
+        const size_t count = input.batch.count();
+        outer_.level_at(input.midpoints[1], count, scratch.level, scratch.slope);
+        if (has_core()) core_.level_at(input.midpoints[1], count, scratch.core_value, scratch.core_slope);
+        override_for_core(scratch.level, scratch.core_value, scratch, count);
+        if (!outer_.level_varies && !core_.level_varies && !boundary_ramp_) {
+            noise_.sample(input.midpoints, count, input.time, scratch.velocity, nullptr);
             for (Column& axis : scratch.velocity) multiply(axis, scratch.level, count);
             return;
         }
-        take_core(scratch.slope, scratch.core_slope, scratch, count);
+        override_for_core(scratch.slope, scratch.core_slope, scratch, count);
         scratch.ramp.fill(1);
         scratch.ramp_gradient.fill(Vec3(0.0));
-        if (shelter_) shelter_->sample(stride.midway, count, scratch.ramp, scratch.ramp_gradient);
-        noise_.sample(stride.midway, count, stride.time, scratch.velocity, &scratch.potential);
+        if (boundary_ramp_) boundary_ramp_->sample(input.midpoints, count, scratch.ramp, scratch.ramp_gradient);
+        noise_.sample(input.midpoints, count, input.time, scratch.velocity, &scratch.potential);
         const auto scale = HWY_DYNAMIC_DISPATCH(scale_potential);
         scale(scratch.level, scratch.slope, scratch.ramp, scratch.ramp_gradient, scratch.potential, count,
               scratch.velocity);
     }
 
-    void blow(const Stride& stride, Scratch& scratch) const {
-        const size_t count = stride.batch.count();
+    void sample_steady_wind(const ForceInput& input, Scratch& scratch) const {
+        const size_t count = input.batch.count();
         scratch.velocity.fill(Vec3(0.0));
         for (int axis = 0; axis < 3; ++axis) {
-            if (!outer_.blows[axis] && !core_.blows[axis]) continue;
-            outer_.wind.evaluate(axis, stride.midway[1], count, scratch.velocity[axis]);
-            if (has_core()) core_.wind.evaluate(axis, stride.midway[1], count, scratch.core_value);
-            take_core(scratch.velocity[axis], scratch.core_value, scratch, count);
+            if (!outer_.has_wind[axis] && !core_.has_wind[axis]) continue;
+            outer_.wind.evaluate(axis, input.midpoints[1], count, scratch.velocity[axis]);
+            if (has_core()) core_.wind.evaluate(axis, input.midpoints[1], count, scratch.core_value);
+            override_for_core(scratch.velocity[axis], scratch.core_value, scratch, count);
         }
     }
 
     CurlNoise noise_;
-    Profile outer_;
-    Profile core_;
+    HeightProfile outer_;
+    HeightProfile core_;
     float core_fraction_;
-    std::unique_ptr<Shelter> shelter_;
+    std::unique_ptr<BoundaryRamp> boundary_ramp_;
 };
 
-void check_heights(const std::vector<TurbulenceKey>& keys, std::string_view path, Findings& findings) {
+void check_heights(const std::vector<TurbulenceKey>& keys, std::string_view path, Diagnostics& diagnostics) {
     for (size_t index = 1; index < keys.size(); ++index) {
         if (keys[index].height > keys[index - 1].height) continue;
-        findings.error(fmt::format("{}[{}].height", path, index),
-                       fmt::format("is {}, but heights must rise strictly; make it more than the {} before it",
-                                   keys[index].height, keys[index - 1].height));
+        diagnostics.error(fmt::format("{}[{}].height", path, index),
+                          fmt::format("is {}, but heights must rise strictly; make it more than the {} before it",
+                                      keys[index].height, keys[index - 1].height));
     }
 }
 
 }  // namespace
 
-void Turbulence::check(Findings& findings) const {
-    check_heights(keys, "keys", findings);
-    check_heights(core.keys, "core.keys", findings);
+void Turbulence::check(Diagnostics& diagnostics) const {
+    check_heights(keys, "keys", diagnostics);
+    check_heights(core.keys, "core.keys", diagnostics);
 }
 
-std::unique_ptr<Actor> Turbulence::start(const Surroundings& surroundings) const {
-    return std::make_unique<TurbulenceActor>(*this, surroundings);
+std::unique_ptr<ForceField> Turbulence::create_field(const ForceContext& context) const {
+    return std::make_unique<TurbulenceField>(*this, context);
 }
 
 }  // namespace plume

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/forces/actor.h"
+#include "core/fields/fields.h"
+#include "sim/forces/force_field.h"
 
 namespace plume {
 
@@ -25,9 +25,9 @@ struct TurbulenceCore {
     std::vector<TurbulenceKey> keys;
 
     Fields fields() {
-        return {{"fraction", slot(fraction, share_limits), "The fraction of the particles that form the core."},
+        return {{"fraction", slot(fraction, fraction_limits), "The fraction of the particles that form the core."},
                 {"factor", slot(factor, {0, 100, ""}), "Multiplies `level` for the core, which feels all of the wind."},
-                {"keys", list_slot(keys, 0, most_keys), "Separate keys for the core, in place of `factor`."}};
+                {"keys", list_slot(keys, 0, max_keys), "Separate keys for the core, in place of `factor`."}};
     }
 };
 
@@ -45,7 +45,7 @@ struct Turbulence {
     std::optional<Vec3> drift;
 
     Fields fields() {
-        return {{"keys", list_slot(keys, 1, most_keys),
+        return {{"keys", list_slot(keys, 1, max_keys),
                  "The level and the steady wind by height, joined by a Catmull-Rom spline."},
                 {"core", slot(core),
                  "A random subset of the particles that feels weaker turbulence, and so keeps a plume dense in the "
@@ -59,8 +59,8 @@ struct Turbulence {
                  "The velocity at which the swirls travel. Left out, they go with the steady wind; for buoyant smoke, "
                  "give its speed of rise."}};
     }
-    void check(Findings& findings) const;
-    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+    void check(Diagnostics& diagnostics) const;
+    std::unique_ptr<ForceField> create_field(const ForceContext& context) const;
 };
 
 }  // namespace plume

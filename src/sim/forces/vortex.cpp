@@ -1,23 +1,24 @@
 #include "sim/forces/vortex.h"
 
 #define HWY_TARGET_INCLUDE "sim/forces/vortex.cpp"
-#include "sim/lanes-inl.h"
+#include "core/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-void whirl(const Vortex& vortex, const Stride& stride, const Column& strength, Columns& air) {
-    const size_t count = stride.batch.count();
-    for (Column& axis : air) spread(axis, count);
+void apply_vortex(const Vortex& vortex, const ForceInput& input, const Column& strength, Column3& air_velocity) {
+    const size_t count = input.batch.count();
+    for (Column& axis : air_velocity) expand_uniform(axis, count);
     const Vec3 axis = glm::normalize(vortex.axis);
-    const Floats per_area = all(static_cast<float>(1 / (vortex.radius * vortex.radius)));
+    const Floats inverse_radius_squared = broadcast(static_cast<float>(1 / (vortex.radius * vortex.radius)));
     for (size_t row = 0; row < count; row += lanes) {
-        const Floats3 offset = load(stride.midway, row) - all3(vortex.center);
-        const Floats3 outward = offset - all3(axis) * dot(offset, all3(axis));
-        const Floats3 velocity = cross(all3(axis * vortex.swirl), outward) + all3(axis * vortex.lift) -
-                                 outward * all(static_cast<float>(vortex.inflow));
-        store(load(air, row) + velocity * (load(strength, row) / (all(1) + dot(outward, outward) * per_area)), air,
-              row);
+        const Floats3 offset = load(input.midpoints, row) - broadcast3(vortex.center);
+        const Floats3 radial = offset - broadcast3(axis) * dot(offset, broadcast3(axis));
+        const Floats3 velocity = cross(broadcast3(axis * vortex.swirl), radial) + broadcast3(axis * vortex.lift) -
+                                 radial * broadcast(static_cast<float>(vortex.inflow));
+        store(load(air_velocity, row) +
+                  velocity * (load(strength, row) / (broadcast(1) + dot(radial, radial) * inverse_radius_squared)),
+              air_velocity, row);
     }
 }
 
@@ -28,14 +29,14 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 namespace {
 
-HWY_EXPORT(whirl);
+HWY_EXPORT(apply_vortex);
 
-class VortexActor final : public Actor {
+class VortexField final : public ForceField {
 public:
-    explicit VortexActor(const Vortex& vortex) : vortex_(vortex) {}
+    explicit VortexField(const Vortex& vortex) : vortex_(vortex) {}
 
-    void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
-        HWY_DYNAMIC_DISPATCH(whirl)(vortex_, stride, strength, pushes.air);
+    void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
+        HWY_DYNAMIC_DISPATCH(apply_vortex)(vortex_, input, strength, accumulator.air_velocity);
     }
 
 private:
@@ -44,8 +45,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Actor> Vortex::start(const Surroundings& /*surroundings*/) const {
-    return std::make_unique<VortexActor>(*this);
+std::unique_ptr<ForceField> Vortex::create_field(const ForceContext& /*surroundings*/) const {
+    return std::make_unique<VortexField>(*this);
 }
 
 }  // namespace plume

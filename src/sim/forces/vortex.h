@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fields.h"
-#include "sim/forces/actor.h"
+#include "core/fields/fields.h"
+#include "sim/forces/force_field.h"
 
 namespace plume {
 
@@ -24,9 +24,9 @@ struct Vortex {
                 {"inflow", slot(inflow, {-1e4, 1e4, "1/s"}), "The speed towards the axis, for each metre from it."},
                 {"lift", slot(lift, velocity_limits), "The speed along the axis."}};
     }
-    void check(Findings& findings) const { findings.need_direction("axis", axis); }
+    void check(Diagnostics& diagnostics) const { diagnostics.require_direction("axis", axis); }
 
-    std::unique_ptr<Actor> start(const Surroundings& surroundings) const;
+    std::unique_ptr<ForceField> create_field(const ForceContext& context) const;
 };
 
 }  // namespace plume

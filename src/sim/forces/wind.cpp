@@ -1,16 +1,16 @@
 #include "sim/forces/wind.h"
 
-#include "core/portable_math.h"
+#include "core/math/portable_math.h"
 
 namespace plume {
 namespace {
 
-class WindActor final : public Actor {
+class WindField final : public ForceField {
 public:
-    explicit WindActor(const Wind& wind) : wind_(wind) {}
+    explicit WindField(const Wind& wind) : wind_(wind) {}
 
-    void act(const Stride& stride, const Column& strength, Pushes& pushes) const override {
-        add_scaled(pushes.air, strength, wind_.at(stride.time), stride.batch.count());
+    void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
+        add_scaled(accumulator.air_velocity, strength, wind_.at(input.time), input.batch.count());
     }
     bool reads_particles() const override { return false; }
 
@@ -24,8 +24,8 @@ Vec3 Wind::at(double time) const {
     return velocity + gust.velocity * glm::max(0.0, portable::sin_turns(time / gust.period));
 }
 
-std::unique_ptr<Actor> Wind::start(const Surroundings& /*surroundings*/) const {
-    return std::make_unique<WindActor>(*this);
+std::unique_ptr<ForceField> Wind::create_field(const ForceContext& /*surroundings*/) const {
+    return std::make_unique<WindField>(*this);
 }
 
 }  // namespace plume

@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "core/portable_math.h"
+#include "core/math/portable_math.h"
 
 namespace plume {
 namespace {
 
 /// In metres, for one flake on one cell. Within these the fixed-point depths neither round it away nor overflow.
-constexpr double thinnest_flake = 1e-5;
-constexpr double thickest_flake = 10;
+constexpr double min_flake_depth = 1e-5;
+constexpr double max_flake_depth = 10;
 /// The cost of a landing grows with the square of this.
-constexpr double widest_spread = 32;
+constexpr double max_spread_cells = 32;
 
 }  // namespace
 
@@ -27,19 +27,19 @@ Fields Snow::fields() {
         affects.field()};
 }
 
-void Snow::check(Findings& findings) const {
-    const double area = cell() * cell();
-    if (flake_volume < thinnest_flake * area || flake_volume > thickest_flake * area) {
-        findings.error("flake_volume", fmt::format("does not suit cells of {:.3g} m; give from {:.3g} to {:.3g} m³",
-                                                   cell(), thinnest_flake * area, thickest_flake * area));
+void Snow::check(Diagnostics& diagnostics) const {
+    const double area = cell_width() * cell_width();
+    if (flake_volume < min_flake_depth * area || flake_volume > max_flake_depth * area) {
+        diagnostics.error("flake_volume", fmt::format("does not suit cells of {:.3g} m; give from {:.3g} to {:.3g} m³",
+                                                      cell_width(), min_flake_depth * area, max_flake_depth * area));
     }
-    if (spread > widest_spread * cell()) {
-        findings.error("spread", fmt::format("is more than {} cells; give at most {:.3g} m, or fewer `cells`",
-                                             widest_spread, widest_spread * cell()));
+    if (spread > max_spread_cells * cell_width()) {
+        diagnostics.error("spread", fmt::format("is more than {} cells; give at most {:.3g} m, or fewer `cells`",
+                                                max_spread_cells, max_spread_cells * cell_width()));
     }
 }
 
-double Snow::steepest_slope() const {
+double Snow::max_slope() const {
     return portable::sin_turns(repose / 360) / portable::cos_turns(repose / 360);
 }
 

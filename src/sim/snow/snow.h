@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/affects.h"
+#include "sim/emitter_filter.h"
 
 namespace plume {
 
@@ -13,14 +13,14 @@ struct Snow {
     double spread = 0.2;
     double repose = 55;
     std::optional<double> deepest;
-    Affects affects;
+    EmitterFilter affects;
 
     Fields fields();
-    void check(Findings& findings) const;
+    void check(Diagnostics& diagnostics) const;
 
-    double cell() const { return size / static_cast<double>(cells); }
+    double cell_width() const { return size / static_cast<double>(cells); }
     /// The tangent of the angle of repose.
-    double steepest_slope() const;
+    double max_slope() const;
 };
 
 }  // namespace plume

@@ -5,38 +5,38 @@
 #include <span>
 
 #include "splat/appearance.h"
-#include "splat/framing.h"
+#include "stage/framing.h"
 
 namespace plume {
 
 /// A point light with a radius. At a distance d it gives `intensity` / (d² + `radius`²).
-struct Lamp {
+struct SphereLight {
     Vec3 position{0.0};
     Vec3 intensity{0.0};
     double radius = 1;
 };
 
-inline constexpr size_t most_fire_lights = 3;
+inline constexpr size_t max_fire_lights = 3;
 
 /// One light with the total intensity of all, and their intensity-weighted centre and RMS spread.
-Lamp merged(std::span<const Lamp> lamps);
+SphereLight merge_lights(std::span<const SphereLight> sphere_lights);
 
 /// Groups positions into at most `max_fire_lights` clusters, and returns the cluster of each. A position less than
 /// `spacing` from a cluster's seed never starts another.
-std::vector<size_t> group_by_place(std::span<const Vec3> places, double spacing);
+std::vector<size_t> cluster_positions(std::span<const Vec3> positions, double spacing);
 
 /// Reduces an emitter's emissive particles to one `SphereLight`. The sums are in fixed point, so their order does not
 /// matter.
-class FireLight {
+class FireLightAccumulator {
 public:
     /// `framing` has the emitter as its subject. `mean_alpha` is that of the texture.
-    FireLight(const Look& look, double detail, double fill, Framing framing);
+    FireLightAccumulator(const Look& look, double detail, double mean_alpha, Framing framing);
 
     /// Resets the sums for a new frame.
     void begin(double time);
     /// Safe to call from many threads.
-    void add(const Block& block, const Appearance::Traits& traits, const Columns& light);
-    Lamp lamp() const;
+    void add(const Block& block, const Appearance::Attributes& attributes, const Column3& radiance);
+    SphereLight result() const;
 
     /// Red, green and blue power; total power times x, y, z and the squared distance; and the area.
     using Sums = std::array<int64_t, 8>;
@@ -51,8 +51,8 @@ public:
 private:
     Framing framing_;
     Units units_;
-    double fill_;
-    bool hides_;
+    double mean_alpha_;
+    bool self_occludes_;
     std::array<std::atomic<int64_t>, std::tuple_size_v<Sums>> sums_{};
 };
 

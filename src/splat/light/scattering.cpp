@@ -3,109 +3,119 @@
 #include "splat/light/sweep.h"
 
 #define HWY_TARGET_INCLUDE "splat/light/scattering.cpp"
-#include "splat/light/corners-inl.h"
+#include "splat/light/grid_sampling-inl.h"
 #include "splat/light/shading-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
 /// The Henyey-Greenstein phase function, scaled so that isotropic scattering gives 1.
-HWY_INLINE Floats phase(Floats cosine, float g) {
-    const Floats base = all(1 + g * g) - all(2 * g) * cosine;
-    return all(1 - g * g) / (base * hn::Sqrt(base));
+HWY_INLINE Floats henyey_greenstein(Floats cosine, float g) {
+    const Floats base = broadcast(1 + g * g) - broadcast(2 * g) * cosine;
+    return broadcast(1 - g * g) / (base * hn::Sqrt(base));
 }
 
 /// The fraction of a light behind `optical_depth` that is scattered to the eye. Multiple scattering is isotropic.
-HWY_INLINE Floats response(const Smoke& smoke, Floats depth, Floats cosine) {
-    const Floats bounded = hn::Min(depth, all(60));
-    return mix(exp(hn::Neg(bounded)) * phase(cosine, static_cast<float>(smoke.forward)),
-               exp(bounded * all(-scattered_extinction)), all(static_cast<float>(smoke.multiple)));
+HWY_INLINE Floats scattered_fraction(const SmokeScattering& smoke, Floats optical_depth, Floats cosine) {
+    const Floats clamped = hn::Min(optical_depth, broadcast(60));
+    return mix(exp(hn::Neg(clamped)) * henyey_greenstein(cosine, static_cast<float>(smoke.anisotropy)),
+               exp(clamped * broadcast(-scattered_extinction)),
+               broadcast(static_cast<float>(smoke.multiple_scattering)));
 }
 
 /// The fraction of light that the occluders let through, averaged over the shadow maps.
-HWY_INLINE Floats unshaded(std::span<const Shade> shades, const Floats3& point, float cell) {
-    Floats stopped = all(0);
-    for (const Shade& shade : shades) {
-        const Floats3 offset = point - all3(shade.center);
+HWY_INLINE Floats shadow_visibility(std::span<const ShadowMap> shadow_maps, const Floats3& point, float cell_size) {
+    Floats occlusion = broadcast(0);
+    for (const ShadowMap& shadow_map : shadow_maps) {
+        const Floats3 offset = point - broadcast3(shadow_map.center);
         const auto texel = [&](const glm::vec3& axis) HWY_ATTR {
-            return hn::ConvertTo(int_tag,
-                                 clamp(dot(offset, all3(axis)) + all(0.5F * Shade::side + 0.5F), 0, Shade::side - 1));
+            return hn::ConvertTo(
+                int_tag, clamp(dot(offset, broadcast3(axis)) + broadcast(0.5F * ShadowMap::resolution + 0.5F), 0,
+                               ShadowMap::resolution - 1));
         };
-        const Ints index = texel(shade.down) * all_ints(Shade::side) + texel(shade.across);
-        const Floats cover = hn::GatherIndex(float_tag, shade.cover.data(), index);
-        if (hn::AllTrue(float_tag, cover == all(0))) continue;
+        const Ints index = texel(shadow_map.v_axis) * broadcast_int(ShadowMap::resolution) + texel(shadow_map.u_axis);
+        const Floats coverage = hn::GatherIndex(float_tag, shadow_map.coverage.data(), index);
+        if (hn::AllTrue(float_tag, coverage == broadcast(0))) continue;
         const Floats behind =
-            hn::GatherIndex(float_tag, shade.height.data(), index) - dot(offset, all3(shade.towards_light));
-        stopped = stopped + cover * clamp(behind * all(0.5F / cell) + all(0.5F), 0, 1);
+            hn::GatherIndex(float_tag, shadow_map.height.data(), index) - dot(offset, broadcast3(shadow_map.to_light));
+        occlusion = occlusion + coverage * clamp(behind * broadcast(0.5F / cell_size) + broadcast(0.5F), 0, 1);
     }
-    return all(1) - stopped * all(1 / std::max(static_cast<float>(shades.size()), 1.F));
+    return broadcast(1) - occlusion * broadcast(1 / std::max(static_cast<float>(shadow_maps.size()), 1.F));
 }
 
 /// Ray marches the optical depth from `point` over `distance`, which ends at a light's surface.
-HWY_INLINE Floats march(const Illumination& in, const Floats3& point, const Floats3& direction, Floats distance) {
+HWY_INLINE Floats march_optical_depth(const ScatteringInputs& in, const Floats3& point, const Floats3& direction,
+                                      Floats distance) {
     constexpr int steps = 8;
-    const auto cell = static_cast<float>(in.lattice.cell);
-    const Floats3 rounding{all(cell / 2), all(cell / 2), all(cell / 2)};
-    Floats sum = all(0);
+    const auto cell_size = static_cast<float>(in.grid.cell_size);
+    const Floats3 rounding{broadcast(cell_size / 2), broadcast(cell_size / 2), broadcast(cell_size / 2)};
+    Floats sum = broadcast(0);
     for (int step = 0; step < steps; ++step) {
         // Steps lengthen away from the point, since the smoke close by gives the shadow its shape.
-        const float share = (static_cast<float>(step) + 0.5F) / steps;
-        const Cells cells = cells_at(in.lattice, point + rounding + direction * (distance * all(share * share)));
+        const float fraction = (static_cast<float>(step) + 0.5F) / steps;
+        const GridCells cells =
+            cells_at(in.grid, point + rounding + direction * (distance * broadcast(fraction * fraction)));
         const Floats density = hn::GatherIndex(float_tag, in.density.data(), cells.index);
-        sum = sum + hn::IfThenElseZero(cells.inside, density) * all(2 * share);
+        sum = sum + hn::IfThenElseZero(cells.inside, density) * broadcast(2 * fraction);
     }
-    return sum * distance * all(static_cast<float>(in.smoke.shadow) / (steps * cell));
+    return sum * distance * broadcast(static_cast<float>(in.smoke.shadow_density) / (steps * cell_size));
 }
 
 /// The lights are close together, so they share one shadow ray, to `merged`.
-HWY_INLINE Floats3 from_lamps(const Illumination& in, std::span<const Lamp> lamps, const Lamp& whole,
-                              const Floats3& point, const Floats3& sight) {
-    Floats3 light{all(0), all(0), all(0)};
-    for (const Lamp& lamp : lamps) light = light + lamp_light(lamp, point);
-    const Floats3 offset = all3(whole.position) - point;
-    const Floats distance = hn::Sqrt(dot(offset, offset) + all(1e-20F));
-    const Floats3 direction = offset * (all(1) / distance);
-    const Floats radius = all(static_cast<float>(whole.radius));
-    const Floats depth = march(in, point, direction, hn::Max(distance - radius, all(0)));
+HWY_INLINE Floats3 scatter_sphere_lights(const ScatteringInputs& in, std::span<const SphereLight> sphere_lights,
+                                         const SphereLight& merged, const Floats3& point, const Floats3& view_dir) {
+    Floats3 light{broadcast(0), broadcast(0), broadcast(0)};
+    for (const SphereLight& sphere_light : sphere_lights) light = light + sphere_light_at(sphere_light, point);
+    const Floats3 offset = broadcast3(merged.position) - point;
+    const Floats distance = hn::Sqrt(dot(offset, offset) + broadcast(1e-20F));
+    const Floats3 direction = offset * (broadcast(1) / distance);
+    const Floats radius = broadcast(static_cast<float>(merged.radius));
+    const Floats optical_depth = march_optical_depth(in, point, direction, hn::Max(distance - radius, broadcast(0)));
     // Inside the light's radius it comes from all sides, so the phase function loses its direction.
-    return light * response(in.smoke, depth, dot(direction, sight) * distance / (distance + radius));
+    return light *
+           scattered_fraction(in.smoke, optical_depth, dot(direction, view_dir) * distance / (distance + radius));
 }
 
-HWY_INLINE Floats3 light_at(const Illumination& in, const Lamp& fire, size_t index, const Floats3& point) {
-    const auto cell = static_cast<float>(in.lattice.cell);
-    const auto read = [index](const Volume& volume) HWY_ATTR { return hn::LoadU(float_tag, volume.data() + index); };
-    Floats3 sight = all3(in.view.forward);
+HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, const SphereLight& fire, size_t index,
+                                      const Floats3& point) {
+    const auto cell_size = static_cast<float>(in.grid.cell_size);
+    const auto read = [index](const ScalarVolume& volume)
+                          HWY_ATTR { return hn::LoadU(float_tag, volume.data() + index); };
+    Floats3 view_dir = broadcast3(in.view.forward);
     if (in.view.perspective) {
-        sight = point - all3(in.view.eye);
-        sight = sight * (all(1) / hn::Sqrt(dot(sight, sight) + all(1e-20F)));
+        view_dir = point - broadcast3(in.view.eye);
+        view_dir = view_dir * (broadcast(1) / hn::Sqrt(dot(view_dir, view_dir) + broadcast(1e-20F)));
     }
-    Floats3 light{all(0), all(0), all(0)};
-    if (!in.sun_depth.empty()) {
-        light = all3(in.sun) * (response(in.smoke, read(in.sun_depth), dot(sight, all3(in.towards_sun))) *
-                                unshaded(in.sun_shade, point, cell));
+    Floats3 light{broadcast(0), broadcast(0), broadcast(0)};
+    if (!in.sun_optical_depth.empty()) {
+        light = broadcast3(in.sun) *
+                (scattered_fraction(in.smoke, read(in.sun_optical_depth), dot(view_dir, broadcast3(in.to_sun))) *
+                 shadow_visibility(in.sun_shadow_map, point, cell_size));
     }
     if (!in.sky_light[0].empty()) {
         const Floats beams = read(in.sky_light[0]) + read(in.sky_light[1]);
-        light = light + all3(in.sky_beam) * (beams * unshaded(in.sky_shades, point, cell));
+        light = light + broadcast3(in.sky_beam) * (beams * shadow_visibility(in.sky_shadow_maps, point, cell_size));
     }
-    if (!in.bounce_light.empty()) light = light + all3(in.bounce) * read(in.bounce_light);
-    for (const Lamp& lamp : in.points) light = light + from_lamps(in, {&lamp, 1}, lamp, point, sight);
-    if (largest(fire.intensity) > 0) light = light + from_lamps(in, in.fires, fire, point, sight);
+    if (!in.bounce_light.empty()) light = light + broadcast3(in.bounce) * read(in.bounce_light);
+    for (const SphereLight& sphere_light : in.point_lights)
+        light = light + scatter_sphere_lights(in, {&sphere_light, 1}, sphere_light, point, view_dir);
+    if (max_component(fire.intensity) > 0) light = light + scatter_sphere_lights(in, in.fires, fire, point, view_dir);
     return light;
 }
 
-void light_slice(const Illumination& in, int y, glm::vec4* light) {
-    const Lattice& lattice = in.lattice;
-    const Floats cell = all(static_cast<float>(lattice.cell));
-    const Lamp fire = merged(in.fires);
-    size_t index = static_cast<size_t>(y) * lattice.strides().y;
-    for (int z = 0; z < lattice.count.z; ++z) {
-        for (int x = 0; x < lattice.count.x; x += lanes, index += lanes) {
+void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
+    const LightGrid& grid = in.grid;
+    const Floats cell_size = broadcast(static_cast<float>(grid.cell_size));
+    const SphereLight fire = merge_lights(in.fires);
+    size_t index = static_cast<size_t>(y) * grid.strides().y;
+    for (int z = 0; z < grid.count.z; ++z) {
+        for (int x = 0; x < grid.count.x; x += lanes, index += lanes) {
             const Floats density = hn::LoadU(float_tag, in.density.data() + index);
-            if (hn::AllTrue(float_tag, density == all(0))) continue;
-            const glm::ivec3 first = lattice.first + glm::ivec3(x, y, z);
-            const Floats3 point{hn::ConvertTo(float_tag, hn::Iota(int_tag, first.x)), all3(first).y, all3(first).z};
-            const Floats3 rgb = light_at(in, fire, index, point * cell);
+            if (hn::AllTrue(float_tag, density == broadcast(0))) continue;
+            const glm::ivec3 first = grid.first + glm::ivec3(x, y, z);
+            const Floats3 point{hn::ConvertTo(float_tag, hn::Iota(int_tag, first.x)), broadcast3(first).y,
+                                broadcast3(first).z};
+            const Floats3 rgb = in_scattered_light(in, fire, index, point * cell_size);
             hn::StoreInterleaved4(rgb.x, rgb.y, rgb.z, density, float_tag, &light[index].r);
         }
     }
@@ -114,35 +124,35 @@ void light_slice(const Illumination& in, int y, glm::vec4* light) {
 /// One load fetches all channels of a grid point, which is faster than three gathers.
 using Rgba = float __attribute__((vector_size(16), aligned(4), may_alias));
 
-void read_light(const Lattice& shared_lattice, const glm::vec4* light, const Columns& places, size_t count,
-                Columns& albedo, Column& density) {
+void multiply_by_light_simd(const LightGrid& shared_grid, const glm::vec4* light, const Column3& positions,
+                            size_t count, Column3& albedo, Column& density) {
     density.set_uniform(false);
-    const Lattice lattice = shared_lattice;
-    const glm::ivec3 strides = lattice.strides();
-    for (Column& channel : albedo) spread(channel, count);
+    const LightGrid grid = shared_grid;
+    const glm::ivec3 strides = grid.strides();
+    for (Column& channel : albedo) expand_uniform(channel, count);
     for (size_t row = 0; row < count; row += lanes) {
-        const Cells cells = cells_at(lattice, load(places, row));
+        const GridCells cells = cells_at(grid, load(positions, row));
         HWY_ALIGN int32_t indices[lanes];
-        HWY_ALIGN float shares[3][lanes];
+        HWY_ALIGN float fractions[3][lanes];
         HWY_ALIGN Rgba results[lanes];
         hn::Store(cells.index, int_tag, indices);
-        hn::Store(cells.share.x, float_tag, shares[0]);
-        hn::Store(cells.share.y, float_tag, shares[1]);
-        hn::Store(cells.share.z, float_tag, shares[2]);
+        hn::Store(cells.fraction.x, float_tag, fractions[0]);
+        hn::Store(cells.fraction.y, float_tag, fractions[1]);
+        hn::Store(cells.fraction.z, float_tag, fractions[2]);
         for (size_t lane = 0; lane < lanes; ++lane) {
-            const auto blend = [&](Rgba low, Rgba high, int axis)
-                                   HWY_ATTR { return low + (high - low) * shares[axis][lane]; };
+            const auto lerp = [&](Rgba low, Rgba high, int axis)
+                                  HWY_ATTR { return low + (high - low) * fractions[axis][lane]; };
             const auto edge = [&](int offset) HWY_ATTR {
                 const auto* pair = reinterpret_cast<const Rgba*>(light + indices[lane] + offset);
-                return blend(pair[0], pair[1], 0);
+                return lerp(pair[0], pair[1], 0);
             };
             results[lane] =
-                blend(blend(edge(0), edge(strides.z), 2), blend(edge(strides.y), edge(strides.y + strides.z), 2), 1);
+                lerp(lerp(edge(0), edge(strides.z), 2), lerp(edge(strides.y), edge(strides.y + strides.z), 2), 1);
         }
-        Floats3 rgb{all(0), all(0), all(0)};
-        Floats depth = all(0);
-        hn::LoadInterleaved4(float_tag, reinterpret_cast<const float*>(results), rgb.x, rgb.y, rgb.z, depth);
-        store(depth, density, row);
+        Floats3 rgb{broadcast(0), broadcast(0), broadcast(0)};
+        Floats optical_depth = broadcast(0);
+        hn::LoadInterleaved4(float_tag, reinterpret_cast<const float*>(results), rgb.x, rgb.y, rgb.z, optical_depth);
+        store(optical_depth, density, row);
         store(load(albedo, row) * rgb, albedo, row);
     }
 }
@@ -153,16 +163,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace plume {
 
-HWY_EXPORT(light_slice);
-HWY_EXPORT(read_light);
+HWY_EXPORT(scatter_slice_simd);
+HWY_EXPORT(multiply_by_light_simd);
 
-void scatter_slice(const Illumination& illumination, int y, glm::vec4* light) {
-    HWY_DYNAMIC_DISPATCH(light_slice)(illumination, y, light);
+void scatter_slice(const ScatteringInputs& inputs, int y, glm::vec4* light) {
+    HWY_DYNAMIC_DISPATCH(scatter_slice_simd)(inputs, y, light);
 }
 
-void multiply_by_light(const Lattice& lattice, const glm::vec4* light, const Columns& places, size_t count,
-                       Columns& albedo, Column& density) {
-    HWY_DYNAMIC_DISPATCH(read_light)(lattice, light, places, count, albedo, density);
+void multiply_by_light(const LightGrid& grid, const glm::vec4* light, const Column3& positions, size_t count,
+                       Column3& albedo, Column& density) {
+    HWY_DYNAMIC_DISPATCH(multiply_by_light_simd)(grid, light, positions, count, albedo, density);
 }
 
 }  // namespace plume

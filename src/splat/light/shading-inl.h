@@ -1,7 +1,7 @@
 /// SIMD shading of particles that have a normal: cards and ribbons.
 
-#include "sim/lanes-inl.h"
-#include "splat/light/open_light.h"
+#include "core/simd/lanes-inl.h"
+#include "splat/light/unshadowed_light.h"
 
 #if defined(PLUME_SPLAT_LIGHT_SHADING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLUME_SPLAT_LIGHT_SHADING_INL
@@ -13,43 +13,47 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-HWY_INLINE Floats3 lamp_light(const Lamp& lamp, const Floats3& point) {
-    const Floats3 offset = all3(lamp.position) - point;
-    return all3(lamp.intensity) * (all(1) / (dot(offset, offset) + all(static_cast<float>(lamp.radius * lamp.radius))));
+HWY_INLINE Floats3 sphere_light_at(const SphereLight& sphere_light, const Floats3& point) {
+    const Floats3 offset = broadcast3(sphere_light.position) - point;
+    return broadcast3(sphere_light.intensity) *
+           (broadcast(1) /
+            (dot(offset, offset) + broadcast(static_cast<float>(sphere_light.radius * sphere_light.radius))));
 }
 
 HWY_INLINE Floats luminance_of(const Floats3& light) {
-    return dot(light, all3(Vec3(0.2126, 0.7152, 0.0722)));
+    return dot(light, broadcast3(Vec3(0.2126, 0.7152, 0.0722)));
 }
 
-/// Splits the total light at a point into sun and ambient, so that a surface can be shaded by its normal. The light grid
-/// stores no direction, so whatever exceeds most of the unshadowed ambient is attributed to the sun.
-class Incident {
+/// Splits the total light at a point into sun and ambient, so that a surface can be shaded by its normal. The light
+/// grid stores no direction, so whatever exceeds most of the unshadowed ambient is attributed to the sun.
+class IncidentLight {
 public:
-    HWY_INLINE Incident(const OpenLight& open, const Floats3& light) : towards_sun_(all3(open.towards_sun)) {
-        const auto per_sun = static_cast<float>(1 / std::max(luminance(open.sun), 1e-9));
-        const Floats excess = luminance_of(light) - all(static_cast<float>(0.7 * luminance(open.ambient)));
-        const Floats3 sun = all3(open.sun) * clamp(excess * all(per_sun), 0, 1);
+    HWY_INLINE IncidentLight(const UnshadowedLight& unshadowed, const Floats3& light)
+        : to_sun_(broadcast3(unshadowed.to_sun)) {
+        const auto inverse_sun_luminance = static_cast<float>(1 / std::max(luminance(unshadowed.sun), 1e-9));
+        const Floats excess = luminance_of(light) - broadcast(static_cast<float>(0.7 * luminance(unshadowed.ambient)));
+        const Floats3 sun = broadcast3(unshadowed.sun) * clamp(excess * broadcast(inverse_sun_luminance), 0, 1);
         sun_ = {hn::Min(sun.x, light.x), hn::Min(sun.y, light.y), hn::Min(sun.z, light.z)};
         ambient_ = light - sun_;
     }
 
     /// `normal` faces the eye. The fraction `translucency` of sunlight on the back face passes through.
-    HWY_INLINE Floats3 on(const Floats3& normal, float translucency) const {
-        const Floats cosine = dot(normal, towards_sun_);
-        return ambient_ * (all(0.8F) + all(0.2F) * normal.y) + sun_ * hn::Max(cosine, cosine * all(-translucency));
+    HWY_INLINE Floats3 shade(const Floats3& normal, float translucency) const {
+        const Floats cosine = dot(normal, to_sun_);
+        return ambient_ * (broadcast(0.8F) + broadcast(0.2F) * normal.y) +
+               sun_ * hn::Max(cosine, cosine * broadcast(-translucency));
     }
 
 private:
-    Floats3 towards_sun_, sun_, ambient_;
+    Floats3 to_sun_, sun_, ambient_;
 };
 
 /// The translucency of a leaf, a blade or a flake.
 inline constexpr float thin_translucency = 0.8F;
 
 /// Flips `normal`, if necessary, to point against `view_dir`.
-HWY_INLINE Floats3 facing(const Floats3& normal, const Floats3& sight) {
-    return normal * hn::CopySign(all(1), hn::Neg(dot(normal, sight)));
+HWY_INLINE Floats3 face_forward(const Floats3& normal, const Floats3& view_dir) {
+    return normal * hn::CopySign(broadcast(1), hn::Neg(dot(normal, view_dir)));
 }
 
 }  // namespace plume::HWY_NAMESPACE

@@ -6,11 +6,11 @@
 
 #include <glm/vec4.hpp>
 
-#include "splat/light/density.h"
+#include "splat/light/density_grid.h"
 #include "splat/light/fire_light.h"
-#include "splat/light/setting.h"
-#include "splat/light/shade.h"
-#include "splat/view.h"
+#include "splat/light/lighting_environment.h"
+#include "splat/light/shadow_map.h"
+#include "stage/view.h"
 
 namespace plume {
 
@@ -18,28 +18,28 @@ namespace plume {
 class SmokeLight {
 public:
     /// Builds shadow maps of the occluders that cover `region`.
-    SmokeLight(const Setting& setting, const Bounds& region, double cell);
+    SmokeLight(const LightingEnvironment& environment, const Bounds& region, double cell_size);
 
-    void update(const Density& density, const View& view, std::span<const Lamp> fires);
+    void update(const DensityGrid& density, const View& view, std::span<const SphereLight> fires);
     /// Multiplies each particle's albedo by its light, and sets `density` to the optical depth of one cell there.
-    void illuminate(const Columns& places, size_t count, Columns& albedo, Column& density) const;
+    void illuminate(const Column3& positions, size_t count, Column3& albedo, Column& density) const;
 
-    const Lattice& lattice() const { return lattice_; }
+    const LightGrid& grid() const { return grid_; }
     /// The optical depth of the smoke between each grid point and the sun.
-    const Volume& sun_depth() const { return sun_depth_; }
+    const ScalarVolume& sun_optical_depth() const { return sun_optical_depth_; }
 
 private:
     Lights lights_;
-    Vec3 towards_sun_;
+    Vec3 to_sun_;
     Vec3 bounce_;
-    std::vector<Lamp> points_;
-    std::vector<Shade> sun_shade_;
-    std::vector<Shade> sky_shades_;
+    std::vector<SphereLight> point_lights_;
+    std::vector<ShadowMap> sun_shadow_map_;
+    std::vector<ShadowMap> sky_shadow_maps_;
 
-    Lattice lattice_;
-    Volume sun_depth_;
-    std::array<Volume, 2> sky_light_;
-    Volume bounce_light_;
+    LightGrid grid_;
+    ScalarVolume sun_optical_depth_;
+    std::array<ScalarVolume, 2> sky_light_;
+    ScalarVolume bounce_light_;
     /// In-scattered light, with the density in the alpha. Set only at the points that have smoke.
     std::vector<glm::vec4> light_;
 };

@@ -1,0 +1,2 @@
+plume_module(geometry)
+target_link_libraries(plume_geometry PUBLIC plume_core)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/facet.h"
+
+namespace plume {
+
+/// An indexed, welded triangle mesh.
+struct TriangleMesh {
+    std::vector<Vec3> points;                        ///< No two are equal, and each is a corner of some triangle.
+    std::vector<std::array<uint32_t, 3>> triangles;  ///< Indices into `points`, wound as in the file.
+};
+
+/// The triangles, with normals that are smooth across all bends of less than `crease_degrees`. Neighbours may be
+/// wound opposite ways.
+Facets shaded_facets(const TriangleMesh& mesh, double crease_degrees);
+
+}  // namespace plume

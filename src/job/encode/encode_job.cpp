@@ -1,0 +1,83 @@
+#include "job/encode/encode_job.h"
+
+#include <fmt/format.h>
+
+#include "core/errors.h"
+#include "core/stopwatch.h"
+#include "core/strings.h"
+#include "job/encode/sequence.h"
+#include "job/encoder_pool.h"
+#include "job/interrupt.h"
+#include "job/output_paths.h"
+#include "job/progress.h"
+#include "media/image/frame_loader.h"
+
+namespace plume {
+namespace {
+
+ClipInfo clip_for(const EncodeJob& job, ClipInfo clip) {
+    clip.fps = job.fps.value_or(clip.fps);
+    clip.encoding.quality = job.quality.value_or(clip.encoding.quality);
+    clip.encoding.codec = job.codec.value_or(clip.encoding.codec);
+    clip.encoding.repeat |= job.repeat;
+    return clip;
+}
+
+std::vector<Destination> videos_for(const EncodeJob& job, const ClipInfo& clip) {
+    std::vector<Destination> videos(job.outputs.begin(), job.outputs.end());
+    std::vector<OutputPaths> output_paths;
+    for (const Destination& video : videos) {
+        if (video.kind() != Destination::Kind::video) {
+            throw InputError(fmt::format("{}: is not a video; name one, such as clip.mp4", video.text()));
+        }
+        video.check(clip);
+        output_paths.push_back(OutputPaths::frames_of(video, clip.requested_frames));
+    }
+    check_output_paths(std::move(output_paths), {});
+    return videos;
+}
+
+}  // namespace
+
+void run(const EncodeJob& job) {
+    const Stopwatch clock;
+    const Sequence sequence = find_sequence(job.pattern, job.frames);
+    const ClipInfo clip = clip_for(job, sequence.clip);
+    const std::vector<Destination> videos = videos_for(job, clip);
+    if (!job.quiet) {
+        for (const std::string& warning : sequence.warnings) print_line(warning);
+        if (clip.digest.empty() && !job.fps) {
+            print_line(fmt::format("warning: the frames do not say their rate, so it is {} fps; --fps sets it",
+                                   clip.fps.to_string()));
+        }
+    }
+
+    const InterruptWatch watch;
+    PixelFormats forms;
+    std::vector<EncoderPool::Target> targets;
+    std::vector<std::string> names;
+    for (const Destination& video : videos) {
+        forms = forms | video.format().make_config(clip).buffers;
+        targets.push_back({video.open(clip), {clip.requested_frames}});
+        names.push_back(video.name());
+    }
+    EncoderPool encoders(std::move(targets), 1);
+    {
+        Progress progress("Joining", clip.requested_frames.count(), "frames", job.quiet);
+        for (int64_t number = clip.requested_frames.first;
+             number <= clip.requested_frames.last && InterruptWatch::signal() == 0; ++number) {
+            Frame& frame = encoders.next_frame();
+            frame = sequence.load(number);
+            convert_bit_depth(frame, forms);
+            encoders.submit(number);
+            progress.show(number - clip.requested_frames.first + 1);
+        }
+    }
+    encoders.finish(clip.requested_frames.count(), job.quiet);
+    if (job.quiet) return;
+    print_line(fmt::format("Wrote {}: {} of {}x{} at {} fps in {}", prose_list(names, "and"),
+                           counted(clip.requested_frames.count(), "frame"), clip.size.width, clip.size.height,
+                           clip.fps.to_string(), duration_text(clock.seconds())));
+}
+
+}  // namespace plume

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "job/frame_selection.h"
+#include "media/output/encoding_settings.h"
+
+namespace plume {
+
+/// An empty option is taken from the frames' metadata.
+struct EncodeJob {
+    std::string pattern;
+    std::vector<std::string> outputs;  ///< At least one.
+    std::optional<FrameSelection> frames;
+    std::optional<FrameRate> fps;
+    std::optional<double> quality;
+    std::optional<Codec> codec;
+    bool repeat = false;
+    bool quiet = false;
+};
+
+/// Encodes PNG frames into videos, identical to those that a render would have written.
+/// Throws InputError, MachineError or Interrupted (job/interrupt.h).
+void run(const EncodeJob& job);
+
+}  // namespace plume

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "job/frame_selection.h"
+#include "job/job_options.h"
+#include "render/renderer.h"
+
+namespace plume {
+
+struct Scene;
+
+struct RenderJob : JobOptions {
+    std::vector<std::string> outputs;      ///< At least one, as given to `-o`.
+    std::optional<FrameSelection> frames;  ///< Empty means all, or the middle one for a still.
+    RasterizerKind rasterizer = RasterizerKind::automatic;
+    std::optional<Shard> shard;
+    bool resume = false;
+    std::optional<std::string> name;  ///< What {name} in an output stands for.
+};
+
+/// Checks the outputs and the frames against the scene, then draws and writes them, with progress on stderr.
+/// Throws InputError, MachineError or Interrupted (job/interrupt.h).
+void run(const RenderJob& job, const Scene& scene);
+
+}  // namespace plume

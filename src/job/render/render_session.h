@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "core/stopwatch.h"
+#include "gl/context.h"
+#include "job/interrupt.h"
+#include "job/render/render_job.h"
+#include "job/simulation_driver.h"
+#include "job/stats.h"
+#include "job/watchdog.h"
+
+namespace plume {
+
+/// The frame loop that a render and a flipbook share: a GL context, a renderer, a simulation and their statistics.
+class RenderSession {
+public:
+    /// `clock` was started with the job.
+    RenderSession(const RenderJob& job, const Scene& scene, PixelFormats forms, Stopwatch clock);
+
+    /// Each takes the number of a frame or of a flipbook cell.
+    struct Callbacks {
+        std::function<double(int64_t)> time_of;
+        /// Optional. Called while the simulation is at the image's time.
+        std::function<void(int64_t, const Simulation&)> on_capture;
+        /// Must read the image back from the renderer.
+        std::function<void(int64_t)> on_drawn;
+        /// Saves the finished frames, from another thread, if the job is cancelled during a slow frame.
+        std::function<void()> save_partial;
+    };
+    /// Draws each image while the simulation advances to the next. Returns early when cancelled.
+    void draw(const FrameSet& numbers, const Callbacks& callbacks);
+
+    Renderer& renderer() { return renderer_; }
+    /// Such as "llvmpipe with the cpu splatter", as frame metadata records it. Equal strings mean identical pixels.
+    std::string device() const;
+    /// Writes the `--stats` file, and reports that `what` went to `outputs`.
+    void report(const std::vector<std::string>& outputs, std::string_view what, double encode_seconds);
+
+private:
+    Stopwatch clock_;
+    bool quiet_;
+    FrameRate fps_;
+    InterruptWatch watch_;
+    std::optional<Watchdog> until_first_draw_{std::in_place};
+    gl::Context context_;
+    Renderer renderer_;
+    SimulationDriver driver_;
+    StatsFile stats_file_;
+    int64_t read_ = 0;
+};
+
+}  // namespace plume

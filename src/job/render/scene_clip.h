@@ -1,0 +1,14 @@
+#pragma once
+
+#include "job/job_options.h"
+#include "media/output/clip_info.h"
+
+namespace plume {
+
+struct Scene;
+
+/// Describes the scene's whole clip, all but the renderer. The digest covers the parsed scene, so a comment, a moved
+/// folder or another video quality leaves it unchanged; a changed asset or another release does not.
+ClipInfo clip_of(const Scene& scene, const JobOptions& options);
+
+}  // namespace plume

@@ -1,0 +1,160 @@
+#include "job/simulate/simulate_job.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/errors.h"
+#include "core/memory.h"
+#include "core/strings.h"
+#include "job/analysis/resource_estimate.h"
+#include "job/interrupt.h"
+#include "job/output_paths.h"
+#include "job/progress.h"
+#include "job/simulation_driver.h"
+#include "job/stats.h"
+#include "job/watchdog.h"
+#include "media/points/point_cache_writer.h"
+#include "scene/scene.h"
+#include "splat/appearance.h"
+
+namespace plume {
+namespace {
+
+void check_time(double time, const SimulationSetup& setup) {
+    const double earliest = 0 - setup.warmup;
+    const double latest = std::min(max_duration, earliest + max_steps / setup.steps_per_second);
+    if (!(time >= earliest && time <= latest)) {
+        throw InputError(
+            fmt::format("--time is {}; for this scene it must be from {} to {} seconds", time, earliest, latest));
+    }
+}
+
+/// The times at which point caches are written, and where.
+struct CachePlan {
+    std::optional<FramePattern> pattern;
+    FrameRange frames;           ///< A single frame if there is no pattern.
+    std::optional<double> time;  ///< Overrides that frame's time.
+};
+
+CachePlan plan_caches(const SimulateJob& job, const Scene& scene, const SimulationSetup& setup) {
+    const FrameRate fps = scene.output.fps;
+    CachePlan plan{FramePattern::parse(job.output)};
+    if (job.time && job.frames) throw InputError("--time and --frames both say when; keep one");
+    if (!job.time) {
+        plan.frames = selected_frames(job.frames, scene.frame_count(), fps);
+        if (plan.pattern || (job.frames && plan.frames.count() == 1)) return plan;
+        throw InputError("--time is required, unless -o has a place for each frame's number, as in cache/%04d.ply");
+    }
+    check_time(*job.time, setup);
+    if (!plan.pattern) return {.time = job.time};
+    if (*job.time < 0) throw InputError(fmt::format("--time is {}, and a sequence starts at 0", *job.time));
+    const int64_t nearest = fps.frames_in(*job.time);
+    plan.frames = {0, fps.time_of(nearest) > *job.time ? nearest - 1 : nearest};
+    return plan;
+}
+
+/// Exposes a batch as dense arrays, expanding each uniform column to one value per particle.
+class PointsView {
+public:
+    PointBatch of(const ParticleBatch& batch, const Appearance& appearance, std::string_view emitter) {
+        appearance.evaluate(batch, attributes_);
+        copies_used_ = 0;
+        return {.emitter = emitter,
+                .ids = {batch.block.ids.data(), batch.count()},
+                .position = dense(batch.block.position),
+                .velocity = dense(batch.block.velocity),
+                .age = dense(batch.age),
+                .life = dense(batch.block.life),
+                .size = dense(attributes_.size),
+                .color = dense(attributes_.color),
+                .alpha = dense(attributes_.alpha)};
+    }
+
+private:
+    PointBatch::Column dense(const Column& column) {
+        if (!column.is_uniform()) return column.rows.data();
+        auto& copy = copies_.at(copies_used_++);
+        copy.fill(column[0]);
+        return copy.data();
+    }
+    std::array<PointBatch::Column, 3> dense(const Column3& columns) {
+        return {dense(columns[0]), dense(columns[1]), dense(columns[2])};
+    }
+
+    Appearance::Attributes attributes_;
+    std::array<std::array<float, block_capacity>, 13> copies_{};
+    size_t copies_used_ = 0;
+};
+
+/// Returns false if cancelled, which leaves the cache unfinished.
+bool write_particles(const Simulation& simulation, const Scene& scene, PointCacheWriter& cache, bool quiet) {
+    std::vector<Appearance> appearances;
+    appearances.reserve(scene.emitters.size());
+    for (const auto& [emitter, look] : scene.emitters)
+        appearances.emplace_back(look, emitter.effective_detail(scene.output.detail));
+
+    const size_t count = simulation.summary().particles;
+    Progress progress("Writing", static_cast<int64_t>(count), "particles", quiet);
+    size_t written = 0;
+    PointsView view;
+    cache.begin(count);
+    simulation.visit_in_order([&](const Simulation::Chunk& part) {
+        if (InterruptWatch::signal() != 0) return;
+        PointBatch points = view.of(part.batch, appearances[part.emitter], scene.emitters[part.emitter].emitter.name);
+        points.emitter_index = static_cast<uint32_t>(part.emitter);
+        cache.write(points);
+        written += part.batch.count();
+        progress.show(static_cast<int64_t>(written));
+    });
+    if (written == count) cache.finish();
+    return written == count;
+}
+
+}  // namespace
+
+void run(const SimulateJob& job, const Scene& scene) {
+    const Stopwatch clock;
+    const SimulationSetup setup = to_simulation_settings(scene);
+    const auto [pattern, frames, only_time] = plan_caches(job, scene, setup);
+    const bool writes = !job.output.empty() && job.output != "null";
+    std::vector<OutputPaths> output_paths;
+    if (writes)
+        output_paths.push_back(pattern ? OutputPaths::frames_of(*pattern, frames)
+                                       : OutputPaths::single_file(job.output));
+    check_output_paths(std::move(output_paths), job);
+    require_enough_memory(scene, only_time.value_or(scene.output.fps.time_of(frames.last)), Workload::simulate,
+                          available_memory());
+
+    const InterruptWatch watch;
+    const Watchdog watchdog;
+    StatsFile stats_file(job.stats);
+    SimulationDriver driver(setup);
+    std::optional<Progress> progress;
+    double time = 0;
+    for (int64_t frame = frames.first; frame <= frames.last; ++frame) {
+        std::optional<PointCacheWriter> cache;
+        if (writes) cache.emplace(pattern ? pattern->path_for(frame) : job.output);
+        time = only_time.value_or(scene.output.fps.time_of(frame));
+        driver.seek(time, job.quiet || progress);
+        if (InterruptWatch::signal() != 0 ||
+            (cache && !write_particles(driver.simulation(), scene, *cache, job.quiet || pattern))) {
+            throw pattern ? interruption(frame - frames.first, frames.count(), "frame")
+                          : Interrupted(InterruptWatch::signal(), "interrupted; nothing was written");
+        }
+        if (!progress) progress.emplace("Writing", frames.count(), "frames", job.quiet || !pattern);
+        progress->show(frame - frames.first + 1);
+    }
+    progress.reset();
+
+    stats_file.write(driver, clock.seconds());
+    if (job.quiet) return;
+    const Simulation::Summary summary = driver.simulation().summary();
+    print_line(fmt::format("Wrote {}: {}{} at {} s, state hash {:016x}, in {}",
+                           writes ? job.output.string() : "nothing",
+                           pattern ? counted(frames.count(), "frame") + ", the last with " : "",
+                           counted(static_cast<int64_t>(summary.particles), "particle"), time, summary.state_hash,
+                           duration_text(clock.seconds())));
+}
+
+}  // namespace plume

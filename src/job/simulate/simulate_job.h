@@ -1,0 +1,20 @@
+#pragma once
+
+#include "job/frame_selection.h"
+#include "job/job_options.h"
+
+namespace plume {
+
+struct Scene;
+
+struct SimulateJob : JobOptions {
+    std::optional<double> time;            ///< In seconds. May exceed the duration. A sequence ends there.
+    std::filesystem::path output;          ///< A point cache, or the pattern of one for each frame. Empty for none.
+    std::optional<FrameSelection> frames;  ///< In place of a time.
+};
+
+/// Checks the time and the output, steps to that time or to each frame, and writes the live particles.
+/// Throws InputError, MachineError or Interrupted (job/interrupt.h).
+void run(const SimulateJob& job, const Scene& scene);
+
+}  // namespace plume

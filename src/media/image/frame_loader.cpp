@@ -1,0 +1,92 @@
+#include "media/image/frame_loader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "core/errors.h"
+#include "media/image/frame_metadata.h"
+#include "media/libav/image_decoder.h"
+
+namespace plume {
+namespace {
+
+constexpr int max_frame_side = 16384;
+
+LinearImage interleave_float_planes(const AVFrame& planes, const AVPixFmtDescriptor& descriptor) {
+    if (descriptor.nb_components < 3 || descriptor.comp[0].depth != 32)
+        throw InputError("it has no red, green and blue");
+    LinearImage image{{planes.width, planes.height}, {}};
+    image.pixels.assign(image.size.area(), glm::vec4(1));
+    for (int channel = 0; channel < descriptor.nb_components; ++channel) {
+        const int plane = descriptor.comp[channel].plane;
+        glm::vec4* pixel = image.pixels.data();
+        for (ptrdiff_t y = 0; y < planes.height; ++y) {
+            const auto* row = reinterpret_cast<const float*>(planes.data[plane] + y * planes.linesize[plane]);
+            for (int x = 0; x < planes.width; ++x) (*pixel++)[channel] = row[x];
+        }
+    }
+    return image;
+}
+
+template <class ImageType>
+ImageType to_packed_rgba(const AVFrame& frame, AVPixelFormat format) {
+    const Size size{frame.width, frame.height};
+    const av::Owned<AVFrame> padded = av::allocate_frame(size, format);
+    const auto scaler = av::own(
+        sws_getContext(size.width, size.height, static_cast<AVPixelFormat>(frame.format), size.width, size.height,
+                       format, SWS_POINT | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
+    sws_scale(scaler.get(), frame.data, frame.linesize, 0, size.height, padded->data, padded->linesize);
+    ImageType image{size, {}};
+    image.rgba.reserve(4 * size.area());
+    for (ptrdiff_t y = 0; y < size.height; ++y) {
+        const auto* row = reinterpret_cast<decltype(image.rgba.data())>(padded->data[0] + y * padded->linesize[0]);
+        image.rgba.insert(image.rgba.end(), row, row + 4 * size.width);
+    }
+    return image;
+}
+
+}  // namespace
+
+Frame load_frame(const std::filesystem::path& path) {
+    try {
+        const av::Owned<AVFrame> frame =
+            av::decode_image(*av::read_packet(path), {av::png_signature, av::exr_signature}, max_frame_side);
+        const AVPixFmtDescriptor& descriptor = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
+        if ((descriptor.flags & AV_PIX_FMT_FLAG_FLOAT) != 0)
+            return {.linear = interleave_float_planes(*frame, descriptor)};
+        if (descriptor.comp[0].depth > 8) return {.srgb16 = to_packed_rgba<Image16>(*frame, AV_PIX_FMT_RGBA64)};
+        return {.srgb8 = to_packed_rgba<Image>(*frame, AV_PIX_FMT_RGBA)};
+    } catch (const InputError& cause) {
+        throw InputError(fmt::format("cannot read {}: {}", path.string(), cause.what()));
+    }
+}
+
+std::optional<ClipInfo> read_frame_metadata(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file)
+        throw InputError(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+    std::array<char, 2048> header{};
+    file.read(header.data(), header.size());
+    return parse_frame_metadata({header.data(), static_cast<size_t>(file.gcount())});
+}
+
+Size frame_size(const Frame& frame) {
+    if (!frame.srgb8.rgba.empty()) return frame.srgb8.size;
+    return frame.srgb16.rgba.empty() ? frame.linear.size : frame.srgb16.size;
+}
+
+void convert_bit_depth(Frame& frame, PixelFormats wanted) {
+    auto& [bytes, words, light] = frame;
+    if (wanted.srgb8 && bytes.rgba.empty()) {
+        bytes = {words.size, std::vector<uint8_t>(words.rgba.size())};
+        std::ranges::transform(words.rgba, bytes.rgba.begin(), [](int word) { return (word + 128) / 257; });
+    }
+    if (wanted.srgb16 && words.rgba.empty()) {
+        words = {bytes.size, std::vector<uint16_t>(bytes.rgba.size())};
+        std::ranges::transform(bytes.rgba, words.rgba.begin(), [](int byte) { return byte * 257; });
+    }
+}
+
+}  // namespace plume

@@ -1,0 +1,134 @@
+#include "media/import/image_loader.h"
+
+#include <fmt/core.h>
+
+#include "core/errors.h"
+#include "core/image/color.h"
+#include "media/libav/image_decoder.h"
+
+namespace plume {
+namespace {
+
+const AVPixFmtDescriptor& pixel_descriptor(const AVFrame& frame) {
+    return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+}
+
+/// JPEG uses full-range BT.601. Other pixel formats bypass swscale, which would convert them through YUV.
+av::Owned<AVFrame> yuv_to_rgb(const AVFrame& yuv) {
+    auto rgb = av::allocate_frame({yuv.width, yuv.height}, AV_PIX_FMT_RGBA);
+    const auto scaler = av::own(sws_getContext(
+        yuv.width, yuv.height, static_cast<AVPixelFormat>(yuv.format), yuv.width, yuv.height, AV_PIX_FMT_RGBA,
+        SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, nullptr, nullptr, nullptr));
+    const int* matrix = sws_getCoefficients(SWS_CS_ITU601);
+    sws_setColorspaceDetails(scaler.get(), matrix, yuv.color_range == AVCOL_RANGE_MPEG ? 0 : 1, matrix, 1, 0, 1 << 16,
+                             1 << 16);
+    sws_scale(scaler.get(), yuv.data, yuv.linesize, 0, yuv.height, rgb->data, rgb->linesize);
+    return rgb;
+}
+
+/// Reads grey, palette and RGB frames of any depth, with or without alpha.
+class RowReader {
+public:
+    explicit RowReader(const AVFrame& frame)
+        : frame_(frame), descriptor_(pixel_descriptor(frame)), max_level_((1 << descriptor_.comp[0].depth) - 1) {
+        for (int level = 0; level <= max_level_; ++level) {
+            to_linear_.push_back(static_cast<float>(srgb_to_linear(static_cast<double>(level) / max_level_)));
+        }
+        for (std::vector<uint16_t>& component : components_) component.resize(static_cast<size_t>(frame.width));
+    }
+
+    void load(int y) {
+        std::array<const uint8_t*, 4> planes{frame_.data[0], frame_.data[1], frame_.data[2], frame_.data[3]};
+        for (int i = 0; i < descriptor_.nb_components; ++i) {
+            av_read_image_line(components_[i].data(), planes.data(), frame_.linesize, &descriptor_, 0, y, i,
+                               frame_.width, 0);
+        }
+    }
+
+    glm::vec4 premultiplied(int x) const {
+        const glm::ivec4 level = levels(x);
+        const float alpha = static_cast<float>(level.a) / static_cast<float>(max_level_);
+        return glm::vec4(to_linear_[level.r], to_linear_[level.g], to_linear_[level.b], 1) * alpha;
+    }
+
+private:
+    glm::ivec4 levels(int x) const {
+        const int first = components_[0][x];
+        if ((descriptor_.flags & AV_PIX_FMT_FLAG_PAL) != 0) {
+            const uint32_t argb = reinterpret_cast<const uint32_t*>(frame_.data[1])[first];
+            return glm::uvec4(argb >> 16, argb >> 8, argb, argb >> 24) & 0xffU;
+        }
+        const bool has_alpha = (descriptor_.flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+        const int alpha = has_alpha ? components_[descriptor_.nb_components - 1][x] : max_level_;
+        if (descriptor_.nb_components < 3) return {first, first, first, alpha};
+        return {first, components_[1][x], components_[2][x], alpha};
+    }
+
+    const AVFrame& frame_;
+    const AVPixFmtDescriptor& descriptor_;
+    int max_level_;
+    std::vector<float> to_linear_;
+    std::array<std::vector<uint16_t>, 4> components_;
+};
+
+/// The directions of the stored x and y axes in the upright image.
+struct Orientation {
+    glm::ivec2 x{1, 0};
+    glm::ivec2 y{0, 1};
+};
+
+/// Cameras store rows in sensor order with an Exif orientation tag, which libav exposes as a display matrix.
+Orientation exif_orientation(const AVFrame& frame) {
+    const AVFrameSideData* side_data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (side_data == nullptr) return {};
+    const auto* matrix = reinterpret_cast<const int32_t*>(side_data->data);
+    const auto sign = [&](int index) { return matrix[index] < 0 ? -1 : 1; };
+    if (std::abs(matrix[0]) > std::abs(matrix[1])) return {{sign(0), 0}, {0, sign(4)}};
+    return {{0, sign(1)}, {sign(3), 0}};
+}
+
+LinearImage to_upright_linear(const AVFrame& frame, Orientation orientation) {
+    const glm::ivec2 diagonal = orientation.x * (frame.width - 1) + orientation.y * (frame.height - 1);
+    const glm::ivec2 origin = glm::max(-diagonal, 0);
+    LinearImage image{{std::abs(diagonal.x) + 1, std::abs(diagonal.y) + 1}, {}};
+    image.pixels.resize(image.size.area());
+
+    RowReader reader(frame);
+    for (int y = 0; y < frame.height; ++y) {
+        reader.load(y);
+        for (int x = 0; x < frame.width; ++x) {
+            const glm::ivec2 pixel = origin + orientation.x * x + orientation.y * y;
+            image.pixels[pixel.y * image.size.width + pixel.x] = reader.premultiplied(x);
+        }
+    }
+    return image;
+}
+
+/// libav applies a greyscale PNG's colour key (the tRNS chunk) at every bit depth except 1.
+void apply_1bit_color_key(std::string_view png, LinearImage& image) {
+    constexpr std::string_view chunk("\0\0\0\2tRNS\0", 9);
+    const size_t offset = png.substr(0, png.find("IDAT")).find(chunk);
+    if (offset == std::string_view::npos) return;
+    const bool white_is_transparent = png[offset + chunk.size()] != 0;
+    for (glm::vec4& pixel : image.pixels) {
+        if ((pixel.r > 0) == white_is_transparent) pixel = glm::vec4(0);
+    }
+}
+
+}  // namespace
+
+LinearImage load_image(const std::filesystem::path& path) {
+    try {
+        const av::Owned<AVPacket> file = av::read_packet(path);
+        av::Owned<AVFrame> frame = av::decode_image(*file, {av::png_signature, av::jpeg_signature}, max_image_side);
+        const Orientation orientation = exif_orientation(*frame);
+        if (av::is_yuv(static_cast<AVPixelFormat>(frame->format))) frame = yuv_to_rgb(*frame);
+        LinearImage image = to_upright_linear(*frame, orientation);
+        if (frame->format == AV_PIX_FMT_MONOBLACK) apply_1bit_color_key(av::bytes_of(*file), image);
+        return image;
+    } catch (const InputError& cause) {
+        throw InputError(fmt::format("cannot read {}: {}", path.string(), cause.what()));
+    }
+}
+
+}  // namespace plume

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace plume {
+
+/// The path that stands for standard output.
+inline constexpr std::string_view standard_output = "-";
+
+/// Writes a file atomically: the bytes go to a hidden temporary file in the same folder, and `commit` renames it, so an
+/// existing file is untouched until then. A device or a pipe, such as /dev/stdout, is written directly.
+/// Every failure throws MachineError with the path and the cause.
+class AtomicFile {
+public:
+    /// What to do if the path is a device or a pipe. Scratch files use `always_temporary`.
+    enum class SpecialFiles { write_directly, always_temporary };
+
+    /// Creates any missing folders.
+    explicit AtomicFile(std::filesystem::path path, SpecialFiles special_files = SpecialFiles::write_directly);
+    /// Removes the temporary file unless it was committed.
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    void write(std::string_view bytes);
+    void commit() { commit_as(path_); }
+    /// Commits under `partial_path` and returns that. The result is empty for a device or a pipe.
+    std::filesystem::path commit_partial();
+
+    /// Removes every temporary file, for a process that exits without running destructors.
+    static void discard_all();
+    /// While set, a write to a closed or stalled pipe is dropped instead of failing or blocking. Async-signal-safe.
+    static void abandon_pipes(bool abandoned);
+
+    /// The path being written, for a library that opens files itself.
+    const std::filesystem::path& working_path() const { return working_path_; }
+    [[noreturn]] void fail(std::string_view cause) const;
+
+private:
+    void commit_as(const std::filesystem::path& path);
+    void write_to_pipe(std::string_view bytes);
+    [[noreturn]] void fail_with_errno() const;
+
+    std::filesystem::path path_;
+    std::filesystem::path working_path_;
+    int file_descriptor_ = -1;
+    bool is_temporary_ = false;
+    bool is_abandoned_ = false;
+};
+
+/// The name for an interrupted output: NAME.partial.EXT.
+std::filesystem::path partial_path(const std::filesystem::path& path);
+
+/// Makes a path absolute and follows its existing symlinks, so that two paths to one file compare equal.
+std::filesystem::path resolve_path(const std::filesystem::path& path);
+
+}  // namespace plume

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/frame_rate.h"
+#include "core/image/frame.h"
+#include "media/output/encoding_settings.h"
+#include "media/output/frame_set.h"
+
+namespace plume {
+
+/// The properties shared by all frames of a render.
+struct ClipInfo {
+    Size size;
+    FrameRate fps;
+    EncodingSettings encoding;
+    std::optional<AlphaMode> alpha;  ///< Empty for an opaque clip.
+    bool loop = false;
+    int64_t frame_count = 0;      ///< Length of the whole clip, even if only a part is rendered.
+    FrameRange requested_frames;  ///< Before they were split into shards.
+    std::string digest;           ///< Hash of the scene and of every setting that changes the pixels.
+    std::string renderer;         ///< Names the OpenGL renderer and the rasterizer.
+
+    bool repeats() const { return loop || encoding.repeat; }
+    bool has_straight_alpha() const { return alpha && alpha != AlphaMode::premultiplied; }
+    /// The frame buffer to encode from, in a format that offers both 8 and 16 bits.
+    PixelFormats buffers_for_bit_depth() const { return {.srgb8 = encoding.bits == 8, .srgb16 = encoding.bits == 16}; }
+};
+
+}  // namespace plume

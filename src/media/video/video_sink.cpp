@@ -1,0 +1,42 @@
+#include "media/video/video_sink.h"
+
+#include "media/image/alpha_bleed.h"
+#include "media/libav/pixel_converter.h"
+#include "media/libav/video_writer.h"
+
+namespace plume {
+namespace {
+
+class VideoSink final : public FrameSink {
+public:
+    VideoSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip)
+        : config_(config), writer_(path, config, clip), converter_(clip.size, config.buffers, writer_.pixel_format()) {}
+
+    void write(const Frame& frame, int64_t /*number*/) override {
+        writer_.add_frame(converter_.convert(config_.needs_alpha_bleed ? bled_copy(frame, config_.buffers) : frame));
+    }
+    void finish() override { writer_.finish(); }
+    std::filesystem::path finish_partial() override { return writer_.finish_partial(); }
+
+private:
+    const Frame& bled_copy(const Frame& frame, PixelFormats buffers) {
+        if (buffers.srgb8) scratch_.srgb8 = frame.srgb8;
+        if (buffers.srgb16) scratch_.srgb16 = frame.srgb16;
+        bleed_alpha(scratch_);
+        return scratch_;
+    }
+
+    EncoderConfig config_;
+    av::VideoWriter writer_;
+    av::PixelConverter converter_;
+    Frame scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSink> open_video_sink(const std::filesystem::path& path, const EncoderConfig& config,
+                                           const ClipInfo& clip) {
+    return std::make_unique<VideoSink>(path, config, clip);
+}
+
+}  // namespace plume

@@ -1,0 +1,214 @@
+#include "preview/editor/editor_state.h"
+
+#include <fmt/core.h>
+
+namespace plume::preview {
+namespace {
+
+constexpr double poll_interval_seconds = 0.09;
+
+/// In seconds: long enough to read the message.
+double toast_duration(const std::string& message) {
+    return 1.5 + 0.03 * static_cast<double>(message.size());
+}
+
+}  // namespace
+
+EditorState::EditorState(Document initial, std::function<void()> wake)
+    : document(std::move(initial)), render_path(document.name() + ".mp4"), player_thread_(std::move(wake)) {
+    mutes.resize_to(document.draft());
+    request_.scene = document.scene();
+}
+
+void EditorState::poll() {
+    if (std::optional<PlayerUpdate> update = player_thread_.poll_update()) {
+        status_ = std::move(update->status);
+        if (update->image) image_ = std::move(update->image);
+        if (!update->message.empty()) show_toast(std::move(update->message));
+    }
+    if (since_toast_.seconds() > toast_duration(toast_)) toast_.clear();
+    if (since_poll_.seconds() < poll_interval_seconds) return;
+    since_poll_.lap();
+    if (render_process) render_process->poll();
+    if (!document.poll()) return;
+    resimulate();
+    show_toast("Reloaded");
+}
+
+void EditorState::submit_request(Size image_size, bool is_interacting) {
+    mutes.resize_to(document.draft());
+    if (base_scene_ != document.scene() || base_tweaks_ != tweaks || base_mutes_ != mutes) {
+        std::tie(base_scene_, base_tweaks_, base_mutes_) = std::tie(document.scene(), tweaks, mutes);
+        request_.scene = std::make_shared<const Scene>(with_tweaks(*base_scene_, tweaks, mutes));
+    }
+    request_.assets_version = document.assets_version();
+    request_.orbit_camera = orbit_camera;
+    request_.size = image_size;
+    request_.shows_snow = !tweaks.hides_snow;
+    request_.wind_probe_emitter = overlays.wind ? wind_probe_emitter() : std::nullopt;
+    request_.is_playing = is_playing;
+    request_.repeats = repeats;
+    request_.is_interacting = is_interacting;
+    request_.scene_name = document.name();
+    if (request_ == sent_request_) return;
+    ++request_.sequence_number;
+    player_thread_.request(sent_request_ = request_);
+}
+
+int64_t EditorState::frame() const {
+    if (status_.seek_number == request_.seek_number) return status_.frame + request_.steps - status_.steps;
+    return request_.seek_frame.value_or(status_.frame) + request_.steps;
+}
+
+bool EditorState::shows_alpha() const {
+    const OutputSettings& output = document.scene()->output;
+    return output.transparent && output.alpha != AlphaMode::premultiplied;
+}
+
+std::optional<size_t> EditorState::wind_probe_emitter() const {
+    const size_t count = document.scene()->emitters.size();
+    if (count == 0) return {};
+    return std::min(expanded_items.at("emitters").value_or(0), count - 1);
+}
+
+std::string EditorState::title() const {
+    const bool has_error = !document.disk_error().empty() || !document.edit_error().empty() || !status_.error.empty();
+    return fmt::format("{}{} - Plume{}{}{}", document.name(), document.is_modified() ? "*" : "",
+                       is_playing ? "" : (is_exact() ? " (paused)" : " (refining)"), is_live() ? " (live)" : "",
+                       has_error ? " (error)" : "");
+}
+
+void EditorState::show_toast(std::string message) {
+    toast_ = std::move(message);
+    since_toast_.lap();
+}
+
+void EditorState::resimulate() {
+    // During playback, only the player thread knows the current frame.
+    const bool is_frame_known = !is_playing || (status_.seek_number != request_.seek_number && request_.seek_frame);
+    request_.seek_frame = is_frame_known ? std::optional(frame()) : std::nullopt;
+    request_.steps = request_.snow_clear_count = 0;
+    ++request_.seek_number;
+}
+
+void EditorState::seek(int64_t frame) {
+    if (tweaks.any()) show_toast("Back to the scene as it renders");
+    tweaks = {};
+    resimulate();
+    request_.seek_frame = std::max<int64_t>(frame, 0);
+}
+
+void EditorState::step(int frames) {
+    is_playing = false;
+    if (frames < 0) return seek(frame() + frames);
+    request_.steps += frames;
+}
+
+OrbitCamera& EditorState::ensure_orbit_camera() {
+    return orbit_camera ? *orbit_camera : orbit_camera.emplace(document.scene()->camera, time());
+}
+
+void EditorState::reset_view_and_snow() {
+    orbit_camera.reset();
+    const bool has_snow = document.scene()->snow.has_value();
+    if (has_snow) ++request_.snow_clear_count;
+    show_toast(has_snow ? "Camera reset, snow cleared" : "Camera reset");
+}
+
+void EditorState::use_view_as_camera() {
+    if (!orbit_camera) return show_toast("This is the scene's camera already; drag the image to move it");
+    document.draft().camera = orbit_camera->camera(document.draft().camera);
+    document.apply_draft();
+    document.end_edit();
+    orbit_camera.reset();
+    show_toast("This view is now the scene's camera");
+}
+
+void EditorState::take_screenshot() {
+    ++request_.screenshot_count;
+    show_toast("Drawing the screenshot");
+}
+
+void EditorState::undo() {
+    show_toast(document.can_undo() ? "Undone" : "Nothing to undo");
+    document.undo();
+}
+
+void EditorState::redo() {
+    show_toast(document.can_redo() ? "Redone" : "Nothing to redo");
+    document.redo();
+}
+
+void EditorState::reload() {
+    if (!document.reload()) return;
+    resimulate();
+    show_toast("Reloaded; undo brings your edits back");
+}
+
+void EditorState::write_to(const std::filesystem::path& file) {
+    try {
+        document.save_as(file);
+        show_toast("Saved " + file.string());
+        should_exit = quits_after_save_;
+    } catch (const std::runtime_error& error) {
+        show_toast(fmt::format("Not saved: {}", error.what()));
+    }
+    dismiss_prompt();
+}
+
+void EditorState::save() {
+    if (document.file().empty()) return prompt_save_as();
+    save_path = document.file().string();
+    if (!document.would_overwrite()) return write_to(save_path);
+    prompt = Prompt::overwrite;
+}
+
+void EditorState::prompt_save_as() {
+    save_path = document.file().empty() ? document.name() + ".json" : document.file().string();
+    prompt = Prompt::save_as;
+}
+
+void EditorState::confirm_save_as() {
+    if (save_path.empty()) return;
+    std::error_code ignored;
+    if (!std::filesystem::exists(save_path, ignored)) return write_to(save_path);
+    if (save_path == document.file()) return save();
+    prompt = Prompt::overwrite;
+}
+
+void EditorState::prompt_render() {
+    if (is_rendering()) return show_toast("A render is running already");
+    prompt = Prompt::render;
+}
+
+void EditorState::quit() {
+    if (document.is_modified() || is_rendering()) {
+        prompt = Prompt::quit;
+    } else {
+        should_exit = true;
+    }
+}
+
+void EditorState::save_and_quit() {
+    quits_after_save_ = true;
+    save();
+}
+
+void EditorState::dismiss_prompt() {
+    prompt = Prompt::none;
+    quits_after_save_ = false;
+}
+
+void EditorState::start_render() {
+    if (render_path.empty()) return;
+    dismiss_prompt();
+    if (!document.edit_error().empty()) return show_toast("Not rendered: the edit has an error; fix it or undo it");
+    try {
+        render_process = std::make_unique<RenderProcess>("/proc/self/exe", document, render_path);
+        is_playing = false;  // Leaves the cores to the render.
+    } catch (const std::runtime_error& error) {
+        show_toast(fmt::format("Not rendered: {}", error.what()));
+    }
+}
+
+}  // namespace plume::preview

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "core/stopwatch.h"
+#include "preview/document/document.h"
+#include "preview/editor/render_process.h"
+#include "preview/editor/weather_tweaks.h"
+#include "preview/player/orbit_camera.h"
+#include "preview/player/player_thread.h"
+
+namespace plume::preview {
+
+/// The modal dialog that is open.
+enum class Prompt { none, save_as, overwrite, quit, render };
+
+/// The preview's state and commands, independent of the window. Panels and shortcuts show it and act on it.
+class EditorState {
+public:
+    /// `wake` is called from another thread when there is something new to show.
+    EditorState(Document initial, std::function<void()> wake);
+
+    Document document;
+    WeatherTweaks tweaks;
+    MuteState mutes;
+    std::optional<OrbitCamera> orbit_camera;  ///< Empty while looking through the scene's camera.
+    bool is_playing = true;
+    bool repeats = true;
+
+    bool shows_panels = true;
+    bool shows_help = false;
+    bool wants_search_focus = false;
+    std::string search;
+    /// The item of each list that is open in the inspector.
+    std::map<std::string, std::optional<size_t>> expanded_items{{"emitters", 0}, {"forces", 0}, {"colliders", 0}};
+    struct OverlayToggles {
+        bool emitters = false;
+        bool colliders = false;
+        bool wind = false;
+    } overlays;
+
+    Prompt prompt = Prompt::none;
+    std::string save_path;
+    std::string render_path;
+    std::unique_ptr<RenderProcess> render_process;
+    bool should_exit = false;
+
+    /// Collects updates from the player, the render process and the watched files.
+    void poll();
+    /// Sends the player a new request, if anything in it has changed.
+    void submit_request(Size image_size, bool is_interacting);
+
+    const PlayerStatus& status() const { return status_; }
+    /// Returns each new image once.
+    std::optional<Image> take_image() { return std::exchange(image_, std::nullopt); }
+    /// The frame that is shown, or being sought.
+    int64_t frame() const;
+    double time() const { return document.scene()->output.fps.time_of(frame()); }
+    /// Whether the particles or their looks may differ from a render's.
+    bool is_live() const { return status_.is_live || tweaks.any(); }
+    bool is_exact() const { return status_.is_exact && status_.request_number == request_.sequence_number; }
+    bool is_rendering() const { return render_process && render_process->is_running(); }
+    /// Whether to show a checkerboard behind the image. Premultiplied glow has no alpha, so it is shown on black.
+    bool shows_alpha() const;
+    /// The emitter whose air the wind overlay shows: the one open in the inspector, or else the first.
+    std::optional<size_t> wind_probe_emitter() const;
+    std::string title() const;
+
+    /// Shows a short message over the image for a moment.
+    void show_toast(std::string message);
+    /// The current message, or empty once it has expired.
+    const std::string& toast() const { return toast_; }
+
+    /// Goes to the frame exactly as a render has it, and so drops the tweaks.
+    void seek(int64_t frame);
+    void step(int frames);
+    /// Returns the orbit camera, which starts at the scene's camera if there is none yet.
+    OrbitCamera& ensure_orbit_camera();
+    void reset_view_and_snow();
+    void use_view_as_camera();
+    void take_screenshot();
+    void undo();
+    void redo();
+    void reload();
+
+    /// Each of these three may first open a prompt.
+    void save();
+    void confirm_save_as();
+    void quit();
+    void prompt_save_as();
+    void prompt_render();
+    void confirm_overwrite() { write_to(save_path); }
+    void save_and_quit();
+    void dismiss_prompt();
+    void start_render();
+
+private:
+    /// Asks for the exact state at the current frame, discarding any live changes.
+    void resimulate();
+    void write_to(const std::filesystem::path& file);
+
+    PlayerThread player_thread_;
+    PlayerRequest request_;
+    PlayerRequest sent_request_;
+    PlayerStatus status_;
+    std::optional<Image> image_;
+    /// The inputs from which `request_.scene` was built.
+    std::shared_ptr<const Scene> base_scene_;
+    WeatherTweaks base_tweaks_;
+    MuteState base_mutes_;
+
+    std::string toast_;
+    Stopwatch since_toast_;
+    Stopwatch since_poll_;
+    bool quits_after_save_ = false;
+};
+
+}  // namespace plume::preview

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "stage/camera.h"
+
+namespace plume::preview {
+
+/// A static camera that the mouse orbits, pans and zooms. Drags are in image heights, with +x right and +y down.
+class OrbitCamera {
+public:
+    /// Starts where `camera` is at `time`.
+    OrbitCamera(const Camera& camera, double time);
+
+    void orbit(Vec2 drag);
+    /// Moves the target so that it follows the mouse.
+    void pan(Vec2 drag);
+    /// Positive wheel notches zoom in.
+    void zoom(double notches);
+
+    /// Returns `base` with this position and target, rounded so that they save as short numbers.
+    Camera camera(Camera base) const;
+
+    bool operator==(const OrbitCamera&) const = default;
+
+private:
+    Vec3 backward() const;
+
+    Vec3 target_;
+    double distance_;
+    double yaw_;    ///< In radians from +Z, towards +X.
+    double pitch_;  ///< In radians above the horizontal.
+    double fov_;    ///< Vertical, in degrees.
+    std::optional<double> ortho_height_;
+};
+
+}  // namespace plume::preview

@@ -1,0 +1,137 @@
+#include "preview/player/renderer_cache.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "sim/simulation.h"
+
+namespace plume::preview {
+namespace {
+
+/// Decimation never leaves an emitter with fewer particles than this.
+constexpr double min_decimated_particles = 20'000;
+/// Snow grows slowly, and showing new snow redraws the whole world.
+constexpr double snow_refresh_seconds = 1;
+/// Supersampling the world causes a stall, so it waits until the camera and the draft quality have settled.
+constexpr int64_t frames_before_supersampling = 30;
+
+RenderScene render_scene_for(const PreparedScene& prepared, const Camera& camera, Size size) {
+    RenderScene render_scene = prepared.render_scene;
+    render_scene.camera = camera;
+    render_scene.size = size;
+    return render_scene;
+}
+
+std::string exact_world_key(const PreparedScene& prepared, const FrameRequest& frame_request) {
+    return fmt::format("{} {} {} {}x{}", prepared.world_key, prepared.positions_key,
+                       camera_key_of(frame_request.camera), frame_request.size.width, frame_request.size.height);
+}
+
+}  // namespace
+
+bool RendererCache::CachedRenderer::prepare(const std::string& new_world_key, const std::string& new_looks_key,
+                                            const std::function<RenderScene()>& make_scene) {
+    if (!renderer || new_world_key != world_key) {
+        renderer.reset();
+        renderer = std::make_unique<Renderer>(make_scene(), RasterizerKind::automatic);
+    } else if (new_looks_key != looks_key) {
+        renderer->update_scene(make_scene());
+    } else {
+        return false;
+    }
+    world_key = new_world_key;
+    looks_key = new_looks_key;
+    return true;
+}
+
+Renderer::Timings RendererCache::CachedRenderer::draw(const Simulation& simulation, const FrameRequest& frame_request,
+                                                      Image& image) const {
+    const Renderer::Timings before = renderer->timings();
+    renderer->set_snow_visible(frame_request.shows_snow);
+    renderer->capture(simulation, frame_request.frame, frame_request.time);
+    renderer->draw();
+    renderer->read(image);
+    const Renderer::Timings after = renderer->timings();
+    return {after.world - before.world, after.splats - before.splats, after.rasterizer - before.rasterizer,
+            after.post - before.post};
+}
+
+bool RendererCache::is_ready_for_exact(const PreparedScene& prepared, const FrameRequest& frame_request) const {
+    return exact_.renderer && exact_.world_key == exact_world_key(prepared, frame_request);
+}
+
+bool RendererCache::needs_supersampled_world(const PreparedScene& prepared, const FrameRequest& frame_request) const {
+    return prepared.render_scene.has_world() && prepared.render_scene.world.is_static() &&
+           frame_request.camera.is_static() && supersampled_world_key_ != exact_world_key(prepared, frame_request);
+}
+
+RendererCache::DrawStats RendererCache::draw_full_size(const PreparedScene& prepared, Simulation& simulation,
+                                                       const FrameRequest& frame_request, bool is_world_draft,
+                                                       Image& image) {
+    const std::string new_world_key = exact_world_key(prepared, frame_request);
+    exact_.prepare(new_world_key, prepared.looks_key,
+                   [&] { return render_scene_for(prepared, frame_request.camera, frame_request.size); });
+    exact_.renderer->set_draft(is_world_draft);
+    supersampled_world_key_ = is_world_draft ? "" : new_world_key;
+    return {exact_.draw(simulation, frame_request, image)};
+}
+
+RendererCache::DrawStats RendererCache::draw_exact(const PreparedScene& prepared, Simulation& simulation,
+                                                   const FrameRequest& frame_request, Image& image) {
+    return draw_full_size(prepared, simulation, frame_request, false, image);
+}
+
+RendererCache::DrawStats RendererCache::draw_aliased(const PreparedScene& prepared, Simulation& simulation,
+                                                     const FrameRequest& frame_request, Image& image) {
+    return draw_full_size(prepared, simulation, frame_request, true, image);
+}
+
+RendererCache::DrawStats RendererCache::draw_draft(const PreparedScene& prepared, Simulation& simulation,
+                                                   const FrameRequest& frame_request, DraftQuality quality,
+                                                   NextFrameHint hint, Image& image) {
+    const auto scaled = [&](int pixels) {
+        return std::max(1, static_cast<int>(std::lround(pixels * quality.resolution_scale)));
+    };
+    const Size size{scaled(frame_request.size.width), scaled(frame_request.size.height)};
+    DrawStats stats;
+    std::vector<uint32_t> decimation;
+    for (const double particle_count : prepared.peak_counts) {
+        const double max_decimation =
+            std::clamp<double>(particle_count / min_decimated_particles, 1, quality.decimation);
+        stats.decimation =
+            std::max(stats.decimation, decimation.emplace_back(std::bit_floor(static_cast<uint32_t>(max_decimation))));
+    }
+
+    if (hint != NextFrameHint::changing) draft_camera_key_ = camera_key_of(frame_request.camera);
+    const std::string new_world_key = fmt::format("{} {}x{}", prepared.world_key, size.width, size.height);
+    const std::string new_looks_key =
+        fmt::format("{} {} {}", prepared.looks_key, draft_camera_key_, fmt::join(decimation, " "));
+    const bool was_rebuilt = draft_.prepare(new_world_key, new_looks_key, [&] {
+        RenderScene render_scene = render_scene_for(prepared, frame_request.camera, size);
+        for (size_t emitter = 0; emitter < decimation.size(); ++emitter)
+            render_scene.emitters[emitter].detail /= decimation[emitter];
+        return render_scene;
+    });
+
+    const bool reuses_snow = is_snow_cached_ && !was_rebuilt && since_snow_refresh_.seconds() < snow_refresh_seconds;
+    if (!reuses_snow) since_snow_refresh_.lap();
+    is_snow_cached_ = true;
+    draft_.renderer->set_snow_frozen(reuses_snow);
+    draft_.renderer->set_camera(frame_request.camera);
+    const std::string view_key = new_world_key + camera_key_of(frame_request.camera);
+    const bool has_moved = std::exchange(draft_view_key_, view_key) != view_key;
+    static_frames_ = has_moved ? 0 : static_frames_ + (hint == NextFrameHint::steady ? 1 : 0);
+    draft_.renderer->set_draft(static_frames_ < frames_before_supersampling || simulation.snow() != nullptr ||
+                               !frame_request.camera.is_static());
+
+    for (size_t emitter = 0; emitter < decimation.size(); ++emitter)
+        simulation.set_subsampling(emitter, decimation[emitter]);
+    stats.seconds = draft_.draw(simulation, frame_request, image);
+    for (size_t emitter = 0; emitter < decimation.size(); ++emitter) simulation.set_subsampling(emitter, 1);
+    return stats;
+}
+
+}  // namespace plume::preview

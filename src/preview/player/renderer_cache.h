@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/stopwatch.h"
+#include "preview/player/dynamic_quality.h"
+#include "preview/player/prepared_scene.h"
+#include "render/renderer.h"
+
+namespace plume::preview {
+
+/// The frame to draw, and how to view it.
+struct FrameRequest {
+    int64_t frame;
+    double time;  ///< The frame's time, or the simulation's while it is still catching up.
+    Camera camera;
+    Size size;
+    bool shows_snow;
+};
+
+/// Draws frames with the `Renderer` that `plume render` uses. It caches one for drafts and one for full-size frames,
+/// and rebuilds them only when an edit requires it. Needs a current GL context.
+class RendererCache {
+public:
+    /// What a frame cost, and how far it was decimated.
+    struct DrawStats {
+        Renderer::Timings seconds;
+        uint32_t decimation = 1;  ///< The largest of any emitter.
+    };
+
+    /// What the next frame is likely to be.
+    enum class NextFrameHint {
+        steady,  ///< The same world and camera, so supersampling the world pays off.
+        unknown,
+        changing,  ///< A different camera or scene, as during a drag.
+    };
+
+    /// Draws exactly the frame that `plume render` draws at that size.
+    DrawStats draw_exact(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
+                         Image& image);
+    /// The same but without supersampling the world, which takes a fraction of the time.
+    DrawStats draw_aliased(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
+                           Image& image);
+    /// Whether an exact frame would first have to redraw a static world with all its samples.
+    bool needs_supersampled_world(const PreparedScene& prepared, const FrameRequest& frame_request) const;
+    /// Whether an exact frame can reuse the cached renderer.
+    bool is_ready_for_exact(const PreparedScene& prepared, const FrameRequest& frame_request) const;
+    /// Draws at a reduced resolution, with a subset of the particles and snow that may be a second old.
+    DrawStats draw_draft(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
+                         DraftQuality quality, NextFrameHint hint, Image& image);
+    /// Makes the next draft show the current snow instead of the cached one.
+    void invalidate_snow() { is_snow_cached_ = false; }
+
+private:
+    struct CachedRenderer {
+        std::unique_ptr<Renderer> renderer;
+        std::string world_key;
+        std::string looks_key;
+
+        /// Rebuilds or updates the renderer if a key has changed, and returns whether one had.
+        bool prepare(const std::string& new_world_key, const std::string& new_looks_key,
+                     const std::function<RenderScene()>& make_scene);
+        Renderer::Timings draw(const Simulation& simulation, const FrameRequest& frame_request, Image& image) const;
+    };
+
+    DrawStats draw_full_size(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
+                             bool is_world_draft, Image& image);
+
+    CachedRenderer exact_;
+    std::string supersampled_world_key_;  ///< The world key of the last exact frame.
+    CachedRenderer draft_;
+    std::string draft_camera_key_;  ///< The camera to which the draft renderer's smoke lighting is fitted.
+    std::string draft_view_key_;    ///< The world and the camera of the last draft.
+    int64_t static_frames_ = 0;
+    Stopwatch since_snow_refresh_;
+    bool is_snow_cached_ = false;
+};
+
+}  // namespace plume::preview

@@ -1,0 +1,147 @@
+#include "preview/ui/input_queue.h"
+
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <cstring>
+
+namespace plume::preview {
+namespace {
+
+/// GLFW names keys by their position on a US keyboard; this maps one to the user's layout. Digits, and layouts without
+/// Latin letters, keep the US name.
+int key_in_layout(int key) {
+    if (key == GLFW_KEY_KP_ENTER) return GLFW_KEY_ENTER;
+    if (key > GLFW_KEY_GRAVE_ACCENT || key < 0 || std::isdigit(key) != 0) return key;
+    const char* name = glfwGetKeyName(key, 0);
+    return name != nullptr && std::strlen(name) == 1 ? std::toupper(name[0]) : key;
+}
+
+/// X11 reports the modifiers as they were before the event.
+int modifiers_after(int key, int action, int modifiers) {
+    for (const auto& [left, right, bit] : {std::array{GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT},
+                                           {GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL},
+                                           {GLFW_KEY_LEFT_ALT, GLFW_KEY_LEFT_ALT, GLFW_MOD_ALT}}) {
+        if (key == left || key == right) return action == GLFW_RELEASE ? modifiers & ~bit : modifiers | bit;
+    }
+    return modifiers;
+}
+
+void set_modifiers(int modifiers, ImGuiIO& io) {
+    io.KeyCtrl = (modifiers & GLFW_MOD_CONTROL) != 0;
+    io.KeyShift = (modifiers & GLFW_MOD_SHIFT) != 0;
+    io.KeyAlt = (modifiers & GLFW_MOD_ALT) != 0;
+}
+
+void map_keys(ImGuiIO& io) {
+    constexpr std::pair<ImGuiKey, int> keys[]{{ImGuiKey_Tab, GLFW_KEY_TAB},
+                                              {ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
+                                              {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
+                                              {ImGuiKey_UpArrow, GLFW_KEY_UP},
+                                              {ImGuiKey_DownArrow, GLFW_KEY_DOWN},
+                                              {ImGuiKey_Home, GLFW_KEY_HOME},
+                                              {ImGuiKey_End, GLFW_KEY_END},
+                                              {ImGuiKey_Insert, GLFW_KEY_INSERT},
+                                              {ImGuiKey_Delete, GLFW_KEY_DELETE},
+                                              {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
+                                              {ImGuiKey_Enter, GLFW_KEY_ENTER},
+                                              {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
+                                              {ImGuiKey_A, GLFW_KEY_A},
+                                              {ImGuiKey_C, GLFW_KEY_C},
+                                              {ImGuiKey_V, GLFW_KEY_V},
+                                              {ImGuiKey_X, GLFW_KEY_X},
+                                              {ImGuiKey_Y, GLFW_KEY_Y},
+                                              {ImGuiKey_Z, GLFW_KEY_Z}};
+    for (const auto& [imgui_key, key] : keys) io.KeyMap[imgui_key] = key;
+}
+
+}  // namespace
+
+InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
+    using Kind = Event::Kind;
+    ImGuiIO& io = ImGui::GetIO();
+    map_keys(io);
+    io.KeyRepeatDelay = FLT_MAX / 4;  // The desktop's repeats are passed on instead.
+    io.GetClipboardTextFn = [](void*) { return glfwGetClipboardString(nullptr); };
+    io.SetClipboardTextFn = [](void*, const char* text) { glfwSetClipboardString(nullptr, text); };
+
+    glfwSetWindowUserPointer(window, this);
+    glfwSetCursorPosCallback(window, [](GLFWwindow* source, double x, double y) {
+        enqueue(source, {.kind = Kind::motion, .x = x, .y = y});
+    });
+    glfwSetCursorEnterCallback(window, [](GLFWwindow* source, int has_entered) {
+        const auto is_down = [source](int button) { return glfwGetMouseButton(source, button) == GLFW_PRESS; };
+        if (has_entered == 0 && !is_down(0) && !is_down(1) && !is_down(2)) {
+            enqueue(source, {.kind = Kind::motion, .x = -1e6, .y = -1e6});
+        }
+    });
+    glfwSetScrollCallback(window,
+                          [](GLFWwindow* source, double, double y) { enqueue(source, {.kind = Kind::wheel, .y = y}); });
+    glfwSetMouseButtonCallback(window, [](GLFWwindow* source, int button, int action, int modifiers) {
+        if (button < ImGuiMouseButton_COUNT) enqueue(source, {Kind::button, button, action, modifiers});
+    });
+    glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int, int action, int modifiers) {
+        if (key < 0) return;
+        enqueue(source, {Kind::key, key_in_layout(key), action, modifiers_after(key, action, modifiers)});
+    });
+    glfwSetCharCallback(window, [](GLFWwindow* source, unsigned character) {
+        enqueue(source, {Kind::character, static_cast<int>(character)});
+    });
+}
+
+void InputQueue::enqueue(GLFWwindow* window, const Event& event) {
+    static_cast<InputQueue*>(glfwGetWindowUserPointer(window))->events_.push_back(event);
+}
+
+void InputQueue::set_mouse_position(double x, double y) const {
+    int window_width = 0;
+    int pixel_width = 0;
+    glfwGetWindowSize(window_, &window_width, nullptr);
+    glfwGetFramebufferSize(window_, &pixel_width, nullptr);
+    const double pixel_ratio = static_cast<double>(pixel_width) / std::max(window_width, 1);
+    ImGui::GetIO().MousePos = {static_cast<float>(x * pixel_ratio), static_cast<float>(y * pixel_ratio)};
+}
+
+InputResult InputQueue::dispatch_next() {
+    using Kind = Event::Kind;
+    ImGuiIO& io = ImGui::GetIO();
+    // A key is down for one UI frame only, so that each repeat is a new press.
+    std::fill(std::begin(io.KeysDown), std::end(io.KeysDown), false);
+    std::fill(std::begin(io.KeysDownDuration), std::end(io.KeysDownDuration), -1.F);
+    while (events_.size() > 1 && events_[0].kind == Kind::motion && events_[1].kind == Kind::motion)
+        events_.pop_front();
+    if (events_.empty()) return {};
+    const Event event = events_.front();
+    events_.pop_front();
+
+    const bool is_down = event.action != GLFW_RELEASE;
+    switch (event.kind) {
+        case Kind::motion:
+            set_mouse_position(event.x, event.y);
+            return {};
+        case Kind::wheel:
+            io.MouseWheel += static_cast<float>(event.y);
+            return {};
+        case Kind::character:
+            io.AddInputCharacter(static_cast<unsigned>(event.code));
+            return {};
+        case Kind::button:
+            set_modifiers(event.modifiers, io);
+            io.MouseDown[event.code] = is_down;
+            return {true};
+        case Kind::key:
+            break;
+    }
+    set_modifiers(event.modifiers, io);
+    if (!is_down) return {};
+    // Outside a text field, Tab is a shortcut and must not move the focus into one.
+    io.KeysDown[event.code] = event.code != GLFW_KEY_TAB || io.WantTextInput;
+    const bool is_system_shortcut = (event.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0;
+    return {true, {is_system_shortcut ? 0 : event.code, io.KeyCtrl, io.KeyShift, event.action == GLFW_REPEAT}};
+}
+
+}  // namespace plume::preview

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+
+struct GLFWwindow;
+
+namespace plume::preview {
+
+/// A key with its modifiers. Letters and punctuation are upper-case ASCII in the keyboard's layout; other keys are GLFW
+/// key codes.
+struct KeyPress {
+    int key = 0;
+    bool has_control = false;
+    bool has_shift = false;
+    bool is_repeat = false;
+};
+
+/// Describes the event that was passed to Dear ImGui.
+struct InputResult {
+    bool is_press = false;  ///< A key was pressed, or a mouse button pressed or released.
+    KeyPress key_press;
+};
+
+/// Queues a window's events. Dear ImGui's own back end samples the mouse and the keys once a frame, which loses clicks
+/// and misplaces drags when frames are slow.
+class InputQueue {
+public:
+    /// Needs a current Dear ImGui context.
+    explicit InputQueue(GLFWwindow* window);
+    InputQueue(const InputQueue&) = delete;
+    InputQueue& operator=(const InputQueue&) = delete;
+
+    bool is_empty() const { return events_.empty(); }
+    /// Passes the oldest event to Dear ImGui, merging consecutive mouse moves. Positions are in framebuffer pixels.
+    InputResult dispatch_next();
+
+private:
+    struct Event {
+        enum class Kind { motion, wheel, button, key, character } kind;
+        int code = 0;
+        int action = 0;
+        int modifiers = 0;
+        double x = 0;
+        double y = 0;
+    };
+
+    static void enqueue(GLFWwindow* window, const Event& event);
+    void set_mouse_position(double x, double y) const;
+
+    GLFWwindow* window_;
+    std::deque<Event> events_;
+};
+
+}  // namespace plume::preview

@@ -1,0 +1,230 @@
+/// The inspector panel: a search box, tabs, and a card for each emitter, force and collider. `SlotEditor` draws the
+/// rows inside them.
+
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/strings.h"
+#include "preview/document/scene_edits.h"
+#include "preview/ui/inspector/slot_editor.h"
+#include "preview/ui/inspector/turbulence_editor.h"
+#include "preview/ui/panels/panels.h"
+#include "preview/ui/widgets/widgets.h"
+#include "scene/describe.h"
+#include "scene/text.h"
+
+namespace plume::preview {
+namespace {
+
+struct Tab {
+    std::string_view title;
+    std::string_view field;  ///< The scene field that it shows. The tab with none shows all the others.
+    std::string_view noun;   ///< What one item is called, if the field is a list.
+};
+constexpr std::array<Tab, 5> tabs{{{"Emitters", "emitters", "an emitter"},
+                                   {"Forces", "forces", "a force"},
+                                   {"Colliders", "colliders", "a collider"},
+                                   {"World", "world"},
+                                   {"Scene"}}};
+
+enum class CardAction { none, open, mute, duplicate, remove };
+
+void show_tabs(size_t& selected) {
+    float text_width = 0;
+    for (const Tab& tab : tabs) text_width += measure_text(tab.title);
+    const float padding = (ImGui::GetContentRegionAvail().x - text_width) / tabs.size();
+    ImDrawList& draw_list = *ImGui::GetWindowDrawList();
+    for (size_t index = 0; index < tabs.size(); ++index) {
+        const std::string_view title = tabs[index].title;
+        if (index > 0) ImGui::SameLine(0, 0);
+        if (ImGui::InvisibleButton(title.data(), {ImMax(ImFloor(measure_text(title) + padding), 1.F), px(28)}))
+            selected = index;
+        const ImRect item(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+        const bool is_selected = index == selected;
+        draw_text({item.Min.x + ImMax(padding, 0.F) / 2, item.GetCenter().y - px(1)}, title,
+                  is_selected || ImGui::IsItemHovered() ? ink::text : ink::faint, FontStyle::regular,
+                  item.GetWidth() + 1);
+        draw_list.AddRectFilled({item.Min.x, item.Max.y - px(is_selected ? 2 : 1)}, item.Max,
+                                is_selected ? ink::accent : ink::separator);
+    }
+}
+
+/// Draws the search box, and returns its words in lower case.
+std::vector<std::string> show_search(EditorState& editor) {
+    if (std::exchange(editor.wants_search_focus, false)) ImGui::SetKeyboardFocusHere();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::inset);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(26), ImGui::GetStyle().FramePadding.y});
+    ImGui::SetNextItemWidth(editor.search.empty() ? -FLT_MIN : -px(26));
+    ImGui::InputTextWithHint("##search", "Find a field", &editor.search, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+    draw_icon(Icon::search, corner + ImVec2(px(13), ImGui::GetFrameHeight() / 2), ink::faint);
+    if (!editor.search.empty()) {
+        ImGui::SameLine(0, px(4));
+        if (icon_button(Icon::cross, "Back to the tabs")) editor.search.clear();
+    }
+    std::vector<std::string> words;
+    std::istringstream text(lower_case(editor.search));
+    for (std::string word; text >> word;) words.push_back(word);
+    return words;
+}
+
+/// Draws an item's header with its buttons, and returns what was clicked.
+CardAction show_card(const Slot& item, size_t index, bool is_open, bool is_muted) {
+    const float button_size = px(24);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size(ImMax(ImGui::GetContentRegionAvail().x, 4 * button_size), px(28));
+    CardAction action = ImGui::InvisibleButton("card", {size.x - 3 * button_size - px(3), size.y}) ? CardAction::open
+                                                                                                   : CardAction::none;
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size,
+                                              is_open || ImGui::IsItemHovered() ? ink::field : ink::card, px(5));
+    const float center_y = corner.y + size.y / 2;
+    const float right = ImGui::GetItemRectMax().x;
+    draw_icon(is_open ? Icon::expanded : Icon::collapsed, {corner.x + px(12), center_y},
+              is_open ? ink::accent : ink::faint);
+    const std::string name = item_name(item);
+    const std::string_view title = name.empty() ? item_type(item) : name;
+    const float left = corner.x + px(24);
+    draw_text({left, center_y}, title, is_muted ? ink::faint : ink::text, FontStyle::bold, right - left);
+    const float subtitle_x = left + measure_text(title, FontStyle::bold) + px(8);
+    const std::string subtitle =
+        name.empty() ? std::to_string(index) : std::string(name != item_type(item) ? item_type(item) : "");
+    if (subtitle_x < right - px(20))
+        draw_text({subtitle_x, center_y}, subtitle, ink::faint, FontStyle::regular, right - subtitle_x);
+
+    const float top = center_y - ImGui::GetFrameHeight() / 2;
+    const auto action_button = [&](int column, Icon icon, std::string_view help, ImU32 color, CardAction result) {
+        ImGui::SetCursorScreenPos({right + static_cast<float>(column) * button_size, top});
+        if (icon_button(icon, help, color, button_size)) action = result;
+    };
+    action_button(0, is_muted ? Icon::muted : Icon::visible, "Mute it. That is never saved.",
+                  is_muted ? ink::accent : ink::faint, CardAction::mute);
+    action_button(1, Icon::copy, "Duplicate", ink::faint, CardAction::duplicate);
+    action_button(2, Icon::cross, "Remove", ink::faint, CardAction::remove);
+    ImGui::SetCursorScreenPos(corner);
+    ImGui::Dummy(size);
+    return action;
+}
+
+/// Draws the "Add" button, with a menu of types if the items have any. Returns whether an item was added.
+bool add_item(const ListSlot& list, std::string_view noun) {
+    const size_t index = list.size();
+    const bool is_pressed = button(fmt::format("Add {}", noun), ButtonStyle::flat, ImGui::GetContentRegionAvail().x);
+    if (is_pressed) ImGui::OpenPopup("types");
+    if (!ImGui::BeginPopup("types")) return false;
+    list.resize(index + 1);
+    const Slot item = list.item(index);
+    const auto& object = std::get<ObjectSlot>(item.kind);
+    std::optional<size_t> selected;
+    size_t type = 0;
+    for_each_type(object, [&](std::string_view name, const Fields& fields) {
+        if (name.empty() || ImGui::Selectable(std::string(name).c_str())) selected = type;
+        if (!name.empty()) tooltip(fields.front().description);
+        ++type;
+    });
+    if (selected) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    if (selected && type > 1) set_type(object, *selected);
+    if (!selected) list.resize(index);
+    return selected.has_value();
+}
+
+/// One item is open at a time.
+void show_cards(EditorState& editor, const Tab& tab, const ListSlot& list, SlotEditor& slot_editor) {
+    const std::string path(tab.field);
+    std::optional<size_t>& expanded = editor.expanded_items[path];
+    std::vector<bool>& mutes = editor.mutes.lists[path];
+    for (size_t index = 0; index < list.size(); ++index) {
+        ImGui::PushID(static_cast<int>(index));
+        const Slot item = list.item(index);
+        const CardAction action = show_card(item, index, expanded == index, mutes[index]);
+        if (expanded == index) {
+            auto* turbulence =
+                path == "forces" ? std::get_if<Turbulence>(&editor.document.draft().forces[index].kind) : nullptr;
+            if (turbulence != nullptr) slot_editor.has_changed |= edit_turbulence(*turbulence);
+            slot_editor.edit_members(std::get<ObjectSlot>(item.kind), item_path(path, item, index));
+            ImGui::Dummy({0, px(6)});
+        }
+        ImGui::PopID();
+
+        const auto mute = mutes.begin() + static_cast<ptrdiff_t>(index);
+        if (action == CardAction::open) expanded = expanded == index ? std::nullopt : std::optional(index);
+        if (action == CardAction::mute) mutes[index].flip();
+        if (action == CardAction::duplicate && list.size() < list.max_items) {
+            duplicate_item(list, index, editor.document.assets());
+            mutes.insert(mute + 1, false);
+            expanded = index + 1;
+        } else if (action == CardAction::remove) {
+            erase_item(list, index, editor.document.assets());
+            mutes.erase(mute);
+            expanded.reset();
+        }
+        slot_editor.has_changed |= action == CardAction::duplicate || action == CardAction::remove;
+    }
+    if (list.size() == list.max_items || !add_item(list, tab.noun)) return;
+    mutes.push_back(false);
+    expanded = list.size() - 1;
+    slot_editor.has_changed = true;
+}
+
+void show_tab(EditorState& editor, const Tab& tab, SlotEditor& slot_editor) {
+    Fields fields = editor.document.draft().fields();
+    ImGui::PushID(tab.title.data());
+    if (tab.field.empty()) {
+        std::erase_if(fields, [](const Field& field) { return std::ranges::count(tabs, field.name, &Tab::field) > 0; });
+        // Moves the file's metadata, which precedes `seed`, to the end.
+        std::rotate(fields.begin(), std::ranges::find(fields, "seed", &Field::name), fields.end());
+        slot_editor.edit_fields(fields, "");
+    } else if (const Slot& tab_slot = std::ranges::find(fields, tab.field, &Field::name)->slot; tab.noun.empty()) {
+        slot_editor.edit_members(std::get<ObjectSlot>(tab_slot.kind), std::string(tab.field));
+    } else {
+        show_cards(editor, tab, std::get<ListSlot>(tab_slot.kind), slot_editor);
+    }
+    ImGui::PopID();
+}
+
+}  // namespace
+
+void show_inspector(EditorState& editor, const ImRect& area) {
+    Document& document = editor.document;
+    editor.mutes.resize_to(document.draft());
+    const std::vector<std::string> emitters = emitter_names(document.draft());
+    SlotEditor slot_editor(document.assets(), emitters, {editor.time(), document.scene()->duration});
+
+    begin_panel("inspector", area, {px(10), px(8)});
+    const std::vector<std::string> words = show_search(editor);
+    size_t& tab = widget_state<size_t>(ImGui::GetID("tab"));
+    if (words.empty()) show_tabs(tab);
+    // The scroll bar replaces the right margin, so that nothing shifts when it appears.
+    ImGui::SetCursorPos({0, ImGui::GetCursorPosY() + px(2)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    bool& overflows = widget_state<bool>(ImGui::GetID("overflows"));
+    ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, overflows ? ink::rgb(0x4a515d) : 0);
+    ImGui::BeginChild(words.empty() ? tabs[tab].title.data() : "matches",
+                      {area.GetWidth(), ImMax(area.GetHeight() - ImGui::GetCursorPosY(), 1.F)}, false,
+                      ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar();
+    overflows = ImGui::GetScrollMaxY() > 0;
+    ImGui::Indent(px(10));
+    if (words.empty()) {
+        show_tab(editor, tabs[tab], slot_editor);
+    } else if (slot_editor.edit_matches(slot(document.draft()), "", words) == 0) {
+        paragraph("No field has that in its path.", ink::faint);
+    }
+    ImGui::Dummy({0, px(6)});
+    ImGui::Unindent(px(10));
+    ImGui::EndChild();
+    ImGui::End();
+
+    if (!slot_editor.has_changed) return;
+    fix_up_emitters(emitters, document.draft());
+    document.apply_draft();
+}
+
+}  // namespace plume::preview

@@ -1,0 +1,163 @@
+#include "raster/aov_renderer.h"
+
+#include <glm/gtc/packing.hpp>
+
+#include "raster/tile_rasterizer.h"
+
+namespace plume {
+namespace {
+
+/// Renders one frame on the CPU, with opacity in the alpha.
+std::vector<glm::vec4> render_pixels(FrameView frame_view, const Simulation& simulation, double time) {
+    TileRasterizer rasterizer(frame_view.size);
+    SplatBuilder builder(std::move(frame_view));
+    builder.build(simulation, time);
+    std::vector<glm::vec4> pixels;
+    for (const HalfPixel& half : rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting())) {
+        const glm::vec4 pixel = glm::unpackHalf4x16(std::bit_cast<uint64_t>(half));
+        pixels.emplace_back(glm::vec3(pixel), 1 - pixel.a);
+    }
+    return pixels;
+}
+
+/// Makes a look white and non-emissive, with the given material. A texture keeps only its alpha.
+void make_white(Look& look, ParticleMaterial material) {
+    look.color = Color{};
+    look.temperature.reset();
+    std::visit(
+        [&](auto& style) {
+            if constexpr (requires { style.material; }) style.material = material;
+            if constexpr (requires { style.ribbon; })
+                style.ribbon = {style.ribbon.taper, {}, style.ribbon.fade, style.ribbon.section};
+        },
+        look.draw);
+
+    auto* sprite = std::get_if<Sprite>(&look.draw);
+    auto* texture = sprite != nullptr ? std::get_if<TextureFile>(&sprite->texture) : nullptr;
+    if (texture == nullptr) return;
+    LinearImage mask = *texture->file.image;
+    for (glm::vec4& texel : mask.pixels) texel = glm::vec4(texel.a);
+    texture->file.image = std::make_shared<const LinearImage>(std::move(mask));
+}
+
+/// Measured from the centre of the image, in image widths and heights, with Y up.
+Vec2 screen_position(const View& view, const Vec3& point) {
+    const Vec3 offset = point - view.eye;
+    const double scale = view.focal_length / (view.perspective ? std::max(view.depth_of(point), view.near_depth()) : 1);
+    return scale *
+           Vec2(glm::dot(offset, view.right) / view.size.width, -glm::dot(offset, view.down) / view.size.height);
+}
+
+/// Returns `fallback` where the alpha is too small for half floats to hold the colour.
+glm::vec3 unpremultiply(const glm::vec4& pixel, float fallback) {
+    return pixel.a > 1e-3F ? glm::vec3(pixel) / pixel.a : glm::vec3(fallback);
+}
+
+glm::vec3 to_srgb(const glm::vec3& light) {
+    return {linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b)};
+}
+
+}  // namespace
+
+AovRenderer::AovRenderer(FrameView frame_view, double cell_seconds)
+    : frame_view_(std::move(frame_view)), cell_seconds_(cell_seconds) {
+    frame_view_.haze_distance = infinity;
+    frame_view_.environment = {
+        .lights = {
+            .sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = frame_view_.environment.lights.smoke}};
+}
+
+double AovRenderer::depth_range() const {
+    const View view(frame_view_.camera, frame_view_.size, 0);
+    return view.height_at(view.target_depth) * std::max(frame_view_.size.width, frame_view_.size.height) /
+           frame_view_.size.height;
+}
+
+/// The constructor turned all lights off, so only emission is seen.
+AovRenderer::Pixels AovRenderer::render_emission(const Simulation& simulation, double time) const {
+    return render_pixels(frame_view_, simulation, time);
+}
+
+/// Motion in red and green and depth in blue, each a mean weighted by visibility.
+AovRenderer::Pixels AovRenderer::render_motion_and_depth(const Simulation& simulation, double time) const {
+    FrameView frame_view = frame_view_;
+    frame_view.exposure_scale = 1;
+    for (EmitterDrawInfo& info : frame_view.emitters) make_white(info.look, {.blend = BlendMode::alpha});
+    const View view(frame_view.camera, frame_view.size, time);
+    const View next_view(frame_view.camera, frame_view.size, time + cell_seconds_);
+    frame_view.color_override = [&, range = depth_range()](const ParticleBatch& batch, const Column3& positions,
+                                                           Column3& color) {
+        // A trail's recorded points do not move.
+        const double seconds = batch.block.history.empty() ? cell_seconds_ : 0;
+        color.set_uniform(false);
+        for (size_t row = 0; row < batch.count(); ++row) {
+            const Vec3 point = positions.at(row);
+            const Vec2 motion = screen_position(next_view, point + batch.block.velocity.at(row) * seconds) -
+                                screen_position(view, point);
+            const Vec3 motion_and_depth(motion / motion_range, (view.depth_of(point) - view.target_depth) / range);
+            color.set(row, glm::clamp(0.5 + motion_and_depth, 0.0, 1.0));
+        }
+    };
+    return render_pixels(frame_view, simulation, time);
+}
+
+AovRenderer::Pixels AovRenderer::render_lit_from(const Vec3& direction, const Simulation& simulation,
+                                                 double time) const {
+    FrameView frame_view = frame_view_;
+    frame_view.exposure_scale = 1;
+    frame_view.environment.lights.sun = {.direction = direction, .intensity = 1};
+    frame_view.environment.lights.smoke.anisotropy = 0;  // or thin back-lit smoke would exceed 1
+    for (EmitterDrawInfo& info : frame_view.emitters) {
+        if (info.look.material().blend == BlendMode::add) info.look.draw = Invisible{};
+        make_white(info.look, {.lit = true});
+    }
+    return render_pixels(frame_view, simulation, time);
+}
+
+/// Six-way lighting: each channel is lit along one view axis, from its positive or its negative side.
+AovRenderer::Pixels AovRenderer::render_six_way(bool positive, const Simulation& simulation, double time) const {
+    const View view(frame_view_.camera, frame_view_.size, time);
+    const std::array<Vec3, 3> axes{view.right, -view.down, view.forward};
+    Pixels packed(frame_view_.size.area());
+    for (int channel = 0; channel < 3; ++channel) {
+        const Pixels lit = render_lit_from(positive ? axes[channel] : -axes[channel], simulation, time);
+        for (size_t index = 0; index < lit.size(); ++index) {
+            // Thin smoke is fully lit, so texture filtering should find white beyond its edge.
+            packed[index][channel] = static_cast<float>(linear_to_srgb(unpremultiply(lit[index], 1).r));
+            packed[index].a = lit[index].a;
+        }
+    }
+    if (positive) return packed;
+    const Pixels emission = render_emission(simulation, time);
+    for (size_t index = 0; index < packed.size(); ++index) {
+        const auto brightness = static_cast<float>(luminance(Vec3(emission[index])));
+        packed[index].a = brightness / (1 + brightness);
+    }
+    return packed;
+}
+
+Image AovRenderer::draw(Aov aov, const Simulation& simulation, double time) const {
+    Pixels pixels;
+    if (aov == Aov::emission) {
+        pixels = render_emission(simulation, time);
+        for (glm::vec4& pixel : pixels) pixel = {to_srgb(Vec3(pixel) / (1 + max_component(Vec3(pixel)))), 1};
+    } else if (aov == Aov::depth || aov == Aov::motion) {
+        pixels = render_motion_and_depth(simulation, time);
+        for (glm::vec4& pixel : pixels) {
+            const glm::vec3 mean = unpremultiply(pixel, 0.5F);
+            pixel = {aov == Aov::depth ? glm::vec3(mean.b) : glm::vec3(mean.r, mean.g, 0), pixel.a};
+        }
+    } else {
+        pixels = render_six_way(aov == Aov::six_way_a, simulation, time);
+    }
+
+    Image image{frame_view_.size};
+    for (const glm::vec4& pixel : pixels) {
+        for (int channel = 0; channel < 4; ++channel) {
+            image.rgba.push_back(static_cast<uint8_t>(std::lround(255 * std::clamp(pixel[channel], 0.F, 1.F))));
+        }
+    }
+    return image;
+}
+
+}  // namespace plume

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/image/image.h"
+#include "splat/splat.h"
+
+namespace plume {
+
+struct DynamicLighting;
+
+/// Four channels of a tile take 32 KiB, so it stays in the L1 cache while its splats are blended.
+inline constexpr int tile_width = 64;
+inline constexpr int tile_height = 32;
+inline constexpr int microtile_size = 4;
+inline constexpr size_t microtile_pixels = 16;
+
+/// Per-pixel floats of a tile, stored in microtiles of 4 × 4 pixels, each with one channel after another. A small splat
+/// touches fewer microtiles than it would rows, and every vector is aligned.
+template <size_t channels>
+struct alignas(64) TilePlanes {
+    static constexpr size_t microtile_floats = channels * microtile_pixels;
+    std::array<float, channels * tile_width * tile_height> values;
+
+    /// The index in `values` of the pixel's first channel.
+    static size_t index_of(size_t x, size_t y) {
+        return (y / 4 * (tile_width / 4) + x / 4) * microtile_floats + y % 4 * 4 + x % 4;
+    }
+    const float* microtile(size_t index) const { return values.data() + index * microtile_floats; }
+};
+
+/// The blended splats' red, green and blue, and their transmittance: the fraction of the background that still shows.
+using ColorTile = TilePlanes<4>;
+
+/// One tile of the G-buffer, with depth bounds for culling. shaders/resolve.frag defines the channels.
+struct GBufferTile {
+    TilePlanes<4> depths, glass;
+    TilePlanes<3> static_and_sun_light;  ///< The light before fire and smoke shadows, including the sun's.
+    TilePlanes<3> sun_light, albedo, normal;
+    float nearest_solid;
+    float farthest_solid;
+    float nearest_glass;
+    bool has_surfaces;  ///< False if nothing in the tile reflects light, as where there is only sky.
+
+    bool needs_relighting(const DynamicLighting& lighting) const;
+};
+
+/// A splat in a tile's bin, with its pixel box clipped to the tile and relative to it.
+struct TileEntry {
+    uint32_t row;
+    uint8_t left, top, right, bottom;
+};
+
+/// The inputs for rasterizing the tile whose top left pixel is (`left`, `top`).
+struct TileJob {
+    int left;
+    int top;
+    std::span<const TileEntry> entries;  ///< Front to back.
+    const Splat* splats;
+    const uint32_t* atlas;
+    const GBufferTile* gbuffer;  ///< Null if the world is empty.
+};
+
+/// Clears `target` and blends the tile's splats into it, front to back.
+void rasterize_tile(const TileJob& job, ColorTile& target);
+
+}  // namespace plume

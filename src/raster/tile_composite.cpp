@@ -1,0 +1,186 @@
+#include "raster/tile_composite.h"
+
+#include <cstring>
+
+#define HWY_TARGET_INCLUDE "raster/tile_composite.cpp"
+#include "splat/light/grid_sampling-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+HWY_INLINE Floats3 load3(const float* pixel) {
+    return {hn::Load(float_tag, pixel), hn::Load(float_tag, pixel + microtile_pixels),
+            hn::Load(float_tag, pixel + 2 * microtile_pixels)};
+}
+
+constexpr hn::Rebind<uint16_t, decltype(float_tag)> half_tag;
+
+/// Converts to half floats, rounding to nearest even. Highway's own conversion truncates where the CPU has none.
+HWY_INLINE auto to_half(Floats value) {
+    const Floats clamped = clamp(value, 0, 65504);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    return hn::BitCast(half_tag, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(float_tag)>(), clamped));
+#else
+    const Ints bits = hn::BitCast(int_tag, clamped);
+    const Ints normal =
+        hn::ShiftRight<13>(bits + broadcast_int(0xfff - (112 << 23)) + (hn::ShiftRight<13>(bits) & broadcast_int(1)));
+    const Ints subnormal = hn::NearestInt(hn::Min(clamped, broadcast(0x1p-14F)) * broadcast(0x1p24F));
+    return hn::DemoteTo(half_tag, hn::IfThenElse(bits < broadcast_int(113 << 23), subnormal, normal));
+#endif
+}
+
+/// Applies a frame's `DynamicLighting` to G-buffer pixels, in single precision.
+class DeferredLighting {
+public:
+    explicit DeferredLighting(const DynamicLighting& light)
+        : shadow_(light.shadow ? &*light.shadow : nullptr),
+          eye_(light.view.eye),
+          right_(light.view.right / light.view.focal_length),
+          down_(light.view.down / light.view.focal_length),
+          forward_(light.view.forward),
+          perspective_(light.view.perspective),
+          fire_count_(light.fires.size()) {
+        for (size_t index = 0; index < fire_count_; ++index) {
+            const SphereLight& fire = light.fires[index];
+            fires_[index] = {fire.position, fire.intensity, static_cast<float>(fire.radius * fire.radius)};
+        }
+        if (shadow_ == nullptr) return;
+        low_ = shadow_->grid.origin();
+        high_ = shadow_->grid.origin() + Vec3(shadow_->grid.count - 1) * shadow_->grid.cell_size;
+        to_sun_ = shadow_->to_sun;
+        inverse_to_sun_ = 1.0 / shadow_->to_sun;
+    }
+
+    /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
+    HWY_INLINE Floats3 light(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x, Floats y) const {
+        const Floats depth = hn::Load(float_tag, tile.depths.microtile(microtile) + first_pixel);
+        const Floats3 lateral = broadcast3(right_) * x + broadcast3(down_) * y;
+        const Floats3 position = broadcast3(eye_) + (perspective_ ? (broadcast3(forward_) + lateral) * depth
+                                                                  : broadcast3(forward_) * depth + lateral);
+        Floats3 color = load3(tile.static_and_sun_light.microtile(microtile) + first_pixel);
+        if (shadow_ != nullptr) apply_smoke_shadow(position, tile.sun_light.microtile(microtile) + first_pixel, color);
+        if (fire_count_ == 0) return color;
+        return color + load3(tile.albedo.microtile(microtile) + first_pixel) *
+                           fire_irradiance(position, load3(tile.normal.microtile(microtile) + first_pixel));
+    }
+
+private:
+    struct Fire {
+        glm::vec3 position, intensity;
+        float radius_squared;
+    };
+
+    HWY_INLINE Floats3 fire_irradiance(const Floats3& position, const Floats3& normal) const {
+        Floats3 sum = broadcast3(Vec3(0.0));
+        for (size_t index = 0; index < fire_count_; ++index) {
+            const Fire& fire = fires_[index];
+            const Floats3 offset = broadcast3(fire.position) - position;
+            const Floats falloff = broadcast(1) / (dot(offset, offset) + broadcast(fire.radius_squared));
+            const Floats cosine =
+                dot(offset, normal) * hn::Sqrt(falloff) + broadcast(0.25F * fire.radius_squared) * falloff;
+            sum = sum + broadcast3(fire.intensity) * (hn::Max(cosine, broadcast(0)) * falloff);
+        }
+        return sum;
+    }
+
+    /// Subtracts the sunlight that smoke blocks, by the optical depth where the ray to the sun enters the light grid.
+    HWY_INLINE void apply_smoke_shadow(const Floats3& position, const float* sun_light, Floats3& color) const {
+        const Floats3 a = (broadcast3(low_) - position) * broadcast3(inverse_to_sun_);
+        const Floats3 b = (broadcast3(high_) - position) * broadcast3(inverse_to_sun_);
+        const Floats entry =
+            hn::Max(hn::Max(hn::Min(a.x, b.x), hn::Min(a.y, b.y)), hn::Max(hn::Min(a.z, b.z), broadcast(0)));
+        const Mask hits_grid = entry < hn::Min(hn::Max(a.x, b.x), hn::Min(hn::Max(a.y, b.y), hn::Max(a.z, b.z)));
+        if (hn::AllFalse(float_tag, hits_grid)) return;
+
+        const GridCells cells = cells_at(shadow_->grid, position + broadcast3(to_sun_) * entry);
+        const glm::ivec3 strides = shadow_->grid.strides();
+        const auto edge = [&](int offset) HWY_ATTR {
+            const float* pair = shadow_->sun_optical_depth.data() + offset;
+            return mix(hn::GatherIndex(float_tag, pair, cells.index), hn::GatherIndex(float_tag, pair + 1, cells.index),
+                       cells.fraction.x);
+        };
+        const Floats depth = mix(mix(edge(0), edge(strides.z), cells.fraction.z),
+                                 mix(edge(strides.y), edge(strides.y + strides.z), cells.fraction.z), cells.fraction.y);
+        const Floats transmittance = beam_transmittance(depth, static_cast<float>(shadow_->multiple_scattering));
+        color = color - load3(sun_light) * hn::IfThenElseZero(hits_grid, broadcast(1) - transmittance);
+    }
+
+    const SmokeShadow* shadow_;
+    glm::vec3 eye_, right_, down_, forward_;
+    bool perspective_;
+    size_t fire_count_;
+    std::array<Fire, max_fire_lights> fires_{};
+    glm::vec3 low_{0}, high_{0}, to_sun_{0}, inverse_to_sun_{0};
+};
+
+/// `world_color(microtile, first_pixel, x, y)` gives the lit world for a vector of pixels.
+template <class WorldColor>
+HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, const ColorTile& target,
+                          const WorldColor& world_color) {
+    constexpr int microtiles_across = tile_width / microtile_size;
+    const int width = std::min(tile_width, params.size.width - job.left);
+    const int height = std::min(tile_height, params.size.height - job.top);
+    for (int top = 0; top < height; top += microtile_size) {
+        HWY_ALIGN uint16_t halves[microtiles_across][4 * microtile_pixels];
+        for (int column = 0; column < microtiles_across; ++column) {
+            const auto microtile = static_cast<size_t>(top / microtile_size * microtiles_across + column);
+            for (size_t first_pixel = 0; first_pixel < microtile_pixels; first_pixel += lanes) {
+                const Ints pixel = hn::Iota(int_tag, static_cast<int32_t>(first_pixel));
+                const auto from_center = [](Ints within, int start, int extent) HWY_ATTR {
+                    return hn::ConvertTo(float_tag, within + broadcast_int(start)) +
+                           broadcast(0.5F * static_cast<float>(1 - extent));
+                };
+                const Floats x =
+                    from_center(pixel & broadcast_int(3), job.left + column * microtile_size, params.size.width);
+                const Floats y = from_center(hn::ShiftRight<2>(pixel), job.top + top, params.size.height);
+                const float* blended = target.microtile(microtile) + first_pixel;
+                const Floats transmittance = hn::Load(float_tag, blended + 3 * microtile_pixels);
+                const Floats3 light = load3(blended) + world_color(microtile, first_pixel, x, y) * transmittance;
+                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(transmittance),
+                                      half_tag, halves[column] + 4 * first_pixel);
+            }
+        }
+        for (int row = 0; row < std::min(microtile_size, height - top); ++row) {
+            HalfPixel* pixels = params.frame + static_cast<size_t>(job.top + top + row) * params.size.width + job.left;
+            const auto copy = [&](int x, int count) {
+                std::memcpy(pixels + x, halves[x / microtile_size] + 4 * microtile_size * row,
+                            count * sizeof(HalfPixel));
+            };
+            int x = 0;
+            for (; x + microtile_size <= width; x += microtile_size) copy(x, microtile_size);
+            if (x < width) copy(x, width - x);
+        }
+    }
+}
+
+void composite_tile_simd(const CompositeParams& params, const TileJob& job, const ColorTile& target) {
+    const GBufferTile* tile = job.gbuffer;
+    if (tile == nullptr) {
+        const Floats3 background = broadcast3(params.background);
+        composite(params, job, target, [&](size_t, size_t, Floats, Floats) HWY_ATTR { return background; });
+    } else if (!tile->needs_relighting(params.lighting)) {
+        composite(params, job, target, [&](size_t microtile, size_t first_pixel, Floats, Floats) HWY_ATTR {
+            return load3(tile->static_and_sun_light.microtile(microtile) + first_pixel);
+        });
+    } else {
+        const DeferredLighting deferred(params.lighting);
+        composite(params, job, target, [&](size_t microtile, size_t first_pixel, Floats x, Floats y) HWY_ATTR {
+            return deferred.light(*tile, microtile, first_pixel, x, y);
+        });
+    }
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(composite_tile_simd);
+
+void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& target) {
+    HWY_DYNAMIC_DISPATCH(composite_tile_simd)(params, job, target);
+}
+
+}  // namespace plume
+#endif

@@ -1,0 +1,141 @@
+#include "raster/tile_rasterizer.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <utility>
+
+#include "core/parallel.h"
+
+namespace plume {
+namespace {
+
+int tiles_to_cover(int pixels, int tile_side) {
+    return (pixels + tile_side - 1) / tile_side;
+}
+
+/// Calls `visit(column, row)` for the tiles that `box` touches, from `first_row` up to `end_row`.
+template <class Visit>
+void for_each_tile(const PixelBox& box, unsigned first_row, unsigned end_row, const Visit& visit) {
+    const unsigned first_column = box.left / unsigned{tile_width};
+    const unsigned last_column = (box.right - 1U) / tile_width;
+    const unsigned top_row = box.top / unsigned{tile_height};
+    const bool in_one_tile = ((first_column ^ last_column) | (top_row ^ (box.bottom - 1U) / tile_height)) == 0;
+    if (in_one_tile && top_row - first_row < end_row - first_row) return visit(first_column, top_row);
+    const unsigned end = std::min((box.bottom - 1U) / tile_height + 1, end_row);
+    for (unsigned row = std::max(top_row, first_row); row < end; ++row) {
+        for (unsigned column = first_column; column <= last_column; ++column) visit(column, row);
+    }
+}
+
+TileEntry make_tile_entry(uint32_t splat, const PixelBox& box, int left, int top) {
+    return {splat, static_cast<uint8_t>(std::max(box.left - left, 0)), static_cast<uint8_t>(std::max(box.top - top, 0)),
+            static_cast<uint8_t>(std::min(box.right - left, tile_width)),
+            static_cast<uint8_t>(std::min(box.bottom - top, tile_height))};
+}
+
+}  // namespace
+
+TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
+    : size_(size),
+      columns_(tiles_to_cover(size.width, tile_width)),
+      rows_(tiles_to_cover(size.height, tile_height)),
+      background_(background),
+      frame_(size.area()),
+      is_untouched_(static_cast<size_t>(columns_) * rows_),
+      bins_(is_untouched_.size()) {}
+
+void TileRasterizer::set_gbuffer(const CpuGBuffer& gbuffer) {
+    gbuffer_.resize(bins_.size());
+    std::fill(is_untouched_.begin(), is_untouched_.end(), 0);
+    parallel_for(gbuffer_.size(), [&](size_t index) {
+        const auto origin = glm::ivec2(index % columns_, index / columns_) * glm::ivec2(tile_width, tile_height);
+        swizzle_tile(gbuffer, size_, origin, gbuffer_[index]);
+    });
+}
+
+/// The counting pass of the binning: how many splats each chunk of the draw order adds to each tile.
+void TileRasterizer::count_bins(const Splats& splats) {
+    grow_discarding(boxes_, splats.order.size());
+    offsets_.resize(chunk_count(splats.order.size(), 4096));
+    parallel_chunks(splats.order.size(), offsets_.size(), [&](size_t chunk, size_t begin, size_t end) {
+        offsets_[chunk].assign(bins_.size(), 0);
+        // A separate loop, so that its cache misses overlap.
+        for (size_t index = begin; index < end; ++index) boxes_[index] = splats.boxes[splats.order[index]];
+        const auto add = [counts = offsets_[chunk].data(), columns = columns_](unsigned column, unsigned row) {
+            ++counts[row * columns + column];
+        };
+        for (size_t index = begin; index < end; ++index) for_each_tile(boxes_[index], 0, rows_, add);
+    });
+}
+
+/// Takes rows of tiles until their bins exceed `max_entries`, and turns their counts into offsets by a prefix sum.
+TileRasterizer::Band TileRasterizer::plan_band(int first_row, size_t max_entries) {
+    Band band{first_row, first_row};
+    uint32_t total = 0;
+    for (; band.end_row < rows_ && total <= max_entries; ++band.end_row) {
+        for (int tile = band.end_row * columns_; tile < (band.end_row + 1) * columns_; ++tile) {
+            for (std::vector<uint32_t>& offsets : offsets_) total += std::exchange(offsets[tile], total);
+        }
+    }
+    grow_discarding(entries_, total);
+    const TileEntry* end = entries_.data() + total;
+    for (int tile = band.end_row * columns_; tile-- > first_row * columns_;) {
+        bins_[tile] = {entries_.data() + offsets_.front()[tile], end};
+        end = bins_[tile].data();
+    }
+    return band;
+}
+
+void TileRasterizer::fill_bins(const Splats& splats, Band band) {
+    parallel_chunks(splats.order.size(), offsets_.size(), [&](size_t chunk, size_t begin, size_t end) {
+        uint32_t* offsets = offsets_[chunk].data();
+        TileEntry* entries = entries_.data();
+        const int columns = columns_;
+        for (size_t index = begin; index < end; ++index) {
+            const PixelBox box = boxes_[index];
+            for_each_tile(box, band.first_row, band.end_row, [=, splat = splats.order[index]](int column, int row) {
+                entries[offsets[row * columns + column]++] =
+                    make_tile_entry(splat, box, column * tile_width, row * tile_height);
+            });
+        }
+    });
+}
+
+void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
+                               Band band) {
+    // Largest bins first: a plume crowds into a few tiles, and all threads would wait for one that was left for last.
+    busiest_first_.resize(static_cast<size_t>(band.end_row - band.first_row) * columns_);
+    std::iota(busiest_first_.begin(), busiest_first_.end(), band.first_row * columns_);
+    std::sort(busiest_first_.begin(), busiest_first_.end(),
+              [this](uint32_t a, uint32_t b) { return bins_[a].size() > bins_[b].size(); });
+    std::atomic<size_t> next = 0;
+    parallel_for(busiest_first_.size(), [&](size_t /*index*/) {
+        const auto tile = static_cast<int>(busiest_first_[next++]);
+        const TileJob job{
+            tile % columns_ * tile_width, tile / columns_ * tile_height, bins_[tile],
+            splats.splats.data(),         atlas.words().data(),          gbuffer_.empty() ? nullptr : &gbuffer_[tile]};
+        const bool untouched =
+            job.entries.empty() && (job.gbuffer == nullptr || !job.gbuffer->needs_relighting(lighting));
+        if (std::exchange(is_untouched_[tile], untouched) != 0 && untouched) return;
+        static thread_local ColorTile target;
+        rasterize_tile(job, target);
+        composite_tile({lighting, background_, size_, frame_.data()}, job, target);
+    });
+}
+
+std::span<const HalfPixel> TileRasterizer::draw(const Splats& splats, const TextureAtlas& atlas,
+                                                const DynamicLighting& lighting) {
+    count_bins(splats);
+    // Large splats are in many bins. Working in bands keeps the memory proportional to the number of splats.
+    const size_t max_entries = std::max<size_t>(2 * splats.order.size(), 1 << 21);
+    for (int row = 0; row < rows_;) {
+        const Band band = plan_band(row, max_entries);
+        fill_bins(splats, band);
+        draw_band(splats, atlas, lighting, band);
+        row = band.end_row;
+    }
+    return frame_;
+}
+
+}  // namespace plume

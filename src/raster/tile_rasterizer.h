@@ -1,0 +1,53 @@
+/// The raster module is the CPU rasterizer, for machines whose GL is software. Start at `TileRasterizer::draw`: it bins
+/// splats into screen tiles, blends each tile front to back (tile.h), and composites it over the lit G-buffer
+/// (tile_composite.h). Its images must match those of the GL shaders.
+
+#pragma once
+
+#include "raster/cpu_gbuffer.h"
+#include "splat/atlas/texture_atlas.h"
+
+namespace plume {
+
+/// Draws splats over the world. One thread draws each tile, in the splats' order, so the image does not depend on the
+/// number of threads.
+class TileRasterizer {
+public:
+    /// `background` is the colour behind the splats until a G-buffer is set.
+    explicit TileRasterizer(Size size, glm::vec3 background = glm::vec3(0));
+
+    void set_gbuffer(const CpuGBuffer& gbuffer);
+
+    /// Returns the frame in linear light, top row first. It is valid until the next call.
+    std::span<const HalfPixel> draw(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting);
+
+private:
+    /// A range of tile rows that is binned and drawn at once.
+    struct Band {
+        int first_row;
+        int end_row;
+    };
+
+    void count_bins(const Splats& splats);
+    Band plan_band(int first_row, size_t max_entries);
+    void fill_bins(const Splats& splats, Band band);
+    void draw_band(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting, Band band);
+
+    Size size_;
+    int columns_;
+    int rows_;
+    glm::vec3 background_;
+    LargeArray<GBufferTile> gbuffer_;
+    LargeArray<HalfPixel> frame_;
+    std::vector<uint8_t>
+        is_untouched_;  ///< For each tile: whether `frame_` holds only the static world there, and can be reused.
+
+    LargeArray<PixelBox> boxes_;  ///< In draw order.
+    /// For each chunk of the draw order and each tile: first the number of splats, then their offset in `entries_`.
+    std::vector<std::vector<uint32_t>> offsets_;
+    LargeArray<TileEntry> entries_;
+    std::vector<std::span<const TileEntry>> bins_;  ///< The splats of each tile.
+    std::vector<uint32_t> busiest_first_;
+};
+
+}  // namespace plume

@@ -1,0 +1,69 @@
+#include "render/post/post_pass.h"
+
+#include "render/shaders.h"
+#include "render/world/gbuffer.h"
+
+namespace plume {
+namespace {
+
+/// Just under one level, so that black stays black and white stays white.
+constexpr float dither_levels = 0.96F;
+
+ShaderDefines post_defines(const RenderScene& scene, gl::Format format) {
+    const bool is_transparent = scene.matte.has_value();
+    return {{"BLOOM", scene.post.bloom > 0},
+            {"FILMIC", scene.post.tonemap == Tonemap::filmic},
+            {"EXACT_SRGB", format == gl::Format::rgba16},
+            {"LINEAR_OUTPUT", format == gl::Format::rgba32f},
+            {"MATTE", is_transparent},
+            {"MATTE_WORLD", is_transparent && scene.has_world()},
+            {"STRAIGHT", is_transparent && scene.alpha == AlphaMode::straight},
+            {"STRAIGHT_SRGB", is_transparent && scene.alpha == AlphaMode::straight_srgb}};
+}
+
+}  // namespace
+
+PostPass::Output::Output(const RenderScene& scene, gl::Format format, bool use_pbos)
+    : max_level(format == gl::Format::rgba8 ? 255 : 65535),
+      target(scene.size, format),
+      program(load_program("fullscreen.vert", "post.frag", post_defines(scene, format))),
+      readback(target.framebuffer, format, use_pbos) {}
+
+PostPass::PostPass(const RenderScene& scene, PixelFormats formats, bool use_pbos)
+    : post_(scene.post), use_pbos_(use_pbos) {
+    if (post_.bloom > 0) bloom_.emplace(scene.size);
+    if (formats.srgb8) srgb8_.emplace(scene, gl::Format::rgba8, use_pbos);
+    if (formats.srgb16) srgb16_.emplace(scene, gl::Format::rgba16, use_pbos);
+    if (formats.linear) linear_.emplace(scene, gl::Format::rgba32f, use_pbos);
+}
+
+void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number) {
+    gl::Uniforms uniforms{
+        {"frame", &frame},
+        {"bloom", static_cast<float>(post_.bloom)},
+        {"dither_phase", static_cast<float>(glm::fract(0.6180339887 * static_cast<double>(frame_number)))}};
+    if (gbuffer != nullptr) uniforms.push_back({"static_light", &gbuffer->static_light});
+    if (bloom_) uniforms = uniforms + bloom_->blur(frame);
+    for (std::optional<Output>* entry : {&srgb8_, &srgb16_, &linear_}) {
+        if (!*entry) continue;
+        Output& output = **entry;
+        const gl::Uniforms output_uniforms{{"max_level", output.max_level},
+                                           {"dither", post_.dither ? dither_levels / output.max_level : 0.F}};
+        gl::draw({output.target.framebuffer, output.program, fullscreen_, uniforms + output_uniforms});
+        output.readback.start();
+    }
+}
+
+void PostPass::read(Frame& frame) {
+    const auto read_output = [](std::optional<Output>& output, Size& size, auto& items, size_t items_per_pixel) {
+        if (!output) return;
+        size = output->target.framebuffer.size();
+        items.resize(items_per_pixel * size.area());
+        output->readback.finish(std::as_writable_bytes(std::span(items)));
+    };
+    read_output(srgb8_, frame.srgb8.size, frame.srgb8.rgba, 4);
+    read_output(srgb16_, frame.srgb16.size, frame.srgb16.rgba, 4);
+    read_output(linear_, frame.linear.size, frame.linear.pixels, 1);
+}
+
+}  // namespace plume

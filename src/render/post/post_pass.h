@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/image/frame.h"
+#include "gl/readback.h"
+#include "render/post/bloom_pass.h"
+#include "stage/render_scene.h"
+
+namespace plume {
+
+struct GBuffer;
+
+/// Post-processes a frame's linear radiance into each requested pixel format, and reads the results back.
+class PostPass {
+public:
+    /// `use_pbos` is as for gl::Readback.
+    PostPass(const RenderScene& scene, PixelFormats formats, bool use_pbos);
+
+    /// `gbuffer` is null if there is no world. `frame_number` varies the dither.
+    void draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number);
+    /// Waits for the oldest frame that was drawn and not yet read.
+    void read(Frame& frame);
+    size_t frames_in_flight() const { return gl::Readback::frames_in_flight(use_pbos_); }
+
+private:
+    /// The GL objects for one pixel format.
+    struct Output {
+        Output(const RenderScene& scene, gl::Format format, bool use_pbos);
+
+        float max_level;  ///< The code value of white.
+        gl::RenderTarget target;
+        gl::Program program;
+        gl::Readback readback;
+    };
+
+    PostSettings post_;
+    bool use_pbos_;
+    gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
+    std::optional<BloomPass> bloom_;
+    std::optional<Output> srgb8_, srgb16_, linear_;
+};
+
+}  // namespace plume

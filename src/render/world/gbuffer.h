@@ -1,0 +1,40 @@
+#pragma once
+
+#include "gl/framebuffer.h"
+
+namespace plume {
+
+enum class WorldQuality {
+    draft,         ///< One sample in each pixel.
+    multisampled,  ///< MSAA: shaded once in each pixel, with `msaa_samples` for edges and shadows.
+    supersampled,  ///< The mean of `ssaa_samples` jittered passes.
+};
+
+/// shaders/resolve.frag and shaders/shadows.glsl assume this count.
+inline constexpr int msaa_samples = 4;
+inline constexpr int ssaa_samples = 8;
+
+/// How the G-buffer is drawn, and which channels are filled besides `static_light` and `depths`.
+struct GBufferConfig {
+    WorldQuality quality = WorldQuality::supersampled;
+    bool has_smoke = true;  ///< Fills `sun_light`.
+    bool has_fire = true;   ///< Fills `albedo` and `normal`.
+    bool has_glass = true;  ///< Fills `glass`.
+
+    bool operator==(const GBufferConfig&) const = default;
+};
+
+/// The world as one view sees it, split into channels so that each frame can add its own firelight and smoke shadow.
+/// shaders/resolve.frag fills them, and says what each holds.
+struct GBuffer {
+    explicit GBuffer(Size size);
+
+    /// Attaches the channels that `config` enables. The rest keep their old values, which are always finite.
+    gl::Framebuffer framebuffer() const;
+
+    GBufferConfig config;
+    gl::Texture static_light, sun_light, albedo, normal;
+    gl::Texture depths, glass;  ///< What occludes or dims the splats.
+};
+
+}  // namespace plume

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gl/draw.h"
+#include "render/world/world_geometry.h"
+
+namespace plume {
+
+/// Shadow maps from many sample points of three area lights: the sun, the sky and the hearth. Each sample of the world
+/// uses its own few, so their mean is a soft shadow.
+class ShadowMaps {
+public:
+    /// `casters` encloses everything that ever casts a shadow. The maps cover only the part of it within `visible`.
+    ShadowMaps(const WorldGeometry& geometry, const Bounds& casters, const Bounds& visible, const Lights& lights,
+               int sample_count);
+
+    /// Redraws the moving casters, in their current poses, over a copy of the static ones.
+    void update(const WorldGeometry& geometry) const;
+
+    /// The uniforms of shaders/shadows.glsl. `samples` has the sample index for each pixel of a 2 × 2 quad.
+    gl::Uniforms uniforms(const glm::ivec4& samples) const;
+
+private:
+    /// The maps of one light: an array texture with a layer for each matrix.
+    struct MapArray {
+        MapArray(int resolution, std::vector<glm::mat4> views);
+
+        std::vector<glm::mat4> to_clip;
+        gl::Texture maps;
+        std::optional<gl::Texture> static_maps;  ///< The static casters alone. Only kept if other casters move.
+    };
+
+    void draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
+                      const glm::mat4& to_clip) const;
+
+    Bounds casters_;
+    Bounds region_;
+    std::vector<glm::vec4> sky_directions_;
+    std::vector<glm::vec4> hearth_points_;
+    gl::Program program_;
+    MapArray sun_, sky_, hearth_;
+};
+
+}  // namespace plume

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "render/world/sample_buffers.h"
+#include "render/world/shadow_maps.h"
+#include "render/world/sky_pass.h"
+#include "render/world/snow_buffers.h"
+#include "splat/light/dynamic_lighting.h"
+
+namespace plume {
+
+/// Draws the sky, the ground, the props and the snow into the G-buffer. Each sample jitters both its position in the
+/// pixel and its points on the lights, which antialiases edges and softens shadows at once.
+class WorldPass {
+public:
+    explicit WorldPass(const RenderScene& scene);
+    ~WorldPass();
+    WorldPass(const WorldPass&) = delete;
+    WorldPass& operator=(const WorldPass&) = delete;
+
+    /// Null means no snow.
+    void set_snow(const SnowCover* cover);
+    /// Returns false, without drawing, if the G-buffer is up to date. A world that changes, or whose scene has a
+    /// moving camera, is never supersampled.
+    bool draw(const DynamicLighting& light, double time, WorldQuality max_quality);
+
+    const GBuffer& gbuffer() const { return gbuffer_; }
+
+private:
+    struct Programs;
+    /// All that the G-buffer depends on, besides the snow.
+    struct CacheKey {
+        View view;
+        double time;
+        GBufferConfig config;
+
+        bool operator==(const CacheKey&) const = default;
+    };
+    /// The state that all draw calls of one pass over the geometry share.
+    struct DrawState {
+        const gl::Framebuffer& target;
+        const gl::Uniforms& uniforms;
+        gl::BlendMode blend;
+        gl::DepthMode depth;
+    };
+
+    GBufferConfig choose_config(WorldQuality max_quality, const DynamicLighting& light) const;
+    gl::Uniforms quad_shadow_uniforms() const;
+    const Programs& get_programs(const GBufferConfig& config);
+    void draw_solids(const DrawState& state, const View& view, const Programs* programs) const;
+    void draw_glass(const DrawState& state, const gl::Program& program) const;
+    void draw_samples(const View& view, const Programs& programs, const gl::Uniforms& uniforms) const;
+    void draw_gbuffer(const View& view, const GBufferConfig& config);
+
+    World world_;  ///< Without what the matte hides.
+    std::optional<Matte> matte_;
+    int light_samples_;
+    WorldGeometry geometry_;
+    std::optional<ShadowMaps> shadows_;
+    std::optional<double> shadows_time_;
+    std::optional<SnowBuffers> snow_;
+    std::optional<gl::Texture> ground_texture_;
+    gl::Uniforms scene_uniforms_;
+    std::optional<SkyPass> sky_;  ///< None with a matte.
+    gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
+    gl::Program depth_program_;
+    std::optional<gl::Program> glass_program_;
+    std::vector<Programs> programs_;  ///< Each is compiled when it is first needed.
+    std::optional<SampleBuffers> samples_;
+    GBuffer gbuffer_;
+    std::optional<CacheKey> cached_for_;
+};
+
+}  // namespace plume

@@ -1,0 +1,48 @@
+#include "render/world/world_uniforms.h"
+
+#include <glm/trigonometric.hpp>
+
+namespace plume {
+namespace {
+
+gl::Uniforms light_uniforms(const World& world) {
+    const Lights& lights = world.lights;
+    std::vector<glm::vec4> positions, colors;
+    for (const PointLight& point : lights.points) {
+        positions.emplace_back(point.position, point.radius * point.radius);
+        colors.emplace_back(point.color.rgb * point.intensity, 0);
+    }
+    return {{"towards_sun", glm::vec3(lights.sun.unit_direction())},
+            {"sun_irradiance", glm::vec3(lights.sun.irradiance())},
+            {"sky_irradiance", glm::vec3(lights.sky.rgb)},
+            {"bounce_irradiance", glm::vec3(world.bounce_light())},
+            {"snow_color", glm::vec3(world.snow.value_or(SnowMaterial{}).color.rgb)},
+            {"point_light_count", static_cast<int>(positions.size())},
+            {"point_light_positions", positions},
+            {"point_light_intensities", colors},
+            {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
+}
+
+gl::Uniforms atmosphere_uniforms(const World& world) {
+    const Sky sky = world.sky.value_or(Sky{.zenith = world.background, .horizon = world.background});
+    const Hills hills = sky.hills.value_or(Hills{});
+    return {{"zenith", glm::vec3(sky.zenith.rgb)},
+            {"horizon", glm::vec3(sky.horizon.rgb)},
+            {"clouds", static_cast<float>(sky.clouds)},
+            {"cloud_color", glm::vec3(sky.cloud_color.rgb)},
+            {"stars", static_cast<float>(sky.stars)},
+            {"hill_height", glm::radians(static_cast<float>(hills.height))},
+            {"hill_color", glm::vec3(hills.color.rgb)},
+            {"tree_height", glm::radians(static_cast<float>(hills.trees))},
+            {"haze_extinction", world.haze ? static_cast<float>(1 / world.haze->distance) : 0.F},
+            {"haze_color", glm::vec3(world.haze_color())}};
+}
+
+}  // namespace
+
+gl::Uniforms world_uniforms(const RenderScene& scene) {
+    return light_uniforms(scene.world) + atmosphere_uniforms(scene.world) +
+           gl::Uniforms{{"gain", static_cast<float>(scene.post.gain())}};
+}
+
+}  // namespace plume

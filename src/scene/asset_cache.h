@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "core/image/image.h"
+#include "geometry/triangle_mesh.h"
+
+namespace plume {
+
+/// Loads and caches the images and meshes that a scene names, within a budget of pixels and triangles.
+class AssetCache {
+public:
+    explicit AssetCache(std::filesystem::path scene_folder) : scene_folder_(std::move(scene_folder)) {}
+
+    /// A path in the scene file is relative to that file's folder; one from the command line, to the current folder.
+    std::filesystem::path resolve_path(std::string path, bool is_from_scene_file) const;
+
+    /// Both throw InputError if the file cannot be read or the budget is spent.
+    std::shared_ptr<const LinearImage> image(const std::filesystem::path& file);
+    std::shared_ptr<const TriangleMesh> mesh(const std::filesystem::path& file);
+
+    /// Every file that was requested, including those that failed to load.
+    std::vector<std::filesystem::path> files() const;
+
+private:
+    std::filesystem::path scene_folder_;
+    std::map<std::filesystem::path, std::shared_ptr<const LinearImage>> images_;
+    std::map<std::filesystem::path, std::shared_ptr<const TriangleMesh>> meshes_;
+    size_t pixel_count_ = 0;
+    size_t triangle_count_ = 0;
+};
+
+}  // namespace plume

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plume {
+
+/// Where something was written: in the scene's text, or on the command line.
+struct SourceLocation {
+    size_t offset = 0;      ///< In bytes, from the start of the text.
+    std::string_view flag;  ///< As typed, such as "--size 640x360". Empty for the scene's text.
+};
+
+/// Collects a scene's errors and warnings with their source locations, so that all can be shown together.
+class DiagnosticReport {
+public:
+    static constexpr size_t max_entries = 100;
+
+    /// `text` must outlive the report, as must the flags of all locations.
+    DiagnosticReport(std::string file, std::string_view text) : file_(std::move(file)), text_(text) {}
+
+    void error(SourceLocation location, std::string path, std::string message);
+    void warn(SourceLocation location, std::string path, std::string message);
+
+    bool has_errors() const { return !errors_.empty(); }
+    bool has_error_at(std::string_view path) const;
+    /// Once it is full, further errors are dropped, so callers can stop early.
+    bool is_full() const { return errors_.size() >= max_entries; }
+
+    /// Throws InputError with a line for each error, in the order of the text.
+    void throw_if_errors() const;
+    std::vector<std::string> warnings() const { return format_lines(warnings_, "warning: "); }
+
+private:
+    struct Entry {
+        SourceLocation location;
+        std::string path;
+        std::string message;
+    };
+
+    std::string format_location(SourceLocation location) const;
+    std::vector<std::string> format_lines(std::vector<Entry> entries, std::string_view label) const;
+
+    std::string file_;
+    std::string_view text_;
+    std::vector<Entry> errors_;
+    std::vector<Entry> warnings_;
+};
+
+}  // namespace plume

@@ -1,0 +1,19 @@
+#pragma once
+
+/// Format-preserving edits of JSON text.
+
+#include "scene/json/json_node.h"
+
+namespace plume {
+
+/// Marks a subtree to be serialized instead of copied from the text. It replaces `old`, or else is an addition.
+JsonNode mark_dirty(JsonNode node, const JsonNode* old = nullptr);
+inline bool is_dirty(const JsonNode& node) {
+    return node.end_offset == 0;
+}
+
+/// Edits `text`, which parses as `root`, to parse as `changed`: a copy of `root` in which nodes were removed, or were
+/// replaced or added through `mark_dirty`. All other bytes are kept, as are comments outside a removed value.
+std::string splice(std::string_view text, const JsonNode& root, const JsonNode& changed);
+
+}  // namespace plume

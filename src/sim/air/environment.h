@@ -1,0 +1,46 @@
+#pragma once
+
+/// The parts of a scene that act on a box of air: its walls and the ambient wind. Both depend on which emitters the
+/// air affects.
+
+#include <vector>
+
+#include "core/math/spline.h"
+#include "sim/forces/air.h"
+#include "sim/forces/wind.h"
+
+namespace plume {
+struct Collider;
+struct Force;
+}  // namespace plume
+
+namespace plume::air {
+
+/// Null for another kind of force.
+const Air* as_air(const Force& force);
+
+inline Bounds box_of(const Air& air) {
+    return {air.center - 0.5 * air.size, air.center + 0.5 * air.size};
+}
+
+/// The colliders that act on any emitter that the air affects.
+std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Air& air);
+/// The static ones among those. Walls are voxelized once, so air flows through a moving collider.
+std::vector<const Collider*> walls_of(const SimulationSetup& setup, const Air& air);
+
+/// The sum of the wind forces that act equally on all particles that the air affects.
+class AmbientWind {
+public:
+    AmbientWind(const SimulationSetup& setup, const Air& air);
+
+    Vec3 at(double time) const;
+
+private:
+    struct ScaledWind {
+        Wind wind;
+        Spline strength;
+    };
+    std::vector<ScaledWind> winds_;
+};
+
+}  // namespace plume::air

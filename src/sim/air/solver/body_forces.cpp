@@ -1,0 +1,133 @@
+#include "sim/air/solver/body_forces.h"
+
+#define HWY_TARGET_INCLUDE "sim/air/solver/body_forces.cpp"
+#include "sim/air/grid/stencil-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::air::HWY_NAMESPACE {
+
+/// The central difference along `axis`, per cell, with zero gradient across a wall (a Neumann boundary).
+HWY_INLINE Floats central_difference(Uints flags, int axis, Floats low, Floats here, Floats high) {
+    return broadcast(0.5F) * (zero_unless(flags, flag::open_below(axis), here - low) +
+                              zero_unless(flags, flag::open_above(axis), high - here));
+}
+
+HWY_INLINE Floats central_difference_at(Uints flags, const float* at, int axis, size_t stride) {
+    return central_difference(flags, axis, load(at - stride), load(at), load(at + stride));
+}
+
+HWY_INLINE Floats3 load(const std::array<const float*, 3>& components, size_t index) {
+    return {load(components[0] + index), load(components[1] + index), load(components[2] + index)};
+}
+
+HWY_INLINE void store(const Floats3& values, const std::array<float*, 3>& components, size_t index) {
+    store(values.x, components[0] + index);
+    store(values.y, components[1] + index);
+    store(values.z, components[2] + index);
+}
+
+/// The curl of the velocity at the cell centres, multiplied by the cell size, so in m/s.
+void compute_vorticity(const MacGrid& grid, const VectorField& velocity, VectorField& vorticity, float* magnitude,
+                       IndexRange range) {
+    const auto strides = grid.strides();
+    const auto from = velocity.const_pointers();
+    const auto to = vorticity.pointers();
+    const uint16_t* all_flags = grid.flags.data();
+    for (size_t i = range.begin; i < range.end; i += lanes) {
+        const Uints flags = load(all_flags + i);
+        const auto partial = [&](int component, int axis) HWY_ATTR {
+            const float* at = from[component] + i;
+            return central_difference(flags, axis, face_average(at - strides[axis], strides[component]),
+                                      face_average(at, strides[component]),
+                                      face_average(at + strides[axis], strides[component]));
+        };
+        const Floats3 curl{partial(2, 1) - partial(1, 2), partial(0, 2) - partial(2, 0), partial(1, 0) - partial(0, 1)};
+        store(curl, to, i);
+        store(length(curl), magnitude + i);
+    }
+}
+
+/// The velocity change at the cell centres from vorticity confinement, buoyancy and wall friction.
+void compute_velocity_change(const MacGrid& grid, SubstepForces forces, const AdvectedFields& fields,
+                             const VectorField& vorticity, const float* magnitude, VectorField& changes,
+                             IndexRange range) {
+    const auto strides = grid.strides();
+    const auto velocity = fields.velocity.const_pointers();
+    const auto curl = vorticity.const_pointers();
+    const auto to = changes.pointers();
+    const float* heat = fields.heat.data();
+    const uint16_t* all_flags = grid.flags.data();
+    for (size_t i = range.begin; i < range.end; i += lanes) {
+        const Uints flags = load(all_flags + i);
+        const Floats3 gradient{central_difference_at(flags, magnitude + i, 0, strides[0]),
+                               central_difference_at(flags, magnitude + i, 1, strides[1]),
+                               central_difference_at(flags, magnitude + i, 2, strides[2])};
+        // Regularized: where the vorticity is nearly uniform, as inside a vortex, its gradient's direction is noise.
+        const Floats gradient_norm = length(gradient) + broadcast(0.05F) * load(magnitude + i) + broadcast(1e-6F);
+        Floats3 change = cross(gradient, load(curl, i)) * (broadcast(forces.confinement) / gradient_norm);
+        change.y = change.y + load(heat + i) * broadcast(forces.seconds);
+
+        if (!clear_of_walls(flags)) {
+            const Floats3 world_velocity =
+                Floats3{face_average(velocity[0] + i, strides[0]), face_average(velocity[1] + i, strides[1]),
+                        face_average(velocity[2] + i, strides[2])} +
+                broadcast3(forces.wind);
+            const Floats rate =
+                zero_unless(flags, flag::beside_wall, length(world_velocity) * broadcast(forces.friction));
+            change = change - world_velocity * (rate / (broadcast(1) + rate));
+        }
+        store(change, to, i);
+    }
+}
+
+/// Averages the changes onto the faces, enforces the walls' velocity, and cools the air.
+void apply_velocity_change(const MacGrid& grid, SubstepForces forces, const VectorField& changes,
+                           AdvectedFields& fields, IndexRange range) {
+    const uint16_t* all_flags = grid.flags.data();
+    for (int axis = 0; axis < 3; ++axis) {
+        const size_t stride = grid.stride(axis);
+        const float* change = changes[axis].data() - stride;
+        float* velocity = fields.velocity[axis].data();
+        const Floats at_rest = broadcast(-forces.wind[axis]);
+        for (size_t i = range.begin; i < range.end; i += lanes) {
+            const Uints flags = load(all_flags + i);
+            const Floats updated = load(velocity + i) + face_average(change + i, stride);
+            store(hn::IfThenElse(has(flags, flag::open_face(axis)), flush_to_zero(updated),
+                                 zero_unless(flags, flag::closed_face(axis), at_rest)),
+                  velocity + i);
+        }
+    }
+    float* heat = fields.heat.data();
+    for (size_t i = range.begin; i < range.end; i += lanes) {
+        store(flush_to_zero(load(heat + i) * broadcast(forces.heat_decay)), heat + i);
+    }
+}
+
+}  // namespace plume::air::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume::air {
+
+HWY_EXPORT(compute_vorticity);
+HWY_EXPORT(compute_velocity_change);
+HWY_EXPORT(apply_velocity_change);
+
+void apply_body_forces(const MacGrid& grid, const SubstepForces& forces, AdvectedFields& fields,
+                       AdvectedFields& scratch, VectorField& extra_scratch) {
+    VectorField& vorticity = scratch.velocity;
+    float* magnitude = scratch.heat.data();
+    VectorField& changes = extra_scratch;
+    grid.parallel_for_ranges([&](IndexRange range) {
+        HWY_DYNAMIC_DISPATCH(compute_vorticity)(grid, fields.velocity, vorticity, magnitude, range);
+    });
+    grid.parallel_for_ranges([&](IndexRange range) {
+        HWY_DYNAMIC_DISPATCH(compute_velocity_change)(grid, forces, fields, vorticity, magnitude, changes, range);
+    });
+    grid.parallel_for_ranges([&](IndexRange range) {
+        HWY_DYNAMIC_DISPATCH(apply_velocity_change)(grid, forces, changes, fields, range);
+    });
+}
+
+}  // namespace plume::air
+#endif

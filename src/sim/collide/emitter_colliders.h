@@ -1,0 +1,63 @@
+#pragma once
+
+/// Continuous collision detection and response for point particles. Start at `EmitterColliders::resolve`, which takes
+/// a block that was integrated with no colliders through these stages (docs/collisions.md has the details):
+///
+///   broad_phase/    culls, with SIMD, the particles whose path is clear
+///   narrow_phase/   sweeps the rest against faces and spheres, which `CollisionWorld` holds
+///   solver/         applies penalty springs, bounces, friction and resting contacts
+///   kinematic/      divides the step into substeps when colliders move
+///
+/// The "skin" is the small distance at which particles are held off a surface (`CollisionWorld::skin`).
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "sim/collide/impact.h"
+#include "sim/particles/block.h"
+
+namespace plume {
+
+struct DragFactors;
+struct Emitter;
+struct SimulationSetup;
+class CollisionWorld;
+
+/// One step of a block without collisions: dv/dt = `acceleration` - `drag` × v, and dx/dt = v + `drift`.
+/// Any column but those of the positions and velocities may be uniform.
+struct StepMotion {
+    const ParticleBatch& batch;  ///< At the start of the step.
+    const Column& duration;      ///< Seconds that each particle moves: less than a step if newborn, 0 if stuck.
+    const Column3& acceleration;
+    const Column& drag;
+    const Column3& drift;
+    Column3& position;  ///< At the end of the step.
+    Column3& velocity;
+    double end_time;   ///< In seconds. Every particle's motion ends then.
+    Impacts& impacts;  ///< Output. Those of one particle are appended in order of time.
+};
+
+/// Lets emitters share acceleration structures. Keyed by the colliders' indices and the query radius.
+using CollisionWorldCache = std::map<std::pair<std::vector<uint32_t>, double>, std::shared_ptr<const CollisionWorld>>;
+
+/// The colliders that act on one emitter.
+class EmitterColliders {
+public:
+    EmitterColliders(const SimulationSetup& setup, const Emitter& emitter, CollisionWorldCache& cache);
+    ~EmitterColliders();
+    EmitterColliders(EmitterColliders&&) noexcept;
+
+    bool empty() const;
+
+    /// Corrects the step's end state for springs and contacts. A particle that sticks gets a `mobility` of 0, and one
+    /// that is killed a `life` of 0. `factors` are those of the step's integration, and `block` is the batch's own.
+    /// Called from many threads at once.
+    void resolve(const StepMotion& motion, DragFactors& factors, Block& block) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace plume

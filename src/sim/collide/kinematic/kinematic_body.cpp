@@ -1,0 +1,102 @@
+#include "sim/collide/kinematic/kinematic_body.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace plume {
+namespace {
+
+/// In degrees. The chord of this arc deviates from it by 0.15 mm for each metre of radius.
+constexpr double max_substep_rotation = 2;
+constexpr size_t max_kinematic_substeps = 128;
+/// In seconds. Over less, rounding error would swamp a body's acceleration.
+constexpr double min_substep_duration = 1e-6;
+
+Pose weighted_sum(double a_weight, const Pose& a, double b_weight, const Pose& b) {
+    return {a_weight * a.rotation + b_weight * b.rotation, a_weight * a.translation + b_weight * b.translation};
+}
+
+double max_rotation(std::span<const KinematicBody> bodies, double start_time, double end_time) {
+    double max_degrees = 0;
+    for (const KinematicBody& body : bodies) {
+        const Vec3 rotation = glm::abs(body.angles.at(end_time) - body.angles.at(start_time));
+        max_degrees = std::max(max_degrees, rotation.x + rotation.y + rotation.z);
+    }
+    return max_degrees;
+}
+
+}  // namespace
+
+KinematicBody::KinematicBody(const RigidMotion& motion, std::shared_ptr<const CollisionWorld> local_world)
+    : geometry(std::move(local_world)), transform(motion), angles(motion.rotation) {
+    for (const VectorValue* value : {&motion.offset, &motion.rotation}) {
+        if (!value->curve) continue;
+        for (const CurveKey& key : value->curve->keys) key_times.push_back(key.x);
+    }
+    std::ranges::sort(key_times);
+}
+
+BodyMotion::BodyMotion(const KinematicBody& body, double start_time, double end_time)
+    : geometry_(body.geometry.get()),
+      duration_(end_time - start_time),
+      start_(body.transform.at(start_time)),
+      end_(body.transform.at(end_time)) {
+    const Pose half = weighted_sum(1, body.transform.at(0.5 * (start_time + end_time)), -1, end_);
+    const Pose whole = weighted_sum(1, start_, -1, end_);
+    linear_ = weighted_sum(4 / duration_, half, -1 / duration_, whole);
+    quadratic_ = weighted_sum(-4 / (duration_ * duration_), half, 2 / (duration_ * duration_), whole);
+}
+
+Pose BodyMotion::at(double time_left) const {
+    if (time_left <= 0) return end_;
+    return time_left >= duration_ ? start_
+                                  : weighted_sum(1, end_, time_left, weighted_sum(1, linear_, time_left, quadratic_));
+}
+
+Pose BodyMotion::derivative(double time_left) const {
+    return weighted_sum(-1, linear_, -2 * time_left, quadratic_);
+}
+
+Vec3 BodyMotion::acceleration_of(const Vec3& local, const Vec3& relative_velocity, double time_left) const {
+    return 2.0 *
+           (quadratic_.to_world(local) +
+            derivative(time_left).rotation * (relative_velocity * at(time_left).rotation));  // With the Coriolis term.
+}
+
+void SubstepSchedule::split_at_keys(std::span<const KinematicBody> bodies, double start_time, double end_time) {
+    keys_.assign({start_time});
+    for (const KinematicBody& body : bodies) {
+        keys_.insert(keys_.end(), std::ranges::upper_bound(body.key_times, start_time),
+                     std::ranges::upper_bound(body.key_times, end_time));
+    }
+    std::ranges::sort(keys_);
+    const double min_spacing =
+        keys_.size() > max_kinematic_substeps ? (end_time - start_time) / max_kinematic_substeps : 0;
+    size_t kept = 1;
+    for (const double key : std::span(keys_).subspan(1)) {
+        if (std::min(key - keys_[kept - 1], end_time - key) > std::max(min_spacing, min_substep_duration))
+            keys_[kept++] = key;
+    }
+    keys_.resize(kept);
+    keys_.push_back(end_time);
+}
+
+void SubstepSchedule::plan(std::span<const KinematicBody> bodies, double start_time, double end_time) {
+    split_at_keys(bodies, start_time, end_time);
+    times_.assign({start_time});
+    for (size_t key = 1; key < keys_.size(); ++key) {
+        const double from = keys_[key - 1];
+        const double duration = keys_[key] - from;
+        const double allowed = std::ceil(max_kinematic_substeps * duration / (end_time - start_time));
+        const double parts =
+            std::min(std::ceil(max_rotation(bodies, from, keys_[key]) / max_substep_rotation), allowed);
+        for (int part = 1; part < parts; ++part) times_.push_back(from + duration * (part / parts));
+        times_.push_back(keys_[key]);
+    }
+    body_motions_.clear();
+    for (size_t substep = 0; substep < substep_count(); ++substep) {
+        for (const KinematicBody& body : bodies) body_motions_.emplace_back(body, start_of(substep), end_of(substep));
+    }
+}
+
+}  // namespace plume

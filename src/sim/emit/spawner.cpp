@@ -1,0 +1,182 @@
+#include "sim/emit/spawner.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/rotation.h"
+
+namespace plume {
+namespace {
+
+const Value& velocity_or_speed(const Emitter& emitter) {
+    if (const auto* cone = std::get_if<VelocityCone>(&emitter.velocity)) return cone->speed;
+    return std::get<VectorValue>(emitter.velocity);
+}
+
+Spline mean_of(Value value) {
+    value.min = value.max = 0.5 * (value.min + value.max);
+    return Spline(value);
+}
+
+/// The rotation that takes Y to the unit vector `up`, with Z pointing as far upward as it can. Identity if `up` is Y.
+Rotation frame_from_up(const Vec3& up) {
+    const Vec3 side = normalize_or({-up.z, 0, up.x}, {1, 0, 0});
+    return {side, up, glm::cross(side, up)};
+}
+
+}  // namespace
+
+Spawner::Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key)
+    : emitter_(emitter),
+      births_(emitter, detail, clock),
+      clock_(clock),
+      key_(key),
+      shape_sampler_(make_shape_sampler(emitter.shape)),
+      position_(emitter.position, "position"),
+      rotation_(emitter.rotation, "rotation"),
+      velocity_(velocity_or_speed(emitter), "velocity"),
+      life_(emitter.life, "life"),
+      travel_(emitter.travel.value_or(0), "travel"),
+      mean_position_(mean_of(emitter.position)),
+      mean_rotation_(mean_of(emitter.rotation)) {
+    if (emitter.flicker) flicker_.emplace(*emitter.flicker, key / "flicker", clock.period());
+}
+
+/// Sets the ids, seeds and birth times from the schedule. `times` gets each birth's scene time.
+void Spawner::assign_birth_times(uint64_t first_id, Block& block, Column& times) const {
+    double next_tick = 0;
+    uint64_t born_by_next_tick = 0;
+    for (size_t row = 0; row < block.count; ++row) {
+        const uint64_t id = first_id + row;
+        const double tick = births_.tick_of(id);
+        // The schedule's count decides which step a birth belongs to, since the birth time is subject to rounding.
+        if (id >= born_by_next_tick) {
+            next_tick = std::max(0.0, std::ceil(tick) - 1);
+            while ((born_by_next_tick = births_.count_by(next_tick)) <= id) ++next_tick;
+        }
+        block.ids[row] = static_cast<uint32_t>(id);
+        block.seeds[row] = static_cast<uint32_t>(births_.seed_of(id));
+        block.first_step[row] = static_cast<uint32_t>(next_tick);
+        block.first_age.rows[row] = static_cast<float>(std::max(0.0, next_tick - tick) / clock_.steps_per_second);
+        times.rows[row] = static_cast<float>(clock_.scene_time(tick));
+    }
+}
+
+/// Sets the ids, seeds and birth times from spawn events. `row_spawns` gets the event of each row.
+void Spawner::assign_birth_times(uint64_t first_id, std::span<const SpawnEvent> spawns, Block& block, Column& times,
+                                 RowSpawns& row_spawns) const {
+    auto event = std::ranges::upper_bound(spawns, first_id, {}, &SpawnEvent::first_id) - 1;
+    for (size_t row = 0; row < block.count; ++row) {
+        const uint64_t id = first_id + row;
+        while (id >= event->first_id + event->count) ++event;
+        row_spawns[row] = &*event;
+        const auto next_tick = static_cast<double>(event->step + 1);
+        block.ids[row] = static_cast<uint32_t>(id);
+        block.seeds[row] = event->first_seed + static_cast<uint32_t>(id - event->first_id);
+        block.first_step[row] = static_cast<uint32_t>(next_tick);
+        block.first_age.rows[row] = static_cast<float>((next_tick - event->tick) / clock_.steps_per_second);
+        times.rows[row] = static_cast<float>(clock_.scene_time(event->tick));
+    }
+}
+
+/// The initial velocity in the emitter's local frame.
+void Spawner::sample_velocity(const ParticleBatch& batch, const Column& times, const Column3& normals,
+                              Column3& velocity) const {
+    const auto* cone = std::get_if<VelocityCone>(&emitter_.velocity);
+    if (cone == nullptr) return velocity_.evaluate(batch, velocity, &times);
+    Column speed;
+    velocity_.evaluate(batch, {&speed, 1}, &times);
+    (batch.rng() / "cone").uniform_cone(glm::normalize(cone->direction), cone->spread, velocity, cone->hollow);
+    for (Column& axis : velocity) multiply(axis, speed, batch.count());
+    for (size_t row = 0; cone->along_normal && row < batch.count(); ++row) {
+        velocity.set(row, frame_from_up(normalize_or(normals.at(row), {0, 1, 0})) * velocity.at(row));
+    }
+}
+
+/// Applies the emitter's rotation, and adds `inherit` times the emitter's own linear and rotational velocity.
+void Spawner::apply_emitter_motion(const ParticleBatch& batch, const Column& times, Column3& offsets,
+                                   Column3& velocity) const {
+    for (int axis = 0; axis < 3; ++axis) {
+        expand_uniform(offsets[axis], batch.count());
+        expand_uniform(velocity[axis], batch.count());
+    }
+    Column3 angles;
+    rotation_.evaluate(batch, angles, &times);
+    Rotation rotation(1.0);
+    for (size_t row = 0; row < batch.count(); ++row) {
+        if (row == 0 || !rotation_.is_constant()) rotation = euler_rotation(angles.at(row));
+        const Vec3 offset = offsets.at(row);
+        Vec3 emitter_velocity(0.0);
+        if (emitter_.inherit != 0) emitter_velocity = mean_position_.derivative_at(times[row]);
+        if (emitter_.inherit != 0 && emitter_.rotation.curve) {
+            constexpr double epsilon = 1e-7;
+            const Rotation next = euler_rotation(angles.at(row) + epsilon * mean_rotation_.derivative_at(times[row]));
+            emitter_velocity += (next * offset - rotation * offset) / epsilon;
+        }
+        offsets.set(row, rotation * offset);
+        velocity.set(row, rotation * velocity.at(row) + emitter_.inherit * emitter_velocity);
+    }
+}
+
+/// Transforms children from their parents' frames to world space, and stores what they inherit.
+void Spawner::apply_parent_frame(const RowSpawns& spawns, Block& block) const {
+    block.inherited.resize(Inherited::count);
+    Rotation frame(1.0);
+    for (size_t row = 0; row < block.count; ++row) {
+        const SpawnEvent& event = *spawns[row];
+        if (row == 0 || spawns[row - 1] != &event) {
+            frame = frame_from_up(glm::normalize(Vec3(event.up))) * double{event.scale};
+        }
+        block.position.set(row, Vec3(event.position) + frame * block.position.at(row));
+        block.velocity.set(row, emitter_.inherit * Vec3(event.velocity) + frame * block.velocity.at(row));
+        for (int channel = 0; channel < 3; ++channel) block.inherited[channel].rows[row] = event.color[channel];
+        block.inherited[Inherited::scale].rows[row] = event.scale;
+        block.inherited[Inherited::root_height].rows[row] = event.root_height;
+    }
+}
+
+void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent> spawns, Block& block) const {
+    block.count = count;
+    Column times;
+    RowSpawns row_spawns;
+    if (spawns.empty()) {
+        assign_birth_times(first_id, block, times);
+    } else {
+        assign_birth_times(first_id, spawns, block, times, row_spawns);
+    }
+
+    const ParticleBatch batch{block, block.first_age, 0, key_};
+    const auto* cone = std::get_if<VelocityCone>(&emitter_.velocity);
+    Column3 offsets, normals;
+    shape_sampler_(batch.rng() / "shape", offsets, cone != nullptr && cone->along_normal ? &normals : nullptr);
+    sample_velocity(batch, times, normals, block.velocity);
+    if (emitter_.rotation != VectorValue() || emitter_.inherit != 0)
+        apply_emitter_motion(batch, times, offsets, block.velocity);
+    Column one;
+    one.fill(1);
+    position_.evaluate(batch, block.position, &times);
+    add_scaled(block.position, one, offsets, count);
+    life_.evaluate(batch, {&block.life, 1}, &times);
+    block.mobility.fill(1);
+    for (Column* column : block.columns()) expand_uniform(*column, count);
+
+    if (emitter_.parent) {
+        apply_parent_frame(row_spawns, block);
+    } else {
+        block.inherited.clear();
+    }
+    if (flicker_) flicker_->shorten(block.position, times, count, block.life);
+    block.birth_height = block.position[1];
+    block.travel_time.resize(emitter_.travel ? 1 : 0);
+    for (Column& travel : block.travel_time) {
+        travel_.evaluate(batch, {&travel, 1}, &times);
+        expand_uniform(travel, count);
+    }
+    if (emitter_.history) {
+        emitter_.history->initialize(block);
+    } else {
+        block.history.clear();
+    }
+}
+
+}  // namespace plume

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "sim/emit/birth_schedule.h"
+#include "sim/emit/emitter.h"
+#include "sim/emit/spawn_event.h"
+#include "sim/particles/value_evaluator.h"
+
+namespace plume {
+
+/// Initializes an emitter's new particles. It is stateless: a particle follows from its id and its spawn event alone.
+class Spawner {
+public:
+    Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key);
+
+    const BirthSchedule& births() const { return births_; }
+
+    /// Fills `block` with the particles from `first_id` on, each as it is at the instant of its birth. `spawns` must
+    /// cover those ids, or be empty for an emitter whose births all come from its `BirthSchedule`.
+    void spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent> spawns, Block& block) const;
+
+private:
+    using RowSpawns = std::array<const SpawnEvent*, block_capacity>;
+
+    void assign_birth_times(uint64_t first_id, Block& block, Column& times) const;
+    void assign_birth_times(uint64_t first_id, std::span<const SpawnEvent> spawns, Block& block, Column& times,
+                            RowSpawns& row_spawns) const;
+    void sample_velocity(const ParticleBatch& batch, const Column& times, const Column3& normals,
+                         Column3& velocity) const;
+    void apply_emitter_motion(const ParticleBatch& batch, const Column& times, Column3& offsets,
+                              Column3& velocity) const;
+    void apply_parent_frame(const RowSpawns& spawns, Block& block) const;
+
+    Emitter emitter_;
+    BirthSchedule births_;
+    Clock clock_;
+    RandomKey key_;
+    ShapeSampler shape_sampler_;
+    ValueEvaluator position_;
+    ValueEvaluator rotation_;
+    ValueEvaluator velocity_;  ///< The velocity, or the speed of a `VelocityCone`.
+    ValueEvaluator life_;
+    ValueEvaluator travel_;
+    // Differentiated to get the emitter's own velocity, for `inherit`.
+    Spline mean_position_;
+    Spline mean_rotation_;
+    std::optional<FlickerNoise> flicker_;
+};
+
+}  // namespace plume

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/math/spline.h"
+#include "sim/particles/block.h"
+
+namespace plume {
+
+/// A spline in single precision, evaluated a column at a time.
+class ColumnSpline {
+public:
+    explicit ColumnSpline(const Spline& spline);
+
+    /// Evaluates one channel at each `x`. `slope`, if given, gets the derivative.
+    void evaluate(int channel, const Column& x, size_t count, Column& value, Column* slope = nullptr) const;
+
+    struct Piece {
+        float start;
+        std::array<glm::vec3, 4> coefficients;
+    };
+
+private:
+    std::span<const Piece> pieces_covering(ValueRange range) const;
+
+    std::vector<Piece> pieces_;
+};
+
+/// Evaluates a `Value` (a constant, a random range or a curve) for blocks of particles.
+class ValueEvaluator {
+public:
+    /// `purpose` makes its random numbers independent of those of the emitter's other values.
+    ValueEvaluator(const Value& value, std::string_view purpose);
+
+    void evaluate(const ParticleBatch& batch, Column& numbers) const { evaluate(batch, {&numbers, 1}, nullptr); }
+    void evaluate(const ParticleBatch& batch, Column3& vectors) const { evaluate(batch, vectors, nullptr); }
+    /// For a value that is read at birth: a curve over time uses each particle's own `times`, unless that is null.
+    void evaluate(const ParticleBatch& batch, std::span<Column> channels, const Column* times) const;
+
+    bool is_constant() const { return min_ == max_ && !curve_; }
+    bool reads_age() const { return curve_ && over_ == CurveInput::life; }
+
+private:
+    glm::vec3 min_;
+    glm::vec3 max_;
+    bool per_channel_;
+    CurveInput over_ = CurveInput::life;
+    std::optional<ColumnSpline> curve_;
+    uint64_t purpose_;
+};
+
+}  // namespace plume

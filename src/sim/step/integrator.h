@@ -1,0 +1,42 @@
+#pragma once
+
+/// The integrator: SIMD kernels that advance a block by one step. docs/methods.md has the formulas.
+
+#include "sim/clock.h"
+#include "sim/collide/emitter_colliders.h"
+
+namespace plume {
+
+/// Each particle's age at `tick`, never below 0. Returns how many are alive then.
+size_t compute_ages(const Block& block, Clock clock, double tick, Column& age);
+
+/// The seconds for which each particle moves in a step of length `seconds`: only its age if it was born during the
+/// step, and 0 if it is stuck.
+void compute_durations(const Block& block, const Column& age_at_end, int64_t step, float seconds, Column& duration);
+
+/// For a block with `travel_time`: shortens each duration so that it ends when the particle stops.
+void clip_durations_to_travel(const Block& block, const Column& age_at_start, Column& duration);
+
+/// For a block with `travel_time`: zeroes the velocity of the particles that have stopped.
+void stop_after_travel(const Column& age_at_end, Block& block);
+
+/// Extrapolates each position by half of its duration, at its current velocity. Forces are evaluated there.
+void predict_midpoints(const Block& block, const Column& duration, Column3& midpoint);
+
+/// The coefficients of the exact solution under linear drag. They are `Column`s so that they too can be uniform.
+struct DragFactors {
+    Column decay;                  ///< exp(-drag × duration): the fraction of the velocity that is left.
+    Column decay_integral;         ///< In s: displacement per unit velocity, and velocity per unit acceleration.
+    Column decay_double_integral;  ///< In s²: displacement per unit acceleration.
+};
+/// An exponential integrator: exact for constant acceleration and linear drag. The outputs of `motion` may be the
+/// block's own columns.
+void integrate(const StepMotion& motion, DragFactors& scratch);
+
+/// The limit on each coordinate of a position, in metres, and of a velocity, in m/s.
+inline constexpr float max_state_magnitude = 1e9F;
+
+/// Flushes tiny velocities to 0, since subnormal numbers are slow, and clamps runaway particles short of infinity.
+void clamp_state(Block& block);
+
+}  // namespace plume

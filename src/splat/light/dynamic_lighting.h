@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "splat/light/fire_light.h"
+#include "splat/light/light_grid.h"
+#include "stage/view.h"
+
+namespace plume {
+
+/// The shadow that smoke casts on the world from the sun.
+struct SmokeShadow {
+    const LightGrid& grid;
+    const ScalarVolume& sun_optical_depth;
+    Vec3 to_sun;  ///< No component is 0, so a ray-box test can divide by it.
+    double multiple_scattering;
+};
+
+/// The lighting that one frame's particles contribute to the world: firelight and smoke shadows.
+struct DynamicLighting {
+    const View& view;
+    std::vector<SphereLight> fires;  ///< With the exposure applied.
+    std::optional<SmokeShadow> shadow;
+};
+
+}  // namespace plume

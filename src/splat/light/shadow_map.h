@@ -1,0 +1,26 @@
+#pragma once
+
+#include "geometry/facet.h"
+
+namespace plume {
+
+/// The soft shadow that solid geometry casts on smoke from one direction: a blurred orthographic map of the occluders'
+/// coverage and of their distance along the light.
+struct ShadowMap {
+    static constexpr int resolution = 256;
+
+    /// Covers a square `width` across about `map_center`, seen from `direction`. `blur` is the width of the penumbra.
+    /// Both widths are in metres.
+    ShadowMap(const Facets& occluders, const Vec3& direction, const Vec3& map_center, double width, double blur);
+
+    glm::vec3 center;
+    glm::vec3 to_light;
+    /// The map's axes, in texels per metre.
+    glm::vec3 u_axis;
+    glm::vec3 v_axis;
+    std::vector<float> coverage;
+    /// The occluder's distance from `center` towards the light, in metres.
+    std::vector<float> height;
+};
+
+}  // namespace plume

@@ -1,0 +1,80 @@
+/// The splat module turns particles into splats: depth-sorted, shaded screen-space quads (splat.h) that the GL and CPU
+/// rasterizers draw alike. Start at `SplatBuilder::build`. It lights the frame (light/), has one `SplatGenerator` for
+/// each emitter shade and project its particles (sprite/, ribbon/, with textures from atlas/), and sorts the result.
+
+#pragma once
+
+#include "sim/simulation.h"
+#include "splat/depth_sort.h"
+#include "splat/light/dynamic_lighting.h"
+#include "splat/splat_generator.h"
+#include "stage/emitter_draw_info.h"
+
+namespace plume {
+
+/// Everything that the splats depend on, besides the particles.
+struct FrameView {
+    Size size;
+    FrameRate fps;
+    Camera camera;
+    std::vector<EmitterDrawInfo> emitters;  ///< One for each emitter, in the simulation's order.
+    LightingEnvironment environment;
+    double haze_distance = infinity;
+    Vec3 haze_color{0.0};
+    double exposure_scale = 1;  ///< Applied to each splat, so that half floats can hold any scene's light.
+    ColorOverride color_override;
+};
+
+/// Turns particles into sorted splats: evaluates looks, lights, projects and culls. Keeps its buffers between frames.
+class SplatBuilder {
+public:
+    explicit SplatBuilder(FrameView frame_view);
+
+    /// Shadow maps stay fitted to the camera that was given to the constructor.
+    void set_camera(const Camera& camera) { frame_view_.camera = camera; }
+    /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
+    void build(const Simulation& simulation, double time);
+
+    const Splats& splats() const { return splats_; }
+    const TextureAtlas& atlas() const { return atlas_; }
+    const View& view() const { return constants_.view; }
+    DynamicLighting dynamic_lighting() const;
+
+private:
+    struct EmitterEntry {
+        std::unique_ptr<SplatGenerator> generator;  ///< Null for an emitter that is not drawn.
+        ParticleMaterial material;
+        Appearance appearance;
+        std::unique_ptr<FireLightAccumulator> fire;
+        size_t fire_group = 0;  ///< An index into `fires_`.
+
+        // The emitter's offsets in this frame's arrays.
+        Simulation::EmitterRange range;
+        size_t first_splat = 0;
+        size_t first_sample = 0;
+        size_t first_sample_chunk = 0;
+    };
+
+    double smoke_cell_size(const Framing::Snapshot& snapshot) const;
+    void accumulate_block(const Simulation::Chunk& block_view);
+    void update_lighting(const Simulation& simulation, double time);
+    void generate_block(const ShadingContext& context, const Simulation::Chunk& block_view);
+
+    FrameView frame_view_;
+    ViewConstants constants_;
+    TextureAtlas atlas_;
+    std::vector<EmitterEntry> entries_;
+    bool needs_sort_ = false;
+
+    std::optional<Framing> smoke_framing_;
+    DensityGrid density_;
+    std::optional<SmokeLight> smoke_;
+    bool has_smoke_ = false;
+    std::vector<SphereLight> fires_;
+
+    Splats splats_;
+    LargeArray<uint32_t> keys_;
+    DepthSort sorter_;
+};
+
+}  // namespace plume

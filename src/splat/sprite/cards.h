@@ -1,0 +1,24 @@
+#pragma once
+
+#include "sim/particles/block.h"
+#include "splat/light/unshadowed_light.h"
+#include "stage/view.h"
+
+namespace plume {
+
+/// A card is a sprite that is oriented in 3D. These are the world-space unit vectors along its image's rows and
+/// columns.
+struct CardAxes {
+    Column3 across;
+    Column3 down;
+};
+
+/// Each card starts in a random orientation, rolled in its own plane by `angle` degrees, and rotates about a random
+/// axis at `rate` degrees per second.
+void orient_cards(const ParticleBatch& batch, const Column& angle, const Column& rate, CardAxes& cards);
+
+/// Replaces the incident `light` at each card with the light that a white card reflects or transmits to the eye.
+void shade_cards(const CardAxes& cards, const Column3& positions, size_t count, const UnshadowedLight& unshadowed,
+                 const View& view, Column3& light);
+
+}  // namespace plume

@@ -1,0 +1,146 @@
+#include "splat/splat_generator.h"
+#include "splat/sprite/sprite_projection.h"
+#include "splat/sway_deformer.h"
+
+namespace plume {
+namespace {
+
+/// A point sprite is drawn as a disc.
+Sprite sprite_of(const Look& look) {
+    if (const auto* sprite = std::get_if<Sprite>(&look.draw)) return *sprite;
+    return {BuiltInTexture::disc, look.material()};
+}
+
+/// The emitter's look. For a point sprite, `size` is replaced by its diameter in this frame's pixels.
+Look look_in_frame(const EmitterDrawInfo& info, Size frame) {
+    Look look = info.look;
+    if (const auto* point_sprite = std::get_if<PointSprite>(&info.look.draw)) {
+        const double scale = info.reference_height > 0 ? static_cast<double>(frame.height) / info.reference_height : 1;
+        look.size = point_sprite->pixels;
+        look.size.min *= scale;
+        look.size.max *= scale;
+    }
+    return look;
+}
+
+class SpriteGenerator final : public SplatGenerator {
+public:
+    SpriteGenerator(const EmitterDrawInfo& info, Size frame, TextureAtlas& atlas)
+        : style_(sprite_of(info.look)),
+          texture_(atlas.add(style_.texture)),
+          is_point_(std::holds_alternative<PointSprite>(info.look.draw)),
+          world_appearance_(info.look, info.detail),
+          appearance_(look_in_frame(info, frame), info.detail),
+          angle_(style_.angle, "angle"),
+          spin_(style_.spin, "spin"),
+          tumble_(style_.tumble.value_or(0), "tumble"),
+          stretch_(style_.stretch.value_or(1), "stretch") {
+        if (info.look.sway) deformer_.emplace(info);
+    }
+
+    size_t splats_per_particle() const override { return 1; }
+    size_t samples_per_particle() const override { return 1; }
+    float mean_alpha() const override { return texture_.mean_alpha; }
+
+    void add_density(const ParticleBatch& batch, size_t first_chunk, size_t first_row,
+                     DensityGrid& density) const override {
+        Scratch& scratch = thread_scratch();
+        world_appearance_.evaluate_coverage(batch, scratch.attributes);
+        // Averaged over directions, a tumbling card shows half of its area.
+        const float area =
+            texture_.mean_alpha * texture_.aspect_scale.x * texture_.aspect_scale.y * (style_.tumble ? 0.5F : 1);
+        Column coverage;
+        coverage.fill(style_.material.blend == BlendMode::alpha ? area : 0);
+        multiply(coverage, scratch.attributes.alpha, batch.count());
+        density.add(first_chunk, first_row, deformed_positions(batch, scratch), batch.count(), scratch.attributes.size,
+                    coverage);
+    }
+
+    void generate(const ShadingContext& context, const ParticleBatch& batch, const SplatOutput& rows) const override {
+        Scratch& scratch = thread_scratch();
+        appearance_.evaluate(batch, scratch.attributes);
+        const Column3& positions = deformed_positions(batch, scratch);
+        orient(batch, scratch);
+        if (style_.material.lit) apply_lighting(context, batch, positions, scratch);
+        if (context.color_override) context.color_override(batch, positions, scratch.attributes.color);
+        project_sprites(
+            context.constants,
+            {batch, positions, style_, texture_, scratch.attributes, scratch.angle,
+             style_.stretch ? &scratch.stretch : nullptr, style_.tumble ? &scratch.cards : nullptr, is_point_},
+            rows);
+    }
+
+private:
+    struct Scratch {
+        Appearance::Attributes attributes;
+        SwayDeformer::WindSamples wind_samples;
+        CardAxes cards;
+        Column3 positions, light;
+        Column angle, rate, density, stretch;
+    };
+
+    static Scratch& thread_scratch() {
+        static thread_local Scratch scratch;
+        return scratch;
+    }
+
+    const Column3& deformed_positions(const ParticleBatch& batch, Scratch& scratch) const {
+        if (!deformer_) return batch.block.position;
+        scratch.positions = batch.block.position;
+        deformer_->sample_wind(batch, scratch.wind_samples);
+        deformer_->bend(scratch.wind_samples, batch.count(), scratch.positions);
+        return scratch.positions;
+    }
+
+    void orient(const ParticleBatch& batch, Scratch& scratch) const {
+        angle_.evaluate(batch, scratch.angle);
+        if (style_.spin != NumberValue(0)) {
+            spin_.evaluate(batch, scratch.rate);
+            expand_uniform(scratch.angle, batch.count());
+            for (size_t row = 0; row < batch.count(); ++row)
+                scratch.angle.rows[row] += scratch.rate[row] * batch.age[row];
+        }
+        if (style_.stretch) stretch_.evaluate(batch, scratch.stretch);
+        if (!style_.tumble) return;
+        tumble_.evaluate(batch, scratch.rate);
+        orient_cards(batch, scratch.angle, scratch.rate, scratch.cards);
+    }
+
+    void apply_lighting(const ShadingContext& context, const ParticleBatch& batch, const Column3& positions,
+                        Scratch& scratch) const {
+        const size_t count = batch.count();
+        Column3& color = scratch.attributes.color;
+        if (style_.tumble) {
+            scratch.light.fill(Vec3(1.0));
+            context.illuminate(style_.material, positions, count, scratch.light, scratch.density);
+            shade_cards(scratch.cards, positions, count, context.unshadowed, context.constants.view, scratch.light);
+            for (int channel = 0; channel < 3; ++channel) multiply(color[channel], scratch.light[channel], count);
+        } else {
+            context.illuminate(style_.material, positions, count, color, scratch.density);
+        }
+        widen_sparse(style_.overlap * texture_.mean_alpha, scratch.density, count, scratch.attributes);
+        if (!appearance_.is_emissive()) return;
+        appearance_.evaluate_emission(batch, scratch.light);
+        scratch.rate.fill(1);
+        add_scaled(color, scratch.rate, scratch.light, count);
+    }
+
+    Sprite style_;
+    const SpriteTexture& texture_;
+    bool is_point_;
+    Appearance world_appearance_;  ///< With sizes in metres even for a point sprite, for the density grid.
+    Appearance appearance_;
+    ValueEvaluator angle_;
+    ValueEvaluator spin_;
+    ValueEvaluator tumble_;
+    ValueEvaluator stretch_;
+    std::optional<SwayDeformer> deformer_;
+};
+
+}  // namespace
+
+std::unique_ptr<SplatGenerator> make_sprite_generator(const EmitterDrawInfo& info, Size frame, TextureAtlas& atlas) {
+    return std::make_unique<SpriteGenerator>(info, frame, atlas);
+}
+
+}  // namespace plume

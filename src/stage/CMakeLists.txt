@@ -1,0 +1,2 @@
+plume_module(stage)
+target_link_libraries(plume_stage PUBLIC plume_sim)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sim/forces/wind.h"
+#include "stage/look.h"
+
+namespace plume {
+
+struct Emitter;
+struct SimulationSetup;
+
+/// What drawing needs to know about an emitter.
+struct EmitterDrawInfo {
+    Look look;
+    double detail = 1;
+    VectorValue position;  ///< That of its root ancestor, or its own if it has no parent.
+    /// The frame height at which the look's `pixels` are specified. 0 means the frame being drawn.
+    int reference_height = 0;
+
+    struct WindInfluence {
+        Wind wind;
+        NumberValue strength;
+    };
+    std::vector<WindInfluence> winds;  ///< The wind forces that affect the emitter. They drive `sway`.
+};
+
+EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emitter, const Look& look,
+                               int reference_height);
+
+/// The emitter plus what the simulation needs from its look: the colour that children inherit, and trail history.
+Emitter with_look(Emitter emitter, const Look& look);
+
+}  // namespace plume

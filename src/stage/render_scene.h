@@ -1,0 +1,36 @@
+#pragma once
+
+/// The stage module describes what is seen, as plain settings with no GL: the camera, lights, particle looks, world,
+/// materials and post-processing. Start with `RenderScene`, which gathers them for the renderer.
+
+#include "core/image/frame.h"
+#include "stage/camera.h"
+#include "stage/emitter_draw_info.h"
+#include "stage/matte.h"
+#include "stage/post_settings.h"
+#include "stage/world.h"
+
+namespace plume {
+
+/// All that an image depends on, besides the particles.
+struct RenderScene {
+    Size size;
+    FrameRate fps;
+    Camera camera;
+    World world;  ///< Its props include the visible colliders.
+    PostSettings post;
+    std::vector<EmitterDrawInfo> emitters;  ///< One for each emitter, in order.
+    std::optional<Matte> matte;             ///< Makes the frame transparent.
+    AlphaMode alpha = AlphaMode::straight;  ///< Only used with a matte.
+    int64_t loop_frames = 0;                ///< The period of the dither, so that a loop closes; 0 for no loop.
+
+    /// Linear radiance, with the exposure applied.
+    glm::vec3 background() const { return matte ? Vec3(0.0) : world.background.rgb * post.gain(); }
+    /// Whether anything but the background lies behind the splats.
+    bool has_world() const {
+        if (!matte) return !world.is_empty();
+        return !world.props.empty() || (matte->ground != Visibility::hidden && (world.ground || world.snow));
+    }
+};
+
+}  // namespace plume

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/image/image.h"
+#include "stage/camera.h"
+
+namespace plume {
+
+/// The camera evaluated at one instant. Pixels count from the top left corner, and depth is in metres along `forward`.
+struct View {
+    Size size;
+    Vec3 eye;
+    Vec3 right;
+    Vec3 down;
+    Vec3 forward;
+    bool perspective;
+    /// Pixels per metre at a depth of one metre, or at any depth if orthographic.
+    double focal_length;
+    double target_depth;
+
+    View(const Camera& camera, Size frame, double time);
+    bool operator==(const View&) const = default;
+
+    double depth_of(const Vec3& point) const { return glm::dot(point - eye, forward); }
+    /// The near plane.
+    double near_depth() const { return glm::min(1e-3 * target_depth, 0.01); }
+    /// The height of the view at `depth`, in metres.
+    double height_at(double depth) const { return size.height * (perspective ? depth : 1) / focal_length; }
+};
+
+}  // namespace plume

@@ -1,0 +1,83 @@
+#include "stage/world.h"
+
+#include <algorithm>
+
+namespace plume {
+namespace {
+
+Vec3 mean_of_rows(const LinearImage& image, size_t first, size_t count) {
+    const auto width = static_cast<size_t>(image.size.width);
+    Vec3 sum(0.0);
+    for (size_t pixel = first * width; pixel < (first + count) * width; ++pixel) sum += Vec3(image.pixels[pixel]);
+    return sum / static_cast<double>(count * width);
+}
+
+}  // namespace
+
+Fields Hills::fields() {
+    return {{"height", slot(height, {0, 45, "degrees"}), "About how far the furthest ridge rises over the horizon."},
+            {"color", slot(color), "The colour of the nearest ridge. Those behind it fade towards `horizon`."},
+            {"trees", slot(trees, {0, 45, "degrees"}), "The height of the firs along the nearest ridge."}};
+}
+
+Fields Sky::fields() {
+    return {{"zenith", slot(zenith), "The colour straight up."},
+            {"horizon", slot(horizon), "The colour at the horizon and below."},
+            {"clouds", slot(clouds, fraction_limits), "The fraction of the sky that clouds cover."},
+            {"cloud_color", slot(cloud_color), "The colour of a cloud's bright side."},
+            {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
+            {"hills", slot(hills), "Ridges along the horizon."},
+            {"file", slot(file), "A panorama (equirectangular, -Z in the middle) in place of the gradient."}};
+}
+
+Fields Ground::fields() {
+    return Fields{{"height", slot(height, coordinate_limits), "World Y. To stop particles, add a `plane` collider."}} +
+           surface.fields() +
+           Fields{{"file", slot(file), "An image that is tiled over it, in place of `color`."},
+                  {"tile_size", slot(tile_size, length_limits), "The width of one tile of that image."}};
+}
+
+Fields Prop::fields() {
+    return variant_fields(geometry, Presence::required) +
+           Fields{{"material", slot(material, Presence::optional), "What it is made of."},
+                  {"motion", slot(motion), "How it moves and rotates. Constant values simply position it."}};
+}
+
+Fields SnowMaterial::fields() {
+    return {{"color", slot(color), "The albedo: the fraction of light that it reflects."},
+            {"dusting", slot(dusting, length_limits), "The depth at which it hides what it lies on."}};
+}
+
+Fields World::fields() {
+    return {{"background", slot(background), "The colour behind everything, when there is no `sky`."},
+            {"sky", slot(sky), "A sky all round. It is only seen; `lights.sky` is its light."},
+            {"ground", slot(ground), "Level ground to the horizon. It is only drawn."},
+            {"lights", slot(lights), "What lights geometry and `lit` particles."},
+            {"haze", slot(haze), "Fades what is far away."},
+            {"props", list_slot(props, 0, max_list_items), "Things that are drawn but not collided with."}};
+}
+
+bool World::is_static() const {
+    return !snow && std::ranges::all_of(props, [](const Prop& prop) { return prop.motion.is_static(); });
+}
+
+Vec3 World::ground_albedo() const {
+    if (!ground) return Vec3(0.0);
+    if (!ground->file) return ground->surface.color.rgb;
+    return mean_of_rows(*ground->file->image, 0, ground->file->image->size.height);
+}
+
+Vec3 World::bounce_light() const {
+    // Without a ground, undersides would be black.
+    return ground ? ground_albedo() * lights.ground_irradiance() : 0.4 * lights.sky.rgb;
+}
+
+Vec3 World::haze_color() const {
+    if (haze && haze->color) return haze->color->rgb;
+    if (!sky) return background.rgb;
+    if (sky->hills) return glm::mix(sky->hills->color.rgb, sky->horizon.rgb, 0.15);
+    if (!sky->file) return sky->horizon.rgb;
+    return mean_of_rows(*sky->file->image, (sky->file->image->size.height - 1) / 2, 1);
+}
+
+}  // namespace plume

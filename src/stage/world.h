@@ -1,0 +1,78 @@
+#pragma once
+
+#include "sim/collide/collider.h"
+#include "stage/lights.h"
+#include "stage/material.h"
+#include "stage/rock.h"
+
+namespace plume {
+
+struct Hills {
+    double height = 3;
+    Color color = Color::from_srgb(0x33463c);
+    double trees = 0;
+
+    Fields fields();
+};
+
+struct Sky {
+    Color zenith = Color::from_srgb(0x3f74c2);
+    Color horizon = Color::from_srgb(0xc4d6e8);
+    double clouds = 0;
+    Color cloud_color = Color::from_srgb(0xf4f4f4);
+    double stars = 0;
+    std::optional<Hills> hills;
+    std::optional<ImageFile> file;
+
+    Fields fields();
+};
+
+struct Ground {
+    double height = 0;
+    SolidMaterial surface{.color = {Vec3(0.2)}, .mottle = 0.4, .mottle_size = 1};
+    std::optional<ImageFile> file;
+    double tile_size = 2;
+
+    Fields fields();
+};
+
+/// Geometry that is drawn but not collided with.
+struct Prop {
+    SurfaceShape<Rock> geometry;
+    Material material;
+    RigidMotion motion;
+
+    Fields fields();
+    void check(Diagnostics& findings) const { check_variant(geometry, findings); }
+};
+
+/// How the snow cover appears.
+struct SnowMaterial {
+    Color color{Vec3(0.86, 0.88, 0.92)};
+    double dusting = 0.01;
+
+    Fields fields();
+};
+
+/// Everything that is seen besides the particles, and the lights.
+struct World {
+    Color background{Vec3(0.0)};
+    std::optional<Sky> sky;
+    std::optional<Ground> ground;
+    Lights lights;
+    std::optional<Haze> haze;
+    std::vector<Prop> props;
+    std::optional<SnowMaterial> snow;  ///< Not in `fields()`: it is read from the scene's `snow`.
+
+    Fields fields();
+    bool is_empty() const { return !sky && !ground && props.empty() && !snow; }
+    /// Whether it is the same in every frame.
+    bool is_static() const;
+    /// The mean over the ground; 0 without one.
+    Vec3 ground_albedo() const;
+    /// The ambient light from below.
+    Vec3 bounce_light() const;
+    Vec3 haze_color() const;
+};
+
+}  // namespace plume

@@ -1,0 +1,92 @@
+/// Renders that are split, resumed, joined or farmed out.
+
+#include "cli/program.h"
+
+namespace plume {
+namespace {
+
+class Split : public Program {
+protected:
+    static std::string folder_contents(const std::string& folder) {
+        std::string bytes;
+        for (const std::string& name : files_in(folder)) bytes += name + contents_of(folder + "/" + name);
+        return bytes;
+    }
+    static void save_script(const std::string& path, const std::string& script) {
+        save(path, "#!/usr/bin/env bash\n" + script);
+        std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    }
+    static constexpr const char* farm = "'" PLUME_SOURCE_DIR "/scripts/plume-farm' ";
+};
+
+TEST_F(Split, ShardsResumeAndEncodeMatchASingleRunByteForByte) {
+    run_ok("render s.json --fps 25 -o whole/%02d.png -o whole.mp4 -o whole.gif");
+    for (const std::string shard : {"2/4", "1/4"}) run_ok("render s.json --fps 25 -o parts/%02d.png --shard " + shard);
+    EXPECT_THAT(run_rejected("encode parts/%02d.png -o joined.mp4"),
+                HasSubstr("parts/12.png: frames 12 to 24 are missing"));
+
+    save("parts/03.png", contents_of("parts/03.png").substr(0, 300));
+    const auto kept = std::filesystem::last_write_time("parts/04.png");
+    save("s.json", "// a comment changes nothing\n" + contents_of("s.json"));
+    EXPECT_THAT(run_ok("render s.json --fps 25 --resume -o parts/%02d.png").err,
+                HasSubstr("14 frames of 32x16, besides 11"));
+    EXPECT_TRUE(std::filesystem::last_write_time("parts/04.png") == kept);
+    EXPECT_TRUE(folder_contents("parts") == folder_contents("whole"));
+
+    run_ok("encode parts/%02d.png -o joined.mp4 -o joined.gif");
+    EXPECT_TRUE(contents_of("joined.mp4") == contents_of("whole.mp4"));
+    EXPECT_TRUE(contents_of("joined.gif") == contents_of("whole.gif"));
+}
+
+TEST_F(Split, ResumeRefusesOtherFramesAndWarnsOfAnotherRenderer) {
+    run_ok("render s.json --frames 0 -o texture.png");
+    const std::string render = "render s.json --set emitters.p.draw.texture='{\"file\": \"texture.png\"}' -o f/%d.exr ";
+    run_ok(render + "--shard 1/2 --splatter cpu");
+    const std::string before = folder_contents("f");
+    for (const std::string change : {"--seed 2", "--size 16x16", "--transparent", "--shard 2/2 --detail 2"}) {
+        EXPECT_THAT(run_rejected(render + "--resume " + change), HasSubstr("--resume: f/0.exr was")) << change;
+    }
+    EXPECT_TRUE(folder_contents("f") == before);
+    EXPECT_THAT(run_ok(render + "--resume --splatter gl").err, HasSubstr("another renderer"));
+    run_ok("render s.json --frames 9 -o texture.png");
+    EXPECT_THAT(run_rejected(render + "--resume"), HasSubstr("another scene"));
+    EXPECT_THAT(run_rejected("render s.json --resume -o a.mp4"), HasSubstr("plume encode"));
+    EXPECT_THAT(run_rejected("encode f/%d.exr -o a.mp4"), HasSubstr("render PNG frames"));
+}
+
+TEST_F(Split, EncodeJoinsTheRequestedFramesAndRejectsMixedClips) {
+    run_ok("render s.json --frames 3:6 --transparent -o f/%d.png");
+    EXPECT_THAT(run_ok("encode f/%d.png --fps 29.97 -o a.mov").err, HasSubstr("only frames 3 to 6"));
+    EXPECT_EQ(run_ffprobe("a.mov", "stream=r_frame_rate,nb_read_frames"),
+              "r_frame_rate=30000/1001\nnb_read_frames=4\n");
+    EXPECT_THAT(run_rejected("encode f/%d.png -o a.mp4"), HasSubstr("alpha"));
+    EXPECT_THAT(run_rejected("encode f/%d.png --frames 2:6 -o a.mov"), HasSubstr("frame 2 is missing"));
+    EXPECT_THAT(run_rejected("encode f/%04d.png -o a.mov"), HasSubstr("no such frames"));
+    run_ok("render s.json --frames 5 --transparent --seed 2 -o f/%d.png");
+    EXPECT_THAT(run_rejected("encode f/%d.png -o a.mov"), HasSubstr("f/5.png: was made from another scene"));
+}
+
+TEST_F(Split, TheFarmRetriesAKilledShardAndQuotesItsArguments) {
+    save_script("flaky plume", R"(if [[ ${*: -1} == 2/3 ]] && mkdir killed 2>/dev/null; then
+        ')" PLUME_PROGRAM R"(' "${@:1:$#-1}" 4/9; kill -KILL $$
+    fi
+    exec ')" PLUME_PROGRAM R"(' "$@")");
+    const std::string name = R"sh( --set 'emitters.p.name=it'\''s "{}" {#} $(touch run) \')sh";
+    const std::string folder = R"sh('it'\''s {}; $x')sh";
+    shell_output("HOME=$PWD PLUME='./flaky plume' " + std::string(farm) + "parallel 3 " + folder +
+                 "/%d.png farm.mkv s.json -q" + name);
+    run_ok("render s.json -o whole.mkv" + name);
+    EXPECT_TRUE(contents_of("farm.mkv") == contents_of("whole.mkv"));
+    EXPECT_EQ(files_in("it's {}; $x").size(), 10);
+    EXPECT_THAT(files_in(), AllOf(testing::Contains("killed"), Not(testing::Contains("run"))));
+}
+
+TEST_F(Split, TheFarmEncodesNothingIfAShardKeepsFailing) {
+    EXPECT_NE(shell_output("HOME=$PWD PLUME='" PLUME_PROGRAM "' " + std::string(farm) +
+                           "parallel 2 f/%d.png a.mp4 gone.json 2>err; echo $?"),
+              "0\n");
+    EXPECT_THAT(contents_of("err"), AllOf(HasSubstr("gone.json"), Not(HasSubstr("no such frames"))));
+}
+
+}  // namespace
+}  // namespace plume

@@ -1,0 +1,23 @@
+/// Fuzzes what --resume, encode and compare read from an image without libav: its metadata, and whether it is complete.
+
+#include "media/image/frame_metadata.h"
+
+#include <cassert>
+#include <sstream>
+
+#include "media/image/exr.h"
+#include "media/image/png.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+    using namespace plume;
+    const std::string input(data, size);
+    if (const std::optional<ClipInfo> clip = parse_frame_metadata(input)) {
+        assert(format_frame_metadata(parse_frame_metadata(format_frame_metadata(*clip)).value()) ==
+               format_frame_metadata(*clip));
+    }
+    for (const auto is_complete : {is_complete_png, is_complete_exr}) {
+        std::istringstream file(input);
+        is_complete(file);
+    }
+    return 0;
+}
