@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "sim/collide/narrow_phase/face.h"
+#include "core/math/vectors.h"
 
 namespace plume {
 
@@ -32,14 +36,15 @@ public:
 
     /// Likewise for each box within `padding` of the segment, up to `max_fraction` of its length (the slab test).
     template <class Visit>
-    void visit_along(const Sweep& sweep, double padding, const double& max_fraction, const Visit& visit) const {
+    void visit_along(const Vec3& from, const Vec3& to, double padding, const double& max_fraction,
+                     const Visit& visit) const {
         Vec3 inverse_delta;
         for (int axis = 0; axis < 3; ++axis) {
-            const double delta = sweep.to[axis] - sweep.from[axis];
+            const double delta = to[axis] - from[axis];
             inverse_delta[axis] = std::abs(delta) > 1e-100 ? 1 / delta : 1e100;  // Infinity times zero would be NaN.
         }
-        const Vec3 from_high = sweep.from + padding;
-        const Vec3 from_low = sweep.from - padding;
+        const Vec3 from_high = from + padding;
+        const Vec3 from_low = from - padding;
         const auto overlaps = [&](const Bounds& box) {
             const Vec3 a = (box.min - from_high) * inverse_delta;
             const Vec3 b = (box.max - from_low) * inverse_delta;
@@ -47,7 +52,7 @@ public:
                    std::min(-max_component(-glm::max(a, b)), std::min(max_fraction, 1.0));
         };
         traverse(
-            overlaps, [&](const Node& node) { return sweep.from[node.axis] > node.split; }, visit);
+            overlaps, [&](const Node& node) { return from[node.axis] > node.split; }, visit);
     }
 
 private:

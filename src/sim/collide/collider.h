@@ -1,20 +1,11 @@
 #pragma once
 
 #include "geometry/rigid_motion.h"
-#include "geometry/shapes/box.h"
-#include "geometry/shapes/mesh.h"
-#include "geometry/shapes/plane.h"
-#include "geometry/shapes/polygon.h"
-#include "geometry/shapes/sphere.h"
-#include "geometry/shapes/tube.h"
+#include "geometry/shapes/surface_shape.h"
 #include "sim/collide/response.h"
 #include "sim/emitter_filter.h"
 
 namespace plume {
-
-/// The shapes that a collider can have, plus any `Others` that are only drawn.
-template <class... Others>
-using SurfaceShape = std::variant<Plane, Polygon, Tube, Box, Sphere, Mesh, Others...>;
 
 /// The settings of one collider, as the scene gives them.
 struct Collider {

@@ -133,7 +133,7 @@ SweepHit CollisionWorld::first_hit(const Sweep& sweep) const {
             for (uint32_t index = 0; index < group.packets.size(); ++index) test_packet(index);
         } else if (!group.grid.visit_near(sweep.at(0.5), 0.5 * glm::distance(sweep.from, sweep.to) + padding,
                                           test_packet)) {
-            group.bvh.visit_along(sweep, padding, hit.fraction, test_packet);
+            group.bvh.visit_along(sweep.from, sweep.to, padding, hit.fraction, test_packet);
         }
     }
     return hit;

@@ -14,8 +14,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/collide/impact.h"
-#include "sim/particles/block.h"
+#include "sim/step/step_motion.h"
 
 namespace plume {
 
@@ -23,20 +22,6 @@ struct DragFactors;
 struct Emitter;
 struct SimulationSetup;
 class CollisionWorld;
-
-/// One step of a block without collisions: dv/dt = `acceleration` - `drag` × v, and dx/dt = v + `drift`.
-/// Any column but those of the positions and velocities may be uniform.
-struct StepMotion {
-    const ParticleBatch& batch;  ///< At the start of the step.
-    const Column& duration;      ///< Seconds that each particle moves: less than a step if newborn, 0 if stuck.
-    const Column3& acceleration;
-    const Column& drag;
-    const Column3& drift;
-    Column3& position;  ///< At the end of the step.
-    Column3& velocity;
-    double end_time;   ///< In seconds. Every particle's motion ends then.
-    Impacts& impacts;  ///< Output. Those of one particle are appended in order of time.
-};
 
 /// Lets emitters share acceleration structures. Keyed by the colliders' indices and the query radius.
 using CollisionWorldCache = std::map<std::pair<std::vector<uint32_t>, double>, std::shared_ptr<const CollisionWorld>>;

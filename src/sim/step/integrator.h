@@ -3,7 +3,7 @@
 /// The integrator: SIMD kernels that advance a block by one step. docs/methods.md has the formulas.
 
 #include "sim/clock.h"
-#include "sim/collide/emitter_colliders.h"
+#include "sim/step/step_motion.h"
 
 namespace plume {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <numbers>
 
-#include "sim/collide/collider.h"
+#include "geometry/shapes/surface_shape.h"
 
 namespace plume {
 namespace {

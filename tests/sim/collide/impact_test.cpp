@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "sim/collide/collider_support.h"
+#include "sim/collide/emitter_colliders.h"
 #include "sim/step/integrator.h"
 
 namespace plume {

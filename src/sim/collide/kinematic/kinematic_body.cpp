@@ -58,9 +58,8 @@ Pose BodyMotion::derivative(double time_left) const {
 }
 
 Vec3 BodyMotion::acceleration_of(const Vec3& local, const Vec3& relative_velocity, double time_left) const {
-    return 2.0 *
-           (quadratic_.to_world(local) +
-            derivative(time_left).rotation * (relative_velocity * at(time_left).rotation));  // With the Coriolis term.
+    const Vec3 half_coriolis = derivative(time_left).rotation * (relative_velocity * at(time_left).rotation);
+    return 2.0 * (quadratic_.to_world(local) + half_coriolis);
 }
 
 void SubstepSchedule::split_at_keys(std::span<const KinematicBody> bodies, double start_time, double end_time) {

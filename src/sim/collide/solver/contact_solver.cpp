@@ -247,8 +247,8 @@ private:
 
 ContactSurface solve_contacts(const ContactContext& context, const Substep& substep, SweptPath& path,
                               const Contact& first_contact, CollidingParticle& particle) {
-    static thread_local RestingContacts
-        resting;  // Zeroing a new one would be a sixth of the cost of a resting contact.
+    // Zeroing a new one would be a sixth of the cost of a resting contact.
+    static thread_local RestingContacts resting;
     resting.clear();
     return ContactSolver(context, substep, path, particle, resting).solve(first_contact);
 }

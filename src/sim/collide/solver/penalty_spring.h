@@ -9,6 +9,7 @@
 namespace plume {
 
 class BodyMotion;
+class CollisionWorld;
 
 /// The `spring` response, for the colliders that share one set of settings: static ones, or those of one kinematic
 /// body.

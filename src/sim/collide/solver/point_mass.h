@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/math/portable_math.h"
-#include "sim/collide/emitter_colliders.h"
+#include "sim/step/step_motion.h"
 
 namespace plume {
 
