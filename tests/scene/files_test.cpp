@@ -54,7 +54,7 @@ TEST_F(SceneFiles, AFileThatCannotBeASceneIsNamed) {
     EXPECT_THAT(load_error_of("gone.json"), StartsWith("gone.json: there is no such file"));
     EXPECT_THAT(load_error_of("mine"), HasSubstr("did you mean \"mine.json\"?"));
     EXPECT_THAT(load_error_of("folder"), StartsWith("folder: is a folder"));
-    EXPECT_THAT(load_error_of("huge.json"), StartsWith("huge.json: is too large"));
+    EXPECT_THAT(load_error_of("huge.json"), "huge.json: cannot be read: it is larger than 16 MiB");
 }
 
 TEST_F(SceneFiles, AFileHidesABundledSceneAndAFolderDoesNot) {

@@ -29,7 +29,7 @@ unsigned char* deflate_for_stb(const unsigned char* bytes, int size, int* compre
 
 // With libdeflate in place of its own compressor, stb is several times faster and its files are smaller.
 #define STBIW_ZLIB_COMPRESS deflate_for_stb
-#define STBIW_CRC32(srgb8, size) libdeflate_crc32(0, srgb8, size)
+#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
 #define STBI_WRITE_NO_STDIO
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
