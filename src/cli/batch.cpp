@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/strings.h"
+#include "job/analysis/visibility.h"
 #include "job/interrupt.h"
 #include "job/progress.h"
 #include "media/output/formats.h"
@@ -75,7 +76,7 @@ ExitStatus try_render_scene(const std::string& scene, const LoadOptions& load, c
 }  // namespace
 
 void render_scene(const std::string& scene, LoadOptions load, RenderJob job) {
-    load.check_view = !job.quiet;
+    if (!job.quiet) load.extra_check = check_visibility;
     const Scene loaded = load_job_scene(job, scene, load);
     job.name = scene_name(scene);
     job.stats = substitute_name(job.stats, job.name);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/errors.h"
+#include "job/analysis/analyzed_load.h"
 #include "scene/text.h"
 
 namespace plume::cli {
@@ -188,7 +189,7 @@ Options JobArguments::run_options(JobOptions& job) {
 
 Scene load_job_scene(JobOptions& job, const std::string& scene, const LoadOptions& load) {
     const SceneSource source = find_scene(scene);
-    LoadedScene loaded = load_scene(source, load);
+    LoadedScene loaded = load_and_analyze(source, load);
     if (!job.quiet) {
         for (const std::string& warning : loaded.warnings) print_message(warning);
     }

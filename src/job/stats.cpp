@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/parallel.h"
 #include "core/simd/instruction_set.h"
 #include "job/json_text.h"
@@ -16,23 +18,20 @@ StatsFile::StatsFile(const std::filesystem::path& path) {
 void StatsFile::write(const SimulationDriver& driver, double total_seconds, const std::optional<RenderStats>& render) {
     if (!file_) return;
     const Simulation::Summary summary = driver.simulation().summary();
-    JsonObject stats;
-    stats.add("particles", std::to_string(summary.particles))
-        .add("particle_steps", std::to_string(driver.simulation().particle_steps()))
-        .add_text("state_hash", fmt::format("{:016x}", summary.state_hash))
-        .add("crushed", std::to_string(driver.simulation().crushed()))
-        .add_text("simd", instruction_set())
-        .add("threads", std::to_string(thread_count()));
+    nlohmann::ordered_json stats{{"particles", summary.particles},
+                                 {"particle_steps", driver.simulation().particle_steps()},
+                                 {"state_hash", fmt::format("{:016x}", summary.state_hash)},
+                                 {"crushed", driver.simulation().crushed()},
+                                 {"simd", instruction_set()},
+                                 {"threads", thread_count()}};
 
-    JsonObject stages;
-    const auto add_stage = [&](std::string_view name, double seconds) {
-        stages.add(name, fmt::format("{:.6f}", seconds));
-    };
+    nlohmann::ordered_json stages;
+    const auto add_stage = [&](const char* name, double seconds) { stages[name] = std::round(seconds * 1e6) / 1e6; };
     add_stage("simulate", driver.seconds());
     if (render) {
-        stats.add("frames", std::to_string(render->frames))
-            .add_text("renderer", render->renderer)
-            .add_text("splatter", rasterizer_names[static_cast<size_t>(render->rasterizer)]);
+        stats["frames"] = render->frames;
+        stats["renderer"] = render->renderer;
+        stats["splatter"] = rasterizer_names[static_cast<size_t>(render->rasterizer)];
         add_stage("world", render->seconds.world);
         add_stage("splats", render->seconds.splats);
         add_stage("splatter", render->seconds.rasterizer);
@@ -40,8 +39,9 @@ void StatsFile::write(const SimulationDriver& driver, double total_seconds, cons
         add_stage("encode", render->encode_seconds);
     }
     add_stage("total", total_seconds);
+    stats["seconds"] = stages;
 
-    file_->write(stats.add("seconds", stages.on_one_line()).on_lines() + "\n");
+    file_->write(json_file_text(stats));
     file_->commit();
 }
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/errors.h"
-#include "job/analysis/visibility.h"
 #include "scene/asset_cache.h"
 #include "scene/check/face_counts.h"
 #include "scene/check/lint.h"
@@ -75,7 +74,8 @@ void apply_overrides(const std::vector<Override>& overrides, JsonNode& root, Ass
     }
 }
 
-void check_scene(Scene& scene, const JsonNode& root, std::optional<double> end_time, DiagnosticReport& report) {
+void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options, DiagnosticReport& report) {
+    const std::optional<double> end_time = options.end_time;
     Diagnostics diagnostics;
     if (!report.has_error_at("emitters")) check_emitter_names(scene, diagnostics);
     check_run_limits(scene, end_time.value_or(scene.duration), diagnostics);
@@ -92,9 +92,9 @@ void check_scene(Scene& scene, const JsonNode& root, std::optional<double> end_t
     if (report.has_errors() || !scene.output.loop) return;
 
     Diagnostics loop_diagnostics;
-    prepare_loop(scene, loop_diagnostics);
-    check_run_limits(scene, end_time.value_or(scene.duration),
-                     loop_diagnostics);  // again, with the loop's longer warm-up
+    prepare_loop(scene, options.birth_rate_probe, loop_diagnostics);
+    // Again, since a loop lengthens the warm-up.
+    check_run_limits(scene, end_time.value_or(scene.duration), loop_diagnostics);
     report_diagnostics(loop_diagnostics, root, "", report);
 }
 
@@ -115,11 +115,11 @@ LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
     LoadedScene loaded;
     read_slot(root, slot(loaded.scene), assets, report);
     loaded.scene.output.authored_height = authored_height;
-    check_scene(loaded.scene, root, options.end_time, report);
+    check_scene(loaded.scene, root, options, report);
     report.throw_if_errors();
-    if (options.check_view) {
+    if (options.extra_check) {
         Diagnostics diagnostics;
-        check_visibility(loaded.scene, diagnostics);
+        options.extra_check(loaded.scene, diagnostics);
         report_diagnostics(diagnostics, root, "", report);
     }
 

@@ -12,7 +12,12 @@ struct LoadOptions {
     std::vector<Override> overrides;  ///< Applied in order.
     std::optional<double> end_time;   ///< The end of the run in seconds, if not the scene's duration.
     AssetCache* assets = nullptr;     ///< A cache from an earlier load, to avoid reading files again.
-    bool check_view = false;          ///< Warns if nothing is in view, which may take a short trial run.
+
+    // Loading never simulates. What must is in job/analysis/, and is passed in here.
+
+    BirthRateProbe birth_rate_probe;  ///< For a loop's populations.
+    /// Runs once the scene has proved valid. Its warnings are located like the others.
+    std::function<void(const Scene&, Diagnostics&)> extra_check;
 };
 
 struct LoadedScene {

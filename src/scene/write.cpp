@@ -10,11 +10,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Writes whole numbers as integers: 30, not 30.0.
-Json number_json(double number) {
-    return number == std::floor(number) && std::abs(number) < 1e15 ? Json(static_cast<int64_t>(number)) : Json(number);
-}
-
 Json list_json(std::span<const double> parts) {
     Json list = Json::array();
     for (const double part : parts) list.push_back(number_json(part));
@@ -99,6 +94,10 @@ std::string dump_on_one_line(const Json& json) {
 }
 
 }  // namespace
+
+Json number_json(double number) {
+    return number == std::floor(number) && std::abs(number) < 1e15 ? Json(static_cast<int64_t>(number)) : Json(number);
+}
 
 Json to_json(const Slot& slot) {
     return std::visit(SlotWriter{}, slot.kind);

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "sim/emit/birth_schedule.h"
-#include "sim/simulation.h"
 
 namespace plume {
 namespace {
@@ -47,33 +46,11 @@ bool settles_in_warmup(const SimulationSetup& setup, const Emitter& emitter, dou
                                              emitter.life.bounds().min.x > setup.warmup + period && !emitter.flicker);
 }
 
-/// The birth rate that sustains the emitter's population: population / mean life. If colliders may cut lives short,
-/// it is measured by simulating a small sample.
-double rate_for_population(SimulationSetup setup, Emitter emitter) {
-    constexpr int64_t sample_size = 2000;
-    constexpr double max_trial_life = 30;
-    const auto population = static_cast<double>(emitter.population.value_or(0));
-    const double rate_from_life = population / emitter.life.bounds().center().x;
-    if (!setup.may_kill(emitter)) return rate_from_life;
-
-    const double life = std::min(max_life(emitter), max_trial_life);
-    emitter.population = sample_size;
-    emitter.fill_time = life;
-    emitter.start = emitter.stop = std::nullopt;
-    setup.emitters = {emitter};
-    setup.detail = 1;
-    setup.warmup = 0;
-    Simulation simulation(setup);
-    const auto born_by = [&](double time) {
-        simulation.advance_to(time);
-        uint32_t latest = 0;
-        simulation.visit_in_order([&](const Simulation::Chunk& chunk) {
-            if (chunk.batch.count() > 0) latest = chunk.batch.block.ids[chunk.batch.count() - 1];
-        });
-        return static_cast<double>(latest);
-    };
-    const double born_when_steady = born_by(2 * life);
-    return std::max(rate_from_life, (born_by(4 * life) - born_when_steady) / (2 * life) * population / sample_size);
+/// The birth rate that sustains the emitter's population: population / mean life, or more if colliders cut lives short.
+double rate_for_population(const SimulationSetup& setup, const Emitter& emitter, const BirthRateProbe& probe) {
+    const double rate_from_life =
+        static_cast<double>(emitter.population.value_or(0)) / emitter.life.bounds().center().x;
+    return probe && setup.may_kill(emitter) ? std::max(rate_from_life, probe(setup, emitter)) : rate_from_life;
 }
 
 /// Fits endless bursts to the period. If the emitter fires only in the warm-up, moves its bursts into the cycle.
@@ -128,7 +105,7 @@ void describe_changes(const SimulationSetup& original, const LoopPlan& loop, std
 }  // namespace
 
 LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& diagnostics,
-                   std::vector<std::string>& changes) {
+                   std::vector<std::string>& changes, const BirthRateProbe& probe) {
     LoopPlan loop{period, std::max<int64_t>(std::llround(period * setup.steps_per_second), 1)};
     if (setup.snow) {
         diagnostics.error("snow", "cannot loop, since it only grows; leave it out, or pass --set snow=null");
@@ -157,7 +134,7 @@ LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& dia
             return loop;
         }
         warmup = std::max(warmup, chain_life + 1 / setup.steps_per_second);
-        if (emitter.population) loop.rates[emitter.name] = rate_for_population(setup, emitter);
+        if (emitter.population) loop.rates[emitter.name] = rate_for_population(setup, emitter, probe);
     }
     loop.warmup_cycles = std::max<int64_t>(static_cast<int64_t>(std::ceil(warmup / period)), 1);
     describe_changes(setup, loop, changes);

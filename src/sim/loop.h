@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -19,10 +20,13 @@ struct LoopPlan {
     std::map<std::string, double> rates;
 };
 
+/// Measures the births per second that sustain an emitter's population where colliders kill its particles.
+using BirthRateProbe = std::function<double(const SimulationSetup&, const Emitter&)>;
+
 /// `setup` must be valid. Reports what cannot loop as errors, and adds a phrase to `changes` for each setting that
-/// it rounds or replaces.
+/// it rounds or replaces. Without a probe, every particle is taken to live out its life.
 LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& diagnostics,
-                   std::vector<std::string>& changes);
+                   std::vector<std::string>& changes, const BirthRateProbe& probe = {});
 
 /// Returns the periodic version of `setup`.
 SimulationSetup apply_loop(SimulationSetup setup, const LoopPlan& loop);

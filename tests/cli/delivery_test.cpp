@@ -39,6 +39,11 @@ print(*(s[key] for key in "image columns rows cell fps loop alpha".split()), *s[
     for (size_t offset = 3; offset < sheet.size(); offset += 4) ASSERT_NEAR(lit.at(offset), sheet[offset], 2) << offset;
 }
 
+TEST_F(Delivery, TheSidecarIsValidJsonEvenIfTheNameIsNotUtf8) {
+    run_ok("render s.json --flipbook 1x1 -o caf\xe9.png");
+    EXPECT_THAT(contents_of("caf\xe9.png.json"), HasSubstr("\"image\": \"caf\ufffd.png\""));
+}
+
 TEST_F(Delivery, AFlipbookWarnsOnlyOfEdgesThatTheEffectTouches) {
     for (const std::string look : {"--transparent", "--set world.background=#808080"}) {
         const std::string render = "render s.json --flipbook 2x2 --set emitters.p.size=0.5 " + look;

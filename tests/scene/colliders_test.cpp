@@ -1,5 +1,5 @@
-#include "scene/support.h"
 #include "support/files.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {

@@ -1,5 +1,5 @@
 #include "support/files.h"
-#include "scene/support.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {

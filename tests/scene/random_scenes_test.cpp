@@ -5,10 +5,10 @@
 
 #include "raster/tile_rasterizer.h"
 #include "scene/json/json_path.h"
-#include "scene/support.h"
 #include "scene/write.h"
 #include "sim/support.h"
 #include "splat/splat_builder.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {
@@ -121,7 +121,7 @@ Scene mutated(const std::string& text, uint64_t seed, const Lines& parts,
         const Fields fields = changed.fields();
         if (!allowed(mutator.mutate(std::ranges::find(fields, part, &Field::name)->slot, part))) continue;
         try {
-            changed = load_text(json_of(changed)).scene;
+            changed = load_text(expanded_json_of(changed)).scene;
         } catch (const InputError&) {
             continue;
         }
@@ -163,9 +163,9 @@ TEST(RandomScenes, SurviveWritingAndReadingAndGiveFiniteParticlesAndPixels) {
                           "colliders", "camera",   "world",    "post"};
         const Scene scene =
             mutated(base, seed, parts, [](const std::string& path) { return !path.starts_with("world.props"); });
-        const std::string text = json_of(scene);
+        const std::string text = expanded_json_of(scene);
         SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << text);
-        ASSERT_EQ(json_of(load_text(text).scene), text);
+        ASSERT_EQ(expanded_json_of(load_text(text).scene), text);
 
         Simulation simulation(to_simulation_settings(scene));
         simulation.advance_to(run_seconds);
@@ -226,7 +226,7 @@ TEST(RandomScenes, KeepTheirParticlesInsideClosedColliders) {
         const std::string base = R"({"world": {"lights": {"smoke": {"resolution": 8}}}, "colliders": [)" +
                                  container.collider + "]," + forces_and_emitters;
         const Scene scene = mutated(base, seed, {"emitters", "forces"}, starts_inside);
-        SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << json_of(scene));
+        SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << expanded_json_of(scene));
         for (const Particle& particle : particles_at(to_simulation_settings(scene), run_seconds)) {
             ASSERT_LE(container.signed_distance(particle.position), 0) << particle.emitter << " " << particle.id;
         }

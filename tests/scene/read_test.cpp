@@ -1,4 +1,4 @@
-#include "scene/support.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {

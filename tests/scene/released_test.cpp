@@ -4,8 +4,8 @@
 
 #include "scene/describe.h"
 #include "scene/json/json_node.h"
-#include "scene/support.h"
 #include "sim/simulation.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {
@@ -77,7 +77,7 @@ void remove_written(const Slot& slot, const JsonNode& node, FieldLabels& labels)
 TEST(ReleasedScenes, LoadWithoutLossAndSimulate) {
     for (const SceneSource& source : released_scenes()) {
         const Scene scene = load_scene(source).scene;
-        expect_preserved(parsed(source.bytes), parsed(json_of(scene)), source.name);
+        expect_preserved(parsed(source.bytes), parsed(expanded_json_of(scene)), source.name);
         Simulation simulation(to_simulation_settings(scene));
         simulation.advance_to(scene.duration);
         EXPECT_GT(simulation.summary().particles, 0);

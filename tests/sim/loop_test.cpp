@@ -63,12 +63,6 @@ TEST(LoopPlan, RoundsBirthsToAWholeNumberAndSaysSo) {
     EXPECT_THAT(changes, testing::Contains("the births of \"p\" from 16.68333 to 17"));
 }
 
-TEST(LoopPlan, KeepsAPopulationAboutAsLargeThoughCollidersCutItsLivesShort) {
-    const Emitter drops{.name = "p", .position = Vec3(0, 1, 0), .population = 3000, .life = 3, .response = Kill{}};
-    const auto setup = make_looping({.forces = {{Gravity{}}}, .colliders = {{Plane{}}}, .emitters = {drops}});
-    EXPECT_NEAR(static_cast<double>(particles_at(setup, 0).size()), 3000, 100);
-}
-
 TEST(LoopPlan, GrowsPlantsOnlyOnce) {
     const Emitter blades{.name = "p", .bursts = {{-2, 30}}, .life = 1e6, .travel = 1, .velocity = Vec3(0, 1, 0)};
     const std::vector<Particle> particles = particles_at(make_looping({.warmup = 2, .emitters = {blades}}), period);

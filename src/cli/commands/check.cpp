@@ -2,14 +2,16 @@
 
 #include "cli/options.h"
 #include "core/errors.h"
+#include "job/analysis/analyzed_load.h"
 #include "job/analysis/resource_estimate.h"
+#include "job/analysis/visibility.h"
 
 namespace plume::cli {
 namespace {
 
 struct CheckCommand {
     std::vector<std::string> scenes;
-    LoadOptions load{.check_view = true};
+    LoadOptions load{.extra_check = check_visibility};
 
     Options options() {
         const Option positional{"SCENE", "SCENE", "Scene files, or the names of bundled scenes.",
@@ -19,7 +21,7 @@ struct CheckCommand {
 
     bool check_scene(const std::string& name) const {
         try {
-            const LoadedScene loaded = load_scene(find_scene(name), load);
+            const LoadedScene loaded = load_and_analyze(find_scene(name), load);
             for (const std::string& warning : loaded.warnings) print_message(warning);
             print_message(fmt::format("{}: valid; {}", name, estimate_resources(loaded.scene).text()));
             return true;

@@ -8,6 +8,7 @@
 #include "job/render/scene_clip.h"
 #include "media/output/atomic_file.h"
 #include "scene/scene.h"
+#include "scene/write.h"
 
 namespace plume {
 namespace {
@@ -72,30 +73,26 @@ std::filesystem::path sidecar_path(const Destination& image) {
 
 std::string sidecar_json(const FlipbookPlan& plan, const Destination& image, double depth_span) {
     const std::filesystem::path folder = std::filesystem::absolute(image.text()).lexically_normal().parent_path();
-    JsonObject passes;
+    auto passes = nlohmann::ordered_json::object();
     for (const auto& [aov, path] : plan.aovs) {
-        JsonObject entry;
-        entry.add_text("image", std::filesystem::absolute(path).lexically_normal().lexically_relative(folder).string());
-        if (aov == Aov::depth) entry.add("span", fmt::to_string(depth_span));
-        if (aov == Aov::motion) entry.add("span", fmt::to_string(AovRenderer::motion_range));
-        passes.add(sheet_names[static_cast<size_t>(aov)], entry.on_one_line());
+        nlohmann::ordered_json& entry = passes[std::string(sheet_names[static_cast<size_t>(aov)])];
+        entry["image"] = std::filesystem::absolute(path).lexically_normal().lexically_relative(folder).string();
+        if (aov == Aov::depth) entry["span"] = number_json(depth_span);
+        if (aov == Aov::motion) entry["span"] = number_json(AovRenderer::motion_range);
     }
     const bool is_linear = image.format().make_config(plan.sheet).buffers.linear;
     const std::optional<AlphaMode> alpha = plan.sheet.alpha && is_linear ? AlphaMode::premultiplied : plan.sheet.alpha;
-    return JsonObject()
-               .add_text("image", image.path_for(0).filename().string())
-               .add("columns", fmt::to_string(plan.grid.width))
-               .add("rows", fmt::to_string(plan.grid.height))
-               .add("frames", fmt::to_string(plan.cells()))
-               .add("cell", fmt::format("[{}, {}]", plan.cell.width, plan.cell.height))
-               .add("fps", fmt::to_string(static_cast<double>(plan.cells()) / plan.duration))
-               .add("duration", fmt::to_string(plan.duration))
-               .add("loop", fmt::to_string(plan.sheet.loop))
-               .add_text("alpha", alpha ? alpha_mode_names[static_cast<size_t>(*alpha)] : "none")
-               .add_text("color", is_linear ? "linear" : "srgb")
-               .add("passes", passes.on_lines(1))
-               .on_lines() +
-           "\n";
+    return json_file_text({{"image", image.path_for(0).filename().string()},
+                           {"columns", plan.grid.width},
+                           {"rows", plan.grid.height},
+                           {"frames", plan.cells()},
+                           {"cell", {plan.cell.width, plan.cell.height}},
+                           {"fps", number_json(static_cast<double>(plan.cells()) / plan.duration)},
+                           {"duration", number_json(plan.duration)},
+                           {"loop", plan.sheet.loop},
+                           {"alpha", alpha ? alpha_mode_names[static_cast<size_t>(*alpha)] : "none"},
+                           {"color", is_linear ? "linear" : "srgb"},
+                           {"passes", passes}});
 }
 
 }  // namespace plume

@@ -6,6 +6,7 @@
 
 #include "core/errors.h"
 #include "core/strings.h"
+#include "job/analysis/analyzed_load.h"
 #include "media/output/atomic_file.h"
 #include "scene/rewrite.h"
 #include "scene/text.h"
@@ -43,7 +44,7 @@ Document::Document(SceneSource source, LoadOptions options)
     if (fs::is_regular_file(source.file, ignored)) file_ = source.file;  // a pipe can be neither watched nor saved
     watch_files();
     options.assets = &assets_;
-    LoadedScene initial = load_scene(source, options);
+    LoadedScene initial = load_and_analyze(source, options);
     saved_text_ = *decode_text(source.bytes);
     set_current({saved_text_, options.overrides},
                 {std::make_shared<const Scene>(std::move(initial.scene)), initial.warnings});
@@ -52,7 +53,7 @@ Document::Document(SceneSource source, LoadOptions options)
 
 Document::LoadResult Document::load(const Revision& revision) {
     LoadedScene loaded =
-        load_scene({name_, revision.text, file_}, {.overrides = revision.overrides, .assets = &assets_});
+        load_and_analyze({name_, revision.text, file_}, {.overrides = revision.overrides, .assets = &assets_});
     return {std::make_shared<const Scene>(std::move(loaded.scene)), std::move(loaded.warnings), assets_version_};
 }
 

@@ -93,12 +93,13 @@ void check_age_independent(SceneEmitter& entry, const std::string& path, Diagnos
 
 }  // namespace
 
-void prepare_loop(Scene& scene, Diagnostics& diagnostics) {
+void prepare_loop(Scene& scene, const BirthRateProbe& probe, Diagnostics& diagnostics) {
     const double period = scene.output.fps.time_of(scene.frame_count());
     if (period == 0) return diagnostics.error("duration", "is no frame at all, so it cannot loop; lengthen it");
     check_periodic_curves(scene, period, diagnostics);
     std::vector<std::string> changes;
-    const LoopPlan& loop = scene.loop.emplace(plan_loop(to_simulation_settings(scene), period, diagnostics, changes));
+    const LoopPlan& loop =
+        scene.loop.emplace(plan_loop(to_simulation_settings(scene), period, diagnostics, changes, probe));
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
         SceneEmitter& entry = scene.emitters[index];
         const std::string path = index_path("emitters", index);

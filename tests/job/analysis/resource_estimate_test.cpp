@@ -1,7 +1,8 @@
 #include "job/analysis/resource_estimate.h"
 
-#include "scene/support.h"
+#include "job/analysis/visibility.h"
 #include "support/files.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {
@@ -11,7 +12,7 @@ double particles_in(const std::string& text) {
 }
 
 Lines view_warnings(const std::string& text) {
-    return load_scene({"s.json", text}, {.check_view = true}).warnings;
+    return load_scene({"s.json", text}, {.extra_check = check_visibility}).warnings;
 }
 
 TEST(EstimateResources, IsTheRateTimesTheMeanLife) {

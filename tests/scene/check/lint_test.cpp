@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "scene/check/face_counts.h"
-#include "scene/support.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {

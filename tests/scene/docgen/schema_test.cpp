@@ -4,8 +4,8 @@
 
 #include "scene/describe.h"
 #include "scene/docgen/reference.h"
-#include "scene/support.h"
 #include "support/files.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {
@@ -41,8 +41,8 @@ for scene in json.load(open("scenes.json", encoding="utf-8")):
 };
 
 TEST_F(Schema, AcceptsWhatTheReaderAccepts) {
-    Lines scenes{"{}", varied, json_of(load_text(varied).scene)};
-    for (const SceneSource& source : bundled_scenes()) scenes.push_back(json_of(load_scene(source).scene));
+    Lines scenes{"{}", varied, expanded_json_of(load_text(varied).scene)};
+    for (const SceneSource& source : bundled_scenes()) scenes.push_back(expanded_json_of(load_scene(source).scene));
     EXPECT_EQ(validate_all(scenes), std::string(scenes.size(), 'y'));
 }
 
@@ -76,9 +76,9 @@ TEST(Reference, AFieldThatAllTypesShareIsListedOnceWithItsDefault) {
 }
 
 TEST(Fields, RoundTripThroughJson) {
-    const std::string written = json_of(load_text(varied).scene);
+    const std::string written = expanded_json_of(load_text(varied).scene);
     EXPECT_THAT(written, HasSubstr(R"("keys": [[0, "#ffaa00"], [1, [2, 1, 0]]])"));
-    EXPECT_EQ(json_of(load_text(written).scene), written);
+    EXPECT_EQ(expanded_json_of(load_text(written).scene), written);
 }
 
 void expect_valid_fields(const Slot& slot, const std::string& path) {

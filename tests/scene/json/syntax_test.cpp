@@ -1,7 +1,7 @@
 #include <random>
 
 #include "core/strings.h"
-#include "scene/support.h"
+#include "support/scenes.h"
 
 namespace plume {
 namespace {
@@ -33,7 +33,7 @@ TEST(Syntax, OrdinarySpellingsGiveTheSameScene) {
           replace_all(clean, "}", ", // last\n}"), replace_all(clean, "}]", "},]"), replace_all(clean, " ", "\u00a0"),
           replace_all(clean, "1000", "1e3"), replace_all(clean, "1000", "1000.0/**/"),
           replace_all(clean, "#ffaa00", "#FA0"), replace_all(clean, "gravity", "Gravity")}) {
-        EXPECT_EQ(json_of(load_text(variant).scene), json_of(scene)) << variant;
+        EXPECT_EQ(expanded_json_of(load_text(variant).scene), expanded_json_of(scene)) << variant;
     }
 }
 
