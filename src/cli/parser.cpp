@@ -13,7 +13,9 @@ namespace {
 
 std::string top_level_help(std::span<const Command> commands) {
     std::string text = "Plume renders particle effects from a scene file.\n\nUsage: plume COMMAND [OPTIONS]\n\n";
-    for (const Command& command : commands) text += fmt::format("  {:<12}{}\n", command.name, command.summary);
+    size_t width = 0;
+    for (const Command& command : commands) width = std::max(width, command.name.size());
+    for (const Command& command : commands) text += fmt::format("  {:<{}}  {}\n", command.name, width, command.summary);
     return text + "\n`plume COMMAND --help` lists a command's options; `plume --version` prints the version.\n" +
            fmt::format("\nExample:\n  {}\n", commands.front().examples.front());
 }

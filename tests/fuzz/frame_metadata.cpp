@@ -1,11 +1,10 @@
-/// Fuzzes what --resume, encode and compare read from an image without libav: its metadata, and whether it is complete.
+/// Fuzzes what --resume, encode and compare read from an image without a library: its metadata, and a PNG's end.
 
 #include "media/image/frame_metadata.h"
 
 #include <cassert>
 #include <sstream>
 
-#include "media/image/exr.h"
 #include "media/image/png.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
@@ -15,9 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
         assert(format_frame_metadata(parse_frame_metadata(format_frame_metadata(*clip)).value()) ==
                format_frame_metadata(*clip));
     }
-    for (const auto is_complete : {is_complete_png, is_complete_exr}) {
-        std::istringstream file(input);
-        is_complete(file);
-    }
+    std::istringstream file(input);
+    is_complete_png(file);
     return 0;
 }

@@ -1,11 +1,12 @@
-/// Fuzzes Plume's own OBJ and PLY parsing, and polygon triangulation.
+/// Fuzzes the mesh parsers, and triangulation.
 
 #include <algorithm>
 #include <cassert>
 
 #include "core/errors.h"
 #include "geometry/flat_polygon.h"
-#include "media/import/mesh_text.h"
+#include "media/import/obj.h"
+#include "media/import/ply.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     using namespace plume;
@@ -14,8 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
         if (input.starts_with("ply")) {
             check_ply(input);
         } else {
-            const std::string plain = plain_obj(input);
-            assert(plain_obj(plain) == plain);
+            parse_obj(input);
         }
     } catch (const InputError&) {
     }

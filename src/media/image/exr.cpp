@@ -1,89 +1,180 @@
-/// libav writes the pixels but no attributes of ours, so the stamp is put in afterwards. A file is a magic number and a
-/// version, attributes, a zero, a table of where each chunk of rows starts, and the chunks.
-
 #include "media/image/exr.h"
 
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfPartType.h>
+#include <ImfStandardAttributes.h>
+#include <ImfStdIO.h>
 #include <fmt/core.h>
 
-#include <bit>
-#include <cstring>
-#include <sstream>
+#include <Iex.h>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
 
+#include "core/errors.h"
 #include "media/image/frame_metadata.h"
-#include "media/libav/video_writer.h"
 
 namespace plume {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-constexpr std::streamoff exr_attributes_start = 8;
+constexpr std::array exr_channel_names{"R", "G", "B", "A"};
+/// Frames are encoded side by side already, so OpenEXR's own thread pool is not used.
+constexpr int exr_threads = 0;
 
-template <class Number>
-Number read_number(std::istream& file) {
-    Number number{};
-    file.read(reinterpret_cast<char*>(&number), sizeof number);
-    return number;
+/// Rounds towards zero, so that no finite value becomes infinite.
+Imath::half truncate_to_half(float value) {
+    Imath::half result(value);
+    if (std::abs(static_cast<float>(result)) > std::abs(value)) result.setBits(result.bits() - 1);
+    return result;
 }
 
-/// Leaves the file at the table of chunks, and returns where that is.
-std::streamoff skip_attributes(std::istream& file) {
-    file.seekg(exr_attributes_start);
-    for (std::string word; std::getline(file, word, '\0') && !word.empty();) {
-        std::getline(file, word, '\0');  // its type
-        file.seekg(read_number<uint32_t>(file), std::ios::cur);
+Imf::Header exr_header(Size size, const ClipInfo& clip) {
+    Imf::Header header(size.width, size.height);
+    header.compression() = Imf::ZIP_COMPRESSION;
+    header.setType(Imf::SCANLINEIMAGE);
+    Imf::addFramesPerSecond(header, Imf::Rational(clip.fps.numerator, clip.fps.denominator));
+    header.insert("gamma", Imf::FloatAttribute(1));
+    header.insert("writer", Imf::StringAttribute("Plume"));
+    if (!clip.digest.empty()) header.insert("plume", Imf::StringAttribute(format_frame_metadata(clip)));
+    return header;
+}
+
+class ExrInputStream final : public Imf::IStream {
+public:
+    explicit ExrInputStream(std::istream& stream) : Imf::IStream(""), stream_(stream) {}
+
+    bool read(char* bytes, int count) override {
+        if (!stream_.read(bytes, count)) throw Iex::InputExc("the file ends early");
+        return true;
     }
-    return file.tellg();
-}
+    uint64_t tellg() override { return static_cast<uint64_t>(stream_.tellg()); }
+    void seekg(uint64_t position) override { stream_.seekg(static_cast<std::streamoff>(position)); }
+    void clear() override { stream_.clear(); }
 
-void add_text_attribute(std::string& exr, const std::string& name, const std::string& text) {
-    const auto length = static_cast<uint32_t>(text.size());
-    const std::string attribute =
-        fmt::format("{0}{1}string{1}{2}{3}", name, '\0',
-                    std::string_view(reinterpret_cast<const char*>(&length), sizeof length), text);
-    std::istringstream header(exr.substr(0, 4096));
-    const auto table = static_cast<size_t>(skip_attributes(header));
-    const auto first_chunk = read_number<uint64_t>(header);
-    for (size_t offset = table; offset < first_chunk; offset += sizeof(uint64_t)) {
-        uint64_t start = 0;
-        std::memcpy(&start, &exr[offset], sizeof start);
-        start += attribute.size();
-        std::memcpy(&exr[offset], &start, sizeof start);
+private:
+    std::istream& stream_;
+};
+
+/// Decodes an EXR a row at a time into RGBA floats. Throws OpenEXR's exceptions.
+class ExrRowReader {
+public:
+    explicit ExrRowReader(std::istream& file) : stream_(file), file_(size_limited(stream_), exr_threads) {
+        const Imath::Box2i& window = header().dataWindow();
+        row_.resize(static_cast<size_t>(window.size().x) + 1);
+        Imf::FrameBuffer buffer;
+        for (int channel = 0; channel < 4; ++channel) {
+            Imf::Slice slice = Imf::Slice::Make(Imf::FLOAT, &row_[0][channel], {window.min.x, 0}, std::ssize(row_), 1,
+                                                sizeof(glm::vec4));
+            slice.yStride = 0;
+            slice.fillValue = 1;  // for a missing A
+            buffer.insert(exr_channel_names[channel], slice);
+        }
+        file_.setFrameBuffer(buffer);
     }
-    exr.insert(exr_attributes_start, attribute);
-}
 
-/// Not by swscale, which clamps at 1.
-av::Owned<AVFrame> float_planes(const LinearImage& image, AVPixelFormat format) {
-    av::Owned<AVFrame> planes = av::allocate_frame(image.size, format);
-    const AVPixFmtDescriptor& descriptor = *av_pix_fmt_desc_get(format);
-    for (int channel = 0; channel < descriptor.nb_components; ++channel) {
-        const int plane = descriptor.comp[channel].plane;
-        const glm::vec4* pixel = image.pixels.data();
-        for (ptrdiff_t y = 0; y < image.size.height; ++y) {
-            auto* row = reinterpret_cast<float*>(planes->data[plane] + y * planes->linesize[plane]);
-            for (int x = 0; x < image.size.width; ++x) row[x] = (*pixel++)[channel];
+    const Imf::Header& header() const { return file_.header(); }
+
+    /// The row starts at the left of the data window, and is valid until the next call.
+    const std::vector<glm::vec4>& read(int y) {
+        file_.readPixels(y);
+        return row_;
+    }
+
+private:
+    /// OpenEXR allocates by the sizes in the header, which a damaged file may overstate.
+    static Imf::IStream& size_limited(Imf::IStream& stream) {
+        [[maybe_unused]] static const bool is_limited = [] {
+            Imf::Header::setMaxImageSize(1 << 16, 1 << 16);
+            Imf::Header::setMaxTileSize(1 << 14, 1 << 14);
+            return true;
+        }();
+        return stream;
+    }
+
+    ExrInputStream stream_;
+    Imf::InputFile file_;
+    std::vector<glm::vec4> row_;
+};
+
+LinearImage read_display_window(ExrRowReader& reader, int max_side) {
+    const Imf::Header& header = reader.header();
+    for (const char* name : {"R", "G", "B"}) {
+        if (header.channels().findChannel(name) == nullptr) throw InputError("it has no red, green and blue");
+    }
+    const Imath::Box2i& display = header.displayWindow();
+    const Imath::Box2i& data = header.dataWindow();
+    LinearImage image{{display.size().x + 1, display.size().y + 1}, {}};
+    if (std::max(image.size.width, image.size.height) > max_side) {
+        throw InputError(fmt::format("it is {}x{}, and a side may be {} pixels at most", image.size.width,
+                                     image.size.height, max_side));
+    }
+    const bool has_alpha = header.channels().findChannel("A") != nullptr;
+    image.pixels.assign(image.size.area(), {0, 0, 0, has_alpha ? 0 : 1});
+    for (int y = std::max(display.min.y, data.min.y); y <= std::min(display.max.y, data.max.y); ++y) {
+        const std::vector<glm::vec4>& row = reader.read(y);
+        const size_t start = static_cast<size_t>(y - display.min.y) * image.size.width;
+        for (int x = std::max(display.min.x, data.min.x); x <= std::min(display.max.x, data.max.x); ++x) {
+            image.pixels[start + (x - display.min.x)] = row[x - data.min.x];
         }
     }
-    return planes;
+    return image;
 }
 
 }  // namespace
 
 void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file) {
-    const EncoderConfig config = exr_config(clip);
-    std::string exr =
-        av::encode_image(*float_planes(frame.linear, av_get_pix_fmt(config.pixel_format)), config, clip.fps, file);
-    if (!clip.digest.empty()) add_text_attribute(exr, "plume", format_frame_metadata(clip));
-    file.write(exr);
+    const LinearImage& image = frame.linear;
+    Imf::Header header = exr_header(image.size, clip);
+    std::vector<std::array<Imath::half, 4>> row(static_cast<size_t>(image.size.width));
+    Imf::FrameBuffer buffer;
+    for (int channel = 0; channel < (clip.alpha ? 4 : 3); ++channel) {
+        header.channels().insert(exr_channel_names[channel], Imf::Channel(Imf::HALF));
+        buffer.insert(exr_channel_names[channel],
+                      Imf::Slice(Imf::HALF, reinterpret_cast<char*>(&row[0][channel]), sizeof row[0], 0));
+    }
+
+    // In memory, because OpenEXR seeks back to write its offset table, and `file` may be a pipe.
+    Imf::StdOSStream bytes;
+    try {
+        Imf::OutputFile exr(bytes, header, exr_threads);
+        exr.setFrameBuffer(buffer);
+        const glm::vec4* source = image.pixels.data();
+        for (int y = 0; y < image.size.height; ++y) {
+            for (std::array<Imath::half, 4>& pixel : row) {
+                for (int channel = 0; channel < 4; ++channel) pixel[channel] = truncate_to_half((*source)[channel]);
+                ++source;
+            }
+            exr.writePixels(1);
+        }
+    } catch (const Iex::BaseExc& error) {
+        file.fail(error.what());
+    }
+    file.write(bytes.str());
+}
+
+LinearImage read_exr(std::istream& file, int max_side) {
+    try {
+        ExrRowReader reader(file);
+        return read_display_window(reader, max_side);
+    } catch (const Iex::BaseExc&) {
+        throw InputError(fmt::format("the EXR is damaged, cut short, or over {} pixels a side", max_side));
+    }
 }
 
 bool is_complete_exr(std::istream& file) {
-    skip_attributes(file);
-    file.seekg(read_number<uint32_t>(file) - std::streamoff{sizeof(uint64_t)});  // the table's last entry
-    const auto last_chunk = read_number<uint64_t>(file);
-    file.seekg(static_cast<std::streamoff>(last_chunk + 4));  // past its first row's number
-    const uint64_t end = last_chunk + 8 + read_number<uint32_t>(file);
-    return file.seekg(0, std::ios::end) && static_cast<uint64_t>(file.tellg()) >= end;
+    try {
+        ExrRowReader reader(file);
+        const Imath::Box2i& window = reader.header().dataWindow();
+        reader.read(reader.header().lineOrder() == Imf::DECREASING_Y ? window.min.y : window.max.y);
+        return true;
+    } catch (const Iex::BaseExc&) {
+        return false;
+    }
 }
 
 }  // namespace plume

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 #include "core/errors.h"
+#include "core/files.h"
+#include "media/image/exr.h"
 #include "media/image/frame_metadata.h"
 #include "media/libav/image_decoder.h"
 
@@ -13,22 +16,6 @@ namespace plume {
 namespace {
 
 constexpr int max_frame_side = 16384;
-
-LinearImage interleave_float_planes(const AVFrame& planes, const AVPixFmtDescriptor& descriptor) {
-    if (descriptor.nb_components < 3 || descriptor.comp[0].depth != 32)
-        throw InputError("it has no red, green and blue");
-    LinearImage image{{planes.width, planes.height}, {}};
-    image.pixels.assign(image.size.area(), glm::vec4(1));
-    for (int channel = 0; channel < descriptor.nb_components; ++channel) {
-        const int plane = descriptor.comp[channel].plane;
-        glm::vec4* pixel = image.pixels.data();
-        for (ptrdiff_t y = 0; y < planes.height; ++y) {
-            const auto* row = reinterpret_cast<const float*>(planes.data[plane] + y * planes.linesize[plane]);
-            for (int x = 0; x < planes.width; ++x) (*pixel++)[channel] = row[x];
-        }
-    }
-    return image;
-}
 
 template <class ImageType>
 ImageType to_packed_rgba(const AVFrame& frame, AVPixelFormat format) {
@@ -51,11 +38,14 @@ ImageType to_packed_rgba(const AVFrame& frame, AVPixelFormat format) {
 
 Frame load_frame(const std::filesystem::path& path) {
     try {
-        const av::Owned<AVFrame> frame =
-            av::decode_image(*av::read_packet(path), {av::png_signature, av::exr_signature}, max_frame_side);
+        std::string bytes = read_file(path, av::max_image_mebibytes);
+        if (bytes.starts_with(exr_magic)) {
+            std::istringstream file(std::move(bytes));
+            return {.linear = read_exr(file, max_frame_side)};
+        }
+        if (!bytes.starts_with(av::png_signature.magic)) throw InputError("it is neither a PNG nor an EXR");
+        const av::Owned<AVFrame> frame = av::decode_image(bytes, av::png_signature, max_frame_side);
         const AVPixFmtDescriptor& descriptor = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
-        if ((descriptor.flags & AV_PIX_FMT_FLAG_FLOAT) != 0)
-            return {.linear = interleave_float_planes(*frame, descriptor)};
         if (descriptor.comp[0].depth > 8) return {.srgb16 = to_packed_rgba<Image16>(*frame, AV_PIX_FMT_RGBA64)};
         return {.srgb8 = to_packed_rgba<Image>(*frame, AV_PIX_FMT_RGBA)};
     } catch (const InputError& cause) {
@@ -78,14 +68,14 @@ Size frame_size(const Frame& frame) {
 }
 
 void convert_bit_depth(Frame& frame, PixelFormats wanted) {
-    auto& [bytes, words, light] = frame;
-    if (wanted.srgb8 && bytes.rgba.empty()) {
-        bytes = {words.size, std::vector<uint8_t>(words.rgba.size())};
-        std::ranges::transform(words.rgba, bytes.rgba.begin(), [](int word) { return (word + 128) / 257; });
+    auto& [srgb8, srgb16, linear] = frame;
+    if (wanted.srgb8 && srgb8.rgba.empty()) {
+        srgb8 = {srgb16.size, std::vector<uint8_t>(srgb16.rgba.size())};
+        std::ranges::transform(srgb16.rgba, srgb8.rgba.begin(), [](int level) { return (level + 128) / 257; });
     }
-    if (wanted.srgb16 && words.rgba.empty()) {
-        words = {bytes.size, std::vector<uint16_t>(bytes.rgba.size())};
-        std::ranges::transform(bytes.rgba, words.rgba.begin(), [](int byte) { return byte * 257; });
+    if (wanted.srgb16 && srgb16.rgba.empty()) {
+        srgb16 = {srgb8.size, std::vector<uint16_t>(srgb8.rgba.size())};
+        std::ranges::transform(srgb8.rgba, srgb16.rgba.begin(), [](int level) { return level * 257; });
     }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/errors.h"
+#include "core/files.h"
 #include "core/image/color.h"
 #include "media/libav/image_decoder.h"
 
@@ -119,12 +120,15 @@ void apply_1bit_color_key(std::string_view png, LinearImage& image) {
 
 LinearImage load_image(const std::filesystem::path& path) {
     try {
-        const av::Owned<AVPacket> file = av::read_packet(path);
-        av::Owned<AVFrame> frame = av::decode_image(*file, {av::png_signature, av::jpeg_signature}, max_image_side);
+        const std::string bytes = read_file(path, av::max_image_mebibytes);
+        const av::FileSignature& format =
+            bytes.starts_with(av::png_signature.magic) ? av::png_signature : av::jpeg_signature;
+        if (!bytes.starts_with(format.magic)) throw InputError("it is neither a PNG nor a JPEG");
+        av::Owned<AVFrame> frame = av::decode_image(bytes, format, max_image_side);
         const Orientation orientation = exif_orientation(*frame);
         if (av::is_yuv(static_cast<AVPixelFormat>(frame->format))) frame = yuv_to_rgb(*frame);
         LinearImage image = to_upright_linear(*frame, orientation);
-        if (frame->format == AV_PIX_FMT_MONOBLACK) apply_1bit_color_key(av::bytes_of(*file), image);
+        if (frame->format == AV_PIX_FMT_MONOBLACK) apply_1bit_color_key(bytes, image);
         return image;
     } catch (const InputError& cause) {
         throw InputError(fmt::format("cannot read {}: {}", path.string(), cause.what()));

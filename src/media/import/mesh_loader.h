@@ -3,13 +3,12 @@
 #include <filesystem>
 
 #include "geometry/triangle_mesh.h"
+#include "media/import/import_report.h"
 
 namespace plume {
 
-inline constexpr size_t max_mesh_triangles = 1'000'000;
-
 /// Loads the faces of an OBJ, STL, PLY, glTF or GLB file, chosen by the extension. Points, lines and degenerate faces
 /// are dropped. Throws InputError with the path and the cause.
-TriangleMesh load_mesh(const std::filesystem::path& path);
+TriangleMesh load_mesh(const std::filesystem::path& path, ImportReport* report = nullptr);
 
 }  // namespace plume

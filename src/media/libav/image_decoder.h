@@ -1,10 +1,12 @@
 #pragma once
 
-#include <filesystem>
+#include <string_view>
 
 #include "media/libav/libav.h"
 
 namespace plume::av {
+
+inline constexpr size_t max_image_mebibytes = 1024;
 
 /// An image file format, recognised by its magic number.
 struct FileSignature {
@@ -14,10 +16,8 @@ struct FileSignature {
 };
 inline constexpr FileSignature png_signature{"\x89PNG\r\n\x1a\n", "PNG", AV_CODEC_ID_PNG};
 inline constexpr FileSignature jpeg_signature{"\xff\xd8\xff", "JPEG", AV_CODEC_ID_MJPEG};
-inline constexpr FileSignature exr_signature{"\x76\x2f\x31\x01", "EXR", AV_CODEC_ID_EXR};
 
-/// Both throw InputError with only the cause; the caller adds the file's name.
-Owned<AVPacket> read_packet(const std::filesystem::path& path);
-Owned<AVFrame> decode_image(const AVPacket& file, const std::array<FileSignature, 2>& accepted, int max_side);
+/// Decodes a file of the given format. Throws InputError with only the cause; the caller adds the file's name.
+Owned<AVFrame> decode_image(std::string_view bytes, const FileSignature& signature, int max_side);
 
 }  // namespace plume::av

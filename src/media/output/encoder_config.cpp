@@ -127,12 +127,8 @@ EncoderConfig png_config(const ClipInfo& clip) {
             .buffers = {.srgb16 = true}};
 }
 
-EncoderConfig exr_config(const ClipInfo& clip) {
-    return {.name = "OpenEXR images",
-            .encoder = "exr",
-            .pixel_format = clip.alpha ? "gbrapf32le" : "gbrpf32le",
-            .encoder_options = "format=half,compression=zip16",
-            .buffers = {.linear = true}};
+EncoderConfig exr_config(const ClipInfo& /*clip*/) {
+    return {.name = "OpenEXR images", .buffers = {.linear = true}};
 }
 
 }  // namespace plume

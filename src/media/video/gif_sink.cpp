@@ -35,7 +35,7 @@ public:
           to_filter_format_(clip.size, config.buffers, AV_PIX_FMT_BGRA),
           palette_generator_(buffer_source_filter(clip.size) + ",palettegen,buffersink") {}
 
-    void write(const Frame& frame, int64_t /*number*/) override {
+    void write(const Frame& frame, int64_t /*frame_number*/) override {
         AVFrame& converted = to_filter_format_.convert(frame);
         converted.pts = frame_count_++;
         palette_generator_.push(0, &converted);

@@ -12,7 +12,7 @@ public:
     VideoSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip)
         : config_(config), writer_(path, config, clip), converter_(clip.size, config.buffers, writer_.pixel_format()) {}
 
-    void write(const Frame& frame, int64_t /*number*/) override {
+    void write(const Frame& frame, int64_t /*frame_number*/) override {
         writer_.add_frame(converter_.convert(config_.needs_alpha_bleed ? bled_copy(frame, config_.buffers) : frame));
     }
     void finish() override { writer_.finish(); }

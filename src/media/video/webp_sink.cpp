@@ -27,7 +27,7 @@ public:
         webp_config_.exact = clip.alpha == AlphaMode::premultiplied ? 1 : 0;  // keeps the colour of transparent pixels
     }
 
-    void write(const Frame& frame, int64_t /*number*/) override {
+    void write(const Frame& frame, int64_t /*frame_number*/) override {
         const std::string bitstream = encode(frame.srgb8);
         const WebPMuxFrameInfo info{
             .bitstream = {reinterpret_cast<const uint8_t*>(bitstream.data()), bitstream.size()},
@@ -91,7 +91,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<FrameSink> open_webp_sink(const std::filesystem::path& path, const EncoderConfig& /*recipe*/,
+std::unique_ptr<FrameSink> open_webp_sink(const std::filesystem::path& path, const EncoderConfig& /*config*/,
                                           const ClipInfo& clip) {
     return std::make_unique<WebpSink>(path, clip);
 }

@@ -21,7 +21,7 @@ public:
                               clip.size.height, clip.fps.numerator, clip.fps.denominator)),
           planes_(av_image_get_buffer_size(pixel_format, clip.size.width, clip.size.height, 1), '\0') {}
 
-    void write(const Frame& frame, int64_t /*number*/) override {
+    void write(const Frame& frame, int64_t /*frame_number*/) override {
         const AVFrame& yuv = converter_.convert(frame);
         av_image_copy_to_buffer(reinterpret_cast<uint8_t*>(planes_.data()), static_cast<int>(planes_.size()), yuv.data,
                                 yuv.linesize, pixel_format, yuv.width, yuv.height, 1);

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "core/errors.h"
+#include "media/import/mesh_builder.h"
 #include "support/files.h"
 
 namespace plume {
