@@ -61,7 +61,7 @@ void resize_population(uint64_t target, int64_t tick, ParticlePool& pool) {
 
 size_t Checkpoint::bytes() const {
     size_t total = sizeof(Checkpoint) + (snow ? 2 * snow->depths().size_bytes() : 0);
-    for (const auto& [label, force_state] : force_states) total += force_state.size() * sizeof(float);
+    for (const auto& [label, air_state] : air_states) total += air_state.size() * sizeof(float);
     for (const auto& [name, pool] : pools) {
         total += pool.blocks.size() * sizeof(Block) + pool.deferred.size() * sizeof(SpawnEvent);
         for (const Block& block : pool.blocks) {

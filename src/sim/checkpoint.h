@@ -32,11 +32,11 @@ struct SavedPool {
 struct Checkpoint {
     Clock clock;
     int64_t tick;
-    int64_t last_begun_step;
+    int64_t last_air_step;
     uint64_t particle_steps;
     uint64_t crushed;
-    std::map<std::string, SavedPool> pools;                  ///< By the emitter's name.
-    std::map<std::string, std::vector<float>> force_states;  ///< The state of each evolving force, by `force_label`.
+    std::map<std::string, SavedPool> pools;                ///< By the emitter's name.
+    std::map<std::string, std::vector<float>> air_states;  ///< By `AirSimulation::label`.
     std::optional<SnowCover> snow;
 
     size_t bytes() const;

@@ -25,10 +25,13 @@ ParticleLayout layout_of(const Emitter& emitter, double detail) {
 
 }  // namespace
 
-Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.clock(), create_force_fields(setup)}) {
+Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.clock()}) {
     State& state = *state_;
-    for (size_t index = 0; index < setup.forces.size(); ++index)
-        state.force_labels.push_back(force_label(setup, index));
+    for (size_t index = 0; index < setup.forces.size(); ++index) {
+        if (air::as_air(setup.forces[index]) != nullptr)
+            state.air_boxes.push_back(std::make_unique<AirSimulation>(setup, index));
+    }
+    state.force_fields = create_force_fields(setup, state.air_boxes);
     state.emitters.reserve(setup.emitters.size());
     if (setup.snow) state.snowfall.emplace(setup);
     CollisionWorldCache world_cache;
@@ -43,11 +46,11 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
     }
     if (state.generations > 1) state.max_range_steps = max_range_steps_with_children;
     // A population's ids are assigned round by round within a step, so with longer ranges they would depend on the
-    // range's length. A force that evolves must step together with the particles.
+    // range's length. The air must step together with the particles.
     if (std::ranges::any_of(
             state.emitters,
             [](const State::EmitterState& emitter_state) { return emitter_state.layout.population.has_value(); }) ||
-        std::ranges::any_of(state.force_fields, &ForceField::is_stateful)) {
+        !std::ranges::all_of(state.air_boxes, &AirSimulation::is_frozen)) {
         state.max_range_steps = 1;
     }
 }
@@ -67,14 +70,14 @@ void Simulation::advance_to(double time) {
     const auto last_tick = static_cast<int64_t>(target);
     while (state.tick < last_tick) state.take_steps(state.tick + state.range_length(last_tick));
     state.current_tick = target;
-    if (target > static_cast<double>(last_tick)) state.begin_step();
+    if (target > static_cast<double>(last_tick)) state.step_air();
     state.plan_chunks();
 }
 
 Checkpoint Simulation::checkpoint() const {
     const State& state = *state_;
     assert(state.tick >= 0);
-    Checkpoint saved{state.clock, state.tick, state.last_begun_step, state.particle_steps, state.crushed};
+    Checkpoint saved{state.clock, state.tick, state.last_air_step, state.particle_steps, state.crushed};
     for (const State::EmitterState& emitter_state : state.emitters) {
         SavedPool& pool = saved.pools[emitter_state.name];
         pool = {emitter_state.layout,
@@ -85,9 +88,8 @@ Checkpoint Simulation::checkpoint() const {
         pool.blocks.reserve(emitter_state.pool.blocks.size());
         for (const auto& block : emitter_state.pool.blocks) pool.blocks.push_back(*block);
     }
-    for (size_t index = 0; index < state.force_fields.size(); ++index) {
-        if (state.force_fields[index]->is_stateful())
-            saved.force_states[state.force_labels[index]] = state.force_fields[index]->save_state();
+    for (const auto& box : state.air_boxes) {
+        if (!box->is_frozen()) saved.air_states[box->label()] = box->save_state();
     }
     if (state.snowfall) saved.snow = state.snowfall->cover;
     return saved;
@@ -99,7 +101,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
            checkpoint.clock.steps_per_second == state.clock.steps_per_second);
     state.tick = checkpoint.tick;
     state.current_tick = static_cast<double>(checkpoint.tick);
-    state.last_begun_step = checkpoint.last_begun_step;
+    state.last_air_step = checkpoint.last_air_step;
     state.particle_steps = checkpoint.particle_steps;
     state.crushed = checkpoint.crushed;
     for (State::EmitterState& emitter_state : state.emitters) {
@@ -108,10 +110,9 @@ void Simulation::restore(const Checkpoint& checkpoint) {
             restore_pool(saved != checkpoint.pools.end() ? &saved->second : nullptr, emitter_state.layout,
                          emitter_state.stepper.births(), state.clock, state.tick);
     }
-    for (size_t index = 0; index < state.force_fields.size(); ++index) {
-        const auto saved = checkpoint.force_states.find(state.force_labels[index]);
-        if (saved != checkpoint.force_states.end())
-            state.force_fields[index]->restore_state(saved->second, state.last_begun_step);
+    for (const auto& box : state.air_boxes) {
+        const auto saved = checkpoint.air_states.find(box->label());
+        if (saved != checkpoint.air_states.end()) box->restore_state(saved->second, state.last_air_step);
     }
     if (state.snowfall && checkpoint.snow) state.snowfall->cover.copy_depths_from(*checkpoint.snow);
     state.plan_chunks();
@@ -174,6 +175,13 @@ Simulation::Summary Simulation::summary() const {
 
 uint64_t Simulation::particle_steps() const {
     return state_->particle_steps;
+}
+
+std::vector<const AirSimulation*> Simulation::air_boxes() const {
+    std::vector<const AirSimulation*> boxes;
+    boxes.reserve(state_->air_boxes.size());
+    for (const auto& box : state_->air_boxes) boxes.push_back(box.get());
+    return boxes;
 }
 
 const SnowCover* Simulation::snow() const {

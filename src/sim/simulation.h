@@ -4,17 +4,19 @@
 ///
 /// `Simulation` cuts time into ranges of fixed steps, and runs one task for each block of particles
 /// (simulation_tasks.cpp). Start reading at `Stepper` (step/stepper.h), which takes one block through a range: it
-/// spawns (emit/), sums forces (forces/, air/), integrates, and resolves collisions (collide/). particles/ has the
-/// storage and the random numbers, and snow/ the cover that landed particles build up.
+/// spawns (emit/), sums forces (forces/), integrates, and resolves collisions (collide/). particles/ has the storage
+/// and the random numbers, air/ the fluid that carries particles, and snow/ the cover that landed ones build up.
 
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "sim/particles/block.h"
 
 namespace plume {
 
+class AirSimulation;
 class SnowCover;
 struct Checkpoint;
 struct SimulationSetup;
@@ -79,6 +81,9 @@ public:
     uint64_t particle_steps() const;
     /// Particles that moving colliders have crushed in those steps.
     uint64_t crushed() const;
+
+    /// One for each `air` force, in order. Each has been simulated to the end of the step that is in progress.
+    std::vector<const AirSimulation*> air_boxes() const;
 
     /// The snow cover as it last settled, at most a tenth of a second or one step ago. Null if the setup has no snow.
     const SnowCover* snow() const;

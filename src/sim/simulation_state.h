@@ -2,6 +2,7 @@
 
 /// The private state of `Simulation`, shared by its two source files.
 
+#include "sim/air/air_simulation.h"
 #include "sim/checkpoint.h"
 #include "sim/simulation.h"
 #include "sim/simulation_setup.h"
@@ -37,8 +38,8 @@ struct Simulation::State {
     static constexpr int64_t max_cached_steps = 32;
 
     Clock clock;
+    std::vector<std::unique_ptr<AirSimulation>> air_boxes;
     std::vector<std::unique_ptr<ForceField>> force_fields;
-    std::vector<std::string> force_labels;  ///< For each force field.
     std::vector<EmitterState> emitters;
     double particle_limit = max_particles;
     size_t generations = 1;
@@ -51,14 +52,14 @@ struct Simulation::State {
     size_t task_rows = 0;
     double particle_load = 0;  ///< The planned particles times their cost, to compare with `particle_limit`.
 
-    int64_t tick = -1;             ///< The whole tick that the stored blocks have reached.
-    double current_tick = -1;      ///< The time that visitors see: less than a step after `tick`.
-    int64_t last_begun_step = -1;  ///< The last step that the force fields were told to begin.
+    int64_t tick = -1;           ///< The whole tick that the stored blocks have reached.
+    double current_tick = -1;    ///< The time that visitors see: less than a step after `tick`.
+    int64_t last_air_step = -1;  ///< The last step that the air has taken. It runs ahead of the particles.
     uint64_t particle_steps = 0;
     uint64_t crushed = 0;
 
     int64_t range_length(int64_t last_tick) const;
-    void begin_step();
+    void step_air();
     [[noreturn]] void throw_particle_limit(size_t emitter, double to_tick) const;
     void plan_tasks(size_t emitter, double to_tick);
     void reserve_blocks(size_t first_task);

@@ -48,10 +48,11 @@ int64_t Simulation::State::range_length(int64_t last_tick) const {
     }
 }
 
-void Simulation::State::begin_step() {
-    if (last_begun_step >= tick) return;
-    last_begun_step = tick;
-    for (const auto& field : force_fields) field->begin_step(tick);
+/// Simulates the air through the step that starts at `tick`, unless a partial step already has.
+void Simulation::State::step_air() {
+    if (last_air_step >= tick) return;
+    last_air_step = tick;
+    for (const auto& box : air_boxes) box->take_step(tick);
 }
 
 void Simulation::State::throw_particle_limit(size_t emitter, double to_tick) const {
@@ -154,7 +155,7 @@ void Simulation::State::run_generations(double to_tick, bool commit) {
 }
 
 void Simulation::State::take_steps(int64_t to_tick) {
-    begin_step();
+    step_air();
     run_generations(static_cast<double>(to_tick), true);
     for (const StepEvents& events : std::span(task_events).first(tasks.size())) {
         particle_steps += events.particle_steps;

@@ -12,6 +12,7 @@
 namespace plume {
 struct Collider;
 struct Force;
+struct SimulationSetup;
 }  // namespace plume
 
 namespace plume::air {

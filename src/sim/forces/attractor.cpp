@@ -44,7 +44,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<ForceField> Attractor::create_field(const ForceContext& /*surroundings*/) const {
+std::unique_ptr<ForceField> Attractor::create_field(const ForceContext& /*context*/) const {
     return std::make_unique<AttractorField>(*this);
 }
 

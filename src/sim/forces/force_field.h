@@ -6,12 +6,15 @@
 
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "sim/particles/block.h"
 #include "sim/particles/rng.h"
 
 namespace plume {
 
+class AirSimulation;
 struct SimulationSetup;
 
 /// The sum of all forces on each particle of a block, for one step.
@@ -40,21 +43,21 @@ public:
 
     /// False if `apply` reads neither `ForceInput::midpoints` nor the ages, which then need not be computed.
     virtual bool reads_particles() const { return true; }
-
-    /// True if the field is itself simulated over time. All particles must then advance in lockstep with it.
-    virtual bool is_stateful() const { return false; }
-    /// Stateful fields only: called once for each step, in order, before any particle takes it.
-    virtual void begin_step(int64_t /*step*/) {}
-    /// Stateful fields only: the whole state, for a checkpoint.
-    virtual std::vector<float> save_state() const { return {}; }
-    /// Restores a state saved when `step` was the last step begun. Ignores one that no longer fits the settings.
-    virtual void restore_state(std::span<const float> /*memory*/, int64_t /*step*/) {}
 };
 
 /// What a force's `create_field()` may read.
 struct ForceContext {
     const SimulationSetup& setup;
-    RandomKey key;  ///< Unique to this force.
+    RandomKey key;             ///< Unique to this force.
+    const AirSimulation* air;  ///< For an `air` force, the box that it samples.
 };
+
+/// A force's name, or else its type and its index among forces of that type. It keys the force's random numbers, so
+/// adding a force of another type changes nothing.
+std::string force_label(const SimulationSetup& setup, size_t index);
+
+/// One force field for each of the setup's forces, in order. `air_boxes` must outlive them.
+std::vector<std::unique_ptr<ForceField>> create_force_fields(const SimulationSetup& setup,
+                                                             std::span<const std::unique_ptr<AirSimulation>> air_boxes);
 
 }  // namespace plume

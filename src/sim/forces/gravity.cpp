@@ -18,7 +18,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<ForceField> Gravity::create_field(const ForceContext& /*surroundings*/) const {
+std::unique_ptr<ForceField> Gravity::create_field(const ForceContext& /*context*/) const {
     return std::make_unique<GravityField>(acceleration);
 }
 

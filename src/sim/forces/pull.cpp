@@ -45,7 +45,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<ForceField> Pull::create_field(const ForceContext& /*surroundings*/) const {
+std::unique_ptr<ForceField> Pull::create_field(const ForceContext& /*context*/) const {
     return std::make_unique<PullField>(*this);
 }
 

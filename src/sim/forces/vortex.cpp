@@ -45,7 +45,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<ForceField> Vortex::create_field(const ForceContext& /*surroundings*/) const {
+std::unique_ptr<ForceField> Vortex::create_field(const ForceContext& /*context*/) const {
     return std::make_unique<VortexField>(*this);
 }
 

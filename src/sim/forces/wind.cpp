@@ -24,7 +24,7 @@ Vec3 Wind::at(double time) const {
     return velocity + gust.velocity * glm::max(0.0, portable::sin_turns(time / gust.period));
 }
 
-std::unique_ptr<ForceField> Wind::create_field(const ForceContext& /*surroundings*/) const {
+std::unique_ptr<ForceField> Wind::create_field(const ForceContext& /*context*/) const {
     return std::make_unique<WindField>(*this);
 }
 

@@ -14,24 +14,6 @@ constexpr int64_t steps_between_clamps = 16;
 
 }  // namespace
 
-std::string force_label(const SimulationSetup& setup, size_t index) {
-    const Force& force = setup.forces[index];
-    if (!force.name.empty()) return force.name;
-    const auto same_type = [&](const Force& other) { return other.kind.index() == force.kind.index(); };
-    const auto earlier = std::count_if(setup.forces.data(), &force, same_type);
-    return std::string(std::visit([](const auto& kind) { return kind.type; }, force.kind)) + std::to_string(earlier);
-}
-
-std::vector<std::unique_ptr<ForceField>> create_force_fields(const SimulationSetup& setup) {
-    std::vector<std::unique_ptr<ForceField>> force_fields;
-    for (size_t index = 0; index < setup.forces.size(); ++index) {
-        const ForceContext context{setup, RandomKey(setup.seed) / "force" / force_label(setup, index)};
-        force_fields.push_back(
-            std::visit([&](const auto& kind) { return kind.create_field(context); }, setup.forces[index].kind));
-    }
-    return force_fields;
-}
-
 /// Working memory, one for each thread, so that a step allocates nothing.
 struct Stepper::Scratch {
     Block newborn_block;

@@ -10,13 +10,6 @@
 
 namespace plume {
 
-/// A force's name, or else its type and its index among forces of that type. It keys the force's random numbers, so
-/// adding a force of another type changes nothing.
-std::string force_label(const SimulationSetup& setup, size_t index);
-
-/// One force field for each of the setup's forces, in order.
-std::vector<std::unique_ptr<ForceField>> create_force_fields(const SimulationSetup& setup);
-
 /// The steps that one block takes in one go: from a whole tick to a later one, or to an instant before the next.
 struct StepRange {
     int64_t from_tick;

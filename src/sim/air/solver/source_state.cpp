@@ -60,7 +60,7 @@ void SourceState::inject(const MacGrid& grid, double time, const Vec3& wind, Adv
 
 void SourceState::clear_divergence(const MacGrid& grid, double time, ScalarField& target_divergence) const {
     if (expansion_.at(time).x == 0) return;
-    for_each_covered(grid, time, Vec3(0.0), [&](size_t index, float /*share*/) { target_divergence[index] = 0; });
+    for_each_covered(grid, time, Vec3(0.0), [&](size_t index, float /*weight*/) { target_divergence[index] = 0; });
 }
 
 }  // namespace plume::air

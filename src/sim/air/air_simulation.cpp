@@ -1,0 +1,85 @@
+#include "sim/air/air_simulation.h"
+
+#include "core/parallel.h"
+#include "sim/simulation_setup.h"
+
+namespace plume {
+namespace {
+
+const Air& air_settings(const SimulationSetup& setup, size_t force_index) {
+    return std::get<Air>(setup.forces[force_index].kind);
+}
+
+std::vector<air::WallTriangle> walls_near_box(const SimulationSetup& setup, const Air& air) {
+    return air::wall_triangles(air::walls_of(setup, air), air::box_of(air).padded(2 * air.cell));
+}
+
+/// The region in which the air acts at full strength. It includes the sources, so one near a side is not faded.
+Bounds unfaded_region(const Air& air, const Bounds& box) {
+    Bounds inner{box.min + air.fade * box.size(), box.max - air.fade * box.size()};
+    for (const AirSource& source : air.sources) {
+        inner.grow(source.position.bounds().padded(source.radius.bounds().max.x));
+    }
+    const Bounds limit = box.padded(-0.5 * air.cell);
+    return {glm::clamp(inner.min, limit.min, limit.max), glm::clamp(inner.max, limit.min, limit.max)};
+}
+
+}  // namespace
+
+AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index)
+    : AirSimulation(setup, force_index, air_settings(setup, force_index),
+                    walls_near_box(setup, air_settings(setup, force_index))) {}
+
+AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, const Air& settings,
+                             std::span<const air::WallTriangle> walls)
+    : force_index_(force_index),
+      label_(force_label(setup, force_index)),
+      clock_(setup.clock()),
+      ambient_wind_(setup, settings),
+      grid_({air::box_of(settings), settings.cell}, walls),
+      solver_(settings, grid_),
+      sampler_(grid_, walls, unfaded_region(settings, grid_.bounds())) {
+    if (is_frozen()) freeze_to_time_average();
+}
+
+void AirSimulation::take_step(int64_t step) {
+    if (is_frozen()) return;
+    advance(step);
+    sampler_.update(solver_.velocity(), wind_);
+}
+
+void AirSimulation::restore_state(std::span<const float> state, int64_t step) {
+    if (is_frozen()) return;
+    solver_.restore_state(state);
+    wind_ = wind_during(step);
+    sampler_.update(solver_.velocity(), wind_);
+}
+
+Vec3 AirSimulation::wind_during(int64_t step) const {
+    return ambient_wind_.at(clock_.scene_time(step, static_cast<double>(step) + 0.5));
+}
+
+void AirSimulation::advance(int64_t step) {
+    wind_ = wind_during(step);
+    solver_.advance(clock_.scene_time(step, static_cast<double>(step)), 1 / clock_.steps_per_second, wind_);
+}
+
+/// Averages over the first cycle after the warm-up. The average is divergence-free too.
+void AirSimulation::freeze_to_time_average() {
+    const auto first_step = static_cast<int64_t>(clock_.tick_of(0));
+    for (int64_t step = 0; step < first_step; ++step) advance(step);
+    const float weight = 1 / static_cast<float>(clock_.loop_steps);
+    air::VectorField mean(grid_);
+    Vec3 mean_wind(0.0);
+    for (int64_t step = first_step; step < first_step + clock_.loop_steps; ++step) {
+        advance(step);
+        mean_wind += wind_ * double{weight};
+        parallel_for(3, [&](size_t axis) {
+            const air::ScalarField& current = solver_.velocity()[axis];
+            for (size_t index = 0; index < grid_.size(); ++index) mean[axis][index] += current[index] * weight;
+        });
+    }
+    sampler_.update(mean, mean_wind);
+}
+
+}  // namespace plume

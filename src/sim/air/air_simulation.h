@@ -1,0 +1,69 @@
+#pragma once
+
+/// Simulated air: a grid-based fluid that carries particles around the colliders. docs/air.md has the methods.
+///
+/// `Simulation` owns one `AirSimulation` for each `air` force, and steps it just ahead of the particles. The force
+/// (sim/forces/air.cpp) only samples it. Start reading at `FluidSolver` (solver/); grid/ has the MAC grid and its
+/// walls.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/air/environment.h"
+#include "sim/air/solver/fluid_solver.h"
+#include "sim/air/velocity_sampler.h"
+#include "sim/clock.h"
+
+namespace plume {
+
+/// One box of air at run time.
+class AirSimulation {
+public:
+    /// `force_index` is that of an `air` force in the setup.
+    AirSimulation(const SimulationSetup& setup, size_t force_index);
+    AirSimulation(const AirSimulation&) = delete;
+    AirSimulation& operator=(const AirSimulation&) = delete;
+
+    size_t force_index() const { return force_index_; }
+    /// The force's `force_label`, which identifies the box in a checkpoint.
+    const std::string& label() const { return label_; }
+
+    /// True in a loop. A flow never repeats, so there particles sample its constant average, and it is not stepped.
+    bool is_frozen() const { return clock_.loop_steps > 0; }
+    /// Simulates `step`. Call once for each step, in order, before any particle takes it.
+    void take_step(int64_t step);
+
+    std::vector<float> save_state() const { return solver_.save_state(); }
+    /// Restores a state saved after `step`. Ignores one from a grid of another resolution.
+    void restore_state(std::span<const float> state, int64_t step);
+
+    const air::MacGrid& grid() const { return grid_; }
+    /// In m/s on the faces, relative to `wind()`. Like `heat()`, it is that at the end of the last step simulated.
+    const air::VectorField& velocity() const { return solver_.velocity(); }
+    /// The upward acceleration at the cell centres, in m/s².
+    const air::ScalarField& heat() const { return solver_.heat(); }
+    /// The ambient wind during the last step simulated.
+    const Vec3& wind() const { return wind_; }
+    /// The velocity as particles feel it.
+    const air::VelocitySampler& sampler() const { return sampler_; }
+
+private:
+    AirSimulation(const SimulationSetup& setup, size_t force_index, const Air& settings,
+                  std::span<const air::WallTriangle> walls);
+
+    Vec3 wind_during(int64_t step) const;
+    void advance(int64_t step);
+    void freeze_to_time_average();
+
+    size_t force_index_;
+    std::string label_;
+    Clock clock_;
+    air::AmbientWind ambient_wind_;
+    air::MacGrid grid_;
+    air::FluidSolver solver_;
+    air::VelocitySampler sampler_;
+    Vec3 wind_{0.0};
+};
+
+}  // namespace plume

@@ -1,0 +1,31 @@
+#include "sim/forces/force_field.h"
+
+#include <algorithm>
+
+#include "sim/air/air_simulation.h"
+#include "sim/simulation_setup.h"
+
+namespace plume {
+
+std::string force_label(const SimulationSetup& setup, size_t index) {
+    const Force& force = setup.forces[index];
+    if (!force.name.empty()) return force.name;
+    const auto same_type = [&](const Force& other) { return other.kind.index() == force.kind.index(); };
+    const auto earlier = std::count_if(setup.forces.data(), &force, same_type);
+    return std::string(std::visit([](const auto& kind) { return kind.type; }, force.kind)) + std::to_string(earlier);
+}
+
+std::vector<std::unique_ptr<ForceField>> create_force_fields(
+    const SimulationSetup& setup, std::span<const std::unique_ptr<AirSimulation>> air_boxes) {
+    std::vector<std::unique_ptr<ForceField>> force_fields;
+    for (size_t index = 0; index < setup.forces.size(); ++index) {
+        const auto box = std::ranges::find(air_boxes, index, &AirSimulation::force_index);
+        const ForceContext context{setup, RandomKey(setup.seed) / "force" / force_label(setup, index),
+                                   box != air_boxes.end() ? box->get() : nullptr};
+        force_fields.push_back(
+            std::visit([&](const auto& kind) { return kind.create_field(context); }, setup.forces[index].kind));
+    }
+    return force_fields;
+}
+
+}  // namespace plume
