@@ -142,11 +142,13 @@ Context::Context() {
 Context::~Context() = default;
 
 DriverInfo current_driver() {
-    constexpr std::array<std::string_view, 5> software_names{"llvmpipe", "softpipe", "SwiftShader", "SWR", "Software"};
-    DriverInfo driver{gl_string(GL_RENDERER), gl_string(GL_VERSION)};
-    driver.is_software = std::ranges::any_of(
-        software_names, [&](std::string_view name) { return driver.renderer.find(name) != std::string::npos; });
-    return driver;
+    const std::string renderer = gl_string(GL_RENDERER);
+    return {renderer, gl_string(GL_VERSION), is_software_renderer(renderer)};
+}
+
+bool is_software_renderer(std::string_view renderer) {
+    constexpr std::array<std::string_view, 5> names{"llvmpipe", "softpipe", "SwiftShader", "SWR", "Software"};
+    return std::ranges::any_of(names, [&](std::string_view name) { return renderer.find(name) != renderer.npos; });
 }
 
 }  // namespace plume::gl

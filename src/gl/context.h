@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace plume::gl {
 
@@ -29,5 +30,8 @@ struct DriverInfo {
     bool is_software = false;
 };
 DriverInfo current_driver();
+
+/// Whether a GL_RENDERER string names a driver that draws on the CPU.
+bool is_software_renderer(std::string_view renderer);
 
 }  // namespace plume::gl

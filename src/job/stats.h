@@ -16,7 +16,7 @@ struct RenderStats {
     int64_t frames = 0;
     std::string renderer;
     RasterizerKind rasterizer = RasterizerKind::automatic;
-    Renderer::Timings seconds;
+    RenderTimings seconds;
     double encode_seconds = 0;
 };
 

@@ -1,14 +1,16 @@
 #pragma once
 
-/// The render module draws whole frames. `Renderer` runs the passes in order: world/ fills a G-buffer with the sky,
-/// ground, props and snow; splats/ lights it and blends the particles over it; post/ adds bloom, tone-maps and reads
-/// the pixels back. Start with `Renderer::draw`. The GLSL is in shaders/.
+/// The render module draws whole frames. `Renderer` turns the particles into splats and hands each frame to one of two
+/// back ends (backends/backend.h). Those run the passes in order: world/ fills a G-buffer with the sky, ground, props
+/// and snow; splats/ blends the particles over it; post/ adds bloom, tone-maps and reads the pixels back. Start with
+/// backends/gl_backend.cpp. The GLSL is in shaders/.
 
 #include <array>
 #include <memory>
 #include <string_view>
 
 #include "core/image/frame.h"
+#include "render/timings.h"
 
 namespace plume {
 
@@ -16,7 +18,7 @@ class Simulation;
 struct Camera;
 struct RenderScene;
 
-/// What rasterizes the splats. `automatic` is `cpu` where GL is software, and `gl` otherwise.
+/// Which back end draws the frames. `automatic` is `cpu` where GL is software, and `gl` otherwise.
 enum class RasterizerKind { automatic, gl, cpu };
 inline constexpr std::array<std::string_view, 3> rasterizer_names{"auto", "gl", "cpu"};
 
@@ -56,14 +58,8 @@ public:
     /// Never `automatic`.
     RasterizerKind rasterizer() const;
 
-    /// Wall time so far, in seconds.
-    struct Timings {
-        double world = 0;       ///< Compiling shaders, and drawing the sky, the ground and the props.
-        double splats = 0;      ///< Looks, lighting, projection and the sort.
-        double rasterizer = 0;  ///< Blending the splats over the world.
-        double post = 0;        ///< Bloom, the tone map and the readback.
-    };
-    Timings timings() const;
+    /// The totals so far.
+    RenderTimings timings() const;
 
 private:
     struct State;

@@ -8,7 +8,8 @@ Fields SolidMaterial::fields() {
         {"gloss", slot(gloss, fraction_limits), "From matte to glossy."},
         {"mottle", slot(mottle, fraction_limits), "How blotched and bumpy it is, as earth, stone or bark."},
         {"mottle_size", slot(mottle_size, length_limits), "The width of the largest blotches."},
-        {"grain", slot(grain, {1, 100, ""}), "Stretches the blotches along a `tube`, as on wood. Only tubes use it."},
+        {"grain", slot(grain, {1, 100, ""}),
+         "Stretches the blotches of a `tube` from its first point to its last, as on wood. Other shapes ignore it."},
         {"glow", slot(glow),
          "Emitted light, near `lights.hearth` or else all over. With `mottle` it comes from cracks, as in "
          "embers."}};

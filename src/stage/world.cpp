@@ -31,8 +31,10 @@ Fields Sky::fields() {
 }
 
 Fields Ground::fields() {
+    Fields material = surface.fields();
+    std::ranges::find(material, "grain", &Field::name)->description = "Has no effect on the ground.";
     return Fields{{"height", slot(height, coordinate_limits), "World Y. To stop particles, add a `plane` collider."}} +
-           surface.fields() +
+           material +
            Fields{{"file", slot(file), "An image that is tiled over it, in place of `color`."},
                   {"tile_size", slot(tile_size, length_limits), "The width of one tile of that image."}};
 }

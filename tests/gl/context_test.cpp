@@ -29,7 +29,17 @@ TEST(Context, CanBeMadeAgainAndNamesItsDriver) {
         const Context context;
         const DriverInfo driver = current_driver();
         EXPECT_EQ(driver.renderer, reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
-        EXPECT_TRUE(driver.is_software || !driver.renderer.starts_with("llvmpipe"));
+    }
+}
+
+TEST(Driver, IsKnownAsSoftwareByItsRendererString) {
+    for (const char* name : {"llvmpipe (LLVM 15.0.6, 256 bits)", "softpipe", "Software Rasterizer",
+                             "zink Vulkan 1.3 (llvmpipe (LLVM 15.0.6, 256 bits))", "Google SwiftShader"}) {
+        EXPECT_TRUE(is_software_renderer(name)) << name;
+    }
+    for (const char* name : {"NVIDIA H200/PCIe/SSE2", "Mesa Intel(R) UHD Graphics 620 (KBL GT2)",
+                             "AMD Radeon RX 6800 (navi21, LLVM 15.0.6, DRM 3.49)"}) {
+        EXPECT_FALSE(is_software_renderer(name)) << name;
     }
 }
 

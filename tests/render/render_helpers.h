@@ -37,6 +37,18 @@ inline Scene all_features_scene() {
     return load_scene(find_scene(render_test_dir / "everything.json")).scene;
 }
 
+inline std::string one_particle(const std::string& members) {
+    return R"({"bursts": [{"count": 1}], )" + members + "}";
+}
+
+/// Red and green above blue and white.
+inline ImageFile quadrant_image() {
+    const std::array<glm::vec4, 4> colors{{{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}}};
+    auto image = std::make_shared<LinearImage>(LinearImage{{64, 64}});
+    for (int index = 0; index < 64 * 64; ++index) image->pixels.push_back(colors[index / 2048 * 2 + index % 64 / 32]);
+    return {"quarters.png", image};
+}
+
 /// Renders `count` frames from `first` on, and returns the last.
 inline Image render(const Scene& scene, RasterizerKind rasterizer = RasterizerKind::cpu, int64_t first = 0,
                     int64_t count = 1) {

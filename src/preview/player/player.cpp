@@ -192,7 +192,7 @@ Image Player::State::draw() {
     status.resolution_scale = is_full_quality ? 1 : dynamic_quality.quality().resolution_scale;
     Image image;
     const RendererCache::DrawStats stats = draw_at_quality(image);
-    const Renderer::Timings& seconds = stats.seconds;
+    const RenderTimings& seconds = stats.seconds;
     const double pixel_seconds = seconds.world + seconds.rasterizer + seconds.post;
     if (is_running() && !request.is_interacting && !is_full_quality)
         dynamic_quality.record_frame(pixel_seconds, seconds.splats, request.size.height);
@@ -203,8 +203,8 @@ Image Player::State::draw() {
     }
     if (frame_quality == FrameQuality::aliased) since_change.lap();
 
-    for (const auto stage : {&Renderer::Timings::world, &Renderer::Timings::splats, &Renderer::Timings::rasterizer,
-                             &Renderer::Timings::post}) {
+    for (const auto stage :
+         {&RenderTimings::world, &RenderTimings::splats, &RenderTimings::rasterizer, &RenderTimings::post}) {
         update_moving_average(status.draw_seconds.*stage, seconds.*stage);
     }
     if (!request.is_playing) status.draw_seconds = seconds;

@@ -59,7 +59,7 @@ struct PlayerStatus {
 
     size_t particles = 0;
     double simulate_seconds = 0;
-    Renderer::Timings draw_seconds;
+    RenderTimings draw_seconds;
     double frames_per_second = 0;
     double speed = 1;  ///< As a fraction of real time.
     std::vector<double> checkpoint_times;

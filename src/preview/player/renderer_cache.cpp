@@ -47,14 +47,14 @@ bool RendererCache::CachedRenderer::prepare(const std::string& new_world_key, co
     return true;
 }
 
-Renderer::Timings RendererCache::CachedRenderer::draw(const Simulation& simulation, const FrameRequest& frame_request,
-                                                      Image& image) const {
-    const Renderer::Timings before = renderer->timings();
+RenderTimings RendererCache::CachedRenderer::draw(const Simulation& simulation, const FrameRequest& frame_request,
+                                                  Image& image) const {
+    const RenderTimings before = renderer->timings();
     renderer->set_snow_visible(frame_request.shows_snow);
     renderer->capture(simulation, frame_request.frame, frame_request.time);
     renderer->draw();
     renderer->read(image);
-    const Renderer::Timings after = renderer->timings();
+    const RenderTimings after = renderer->timings();
     return {after.world - before.world, after.splats - before.splats, after.rasterizer - before.rasterizer,
             after.post - before.post};
 }

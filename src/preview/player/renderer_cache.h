@@ -22,7 +22,7 @@ class RendererCache {
 public:
     /// What a frame cost, and how far it was decimated.
     struct DrawStats {
-        Renderer::Timings seconds;
+        RenderTimings seconds;
         uint32_t decimation = 1;  ///< The largest of any emitter.
     };
 
@@ -58,7 +58,7 @@ private:
         /// Rebuilds or updates the renderer if a key has changed, and returns whether one had.
         bool prepare(const std::string& new_world_key, const std::string& new_looks_key,
                      const std::function<RenderScene()>& make_scene);
-        Renderer::Timings draw(const Simulation& simulation, const FrameRequest& frame_request, Image& image) const;
+        RenderTimings draw(const Simulation& simulation, const FrameRequest& frame_request, Image& image) const;
     };
 
     DrawStats draw_full_size(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,

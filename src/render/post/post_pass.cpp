@@ -1,5 +1,6 @@
 #include "render/post/post_pass.h"
 
+#include "gl/context.h"
 #include "render/shaders.h"
 #include "render/world/gbuffer.h"
 
@@ -29,12 +30,12 @@ PostPass::Output::Output(const RenderScene& scene, gl::Format format, bool use_p
       program(load_program("fullscreen.vert", "post.frag", post_defines(scene, format))),
       readback(target.framebuffer, format, use_pbos) {}
 
-PostPass::PostPass(const RenderScene& scene, PixelFormats formats, bool use_pbos)
-    : post_(scene.post), use_pbos_(use_pbos) {
+PostPass::PostPass(const RenderScene& scene, PixelFormats formats)
+    : post_(scene.post), use_pbos_(!gl::current_driver().is_software) {
     if (post_.bloom > 0) bloom_.emplace(scene.size);
-    if (formats.srgb8) srgb8_.emplace(scene, gl::Format::rgba8, use_pbos);
-    if (formats.srgb16) srgb16_.emplace(scene, gl::Format::rgba16, use_pbos);
-    if (formats.linear) linear_.emplace(scene, gl::Format::rgba32f, use_pbos);
+    if (formats.srgb8) srgb8_.emplace(scene, gl::Format::rgba8, use_pbos_);
+    if (formats.srgb16) srgb16_.emplace(scene, gl::Format::rgba16, use_pbos_);
+    if (formats.linear) linear_.emplace(scene, gl::Format::rgba32f, use_pbos_);
 }
 
 void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number) {

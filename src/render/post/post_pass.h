@@ -12,8 +12,7 @@ struct GBuffer;
 /// Post-processes a frame's linear radiance into each requested pixel format, and reads the results back.
 class PostPass {
 public:
-    /// `use_pbos` is as for gl::Readback.
-    PostPass(const RenderScene& scene, PixelFormats formats, bool use_pbos);
+    PostPass(const RenderScene& scene, PixelFormats formats);
 
     /// `gbuffer` is null if there is no world. `frame_number` varies the dither.
     void draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number);

@@ -1,30 +1,39 @@
 #pragma once
 
-#include <memory>
-
-#include "gl/texture.h"
+#include "gl/draw.h"
 #include "splat/atlas/texture_atlas.h"
+#include "splat/splat.h"
+#include "stage/render_scene.h"
 
 namespace plume {
 
-struct RenderScene;
-struct GBuffer;
-struct DynamicLighting;
-
-/// Lights the G-buffer with a frame's fires and smoke shadow, and blends the frame's splats over it.
+/// Rasterizes splats in GL, as instanced quads that are blended front to back.
 class SplatPass {
 public:
-    virtual ~SplatPass() = default;
+    SplatPass(const RenderScene& scene, const TextureAtlas& atlas);
+    SplatPass(const SplatPass&) = delete;
+    SplatPass& operator=(const SplatPass&) = delete;
+    ~SplatPass() = default;
 
-    /// Call it whenever the G-buffer has been redrawn. The G-buffer must stay alive.
-    virtual void set_gbuffer(const GBuffer& gbuffer) = 0;
-    /// Returns the frame's exposed radiance in half floats, with the splats' transmittance in alpha.
-    virtual const gl::Texture& draw(const Splats& splats, const DynamicLighting& light) = 0;
+    /// Returns the splats' premultiplied radiance, with their transmittance in alpha. `gbuffer_uniforms` binds the
+    /// textures of the `GBuffer`, and is empty if there is no world.
+    const gl::Texture& draw(const Splats& splats, const gl::Uniforms& gbuffer_uniforms);
+
+private:
+    /// The inputs of shaders/splat.vert.
+    struct QuadInstance {
+        std::array<std::byte, sizeof(Splat)> splat;
+        PixelBox box;
+    };
+
+    void gather(const Splats& splats, std::span<const uint32_t> rows);
+
+    gl::RenderTarget accumulation_;
+    gl::Program program_;
+    gl::Mesh mesh_;
+    std::optional<gl::Texture> atlas_;
+    gl::Uniforms scene_uniforms_;
+    std::vector<QuadInstance> quads_;
 };
-
-/// Downloads the G-buffer, runs the CPU's `TileRasterizer`, and uploads the result.
-std::unique_ptr<SplatPass> make_cpu_splat_pass(const RenderScene& scene, const TextureAtlas& atlas);
-/// Draws instanced quads, then runs a `CompositePass`.
-std::unique_ptr<SplatPass> make_gl_splat_pass(const RenderScene& scene, const TextureAtlas& atlas);
 
 }  // namespace plume

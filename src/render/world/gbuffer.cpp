@@ -17,4 +17,13 @@ gl::Framebuffer GBuffer::framebuffer() const {
                             config.has_fire ? &normal : nullptr, &depths, config.has_glass ? &glass : nullptr});
 }
 
+gl::Uniforms GBuffer::uniforms() const {
+    return {{"static_light", &static_light},
+            {"sun_light", &sun_light},
+            {"albedo", &albedo},
+            {"normal", &normal},
+            {"depths", &depths},
+            {"glass", &glass}};
+}
+
 }  // namespace plume

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/framebuffer.h"
+#include "gl/program.h"
 
 namespace plume {
 
@@ -31,6 +32,8 @@ struct GBuffer {
 
     /// Attaches the channels that `config` enables. The rest keep their old values, which are always finite.
     gl::Framebuffer framebuffer() const;
+    /// Binds every channel to the sampler of the same name.
+    gl::Uniforms uniforms() const;
 
     GBufferConfig config;
     gl::Texture static_light, sun_light, albedo, normal;

@@ -11,7 +11,7 @@ gl::Mesh empty_snow_mesh() {
     return {{{3}, {3}}, gl::InputRate::per_vertex};
 }
 
-void upload_snow_mesh(const SnowMesh& from, gl::Mesh& to) {
+void upload_snow_mesh(const IndexedMesh& from, gl::Mesh& to) {
     to.upload(std::as_bytes(std::span(from.vertices)), from.indices);
 }
 

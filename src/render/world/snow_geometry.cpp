@@ -52,7 +52,7 @@ std::vector<double> ground_depths(const SnowCover& cover, double outside_depth) 
 
 /// Corners go counter-clockwise from above. A triangle is left out unless one of its corners is visible.
 template <class IsVisible>
-void add_quad(const std::array<uint32_t, 4>& corners, const IsVisible& is_visible, SnowMesh& mesh) {
+void add_quad(const std::array<uint32_t, 4>& corners, const IsVisible& is_visible, IndexedMesh& mesh) {
     for (const size_t last : {2, 3}) {
         const std::array triangle{corners[0], corners[last - 1], corners[last]};
         if (std::ranges::any_of(triangle, is_visible)) {
@@ -63,7 +63,7 @@ void add_quad(const std::array<uint32_t, 4>& corners, const IsVisible& is_visibl
 
 /// Extends the blanket to the horizon with square rings, each four times as wide as the last. They start just inside
 /// the map, so that no crack can open.
-void add_skirt(const SnowTerrain& terrain, double height, SnowMesh& mesh) {
+void add_skirt(const SnowTerrain& terrain, double height, IndexedMesh& mesh) {
     constexpr uint32_t rings = 10;
     const Vec3 low = terrain.cell_center(glm::ivec2(0)) + 0.1 * terrain.cell_width();
     const Vec3 high = terrain.cell_center(glm::ivec2(terrain.resolution() - 1)) - 0.1 * terrain.cell_width();
@@ -82,12 +82,12 @@ void add_skirt(const SnowTerrain& terrain, double height, SnowMesh& mesh) {
     }
 }
 
-SnowMesh build_blanket(const SnowTerrain& terrain, const std::vector<double>& depths, double dusting) {
+IndexedMesh build_blanket(const SnowTerrain& terrain, const std::vector<double>& depths, double dusting) {
     const int last = terrain.resolution() - 1;
     const int quads = std::min(last, max_blanket_quads);
     const int stencil = (last + quads - 1) / quads;
     const auto clamped_depth = [&](glm::ivec2 cell) { return depths[terrain.index_of(glm::clamp(cell, 0, last))]; };
-    SnowMesh mesh;
+    IndexedMesh mesh;
     for_each_cell(quads + 1, [&](glm::ivec2 vertex) {
         const glm::ivec2 cell = vertex * last / quads;
         const auto depth_difference = [&](glm::ivec2 step) {
@@ -109,37 +109,12 @@ SnowMesh build_blanket(const SnowTerrain& terrain, const std::vector<double>& de
     return mesh;
 }
 
-/// Moves each of the first `movable_count` vertices halfway to the centroid of its neighbours.
-void laplacian_smooth(size_t movable_count, SnowMesh& mesh) {
-    std::vector<glm::vec4> sums(mesh.vertices.size());
-    for (size_t index = 0; index < mesh.indices.size(); ++index) {
-        const uint32_t next = mesh.indices[index / 3 * 3 + (index + 1) % 3];
-        sums[mesh.indices[index]] += glm::vec4(mesh.vertices[next].position, 1);
-    }
-    for (size_t vertex = 0; vertex < movable_count; ++vertex) {
-        glm::vec3& position = mesh.vertices[vertex].position;
-        if (sums[vertex].w > 0) position = glm::mix(position, glm::vec3(sums[vertex]) / sums[vertex].w, 0.5F);
-    }
-}
-
-void compute_normals(SnowMesh& mesh) {
-    for (size_t first = 0; first < mesh.indices.size(); first += 3) {
-        const auto vertex = [&](size_t index) -> SnowMesh::Vertex& {
-            return mesh.vertices[mesh.indices[first + index]];
-        };
-        const glm::vec3 area =
-            glm::cross(vertex(1).position - vertex(0).position, vertex(2).position - vertex(0).position);
-        for (size_t index = 0; index < 3; ++index) vertex(index).normal += area;
-    }
-    for (SnowMesh::Vertex& vertex : mesh.vertices) vertex.normal = normalize_or(vertex.normal, {0, 1, 0});
-}
-
 /// One vertex over each raised cell, joined to vertices on the surface's rim, where the snow has no depth.
-SnowMesh build_caps(const SnowCover& cover, double dusting) {
+IndexedMesh build_caps(const SnowCover& cover, double dusting) {
     const SnowTerrain& terrain = cover.terrain();
     const std::vector<SnowTerrain::RaisedCell>& raised_cells = terrain.raised_cells();
     const auto depth_on = [&](size_t raised) { return depth_at(cover, terrain.cell_count() + raised); };
-    SnowMesh mesh;
+    IndexedMesh mesh;
     for (size_t raised = 0; raised < raised_cells.size(); ++raised) {
         const Vec3 middle = terrain.cell_center(raised_cells[raised].cell);
         mesh.vertices.push_back(

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/vec4.hpp>
 
+#include "geometry/infinite_plane.h"
+
 namespace plume {
 namespace {
 
@@ -19,25 +21,13 @@ Facets tessellate(const Prop& prop) {
     return std::visit([](const auto& geometry) { return geometry.facets(); }, prop.geometry);
 }
 
-/// Square rings, each four times as wide as the last. One huge quad would lose its precision near the camera.
-Facets tessellate_infinite_plane(const Plane& plane, const Pose& pose, const View& view) {
-    constexpr int rings = 9;
+/// An infinite plane's facets, which are finest near the camera.
+Facets tessellate_for_view(const Plane& plane, const Pose& pose, const View& view) {
     const Vec3 normal = glm::normalize(plane.normal);
     const double height = glm::dot(pose.to_local(view.eye) - plane.center, normal);
-    const Vec3 center = pose.to_local(view.eye) - normal * height;
-    const Vec3 tangent = tangent_to(normal);
-    const Vec3 bitangent = glm::cross(normal, tangent);
-    const std::array<Vec3, 4> corners{tangent + bitangent, bitangent - tangent, -tangent - bitangent,
-                                      tangent - bitangent};
-    double extent = std::max({std::abs(height), 10 * view.near_depth(), view.perspective ? 0 : view.height_at(1)});
-    const auto corner = [&](size_t index, double scale) { return center + corners[index % 4] * (extent * scale); };
-    Facets facets{Facet::quad(corner(0, 1), corner(1, 1), corner(2, 1), corner(3, 1))};
-    for (int ring = 0; ring < rings; ++ring, extent *= 4) {
-        for (size_t side = 0; side < 4; ++side) {
-            facets.push_back(Facet::quad(corner(side, 1), corner(side, 4), corner(side + 1, 4), corner(side + 1, 1)));
-        }
-    }
-    return facets;
+    const double extent =
+        std::max({std::abs(height), 10 * view.near_depth(), view.perspective ? 0 : view.height_at(1)});
+    return tessellate_infinite_plane(pose.to_local(view.eye) - normal * height, normal, extent);
 }
 
 /// `grain` is the direction along which a solid's mottle is stretched, or zero.
@@ -158,7 +148,7 @@ void WorldGeometry::update(const View& view, double time) {
     for (DrawBatch& batch : batches_) {
         if (batch.animation) batch.pose = batch.animation->at(time);
         if (!batch.infinite_plane) continue;
-        batch.facets = tessellate_infinite_plane(std::get<Plane>(batch.infinite_plane->geometry), batch.pose, view);
+        batch.facets = tessellate_for_view(std::get<Plane>(batch.infinite_plane->geometry), batch.pose, view);
         std::vector<WorldVertex> vertices;
         append_vertices(batch.facets, *batch.infinite_plane, Pose{}, vertices);
         batch.mesh.upload(std::as_bytes(std::span(vertices)));

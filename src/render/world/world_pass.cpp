@@ -262,4 +262,8 @@ bool WorldPass::draw(const DynamicLighting& light, double time, WorldQuality max
     return true;
 }
 
+std::unique_ptr<WorldPass> make_world_pass(const RenderScene& scene) {
+    return scene.has_world() ? std::make_unique<WorldPass>(scene) : nullptr;
+}
+
 }  // namespace plume

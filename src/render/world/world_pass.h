@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "render/world/sample_buffers.h"
 #include "render/world/shadow_maps.h"
 #include "render/world/sky_pass.h"
@@ -69,5 +71,8 @@ private:
     GBuffer gbuffer_;
     std::optional<CacheKey> cached_for_;
 };
+
+/// Null if only the background lies behind the splats.
+std::unique_ptr<WorldPass> make_world_pass(const RenderScene& scene);
 
 }  // namespace plume

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "core/image/frame.h"
+#include "render/timings.h"
+#include "render/world/gbuffer.h"
+
+namespace plume {
+
+class SnowCover;
+class TextureAtlas;
+struct DynamicLighting;
+struct RenderScene;
+struct Splats;
+
+/// What changes from one frame to the next.
+struct FrameInput {
+    const Splats& splats;
+    const DynamicLighting& lighting;  ///< With the view.
+    double time;                      ///< For moving props.
+    int64_t number;                   ///< Varies the dither.
+    WorldQuality max_quality;
+};
+
+/// Draws whole frames, from the world and the sorted splats to finished pixels. This is the only place where the CPU
+/// and GL paths part: no texture crosses this interface, so each back end decides where every stage runs.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// A back end of the same kind that shares this one's world. `scene` must have the same size, world, matte and
+    /// exposure.
+    virtual std::unique_ptr<Backend> with_scene(const RenderScene& scene, const TextureAtlas& atlas) const = 0;
+
+    /// Takes what it needs of the cover at once. Null means no snow.
+    virtual void set_snow(const SnowCover* cover) = 0;
+    /// Draws a frame, starts to read it back, and adds the time of each stage to `timings`.
+    virtual void draw(const FrameInput& input, RenderTimings& timings) = 0;
+    /// Waits for the oldest frame that was drawn and not yet read.
+    virtual void read(Frame& frame) = 0;
+    /// How many frames may be drawn and not yet read.
+    virtual size_t frames_in_flight() const = 0;
+};
+
+/// Every stage in GL. `atlas` must outlive a back end.
+std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats);
+/// For software GL, which is slow at small triangles and texture fetches: the splats and the deferred lighting run in
+/// the `TileRasterizer`. The G-buffer and post-processing use the GL passes.
+std::unique_ptr<Backend> make_cpu_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats);
+
+}  // namespace plume

@@ -1,0 +1,60 @@
+#include "core/stopwatch.h"
+#include "render/backends/backend.h"
+#include "render/post/post_pass.h"
+#include "render/splats/composite_pass.h"
+#include "render/splats/splat_pass.h"
+#include "render/world/world_pass.h"
+
+namespace plume {
+namespace {
+
+class GlBackend final : public Backend {
+public:
+    GlBackend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats,
+              std::shared_ptr<WorldPass> world)
+        : formats_(formats),
+          world_(std::move(world)),
+          splats_(scene, atlas),
+          composite_(scene),
+          post_(scene, formats) {}
+
+    std::unique_ptr<Backend> with_scene(const RenderScene& scene, const TextureAtlas& atlas) const override {
+        return std::make_unique<GlBackend>(scene, atlas, formats_, world_);
+    }
+
+    void set_snow(const SnowCover* cover) override {
+        if (world_) world_->set_snow(cover);
+    }
+
+    void draw(const FrameInput& input, RenderTimings& timings) override {
+        Stopwatch stopwatch;
+        if (world_) world_->draw(input.lighting, input.time, input.max_quality);
+        const GBuffer* gbuffer = world_ ? &world_->gbuffer() : nullptr;
+        timings.world += stopwatch.lap();
+
+        const gl::Uniforms channels = gbuffer != nullptr ? gbuffer->uniforms() : gl::Uniforms{};
+        const gl::Texture& radiance = composite_.draw(splats_.draw(input.splats, channels), channels, input.lighting);
+        timings.rasterizer += stopwatch.lap();
+
+        post_.draw(radiance, gbuffer, input.number);
+        timings.post += stopwatch.lap();
+    }
+
+    void read(Frame& frame) override { post_.read(frame); }
+    size_t frames_in_flight() const override { return post_.frames_in_flight(); }
+
+private:
+    PixelFormats formats_;
+    std::shared_ptr<WorldPass> world_;  ///< Null if only the background lies behind the splats.
+    SplatPass splats_;
+    CompositePass composite_;
+    PostPass post_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats) {
+    return std::make_unique<GlBackend>(scene, atlas, formats, make_world_pass(scene));
+}
+
+}  // namespace plume

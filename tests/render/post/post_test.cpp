@@ -1,0 +1,79 @@
+/// Exposure, bloom, the tone map, sRGB and dither.
+
+#include "render/render_helpers.h"
+
+namespace plume {
+namespace {
+
+TEST(Post, EverySrgbLevelComesOutAsItWentIn) {
+    Scene scene = ortho_scene(R"("emitters": [])");
+    for (int level = 0; level < 256; ++level) {
+        const Vec3 position(level % 16 * 4 - 30, 30 - level / 16 * 4, 0);
+        scene.emitters.push_back(
+            {{.name = std::to_string(level), .position = position, .bursts = {{0, 1}}},
+             {.size = 4, .color = Color::from_srgb(level * 0x10101), .draw = Sprite{BuiltInTexture::square}}});
+    }
+    for (const RasterizerKind rasterizer : rasterizers) {
+        const Image image = render(scene, rasterizer);
+        for (int level = 0; level < 256; ++level) {
+            EXPECT_EQ(levels_at(image, level % 16 * 4 + 1, level / 16 * 4 + 2), Vec3(level));
+        }
+    }
+}
+
+TEST(Post, DitherGivesAColourBetweenTwoLevelsOnAverageAndChangesWithTheFrame) {
+    Scene scene = ortho_scene(R"("post": {})");
+    scene.post.dither = true;
+    scene.world.background = {Vec3(srgb_to_linear(40.4 / 255))};
+    const Image image = render(scene);
+    EXPECT_NEAR(255 * linear_to_srgb(total_red(image) / (64 * 64)), 40.4, 0.1);
+    EXPECT_NE(image.rgba, render(scene, RasterizerKind::cpu, 1).rgba);
+}
+
+TEST(Post, BloomSpreadsLightAndKeepsIt) {
+    Scene scene = ortho_scene(R"("emitters": [)" + one_particle(R"("size": 8, "draw": {"texture": "square"})") + "]");
+    scene.output.size = {512, 512};
+    for (const double bloom : {0.3, 1.0}) {
+        scene.post.bloom = bloom;
+        const Image image = render(scene);
+        EXPECT_NEAR(total_red(image), 64 * 64, 0.02 * 64 * 64) << bloom;
+        EXPECT_GT(red_at(image, 256 + 64, 256), 0.005 * bloom);
+    }
+}
+
+TEST(Post, BloomKeepsASparksLightWhereverItIsInAFrameOfAnySize) {
+    Scene scene = ortho_scene(R"("post": {"bloom": 1}, "emitters": [)" +
+                              one_particle(R"("size": 2, "color": [60, 0, 0], "draw": {"texture": "square"})") + "]");
+    for (const Size size : {Size{320, 180}, Size{161, 97}}) {
+        scene.output.size = size;
+        scene.camera.ortho_height = size.height;
+        for (const double y : {0, 2, 4, 6}) {
+            scene.emitters[0].emitter.position = Vec3(y, y, 0);
+            EXPECT_NEAR(total_red(render(scene)), 4 * 60, 12) << size.height << " " << y;
+        }
+    }
+}
+
+TEST(Post, ExposureBringsBackLightBeyondHalfFloats) {
+    for (const std::string world :
+         {R"({"background": [524288, 0, 0]})",
+          R"({"ground": {"color": [0.5, 0.5, 0.5], "mottle": 0}, "lights": {"sky": [1e6, 0, 0]}})"}) {
+        const Scene scene = top_down_scene(R"("post": {"exposure": -20}, "world": )" + world);
+        for (const RasterizerKind rasterizer : rasterizers)
+            EXPECT_NEAR(red_at(render(scene, rasterizer), 5, 5), 0.49, 0.02);
+    }
+}
+
+TEST(Post, FilmicKeepsMidGreyAndTheHueOfFire) {
+    Scene scene =
+        ortho_scene(R"("post": {"tonemap": "filmic", "exposure": 1}, "world": {"background": [0.09, 0.09, 0.09]})");
+    EXPECT_NEAR(red_at(render(scene), 5, 5), 0.18, 0.005);
+    scene.world.background = {{5, 1, 0}};
+    const Vec3 fire = levels_at(render(scene), 5, 5);
+    EXPECT_LT(fire.r, 255);
+    EXPECT_GT(fire.r, fire.g + 15);
+    EXPECT_GT(fire.g, fire.b + 50);
+}
+
+}  // namespace
+}  // namespace plume
