@@ -5,6 +5,8 @@
 
 #include "core/parallel.h"
 #include "core/simd/instruction_set.h"
+#include "geometry/triangle_mesh.h"
+#include "sim/loop.h"
 #include "sim/support.h"
 
 namespace {
@@ -47,7 +49,7 @@ void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
 namespace plume {
 namespace {
 
-/// Every force and every kind of contact.
+/// Every response, simulated air, and the forces that fill all space.
 SimulationSetup busy_scene() {
     Force gravity{Gravity{{0, -3, 0}}};
     gravity.strength.curve =
@@ -89,6 +91,44 @@ SimulationSetup busy_scene_without_air() {
     return setup;
 }
 
+/// What `busy_scene` lacks: a vortex, an attractor, sphere, mesh and moving colliders, a population, and children of
+/// each trigger.
+SimulationSetup stirred_sphere() {
+    const TriangleMesh pyramid{{{-1, 0, -1}, {1, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {0, 0.5, 0}},
+                               {{0, 4, 1}, {1, 4, 2}, {2, 4, 3}, {3, 4, 0}}};
+    RigidMotion stirring{.offset = Vec3(1.0), .rotation = Vec3(1.0), .pivot = {0, 0.75, 0}};
+    stirring.offset.curve = Curve{CurveInput::time, {{0, Vec3(0.0)}, {0.5, {0, 0.25, 0}}, {1, Vec3(0.0)}}};
+    stirring.rotation.curve = Curve{CurveInput::time, {{0, Vec3(0.0)}, {1, {0, 360, 0}}}};
+
+    const Vec3 nozzle(0, 1.25, 0);
+    const VelocityCone omnidirectional{.spread = 180, .speed = {1, 4}};
+    const VelocityCone upward{.spread = 40};
+    Emitter grit{.name = "grit", .position = nozzle, .shape = SphereShape{0.125}, .rate = 400, .life = {0.5, 1}};
+    grit.drag = 0.5;
+    grit.response = Bounce{0.5, 0.25};
+    Emitter paint{.name = "paint", .position = nozzle, .rate = 200, .life = 1, .response = Stick{}};
+    Emitter mist{.name = "mist", .position = nozzle, .population = 200, .fill_time = 0.5, .life = {0.25, 0.75}};
+    mist.drag = 2;
+    grit.velocity = paint.velocity = mist.velocity = omnidirectional;
+    const ParentLink on_impact{
+        .name = "grit", .on = SpawnTrigger::collision, .count = {0, 2}, .orient = ChildOrientation::normal};
+    const ParentLink along_path{.name = "chips", .on = SpawnTrigger::path, .count = 2};
+    const ParentLink on_death{.name = "mist", .orient = ChildOrientation::heading};
+    return {.seed = 3,
+            .forces = {{Gravity{{0, -4, 0}}},
+                       {Vortex{.swirl = 2, .radius = 0.5, .lift = 0.5}},
+                       {Attractor{.center = {0, 1, 0}, .radius = 0.25, .acceleration = 3}}},
+            .colliders = {{Sphere{{0, 0.5, 0}, 1.5}},
+                          {Mesh{{"", std::make_shared<TriangleMesh>(pyramid)}}},
+                          {.geometry = Box{{0, 0.75, 0}, {1, 0.125, 0.5}}, .motion = stirring}},
+            .emitters = {grit,
+                         paint,
+                         mist,
+                         {.name = "chips", .parent = on_impact, .life = 0.25, .velocity = upward, .inherit = 0.5},
+                         {.name = "dust", .parent = along_path, .life = 0.125},
+                         {.name = "puffs", .parent = on_death, .life = 0.25, .velocity = upward}}};
+}
+
 uint64_t hash_after_frames(const SimulationSetup& setup, double fps, double time) {
     Simulation simulation(setup);
     for (int frame = 0; frame / fps < time; ++frame) {
@@ -99,19 +139,43 @@ uint64_t hash_after_frames(const SimulationSetup& setup, double fps, double time
     return simulation.summary().state_hash;
 }
 
-TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
-    // Any change to the arithmetic of a step changes this. Renew it only for a change that is meant to.
-    constexpr uint64_t pinned = 0x9a07fcac062d7120;
-    const uint64_t hash = hash_at(busy_scene(), 1.005);
+/// Any change to the arithmetic of a step changes the pinned hashes. Renew one only for a change that is meant to.
+void expect_pinned_hash(const SimulationSetup& setup, uint64_t pinned) {
+    const uint64_t hash = hash_at(setup, 1.005);
     EXPECT_EQ(hash, pinned) << "it is now 0x" << std::hex << hash;
     for (const std::string_view name : instruction_sets()) {
         cap_instruction_set(name);
-        EXPECT_EQ(hash_at(busy_scene(), 1.005), hash) << name;
+        EXPECT_EQ(hash_at(setup, 1.005), hash) << name;
     }
     cap_instruction_set("");
     for (const auto& [threads, fps] : {std::pair{1, 24.0}, {2, 30 / 1.001}, {7, 144.0}}) {
         const ThreadLimit limit(threads);
-        EXPECT_EQ(hash_after_frames(busy_scene(), fps, 1.005), hash) << threads;
+        EXPECT_EQ(hash_after_frames(setup, fps, 1.005), hash) << threads;
+    }
+}
+
+TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
+    expect_pinned_hash(busy_scene(), 0x9a07fcac062d7120);
+}
+
+TEST(Repeatability, OneHashHoldsForChildrenAmongCurvedAndMovingColliders) {
+    expect_pinned_hash(stirred_sphere(), 0xb10f099de68f5e05);
+}
+
+TEST(Repeatability, OneHashHoldsForALoop) {
+    Diagnostics diagnostics;
+    std::vector<std::string> changes;
+    const LoopPlan loop = plan_loop(stirred_sphere(), 1, diagnostics, changes);
+    expect_pinned_hash(apply_loop(stirred_sphere(), loop), 0xc65289c698b83b46);
+}
+
+TEST(Repeatability, CachedChunksEqualFreshOnesAndExpireWithTheTime) {
+    Simulation simulation(stirred_sphere());
+    for (const double time : {0.505, 0.51, 0.6, 0.705}) {
+        simulation.advance_to(time);
+        EXPECT_EQ(simulation.summary().state_hash, hash_at(stirred_sphere(), time)) << time;
+        simulation.visit_and_cache([](const Simulation::Chunk& /*chunk*/) {});
+        EXPECT_EQ(simulation.summary().state_hash, hash_at(stirred_sphere(), time)) << time;
     }
 }
 

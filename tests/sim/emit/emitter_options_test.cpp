@@ -1,4 +1,4 @@
-/// Emitters that are timed, rotated and wrapped, and the forces that have a centre.
+/// Emitters that are timed, rotated and moved, and shapes with normals.
 
 #include <numbers>
 
@@ -105,67 +105,6 @@ TEST(Shapes, AMeshIsSampledUniformlyByArea) {
         sum += particle.position;
     }
     EXPECT_TRUE(near(sum / 50'000.0, 2.0 * (0.2 * Vec3(1, 0, 1) + 0.8 * Vec3(2, 1, 2)), 0.04));
-}
-
-TEST(Wrap, BringsInAtOneSideWhatLeavesTheOther) {
-    Emitter emitter = burst_of(1);
-    emitter.velocity = Vec3(7.3, 5, -400.5);
-    emitter.wrap = Wrap{{1, 0, 0}, {4, 0, 2}};
-    EXPECT_TRUE(near(particles_at({.emitters = {emitter}}, 1).at(0).position, {-0.7, 5, -0.5}, 1e-4));
-}
-
-TEST(TrailHistory, HoldsPositionsAtRegularAgesWhateverTheStep) {
-    Emitter emitter = burst_of(1);
-    emitter.velocity = Vec3(1, 0, 0);
-    emitter.history = TrailHistory{4, 0.4};
-    for (const double steps_per_second : {2.0, 60.0}) {
-        Simulation simulation(
-            {.steps_per_second = steps_per_second, .forces = {{Gravity{{0, -2, 0}}}}, .emitters = {emitter}});
-        simulation.advance_to(1.234);
-        ASSERT_EQ(simulation.chunk_count(), 1U);
-        simulation.visit_in_order([](const Simulation::Chunk& chunk) {
-            for (size_t point = 0; point <= 4; ++point) {
-                const double age = 1.2 - 0.1 * static_cast<double>(point);
-                EXPECT_NEAR(chunk.batch.block.history[TrailHistory::column_of(point, 0)][0], age, 1e-5);
-                EXPECT_NEAR(chunk.batch.block.history[TrailHistory::column_of(point, 1)][0], -age * age, 1e-5);
-            }
-        });
-    }
-}
-
-TEST(Attractor, HoldsACircularOrbitOfKeplersPeriodAndIsASpringInside) {
-    Emitter emitter = burst_of(1);
-    emitter.position = Vec3(4, 0, 0);
-    emitter.velocity = Vec3(0, 0, 2);  // v² = GM / r, with GM = 4 × 2²
-    plume::SimulationSetup setup{.forces = {{Attractor{.radius = 2, .acceleration = 4}}}, .emitters = {emitter}};
-    EXPECT_TRUE(near(particles_at(setup, 6 * std::numbers::pi).at(0).position, {-4, 0, 0}, 5e-3));
-    setup.emitters[0].position = Vec3(1, 0, 0);
-    setup.emitters[0].velocity = Vec3(0.0);
-    EXPECT_NEAR(particles_at(setup, 2).at(0).position.x, std::cos(2 * std::sqrt(2.0)), 1e-3);
-}
-
-TEST(Vortex, CarriesALightParticleRoundAtItsRate) {
-    Emitter emitter = burst_of(1);
-    emitter.position = Vec3(2, 0, 0);
-    emitter.drag = 1e5;
-    const plume::SimulationSetup setup{.forces = {{Vortex{.swirl = 3, .radius = 2, .lift = 1}}}, .emitters = {emitter}};
-    EXPECT_TRUE(near(particles_at(setup, 1).at(0).position, {2 * std::cos(1.5), 0.5, -2 * std::sin(1.5)}, 2e-3));
-}
-
-TEST(Region, LetsAForceActOnlyInsideAndHalfWayThroughItsFade) {
-    const auto speed_at = [](const Region& region, const Vec3& point) {
-        Emitter emitter = burst_of(1);
-        emitter.position = point;
-        const plume::SimulationSetup setup{.forces = {{.kind = Gravity{{0, 0, 1e-3}}, .region = region}},
-                                           .emitters = {emitter}};
-        return 1e3 * particles_at(setup, 1).at(0).velocity.z;
-    };
-    const Region box{.center = {10, 0, 0}, .size = Vec3(2, 4, 2)};
-    const Region ball{.radius = 1, .fade = 2};
-    EXPECT_NEAR(speed_at(box, {10.9, 1.9, 0}), 1, 1e-4);
-    EXPECT_EQ(speed_at(box, {11.1, 0, 0}), 0);
-    EXPECT_NEAR(speed_at(ball, {1.2, 1.6, 0}), 0.5, 1e-4);
-    EXPECT_EQ(speed_at(ball, {3, 0.1, 0}), 0);
 }
 
 }  // namespace
