@@ -143,11 +143,16 @@ Simulation::EmitterRange Simulation::range_of(size_t emitter) const {
 }
 
 void Simulation::visit(const std::function<void(const Chunk&)>& visitor) const {
-    parallel_for(chunk_count(), [&](size_t index) { state_->visit_chunk(index, visitor); });
+    parallel_for(chunk_count(), [&](size_t index) { state_->visit_chunk(index, false, visitor); });
+}
+
+void Simulation::visit_and_cache(const std::function<void(const Chunk&)>& visitor) const {
+    state_->size_chunk_cache();
+    parallel_for(chunk_count(), [&](size_t index) { state_->visit_chunk(index, true, visitor); });
 }
 
 void Simulation::visit_in_order(const std::function<void(const Chunk&)>& visitor) const {
-    for (size_t index = 0; index < chunk_count(); ++index) state_->visit_chunk(index, visitor);
+    for (size_t index = 0; index < chunk_count(); ++index) state_->visit_chunk(index, false, visitor);
 }
 
 Simulation::Summary Simulation::summary() const {

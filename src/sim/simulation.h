@@ -25,6 +25,9 @@ struct SimulationSetup;
 /// threads, the instruction set, or the times that were sampled on the way.
 class Simulation {
 public:
+    /// The most memory that `visit_and_cache` keeps. Chunks beyond it are stepped again on each visit.
+    static constexpr size_t max_chunk_cache_bytes = 64 << 20;
+
     explicit Simulation(const SimulationSetup& setup);
     ~Simulation();
     Simulation(const Simulation&) = delete;
@@ -66,6 +69,9 @@ public:
     EmitterRange range_of(size_t emitter) const;
     /// Calls `visitor` for each chunk, from many threads at once.
     void visit(const std::function<void(const Chunk&)>& visitor) const;
+    /// As `visit`, for the first of several passes. Between two steps a chunk is a copy that takes a partial step, and
+    /// this keeps the copies for later visits at the same time. No other visit may run beside it.
+    void visit_and_cache(const std::function<void(const Chunk&)>& visitor) const;
     /// Calls `visitor` for each chunk, in order, on this thread.
     void visit_in_order(const std::function<void(const Chunk&)>& visitor) const;
 

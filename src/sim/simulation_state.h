@@ -12,6 +12,12 @@
 namespace plume {
 
 struct Simulation::State {
+    /// A copy of a block that has taken the partial step to `current_tick`.
+    struct SteppedCopy {
+        Block block;
+        Column age;
+    };
+
     /// One emitter at run time: its constants and its particles.
     struct EmitterState {
         std::string name;
@@ -23,6 +29,7 @@ struct Simulation::State {
         ParticlePool pool;
         Simulation::EmitterRange chunk_range;
         uint32_t subsample = 1;
+        std::vector<std::unique_ptr<SteppedCopy>> chunk_cache;  ///< For its first blocks. Null until used.
     };
 
     /// The work on one block. `block` may index past the pool's last block, for newborns that need a new one.
@@ -32,6 +39,7 @@ struct Simulation::State {
         size_t rows;
         StepRange range;
         size_t first_row = 0;
+        bool is_cached = false;  ///< Whether its emitter's `chunk_cache` holds the result.
     };
 
     /// A block takes up to this many steps while it is in the cache.
@@ -67,8 +75,9 @@ struct Simulation::State {
     void run_generations(double to_tick, bool commit);
     void take_steps(int64_t to_tick);
     void plan_chunks();
-    const Block& step_copy(const Task& task, Column& age, StepEvents& events) const;
-    void visit_chunk(size_t index, const std::function<void(const Chunk&)>& visitor) const;
+    void size_chunk_cache();
+    void step_copy(const Task& task, Block& copy, Column& age, StepEvents& events) const;
+    void visit_chunk(size_t index, bool fill_cache, const std::function<void(const Chunk&)>& visitor);
 };
 
 }  // namespace plume

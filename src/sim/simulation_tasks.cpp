@@ -123,7 +123,8 @@ void Simulation::State::run_tasks(size_t first_task, bool commit) {
             emitter_state.stepper.run(task.range, emitter_state.pool.spawns, *block, age, events);
             if (snowfall) snowfall->land(task.emitter, events.landings);
         } else if (emitter_state.stepper.has_sub_emitters() && task.range.to_tick > static_cast<double>(tick)) {
-            step_copy(task, age, events);
+            static thread_local Block copy;
+            step_copy(task, copy, age, events);
         }
         // Collisions can spawn faster than `plan_tasks` checks the limit. An event is copied twice before its birth.
         if (events.spawns.empty()) return;
@@ -192,9 +193,18 @@ void Simulation::State::plan_chunks() {
     }
 }
 
-/// Runs a task on a copy of its block, which is valid until this thread's next call.
-const Block& Simulation::State::step_copy(const Task& task, Column& age, StepEvents& events) const {
-    static thread_local Block copy;
+/// Gives a cache slot to as many chunks as fit in `max_chunk_cache_bytes`.
+void Simulation::State::size_chunk_cache() {
+    size_t bytes_left = max_chunk_cache_bytes;
+    for (EmitterState& emitter_state : emitters) {
+        const size_t copy_bytes = emitter_state.block_bytes + sizeof(Column);
+        emitter_state.chunk_cache.resize(std::min(emitter_state.chunk_range.chunks, bytes_left / copy_bytes));
+        bytes_left -= emitter_state.chunk_cache.size() * copy_bytes;
+    }
+}
+
+/// Runs a task on a copy of its block.
+void Simulation::State::step_copy(const Task& task, Block& copy, Column& age, StepEvents& events) const {
     const EmitterState& emitter_state = emitters[task.emitter];
     copy.count = 0;
     if (task.block < emitter_state.pool.blocks.size()) {
@@ -202,28 +212,36 @@ const Block& Simulation::State::step_copy(const Task& task, Column& age, StepEve
         copy.append(block, 0, block.count);
     }
     emitter_state.stepper.run(task.range, emitter_state.pool.spawns, copy, age, events);
-    return copy;
 }
 
-void Simulation::State::visit_chunk(size_t index, const std::function<void(const Chunk&)>& visitor) const {
-    static thread_local Column age;
+void Simulation::State::visit_chunk(size_t index, bool fill_cache, const std::function<void(const Chunk&)>& visitor) {
+    static thread_local SteppedCopy scratch;
     static thread_local StepEvents ignored;
-    const Task& task = tasks[index];
-    const EmitterState& emitter_state = emitters[task.emitter];
-    const Block* block = nullptr;
+    ignored.clear();
+    Task& task = tasks[index];
+    EmitterState& emitter_state = emitters[task.emitter];
+    const Block* block = &scratch.block;
     if (task.block < emitter_state.pool.blocks.size() && current_tick == static_cast<double>(tick)) {
         block = emitter_state.pool.blocks[task.block].get();
-        compute_ages(*block, clock, current_tick, age);
+        compute_ages(*block, clock, current_tick, scratch.age);
+    } else if (task.is_cached || (fill_cache && task.block < emitter_state.chunk_cache.size())) {
+        std::unique_ptr<SteppedCopy>& cached = emitter_state.chunk_cache[task.block];
+        if (!cached) cached = std::make_unique<SteppedCopy>();
+        if (!task.is_cached) {
+            step_copy(task, cached->block, cached->age, ignored);
+            task.is_cached = true;
+        }
+        block = &cached->block;
+        scratch.age = cached->age;
     } else {
-        ignored.clear();
-        block = &step_copy(task, age, ignored);
+        step_copy(task, scratch.block, scratch.age, ignored);
     }
-    if (emitter_state.subsample > 1) block = &subsampled_copy(*block, emitter_state.subsample, age);
+    if (emitter_state.subsample > 1) block = &subsampled_copy(*block, emitter_state.subsample, scratch.age);
     visitor({index,
              task.emitter,
              task.first_row,
              task.rows,
-             {*block, age, clock.scene_time(current_tick), emitter_state.stepper.key()}});
+             {*block, scratch.age, clock.scene_time(current_tick), emitter_state.stepper.key()}});
 }
 
 }  // namespace plume

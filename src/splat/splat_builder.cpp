@@ -101,7 +101,7 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
             std::exchange(sample_chunks, sample_chunks + entry.range.chunks * entry.generator->samples_per_particle());
     }
     if (smoke_) density_.begin(sample_chunks, samples);
-    simulation.visit([this](const Simulation::Chunk& block_view) { accumulate_block(block_view); });
+    simulation.visit_and_cache([this](const Simulation::Chunk& block_view) { accumulate_block(block_view); });
 
     std::fill(fires_.begin(), fires_.end(), SphereLight{});
     for (const EmitterEntry& entry : entries_) {

@@ -150,8 +150,9 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     Column3 offsets, normals;
     shape_sampler_(batch.rng() / "shape", offsets, cone != nullptr && cone->along_normal ? &normals : nullptr);
     sample_velocity(batch, times, normals, block.velocity);
-    if (emitter_.rotation != VectorValue() || emitter_.inherit != 0)
+    if (emitter_.rotation != VectorValue() || emitter_.inherit != 0) {
         apply_emitter_motion(batch, times, offsets, block.velocity);
+    }
     Column one;
     one.fill(1);
     position_.evaluate(batch, block.position, &times);

@@ -31,8 +31,9 @@ size_t compute_ages_kernel(const Block& block, Clock clock, double tick, Column&
     size_t alive_count = 0;
     size_t row = 0;
     for (; row + lanes <= count; row += lanes) alive_count += hn::CountTrue(float_tag, store_age_and_test_alive(row));
-    if (row < count)
+    if (row < count) {
         alive_count += hn::CountTrue(float_tag, hn::And(store_age_and_test_alive(row), active_lanes(row, count)));
+    }
     return alive_count;
 }
 
@@ -91,8 +92,9 @@ HWY_INLINE void compute_drag_factors(const StepMotion& motion, DragFactors& fact
         store(decay_integral, factors.decay_integral, row);
         store(decay_double_integral, factors.decay_double_integral, row);
     }
-    for (Column* column : {&factors.decay, &factors.decay_integral, &factors.decay_double_integral})
+    for (Column* column : {&factors.decay, &factors.decay_integral, &factors.decay_double_integral}) {
         column->set_uniform(uniform);
+    }
 }
 
 /// Caches a column's pointer and mask in registers. Otherwise the compiler reloads the mask after every store.

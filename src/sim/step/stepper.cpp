@@ -105,8 +105,9 @@ void Stepper::take_step(const StepInterval& interval, Block& block, const Column
     const double middle_tick = 0.5 * (static_cast<double>(interval.step) + interval.end_tick);
     const ParticleBatch batch{block, age, clock_.scene_time(interval.step, middle_tick), key_};
     ForceAccumulator& accumulator = scratch.accumulator;
-    for (Column3* columns : {&accumulator.acceleration, &accumulator.air_velocity, &accumulator.diffusion_velocity})
+    for (Column3* columns : {&accumulator.acceleration, &accumulator.air_velocity, &accumulator.diffusion_velocity}) {
         columns->fill(Vec3(0.0));
+    }
     if (compute_step_durations(interval, block, age, scratch)) accumulate_forces(interval, batch, scratch);
     drag_.evaluate(batch, scratch.drag);
     Column3& acceleration = accumulator.acceleration;
@@ -138,8 +139,9 @@ void Stepper::take_step(const StepInterval& interval, Block& block, const Column
 /// Finds the spawn events of the step, extends the trails, and records landings and crushed particles.
 void Stepper::emit_events(const StepInterval& interval, const StepTrajectory& trajectory, Block& block,
                           StepEvents& events) const {
-    for (const SubEmitter& sub_emitter : sub_emitters_)
+    for (const SubEmitter& sub_emitter : sub_emitters_) {
         sub_emitter.find_spawns(trajectory, interval.step, interval.end_tick, events);
+    }
     if (history_) history_->record(trajectory, block);
     for (const Impact& impact : trajectory.impacts()) {
         if (impact.outcome == Impact::Outcome::crushed) {
@@ -178,8 +180,9 @@ void Stepper::run(const StepRange& range, std::span<const SpawnEvent> spawns, Bl
         if (all_survive_range) continue;
         alive_count = compute_ages(block, clock_, end_tick, age);
         // Stepping a few dead particles is cheaper than compacting the block at every step.
-        if (alive_count < block.count && (end_tick == range.to_tick || alive_count < block.count * 7 / 8))
+        if (alive_count < block.count && (end_tick == range.to_tick || alive_count < block.count * 7 / 8)) {
             block.remove_dead(age);
+        }
     }
 }
 
