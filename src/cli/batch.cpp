@@ -4,10 +4,9 @@
 
 #include <map>
 
+#include "cli/signals.h"
 #include "core/strings.h"
 #include "job/analysis/visibility.h"
-#include "job/interrupt.h"
-#include "job/progress.h"
 #include "media/output/formats.h"
 #include "media/output/frame_pattern.h"
 
@@ -63,12 +62,12 @@ ExitStatus try_render_scene(const std::string& scene, const LoadOptions& load, c
         render_scene(scene, load, job);
         return success;
     } catch (const InputError& error) {
-        print_message(error.what());
+        print_error(error.what());
         return bad_input;
     } catch (const MachineError& error) {
-        print_message(error.what());
+        print_error(error.what());
     } catch (const std::bad_alloc&) {
-        print_message(scene + ": out of memory; lower --detail or --size");
+        print_error(scene + ": out of memory; lower --detail or --size");
     }
     return machine_failed;
 }
@@ -76,33 +75,33 @@ ExitStatus try_render_scene(const std::string& scene, const LoadOptions& load, c
 }  // namespace
 
 void render_scene(const std::string& scene, LoadOptions load, RenderJob job) {
-    if (!job.quiet) load.extra_check = check_visibility;
+    if (!console().is_quiet) load.extra_check = check_visibility;
     const Scene loaded = load_job_scene(job, scene, load);
     job.name = scene_name(scene);
     job.stats = substitute_name(job.stats, job.name);
     if (job.outputs.empty()) job.outputs.emplace_back(loaded.output.flipbook ? "{name}.png" : "{name}.mp4");
-    run(job, loaded);
+    SignalScope signals;
+    run(job, loaded, signals.job_context());
 }
 
 ExitStatus render_batch(const std::vector<std::string>& scenes, const LoadOptions& load, RenderJob job) {
     check_batch(scenes, job);
     job.inputs = all_input_files(scenes, load);
 
-    const InterruptWatch watch;  // for a signal that comes as one scene ends
+    SignalScope signals;  // for a signal that comes as one scene ends
     ExitStatus status = success;
     std::vector<std::string> failed;
     for (const std::string& scene : scenes) {
-        if (const int signal = InterruptWatch::signal()) throw Interrupted(signal, "interrupted before " + scene);
+        if (signals.job_context().cancel.is_cancelled()) throw Cancelled("interrupted before " + scene);
         const ExitStatus scene_status = try_render_scene(scene, load, job);
         if (scene_status == success) continue;
         failed.push_back(scene);
         if (status != machine_failed) status = scene_status;
     }
-    if (!job.quiet || !failed.empty()) {
-        print_message(fmt::format("Rendered {} of {}{}", scenes.size() - failed.size(),
-                                  counted(std::ssize(scenes), "scene"),
-                                  failed.empty() ? "" : fmt::format("; {} failed", prose_list(failed, "and"))));
-    }
+    console().on_message(
+        failed.empty() ? MessageKind::summary : MessageKind::error,
+        fmt::format("Rendered {} of {}{}", scenes.size() - failed.size(), counted(std::ssize(scenes), "scene"),
+                    failed.empty() ? "" : fmt::format("; {} failed", prose_list(failed, "and"))));
     return status;
 }
 

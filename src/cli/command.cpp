@@ -27,9 +27,4 @@ void print_result(std::string_view text) {
     throw MachineError("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
-void print_message(std::string_view line) {
-    // If this fails there is nowhere left to say so.
-    (void)std::fprintf(stderr, "%.*s\n", static_cast<int>(line.size()), line.data());
-}
-
 }  // namespace plume::cli

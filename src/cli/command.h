@@ -65,7 +65,5 @@ std::vector<Command> all_commands();
 
 /// Writes to standard output. Throws MachineError if that fails.
 void print_result(std::string_view text);
-/// Writes a line to standard error.
-void print_message(std::string_view line);
 
 }  // namespace plume::cli

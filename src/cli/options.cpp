@@ -106,8 +106,25 @@ FrameSelection parse_frames(std::string_view text) {
     return {*first, colon == std::string_view::npos ? std::nullopt : last};
 }
 
-Option quiet_option(bool& quiet) {
-    return {"-q,--quiet", "", "Print errors only.", [&quiet](const std::string&) { quiet = true; }};
+Option quiet_option() {
+    return {"-q,--quiet", "", "Print errors only.", [](const std::string&) { console().is_quiet = true; }};
+}
+
+Option progress_option() {
+    static constexpr std::array<std::string_view, 2> formats{"text", "json"};
+    return {
+        "--progress", "text|json", "json prints progress and messages as one JSON object a line, for other programs.",
+        [](const std::string& value) { console().is_json = parse_choice<size_t>("--progress", value, formats) == 1; }};
+}
+
+bool asks_for_json_progress(std::span<const std::string> args) {
+    for (size_t index = 0; index < args.size() && args[index] != "--"; ++index) {
+        const bool has_next = index + 1 < args.size();
+        const std::string option =
+            args[index] == "--progress" && has_next ? "--progress=" + args[index + 1] : args[index];
+        if (lower_case(option) == "--progress=json") return true;
+    }
+    return false;
 }
 
 Options concat_options(std::initializer_list<Options> groups) {
@@ -183,16 +200,15 @@ Options JobArguments::run_options(JobOptions& job) {
         job.stats = value;
     };
     return {{"--threads", "N", "The number of worker threads. By default one per core.", parse_threads},
-            quiet_option(job.quiet),
+            quiet_option(),
+            progress_option(),
             {"--stats", "FILE", "Write counts, timings and the state hash as JSON.", parse_stats}};
 }
 
 Scene load_job_scene(JobOptions& job, const std::string& scene, const LoadOptions& load) {
     const SceneSource source = find_scene(scene);
     LoadedScene loaded = load_and_analyze(source, load);
-    if (!job.quiet) {
-        for (const std::string& warning : loaded.warnings) print_message(warning);
-    }
+    for (const std::string& warning : loaded.warnings) print_warning(warning);
     job.inputs.insert(job.inputs.end(), loaded.files.begin(), loaded.files.end());
     job.assets = loaded.files;
     std::erase(job.assets, source.file);

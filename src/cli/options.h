@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "core/errors.h"
 #include "core/strings.h"
 #include "job/frame_selection.h"
@@ -40,7 +41,11 @@ Enum parse_choice(std::string_view option, std::string_view text, std::span<cons
 double parse_in_range(std::string_view option, std::string_view text, double min, double max);
 FrameSelection parse_frames(std::string_view text);
 
-Option quiet_option(bool& quiet);
+/// Both configure the console.
+Option quiet_option();
+Option progress_option();
+/// Looks for `--progress json` ahead of parsing, so that a usage error is printed as JSON too.
+bool asks_for_json_progress(std::span<const std::string> args);
 
 Options concat_options(std::initializer_list<Options> groups);
 
@@ -60,7 +65,7 @@ struct JobArguments {
     int threads = 0;
 
     Option scene_argument();
-    /// --threads, --quiet and --stats.
+    /// --threads, --quiet, --progress and --stats.
     Options run_options(JobOptions& job);
 };
 

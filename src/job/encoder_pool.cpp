@@ -4,8 +4,6 @@
 #include <future>
 
 #include "core/stopwatch.h"
-#include "job/interrupt.h"
-#include "job/progress.h"
 
 namespace plume {
 namespace {
@@ -14,7 +12,7 @@ constexpr double slow_write_seconds = 0.1;
 
 }  // namespace
 
-EncoderPool::EncoderPool(std::vector<Target> targets, int threads) {
+EncoderPool::EncoderPool(std::vector<Target> targets, int threads, const JobContext& context) : context_(context) {
     for (Target& target : targets) queues_.push_back({std::move(target), {}});
     try {
         for (Queue& queue : queues_) {
@@ -57,19 +55,19 @@ void EncoderPool::submit(int64_t number) {
     changed_.notify_all();
 }
 
-void EncoderPool::finish(int64_t total, bool quiet) {
+void EncoderPool::finish(int64_t total) {
     drain();
     const Stopwatch clock;
     for (Queue& queue : queues_) {
         FrameSink& sink = *queue.target.sink;
         const int64_t backlog = sink.pending_frames();
-        Progress progress("Encoding", backlog, "frames", quiet);
-        while (sink.pending_frames() > 0 && InterruptWatch::signal() == 0) {
+        Progress progress(context_.sink, "encoding", backlog, "frames");
+        while (sink.pending_frames() > 0 && !context_.cancel.is_cancelled()) {
             sink.process_pending_frame();
-            progress.show(backlog - sink.pending_frames());
+            progress.set_done(backlog - sink.pending_frames());
         }
     }
-    if (InterruptWatch::signal() != 0) finish_early(total);
+    if (context_.cancel.is_cancelled()) finish_early(total);
     for (Queue& queue : queues_) queue.target.sink->finish();
     seconds_ += clock.seconds();
 }
@@ -84,7 +82,7 @@ void EncoderPool::finish_early(int64_t total) {
     for (auto& each : finishing) {
         if (const std::filesystem::path part = each.get(); !part.empty()) parts.push_back(part);
     }
-    throw interruption(submitted_, total, "frame", parts);
+    throw cancelled_after(submitted_, total, "frame", parts);
 }
 
 void EncoderPool::work(Queue& queue) {
@@ -96,7 +94,7 @@ void EncoderPool::work(Queue& queue) {
         queue.waiting.pop_front();
 
         // Once cancelled, a slow encoder drops its queue rather than start a frame that would overrun that second.
-        queue.is_dropping |= InterruptWatch::signal() != 0 && queue.last_seconds > slow_write_seconds;
+        queue.is_dropping |= context_.cancel.is_cancelled() && queue.last_seconds > slow_write_seconds;
         const bool skips = queue.is_dropping;
         lock.unlock();
         const Stopwatch clock;

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "job/job_context.h"
 #include "media/output/destination.h"
 
 namespace plume {
@@ -22,7 +23,7 @@ public:
     };
 
     /// A sink that takes frames in any order gets `threads` threads; any other gets one.
-    EncoderPool(std::vector<Target> targets, int threads);
+    EncoderPool(std::vector<Target> targets, int threads, const JobContext& context = {});
     /// Drops the frames that are still waiting.
     ~EncoderPool();
     EncoderPool(const EncoderPool&) = delete;
@@ -33,10 +34,10 @@ public:
     /// Queues the frame from `next_frame` for each sink that takes it.
     void submit(int64_t number);
 
-    /// Completes the files. After a signal (job/interrupt.h) it keeps each video as a partial one instead, and throws
-    /// Interrupted, which tells how many of the `total` frames were submitted. Any thread may call it, once;
+    /// Completes the files. If the job is cancelled, it keeps each video as a partial one instead, and throws
+    /// Cancelled, which tells how many of the `total` frames were submitted. Any thread may call it, once;
     /// frames that are submitted afterwards are dropped.
-    void finish(int64_t total, bool quiet);
+    void finish(int64_t total);
 
     /// Wall time spent in the sinks, summed over the threads. Call after `finish`.
     double seconds() const { return seconds_; }
@@ -60,6 +61,7 @@ private:
     [[noreturn]] void finish_early(int64_t total);
     void stop();
 
+    JobContext context_;
     std::list<Queue> queues_;
     std::vector<Buffer> buffers_;
     Buffer* filling_ = nullptr;

@@ -7,7 +7,6 @@ namespace plume {
 
 /// Options common to the jobs that load a scene.
 struct JobOptions {
-    bool quiet = false;
     std::filesystem::path stats;                ///< The `--stats` file, or empty.
     std::vector<std::filesystem::path> inputs;  ///< Scenes and their assets, which no output may replace.
     std::vector<std::filesystem::path> assets;  ///< The images and meshes of this job's scene.

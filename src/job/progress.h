@@ -3,45 +3,57 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/stopwatch.h"
 
 namespace plume {
 
-/// One stage's progress on stderr: a bar on a terminal, and an occasional plain line elsewhere.
+/// How far one stage of a job has got.
+struct ProgressUpdate {
+    std::string_view stage;  ///< Such as "rendering". `--progress json` publishes it, and the unit.
+    int64_t done = 0;
+    int64_t total = 0;
+    std::string_view unit;  ///< A plural, such as "frames".
+    double seconds = 0;     ///< Since the stage began.
+
+    /// Such as "Rendering".
+    std::string title() const;
+    /// Such as "60/240 frames, 2.0/s, 1 min 30 s left". Needs `done` above 0.
+    std::string details() const;
+};
+
+enum class MessageKind { warning, error, summary };
+
+/// Receives all that a job has to say. Stages come one at a time.
+class ProgressSink {
+public:
+    virtual ~ProgressSink() = default;
+
+    /// May be called very often, so the sink limits its own rate.
+    virtual void on_progress(const ProgressUpdate& update) = 0;
+    virtual void on_stage_end() = 0;
+    /// `text` may span lines, and has no final line break.
+    virtual void on_message(MessageKind kind, std::string_view text) = 0;
+};
+
+/// Reports one stage, which lasts for its lifetime, to a sink. A null sink makes it silent.
 class Progress {
 public:
-    /// `unit` is a plural, such as "frames".
-    Progress(std::string_view stage, int64_t total, std::string_view unit, bool quiet);
-    /// Wipes the bar.
+    Progress(ProgressSink* sink, std::string_view stage, int64_t total, std::string_view unit)
+        : sink_(sink), update_{stage, 0, total, unit} {}
     ~Progress();
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
 
-    /// Cheap enough to call at any rate.
-    void show(int64_t done);
-
-    /// The text for `done` after `seconds`, with a bar if that fits in `columns`.
-    std::string line(int64_t done, double seconds, int columns) const;
+    void set_done(int64_t done);
 
 private:
-    std::string_view stage_;
-    int64_t total_;
-    std::string_view unit_;
-    bool quiet_;
-    bool on_terminal_;
-    bool bar_is_shown_ = false;
+    ProgressSink* sink_;
+    ProgressUpdate update_;
     Stopwatch clock_;
-    double last_shown_ = 0;
 };
-
-/// For a process that ends while a bar may be shown.
-void erase_progress();
 
 /// "4.2 s", "3 min 05 s" or "2 h 07 min".
 std::string duration_text(double seconds);
-/// A line on stderr. A stderr that is closed or full is no reason to fail a job.
-void print_line(std::string_view line);
 
 }  // namespace plume

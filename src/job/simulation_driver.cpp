@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "job/interrupt.h"
-#include "job/progress.h"
 #include "sim/simulation_setup.h"
 
 namespace plume {
@@ -17,17 +15,20 @@ constexpr double chunk_seconds = 0.25;
 
 }  // namespace
 
-SimulationDriver::SimulationDriver(const SimulationSetup& setup)
-    : simulation_(setup), clock_{setup.warmup, setup.steps_per_second}, chunk_steps_(min_chunk_steps) {}
+SimulationDriver::SimulationDriver(const SimulationSetup& setup, CancelToken cancel)
+    : simulation_(setup),
+      clock_{setup.warmup, setup.steps_per_second},
+      cancel_(cancel),
+      chunk_steps_(min_chunk_steps) {}
 
-void SimulationDriver::seek(double time, bool quiet) {
-    Progress progress("Simulating", steps_to(time), "steps", quiet);
+void SimulationDriver::seek(double time, ProgressSink* sink) {
+    Progress progress(sink, "simulating", steps_to(time), "steps");
     advance(time, &progress);
 }
 
 void SimulationDriver::advance(double time, Progress* progress) {
     const int64_t last_step = steps_to(time);
-    for (bool arrived = false; !arrived && InterruptWatch::signal() == 0;) {
+    for (bool arrived = false; !arrived && !cancel_.is_cancelled();) {
         const int64_t steps = std::min(chunk_steps_, last_step - step_);
         step_ += steps;
         arrived = step_ == last_step;
@@ -41,7 +42,7 @@ void SimulationDriver::advance(double time, Progress* progress) {
             const double fitting = static_cast<double>(steps) * chunk_seconds / taken;
             chunk_steps_ = static_cast<int64_t>(std::clamp<double>(fitting, min_chunk_steps, max_chunk_steps));
         }
-        if (progress != nullptr) progress->show(step_);
+        if (progress != nullptr) progress->set_done(step_);
     }
 }
 

@@ -2,22 +2,22 @@
 
 #include <cstdint>
 
+#include "core/cancel.h"
+#include "job/progress.h"
 #include "sim/clock.h"
 #include "sim/simulation.h"
 
 namespace plume {
 
-class Progress;
-
 /// Advances a simulation in chunks of steps, checking for cancellation and reporting progress between them.
 class SimulationDriver {
 public:
-    explicit SimulationDriver(const SimulationSetup& setup);
+    explicit SimulationDriver(const SimulationSetup& setup, CancelToken cancel = {});
 
-    /// Stops short if a signal comes (job/interrupt.h).
+    /// Stops short if cancelled.
     void advance_to(double time) { advance(time, nullptr); }
     /// The same with progress, for the long first advance through the warm-up.
-    void seek(double time, bool quiet);
+    void seek(double time, ProgressSink* sink);
 
     const Simulation& simulation() const { return simulation_; }
     /// Wall time spent stepping.
@@ -30,6 +30,7 @@ private:
 
     Simulation simulation_;
     Clock clock_;
+    CancelToken cancel_;
     int64_t step_ = 0;
     int64_t chunk_steps_;
     double seconds_ = 0;

@@ -1,7 +1,8 @@
+find_package(nlohmann_json REQUIRED)
 pkg_check_modules(window REQUIRED IMPORTED_TARGET glfw3 imgui freetype2 fontconfig)
 
 plume_module(preview)
-target_link_libraries(plume_preview PUBLIC plume_job PRIVATE PkgConfig::window ${CMAKE_DL_LIBS})
+target_link_libraries(plume_preview PUBLIC plume_job PRIVATE PkgConfig::window nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(plume_preview PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
 target_compile_options(plume_preview PRIVATE -O1)  # quicker to compile, and the heavy work is done by other modules
 

@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "job/interrupt.h"
 #include "preview/editor/editor_state.h"
 #include "preview/ui/layout.h"
 #include "preview/ui/window.h"
@@ -30,14 +29,16 @@ void process_input(Window& window, Layout& layout) {
 
 }  // namespace
 
-void run(const SceneSource& source, const LoadOptions& options, std::optional<double> ui_scale) {
+void run(const SceneSource& source, const LoadOptions& options, std::optional<double> ui_scale,
+         const JobContext& context) {
+    WatchdogScope loading_watchdog(context);
     Document document(source, options);
-    const InterruptWatch watch;
+    loading_watchdog.end();
     Window window(document.name() + " - Plume", ui_scale);
     EditorState editor(std::move(document), Window::wake);
     Layout layout(editor, window.image_texture());
     while (!editor.should_exit) {
-        if (const int signal = InterruptWatch::signal()) throw Interrupted(signal, "interrupted");
+        if (context.cancel.is_cancelled()) throw Cancelled("interrupted");
         const Stopwatch loop_timer;
         editor.poll();
         if (const std::optional<Image> image = editor.take_image()) window.upload_image(*image, editor.shows_alpha());

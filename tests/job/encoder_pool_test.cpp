@@ -34,7 +34,7 @@ size_t send(int count, std::vector<EncoderPool::Target> targets, int threads) {
         images.insert(&image);
         encoders.submit(frame);
     }
-    encoders.finish(count, true);
+    encoders.finish(count);
     return images.size();
 }
 

@@ -1,12 +1,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <unistd.h>
 
-#include <thread>
+#include <atomic>
 
 #include "core/errors.h"
 #include "job/doctor/machine_report.h"
-#include "job/interrupt.h"
 #include "job/render/render_job.h"
 #include "job/simulate/simulate_job.h"
 #include "job/simulation_driver.h"
@@ -41,27 +39,20 @@ Scene fountain() {
         .scene;
 }
 
-/// Sends this process a signal as soon as `ready` says so.
-std::jthread signal_when(int signal, const std::function<bool()>& ready) {
-    std::signal(signal, SIG_DFL);
-    return std::jthread([=](const std::stop_token& stop) {
-        while (!ready()) {
-            if (stop.stop_requested()) return;
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        }
-        kill(getpid(), signal);
-    });
-}
+/// Records what a job reports, and cancels it once `cancels` says so.
+struct RecordingSink final : ProgressSink {
+    std::function<bool()> cancels = [] { return false; };
+    std::atomic<bool> is_cancelled = false;
+    std::string log;
 
-template <class Job>
-int interrupting_signal(const Job& job, const Scene& scene) {
-    try {
-        run(job, scene);
-    } catch (const Interrupted& interruption) {
-        return interruption.signal;
+    JobContext context() { return {this, CancelToken(is_cancelled)}; }
+    void on_progress(const ProgressUpdate& update) override {
+        if (update.done == update.total) log += fmt::format("{} {} {}\n", update.stage, update.total, update.unit);
+        if (cancels()) is_cancelled = true;
     }
-    return 0;
-}
+    void on_stage_end() override {}
+    void on_message(MessageKind /*kind*/, std::string_view text) override { log += text; }
+};
 
 class Jobs : public InEmptyFolder {
 protected:
@@ -71,12 +62,12 @@ protected:
             fmt::format(R"sh(python3 -c 'import json; s = json.load(open("stats.json")); print({})')sh", expression));
     }
 
-    const JobOptions quiet{.quiet = true};
-    const JobOptions with_stats{.quiet = true, .stats = "stats.json"};
+    RecordingSink sink;
+    const JobOptions with_stats{.stats = "stats.json"};
 };
 
 TEST_F(Jobs, PutEachFrameInItsPlaceInEveryOutput) {
-    run(RenderJob{quiet, {"f/%d.png", "a.mp4", "still.png"}, FrameSelection{3, 7}}, moving_square());
+    run(RenderJob{{}, {"f/%d.png", "a.mp4", "still.png"}, FrameSelection{3, 7}}, moving_square());
     EXPECT_THAT(files_in("f"), ElementsAre("3.png", "4.png", "5.png", "6.png", "7.png"));
     EXPECT_TRUE(contents_of("still.png") == contents_of("f/5.png"));
 
@@ -91,11 +82,9 @@ TEST_F(Jobs, PutEachFrameInItsPlaceInEveryOutput) {
 }
 
 TEST_F(Jobs, ReportARenderAsJsonAndInALastLine) {
-    testing::internal::CaptureStderr();
-    run(RenderJob{{.stats = "stats.json"}, {"null"}, {}, RasterizerKind::cpu}, moving_square());
-    const std::string said = testing::internal::GetCapturedStderr();
-    EXPECT_THAT(
-        said, AllOf(HasSubstr("Wrote nothing: 10 frames of 32x16"), HasSubstr(from_stats(R"(s["renderer"], end="")"))));
+    run(RenderJob{{.stats = "stats.json"}, {"null"}, {}, RasterizerKind::cpu}, moving_square(), sink.context());
+    EXPECT_THAT(sink.log, AllOf(StartsWith("rendering 10 frames\nWrote nothing: 10 frames of 32x16"),
+                                HasSubstr(from_stats(R"(s["renderer"], end="")"))));
     EXPECT_THAT(files_in(), ElementsAre("stats.json"));
     EXPECT_EQ(from_stats(R"(s["frames"], s["particles"], s["splatter"], *s["seconds"])"),
               "10 1 cpu simulate world splats splatter passes encode total\n");
@@ -118,7 +107,7 @@ TEST_F(Jobs, WriteARowForEachParticleInOrder) {
     scene.emitters.push_back(scene.emitters[0]);
     scene.emitters[1].emitter.name = "second";
     scene.emitters[1].look.alpha = 0.25;
-    run(SimulateJob{quiet, 0, "new/p.csv"}, scene);
+    run(SimulateJob{{}, 0, "new/p.csv"}, scene);
 
     std::string want = "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha\n";
     for (int id = 0; id < 1200; ++id) want += fmt::format("square,{},-15,0,0,0,0,0,0,1000,2,1,1,1,1\n", id);
@@ -137,20 +126,20 @@ TEST_F(Jobs, WriteNothingWhenTheRequestIsWrong) {
     EXPECT_THAT(files_in(), IsEmpty());
 }
 
-TEST_F(Jobs, KeepAPlayablePartAndTheOldFileWhenInterrupted) {
+TEST_F(Jobs, KeepAPlayablePartAndTheOldFileWhenCancelled) {
     save("a.mp4", "old");
     Scene scene = moving_square();
     scene.duration = 1e5;
-    const auto sender = signal_when(SIGINT, [] { return std::filesystem::exists("f/3.png"); });
-    EXPECT_EQ(interrupting_signal(RenderJob{with_stats, {"a.mp4", "f/%d.png"}}, scene), SIGINT);
+    sink.cancels = [] { return std::filesystem::exists("f/3.png"); };
+    EXPECT_THROW(run(RenderJob{with_stats, {"a.mp4", "f/%d.png"}}, scene, sink.context()), Cancelled);
     EXPECT_THAT(files_in(), ElementsAre("a.mp4", "a.partial.mp4", "f"));
     EXPECT_EQ(contents_of("a.mp4"), "old");
     EXPECT_THAT(run_ffprobe("a.partial.mp4", "stream=nb_read_frames"), testing::ContainsRegex("=[1-9]"));
 }
 
 TEST_F(Jobs, StopInTheMiddleOfALongSeek) {
-    const auto sender = signal_when(SIGTERM, [] { return !files_in().empty(); });
-    EXPECT_EQ(interrupting_signal(SimulateJob{quiet, 1e6, "p.ply"}, fountain()), SIGTERM);
+    sink.cancels = [] { return true; };
+    EXPECT_THROW(run(SimulateJob{{}, 1e6, "p.ply"}, fountain(), sink.context()), Cancelled);
     EXPECT_THAT(files_in(), IsEmpty());
 }
 

@@ -22,11 +22,11 @@ struct CheckCommand {
     bool check_scene(const std::string& name) const {
         try {
             const LoadedScene loaded = load_and_analyze(find_scene(name), load);
-            for (const std::string& warning : loaded.warnings) print_message(warning);
-            print_message(fmt::format("{}: valid; {}", name, estimate_resources(loaded.scene).text()));
+            for (const std::string& warning : loaded.warnings) print_warning(warning);
+            print_summary(fmt::format("{}: valid; {}", name, estimate_resources(loaded.scene).text()));
             return true;
         } catch (const InputError& error) {
-            print_message(error.what());
+            print_error(error.what());
             return false;
         }
     }

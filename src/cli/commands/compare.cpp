@@ -19,10 +19,10 @@ struct CompareCommand {
                 {"-o,--output", "FILE",
                  "A PNG of the worst difference, or null. By default difference.png, if frames differ.",
                  [this](const std::string& value) { job.output = value; }},
-                quiet_option(job.quiet)};
+                quiet_option()};
     }
 
-    ExitStatus run() const { return plume::run(job) ? success : frames_differ; }
+    ExitStatus run() const { return plume::run(job, {.sink = &console()}) ? success : frames_differ; }
 };
 
 }  // namespace

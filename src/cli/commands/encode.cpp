@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "cli/signals.h"
 #include "job/encode/encode_job.h"
 
 namespace plume::cli {
@@ -27,12 +28,14 @@ struct EncodeCommand {
                  [this](const std::string& value) { job.codec = parse_choice<Codec>("--codec", value, codec_names); }},
                 {"--repeat", "", "Make a GIF, APNG or WebP replay, even if the frames do not loop.",
                  [this](const std::string&) { job.repeat = true; }},
-                quiet_option(job.quiet)};
+                quiet_option(),
+                progress_option()};
     }
 
     ExitStatus run() const {
         if (job.outputs.empty()) throw InputError("plume encode: -o is required; name a video, such as -o clip.mp4");
-        plume::run(job);
+        SignalScope signals;
+        plume::run(job, signals.job_context());
         return success;
     }
 };

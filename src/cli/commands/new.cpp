@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "core/errors.h"
 #include "media/output/atomic_file.h"
 #include "scene/docgen/schema.h"
@@ -32,7 +33,7 @@ void write_and_report(const std::filesystem::path& path, std::string_view bytes)
     AtomicFile file(path);
     file.write(bytes);
     file.commit();
-    print_message(fmt::format("Wrote {}", path.string()));
+    print_summary(fmt::format("Wrote {}", path.string()));
 }
 
 struct NewCommand {

@@ -1,6 +1,7 @@
 #include "preview/preview.h"
 
 #include "cli/options.h"
+#include "cli/signals.h"
 
 namespace plume::cli {
 namespace {
@@ -21,7 +22,9 @@ struct PreviewCommand {
     }
 
     ExitStatus run() const {
-        preview::run(find_scene(arguments.scene), arguments.load, ui_scale);
+        const SceneSource source = find_scene(arguments.scene);
+        SignalScope signals;
+        preview::run(source, arguments.load, ui_scale, signals.job_context());
         return success;
     }
 };

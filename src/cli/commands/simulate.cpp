@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cli/options.h"
+#include "cli/signals.h"
 #include "core/parallel.h"
 #include "job/simulate/simulate_job.h"
 #include "scene/text.h"
@@ -43,7 +44,8 @@ struct SimulateCommand {
         const ThreadLimit limit(arguments.threads);
         if (job.time) arguments.load.end_time = std::max(*job.time, 0.0);
         const Scene scene = load_job_scene(job, arguments.scene, arguments.load);
-        plume::run(job, scene);
+        SignalScope signals;
+        plume::run(job, scene, signals.job_context());
         return success;
     }
 };

@@ -6,7 +6,6 @@
 
 #include "core/errors.h"
 #include "core/strings.h"
-#include "job/progress.h"
 #include "media/image/frame_loader.h"
 #include "media/image/image_diff.h"
 #include "media/image/png.h"
@@ -121,7 +120,7 @@ Comparison compare_pair(const ImagePair& pair, const CompareJob& job) {
 
 }  // namespace
 
-bool run(const CompareJob& job) {
+bool run(const CompareJob& job, const JobContext& context) {
     constexpr int64_t max_reported_failures = 20;
     const std::vector<ImagePair> pairs = pairs_of(job);
     const std::string output = job.output.value_or("difference.png");
@@ -134,7 +133,7 @@ bool run(const CompareJob& job) {
     for (const ImagePair& pair : pairs) {
         auto [failure, difference] = compare_pair(pair, job);
         if (!failure.empty() && ++failures <= max_reported_failures)
-            print_line(fmt::format("{}: {}", pair.frame.string(), failure));
+            context.report(MessageKind::error, fmt::format("{}: {}", pair.frame.string(), failure));
         if (!difference) continue;
         largest = std::max(largest, difference->max_difference);
         if (worst && worst->outlier_count >= difference->outlier_count) continue;
@@ -152,7 +151,7 @@ bool run(const CompareJob& job) {
         file.commit();
         summary += fmt::format("; {} shows the difference of {}", output, worst_frame.string());
     }
-    if (failures > 0 || !job.quiet) print_line(summary);
+    context.report(failures > 0 ? MessageKind::error : MessageKind::summary, summary);
     return failures == 0;
 }
 

@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "job/job_context.h"
+
 namespace plume {
 
 struct CompareJob {
@@ -13,11 +15,10 @@ struct CompareJob {
     double outliers = 0;   ///< The percentage of a frame's pixels that may exceed it.
     /// Where the worst frame's difference image goes. The default, difference.png, is written only if frames differ.
     std::optional<std::string> output;
-    bool quiet = false;
 };
 
 /// Reports each frame that differs from its reference or lacks one. Returns true if all match.
 /// Throws InputError or MachineError.
-bool run(const CompareJob& job);
+bool run(const CompareJob& job, const JobContext& context = {});
 
 }  // namespace plume

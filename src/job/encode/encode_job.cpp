@@ -7,9 +7,7 @@
 #include "core/strings.h"
 #include "job/encode/sequence.h"
 #include "job/encoder_pool.h"
-#include "job/interrupt.h"
 #include "job/output_paths.h"
-#include "job/progress.h"
 #include "media/image/frame_loader.h"
 
 namespace plume {
@@ -39,45 +37,45 @@ std::vector<Destination> videos_for(const EncodeJob& job, const ClipInfo& clip) 
 
 }  // namespace
 
-void run(const EncodeJob& job) {
+void run(const EncodeJob& job, const JobContext& context) {
     const Stopwatch clock;
+    WatchdogScope setup_watchdog(context);
     const Sequence sequence = find_sequence(job.pattern, job.frames);
     const ClipInfo clip = clip_for(job, sequence.clip);
     const std::vector<Destination> videos = videos_for(job, clip);
-    if (!job.quiet) {
-        for (const std::string& warning : sequence.warnings) print_line(warning);
-        if (clip.digest.empty() && !job.fps) {
-            print_line(fmt::format("warning: the frames do not say their rate, so it is {} fps; --fps sets it",
+    for (const std::string& warning : sequence.warnings) context.report(MessageKind::warning, warning);
+    if (clip.digest.empty() && !job.fps) {
+        context.report(MessageKind::warning,
+                       fmt::format("warning: the frames do not say their rate, so it is {} fps; --fps sets it",
                                    clip.fps.to_string()));
-        }
     }
 
-    const InterruptWatch watch;
-    PixelFormats forms;
+    PixelFormats formats;
     std::vector<EncoderPool::Target> targets;
     std::vector<std::string> names;
     for (const Destination& video : videos) {
-        forms = forms | video.format().make_config(clip).buffers;
-        targets.push_back({video.open(clip), {clip.requested_frames}});
+        formats = formats | video.format().make_config(clip).buffers;
+        targets.push_back({video.open(clip, context.cancel), {clip.requested_frames}});
         names.push_back(video.name());
     }
-    EncoderPool encoders(std::move(targets), 1);
+    EncoderPool encoders(std::move(targets), 1, context);
+    setup_watchdog.end();
     {
-        Progress progress("Joining", clip.requested_frames.count(), "frames", job.quiet);
+        Progress progress(context.sink, "joining", clip.requested_frames.count(), "frames");
         for (int64_t number = clip.requested_frames.first;
-             number <= clip.requested_frames.last && InterruptWatch::signal() == 0; ++number) {
+             number <= clip.requested_frames.last && !context.cancel.is_cancelled(); ++number) {
             Frame& frame = encoders.next_frame();
             frame = sequence.load(number);
-            convert_bit_depth(frame, forms);
+            convert_bit_depth(frame, formats);
             encoders.submit(number);
-            progress.show(number - clip.requested_frames.first + 1);
+            progress.set_done(number - clip.requested_frames.first + 1);
         }
     }
-    encoders.finish(clip.requested_frames.count(), job.quiet);
-    if (job.quiet) return;
-    print_line(fmt::format("Wrote {}: {} of {}x{} at {} fps in {}", prose_list(names, "and"),
-                           counted(clip.requested_frames.count(), "frame"), clip.size.width, clip.size.height,
-                           clip.fps.to_string(), duration_text(clock.seconds())));
+    encoders.finish(clip.requested_frames.count());
+    context.report(MessageKind::summary,
+                   fmt::format("Wrote {}: {} of {}x{} at {} fps in {}", prose_list(names, "and"),
+                               counted(clip.requested_frames.count(), "frame"), clip.size.width, clip.size.height,
+                               clip.fps.to_string(), duration_text(clock.seconds())));
 }
 
 }  // namespace plume

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "job/frame_selection.h"
+#include "job/job_context.h"
 #include "media/output/encoding_settings.h"
 
 namespace plume {
@@ -17,11 +18,10 @@ struct EncodeJob {
     std::optional<double> quality;
     std::optional<Codec> codec;
     bool repeat = false;
-    bool quiet = false;
 };
 
 /// Encodes PNG frames into videos, identical to those that a render would have written.
-/// Throws InputError, MachineError or Interrupted (job/interrupt.h).
-void run(const EncodeJob& job);
+/// Throws InputError, MachineError or Cancelled.
+void run(const EncodeJob& job, const JobContext& context = {});
 
 }  // namespace plume

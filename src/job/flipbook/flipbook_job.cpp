@@ -10,7 +10,6 @@
 #include "job/analysis/resource_estimate.h"
 #include "job/flipbook/edge_clipping.h"
 #include "job/flipbook/flipbook_plan.h"
-#include "job/progress.h"
 #include "job/render/render_session.h"
 #include "media/image/alpha_bleed.h"
 #include "media/image/png.h"
@@ -34,16 +33,17 @@ Image empty_cell(const FlipbookPlan& plan, Renderer& renderer) {
 /// The sheets being filled, and their files. These are opened at once, so that a bad path fails before any drawing.
 class SheetFiles {
 public:
-    SheetFiles(const FlipbookPlan& plan, const Scene& scene)
+    SheetFiles(const FlipbookPlan& plan, const Scene& scene, CancelToken cancel)
         : plan_(plan),
+          cancel_(cancel),
           aov_renderer_(make_frame_view(to_render_scene(scene)), plan.time_of(1)),
           sheet_(plan.cell, plan.grid),
           aov_sheets_(plan.aovs.size(), sheet_) {
         for (const Destination& image : plan.images) {
-            images_.emplace_back(image.text());
-            sidecars_.emplace_back(sidecar_path(image));
+            images_.emplace_back(image.text(), cancel);
+            sidecars_.emplace_back(sidecar_path(image), cancel);
         }
-        for (const FlipbookPlan::AovFile& aov : plan.aovs) aov_files_.emplace_back(aov.path);
+        for (const FlipbookPlan::AovFile& aov : plan.aovs) aov_files_.emplace_back(aov.path, cancel);
     }
 
     /// Colour is dilated into transparent texels cell by cell, so that no cell takes its neighbour's.
@@ -55,7 +55,7 @@ public:
     }
 
     void draw_aovs(const Simulation& simulation, int64_t cell) {
-        for (size_t index = 0; index < plan_.aovs.size() && InterruptWatch::signal() == 0; ++index) {
+        for (size_t index = 0; index < plan_.aovs.size() && !cancel_.is_cancelled(); ++index) {
             const Aov aov = plan_.aovs[index].aov;
             Frame frame{.srgb8 = aov_renderer_.draw(aov, simulation, plan_.time_of(cell))};
             if (aov == Aov::depth || aov == Aov::motion) bleed_alpha(frame);
@@ -86,7 +86,7 @@ public:
             write_images();
             for (AtomicFile& file : images_) parts.push_back(file.commit_partial());
         }
-        throw interruption(cells_, plan_.cells(), "cell", parts);
+        throw cancelled_after(cells_, plan_.cells(), "cell", parts);
     }
 
 private:
@@ -98,6 +98,7 @@ private:
     }
 
     const FlipbookPlan& plan_;
+    CancelToken cancel_;
     AovRenderer aov_renderer_;
     std::mutex mutex_;  ///< For `sheet_` and `cells_`.
     SpriteSheet sheet_;
@@ -108,21 +109,22 @@ private:
 
 }  // namespace
 
-void run_flipbook(const RenderJob& job, const Scene& scene) {
+void run_flipbook(const RenderJob& job, const Scene& scene, const JobContext& context) {
     const Stopwatch clock;
+    WatchdogScope setup_watchdog(context);
     FlipbookPlan plan = plan_flipbook(job, scene);
-    PixelFormats forms{.srgb8 = true};  // the edge clipping check reads 8-bit pixels
+    PixelFormats formats{.srgb8 = true};  // the edge clipping check reads 8-bit pixels
     std::vector<std::string> names;
     for (const Destination& image : plan.images) {
-        forms = forms | image.format().make_config(plan.sheet).buffers;
+        formats = formats | image.format().make_config(plan.sheet).buffers;
         names.insert(names.end(), {image.text(), sidecar_path(image).string()});
     }
     for (const FlipbookPlan::AovFile& aov : plan.aovs) names.push_back(aov.path);
 
     require_enough_memory(scene, scene.duration, Workload::render, available_memory());
-    RenderSession session(job, scene, forms, clock);
+    RenderSession session(job, scene, formats, clock, context);
     plan.sheet.renderer = session.device();
-    SheetFiles files(plan, scene);
+    SheetFiles files(plan, scene, context.cancel);
     EdgeClippingCheck edges(empty_cell(plan, session.renderer()), plan.sheet.alpha);
     Frame frame;
     const auto time_of = [&](int64_t cell) { return plan.time_of(cell); };
@@ -132,12 +134,13 @@ void run_flipbook(const RenderJob& job, const Scene& scene) {
         edges.add_cell(frame.srgb8);
         files.add(frame, cell);
     };
+    setup_watchdog.end();
     session.draw({{0, plan.cells() - 1}}, {time_of, draw_aovs, add, [&] { files.finish_early(); }});
-    if (InterruptWatch::signal() != 0) files.finish_early();
+    if (context.cancel.is_cancelled()) files.finish_early();
 
     const Stopwatch writing;
     files.finish();
-    if (const std::string warning = edges.warning(); !job.quiet && !warning.empty()) print_line(warning);
+    if (const std::string warning = edges.warning(); !warning.empty()) context.report(MessageKind::warning, warning);
     session.report(names, fmt::format("{} of {}x{}", counted(plan.cells(), "cell"), plan.cell.width, plan.cell.height),
                    writing.seconds());
 }

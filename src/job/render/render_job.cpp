@@ -8,7 +8,6 @@
 #include "job/analysis/resource_estimate.h"
 #include "job/encoder_pool.h"
 #include "job/flipbook/flipbook_job.h"
-#include "job/progress.h"
 #include "job/render/render_plan.h"
 #include "job/render/render_session.h"
 #include "job/render/resume.h"
@@ -31,32 +30,34 @@ std::string frames_text(const FrameSet& frames, Size size) {
 
 }  // namespace
 
-void run(const RenderJob& job, const Scene& scene) {
-    if (scene.output.flipbook) return run_flipbook(job, scene);
+void run(const RenderJob& job, const Scene& scene, const JobContext& context) {
+    if (scene.output.flipbook) return run_flipbook(job, scene, context);
     const Stopwatch clock;
+    WatchdogScope setup_watchdog(context);
     ClipInfo clip = clip_of(scene, job);
     RenderPlan plan = plan_render(job, clip);
     require_enough_memory(scene, clip.fps.time_of(plan.frames.last), Workload::render, available_memory());
-    RenderSession session(job, scene, plan.forms(clip), clock);
+    RenderSession session(job, scene, plan.pixel_formats(clip), clock, context);
     clip.requested_frames = plan.requested;
     clip.renderer = session.device();
-    if (job.resume) skip_written(plan, clip, job.quiet);
+    if (job.resume) skip_written(plan, clip, context);
 
     std::vector<EncoderPool::Target> targets;
     std::vector<std::string> names;
     for (const auto& [destination, frames] : plan.outputs) {
         if (frames.count() == 0) continue;
-        targets.push_back({destination.open(clip), frames});
+        targets.push_back({destination.open(clip, context.cancel), frames});
         names.push_back(destination.name());
     }
-    EncoderPool encoders(std::move(targets), std::min(thread_count(), max_encoder_threads));
+    EncoderPool encoders(std::move(targets), std::min(thread_count(), max_encoder_threads), context);
+    setup_watchdog.end();
 
     const auto submit = [&](int64_t frame) {
         session.renderer().read(encoders.next_frame());
         encoders.submit(frame);
     };
     const auto time_of = [&](int64_t frame) { return clip.fps.time_of(frame); };
-    const auto finish = [&] { encoders.finish(plan.frames.count(), job.quiet); };
+    const auto finish = [&] { encoders.finish(plan.frames.count()); };
     session.draw(plan.frames, {.time_of = time_of, .on_drawn = submit, .save_partial = finish});
     finish();
     session.report(names, frames_text(plan.frames, clip.size), encoders.seconds());

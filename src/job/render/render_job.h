@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "job/frame_selection.h"
+#include "job/job_context.h"
 #include "job/job_options.h"
 #include "render/renderer.h"
 
@@ -20,8 +21,8 @@ struct RenderJob : JobOptions {
     std::optional<std::string> name;  ///< What {name} in an output stands for.
 };
 
-/// Checks the outputs and the frames against the scene, then draws and writes them, with progress on stderr.
-/// Throws InputError, MachineError or Interrupted (job/interrupt.h).
-void run(const RenderJob& job, const Scene& scene);
+/// Checks the outputs and the frames against the scene, then draws and writes them.
+/// Throws InputError, MachineError or Cancelled.
+void run(const RenderJob& job, const Scene& scene, const JobContext& context = {});
 
 }  // namespace plume

@@ -34,7 +34,7 @@ void check_stills(const RenderJob& job, const Destination& still, FrameRange fra
 
 }  // namespace
 
-PixelFormats RenderPlan::forms(const ClipInfo& clip) const {
+PixelFormats RenderPlan::pixel_formats(const ClipInfo& clip) const {
     PixelFormats all{.srgb8 = outputs.empty()};
     for (const Output& output : outputs) all = all | output.destination.format().make_config(clip).buffers;
     return all;

@@ -17,7 +17,7 @@ struct RenderPlan {
     std::vector<Output> outputs;  ///< Only those that write files.
 
     /// The pixel formats that the outputs need; 8-bit if there are no outputs.
-    PixelFormats forms(const ClipInfo& clip) const;
+    PixelFormats pixel_formats(const ClipInfo& clip) const;
 };
 
 /// Throws InputError for every mistake that can be found before drawing, and MachineError for a missing

@@ -4,11 +4,9 @@
 
 #include "core/stopwatch.h"
 #include "gl/context.h"
-#include "job/interrupt.h"
 #include "job/render/render_job.h"
 #include "job/simulation_driver.h"
 #include "job/stats.h"
-#include "job/watchdog.h"
 
 namespace plume {
 
@@ -16,7 +14,8 @@ namespace plume {
 class RenderSession {
 public:
     /// `clock` was started with the job.
-    RenderSession(const RenderJob& job, const Scene& scene, PixelFormats forms, Stopwatch clock);
+    RenderSession(const RenderJob& job, const Scene& scene, PixelFormats formats, Stopwatch clock,
+                  const JobContext& context);
 
     /// Each takes the number of a frame or of a flipbook cell.
     struct Callbacks {
@@ -39,15 +38,13 @@ public:
 
 private:
     Stopwatch clock_;
-    bool quiet_;
+    JobContext context_;
     FrameRate fps_;
-    InterruptWatch watch_;
-    std::optional<Watchdog> until_first_draw_{std::in_place};
-    gl::Context context_;
+    gl::Context gl_context_;
     Renderer renderer_;
     SimulationDriver driver_;
     StatsFile stats_file_;
-    int64_t read_ = 0;
+    int64_t frames_read_ = 0;
 };
 
 }  // namespace plume

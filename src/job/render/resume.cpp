@@ -6,7 +6,6 @@
 
 #include "core/errors.h"
 #include "core/strings.h"
-#include "job/progress.h"
 #include "media/image/frame_loader.h"
 
 namespace plume {
@@ -44,7 +43,7 @@ bool is_written(const Destination& destination, int64_t frame, const ClipInfo& c
 
 }  // namespace
 
-void skip_written(RenderPlan& plan, const ClipInfo& clip, bool quiet) {
+void skip_written(RenderPlan& plan, const ClipInfo& clip, const JobContext& context) {
     std::string warning;
     std::vector<int64_t> written;
     for (auto& [destination, frames] : plan.outputs) {
@@ -56,7 +55,7 @@ void skip_written(RenderPlan& plan, const ClipInfo& clip, bool quiet) {
         }
         written.insert(written.end(), frames.skipped.begin(), frames.skipped.end());
     }
-    if (!quiet && !warning.empty()) print_line(warning);
+    if (!warning.empty()) context.report(MessageKind::warning, warning);
 
     std::ranges::sort(written);
     written.erase(std::unique(written.begin(), written.end()), written.end());

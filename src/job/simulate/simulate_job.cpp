@@ -8,12 +8,9 @@
 #include "core/memory.h"
 #include "core/strings.h"
 #include "job/analysis/resource_estimate.h"
-#include "job/interrupt.h"
 #include "job/output_paths.h"
-#include "job/progress.h"
 #include "job/simulation_driver.h"
 #include "job/stats.h"
-#include "job/watchdog.h"
 #include "media/points/point_cache_writer.h"
 #include "scene/scene.h"
 #include "splat/appearance.h"
@@ -88,24 +85,25 @@ private:
 };
 
 /// Returns false if cancelled, which leaves the cache unfinished.
-bool write_particles(const Simulation& simulation, const Scene& scene, PointCacheWriter& cache, bool quiet) {
+bool write_particles(const Simulation& simulation, const Scene& scene, PointCacheWriter& cache,
+                     const JobContext& context) {
     std::vector<Appearance> appearances;
     appearances.reserve(scene.emitters.size());
     for (const auto& [emitter, look] : scene.emitters)
         appearances.emplace_back(look, emitter.effective_detail(scene.output.detail));
 
     const size_t count = simulation.summary().particles;
-    Progress progress("Writing", static_cast<int64_t>(count), "particles", quiet);
+    Progress progress(context.sink, "writing", static_cast<int64_t>(count), "particles");
     size_t written = 0;
     PointsView view;
     cache.begin(count);
     simulation.visit_in_order([&](const Simulation::Chunk& part) {
-        if (InterruptWatch::signal() != 0) return;
+        if (context.cancel.is_cancelled()) return;
         PointBatch points = view.of(part.batch, appearances[part.emitter], scene.emitters[part.emitter].emitter.name);
         points.emitter_index = static_cast<uint32_t>(part.emitter);
         cache.write(points);
         written += part.batch.count();
-        progress.show(static_cast<int64_t>(written));
+        progress.set_done(static_cast<int64_t>(written));
     });
     if (written == count) cache.finish();
     return written == count;
@@ -113,8 +111,9 @@ bool write_particles(const Simulation& simulation, const Scene& scene, PointCach
 
 }  // namespace
 
-void run(const SimulateJob& job, const Scene& scene) {
+void run(const SimulateJob& job, const Scene& scene, const JobContext& context) {
     const Stopwatch clock;
+    const WatchdogScope watchdog(context);
     const SimulationSetup setup = to_simulation_settings(scene);
     const auto [pattern, frames, only_time] = plan_caches(job, scene, setup);
     const bool writes = !job.output.empty() && job.output != "null";
@@ -126,35 +125,34 @@ void run(const SimulateJob& job, const Scene& scene) {
     require_enough_memory(scene, only_time.value_or(scene.output.fps.time_of(frames.last)), Workload::simulate,
                           available_memory());
 
-    const InterruptWatch watch;
-    const Watchdog watchdog;
     StatsFile stats_file(job.stats);
-    SimulationDriver driver(setup);
+    SimulationDriver driver(setup, context.cancel);
     std::optional<Progress> progress;
     double time = 0;
     for (int64_t frame = frames.first; frame <= frames.last; ++frame) {
         std::optional<PointCacheWriter> cache;
-        if (writes) cache.emplace(pattern ? pattern->path_for(frame) : job.output);
+        if (writes) cache.emplace(pattern ? pattern->path_for(frame) : job.output, context.cancel);
         time = only_time.value_or(scene.output.fps.time_of(frame));
-        driver.seek(time, job.quiet || progress);
-        if (InterruptWatch::signal() != 0 ||
-            (cache && !write_particles(driver.simulation(), scene, *cache, job.quiet || pattern))) {
-            throw pattern ? interruption(frame - frames.first, frames.count(), "frame")
-                          : Interrupted(InterruptWatch::signal(), "interrupted; nothing was written");
+        driver.seek(time, progress ? nullptr : context.sink);
+        if (context.cancel.is_cancelled() || (cache && !write_particles(driver.simulation(), scene, *cache,
+                                                                        pattern ? context.without_sink() : context))) {
+            throw pattern ? cancelled_after(frame - frames.first, frames.count(), "frame")
+                          : Cancelled("interrupted; nothing was written");
         }
-        if (!progress) progress.emplace("Writing", frames.count(), "frames", job.quiet || !pattern);
-        progress->show(frame - frames.first + 1);
+        if (!progress) progress.emplace(pattern ? context.sink : nullptr, "writing", frames.count(), "frames");
+        progress->set_done(frame - frames.first + 1);
     }
     progress.reset();
 
     stats_file.write(driver, clock.seconds());
-    if (job.quiet) return;
+    if (context.sink == nullptr) return;  // the hash takes a pass over every particle
     const Simulation::Summary summary = driver.simulation().summary();
-    print_line(fmt::format("Wrote {}: {}{} at {} s, state hash {:016x}, in {}",
-                           writes ? job.output.string() : "nothing",
-                           pattern ? counted(frames.count(), "frame") + ", the last with " : "",
-                           counted(static_cast<int64_t>(summary.particles), "particle"), time, summary.state_hash,
-                           duration_text(clock.seconds())));
+    context.report(
+        MessageKind::summary,
+        fmt::format("Wrote {}: {}{} at {} s, state hash {:016x}, in {}", writes ? job.output.string() : "nothing",
+                    pattern ? counted(frames.count(), "frame") + ", the last with " : "",
+                    counted(static_cast<int64_t>(summary.particles), "particle"), time, summary.state_hash,
+                    duration_text(clock.seconds())));
 }
 
 }  // namespace plume

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/frame_selection.h"
+#include "job/job_context.h"
 #include "job/job_options.h"
 
 namespace plume {
@@ -14,7 +15,7 @@ struct SimulateJob : JobOptions {
 };
 
 /// Checks the time and the output, steps to that time or to each frame, and writes the live particles.
-/// Throws InputError, MachineError or Interrupted (job/interrupt.h).
-void run(const SimulateJob& job, const Scene& scene);
+/// Throws InputError, MachineError or Cancelled.
+void run(const SimulateJob& job, const Scene& scene, const JobContext& context = {});
 
 }  // namespace plume

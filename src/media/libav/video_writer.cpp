@@ -37,8 +37,8 @@ int set_options(void* context, const std::string& options) {
 }  // namespace
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip,
-                         AtomicFile::SpecialFiles special_files)
-    : file_(path, special_files) {
+                         CancelToken cancel, AtomicFile::SpecialFiles special_files)
+    : file_(path, cancel, special_files) {
     AVFormatContext* muxer = nullptr;
     check(avformat_alloc_output_context2(&muxer, nullptr, config.muxer, url().c_str()));
     muxer_.reset(muxer);

@@ -10,7 +10,7 @@ namespace plume::av {
 class VideoWriter {
 public:
     VideoWriter(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip,
-                AtomicFile::SpecialFiles special_files = AtomicFile::SpecialFiles::write_directly);
+                CancelToken cancel, AtomicFile::SpecialFiles special_files = AtomicFile::SpecialFiles::write_directly);
 
     AVPixelFormat pixel_format() const { return codec_->pix_fmt; }
     void add_frame(AVFrame& frame);

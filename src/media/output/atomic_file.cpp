@@ -27,8 +27,6 @@ struct TempFileRegistry {
     std::atomic<bool> discarded = false;
 } temp_files;
 
-std::atomic<bool> pipes_are_abandoned = false;
-
 /// Random, because a process id is not unique among containers that share a folder.
 std::string temp_file_name() {
     std::random_device random;
@@ -48,7 +46,8 @@ fs::path resolve_path(const fs::path& path) {
     return error ? absolute.lexically_normal() : canonical;
 }
 
-AtomicFile::AtomicFile(fs::path path, SpecialFiles special_files) : path_(std::move(path)), working_path_(path_) {
+AtomicFile::AtomicFile(fs::path path, CancelToken cancel, SpecialFiles special_files)
+    : path_(std::move(path)), working_path_(path_), cancel_(cancel) {
     if (path_ == standard_output) {
         path_ = "standard output";
         file_descriptor_ = ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
@@ -103,21 +102,17 @@ void AtomicFile::write_to_pipe(std::string_view bytes) {
     while (!bytes.empty() && !is_abandoned_) {
         pollfd pipe{file_descriptor_, POLLOUT, 0};
         if (::poll(&pipe, 1, poll_timeout_ms) <= 0) {
-            is_abandoned_ = pipes_are_abandoned;
+            is_abandoned_ = cancel_.is_cancelled();
         } else if (const ssize_t written =
                        ::write(file_descriptor_, bytes.data(), std::min<size_t>(bytes.size(), PIPE_BUF));
                    written >= 0) {
             bytes.remove_prefix(static_cast<size_t>(written));
-        } else if (errno == EPIPE && pipes_are_abandoned) {
+        } else if (errno == EPIPE && cancel_.is_cancelled()) {
             is_abandoned_ = true;
         } else if (errno != EAGAIN) {
             fail_with_errno();
         }
     }
-}
-
-void AtomicFile::abandon_pipes(bool abandoned) {
-    pipes_are_abandoned = abandoned;
 }
 
 fs::path AtomicFile::commit_partial() {

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/cancel.h"
+
 namespace plume {
 
 /// The path that stands for standard output.
@@ -16,8 +18,10 @@ public:
     /// What to do if the path is a device or a pipe. Scratch files use `always_temporary`.
     enum class SpecialFiles { write_directly, always_temporary };
 
-    /// Creates any missing folders.
-    explicit AtomicFile(std::filesystem::path path, SpecialFiles special_files = SpecialFiles::write_directly);
+    /// Creates any missing folders. Once `cancel` is cancelled, writes to a closed or stalled pipe are dropped instead
+    /// of failing or blocking.
+    explicit AtomicFile(std::filesystem::path path, CancelToken cancel = {},
+                        SpecialFiles special_files = SpecialFiles::write_directly);
     /// Removes the temporary file unless it was committed.
     ~AtomicFile();
     AtomicFile(const AtomicFile&) = delete;
@@ -30,8 +34,6 @@ public:
 
     /// Removes every temporary file, for a process that exits without running destructors.
     static void discard_all();
-    /// While set, a write to a closed or stalled pipe is dropped instead of failing or blocking. Async-signal-safe.
-    static void abandon_pipes(bool abandoned);
 
     /// The path being written, for a library that opens files itself.
     const std::filesystem::path& working_path() const { return working_path_; }
@@ -44,6 +46,7 @@ private:
 
     std::filesystem::path path_;
     std::filesystem::path working_path_;
+    CancelToken cancel_;
     int file_descriptor_ = -1;
     bool is_temporary_ = false;
     bool is_abandoned_ = false;

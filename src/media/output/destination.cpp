@@ -15,8 +15,8 @@ namespace {
 /// Writes each frame to a file of its own, for a still or a sequence.
 class ImageFileSink final : public FrameSink {
 public:
-    ImageFileSink(Destination destination, ClipInfo clip)
-        : destination_(std::move(destination)), clip_(std::move(clip)) {
+    ImageFileSink(Destination destination, ClipInfo clip, CancelToken cancel)
+        : destination_(std::move(destination)), clip_(std::move(clip)), cancel_(cancel) {
         // Creates the folder, and fails early if it is not writable. The file is never committed.
         const AtomicFile write_probe(destination_.path_for(0));
     }
@@ -24,7 +24,7 @@ public:
     bool allows_concurrent_writes() const override { return true; }
 
     void write(const Frame& frame, int64_t frame_number) override {
-        AtomicFile file(destination_.path_for(frame_number));
+        AtomicFile file(destination_.path_for(frame_number), cancel_);
         std::get<ImageFileFormat>(destination_.format().writer).write(frame, clip_, file);
         file.commit();
     }
@@ -32,6 +32,7 @@ public:
 private:
     Destination destination_;
     ClipInfo clip_;
+    CancelToken cancel_;
 };
 
 }  // namespace
@@ -84,11 +85,11 @@ bool Destination::may_overwrite(const std::filesystem::path& path, FrameRange fr
     return file == resolve_path(path_for(0)) || (kind_ == Kind::video && file == resolve_path(partial_path(text_)));
 }
 
-std::unique_ptr<FrameSink> Destination::open(const ClipInfo& clip) const {
+std::unique_ptr<FrameSink> Destination::open(const ClipInfo& clip, CancelToken cancel) const {
     assert(kind_ != Kind::discard);
     if (kind_ == Kind::video)
-        return std::get<VideoFileFormat>(format_->writer).open(text_, format_->make_config(clip), clip);
-    return std::make_unique<ImageFileSink>(*this, clip);
+        return std::get<VideoFileFormat>(format_->writer).open(text_, format_->make_config(clip), clip, cancel);
+    return std::make_unique<ImageFileSink>(*this, clip, cancel);
 }
 
 }  // namespace plume

@@ -40,7 +40,7 @@ public:
     bool may_overwrite(const std::filesystem::path& path, FrameRange frames) const;
 
     /// Creates the folders. Throws MachineError now, before any rendering, if the file or the encoder cannot be opened.
-    std::unique_ptr<FrameSink> open(const ClipInfo& clip) const;
+    std::unique_ptr<FrameSink> open(const ClipInfo& clip, CancelToken cancel = {}) const;
 
 private:
     std::string text_;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <variant>
 
+#include "core/cancel.h"
 #include "media/output/encoder_config.h"
 #include "media/output/frame_sink.h"
 
@@ -27,7 +28,7 @@ struct ImageFileFormat {
 /// A format with the whole clip in one file.
 struct VideoFileFormat {
     std::unique_ptr<FrameSink> (*open)(const std::filesystem::path& path, const EncoderConfig& config,
-                                       const ClipInfo& clip);
+                                       const ClipInfo& clip, CancelToken cancel);
 };
 
 /// A format for rendered frames.

@@ -10,7 +10,8 @@ namespace plume {
 class PointCacheWriter {
 public:
     /// Throws InputError if the extension is not that of a point format.
-    explicit PointCacheWriter(const std::filesystem::path& path) : format_(point_format_for(path)), file_(path) {}
+    explicit PointCacheWriter(const std::filesystem::path& path, CancelToken cancel = {})
+        : format_(point_format_for(path)), file_(path, cancel) {}
 
     /// Call before the first batch, with the total number of points.
     void begin(size_t count) { file_.write(format_.header(count)); }

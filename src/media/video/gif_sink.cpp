@@ -26,10 +26,10 @@ EncoderConfig with_fixed_palette(EncoderConfig config) {
 /// kept only if the run stops early.
 class GifSink final : public FrameSink {
 public:
-    GifSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip)
+    GifSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip, CancelToken cancel)
         : clip_(clip),
-          writer_(path, config, clip),
-          fallback_(path, with_fixed_palette(config), clip, AtomicFile::SpecialFiles::always_temporary),
+          writer_(path, config, clip, cancel),
+          fallback_(path, with_fixed_palette(config), clip, cancel, AtomicFile::SpecialFiles::always_temporary),
           to_fallback_format_(clip.size, config.buffers, fallback_.pixel_format()),
           spool_(path),
           to_filter_format_(clip.size, config.buffers, AV_PIX_FMT_BGRA),
@@ -103,8 +103,8 @@ private:
 }  // namespace
 
 std::unique_ptr<FrameSink> open_gif_sink(const std::filesystem::path& path, const EncoderConfig& config,
-                                         const ClipInfo& clip) {
-    return std::make_unique<GifSink>(path, config, clip);
+                                         const ClipInfo& clip, CancelToken cancel) {
+    return std::make_unique<GifSink>(path, config, clip, cancel);
 }
 
 }  // namespace plume

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/cancel.h"
 #include "media/output/encoder_config.h"
 #include "media/output/frame_sink.h"
 
@@ -9,6 +10,6 @@ namespace plume {
 
 /// One global palette serves the whole clip, so nothing flickers. Frames are spooled to disk until it is known.
 std::unique_ptr<FrameSink> open_gif_sink(const std::filesystem::path& path, const EncoderConfig& config,
-                                         const ClipInfo& clip);
+                                         const ClipInfo& clip, CancelToken cancel);
 
 }  // namespace plume

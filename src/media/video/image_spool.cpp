@@ -7,7 +7,7 @@
 namespace plume {
 
 ImageSpool::ImageSpool(const std::filesystem::path& output)
-    : file_(output, AtomicFile::SpecialFiles::always_temporary), reader_(file_.working_path(), std::ios::binary) {
+    : file_(output, {}, AtomicFile::SpecialFiles::always_temporary), reader_(file_.working_path(), std::ios::binary) {
     std::error_code ignored;  // if unlinking fails, `file_` removes it on destruction
     std::filesystem::remove(file_.working_path(), ignored);
 }

@@ -9,8 +9,10 @@ namespace {
 
 class VideoSink final : public FrameSink {
 public:
-    VideoSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip)
-        : config_(config), writer_(path, config, clip), converter_(clip.size, config.buffers, writer_.pixel_format()) {}
+    VideoSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip, CancelToken cancel)
+        : config_(config),
+          writer_(path, config, clip, cancel),
+          converter_(clip.size, config.buffers, writer_.pixel_format()) {}
 
     void write(const Frame& frame, int64_t /*frame_number*/) override {
         writer_.add_frame(converter_.convert(config_.needs_alpha_bleed ? bled_copy(frame, config_.buffers) : frame));
@@ -35,8 +37,8 @@ private:
 }  // namespace
 
 std::unique_ptr<FrameSink> open_video_sink(const std::filesystem::path& path, const EncoderConfig& config,
-                                           const ClipInfo& clip) {
-    return std::make_unique<VideoSink>(path, config, clip);
+                                           const ClipInfo& clip, CancelToken cancel) {
+    return std::make_unique<VideoSink>(path, config, clip, cancel);
 }
 
 }  // namespace plume

@@ -13,7 +13,8 @@ namespace {
 
 class WebpSink final : public FrameSink {
 public:
-    WebpSink(const std::filesystem::path& path, const ClipInfo& clip) : fps_(clip.fps), file_(path) {
+    WebpSink(const std::filesystem::path& path, const ClipInfo& clip, CancelToken cancel)
+        : fps_(clip.fps), file_(path, cancel) {
         if (!mux_) throw std::bad_alloc();
         const WebPMuxAnimParams animation{.bgcolor = 0, .loop_count = clip.repeats() ? 0 : 1};
         check(WebPMuxSetAnimationParams(mux_.get(), &animation));
@@ -92,8 +93,8 @@ private:
 }  // namespace
 
 std::unique_ptr<FrameSink> open_webp_sink(const std::filesystem::path& path, const EncoderConfig& /*config*/,
-                                          const ClipInfo& clip) {
-    return std::make_unique<WebpSink>(path, clip);
+                                          const ClipInfo& clip, CancelToken cancel) {
+    return std::make_unique<WebpSink>(path, clip, cancel);
 }
 
 }  // namespace plume

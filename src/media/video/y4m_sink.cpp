@@ -14,8 +14,8 @@ namespace {
 
 class Y4mSink final : public FrameSink {
 public:
-    Y4mSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip)
-        : file_(path),
+    Y4mSink(const std::filesystem::path& path, const EncoderConfig& config, const ClipInfo& clip, CancelToken cancel)
+        : file_(path, cancel),
           converter_(clip.size, config.buffers, pixel_format),
           header_(fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED\n", clip.size.width,
                               clip.size.height, clip.fps.numerator, clip.fps.denominator)),
@@ -45,8 +45,8 @@ private:
 }  // namespace
 
 std::unique_ptr<FrameSink> open_y4m_sink(const std::filesystem::path& path, const EncoderConfig& config,
-                                         const ClipInfo& clip) {
-    return std::make_unique<Y4mSink>(path, config, clip);
+                                         const ClipInfo& clip, CancelToken cancel) {
+    return std::make_unique<Y4mSink>(path, config, clip, cancel);
 }
 
 }  // namespace plume

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/cancel.h"
 #include "media/output/encoder_config.h"
 #include "media/output/frame_sink.h"
 
@@ -9,6 +10,6 @@ namespace plume {
 
 /// Raw 4:2:0 frames. They do not go through libav's muxer, whose writes to a stalled pipe could not be interrupted.
 std::unique_ptr<FrameSink> open_y4m_sink(const std::filesystem::path& path, const EncoderConfig& config,
-                                         const ClipInfo& clip);
+                                         const ClipInfo& clip, CancelToken cancel);
 
 }  // namespace plume

@@ -13,7 +13,7 @@ namespace plume::preview {
 class Document;
 
 /// Runs `plume render` on the document with its unsaved edits. It is a child process, so that neither the render nor
-/// the preview can block or crash the other.
+/// the preview can block or crash the other, and reports through `--progress json`.
 class RenderProcess {
 public:
     /// Throws MachineError if it cannot be started.
@@ -32,15 +32,19 @@ public:
     /// The progress line while it runs, and its final messages afterwards.
     std::string message() const;
     /// Of the current stage, from 0 to 1.
-    double progress() const;
+    double progress() const { return progress_; }
 
 private:
+    void read_line(const std::string& line);
+
     AtomicFile scene_copy_;  ///< A temporary file: never committed, so it is deleted.
-    int pty_ = -1;
+    int pipe_ = -1;          ///< From the child's standard error.
     pid_t child_pid_ = -1;
     std::optional<int> status_;
-    std::string finished_lines_;
-    std::string current_line_;
+    std::string unread_;  ///< The start of a line that has not ended yet.
+    std::string messages_;
+    std::string progress_text_ = "Starting";
+    double progress_ = 0;
 };
 
 }  // namespace plume::preview

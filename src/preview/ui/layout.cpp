@@ -76,7 +76,7 @@ void Layout::show_viewport(const ImRect& area) {
     begin_panel("viewport", area, {0, 0}, ImGuiWindowFlags_NoBackground);
     if (editor_.shows_alpha()) {
         ImGui::RenderColorRectWithAlphaCheckerboard(ImGui::GetWindowDrawList(), image_rect.Min, image_rect.Max,
-                                                    ink::with_alpha(ink::background, 200), px(16), {0, 0});
+                                                    palette::with_alpha(palette::background, 200), px(16), {0, 0});
     }
     ImGui::GetWindowDrawList()->AddImage(texture_, image_rect.Min, image_rect.Max);
     overlays_.draw(editor_, image_rect);

@@ -191,7 +191,7 @@ void Window::present(const std::string& title) {
     const size_t hash = hash_draw_data(*ImGui::GetDrawData());
     if (std::exchange(needs_repaint, false) || state.presented_hash != hash) {
         state.presented_hash = hash;
-        const ImVec4 background = ImGui::ColorConvertU32ToFloat4(ink::background);
+        const ImVec4 background = ImGui::ColorConvertU32ToFloat4(palette::background);
         WINDOW_GL(glClearColor)(background.x, background.y, background.z, 1);
         WINDOW_GL(glClear)(GL_COLOR_BUFFER_BIT);
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "core/errors.h"
-#include "job/progress.h"
 #include "job/render/render_plan.h"
 #include "support/files.h"
 
@@ -75,14 +74,6 @@ TEST_F(Plans, RefuseAFolderOrOneFileTwice) {
     EXPECT_THAT(error_for({"taken.png"}), HasSubstr("is a folder"));
     EXPECT_THAT(error_for({"a.mp4", "./a.mp4"}), HasSubstr("two outputs"));
     EXPECT_THAT(error_for({"05.png", "##.png"}), HasSubstr("two outputs"));
-}
-
-TEST(Progress, ShowsTheRateAndTheTimeLeft) {
-    const Progress progress("Rendering", 240, "frames", true);
-    EXPECT_EQ(progress.line(60, 30, 79), "Rendering [######------------------] 60/240 frames, 2.0/s, 1 min 30 s left");
-    EXPECT_EQ(progress.line(200, 1, 40), "Rendering: 200/240 frames, 200/s, 0.2 s left");
-    EXPECT_EQ(duration_text(59.97), "1 min 00 s");
-    EXPECT_EQ(duration_text(7620), "2 h 07 min");
 }
 
 }  // namespace

@@ -15,7 +15,6 @@
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/widgets.h"
 #include "scene/describe.h"
-#include "scene/text.h"
 
 namespace plume::preview {
 namespace {
@@ -46,10 +45,10 @@ void show_tabs(size_t& selected) {
         const ImRect item(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
         const bool is_selected = index == selected;
         draw_text({item.Min.x + ImMax(padding, 0.F) / 2, item.GetCenter().y - px(1)}, title,
-                  is_selected || ImGui::IsItemHovered() ? ink::text : ink::faint, FontStyle::regular,
+                  is_selected || ImGui::IsItemHovered() ? palette::text : palette::faint, FontStyle::regular,
                   item.GetWidth() + 1);
         draw_list.AddRectFilled({item.Min.x, item.Max.y - px(is_selected ? 2 : 1)}, item.Max,
-                                is_selected ? ink::accent : ink::separator);
+                                is_selected ? palette::accent : palette::separator);
     }
 }
 
@@ -57,13 +56,13 @@ void show_tabs(size_t& selected) {
 std::vector<std::string> show_search(EditorState& editor) {
     if (std::exchange(editor.wants_search_focus, false)) ImGui::SetKeyboardFocusHere();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::inset);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, palette::inset);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(26), ImGui::GetStyle().FramePadding.y});
     ImGui::SetNextItemWidth(editor.search.empty() ? -FLT_MIN : -px(26));
     ImGui::InputTextWithHint("##search", "Find a field", &editor.search, ImGuiInputTextFlags_AutoSelectAll);
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();
-    draw_icon(Icon::search, corner + ImVec2(px(13), ImGui::GetFrameHeight() / 2), ink::faint);
+    draw_icon(Icon::search, corner + ImVec2(px(13), ImGui::GetFrameHeight() / 2), palette::faint);
     if (!editor.search.empty()) {
         ImGui::SameLine(0, px(4));
         if (icon_button(Icon::cross, "Back to the tabs")) editor.search.clear();
@@ -81,21 +80,21 @@ CardAction show_card(const Slot& item, size_t index, bool is_open, bool is_muted
     const ImVec2 size(ImMax(ImGui::GetContentRegionAvail().x, 4 * button_size), px(28));
     CardAction action = ImGui::InvisibleButton("card", {size.x - 3 * button_size - px(3), size.y}) ? CardAction::open
                                                                                                    : CardAction::none;
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size,
-                                              is_open || ImGui::IsItemHovered() ? ink::field : ink::card, px(5));
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        corner, corner + size, is_open || ImGui::IsItemHovered() ? palette::field : palette::card, px(5));
     const float center_y = corner.y + size.y / 2;
     const float right = ImGui::GetItemRectMax().x;
     draw_icon(is_open ? Icon::expanded : Icon::collapsed, {corner.x + px(12), center_y},
-              is_open ? ink::accent : ink::faint);
+              is_open ? palette::accent : palette::faint);
     const std::string name = item_name(item);
     const std::string_view title = name.empty() ? item_type(item) : name;
     const float left = corner.x + px(24);
-    draw_text({left, center_y}, title, is_muted ? ink::faint : ink::text, FontStyle::bold, right - left);
+    draw_text({left, center_y}, title, is_muted ? palette::faint : palette::text, FontStyle::bold, right - left);
     const float subtitle_x = left + measure_text(title, FontStyle::bold) + px(8);
     const std::string subtitle =
         name.empty() ? std::to_string(index) : std::string(name != item_type(item) ? item_type(item) : "");
     if (subtitle_x < right - px(20))
-        draw_text({subtitle_x, center_y}, subtitle, ink::faint, FontStyle::regular, right - subtitle_x);
+        draw_text({subtitle_x, center_y}, subtitle, palette::faint, FontStyle::regular, right - subtitle_x);
 
     const float top = center_y - ImGui::GetFrameHeight() / 2;
     const auto action_button = [&](int column, Icon icon, std::string_view help, ImU32 color, CardAction result) {
@@ -103,9 +102,9 @@ CardAction show_card(const Slot& item, size_t index, bool is_open, bool is_muted
         if (icon_button(icon, help, color, button_size)) action = result;
     };
     action_button(0, is_muted ? Icon::muted : Icon::visible, "Mute it. That is never saved.",
-                  is_muted ? ink::accent : ink::faint, CardAction::mute);
-    action_button(1, Icon::copy, "Duplicate", ink::faint, CardAction::duplicate);
-    action_button(2, Icon::cross, "Remove", ink::faint, CardAction::remove);
+                  is_muted ? palette::accent : palette::faint, CardAction::mute);
+    action_button(1, Icon::copy, "Duplicate", palette::faint, CardAction::duplicate);
+    action_button(2, Icon::cross, "Remove", palette::faint, CardAction::remove);
     ImGui::SetCursorScreenPos(corner);
     ImGui::Dummy(size);
     return action;
@@ -204,7 +203,7 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     ImGui::SetCursorPos({0, ImGui::GetCursorPosY() + px(2)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     bool& overflows = widget_state<bool>(ImGui::GetID("overflows"));
-    ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, overflows ? ink::rgb(0x4a515d) : 0);
+    ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, overflows ? palette::rgb(0x4a515d) : 0);
     ImGui::BeginChild(words.empty() ? tabs[tab].title.data() : "matches",
                       {area.GetWidth(), ImMax(area.GetHeight() - ImGui::GetCursorPosY(), 1.F)}, false,
                       ImGuiWindowFlags_AlwaysVerticalScrollbar);
@@ -215,7 +214,7 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     if (words.empty()) {
         show_tab(editor, tabs[tab], slot_editor);
     } else if (slot_editor.edit_matches(slot(document.draft()), "", words) == 0) {
-        paragraph("No field has that in its path.", ink::faint);
+        paragraph("No field has that in its path.", palette::faint);
     }
     ImGui::Dummy({0, px(6)});
     ImGui::Unindent(px(10));

@@ -24,8 +24,8 @@ bool draw_label(const RowLabel& row, std::optional<bool> is_open) {
     const float width = ImMax(field_start() - ImGui::GetCursorPosX() - actions - px(2), 1.F);
     const ImVec2 left = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight() / 2);
     const bool is_clicked = ImGui::InvisibleButton("label", {width, ImGui::GetFrameHeight()});
-    const ImU32 color = ImGui::IsItemHovered() || is_open.value_or(false) ? ink::text : ink::label;
-    if (is_open) draw_icon(*is_open ? Icon::expanded : Icon::collapsed, left + ImVec2(px(5), 0), ink::faint);
+    const ImU32 color = ImGui::IsItemHovered() || is_open.value_or(false) ? palette::text : palette::label;
+    if (is_open) draw_icon(*is_open ? Icon::expanded : Icon::collapsed, left + ImVec2(px(5), 0), palette::faint);
     draw_text(left + ImVec2(px(gutter_points), 0), row.label, color, FontStyle::regular, width - px(gutter_points));
     if (wants_tooltip()) {
         const std::string limits = row.limits ? describe(*row.limits) : "";
@@ -33,7 +33,7 @@ bool draw_label(const RowLabel& row, std::optional<bool> is_open) {
     }
     for (const RowLabel::Action& action : row.actions) {
         ImGui::SameLine(0, 0);
-        *action.is_pressed = icon_button(action.icon, action.help, ink::faint, px(small_button_points));
+        *action.is_pressed = icon_button(action.icon, action.help, palette::faint, px(small_button_points));
     }
     ImGui::SameLine(field_start());
     return is_clicked;
@@ -65,7 +65,7 @@ void go_to_row_end() {
 
 void hint_text(std::string_view text) {
     const ImVec2 size(field_width(), ImGui::GetFrameHeight());
-    draw_text(ImGui::GetCursorScreenPos() + ImVec2(px(7), size.y / 2), text, ink::faint, FontStyle::regular,
+    draw_text(ImGui::GetCursorScreenPos() + ImVec2(px(7), size.y / 2), text, palette::faint, FontStyle::regular,
               size.x - px(7));
     ImGui::Dummy(size);
 }
@@ -77,7 +77,7 @@ ScopedIndent::ScopedIndent() : top_(ImGui::GetCursorScreenPos() + ImVec2(px(4), 
 ScopedIndent::~ScopedIndent() {
     ImGui::Unindent();
     const float bottom = ImGui::GetCursorScreenPos().y - ImGui::GetStyle().ItemSpacing.y;
-    if (bottom > top_.y) ImGui::GetWindowDrawList()->AddRectFilled(top_, {top_.x + px(1), bottom}, ink::separator);
+    if (bottom > top_.y) ImGui::GetWindowDrawList()->AddRectFilled(top_, {top_.x + px(1), bottom}, palette::separator);
 }
 
 }  // namespace plume::preview

@@ -9,7 +9,6 @@
 #include "preview/ui/widgets/input_fields.h"
 #include "preview/ui/widgets/widgets.h"
 #include "scene/describe.h"
-#include "scene/text.h"
 
 namespace plume::preview {
 namespace {
@@ -242,7 +241,7 @@ void SlotEditor::edit_list(const ListSlot& list, const RowLabel& row) {
     hint_text(counted(static_cast<int64_t>(list.size()), "item"));
     if (list.size() < list.max_items) {
         go_to_row_end();
-        if (icon_button(Icon::plus, "Add an item", ink::label, px(18))) add({row.label, {list}, row.description});
+        if (icon_button(Icon::plus, "Add an item", palette::label, px(18))) add({row.label, {list}, row.description});
     }
     if (is_open) edit_items(list, row);
 }
@@ -301,7 +300,7 @@ size_t SlotEditor::edit_matches(const Slot& slot, const std::string& path, const
     const auto show_heading = [&] {
         if (std::exchange(has_heading, true)) return;
         ImGui::Dummy({0, px(2)});
-        paragraph(path.empty() ? "scene" : path, ink::faint, FontStyle::small);
+        paragraph(path.empty() ? "scene" : path, palette::faint, FontStyle::small);
     };
     const auto* list = std::get_if<ListSlot>(&slot.kind);
     for (size_t index = 0; list != nullptr && index < std::min(list->size(), max_matches); ++index) {

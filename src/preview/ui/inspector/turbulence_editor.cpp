@@ -57,12 +57,12 @@ void apply_to_core(KeyEdit edit, size_t index, Turbulence& turbulence) {
 void draw_legend(bool has_core) {
     const ImVec2 left = ImGui::GetCursorScreenPos() + ImVec2(px(4), px(8));
     const float width = ImGui::GetContentRegionAvail().x;
-    draw_text(left, "Level in m/s, by height in m", ink::label, FontStyle::small, width - px(130));
+    draw_text(left, "Level in m/s, by height in m", palette::label, FontStyle::small, width - px(130));
     ImVec2 position(left.x + width - px(8), left.y);
     for (const auto& [name, color] :
-         {std::pair(has_core ? "core" : "core (none)", ink::blue), {"outer", ink::accent}}) {
+         {std::pair(has_core ? "core" : "core (none)", palette::blue), {"outer", palette::accent}}) {
         position.x -= measure_text(name, FontStyle::small);
-        draw_text(position, name, ink::label, FontStyle::small);
+        draw_text(position, name, palette::label, FontStyle::small);
         ImGui::GetWindowDrawList()->AddCircleFilled(position - ImVec2(px(7), 0), px(3), color);
         position.x -= px(22);
     }
@@ -76,11 +76,12 @@ bool edit_turbulence(Turbulence& turbulence) {
         return false;  // A banner shows the error.
     const std::vector<CurveKey> outer = to_curve_keys(turbulence.keys, &TurbulenceKey::level);
     const std::vector<CurveKey> core = to_curve_keys(core_profile(turbulence), &TurbulenceKey::level);
-    const Plot plot{Plot::Kind::vertical,
-                    px(190),
-                    coordinate_limits,
-                    {0, 1e4, "m/s"},
-                    {{outer, Interpolation::smooth, 0, ink::accent}, {core, Interpolation::smooth, 0, ink::blue}}};
+    const Plot plot{
+        Plot::Kind::vertical,
+        px(190),
+        coordinate_limits,
+        {0, 1e4, "m/s"},
+        {{outer, Interpolation::smooth, 0, palette::accent}, {core, Interpolation::smooth, 0, palette::blue}}};
     draw_legend(turbulence.core.fraction > 0);
     auto& selection = widget_state<KeySelection>(ImGui::GetID("pick"));
     const std::optional<KeyEdit> edit = edit_plot(plot, selection);

@@ -112,7 +112,7 @@ Limits key_limits_of(const ValueSlot& slot) {
 }
 
 Plot plot_of(const ValueSlot& slot, ClipTime clip_time) {
-    constexpr std::array axis_colors{ink::red, ink::green, ink::blue};
+    constexpr std::array axis_colors{palette::red, palette::green, palette::blue};
     const Curve& curve = *slot.value->curve;
     const bool is_gradient = slot.kind == ValueKind::color;
     const Limits x_limits{-1e9, 1e9, over_units[static_cast<size_t>(curve.over)]};
@@ -120,7 +120,7 @@ Plot plot_of(const ValueSlot& slot, ClipTime clip_time) {
               curve.over == CurveInput::life ? fraction_limits : x_limits, key_limits_of(slot)};
     if (curve.over == CurveInput::time) plot.cursor = clip_time.now;
     for (int channel = 0; channel < (slot.kind == ValueKind::vector ? 3 : 1); ++channel) {
-        const ImU32 color = slot.kind == ValueKind::vector ? axis_colors[channel] : ink::accent;
+        const ImU32 color = slot.kind == ValueKind::vector ? axis_colors[channel] : palette::accent;
         plot.all_series.push_back({curve.keys, curve.interpolate, channel, color});
     }
     return plot;
@@ -183,7 +183,7 @@ bool edit_curve(const ValueSlot& slot, ClipTime clip_time) {
 
 std::optional<ValueForm> form_menu(ValueForm form, Variability varies) {
     go_to_row_end();
-    const ImU32 color = form == ValueForm::constant ? ink::faint : ink::label;
+    const ImU32 color = form == ValueForm::constant ? palette::faint : palette::label;
     if (icon_button(form_icons[static_cast<size_t>(form)], "Constant, range or curve", color, px(18))) {
         ImGui::OpenPopup("forms");
     }

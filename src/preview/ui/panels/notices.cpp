@@ -16,9 +16,9 @@ bool badge(const char* id, const std::string& text, ImU32 color, std::string_vie
     const bool is_clicked = ImGui::InvisibleButton(id, size);
     const ImVec2 corner = ImGui::GetItemRectMin();
     ImDrawList& draw_list = *ImGui::GetWindowDrawList();
-    draw_list.AddRectFilled(corner, corner + size, ink::overlay, size.y);
+    draw_list.AddRectFilled(corner, corner + size, palette::overlay, size.y);
     draw_list.AddCircleFilled(corner + ImVec2(px(11), size.y / 2), px(3), color);
-    draw_text(corner + ImVec2(px(19), size.y / 2), text, ink::text, FontStyle::small);
+    draw_text(corner + ImVec2(px(19), size.y / 2), text, palette::text, FontStyle::small);
     tooltip(help);
     ImGui::SameLine();
     return is_clicked;
@@ -37,24 +37,24 @@ std::string draft_badge_text(const EditorState& editor) {
 
 void show_badges(EditorState& editor) {
     const PlayerStatus& status = editor.status();
-    if (editor.is_live() && badge("live", "Live", ink::accent,
+    if (editor.is_live() && badge("live", "Live", palette::accent,
                                   "Changed while it ran, so it may differ from a render. Click, restart or scrub to "
                                   "make it the same again.")) {
         editor.seek(editor.frame());
     }
-    if (editor.orbit_camera && badge("view", "Free view", ink::blue, "Click to go back to the scene's camera.")) {
+    if (editor.orbit_camera && badge("view", "Free view", palette::blue, "Click to go back to the scene's camera.")) {
         editor.orbit_camera.reset();
     }
     if (const size_t count = editor.mutes.count();
-        count > 0 && badge("mutes", fmt::format("{} muted", count), ink::violet, "Click to unmute all.")) {
+        count > 0 && badge("mutes", fmt::format("{} muted", count), palette::violet, "Click to unmute all.")) {
         editor.mutes = {};
     }
     if (status.catch_up_time) {
         const std::string text = *status.catch_up_time < 0 ? "Warming up" : "Simulating";
-        badge("work", fmt::format("{}: {:.1f} s", text, *status.catch_up_time), ink::yellow,
+        badge("work", fmt::format("{}: {:.1f} s", text, *status.catch_up_time), palette::yellow,
               "On the way to the frame.");
     } else if (const std::string draft_text = draft_badge_text(editor); !draft_text.empty() && status.error.empty()) {
-        badge("work", draft_text, ink::faint,
+        badge("work", draft_text, palette::faint,
               "Drawn at reduced quality to keep up. Pause to see the frame as it renders.");
     }
     ImGui::NewLine();
@@ -86,7 +86,7 @@ bool show_banner(const Banner& banner, float width) {
     ImGui::SetCursorScreenPos(corner + ImVec2(px(14), px(10)));
     ImGui::BeginGroup();
     paragraph(banner.title, banner.color, FontStyle::bold, text_width);
-    if (!banner.text.empty()) paragraph(first_lines(banner.text), ink::text, FontStyle::regular, text_width);
+    if (!banner.text.empty()) paragraph(first_lines(banner.text), palette::text, FontStyle::regular, text_width);
     if (banner.progress) ImGui::ProgressBar(static_cast<float>(*banner.progress), {text_width - px(8), px(4)}, "");
     ImGui::EndGroup();
     const ImVec2 end(corner.x + width, ImGui::GetItemRectMax().y + px(11));
@@ -96,8 +96,8 @@ bool show_banner(const Banner& banner, float width) {
         is_pressed = button(banner.action);
     }
     draw_list.ChannelsSetCurrent(0);
-    draw_list.AddRectFilled(corner, end, ink::with_alpha(ink::panel, 240), px(6));
-    draw_list.AddRect(corner, end, ink::with_alpha(banner.color, 90), px(6), 0, px(1));
+    draw_list.AddRectFilled(corner, end, palette::with_alpha(palette::panel, 240), px(6));
+    draw_list.AddRect(corner, end, palette::with_alpha(banner.color, 90), px(6), 0, px(1));
     draw_list.ChannelsMerge();
     ImGui::SetCursorScreenPos({corner.x, end.y + px(6)});
     return is_pressed;
@@ -106,27 +106,29 @@ bool show_banner(const Banner& banner, float width) {
 void show_banners(EditorState& editor, float width) {
     const Document& document = editor.document;
     if (!document.disk_error().empty()) {
-        show_banner({"The file has an error. The last good scene plays on.", document.disk_error(), ink::red}, width);
+        show_banner({"The file has an error. The last good scene plays on.", document.disk_error(), palette::red},
+                    width);
     } else if (document.has_conflict()) {
         const Banner conflict{"The file has changed, and there are edits here.",
-                              "It was not reloaded. Save will ask before it replaces the file.", ink::yellow, "Reload"};
+                              "It was not reloaded. Save will ask before it replaces the file.", palette::yellow,
+                              "Reload"};
         if (show_banner(conflict, width)) editor.reload();
     }
     if (!document.edit_error().empty() &&
-        show_banner({"This edit is not in effect yet.", document.edit_error(), ink::red, "Undo"}, width)) {
+        show_banner({"This edit is not in effect yet.", document.edit_error(), palette::red, "Undo"}, width)) {
         editor.undo();
     }
     if (!editor.status().error.empty())
-        show_banner({"The scene cannot be played.", editor.status().error, ink::red}, width);
+        show_banner({"The scene cannot be played.", editor.status().error, palette::red}, width);
 
     if (const RenderProcess* render = editor.render_process.get(); editor.is_rendering()) {
-        const Banner running{"Rendering " + editor.render_path, render->message(), ink::accent, "Stop",
+        const Banner running{"Rendering " + editor.render_path, render->message(), palette::accent, "Stop",
                              render->progress()};
         if (show_banner(running, width)) render->cancel();
     } else if (render != nullptr) {
         const bool succeeded = render->has_succeeded();
         const Banner ended{succeeded ? "Rendered" : "The render did not finish", render->message(),
-                           succeeded ? ink::green : ink::red, "Close"};
+                           succeeded ? palette::green : palette::red, "Close"};
         if (show_banner(ended, width)) editor.render_process.reset();
     }
 }
@@ -134,8 +136,8 @@ void show_banners(EditorState& editor, float width) {
 void draw_toast(const std::string& message, const ImRect& area) {
     const ImVec2 half_size(ImFloor(ImMin(measure_text(message) / 2 + px(15), area.GetWidth() / 2)), px(15));
     const ImVec2 center(ImFloor(area.GetCenter().x), area.Max.y - px(30));
-    ImGui::GetWindowDrawList()->AddRectFilled(center - half_size, center + half_size, ink::overlay, half_size.y);
-    draw_text({center.x - half_size.x + px(14), center.y}, message, ink::text, FontStyle::regular,
+    ImGui::GetWindowDrawList()->AddRectFilled(center - half_size, center + half_size, palette::overlay, half_size.y);
+    draw_text({center.x - half_size.x + px(14), center.y}, message, palette::text, FontStyle::regular,
               2 * half_size.x - px(24));
 }
 

@@ -38,7 +38,7 @@ void draw_text_tag(ImVec2 left, std::string_view text, ImU32 color) {
     left = ImFloor(left);
     ImGui::GetWindowDrawList()->AddRectFilled(left - ImVec2(0, px(9)),
                                               left + ImVec2(measure_text(text, FontStyle::small) + px(10), px(9)),
-                                              ink::overlay, px(4));
+                                              palette::overlay, px(4));
     draw_text(left + ImVec2(px(5), 0), text, color, FontStyle::small);
 }
 
@@ -49,7 +49,7 @@ void draw_wireframes(const std::vector<Wireframe>& wireframes, std::optional<siz
         const Pose transform = wireframe.transform_at(time);
         // A dense mesh is drawn fainter, or it would hide what is inside it.
         const uint32_t opacity = wireframe.lines.size() > 400 ? 110 : 255;
-        const ImU32 line_color = ink::with_alpha(color, expanded == index ? opacity : opacity / 2);
+        const ImU32 line_color = palette::with_alpha(color, expanded == index ? opacity : opacity / 2);
         for (const auto& [from, to] : wireframe.lines)
             projection.draw_line(transform.to_world(from), transform.to_world(to), line_color);
     }
@@ -81,7 +81,7 @@ void draw_wind(const EditorState& editor, const ScreenProjection& projection) {
                                 projection.view.height_at(projection.view.target_depth) / 26.0;
         const ImVec2 tail = projection.to_screen(position - half_arrow);
         const ImVec2 head = projection.to_screen(position + half_arrow);
-        const ImU32 color = ink::with_alpha(ink::green, static_cast<uint32_t>(110 + 145 * fraction));
+        const ImU32 color = palette::with_alpha(palette::green, static_cast<uint32_t>(110 + 145 * fraction));
         const float length = std::sqrt(ImLengthSqr(head - tail));
         if (!(length > px(3))) {
             draw_list.AddCircleFilled(projection.to_screen(position), px(3) / 2, color);
@@ -95,7 +95,7 @@ void draw_wind(const EditorState& editor, const ScreenProjection& projection) {
     const std::string text = emitter ? fmt::format("The air that {} feels: up to {:.2g} m/s",
                                                    editor.document.scene()->emitters[*emitter].emitter.name, max_speed)
                                      : "No emitter, so nothing feels the air";
-    draw_text_tag(projection.image_rect.GetBL() + ImVec2(px(10), -px(18)), text, ink::green);
+    draw_text_tag(projection.image_rect.GetBL() + ImVec2(px(10), -px(18)), text, palette::green);
 }
 
 }  // namespace
@@ -112,9 +112,9 @@ void Overlays::draw(const EditorState& editor, const ImRect& image_rect) {
     ImGui::PushClipRect(image_rect.Min, image_rect.Max, true);
     if (editor.overlays.wind) draw_wind(editor, projection);
     if (editor.overlays.colliders)
-        draw_wireframes(colliders_, editor.expanded_items.at("colliders"), ink::blue, status.view_time, projection);
+        draw_wireframes(colliders_, editor.expanded_items.at("colliders"), palette::blue, status.view_time, projection);
     if (editor.overlays.emitters)
-        draw_wireframes(emitters_, editor.expanded_items.at("emitters"), ink::violet, status.view_time, projection);
+        draw_wireframes(emitters_, editor.expanded_items.at("emitters"), palette::violet, status.view_time, projection);
     ImGui::PopClipRect();
 }
 

@@ -69,13 +69,13 @@ void show_prompt(EditorState& editor, KeyPress key_press) {
     if (!begin_dialog(name.c_str())) return;
 
     const float width = ImMin(px(400), ImGui::GetIO().DisplaySize.x - px(50));
-    paragraph(dialog.title, ink::text, FontStyle::bold, width);
+    paragraph(dialog.title, palette::text, FontStyle::bold, width);
     if (dialog.path != nullptr) {
         if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(width);
         ImGui::InputText("##path", dialog.path, ImGuiInputTextFlags_AutoSelectAll);
     }
-    paragraph(dialog.text, ink::label, FontStyle::regular, width);
+    paragraph(dialog.text, palette::label, FontStyle::regular, width);
     ImGui::Dummy({width, px(2)});
 
     float buttons_width = -px(8);

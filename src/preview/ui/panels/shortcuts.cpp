@@ -142,13 +142,14 @@ void show_shortcut(const Shortcut& shortcut) {
     for (size_t start = 0; start < shortcut.keys.size();) {
         const std::string_view key = shortcut.keys.substr(start, shortcut.keys.find("  ", start) - start);
         const float width = ImMax(ImFloor(measure_text(key, FontStyle::small)) + px(12), px(20));
-        ImGui::GetWindowDrawList()->AddRectFilled({x, left.y - px(10)}, {x + width, left.y + px(10)}, ink::hover,
+        ImGui::GetWindowDrawList()->AddRectFilled({x, left.y - px(10)}, {x + width, left.y + px(10)}, palette::hover,
                                                   px(4));
-        draw_text({x + (width - measure_text(key, FontStyle::small)) / 2, left.y}, key, ink::text, FontStyle::small);
+        draw_text({x + (width - measure_text(key, FontStyle::small)) / 2, left.y}, key, palette::text,
+                  FontStyle::small);
         x += width + px(4);
         start += key.size() + 2;
     }
-    draw_text(left + ImVec2(px(100), 0), shortcut.description, ink::label);
+    draw_text(left + ImVec2(px(100), 0), shortcut.description, palette::label);
     ImGui::Dummy({px(100) + measure_text(shortcut.description) + px(10), px(20)});
 }
 
@@ -173,7 +174,7 @@ void show_help(EditorState& editor, KeyPress key_press) {
         const bool starts_column = index % 2 == 0;
         if (starts_column && index > 0) ImGui::SameLine();
         starts_column ? ImGui::BeginGroup() : ImGui::Dummy({0, px(8)});
-        paragraph(groups[index].title, ink::accent, FontStyle::bold);
+        paragraph(groups[index].title, palette::accent, FontStyle::bold);
         for (const Shortcut& shortcut : groups[index].shortcuts) show_shortcut(shortcut);
         if (!starts_column) ImGui::EndGroup();
     }

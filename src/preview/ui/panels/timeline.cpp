@@ -15,14 +15,14 @@ void show_transport(EditorState& editor) {
     ImGui::SameLine(0, 0);
     if (icon_button(Icon::back, "One frame back (,)")) editor.step(-1);
     ImGui::SameLine(0, 0);
-    if (icon_button(editor.is_playing ? Icon::pause : Icon::play, "Play or pause (Space)", ink::text)) {
+    if (icon_button(editor.is_playing ? Icon::pause : Icon::play, "Play or pause (Space)", palette::text)) {
         editor.is_playing = !editor.is_playing;
     }
     ImGui::SameLine(0, 0);
     if (icon_button(Icon::forward, "One frame on (.)")) editor.step(1);
     ImGui::SameLine(0, 0);
     if (icon_button(Icon::repeat, "Start again at the end of the clip (L)",
-                    editor.repeats ? ink::accent : ink::faint)) {
+                    editor.repeats ? palette::accent : palette::faint)) {
         editor.repeats = !editor.repeats;
     }
 }
@@ -31,8 +31,9 @@ void show_clock(const EditorState& editor) {
     const ImVec2 size(px(136), ImGui::GetFrameHeight());
     const ImVec2 left = ImGui::GetCursorScreenPos() + ImVec2(0, size.y / 2);
     const std::string seconds = fmt::format("{:.2f} s", editor.time());
-    draw_text(left + ImVec2(px(54) - measure_text(seconds, FontStyle::bold), 0), seconds, ink::text, FontStyle::bold);
-    draw_text(left + ImVec2(px(64), 0), fmt::format("frame {}", editor.frame()), ink::faint, FontStyle::small);
+    draw_text(left + ImVec2(px(54) - measure_text(seconds, FontStyle::bold), 0), seconds, palette::text,
+              FontStyle::bold);
+    draw_text(left + ImVec2(px(64), 0), fmt::format("frame {}", editor.frame()), palette::faint, FontStyle::small);
     ImGui::Dummy(size);
 }
 
@@ -60,20 +61,20 @@ void show_track(EditorState& editor) {
         draw_list.AddRectFilled({item.Min.x, rail_y}, {x_of(to), rail_y + px(4)}, color, px(2));
     };
     const PlayerStatus& status = editor.status();
-    fill_rail(span, ink::inset);
-    fill_rail(scene.duration, ink::field);
-    if (!status.checkpoint_times.empty()) fill_rail(status.checkpoint_times.back(), ink::rgb(0x4a515d));
-    fill_rail(status.catch_up_time.value_or(editor.time()), ink::with_alpha(ink::accent, 190));
+    fill_rail(span, palette::inset);
+    fill_rail(scene.duration, palette::field);
+    if (!status.checkpoint_times.empty()) fill_rail(status.checkpoint_times.back(), palette::rgb(0x4a515d));
+    fill_rail(status.catch_up_time.value_or(editor.time()), palette::with_alpha(palette::accent, 190));
     const double step = nice_step(span * px(56) / item.GetWidth());
     for (int tick_mark = 0; tick_mark * step <= span * (1 + 1e-9); ++tick_mark) {
         const float x = x_of(tick_mark * step);
-        draw_list.AddRectFilled({x, rail_y - px(8)}, {x + px(1), rail_y - px(3)}, ink::hover);
+        draw_list.AddRectFilled({x, rail_y - px(8)}, {x + px(1), rail_y - px(3)}, palette::hover);
         const std::string label = format_number(tick_mark * step);
         if (x + measure_text(label) < item.Max.x)
-            draw_text({x + px(4), rail_y - px(10)}, label, ink::faint, FontStyle::small);
+            draw_text({x + px(4), rail_y - px(10)}, label, palette::faint, FontStyle::small);
     }
     const ImVec2 playhead(x_of(editor.time()), rail_y + px(2));
-    draw_list.AddCircleFilled(playhead, px(ImGui::IsItemHovered() || ImGui::IsItemActive() ? 7 : 6), ink::accent);
+    draw_list.AddCircleFilled(playhead, px(ImGui::IsItemHovered() || ImGui::IsItemActive() ? 7 : 6), palette::accent);
     if (wants_tooltip()) {
         tooltip("Drag to scrub. The lighter part has checkpoints, and is quick.",
                 fmt::format("{} checkpoints in {} MB", status.checkpoint_times.size(), status.checkpoint_bytes >> 20U));

@@ -9,7 +9,8 @@ namespace {
 void draw_separator() {
     ImGui::SameLine(0, px(10));
     const ImVec2 top = ImGui::GetCursorScreenPos() + ImVec2(0, px(4));
-    ImGui::GetWindowDrawList()->AddRectFilled(top, top + ImVec2(px(1), ImGui::GetFrameHeight() - px(8)), ink::hover);
+    ImGui::GetWindowDrawList()->AddRectFilled(top, top + ImVec2(px(1), ImGui::GetFrameHeight() - px(8)),
+                                              palette::hover);
     ImGui::SameLine(0, px(21));
 }
 
@@ -18,9 +19,9 @@ void show_name(const Document& document) {
     const ImVec2 size(ImMin(measure_text(name, FontStyle::bold), px(180)) + px(14), ImGui::GetFrameHeight());
     const ImVec2 left = ImGui::GetCursorScreenPos() + ImVec2(0, size.y / 2);
     ImGui::InvisibleButton("name", size);
-    draw_text(left, name, ink::text, FontStyle::bold, px(180));
+    draw_text(left, name, palette::text, FontStyle::bold, px(180));
     if (document.is_modified()) {
-        ImGui::GetWindowDrawList()->AddCircleFilled(left + ImVec2(size.x - px(5), 0), px(3), ink::accent);
+        ImGui::GetWindowDrawList()->AddCircleFilled(left + ImVec2(size.x - px(5), 0), px(3), palette::accent);
     }
     tooltip(document.file().empty() ? "A bundled scene. Save makes a file of it." : document.file().string(),
             document.scene()->description);
@@ -28,11 +29,11 @@ void show_name(const Document& document) {
 
 void show_undo_redo(EditorState& editor) {
     ImGui::BeginDisabled(!editor.document.can_undo());
-    if (icon_button(Icon::undo, "Undo (Ctrl+Z)", ink::text)) editor.undo();
+    if (icon_button(Icon::undo, "Undo (Ctrl+Z)", palette::text)) editor.undo();
     ImGui::EndDisabled();
     ImGui::SameLine(0, px(2));
     ImGui::BeginDisabled(!editor.document.can_redo());
-    if (icon_button(Icon::redo, "Redo (Ctrl+Shift+Z)", ink::text)) editor.redo();
+    if (icon_button(Icon::redo, "Redo (Ctrl+Shift+Z)", palette::text)) editor.redo();
     ImGui::EndDisabled();
 }
 

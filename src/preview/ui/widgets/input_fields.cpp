@@ -53,16 +53,16 @@ void draw_number(double value, Limits limits, bool has_bar) {
     const ImRect item(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     if (has_bar && value > limits.min) {
         const auto fraction = static_cast<float>((value - limits.min) / (limits.max - limits.min));
-        ImGui::RenderRectFilledRangeH(ImGui::GetWindowDrawList(), item, ink::with_alpha(ink::accent, 60), 0, fraction,
-                                      px(4));
+        ImGui::RenderRectFilledRangeH(ImGui::GetWindowDrawList(), item, palette::with_alpha(palette::accent, 60), 0,
+                                      fraction, px(4));
     }
     const std::string number = format_number(value);
     const std::string_view unit = short_unit(limits.unit);
     const float center_y = item.GetCenter().y;
-    draw_text({item.Min.x + px(7), center_y}, number, ink::text, FontStyle::regular, item.GetWidth() - px(8));
+    draw_text({item.Min.x + px(7), center_y}, number, palette::text, FontStyle::regular, item.GetWidth() - px(8));
     const float unit_start = item.Max.x - px(5) - measure_text(unit, FontStyle::small);
     if (unit_start > item.Min.x + px(8) + measure_text(number))
-        draw_text({unit_start, center_y}, unit, ink::faint, FontStyle::small);
+        draw_text({unit_start, center_y}, unit, palette::faint, FontStyle::small);
 }
 
 uint32_t pack_srgb(const Vec3& srgb) {
@@ -101,7 +101,7 @@ bool number_field(double& value, Limits limits, float width, bool is_integer) {
     if (is_integer) step = std::max(step, 0.05);
 
     // Dear ImGui would centre the number and cannot show a unit, so its text is hidden and `draw_number` draws it.
-    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::TempInputIsActive(id) ? ink::text : 0);
+    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::TempInputIsActive(id) ? palette::text : 0);
     ImGui::SetNextItemWidth(width);
     const bool has_moved =
         ImGui::DragScalar("##number", ImGuiDataType_Double, &active.value, static_cast<float>(step) * 100 / px(100),
@@ -148,7 +148,7 @@ bool text_field(std::string& text, float width, const char* hint) {
 }
 
 ImU32 swatch_color(const Vec3& linear) {
-    return ink::rgb(pack_srgb(to_display_srgb(linear)));
+    return palette::rgb(pack_srgb(to_display_srgb(linear)));
 }
 
 bool color_field(Vec3& linear, float width) {
@@ -164,9 +164,9 @@ bool color_field(Vec3& linear, float width) {
     }
     const ImRect item(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     ImGui::GetWindowDrawList()->AddRectFilled(item.Min, item.Max, swatch_color(linear), px(4));
-    ImGui::GetWindowDrawList()->AddRect(item.Min, item.Max, ink::rgb(0xffffff, 28), px(4), 0, px(1));
+    ImGui::GetWindowDrawList()->AddRect(item.Min, item.Max, palette::rgb(0xffffff, 28), px(4), 0, px(1));
     draw_text({item.Min.x + px(7), item.GetCenter().y}, fmt::format("#{:06x}", pack_srgb(srgb)),
-              luminance(linear / intensity) > 0.25 ? ink::inset : ink::text, FontStyle::regular,
+              luminance(linear / intensity) > 0.25 ? palette::inset : palette::text, FontStyle::regular,
               item.GetWidth() - px(8));
 
     const auto edit_intensity = [&](float field_size) {

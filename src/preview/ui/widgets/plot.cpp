@@ -81,11 +81,11 @@ void draw_grid(const Plot& plot, const Axes& axes) {
                 ImFloor(axes.to_screen(axis == 0 ? Vec2(grid_value, axes.low.y) : Vec2(axes.low.x, grid_value)));
             const ImVec2 end =
                 is_horizontal ? ImVec2(position.x, axes.area.Min.y) : ImVec2(axes.area.Max.x, position.y);
-            draw_list.AddLine(position, end, grid_value == 0 ? ink::hover : ink::card, px(1));
+            draw_list.AddLine(position, end, grid_value == 0 ? palette::hover : palette::card, px(1));
             const std::string label = format_number(grid_value);
             const float width = measure_text(label, FontStyle::small);
             const ImVec2 below(-width / 2, px(plot.kind == Plot::Kind::gradient ? 16 : 11));
-            draw_text(position + (is_horizontal ? below : ImVec2(-width - px(6), 0)), label, ink::faint,
+            draw_text(position + (is_horizontal ? below : ImVec2(-width - px(6), 0)), label, palette::faint,
                       FontStyle::small);
         }
     }
@@ -117,7 +117,7 @@ void draw_handle(const Plot& plot, const Axes& axes, KeySelection handle, bool i
     const bool is_gradient = plot.kind == Plot::Kind::gradient;
     const float radius = px(is_gradient ? 5 : 3.5F) + (is_hovered ? px(1) : 0);
     ImDrawList& draw_list = *ImGui::GetWindowDrawList();
-    const ImU32 outline_color = is_selected ? ink::text : (is_gradient ? ink::faint : ink::inset);
+    const ImU32 outline_color = is_selected ? palette::text : (is_gradient ? palette::faint : palette::inset);
     draw_list.AddCircleFilled(position, radius + px(15) / 10, outline_color);
     draw_list.AddCircleFilled(position, radius,
                               is_gradient ? swatch_color(series.keys[handle.key].value) : series.color);
@@ -202,13 +202,13 @@ std::optional<KeyEdit> edit_plot(const Plot& plot, KeySelection& selection) {
     const std::optional<KeySelection> hovered = ImGui::IsItemHovered() ? key_under_mouse(plot, axes) : std::nullopt;
 
     ImDrawList& draw_list = *ImGui::GetWindowDrawList();
-    draw_list.AddRectFilled(item.Min, item.Max, ink::inset, px(4));
+    draw_list.AddRectFilled(item.Min, item.Max, palette::inset, px(4));
     draw_list.PushClipRect(item.Min, item.Max, true);
     draw_grid(plot, axes);
     draw_series(plot, axes);
     if (plot.cursor) {
         const float x = ImFloor(axes.to_screen({*plot.cursor, 0}).x);
-        draw_list.AddLine({x, area.Min.y}, {x, area.Max.y}, ink::label, px(1));
+        draw_list.AddLine({x, area.Min.y}, {x, area.Max.y}, palette::label, px(1));
     }
     for (size_t series = plot.all_series.size(); series-- > 0;) {
         for (size_t key = 0; key < plot.all_series[series].keys.size(); ++key) {
@@ -238,8 +238,8 @@ std::optional<KeyEdit> edit_plot(const Plot& plot, KeySelection& selection) {
 void draw_thumbnail(const Plot& plot) {
     if (!ImGui::IsItemVisible()) return;
     ImRect area(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
-    ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max, ImGui::IsItemHovered() ? ink::field : ink::inset,
-                                              px(4));
+    ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max,
+                                              ImGui::IsItemHovered() ? palette::field : palette::inset, px(4));
     area.Expand(-px(4));
     draw_series(plot, fit_axes(plot, area));
 }

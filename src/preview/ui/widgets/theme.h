@@ -7,7 +7,7 @@
 namespace plume::preview {
 
 /// Near-neutral greys, which do not bias how the image's colours are seen, and one orange accent.
-namespace ink {
+namespace palette {
 
 constexpr ImU32 rgb(uint32_t hex, uint32_t alpha = 255) {
     return IM_COL32(hex >> 16U, hex >> 8U & 255U, hex & 255U, alpha);
@@ -36,7 +36,7 @@ inline constexpr ImU32 green = rgb(0x7fd494);
 inline constexpr ImU32 blue = rgb(0x6cb4ff);
 inline constexpr ImU32 violet = rgb(0xb79cff);
 
-}  // namespace ink
+}  // namespace palette
 
 enum class FontStyle { regular, bold, small };
 

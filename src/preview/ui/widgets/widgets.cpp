@@ -98,8 +98,8 @@ void tooltip(std::string_view text, std::string_view detail) {
     ImGui::BeginTooltip();
     std::string plain(text);
     std::erase(plain, '`');
-    paragraph(plain, ink::text, FontStyle::regular, px(330));
-    if (!detail.empty()) paragraph(detail, ink::label, FontStyle::small, px(330));
+    paragraph(plain, palette::text, FontStyle::regular, px(330));
+    if (!detail.empty()) paragraph(detail, palette::label, FontStyle::small, px(330));
     ImGui::EndTooltip();
     ImGui::PopStyleVar(2);
 }
@@ -114,20 +114,20 @@ bool button(std::string_view label, ButtonStyle button_style, float width) {
     const bool is_hovered = ImGui::IsItemHovered();
     switch (button_style) {
         case ButtonStyle::flat:
-            fill_item(is_hovered ? ink::field : 0);
-            label_item(label, is_hovered ? ink::text : ink::label, FontStyle::regular);
+            fill_item(is_hovered ? palette::field : 0);
+            label_item(label, is_hovered ? palette::text : palette::label, FontStyle::regular);
             break;
         case ButtonStyle::normal:
-            fill_item(is_hovered ? ink::hover : ink::field);
-            label_item(label, ink::text, FontStyle::regular);
+            fill_item(is_hovered ? palette::hover : palette::field);
+            label_item(label, palette::text, FontStyle::regular);
             break;
         case ButtonStyle::highlighted:
-            fill_item(ink::with_alpha(ink::accent, is_hovered ? 60 : 36));
-            label_item(label, ink::accent, FontStyle::regular);
+            fill_item(palette::with_alpha(palette::accent, is_hovered ? 60 : 36));
+            label_item(label, palette::accent, FontStyle::regular);
             break;
         case ButtonStyle::primary:
-            fill_item(is_hovered ? ink::rgb(0xffab6e) : ink::accent);
-            label_item(label, ink::rgb(0x1f1004), FontStyle::bold);
+            fill_item(is_hovered ? palette::rgb(0xffab6e) : palette::accent);
+            label_item(label, palette::rgb(0x1f1004), FontStyle::bold);
     }
     return is_pressed;
 }
@@ -138,8 +138,8 @@ bool icon_button(Icon icon, std::string_view help, ImU32 color, float side) {
     const bool is_pressed = ImGui::InvisibleButton("icon", {side > 0 ? side : height, height});
     ImGui::PopID();
     const bool is_hovered = ImGui::IsItemHovered();
-    if (is_hovered) fill_item(ink::hover);
-    draw_icon(icon, last_item().GetCenter(), is_hovered && color != ink::accent ? ink::text : color);
+    if (is_hovered) fill_item(palette::hover);
+    draw_icon(icon, last_item().GetCenter(), is_hovered && color != palette::accent ? palette::text : color);
     tooltip(help);
     return is_pressed;
 }
@@ -158,19 +158,21 @@ bool chip(std::string_view label, bool is_first, bool is_highlighted) {
     const ImRect item = last_item();
     ImDrawList& draw_list = *ImGui::GetWindowDrawList();
     if (is_highlighted || is_hovered)
-        draw_list.AddRectFilled(item.Min, item.Max, is_highlighted ? ink::with_alpha(ink::accent, 36) : ink::field,
-                                size.y);
-    if (!is_highlighted) draw_list.AddRect(item.Min, item.Max, ink::hover, size.y, 0, px(1));
-    label_item(label, is_highlighted ? ink::accent : (is_hovered ? ink::text : ink::faint), FontStyle::small);
+        draw_list.AddRectFilled(item.Min, item.Max,
+                                is_highlighted ? palette::with_alpha(palette::accent, 36) : palette::field, size.y);
+    if (!is_highlighted) draw_list.AddRect(item.Min, item.Max, palette::hover, size.y, 0, px(1));
+    label_item(label, is_highlighted ? palette::accent : (is_hovered ? palette::text : palette::faint),
+               FontStyle::small);
     return is_pressed;
 }
 
 bool combo_box(std::span<const std::string_view> names, size_t& selected, float width) {
     if (ImGui::InvisibleButton("choice", {ImMax(width, 1.F), ImGui::GetFrameHeight()})) ImGui::OpenPopup("names");
     const ImRect item = last_item();
-    fill_item(ImGui::IsItemHovered() ? ink::hover : ink::field);
-    draw_text({item.Min.x + px(7), item.GetCenter().y}, names[selected], ink::text, FontStyle::regular, width - px(26));
-    draw_icon(Icon::expanded, {item.Max.x - px(11), item.GetCenter().y}, ink::faint);
+    fill_item(ImGui::IsItemHovered() ? palette::hover : palette::field);
+    draw_text({item.Min.x + px(7), item.GetCenter().y}, names[selected], palette::text, FontStyle::regular,
+              width - px(26));
+    draw_icon(Icon::expanded, {item.Max.x - px(11), item.GetCenter().y}, palette::faint);
 
     const size_t before = selected;
     ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, FLT_MAX});

@@ -44,7 +44,7 @@ enum class ButtonStyle { flat, normal, highlighted, primary };
 bool button(std::string_view label, ButtonStyle button_style = ButtonStyle::normal, float width = 0);
 float button_width(std::string_view label);
 /// `side` is its width; 0 makes it square.
-bool icon_button(Icon icon, std::string_view help, ImU32 color = ink::label, float side = 0);
+bool icon_button(Icon icon, std::string_view help, ImU32 color = palette::label, float side = 0);
 /// A small outlined button. Chips follow one another on a line, and wrap.
 bool chip(std::string_view label, bool is_first, bool is_highlighted = false);
 /// A drop-down list. Returns whether `selected` changed.
