@@ -9,8 +9,6 @@ uniform float focal_length;
 uniform float perspective;  // 1 or 0
 uniform float gain;         // the exposure, as a factor
 
-const float sky_depth = 1e9;
-
 // The world position seen at a pixel and a view depth.
 vec3 unproject(vec2 pixel, float depth) {
     vec2 offset = (pixel - frame_center) * (mix(1.0, depth, perspective) / focal_length);

@@ -14,8 +14,8 @@ uniform sampler2D normal;
 uniform sampler2D depths;
 
 uniform int fire_count;
-uniform vec4 fire_positions[3];  // w is the squared radius
-uniform vec4 fire_intensities[3];
+uniform vec4 fire_positions[MAX_FIRE_LIGHTS];  // w is the squared radius
+uniform vec4 fire_intensities[MAX_FIRE_LIGHTS];
 
 uniform sampler3D smoke_optical_depth;  // towards the sun; the texture's axes are world X, Z and Y
 uniform vec3 smoke_min;                 // the grid's first and last points
@@ -36,7 +36,7 @@ vec3 fire_irradiance(vec3 position, vec3 surface_normal) {
         vec3 offset = fire_positions[index].xyz - position;
         float falloff = 1.0 / (dot(offset, offset) + fire_positions[index].w);
         // Wrap lighting, because a fire is an area light.
-        float cosine = dot(offset, surface_normal) * sqrt(falloff) + 0.25 * fire_positions[index].w * falloff;
+        float cosine = dot(offset, surface_normal) * sqrt(falloff) + FIRE_LIGHT_WRAP * fire_positions[index].w * falloff;
         sum += fire_intensities[index].rgb * (max(cosine, 0.0) * falloff);
     }
     return sum;
@@ -53,7 +53,7 @@ float smoke_transmittance(vec3 position) {
     vec3 entry_point = position + t_enter * towards_sun;
     vec3 uvw = (entry_point - smoke_min + 0.5 * smoke_cell_size) / (smoke_max - smoke_min + smoke_cell_size);
     float depth = textureLod(smoke_optical_depth, uvw.xzy, 0.0).r;
-    return mix(exp(-depth), exp(-0.2 * depth), multiple_scattering);
+    return mix(exp(-depth), exp(-SCATTERED_EXTINCTION * depth), multiple_scattering);
 }
 
 void main() {
@@ -65,5 +65,5 @@ void main() {
     vec3 world = background;
 #endif
     vec4 texel = fetch(splats);
-    frame = vec4(min(texel.rgb + texel.a * world, 65504.0), texel.a);  // the largest half float
+    frame = vec4(min(texel.rgb + texel.a * world, MAX_HALF_FLOAT), texel.a);
 }

@@ -8,8 +8,8 @@ uniform vec3 sky_irradiance;
 uniform vec3 bounce_irradiance;  // from below
 
 uniform int point_light_count;
-uniform vec4 point_light_positions[4];  // w is the squared radius
-uniform vec4 point_light_intensities[4];
+uniform vec4 point_light_positions[MAX_POINT_LIGHTS];  // w is the squared radius
+uniform vec4 point_light_intensities[MAX_POINT_LIGHTS];
 
 vec3 point_light_irradiance(int index, vec3 position, out vec3 towards_light) {
     vec3 offset = point_light_positions[index].xyz - position;

@@ -6,7 +6,7 @@
 #ifdef MULTISAMPLE
 #define Samples sampler2DMS
 #define PackedSamples usampler2DMS
-const int stored_samples = 4;
+const int stored_samples = MSAA_SAMPLES;
 #else
 #define Samples sampler2D
 #define PackedSamples usampler2D
@@ -61,7 +61,7 @@ SolidSums sum_solid_samples() {
     return SolidSums(fetch(static_light_sum, 0).rgb, fetch(sun_light_sum, 0).rgb, fetch(albedo_sum, 0).rgb,
                      normal_data.xyz, depth.y, depth.z, depth.x, -normal_data.a, depth.a);
 #else
-    SolidSums sum = SolidSums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, sky_depth, -sky_depth);
+    SolidSums sum = SolidSums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, SKY_DEPTH, -SKY_DEPTH);
     int last = 0;
     vec3 last_static_light = vec3(0.0);
     for (int index = 0; index < stored_samples; ++index) {
@@ -90,12 +90,12 @@ void main() {
     SolidSums solids = sum_solid_samples();
     float weight = 1.0 / max(solids.count, sample_count);  // coplanar surfaces are both counted
     float sky_fraction = max(sample_count - solids.count, 0.0) * weight;
-    float furthest = sky_fraction > 0.0 ? sky_depth : solids.furthest;
-    float mean = solids.depth * weight + sky_fraction * sky_depth;
+    float furthest = sky_fraction > 0.0 ? SKY_DEPTH : solids.furthest;
+    float mean = solids.depth * weight + sky_fraction * SKY_DEPTH;
     float near_fraction = clamp((furthest - mean) / max(furthest - solids.nearest, 1e-20), 0.0, 1.0);
     vec3 glass_light = vec3(0.0);
     float transmittance = 1.0;
-    float glass_depth = sky_depth;
+    float glass_depth = SKY_DEPTH;
 #ifdef GLASS
     vec4 front_opacity = sum_and_max(front_glass_opacity_samples);
     glass_light = sum_and_max(all_glass_light_samples).rgb / sample_count;

@@ -1,12 +1,10 @@
 // Soft shadows from the maps of ShadowMaps. Each world sample tests its own few points of an area light, so the sum is
 // soft. A world that is shaded once per pixel gives one sample to each pixel of a 2 × 2 quad, and averages the four.
 
-const int sky_light_samples = 4;
-
 uniform vec4 sample_indices;  // one for each pixel of the quad, as are the array elements or matrix columns below
 uniform mat4 sun_matrices[4];
-uniform mat4 sky_directions[sky_light_samples];
-uniform mat4 hearth_points[2];  // a point in the fire, and the near plane of its cube map
+uniform mat4 sky_directions[SKY_LIGHT_SAMPLES];
+uniform mat4 hearth_points[HEARTH_LIGHT_SAMPLES];  // a point in the fire, and the near plane of its cube map
 uniform sampler2DArrayShadow sun_maps;
 uniform sampler2DArrayShadow sky_maps;
 uniform sampler2DArrayShadow hearth_maps;
@@ -77,7 +75,7 @@ float sun_visibility(vec3 position, vec3 normal, vec3 jitter) {
 
 float sky_occlusion(int index, vec3 origin, vec3 normal) {
     vec3 towards_light = (sky_directions[index] * quad_lane).xyz;
-    float layer = dot(sample_indices, quad_lane) * float(sky_light_samples) + float(index);
+    float layer = dot(sample_indices, quad_lane) * float(SKY_LIGHT_SAMPLES) + float(index);
     return (1.0 - sky_shadow_test(layer, towards_light, origin)) * max(dot(normal, towards_light), 0.0);
 }
 
@@ -85,8 +83,8 @@ float sky_occlusion(int index, vec3 origin, vec3 normal) {
 float sky_visibility(vec3 position, vec3 normal, vec3 jitter) {
     vec3 origin = position + 1.5 * (normal + jitter) * sky_texel_size;
     float sum = 0.0;
-    for (int index = 0; index < sky_light_samples; ++index) sum += sky_occlusion(index, origin, normal);
-    return max(1.0 - quad_average(sum) * (2.0 / float(sky_light_samples)) / max(0.5 + 0.5 * normal.y, 0.15), 0.0);
+    for (int index = 0; index < SKY_LIGHT_SAMPLES; ++index) sum += sky_occlusion(index, origin, normal);
+    return max(1.0 - quad_average(sum) * (2.0 / float(SKY_LIGHT_SAMPLES)) / max(0.5 + 0.5 * normal.y, 0.15), 0.0);
 }
 
 // Six layers form a cube map around each point, in the order +X, -X, +Y, -Y, +Z, -Z.
@@ -97,12 +95,14 @@ float hearth_shadow_test(int index, vec3 position, vec3 bias) {
     vec3 size = abs(offset);
     int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
     vec3 face_coord = axis == 0 ? offset.yzx : axis == 1 ? offset.zxy : offset;
-    int layer = ((2 * int(dot(sample_indices, quad_lane)) + index) * 3 + axis) * 2 + (face_coord.z < 0.0 ? 1 : 0);
+    int layer = ((HEARTH_LIGHT_SAMPLES * int(dot(sample_indices, quad_lane)) + index) * 3 + axis) * 2 + (face_coord.z < 0.0 ? 1 : 0);
     float depth = max(abs(face_coord.z), light_point.w);
     return texture(hearth_maps, vec4(0.5 * face_coord.xy / depth + 0.5, float(layer), 1.0 - light_point.w / depth));
 }
 
 float hearth_visibility(vec3 position, vec3 normal, vec3 jitter) {
     vec3 bias = 0.012 * normal + 0.04 * jitter;
-    return quad_average(0.5 * (hearth_shadow_test(0, position, bias) + hearth_shadow_test(1, position, bias)));
+    float sum = 0.0;
+    for (int index = 0; index < HEARTH_LIGHT_SAMPLES; ++index) sum += hearth_shadow_test(index, position, bias);
+    return quad_average(sum / float(HEARTH_LIGHT_SAMPLES));
 }

@@ -6,7 +6,7 @@ const float pi = 3.14159265;
 
 // In pixels. An orthographic camera would see one point of the sky, so it gets a normal perspective instead.
 float sky_focal_length() {
-    return mix(2.75 * frame_center.y, focal_length, perspective);
+    return mix(2.0 * ORTHO_SKY_FOCAL_LENGTH * frame_center.y, focal_length, perspective);
 }
 
 vec3 sky_direction(vec2 pixel) {

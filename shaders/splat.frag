@@ -16,9 +16,6 @@ uniform sampler2D glass;
 
 out vec4 frag_color;
 
-// The values of `Footprint` in src/splat/splat.h.
-const uint soft = 0u, disc = 1u, square = 2u, mask = 3u, image = 4u, ribbon = 5u;
-
 uint atlas_word(int index) {
     return texelFetch(atlas, index).r;
 }
@@ -30,21 +27,22 @@ vec4 image_texel(int start, int index) {
 
 // A bilinear sample. A mask stores all four taps in one word; an image has 16 bits per channel.
 vec4 read_image(uint shifted_handle, uint footprint, vec2 uv) {
-    int header = int(shifted_handle >> 8) * 16;
+    int header = int(shifted_handle >> 8) * ATLAS_ALIGNMENT;
+    int texels = header + ATLAS_HEADER_WORDS;
     ivec2 size = ivec2(atlas_word(header), atlas_word(header + 1));
     vec2 coord = clamp((0.5 * uv + 0.5) * vec2(size) - 0.5, vec2(0.0), vec2(size - 1));
     ivec2 first = ivec2(coord);
     vec2 weight = coord - vec2(first);
-    if (footprint == mask) {
-        vec4 taps = vec4((uvec4(atlas_word(header + 2 + first.y * size.x + first.x)) >> uvec4(0, 8, 16, 24)) & 0xffu);
+    if (footprint == FOOTPRINT_MASK) {
+        vec4 taps = vec4((uvec4(atlas_word(texels + first.y * size.x + first.x)) >> uvec4(0, 8, 16, 24)) & 0xffu);
         vec2 rows = mix(taps.xz, taps.yw, weight.x);
         return vec4(mix(rows.x, rows.y, weight.y) / 255.0);
     }
     ivec2 last = min(first + 1, size - 1);
     int upper = first.y * size.x;
     int lower = last.y * size.x;
-    return mix(mix(image_texel(header + 2, upper + first.x), image_texel(header + 2, upper + last.x), weight.x),
-               mix(image_texel(header + 2, lower + first.x), image_texel(header + 2, lower + last.x), weight.x),
+    return mix(mix(image_texel(texels, upper + first.x), image_texel(texels, upper + last.x), weight.x),
+               mix(image_texel(texels, lower + first.x), image_texel(texels, lower + last.x), weight.x),
                weight.y);
 }
 
@@ -65,16 +63,16 @@ vec4 ribbon_coverage(vec2 uv) {
 
 vec4 coverage(vec2 uv) {
     uint footprint = splat.images.x & 0xffu;
-    if (footprint == soft) {
+    if (footprint == FOOTPRINT_SOFT) {
         float root = max(1.0 - dot(uv, uv), 0.0);
         return vec4(root * root);
     }
-    if (footprint == ribbon) return ribbon_coverage(uv);
-    if (footprint == disc) return vec4(clamp((1.0 - length(uv)) * splat.edge_sharpness.x + 0.5, 0.0, 1.0));
+    if (footprint == FOOTPRINT_RIBBON) return ribbon_coverage(uv);
+    if (footprint == FOOTPRINT_DISC) return vec4(clamp((1.0 - length(uv)) * splat.edge_sharpness.x + 0.5, 0.0, 1.0));
     vec2 inside = clamp((1.0 - abs(uv)) * splat.edge_sharpness + 0.5, 0.0, 1.0);
     vec4 texel = vec4(1.0);
 #ifdef TEXTURES
-    if (footprint != square) {
+    if (footprint != FOOTPRINT_SQUARE) {
         texel = read_image(splat.images.x, footprint, uv);
         uint weight = splat.images.y & 0xffu;
         if (weight != 0u) texel = mix(texel, read_image(splat.images.y, footprint, uv), float(weight) / 255.0);

@@ -8,9 +8,10 @@ namespace plume {
 namespace {
 
 /// Renders one frame on the CPU, with opacity in the alpha.
-std::vector<glm::vec4> render_pixels(FrameView frame_view, const Simulation& simulation, double time) {
-    TileRasterizer rasterizer(frame_view.size);
-    SplatBuilder builder(std::move(frame_view));
+std::vector<glm::vec4> render_pixels(const RenderScene& scene, const Simulation& simulation, double time,
+                                     ColorOverride color_override = {}) {
+    TileRasterizer rasterizer(scene.size);
+    SplatBuilder builder(scene, std::move(color_override));
     builder.build(simulation, time);
     std::vector<glm::vec4> pixels;
     for (const HalfPixel& half : rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting())) {
@@ -59,34 +60,31 @@ glm::vec3 to_srgb(const glm::vec3& light) {
 
 }  // namespace
 
-AovRenderer::AovRenderer(FrameView frame_view, double cell_seconds)
-    : frame_view_(std::move(frame_view)), cell_seconds_(cell_seconds) {
-    frame_view_.haze_distance = infinity;
-    frame_view_.environment = {
-        .lights = {
-            .sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = frame_view_.environment.lights.smoke}};
+AovRenderer::AovRenderer(RenderScene scene, double cell_seconds)
+    : scene_(std::move(scene)), cell_seconds_(cell_seconds) {
+    scene_.world = {
+        .lights = {.sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = scene_.world.lights.smoke}};
 }
 
 double AovRenderer::depth_range() const {
-    const View view(frame_view_.camera, frame_view_.size, 0);
-    return view.height_at(view.target_depth) * std::max(frame_view_.size.width, frame_view_.size.height) /
-           frame_view_.size.height;
+    const View view(scene_.camera, scene_.size, 0);
+    return view.height_at(view.target_depth) * std::max(scene_.size.width, scene_.size.height) / scene_.size.height;
 }
 
-/// The constructor turned all lights off, so only emission is seen.
+/// With all lights off, only emission is seen.
 AovRenderer::Pixels AovRenderer::render_emission(const Simulation& simulation, double time) const {
-    return render_pixels(frame_view_, simulation, time);
+    return render_pixels(scene_, simulation, time);
 }
 
 /// Motion in red and green and depth in blue, each a mean weighted by visibility.
 AovRenderer::Pixels AovRenderer::render_motion_and_depth(const Simulation& simulation, double time) const {
-    FrameView frame_view = frame_view_;
-    frame_view.exposure_scale = 1;
-    for (EmitterDrawInfo& info : frame_view.emitters) make_white(info.look, {.blend = BlendMode::alpha});
-    const View view(frame_view.camera, frame_view.size, time);
-    const View next_view(frame_view.camera, frame_view.size, time + cell_seconds_);
-    frame_view.color_override = [&, range = depth_range()](const ParticleBatch& batch, const Column3& positions,
-                                                           Column3& color) {
+    RenderScene scene = scene_;
+    scene.post.exposure = 0;
+    for (EmitterDrawInfo& info : scene.emitters) make_white(info.look, {.blend = BlendMode::alpha});
+    const View view(scene.camera, scene.size, time);
+    const View next_view(scene.camera, scene.size, time + cell_seconds_);
+    const auto encode = [&, range = depth_range()](const ParticleBatch& batch, const Column3& positions,
+                                                   Column3& color) {
         // A trail's recorded points do not move.
         const double seconds = batch.block.history.empty() ? cell_seconds_ : 0;
         color.set_uniform(false);
@@ -98,27 +96,27 @@ AovRenderer::Pixels AovRenderer::render_motion_and_depth(const Simulation& simul
             color.set(row, glm::clamp(0.5 + motion_and_depth, 0.0, 1.0));
         }
     };
-    return render_pixels(frame_view, simulation, time);
+    return render_pixels(scene, simulation, time, encode);
 }
 
 AovRenderer::Pixels AovRenderer::render_lit_from(const Vec3& direction, const Simulation& simulation,
                                                  double time) const {
-    FrameView frame_view = frame_view_;
-    frame_view.exposure_scale = 1;
-    frame_view.environment.lights.sun = {.direction = direction, .intensity = 1};
-    frame_view.environment.lights.smoke.anisotropy = 0;  // or thin back-lit smoke would exceed 1
-    for (EmitterDrawInfo& info : frame_view.emitters) {
+    RenderScene scene = scene_;
+    scene.post.exposure = 0;
+    scene.world.lights.sun = {.direction = direction, .intensity = 1};
+    scene.world.lights.smoke.anisotropy = 0;  // or thin back-lit smoke would exceed 1
+    for (EmitterDrawInfo& info : scene.emitters) {
         if (info.look.material().blend == BlendMode::add) info.look.draw = Invisible{};
         make_white(info.look, {.lit = true});
     }
-    return render_pixels(frame_view, simulation, time);
+    return render_pixels(scene, simulation, time);
 }
 
 /// Six-way lighting: each channel is lit along one view axis, from its positive or its negative side.
 AovRenderer::Pixels AovRenderer::render_six_way(bool positive, const Simulation& simulation, double time) const {
-    const View view(frame_view_.camera, frame_view_.size, time);
+    const View view(scene_.camera, scene_.size, time);
     const std::array<Vec3, 3> axes{view.right, -view.down, view.forward};
-    Pixels packed(frame_view_.size.area());
+    Pixels packed(scene_.size.area());
     for (int channel = 0; channel < 3; ++channel) {
         const Pixels lit = render_lit_from(positive ? axes[channel] : -axes[channel], simulation, time);
         for (size_t index = 0; index < lit.size(); ++index) {
@@ -151,7 +149,7 @@ Image AovRenderer::draw(Aov aov, const Simulation& simulation, double time) cons
         pixels = render_six_way(aov == Aov::six_way_a, simulation, time);
     }
 
-    Image image{frame_view_.size};
+    Image image{scene_.size};
     for (const glm::vec4& pixel : pixels) {
         for (int channel = 0; channel < 4; ++channel) {
             image.rgba.push_back(static_cast<uint8_t>(std::lround(255 * std::clamp(pixel[channel], 0.F, 1.F))));

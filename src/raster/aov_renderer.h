@@ -19,7 +19,7 @@ enum class Aov { emission, depth, motion, six_way_a, six_way_b };
 class AovRenderer {
 public:
     /// `cell_seconds` is the time from one cell of the flipbook to the next.
-    AovRenderer(FrameView frame_view, double cell_seconds);
+    AovRenderer(RenderScene scene, double cell_seconds);
 
     Image draw(Aov aov, const Simulation& simulation, double time) const;
 
@@ -37,7 +37,7 @@ private:
     Pixels render_lit_from(const Vec3& direction, const Simulation& simulation, double time) const;
     Pixels render_six_way(bool positive, const Simulation& simulation, double time) const;
 
-    FrameView frame_view_;
+    RenderScene scene_;  ///< Without its world, and with all lights off.
     double cell_seconds_;
 };
 

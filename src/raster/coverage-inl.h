@@ -3,11 +3,11 @@
 #include "core/simd/lanes-inl.h"
 #include "splat/atlas/texture_atlas.h"
 
-#if defined(PLUME_SPLAT_FOOTPRINTS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef PLUME_SPLAT_FOOTPRINTS_INL
-#undef PLUME_SPLAT_FOOTPRINTS_INL
+#if defined(PLUME_RASTER_COVERAGE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUME_RASTER_COVERAGE_INL
+#undef PLUME_RASTER_COVERAGE_INL
 #else
-#define PLUME_SPLAT_FOOTPRINTS_INL
+#define PLUME_RASTER_COVERAGE_INL
 #endif
 
 HWY_BEFORE_NAMESPACE();

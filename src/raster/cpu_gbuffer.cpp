@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/math/vectors.h"
+
 #define HWY_TARGET_INCLUDE "raster/cpu_gbuffer.cpp"
 #include "core/simd/lanes-inl.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "raster/tile_composite.h"
+#include "raster/tile.h"
 
 namespace plume {
 

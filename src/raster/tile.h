@@ -16,6 +16,10 @@ inline constexpr int tile_height = 32;
 inline constexpr int microtile_size = 4;
 inline constexpr size_t microtile_pixels = 16;
 
+/// Four half floats. In a frame they are red, green, blue, and the splats' transmittance.
+using HalfPixel = std::array<uint16_t, 4>;
+inline constexpr float max_half_float = 65504;
+
 /// Per-pixel floats of a tile, stored in microtiles of 4 × 4 pixels, each with one channel after another. A small splat
 /// touches fewer microtiles than it would rows, and every vector is aligned.
 template <size_t channels>

@@ -17,7 +17,7 @@ constexpr hn::Rebind<uint16_t, decltype(float_tag)> half_tag;
 
 /// Converts to half floats, rounding to nearest even. Highway's own conversion truncates where the CPU has none.
 HWY_INLINE auto to_half(Floats value) {
-    const Floats clamped = clamp(value, 0, 65504);
+    const Floats clamped = clamp(value, 0, max_half_float);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
     return hn::BitCast(half_tag, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(float_tag)>(), clamped));
 #else
@@ -52,7 +52,7 @@ public:
     }
 
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
-    HWY_INLINE Floats3 light(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x, Floats y) const {
+    HWY_INLINE Floats3 shade(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x, Floats y) const {
         const Floats depth = hn::Load(float_tag, tile.depths.microtile(microtile) + first_pixel);
         const Floats3 lateral = broadcast3(right_) * x + broadcast3(down_) * y;
         const Floats3 position = broadcast3(eye_) + (perspective_ ? (broadcast3(forward_) + lateral) * depth
@@ -77,7 +77,7 @@ private:
             const Floats3 offset = broadcast3(fire.position) - position;
             const Floats falloff = broadcast(1) / (dot(offset, offset) + broadcast(fire.radius_squared));
             const Floats cosine =
-                dot(offset, normal) * hn::Sqrt(falloff) + broadcast(0.25F * fire.radius_squared) * falloff;
+                dot(offset, normal) * hn::Sqrt(falloff) + broadcast(fire_light_wrap * fire.radius_squared) * falloff;
             sum = sum + broadcast3(fire.intensity) * (hn::Max(cosine, broadcast(0)) * falloff);
         }
         return sum;
@@ -165,7 +165,7 @@ void composite_tile_simd(const CompositeParams& params, const TileJob& job, cons
     } else {
         const DeferredLighting deferred(params.lighting);
         composite(params, job, target, [&](size_t microtile, size_t first_pixel, Floats x, Floats y) HWY_ATTR {
-            return deferred.light(*tile, microtile, first_pixel, x, y);
+            return deferred.shade(*tile, microtile, first_pixel, x, y);
         });
     }
 }

@@ -5,9 +5,6 @@
 
 namespace plume {
 
-/// Half floats: red, green, blue, and the splats' transmittance.
-using HalfPixel = std::array<uint16_t, 4>;
-
 struct CompositeParams {
     const DynamicLighting& lighting;
     glm::vec3 background;
@@ -16,7 +13,7 @@ struct CompositeParams {
 };
 
 /// Lights the tile's part of the G-buffer, composites the blended splats over it, and writes that part of the frame.
-/// shaders/compose.frag is the GL counterpart.
+/// shaders/composite.frag is the GL counterpart.
 void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& target);
 
 }  // namespace plume

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "raster/cpu_gbuffer.h"
+#include "raster/tile_composite.h"
 #include "splat/atlas/texture_atlas.h"
 
 namespace plume {

@@ -3,7 +3,7 @@
 #include "core/stopwatch.h"
 #include "gl/context.h"
 #include "render/backends/backend.h"
-#include "render/frame_view.h"
+#include "splat/splat_builder.h"
 
 namespace plume {
 
@@ -13,7 +13,7 @@ struct Renderer::State {
           loop_frames(scene.loop_frames),
           camera_is_static(scene.camera.is_static()),
           rasterizer(kind),
-          splat_builder(make_frame_view(scene)) {}
+          splat_builder(scene) {}
 
     FrameRate fps;
     int64_t loop_frames;

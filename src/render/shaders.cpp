@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "render/shader_constants.h"
+
 namespace plume {
 namespace {
 
@@ -66,7 +68,7 @@ std::string inline_constants(std::string text, const gl::Uniforms& constants) {
 
 gl::Program load_program(std::string_view vertex, std::string_view fragment, const ShaderDefines& defines,
                          const gl::Uniforms& constants) {
-    std::string preamble = "#version 330 core\n";
+    std::string preamble = "#version 330 core\n" + shader_constant_defines();
     for (const auto& [name, enabled] : defines) {
         if (enabled) preamble += fmt::format("#define {}\n", name);
     }

@@ -83,7 +83,10 @@ SimulationSetup to_simulation_settings(const Scene& scene) {
                              .detail = scene.output.detail,
                              .forces = scene.forces};
     for (const SceneCollider& entry : scene.colliders) settings.colliders.push_back(entry.collider);
-    for (const auto& [emitter, look] : scene.emitters) settings.emitters.push_back(with_look(emitter, look));
+    for (const auto& [emitter, look] : scene.emitters) {
+        settings.emitters.push_back(emitter);
+        settings.look_inputs[emitter.name] = {look.color, look.history()};
+    }
     if (scene.snow) settings.snow = scene.snow->snow;
     return scene.loop ? apply_loop(std::move(settings), *scene.loop) : settings;
 }

@@ -17,10 +17,10 @@ namespace {
 /// The number of children, and so their memory, is not known in advance, so ranges are kept short.
 constexpr int64_t max_range_steps_with_children = 4;
 
-ParticleLayout layout_of(const Emitter& emitter, double detail) {
+ParticleLayout layout_of(const SimulationSetup& setup, const Emitter& emitter) {
     return {emitter.parent.has_value(),
-            emitter.population ? std::optional(emitter.population_at(detail)) : std::nullopt,
-            emitter.travel.has_value(), emitter.history};
+            emitter.population ? std::optional(emitter.population_at(setup.detail)) : std::nullopt,
+            emitter.travel.has_value(), setup.look_inputs_of(emitter).history};
 }
 
 }  // namespace
@@ -40,7 +40,8 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
         const size_t generation = setup.ancestors_of(emitter).size();
         assert(generation <= max_child_depth);
         state.emitters.push_back({emitter.name, Stepper(setup, index, state.force_fields, world_cache), generation,
-                                  emitter.particle_cost(), block_bytes(emitter), layout_of(emitter, setup.detail)});
+                                  setup.particle_cost(emitter), block_bytes(setup, emitter),
+                                  layout_of(setup, emitter)});
         if (setup.snow && setup.snow->affects.includes(emitter.name)) state.emitters.back().stepper.record_landings();
         state.generations = std::max(state.generations, generation + 1);
     }

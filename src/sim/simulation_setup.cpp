@@ -85,10 +85,20 @@ bool SimulationSetup::may_kill(const Emitter& emitter) const {
     });
 }
 
-size_t block_bytes(const Emitter& emitter) {
-    const size_t optional_column_count =
-        (emitter.parent ? size_t{Inherited::count} : 0) + (emitter.travel ? 1 : 0) +
-        (emitter.history ? TrailHistory::column_of(emitter.history->segments + 1, 0) : 0);
+LookInputs SimulationSetup::look_inputs_of(const Emitter& emitter) const {
+    const auto found = look_inputs.find(emitter.name);
+    return found != look_inputs.end() ? found->second : LookInputs{};
+}
+
+size_t SimulationSetup::particle_cost(const Emitter& emitter) const {
+    const std::optional<TrailHistory> history = look_inputs_of(emitter).history;
+    return history ? history->segments + 1 : 1;
+}
+
+size_t block_bytes(const SimulationSetup& setup, const Emitter& emitter) {
+    const std::optional<TrailHistory> history = setup.look_inputs_of(emitter).history;
+    const size_t optional_column_count = (emitter.parent ? size_t{Inherited::count} : 0) + (emitter.travel ? 1 : 0) +
+                                         (history ? TrailHistory::column_of(history->segments + 1, 0) : 0);
     return sizeof(Block) + optional_column_count * sizeof(Column);
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
+
 #include "sim/clock.h"
 #include "sim/collide/collider.h"
 #include "sim/emit/emitter.h"
 #include "sim/forces/force.h"
+#include "sim/particles/trail_history.h"
 #include "sim/snow/snow.h"
 
 namespace plume {
@@ -15,6 +18,12 @@ inline constexpr double max_duration = 1e6;
 /// From the start of the warm-up. Steps, like ids, are counted in 32 bits.
 inline constexpr double max_steps = 2e9;
 
+/// The parts of an emitter's look that the simulation must know.
+struct LookInputs {
+    ColorValue color;                     ///< For children to inherit.
+    std::optional<TrailHistory> history;  ///< The past positions to record for a trail.
+};
+
 /// The input of a `Simulation`: all the settings that the particles depend on.
 struct SimulationSetup {
     int64_t seed = 0;
@@ -25,13 +34,17 @@ struct SimulationSetup {
     std::vector<Collider> colliders;
     std::vector<Emitter> emitters;
     std::optional<Snow> snow;
-    int64_t loop_steps = 0;  ///< As in `Clock`. sim/loop.h sets it.
+    int64_t loop_steps = 0;                         ///< As in `Clock`. sim/loop.h sets it.
+    std::map<std::string, LookInputs> look_inputs;  ///< By emitter name. One that is absent has the defaults.
 
     Clock clock() const { return {warmup, steps_per_second, loop_steps}; }
     Clock clock_of(const Emitter& emitter) const {
         return {warmup, steps_per_second, emitter.is_warmup_only ? 0 : loop_steps};
     }
     RandomKey key_of(const Emitter& emitter) const { return RandomKey(seed) / "emitter" / emitter.name; }
+    LookInputs look_inputs_of(const Emitter& emitter) const;
+    /// How much one particle counts against the particle limit: 1, or the number of its trail points.
+    size_t particle_cost(const Emitter& emitter) const;
     /// Null without a parent, or if no emitter has that name.
     const Emitter* parent_of(const Emitter& emitter) const;
     /// The parent, its parent and so on. A cycle of parents is cut off at one more than `max_child_depth`.
@@ -41,7 +54,7 @@ struct SimulationSetup {
 };
 
 /// The memory that one block of an emitter's particles takes.
-size_t block_bytes(const Emitter& emitter);
+size_t block_bytes(const SimulationSetup& setup, const Emitter& emitter);
 
 /// An upper bound on how many of an emitter's particles are alive at once, up to `end_time`. Children of collisions
 /// cannot be predicted, and count as none.

@@ -9,7 +9,7 @@
 
 namespace plume {
 
-/// How a splat's coverage is computed from (u, v). shaders/splat.frag uses the same numbers.
+/// How a splat's coverage is computed from (u, v).
 enum class Footprint : uint32_t { soft, disc, square, mask, image, ribbon };
 
 /// A splat is a particle, or one segment of a ribbon, ready to rasterize: a screen-space parallelogram over which u and

@@ -8,30 +8,17 @@
 #include "splat/depth_sort.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/splat_generator.h"
-#include "stage/emitter_draw_info.h"
+#include "stage/render_scene.h"
 
 namespace plume {
-
-/// Everything that the splats depend on, besides the particles.
-struct FrameView {
-    Size size;
-    FrameRate fps;
-    Camera camera;
-    std::vector<EmitterDrawInfo> emitters;  ///< One for each emitter, in the simulation's order.
-    LightingEnvironment environment;
-    double haze_distance = infinity;
-    Vec3 haze_color{0.0};
-    double exposure_scale = 1;  ///< Applied to each splat, so that half floats can hold any scene's light.
-    ColorOverride color_override;
-};
 
 /// Turns particles into sorted splats: evaluates looks, lights, projects and culls. Keeps its buffers between frames.
 class SplatBuilder {
 public:
-    explicit SplatBuilder(FrameView frame_view);
+    explicit SplatBuilder(const RenderScene& scene, ColorOverride color_override = {});
 
     /// Shadow maps stay fitted to the camera that was given to the constructor.
-    void set_camera(const Camera& camera) { frame_view_.camera = camera; }
+    void set_camera(const Camera& camera) { camera_ = camera; }
     /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
     void build(const Simulation& simulation, double time);
 
@@ -56,11 +43,13 @@ private:
     };
 
     double smoke_cell_size(const Framing::Snapshot& snapshot) const;
-    void accumulate_block(const Simulation::Chunk& block_view);
+    void accumulate_chunk(const Simulation::Chunk& chunk);
     void update_lighting(const Simulation& simulation, double time);
-    void generate_block(const ShadingContext& context, const Simulation::Chunk& block_view);
+    void generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk);
 
-    FrameView frame_view_;
+    Camera camera_;
+    LightingEnvironment environment_;
+    ColorOverride color_override_;
     ViewConstants constants_;
     TextureAtlas atlas_;
     std::vector<EmitterEntry> entries_;

@@ -19,10 +19,4 @@ EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emit
     return info;
 }
 
-Emitter with_look(Emitter emitter, const Look& look) {
-    emitter.color = look.color;
-    emitter.history = look.history();
-    return emitter;
-}
-
 }  // namespace plume

@@ -26,7 +26,4 @@ struct EmitterDrawInfo {
 EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emitter, const Look& look,
                                int reference_height);
 
-/// The emitter plus what the simulation needs from its look: the colour that children inherit, and trail history.
-Emitter with_look(Emitter emitter, const Look& look);
-
 }  // namespace plume

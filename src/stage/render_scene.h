@@ -1,7 +1,8 @@
 #pragma once
 
 /// The stage module describes what is seen, as plain settings with no GL: the camera, lights, particle looks, world,
-/// materials and post-processing. Start with `RenderScene`, which gathers them for the renderer.
+/// materials and post-processing. Start with `RenderScene`, which gathers them for the renderer. It is the one
+/// description that every pass is built from. Of `sim` it uses only settings, never a running simulation.
 
 #include "core/image/frame.h"
 #include "stage/camera.h"

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "sim/collide/collider.h"
+#include "geometry/rigid_motion.h"
+#include "geometry/shapes/surface_shape.h"
 #include "stage/lights.h"
 #include "stage/material.h"
 #include "stage/rock.h"
@@ -43,7 +44,7 @@ struct Prop {
     RigidMotion motion;
 
     Fields fields();
-    void check(Diagnostics& findings) const { check_variant(geometry, findings); }
+    void check(Diagnostics& diagnostics) const { check_variant(geometry, diagnostics); }
 };
 
 /// How the snow cover appears.

@@ -9,7 +9,7 @@ namespace {
 glm::dvec4 aov_at(const SplatFixture& fixture, Aov aov, int x, int y) {
     Simulation simulation(fixture.setup);
     simulation.advance_to(0);
-    const Image image = AovRenderer(fixture.frame_view, 0.1).draw(aov, simulation, 0);
+    const Image image = AovRenderer(fixture.scene, 0.1).draw(aov, simulation, 0);
     const uint8_t* pixel = &image.rgba.at(4 * ((frame.height / 2 - 1 - y) * frame.width + frame.width / 2 + x));
     return glm::dvec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0;
 }

@@ -173,9 +173,10 @@ TEST(RandomScenes, SurviveWritingAndReadingAndGiveFiniteParticlesAndPixels) {
             ASSERT_TRUE(is_finite(particle.position + particle.velocity + particle.age)) << particle.emitter;
             ++particle_count;
         }
-        const RenderScene render_scene = to_render_scene(scene);
+        RenderScene render_scene = to_render_scene(scene);
         constexpr Size size{48, 32};
-        SplatBuilder generator({size, {}, render_scene.camera, render_scene.emitters, {render_scene.world.lights}});
+        render_scene.size = size;
+        SplatBuilder generator(render_scene);
         generator.build(simulation, run_seconds);
         for (const uint32_t row : generator.splats().order) {
             const Splat& splat = generator.splats().splats[row];

@@ -58,7 +58,7 @@ TEST(Checkpoint, APopulationTakesItsNewSize) {
 
 TEST(Checkpoint, TrailsAndTravelCanBeAddedAndRemoved) {
     plume::SimulationSetup with_trails = steady_stream(1000);
-    with_trails.emitters[0].history = TrailHistory{4, 0.5};
+    with_trails.look_inputs[with_trails.emitters[0].name].history = TrailHistory{4, 0.5};
     with_trails.emitters[0].travel = 5;
     for (const auto& [before, after] :
          {std::pair(steady_stream(1000), with_trails), {with_trails, steady_stream(1000)}}) {

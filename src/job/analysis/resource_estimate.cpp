@@ -30,11 +30,12 @@ constexpr double bytes_per_density_sample = 20;
 /// Allows for particle blocks that are not quite full.
 constexpr double block_overhead = 1.1;
 
-double bytes_per_particle(const Emitter& emitter, const Look& look, Workload workload) {
-    const double simulated = block_overhead * static_cast<double>(block_bytes(emitter)) / block_capacity;
+double bytes_per_particle(const SimulationSetup& settings, const Emitter& emitter, const Look& look,
+                          Workload workload) {
+    const double simulated = block_overhead * static_cast<double>(block_bytes(settings, emitter)) / block_capacity;
     if (workload == Workload::simulate || std::holds_alternative<Invisible>(look.draw)) return simulated;
     const double drawn = bytes_per_splat + (look.material().has_shadows() ? bytes_per_density_sample : 0);
-    return simulated + drawn * static_cast<double>(emitter.particle_cost());
+    return simulated + drawn * static_cast<double>(settings.particle_cost(emitter));
 }
 
 double bytes_without_particles(const Scene& scene, const SimulationSetup& settings, Workload workload) {
@@ -63,7 +64,8 @@ ResourceEstimate estimate_for_counts(const Scene& scene, const SimulationSetup& 
     for (size_t index = 0; index < settings.emitters.size(); ++index) {
         const double count = count_of(index);
         sum.particles += count;
-        sum.bytes += count * bytes_per_particle(settings.emitters[index], scene.emitters[index].look, workload);
+        sum.bytes +=
+            count * bytes_per_particle(settings, settings.emitters[index], scene.emitters[index].look, workload);
     }
     return sum;
 }

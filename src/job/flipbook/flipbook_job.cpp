@@ -14,7 +14,6 @@
 #include "media/image/alpha_bleed.h"
 #include "media/image/png.h"
 #include "media/image/sprite_sheet.h"
-#include "render/frame_view.h"
 #include "scene/scene.h"
 
 namespace plume {
@@ -36,7 +35,7 @@ public:
     SheetFiles(const FlipbookPlan& plan, const Scene& scene, CancelToken cancel)
         : plan_(plan),
           cancel_(cancel),
-          aov_renderer_(make_frame_view(to_render_scene(scene)), plan.time_of(1)),
+          aov_renderer_(to_render_scene(scene), plan.time_of(1)),
           sheet_(plan.cell, plan.grid),
           aov_sheets_(plan.aovs.size(), sheet_) {
         for (const Destination& image : plan.images) {

@@ -11,7 +11,7 @@ enum class WorldQuality {
     supersampled,  ///< The mean of `ssaa_samples` jittered passes.
 };
 
-/// shaders/resolve.frag and shaders/shadows.glsl assume this count.
+/// shaders/shadows.glsl gives one of these samples to each pixel of a 2 × 2 quad, so it must be 4.
 inline constexpr int msaa_samples = 4;
 inline constexpr int ssaa_samples = 8;
 

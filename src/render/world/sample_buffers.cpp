@@ -1,12 +1,11 @@
 #include "render/world/sample_buffers.h"
 
+#include "render/shader_constants.h"
+
 namespace plume {
 namespace {
 
 using gl::Format;
-
-/// As in shaders/camera.glsl.
-constexpr float sky_depth = 1e9F;
 
 int stored_samples(const GBufferConfig& config) {
     return config.quality == WorldQuality::multisampled ? msaa_samples : 1;

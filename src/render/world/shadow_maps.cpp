@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "core/math/portable_math.h"
+#include "render/shader_constants.h"
 #include "render/shaders.h"
 
 namespace plume {
 namespace {
-
-/// Light samples for each sample of the world. shaders/shadows.glsl must agree.
-constexpr int sky_light_samples = 4;
-constexpr int hearth_light_samples = 2;
 
 /// Points a golden angle apart, which cover the unit circle evenly however many are taken.
 Vec2 golden_angle_point(int index) {

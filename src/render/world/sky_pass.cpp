@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 
+#include "render/shader_constants.h"
 #include "render/shaders.h"
 #include "render/world/world_uniforms.h"
 
@@ -20,7 +21,7 @@ ShaderDefines sky_defines(const World& world) {
 
 /// The Y of a pixel's direction into the sky, as in shaders/sky_view.glsl. `offset_x` is from the frame's centre.
 double sky_direction_y(const View& view, double offset_x, double row) {
-    const double focal_length = view.perspective ? view.focal_length : 1.375 * view.size.height;
+    const double focal_length = view.perspective ? view.focal_length : ortho_sky_focal_length * view.size.height;
     return glm::normalize(view.right * offset_x + view.down * (row - 0.5 * view.size.height) +
                           view.forward * focal_length)
         .y;

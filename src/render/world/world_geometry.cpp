@@ -4,6 +4,7 @@
 #include <glm/vec4.hpp>
 
 #include "geometry/infinite_plane.h"
+#include "stage/prop_geometry.h"
 
 namespace plume {
 namespace {
@@ -16,10 +17,6 @@ struct WorldVertex {
     glm::vec4 color_gloss;
     glm::vec4 glow_mottle;
 };
-
-Facets tessellate(const Prop& prop) {
-    return std::visit([](const auto& geometry) { return geometry.facets(); }, prop.geometry);
-}
 
 /// An infinite plane's facets, which are finest near the camera.
 Facets tessellate_for_view(const Plane& plane, const Pose& pose, const View& view) {
@@ -64,24 +61,11 @@ void append_vertices(const Facets& facets, const Prop& prop, const Pose& pose, s
     }
 }
 
-void append_transformed(const Facets& facets, const Pose& pose, Facets& result) {
-    for (Facet facet : facets) {
-        for (Vec3& corner : facet.vertices) corner = pose.to_world(corner);
-        for (Vec3& normal : facet.normals) normal = pose.rotation * normal;
-        result.push_back(facet);
-    }
-}
-
 WorldGeometry::DrawBatch make_batch(WorldGeometry::SurfaceKind kind, Facets facets,
                                     const std::vector<WorldVertex>& vertices) {
     WorldGeometry::DrawBatch batch{kind, {{{3}, {3}, {4}, {4}, {4}}, gl::InputRate::per_vertex}, std::move(facets)};
     batch.mesh.upload(std::as_bytes(std::span(vertices)));
     return batch;
-}
-
-bool is_infinite(const Prop& prop) {
-    const auto* plane = std::get_if<Plane>(&prop.geometry);
-    return plane != nullptr && !plane->size;
 }
 
 bool needs_own_batch(const Prop& prop) {
@@ -173,35 +157,6 @@ double WorldGeometry::distance_lower_bound(const Vec3& point) const {
         }
     }
     return min_distance < infinity ? min_distance : 0;
-}
-
-Facets static_shadow_casters(const World& world) {
-    Facets result;
-    for (const Prop& prop : world.props) {
-        if (surface_kind(prop) != WorldGeometry::SurfaceKind::solid || !prop.motion.is_static()) continue;
-        append_transformed(tessellate(prop), AnimatedTransform(prop.motion).at(0), result);
-    }
-    return result;
-}
-
-Bounds moving_caster_bounds(const World& world) {
-    Bounds result;
-    for (const Prop& prop : world.props) {
-        if (surface_kind(prop) != WorldGeometry::SurfaceKind::solid || prop.motion.is_static()) continue;
-        const RigidMotion& motion = prop.motion;
-        const Rotation rotation = euler_rotation(motion.rotation.min);
-        Bounds rotated;
-        for (const Facet& facet : tessellate(prop)) {
-            for (const Vec3& corner : facet.vertices) {
-                const Vec3 arm = corner - motion.pivot;
-                rotated.grow(motion.rotation.is_constant() ? Bounds{rotation * arm, rotation * arm}
-                                                           : Bounds{Vec3(-glm::length(arm)), Vec3(glm::length(arm))});
-            }
-        }
-        const Bounds offsets = motion.offset.bounds();
-        result.grow(Bounds{motion.pivot + rotated.min + offsets.min, motion.pivot + rotated.max + offsets.max});
-    }
-    return result;
 }
 
 }  // namespace plume

@@ -43,9 +43,4 @@ private:
     std::vector<DrawBatch> batches_;
 };
 
-/// The facets, in world space, that cast shadows and never move.
-Facets static_shadow_casters(const World& world);
-/// Encloses every pose of the moving shadow casters.
-Bounds moving_caster_bounds(const World& world);
-
 }  // namespace plume

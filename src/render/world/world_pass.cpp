@@ -5,6 +5,7 @@
 #include "render/shaders.h"
 #include "render/world/world_uniforms.h"
 #include "stage/framing.h"
+#include "stage/prop_geometry.h"
 
 namespace plume {
 namespace {

@@ -192,7 +192,7 @@ void check_run_limits(const Scene& scene, double end_time, Diagnostics& diagnost
     double total = 0;
     for (const Emitter& emitter : settings.emitters) {
         total += peaks.emplace_back(peak_particles(settings, emitter, end_time) *
-                                    static_cast<double>(emitter.particle_cost()));
+                                    static_cast<double>(settings.particle_cost(emitter)));
     }
     if (total <= max_particles) return;
     const auto largest_index = static_cast<size_t>(std::ranges::max_element(peaks) - peaks.begin());

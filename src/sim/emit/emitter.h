@@ -4,7 +4,6 @@
 #include "sim/emit/flicker.h"
 #include "sim/emit/parent_link.h"
 #include "sim/emit/shapes/shape.h"
-#include "sim/particles/trail_history.h"
 #include "sim/step/wrap.h"
 
 namespace plume {
@@ -56,10 +55,8 @@ struct Emitter {
     std::optional<Wrap> wrap;
     bool follow_detail = true;
 
-    // These are not scene keys. They are derived from the look, and from the loop plan.
-    ColorValue color;  ///< For children to inherit.
-    std::optional<TrailHistory> history;
-    bool is_warmup_only = false;  ///< In a loop: emits only in the warm-up, and is dead or at rest by time 0.
+    /// Not a scene key: the loop plan sets it. It emits only in the warm-up, and is dead or at rest by time 0.
+    bool is_warmup_only = false;
 
     Fields fields();
     void check(Diagnostics& diagnostics) const;
@@ -68,8 +65,6 @@ struct Emitter {
     int64_t population_at(double scene_detail) const {
         return std::llround(static_cast<double>(population.value_or(0)) * effective_detail(scene_detail));
     }
-    /// How much one of its particles counts against the particle limit: 1, or the number of its trail points.
-    size_t particle_cost() const { return history ? history->segments + 1 : 1; }
 };
 
 }  // namespace plume

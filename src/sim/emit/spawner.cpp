@@ -26,11 +26,12 @@ Rotation frame_from_up(const Vec3& up) {
 
 }  // namespace
 
-Spawner::Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key)
+Spawner::Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key, std::optional<TrailHistory> history)
     : emitter_(emitter),
       births_(emitter, detail, clock),
       clock_(clock),
       key_(key),
+      history_(history),
       shape_sampler_(make_shape_sampler(emitter.shape)),
       position_(emitter.position, "position"),
       rotation_(emitter.rotation, "rotation"),
@@ -173,8 +174,8 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
         travel_.evaluate(batch, {&travel, 1}, &times);
         expand_uniform(travel, count);
     }
-    if (emitter_.history) {
-        emitter_.history->initialize(block);
+    if (history_) {
+        history_->initialize(block);
     } else {
         block.history.clear();
     }

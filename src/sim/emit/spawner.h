@@ -3,6 +3,7 @@
 #include "sim/emit/birth_schedule.h"
 #include "sim/emit/emitter.h"
 #include "sim/emit/spawn_event.h"
+#include "sim/particles/trail_history.h"
 #include "sim/particles/value_evaluator.h"
 
 namespace plume {
@@ -10,7 +11,7 @@ namespace plume {
 /// Initializes an emitter's new particles. It is stateless: a particle follows from its id and its spawn event alone.
 class Spawner {
 public:
-    Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key);
+    Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key, std::optional<TrailHistory> history);
 
     const BirthSchedule& births() const { return births_; }
 
@@ -34,6 +35,7 @@ private:
     BirthSchedule births_;
     Clock clock_;
     RandomKey key_;
+    std::optional<TrailHistory> history_;
     ShapeSampler shape_sampler_;
     ValueEvaluator position_;
     ValueEvaluator rotation_;

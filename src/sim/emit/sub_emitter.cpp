@@ -119,7 +119,7 @@ SubEmitter::SubEmitter(const SimulationSetup& setup, size_t source, size_t targe
               setup.emitters[source].effective_detail(setup.detail)),
       count_(parent_.count, "count of " + setup.emitters[target].name),
       scale_(parent_.scale, "scale"),
-      color_(setup.emitters[source].color, "color") {}
+      color_(setup.look_inputs_of(setup.emitters[source]).color, "color") {}
 
 void SubEmitter::find_spawns(const StepTrajectory& trajectory, int64_t step, double end_tick,
                              StepEvents& events) const {

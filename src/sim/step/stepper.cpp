@@ -28,9 +28,10 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
                  std::span<const std::unique_ptr<ForceField>> force_fields, CollisionWorldCache& world_cache)
     : clock_(setup.clock_of(setup.emitters[emitter])),
       key_(setup.key_of(setup.emitters[emitter])),
-      spawner_(setup.emitters[emitter], setup.emitters[emitter].effective_detail(setup.detail), clock_, key_),
+      spawner_(setup.emitters[emitter], setup.emitters[emitter].effective_detail(setup.detail), clock_, key_,
+               setup.look_inputs_of(setup.emitters[emitter]).history),
       drag_(setup.emitters[emitter].drag, "drag"),
-      history_(setup.emitters[emitter].history),
+      history_(setup.look_inputs_of(setup.emitters[emitter]).history),
       wrap_(setup.emitters[emitter].wrap),
       colliders_(setup, setup.emitters[emitter], world_cache) {
     const Emitter& settings = setup.emitters[emitter];

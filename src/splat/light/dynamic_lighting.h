@@ -8,6 +8,10 @@
 
 namespace plume {
 
+/// Wrap lighting: a fire is an area light, so this times radius² / (distance² + radius²) is added to a surface's
+/// cosine.
+inline constexpr float fire_light_wrap = 0.25F;
+
 /// The shadow that smoke casts on the world from the sun.
 struct SmokeShadow {
     const LightGrid& grid;

@@ -53,7 +53,7 @@ public:
                                                                                  : 0.785F;
         Column coverage;
         for_each_segment(
-            batch, [](RibbonVertices& /*knots*/) {},
+            batch, [](RibbonVertices& /*vertices*/) {},
             [&](size_t index, const RibbonVertices& from, const RibbonVertices& to) {
                 for (size_t row = 0; row < count; ++row) {
                     const auto length = static_cast<float>(glm::distance(from.position.at(row), to.position.at(row)));
@@ -92,8 +92,8 @@ private:
     struct Scratch {
         Appearance::Attributes attributes;
         SwayDeformer::WindSamples wind_samples;
-        Block vertex_block;  ///< One vertex of each ribbon, posing as a particle of life 1, to evaluate tail-to-head
-                             ///< curves.
+        /// One vertex of each ribbon, posing as a particle of life 1, to evaluate tail-to-head curves.
+        Block vertex_block;
         std::array<RibbonVertices, 2> vertices;
         Column3 emission, blade_axis;
         Column seconds, fractions, density, bands;

@@ -187,7 +187,7 @@ TEST(Repeatability, HoldsForChildrenTrailsAndPopulations) {
     setup.emitters[0].wrap = Wrap{.size = {1, 0, 1}};
     setup.emitters.push_back(child_of({.name = "p", .count = {0, 4}, .orient = ChildOrientation::heading}));
     setup.emitters[1].velocity = VelocityCone{.spread = 180};
-    setup.emitters[1].history = TrailHistory{4, 0.2};
+    setup.look_inputs[setup.emitters[1].name].history = TrailHistory{4, 0.2};
     setup.emitters[1].life = {0.1, 0.3};
     setup.emitters.insert(setup.emitters.begin(),
                           child_of({.name = "child", .on = SpawnTrigger::path, .rate = 20}, "dust"));

@@ -6,10 +6,11 @@ namespace {
 TEST(TrailHistory, HoldsPositionsAtRegularAgesWhateverTheStep) {
     Emitter emitter = burst_of(1);
     emitter.velocity = Vec3(1, 0, 0);
-    emitter.history = TrailHistory{4, 0.4};
     for (const double steps_per_second : {2.0, 60.0}) {
-        Simulation simulation(
-            {.steps_per_second = steps_per_second, .forces = {{Gravity{{0, -2, 0}}}}, .emitters = {emitter}});
+        Simulation simulation({.steps_per_second = steps_per_second,
+                               .forces = {{Gravity{{0, -2, 0}}}},
+                               .emitters = {emitter},
+                               .look_inputs = {{emitter.name, {.history = TrailHistory{4, 0.4}}}}});
         simulation.advance_to(1.234);
         ASSERT_EQ(simulation.chunk_count(), 1U);
         simulation.visit_in_order([](const Simulation::Chunk& chunk) {

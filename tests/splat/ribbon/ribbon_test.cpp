@@ -1,27 +1,7 @@
-/// Points, lines, trails, tumbling cards and sway.
-
 #include "splat/splat_fixture.h"
 
 namespace plume {
 namespace {
-
-constexpr ParticleMaterial additive{BlendMode::add};
-
-Vec2 centroid_of(const TestImage& image) {
-    return Vec2(image.moment([](const Vec2& at) { return at.x; }), image.moment([](const Vec2& at) { return at.y; })) /
-           image.total();
-}
-
-TEST(PointSprite, KeepsItsPixelSizeAtAnyDistanceAndScalesWithTheFrame) {
-    for (const auto& [z, reference_height] : {std::pair{0.0, 100}, {190.0, 100}, {-5000.0, 50}}) {
-        SplatFixture fixture;
-        fixture.frame_view.camera.ortho_height.reset();
-        fixture.add({.draw = PointSprite{6}}, {0, 0, z});
-        fixture.frame_view.emitters[0].reference_height = reference_height;
-        const double diameter = 6.0 * frame.height / reference_height;
-        EXPECT_NEAR(fixture.draw().total() / (pi / 4 * diameter * diameter), 1, 0.03);
-    }
-}
 
 TEST(Line, RunsFromTailToHeadAndConservesLightAtAnyWidthAndAngle) {
     for (const double width : {0.02, 0.9, 5.0}) {
@@ -44,7 +24,7 @@ TEST(Line, IsADotAtRestAndIsClippedWhenItPassesTheCamera) {
     Emitter& emitter = fixture.add({.size = 4, .draw = Line{.length = 1}});
     EXPECT_NEAR(fixture.draw(0.5).total(), 16, 0.5);
 
-    fixture.frame_view.camera.ortho_height.reset();
+    fixture.scene.camera.ortho_height.reset();
     emitter.position = Vec3(10, 0, 0);
     emitter.velocity = Vec3(0, 0, 600);
     const TestImage image = fixture.draw(0.5);
@@ -62,15 +42,6 @@ TEST(Trail, ShowsTheRecentPathAndTapersToItsTail) {
         EXPECT_NEAR(image.total() / (8 * length / 2), 1, 0.02);
         EXPECT_NEAR(centroid_of(image).x, -30 + 100 * time - length / 3, 0.3);
     }
-}
-
-SplatFixture blade_fixture(const Look& look) {
-    SplatFixture fixture;
-    Emitter& emitter = fixture.add(look, {0, -40, 0});
-    emitter.velocity = Vec3(0, 160, 0);
-    emitter.travel = 0.5;
-    emitter.life = 100;
-    return fixture;
 }
 
 TEST(Trail, CoversTheWholeCurveWithoutGapsAndOccludes) {
@@ -102,7 +73,7 @@ TEST(Trail, KeepsItsAreaAndStaysOpaqueAtAnyDetail) {
 TEST(Trail, ALitStemIsBrightOnItsSunwardSide) {
     SplatFixture fixture =
         blade_fixture({.size = 20, .draw = Trail{.ribbon = {.taper = 1}, .material = {.lit = true, .shadows = false}}});
-    fixture.frame_view.environment.lights = {.sun = {.direction = {1, 0, 1}, .intensity = 1}, .sky = {Vec3(0.0)}};
+    fixture.scene.world.lights = {.sun = {.direction = {1, 0, 1}, .intensity = 1}, .sky = {Vec3(0.0)}};
     const TestImage image = fixture.draw(1);
     // Lambert's law on a cylinder. The ribbon approximates it by a parabola, which cannot follow the terminator.
     for (const int x : {-8, -1, 7}) {
@@ -111,56 +82,6 @@ TEST(Trail, ALitStemIsBrightOnItsSunwardSide) {
                     x < -5 ? 0.25 : 0.12)
             << x;
     }
-}
-
-TEST(Sway, BendsWithTheWindAndPreservesTheDistanceToTheRoot) {
-    SplatFixture fixture = blade_fixture({.size = 4, .sway = Sway{.flex = 30, .height = 80, .waves = 0}});
-    fixture.frame_view.emitters[0].winds = {{Wind{{2, 0, 0}}, 1}};
-    const Vec2 tip = centroid_of(fixture.draw(1));  // along (60, 80), and 80 from the root
-    EXPECT_LT(glm::distance(tip, Vec2(48, 64 - 40)), 0.1);
-}
-
-TEST(Sprite, SpinsByItsAge) {
-    const auto turned = [](double angle, double spin) {
-        SplatFixture fixture;
-        fixture.add({.size = 50, .draw = Sprite{.texture = BuiltInTexture::leaf, .angle = angle, .spin = spin}});
-        return fixture.draw(0.25).pixels;
-    };
-    EXPECT_EQ(turned(10, 120), turned(40, 0));
-    EXPECT_NE(turned(10, 120), turned(10, 0));
-}
-
-TEST(Tumble, CardsShowHalfTheirAreaOnAverageAtAnySizeAndTime) {
-    for (const double size : {0.2, 2.0, 12.0}) {
-        for (const double time : {0.0, 0.6}) {
-            SplatFixture fixture;
-            const Sprite card{.texture = BuiltInTexture::square, .material = additive, .tumble = 200};
-            fixture.add({.size = size, .draw = card}, Vec3(0.0), 4000, {100, 70, 0});
-            EXPECT_NEAR(fixture.draw(time).total() / (4000 * size * size), 0.5, 0.02) << size;
-        }
-    }
-}
-
-TEST(Tumble, CardsBesideTheEyeStayOutOfTheImage) {
-    SplatFixture fixture;
-    fixture.frame_view.camera.ortho_height.reset();
-    const Sprite card{.texture = BuiltInTexture::square, .material = additive, .tumble = 200};
-    fixture.add({.size = 0.1, .draw = card}, {1, 0.5, 199.98}, 100);
-    EXPECT_EQ(fixture.draw().total(), 0);
-}
-
-TEST(Children, InheritTheParentsColourAtBirthAndItsScale) {
-    SplatFixture fixture;
-    Look fading{.draw = Invisible{}};
-    fading.color.curve = Curve{CurveInput::life, {{0, {1, 0, 0}}, {1, {0, 0, 1}}}};
-    fixture.add(fading);
-    Emitter& child =
-        fixture.add({.size = 10, .color = Color{Vec3(2.0)}, .draw = Sprite{BuiltInTexture::square}}, Vec3(0.0), 0);
-    child.bursts.clear();
-    child.parent = ParentLink{.name = "0", .on = SpawnTrigger::path, .during = {0.25, 0.25}, .scale = 2, .color = true};
-    const TestImage image = fixture.draw(0.5);
-    EXPECT_TRUE(near(image.light_at(9, 9), {1.5, 0, 0.5}, 1e-3));
-    EXPECT_EQ(image.opacity_at(10, 10), 0);
 }
 
 }  // namespace
