@@ -54,7 +54,7 @@ TEST_F(Delivery, AFlipbookWarnsOnlyOfEdgesThatTheEffectTouches) {
 }
 
 TEST_F(Delivery, FlipbookRejectsIncompatibleOptions) {
-    EXPECT_THAT(run_rejected("render s.json --flipbook 2x2 -o a.mp4"), HasSubstr("one picture"));
+    EXPECT_THAT(run_rejected("render s.json --flipbook 2x2 -o a.mp4"), HasSubstr("one image"));
     EXPECT_THAT(run_rejected("render s.json --flipbook 2x2 --shard 1/2"), HasSubstr("takes no --frames"));
     EXPECT_THAT(run_rejected("render s.json --flipbook 16x2 --size 1280x720"), HasSubstr("20480x1440"));
     save("a.png.json", contents_of("s.json"));
