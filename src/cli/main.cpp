@@ -1,7 +1,3 @@
-/// The cli module is the process: it parses arguments (parser.h), owns signals (signals.h) and the terminal
-/// (console.h), and turns exceptions into exit statuses. Each file of commands/ declares one command's options and
-/// starts its job. Start at `main`, below.
-
 #include <csignal>
 #include <cstdlib>
 
