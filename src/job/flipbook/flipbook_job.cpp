@@ -69,8 +69,9 @@ public:
             sidecars_[index].write(sidecar_json(plan_, plan_.images[index], aov_renderer_.depth_range()));
         }
         for (size_t index = 0; index < aov_files_.size(); ++index) {
-            write_png(aov_sheets_[index].image(), {.size = plan_.sheet.size, .alpha = AlphaMode::straight},
-                      aov_files_[index]);
+            const Aov aov = plan_.aovs[index].aov;
+            const PngContent content = aov == Aov::depth || aov == Aov::motion ? PngContent::data : PngContent::srgb;
+            write_png(aov_sheets_[index].image().srgb8, aov_files_[index], true, content);
         }
         for (auto* files : {&images_, &aov_files_, &sidecars_}) {
             for (AtomicFile& file : *files) file.commit();

@@ -53,49 +53,72 @@ std::vector<uint8_t> without_alpha(const Image& image) {
     return rgb;
 }
 
-std::string big_endian(size_t number) {
+constexpr size_t ihdr_end = 33;  ///< The offset past the signature and the IHDR chunk.
+
+std::string metadata_chunk(const ClipInfo& clip) {
+    return clip.digest.empty() ? "" : png_chunk("tEXt", std::string("plume") + '\0' + format_frame_metadata(clip));
+}
+
+void write_png_8bit(const Image& image, bool has_alpha, const std::string& header, AtomicFile& file) {
+    file.write(header);
+    file.write(png_chunk("IDAT", png_image_data(image, has_alpha, file)));
+    file.write(png_chunk("IEND", ""));
+}
+
+}  // namespace
+
+std::string png_integer(size_t number) {
     return {static_cast<char>(number >> 24U), static_cast<char>(number >> 16U), static_cast<char>(number >> 8U),
             static_cast<char>(number)};
 }
 
-std::string png_chunk(std::string_view type, const std::string& data) {
-    const std::string crc_input = std::string(type) + data;
-    return big_endian(data.size()) + crc_input + big_endian(libdeflate_crc32(0, crc_input.data(), crc_input.size()));
+std::string png_chunk(std::string_view type, std::string_view data) {
+    std::string chunk = png_integer(data.size());
+    chunk.reserve(data.size() + 12);
+    chunk.append(type).append(data);
+    chunk += png_integer(libdeflate_crc32(0, &chunk[4], chunk.size() - 4));
+    return chunk;
 }
 
-void write_png_with_metadata(std::string_view png, const ClipInfo& clip, AtomicFile& file) {
-    constexpr size_t header_size = 33;  // the signature and IHDR
-    std::string header(png.substr(0, header_size));
-    if (!clip.digest.empty()) header += png_chunk("tEXt", std::string("plume") + '\0' + format_frame_metadata(clip));
-    file.write(header);
-    file.write(png.substr(header_size));
+std::string png_header(Size size, bool has_alpha, PngContent content) {
+    // Bit depth and colour type, then the only compression and filter methods, and no interlacing.
+    const std::string format{8, has_alpha ? '\6' : '\2', 0, 0, 0};
+    const std::string header =
+        "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", png_integer(size.width) + png_integer(size.height) + format);
+    const std::string perceptual_intent(1, '\0');
+    return content == PngContent::srgb ? header + png_chunk("sRGB", perceptual_intent) : header;
 }
 
-void write_png_8bit(const Image& image, const ClipInfo& clip, AtomicFile& file) {
+std::string png_image_data(const Image& image, bool has_alpha, const AtomicFile& file) {
     static std::once_flag configured;
     std::call_once(configured, configure_stb);
 
     int size = 0;
     const std::unique_ptr<unsigned char, decltype(&std::free)> png(
-        stbi_write_png_to_mem(clip.alpha ? image.rgba.data() : without_alpha(image).data(), 0, image.size.width,
-                              image.size.height, clip.alpha ? 4 : 3, &size),
+        stbi_write_png_to_mem(has_alpha ? image.rgba.data() : without_alpha(image).data(), 0, image.size.width,
+                              image.size.height, has_alpha ? 4 : 3, &size),
         std::free);
     if (!png) file.fail("there is not enough memory to compress it");
-    write_png_with_metadata({reinterpret_cast<const char*>(png.get()), static_cast<size_t>(size)}, clip, file);
+    // stb writes IHDR, one IDAT and IEND. A chunk has 8 bytes before its data and 4 after.
+    const char* bytes = reinterpret_cast<const char*>(png.get());
+    return {bytes + ihdr_end + 8, bytes + size - 4 - 12};
 }
 
-}  // namespace
-
 void write_png(const Frame& frame, const ClipInfo& clip, AtomicFile& file) {
-    if (clip.encoding.bits == 8) return write_png_8bit(frame.srgb8, clip, file);
+    const bool has_alpha = clip.alpha.has_value();
+    if (clip.encoding.bits == 8) {
+        const std::string header = png_header(frame.srgb8.size, has_alpha) + metadata_chunk(clip);
+        return write_png_8bit(frame.srgb8, has_alpha, header, file);
+    }
     // stb cannot write 16 bits, so libav does.
     const EncoderConfig config = png_config(clip);
     av::PixelConverter converter(frame.srgb16.size, config.buffers, av_get_pix_fmt(config.pixel_format));
-    write_png_with_metadata(av::encode_image(converter.convert(frame), config, clip.fps, file), clip, file);
+    file.write(
+        av::encode_image(converter.convert(frame), config, clip.fps, file).insert(ihdr_end, metadata_chunk(clip)));
 }
 
-void write_png(const Image& image, AtomicFile& file) {
-    write_png_8bit(image, {image.size}, file);
+void write_png(const Image& image, AtomicFile& file, bool has_alpha, PngContent content) {
+    write_png_8bit(image, has_alpha, png_header(image.size, has_alpha, content), file);
 }
 
 bool is_complete_png(std::istream& file) {

@@ -115,6 +115,10 @@ bool VideoWriter::write_packet() {
     const int result = avcodec_receive_packet(codec_.get(), packet_.get());
     if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) return false;
     check(result);
+    if (packet_filter_ != nullptr) {
+        check(av_packet_make_writable(packet_.get()));
+        packet_filter_({packet_->data, static_cast<size_t>(packet_->size)});
+    }
     // x265 leaves the decoding timestamps undefined in a clip too short for frame reordering.
     if (codec_->codec_id == AV_CODEC_ID_HEVC && frame_count_ <= 2) packet_->dts = packet_->pts;
     packet_->duration = 1;  // otherwise the last frame has no duration, and players drop it

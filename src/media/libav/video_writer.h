@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "media/libav/libav.h"
 #include "media/output/atomic_file.h"
 #include "media/output/encoder_config.h"
@@ -15,6 +17,8 @@ public:
     AVPixelFormat pixel_format() const { return codec_->pix_fmt; }
     void add_frame(AVFrame& frame);
     void set_muxer_option(const char* name, int64_t value);
+    /// `filter` may change each encoded packet's bytes before it is muxed.
+    void set_packet_filter(void (*filter)(std::span<uint8_t>)) { packet_filter_ = filter; }
     void finish();
     /// Returns the partial file, or an empty path if there is none. Frames buffered in a slow encoder may be lost.
     std::filesystem::path finish_partial();
@@ -32,6 +36,7 @@ private:
     Owned<AVCodecContext> codec_;
     Owned<AVPacket> packet_ = own(av_packet_alloc());
     AVStream* stream_ = nullptr;
+    void (*packet_filter_)(std::span<uint8_t>) = nullptr;
     int64_t frame_count_ = 0;
 };
 

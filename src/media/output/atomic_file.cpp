@@ -121,6 +121,11 @@ fs::path AtomicFile::commit_partial() {
     return path;
 }
 
+void AtomicFile::overwrite(int64_t offset, std::string_view bytes) {
+    if (!is_temporary_) return;
+    if (pwrite(file_descriptor_, bytes.data(), bytes.size(), offset) != std::ssize(bytes)) fail_with_errno();
+}
+
 void AtomicFile::commit_as(const fs::path& path) {
     // A network file system may report a full disk only now.
     if (::close(std::exchange(file_descriptor_, -1)) != 0) fail_with_errno();

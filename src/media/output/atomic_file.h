@@ -28,6 +28,8 @@ public:
     AtomicFile& operator=(const AtomicFile&) = delete;
 
     void write(std::string_view bytes);
+    /// Replaces bytes that were written before. Does nothing to a device or a pipe.
+    void overwrite(int64_t offset, std::string_view bytes);
     void commit() { commit_as(path_); }
     /// Commits under `partial_path` and returns that. The result is empty for a device or a pipe.
     std::filesystem::path commit_partial();

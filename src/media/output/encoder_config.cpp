@@ -104,14 +104,8 @@ EncoderConfig gif_config(const ClipInfo& clip) {
             .max_fps = 50};  // browsers show a frame of under 20 ms for 100 ms
 }
 
-EncoderConfig apng_config(const ClipInfo& clip) {
-    return {.name = "APNG animation",
-            .muxer = "apng",
-            .encoder = "apng",
-            .pixel_format = clip.alpha ? "rgba" : "rgb24",
-            .encoder_options = "pred=up,compression_level=3",
-            .muxer_options = fmt::format("plays={},final_delay={}/{}", clip.repeats() ? 0 : 1, clip.fps.denominator,
-                                         clip.fps.numerator)};
+EncoderConfig apng_config(const ClipInfo& /*clip*/) {
+    return {.name = "APNG animation"};
 }
 
 EncoderConfig webp_config(const ClipInfo& /*clip*/) {

@@ -11,7 +11,9 @@
 #include "media/image/png.h"
 #include "media/libav/filter_graph.h"
 #include "media/points/point_batch.h"
+#include "media/video/apng_sink.h"
 #include "media/video/gif_sink.h"
+#include "media/video/prores_sink.h"
 #include "media/video/video_sink.h"
 #include "media/video/webp_sink.h"
 #include "media/video/y4m_sink.h"
@@ -26,11 +28,11 @@ constexpr bool no_alpha = false;
 constexpr std::array output_format_table{
     OutputFormat{".mp4", mp4_config, no_alpha, VideoFileFormat{open_video_sink}},
     OutputFormat{".webm", webm_config, with_alpha, VideoFileFormat{open_video_sink}},
-    OutputFormat{".mov", mov_config, with_alpha, VideoFileFormat{open_video_sink}},
+    OutputFormat{".mov", mov_config, with_alpha, VideoFileFormat{open_prores_sink}},
     OutputFormat{".mkv", mkv_config, with_alpha, VideoFileFormat{open_video_sink}},
     OutputFormat{".y4m", y4m_config, no_alpha, VideoFileFormat{open_y4m_sink}},
     OutputFormat{".gif", gif_config, no_alpha, VideoFileFormat{open_gif_sink}},
-    OutputFormat{".apng", apng_config, with_alpha, VideoFileFormat{open_video_sink}},
+    OutputFormat{".apng", apng_config, with_alpha, VideoFileFormat{open_apng_sink}},
     OutputFormat{".webp", webp_config, with_alpha, VideoFileFormat{open_webp_sink}},
     OutputFormat{".png", png_config, with_alpha, ImageFileFormat{write_png, is_complete_png}},
     OutputFormat{".exr", exr_config, with_alpha, ImageFileFormat{write_exr, is_complete_exr}},

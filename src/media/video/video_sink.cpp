@@ -15,15 +15,14 @@ public:
           converter_(clip.size, config.buffers, writer_.pixel_format()) {}
 
     void write(const Frame& frame, int64_t /*frame_number*/) override {
-        writer_.add_frame(converter_.convert(config_.needs_alpha_bleed ? bled_copy(frame, config_.buffers) : frame));
+        writer_.add_frame(converter_.convert(config_.needs_alpha_bleed ? bled_copy(frame) : frame));
     }
     void finish() override { writer_.finish(); }
     std::filesystem::path finish_partial() override { return writer_.finish_partial(); }
 
 private:
-    const Frame& bled_copy(const Frame& frame, PixelFormats buffers) {
-        if (buffers.srgb8) scratch_.srgb8 = frame.srgb8;
-        if (buffers.srgb16) scratch_.srgb16 = frame.srgb16;
+    const Frame& bled_copy(const Frame& frame) {
+        scratch_.srgb8 = frame.srgb8;
         bleed_alpha(scratch_);
         return scratch_;
     }

@@ -12,6 +12,7 @@
 #include "core/errors.h"
 #include "media/image/alpha_bleed.h"
 #include "media/image/frame_loader.h"
+#include "media/image/png.h"
 #include "media/output/destination.h"
 #include "support/files.h"
 
@@ -175,6 +176,50 @@ TEST_F(Formats, AnimationsKeepAnUnevenRateAndRepeatOnlyIfAsked) {
         write_test_cards(path, {.size = card_size, .loop = true}, 2)->finish();
         EXPECT_THAT(run_pillow(path, R"(print(frame.info.get("loop")))"), testing::StartsWith("0\n")) << path;
     }
+}
+
+TEST_F(Formats, ApngKeepsColorWithoutAlphaThroughStillAndChangingFrames) {
+    const auto sink = Destination("a.apng").open({card_size, {30000, 1001}, {}, AlphaMode::premultiplied});
+    Frame frame{.srgb8 = {card_size, std::vector<uint8_t>(4 * card_size.area())}};
+    std::vector<uint8_t> expected;
+    for (int number = 0; number < 6; ++number) {
+        if (number != 3) frame.srgb8.rgba[4 * (70 * number + 9)] = frame.srgb8.rgba[4 * (2047 - 5 * number) + 2] = 200;
+        sink->write(frame, number);
+        expected.insert(expected.end(), frame.srgb8.rgba.begin(), frame.srgb8.rgba.end());
+    }
+    sink->finish();
+    EXPECT_TRUE(decode_with_ffmpeg("a.apng", "rgba") == expected);
+    EXPECT_TRUE(decode_rgba("a.apng") == std::string(expected.begin(), expected.end()));
+    EXPECT_THAT(run_pillow("a.apng", R"(print(frame.n_frames, round(frame.info["duration"], 2)))"),
+                testing::StartsWith("6 33.37\n"));
+}
+
+TEST_F(Formats, PngsOfColorAreTaggedAsSrgb) {
+    for (const auto& [path, bits] : {std::pair{"a.png", 8}, {"b.png", 16}, {"c.apng", 8}}) {
+        write_test_cards(path, {card_size, {}, {.bits = bits}}, 1)->finish();
+        EXPECT_EQ(run_pillow(path, R"(print("srgb" in frame.info))"), "True\n") << path;
+    }
+    AtomicFile file("depth.png");
+    write_png(test_card(0, true).srgb8, file, true, PngContent::data);
+    file.commit();
+    EXPECT_EQ(run_pillow("depth.png", R"(print("srgb" in frame.info, frame.mode))"), "False RGBA\n");
+}
+
+TEST_F(Formats, ALongGifHasEveryFrameAndTheColorsOfItsEnd) {
+    constexpr Size size{512, 256};
+    const auto color_of = [](int number) { return std::array{6 * number, 250 - 5 * number, 3 * number, 255}; };
+    const auto sink = Destination("a.gif").open({size, {25, 1}});
+    std::string expected;
+    for (int number = 0; number < 40; ++number) {  // five times the palette's sample
+        const std::array color = color_of(number);
+        Frame frame{.srgb8 = {size, std::vector<uint8_t>(4 * size.area())}};
+        for (size_t at = 0; at < frame.srgb8.rgba.size(); ++at) frame.srgb8.rgba[at] = color[at % 4];
+        sink->write(frame, number);
+        expected += fmt::format("40 {} {} {}\n", color[0], color[1], color[2]);
+    }
+    sink->finish();
+    EXPECT_EQ(run_pillow("a.gif", R"(print(frame.info["duration"], *rgba.resize((1, 1)).getpixel((0, 0))[:3]))"),
+              expected);
 }
 
 TEST_F(Formats, SixteenBitFormatsAreLossless) {
