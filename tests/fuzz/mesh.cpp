@@ -7,13 +7,17 @@
 #include "geometry/flat_polygon.h"
 #include "media/import/obj.h"
 #include "media/import/ply.h"
+#include "media/import/stl.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     using namespace plume;
     const std::string_view input(data, size);
     try {
+        std::vector<std::string> warnings;
         if (input.starts_with("ply")) {
-            check_ply(input);
+            parse_ply(input, warnings);
+        } else if (input.starts_with("solid")) {
+            parse_stl(input, warnings);
         } else {
             parse_obj(input);
         }

@@ -5,6 +5,7 @@
 #include "core/errors.h"
 #include "core/files.h"
 #include "core/image/color.h"
+#include "media/import/exif.h"
 #include "media/libav/image_decoder.h"
 
 namespace plume {
@@ -78,8 +79,28 @@ struct Orientation {
     glm::ivec2 y{0, 1};
 };
 
+/// The data of the first chunk of this type, or nothing. A chunk is a big-endian length, a type, the data and a CRC.
+std::string_view find_png_chunk(std::string_view png, std::string_view type) {
+    for (size_t offset = av::png_signature.magic.size(); offset + 8 <= png.size();) {
+        size_t length = 0;
+        for (const char byte : png.substr(offset, 4)) length = length << 8U | static_cast<uint8_t>(byte);
+        if (png.substr(offset + 4, 4) == type) return png.substr(offset + 8, length);
+        offset += 12 + length;
+    }
+    return {};
+}
+
+/// Read here, because libav ignores a PNG's Exif.
+Orientation png_orientation(std::string_view png) {
+    // Values 1 to 4 mirror nothing, x, both and y. 5 to 8 do the same after a transposition.
+    const int index = parse_exif_orientation(find_png_chunk(png, "eXIf")) - 1;
+    const glm::ivec2 right(index % 4 == 1 || index % 4 == 2 ? -1 : 1, 0);
+    const glm::ivec2 down(0, index % 4 >= 2 ? -1 : 1);
+    return index < 4 ? Orientation{right, down} : Orientation{down, right};
+}
+
 /// Cameras store rows in sensor order with an Exif orientation tag, which libav exposes as a display matrix.
-Orientation exif_orientation(const AVFrame& frame) {
+Orientation jpeg_orientation(const AVFrame& frame) {
     const AVFrameSideData* side_data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
     if (side_data == nullptr) return {};
     const auto* matrix = reinterpret_cast<const int32_t*>(side_data->data);
@@ -107,10 +128,9 @@ LinearImage to_upright_linear(const AVFrame& frame, Orientation orientation) {
 
 /// libav applies a greyscale PNG's colour key (the tRNS chunk) at every bit depth except 1.
 void apply_1bit_color_key(std::string_view png, LinearImage& image) {
-    constexpr std::string_view chunk("\0\0\0\2tRNS\0", 9);
-    const size_t offset = png.substr(0, png.find("IDAT")).find(chunk);
-    if (offset == std::string_view::npos) return;
-    const bool white_is_transparent = png[offset + chunk.size()] != 0;
+    const std::string_view key = find_png_chunk(png, "tRNS");
+    if (key.size() != 2) return;
+    const bool white_is_transparent = key[1] != 0;
     for (glm::vec4& pixel : image.pixels) {
         if ((pixel.r > 0) == white_is_transparent) pixel = glm::vec4(0);
     }
@@ -121,11 +141,11 @@ void apply_1bit_color_key(std::string_view png, LinearImage& image) {
 LinearImage load_image(const std::filesystem::path& path) {
     try {
         const std::string bytes = read_file(path, av::max_image_mebibytes);
-        const av::FileSignature& format =
-            bytes.starts_with(av::png_signature.magic) ? av::png_signature : av::jpeg_signature;
-        if (!bytes.starts_with(format.magic)) throw InputError("it is neither a PNG nor a JPEG");
-        av::Owned<AVFrame> frame = av::decode_image(bytes, format, max_image_side);
-        const Orientation orientation = exif_orientation(*frame);
+        const bool is_png = bytes.starts_with(av::png_signature.magic);
+        if (!is_png && !bytes.starts_with(av::jpeg_signature.magic)) throw InputError("it is neither a PNG nor a JPEG");
+        av::Owned<AVFrame> frame =
+            av::decode_image(bytes, is_png ? av::png_signature : av::jpeg_signature, max_image_side);
+        const Orientation orientation = is_png ? png_orientation(bytes) : jpeg_orientation(*frame);
         if (av::is_yuv(static_cast<AVPixelFormat>(frame->format))) frame = yuv_to_rgb(*frame);
         LinearImage image = to_upright_linear(*frame, orientation);
         if (frame->format == AV_PIX_FMT_MONOBLACK) apply_1bit_color_key(bytes, image);

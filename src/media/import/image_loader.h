@@ -9,7 +9,7 @@ namespace plume {
 inline constexpr int max_image_side = 8192;
 
 /// Loads a PNG or JPEG of any pixel format as linear, premultiplied RGBA. The file is taken to be sRGB, whatever gamma
-/// it declares. Throws InputError with the path and the cause.
+/// it declares, and is turned upright by its Exif orientation. Throws InputError with the path and the cause.
 LinearImage load_image(const std::filesystem::path& path);
 
 }  // namespace plume

@@ -4,12 +4,21 @@
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/errors.h"
 #include "geometry/flat_polygon.h"
 
 namespace plume {
+
+std::vector<uint32_t> triangulate_strip(std::span<const uint32_t> strip) {
+    std::vector<uint32_t> triangles;
+    for (size_t i = 0; i + 2 < strip.size(); ++i) {
+        triangles.insert(triangles.end(), {strip[i + i % 2], strip[i + 1 - i % 2], strip[i + 2]});
+    }
+    return triangles;
+}
 
 size_t MeshBuilder::PositionHash::operator()(const Vec3& position) const {
     uint64_t hash = 0;
@@ -48,6 +57,13 @@ void MeshBuilder::add_face(std::span<const uint32_t> indices) {
     for (const auto& [a, b, c] : flat::triangulate(polygon)) add_triangle(indices[a], indices[b], indices[c]);
 }
 
+void MeshBuilder::add_polygon(std::vector<Vec3> vertices) {
+    std::vector<uint32_t> indices(vertices.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    set_vertices(std::move(vertices));
+    add_face(indices);
+}
+
 TriangleMesh MeshBuilder::finish() {
     if (mesh_.triangles.empty()) throw InputError("it has no faces with any area");
     return std::move(mesh_);
@@ -64,10 +80,22 @@ void MeshBuilder::add_triangle(uint32_t a, uint32_t b, uint32_t c) {
 uint32_t MeshBuilder::weld(uint32_t vertex) {
     if (welded_[vertex] == not_welded) {
         const auto [entry, is_new] = point_indices_.try_emplace(vertices_[vertex], mesh_.points.size());
-        if (is_new) mesh_.points.push_back(vertices_[vertex]);
+        if (is_new) mesh_.points.push_back(vertices_[vertex] + 0.0);  // never -0
         welded_[vertex] = entry->second;
     }
     return welded_[vertex];
+}
+
+TriangleMesh build_mesh(PolygonList polygons) {
+    if (polygons.sizes.empty()) throw InputError("it has no faces");
+    MeshBuilder builder;
+    builder.set_vertices(std::move(polygons.vertices));
+    std::span<const uint32_t> remaining = polygons.indices;
+    for (const uint32_t size : polygons.sizes) {
+        builder.add_face(remaining.first(size));
+        remaining = remaining.subspan(size);
+    }
+    return builder.finish();
 }
 
 }  // namespace plume

@@ -13,17 +13,6 @@
 namespace plume {
 namespace {
 
-/// Rounds as release 0.1.0 does, so that its meshes keep their bits: the units, the next nine digits and the power of
-/// ten each become a float.
-float to_coordinate(double number) {
-    if (std::abs(number) < 1e-60) return static_cast<float>(number);
-    const double exponent = std::floor(std::log10(std::abs(number)) + 2e-11);
-    const double digits = std::nearbyint(std::abs(number) * std::pow(10.0, 9 - exponent));
-    const float mantissa =
-        static_cast<float>(std::floor(digits / 1e9)) + static_cast<float>(std::fmod(digits, 1e9) * 1e-9);
-    return static_cast<float>(std::copysign(mantissa * std::pow(10.F, static_cast<float>(exponent)), number));
-}
-
 class ObjParser {
 public:
     void add(std::string_view statement, size_t line) {
@@ -34,19 +23,10 @@ public:
     }
 
     TriangleMesh finish() {
-        if (vertices_.empty()) throw InputError("it has no vertices, so it is empty or no OBJ file");
+        if (polygons_.vertices.empty()) throw InputError("it has no vertices, so it is empty or no OBJ file");
         line_ = max_index_line_;
-        if (max_index_ > std::ssize(vertices_)) fail_index(max_index_);
-        if (face_sizes_.empty()) throw InputError("it has no faces");
-
-        MeshBuilder builder;
-        builder.set_vertices(std::move(vertices_));
-        std::span<const uint32_t> remaining = indices_;
-        for (const uint32_t size : face_sizes_) {
-            builder.add_face(remaining.first(size));
-            remaining = remaining.subspan(size);
-        }
-        return builder.finish();
+        if (max_index_ > std::ssize(polygons_.vertices)) fail_index(max_index_);
+        return build_mesh(std::move(polygons_));
     }
 
 private:
@@ -55,20 +35,20 @@ private:
     }
 
     [[noreturn]] void fail_index(int64_t index) const {
-        fail(fmt::format("a face names vertex {}, but they run from 1 to {}", index, vertices_.size()));
+        fail(fmt::format("a face names vertex {}, but they run from 1 to {}", index, polygons_.vertices.size()));
     }
 
     void add_vertex(std::string_view tokens) {
-        Vec3& vertex = vertices_.emplace_back();
+        Vec3& vertex = polygons_.vertices.emplace_back();
         for (int axis = 0; axis < 3; ++axis) {
             const std::optional<double> number = parse_token<double>(next_token(tokens));
             if (!number || !std::isfinite(*number)) fail("a vertex needs three finite numbers, such as v 0 1.5 -2");
-            vertex[axis] = to_coordinate(*number) + 0.0;  // not -0
+            vertex[axis] = round_coordinate(*number);
         }
     }
 
     void add_face(std::string_view tokens) {
-        const int64_t vertex_count = std::ssize(vertices_);
+        const int64_t vertex_count = std::ssize(polygons_.vertices);
         uint32_t size = 0;
         for (std::string_view token = next_token(tokens); !token.empty(); token = next_token(tokens), ++size) {
             const std::optional<int64_t> index = parse_token<int64_t>(token.substr(0, token.find('/')));
@@ -79,15 +59,13 @@ private:
                 max_index_line_ = line_;
             }
             // Indices count from 1, or back from the latest vertex.
-            indices_.push_back(static_cast<uint32_t>(*index < 0 ? vertex_count + *index : *index - 1));
+            polygons_.indices.push_back(static_cast<uint32_t>(*index < 0 ? vertex_count + *index : *index - 1));
         }
         if (size < 3) fail("a face needs at least three corners");
-        face_sizes_.push_back(size);
+        polygons_.sizes.push_back(size);
     }
 
-    std::vector<Vec3> vertices_;
-    std::vector<uint32_t> indices_;  ///< Of all faces, one after another.
-    std::vector<uint32_t> face_sizes_;
+    PolygonList polygons_;
     size_t line_ = 0;
     int64_t max_index_ = 0;  ///< Checked at the end, since a face may name a vertex that comes later.
     size_t max_index_line_ = 0;

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "geometry/triangle_mesh.h"
 
 namespace plume {
 
-/// Checks that a PLY file holds all that its header promises, which Assimp does not. Throws InputError with the cause.
-void check_ply(std::string_view bytes);
+/// Parses the faces and triangle strips of a text or binary PLY. Errors (InputError) and warnings have only the cause.
+TriangleMesh parse_ply(std::string_view bytes, std::vector<std::string>& warnings);
 
 }  // namespace plume

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace plume {
@@ -35,6 +36,14 @@ std::optional<Number> parse_token(std::string_view token) {
     Number number{};
     const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), number);
     return error == std::errc{} && end == token.data() + token.size() ? std::optional(number) : std::nullopt;
+}
+
+/// Also accepts a decimal comma, which PLY and STL exporters write in some locales.
+inline std::optional<double> parse_decimal(std::string_view token) {
+    if (const std::optional<double> number = parse_token<double>(token)) return number;
+    std::string with_point(token);
+    std::ranges::replace(with_point, ',', '.');
+    return parse_token<double>(with_point);
 }
 
 }  // namespace plume

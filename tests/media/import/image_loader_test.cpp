@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/errors.h"
+#include "media/import/exif.h"
 #include "support/files.h"
 
 namespace plume {
@@ -107,6 +108,40 @@ TEST_F(ImageLoader, AppliesExifOrientation) {
         const std::array<size_t, 4> corners{0, width - 1, image.size.area() - width, image.size.area() - 1};
         expect_near(image.pixels[corners[red_corner[tag - 1]]], {1, 0, 0, 1}, 0.03);
     }
+}
+
+TEST_F(ImageLoader, TurnsAPngAsPillowDoes) {
+    shell_output(R"sh(/usr/bin/python3 -c 'from PIL import Image, ImageOps
+for tag in range(1, 9):
+    exif = Image.Exif()
+    exif.endian = "<>"[tag % 2]
+    exif[0x10f], exif[0x112] = "maker", tag
+    Image.frombytes("L", (3, 2), bytes(range(0, 240, 40))).save(f"{tag}.png", exif=exif)
+    ImageOps.exif_transpose(Image.open(f"{tag}.png")).save(f"upright{tag}.bmp")
+    Image.open(f"upright{tag}.bmp").save(f"upright{tag}.png")')sh");
+    for (int tag = 1; tag <= 8; ++tag) {
+        const LinearImage expected = load_image(fmt::format("upright{}.png", tag));
+        ASSERT_EQ(expected.size, (tag < 5 ? Size{3, 2} : Size{2, 3}));
+        const std::string png = contents_of(fmt::format("{}.png", tag));
+        const size_t exif = png.find("eXIf") - 4;
+        const size_t pixels = png.find("IDAT") - 4;
+        const size_t end = png.find("IEND") - 4;
+        const std::string exif_last =
+            png.substr(0, exif) + png.substr(pixels, end - pixels) + png.substr(exif, pixels - exif) + png.substr(end);
+        for (const std::string& bytes : {png, exif_last}) {
+            save("a.png", bytes);
+            const LinearImage image = load_image("a.png");
+            EXPECT_TRUE(image.size == expected.size && image.pixels == expected.pixels) << tag;
+        }
+    }
+}
+
+TEST(Exif, AMalformedBlockIsUpright) {
+    const std::string block = "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06"s;
+    EXPECT_EQ(parse_exif_orientation(block), 6);
+    EXPECT_EQ(parse_exif_orientation("Exif\0\0"s + block), 6);
+    for (size_t length = 0; length < block.size(); ++length)
+        EXPECT_EQ(parse_exif_orientation(block.substr(0, length)), 1);
 }
 
 TEST_F(ImageLoader, ErrorsNameTheFileAndTheCause) {

@@ -5,7 +5,7 @@
 
 #include "core/errors.h"
 #include "media/import/mesh_builder.h"
-#include "support/files.h"
+#include "media/import/mesh_fixture.h"
 
 namespace plume {
 namespace {
@@ -13,25 +13,8 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-class MeshLoader : public InEmptyFolder {
+class MeshLoader : public MeshFixture {
 protected:
-    static TriangleMesh read(const std::string& name, std::string_view bytes) {
-        save(name, bytes);
-        return load_mesh(name);
-    }
-
-    /// Summed as vectors, so a triangle with the wrong winding subtracts.
-    static Vec3 total_area_vector(const TriangleMesh& mesh) {
-        Vec3 sum(0.0);
-        for (const Facet& triangle : shaded_facets(mesh, 0)) sum += 0.5 * triangle.area_vector();
-        return sum;
-    }
-
-    template <class Number>
-    static std::string to_bytes(const std::vector<Number>& numbers) {
-        return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)};
-    }
-
     static std::string ply_header(const std::string& format) {
         return "ply\nformat " + format +
                " 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
@@ -79,16 +62,11 @@ TEST_F(MeshLoader, ConcaveFaceKeepsItsAreaFromAnyStartVertex) {
     }
 }
 
-TEST_F(MeshLoader, AppliesGltfNodeTransforms) {
-    std::filesystem::create_directory("art");
-    save("art/t.bin", to_bytes<float>({0, 0, 0, 1, 0, 0, 0, 1, 0}));
-    const TriangleMesh mesh =
-        read("art/t.gltf", R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
-        "nodes": [{"translation": [5, 0, 0], "children": [1]}, {"scale": [2, 3, 1], "mesh": 0}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
-        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "t.bin", "byteLength": 36}]})");
-    EXPECT_THAT(mesh.points, testing::ElementsAre(Vec3(5, 0, 0), Vec3(7, 0, 0), Vec3(5, 3, 0)));
+TEST_F(MeshLoader, TextCoordinatesAreTheNearestFloats) {
+    const Vec3 expected(0.9F, 123.456F, -7e-5F);
+    EXPECT_EQ(read("a.obj", "v 0.9 123.456 -7e-5\n" + obj_vertices + "f 1 2 3").points.at(0), expected);
+    EXPECT_EQ(read("a.ply", ply_header("ascii") + "0.9 123.456 -7e-5\n0 0 0\n2 0 0\n2 1 0\n3 0 1 2").points.at(0),
+              expected);
 }
 
 TEST_F(MeshLoader, ErrorsNameTheFileAndTheCause) {
@@ -107,8 +85,8 @@ TEST_F(MeshLoader, ErrorsNameTheFileAndTheCause) {
         {"range.ply", ascii_ply + "3 0 1 7\n", "vertex 7"},
         {"cut.ply", ascii_ply, "cut short"},
         {"cut-binary.ply", binary_ply.substr(0, binary_ply.size() - 3), "cut short"},
-        {"letter.stl", "Dear reader,\n", "no .stl file"},
-        {"letter.glb", "Dear reader,\n", "no .glb file"},
+        {"letter.stl", "Dear reader,\n", "no STL file"},
+        {"letter.glb", "Dear reader,\n", "no glTF file"},
         {"model.fbx", obj_vertices, "must end in .obj, .stl, .ply, .gltf or .glb"}};
     for (const auto& file : files) {
         EXPECT_THAT(thrown_message<InputError>([&] { read(file[0], file[1]); }),
