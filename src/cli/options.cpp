@@ -199,7 +199,10 @@ Options JobArguments::run_options(JobOptions& job) {
         if (value.empty()) throw_invalid_value("--stats", value, "a file's name");
         job.stats = value;
     };
-    return {{"--threads", "N", "The number of worker threads. By default one per core.", parse_threads},
+    return {{"--threads", "N",
+             "The number of worker threads, for software OpenGL too: at most one per core, and by default all that the "
+             "CPU quota allows.",
+             parse_threads},
             quiet_option(),
             progress_option(),
             {"--stats", "FILE", "Write counts, timings and the state hash as JSON.", parse_stats}};

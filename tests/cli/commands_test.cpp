@@ -68,6 +68,14 @@ TEST_F(Program, FlagsOverrideTheScene) {
     EXPECT_EQ(simulate_to_csv("--time 2 --seed 5 --set seed=6"), simulate_to_csv("--time 2 --set seed=5"));
 }
 
+TEST_F(Program, StatsCountOnlyTheThreadsThatCanRun) {
+    EXPECT_EQ(run_plume("simulate s.json --time 0 --quiet --threads 1024 --stats stats.json",
+                        "taskset -c $(taskset -pc $$ | grep -oE '[0-9]+$')")
+                  .status,
+              0);
+    EXPECT_THAT(contents_of("stats.json"), HasSubstr("\"threads\": 1,"));
+}
+
 TEST_F(Program, QuietPrintsNothingAndStatsRecordTheSettings) {
     const ProcessResult result =
         run_plume("simulate s.json --time 1 --quiet --threads 1 --stats stats.json --set emitters.p.alpha=0",

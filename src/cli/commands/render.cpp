@@ -1,5 +1,5 @@
 #include "cli/batch.h"
-#include "core/parallel.h"
+#include "cli/threads.h"
 
 namespace plume::cli {
 namespace {
@@ -46,7 +46,7 @@ struct RenderCommand {
     }
 
     ExitStatus run() const {
-        const ThreadLimit limit(arguments.threads);
+        limit_threads(arguments.threads);
         if (scenes.size() > 1) return render_batch(scenes, arguments.load, job);
         render_scene(scenes.front(), arguments.load, job);
         return success;

@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/signals.h"
-#include "core/parallel.h"
+#include "cli/threads.h"
 #include "job/simulate/simulate_job.h"
 #include "scene/text.h"
 
@@ -41,7 +41,7 @@ struct SimulateCommand {
     }
 
     ExitStatus run() {
-        const ThreadLimit limit(arguments.threads);
+        limit_threads(arguments.threads);
         if (job.time) arguments.load.end_time = std::max(*job.time, 0.0);
         const Scene scene = load_job_scene(job, arguments.scene, arguments.load);
         SignalScope signals;
