@@ -12,7 +12,7 @@ uniform mat4 to_clip;
 
 out Surface {
     vec3 position;
-    centroid vec3 centroid_position;  // stays inside the triangle; extrapolating past a horizon would flip it
+    centroid vec4 centroid_position;  // homogeneous
     centroid vec3 normal;
     vec4 noise_coord;
     flat vec4 color_gloss;
@@ -23,8 +23,9 @@ out Surface {
 invariant gl_Position;
 
 void main() {
-    vec3 world_position = (model * vec4(position, 1.0)).xyz;
-    surface.position = surface.centroid_position = world_position;
+    surface.centroid_position = model * vec4(position, 1.0);
+    vec3 world_position = surface.centroid_position.xyz;
+    surface.position = world_position;
     surface.normal = mat3(model) * normal;
     surface.noise_coord = noise_coord;
     surface.color_gloss = color_gloss;

@@ -9,7 +9,7 @@ layout(location = 0) out vec4 glass_light_sum;
 layout(location = 1) out vec4 glass_opacity_sum;  // opacity, optical depth, unused, negated view depth
 
 void main() {
-    vec3 ray = view_ray(surface.centroid_position);
+    vec3 ray = view_ray(covered_position());
     vec3 towards_eye = -normalize(ray);
     vec3 normal = facing_normal();
     float cosine = clamp(dot(normal, towards_eye), 0.05, 1.0);
@@ -31,5 +31,5 @@ void main() {
     vec3 glass_light = surface.color_gloss.rgb * (reflection + (1.0 - reflectance) * scattering * diffuse);
     glass_light_sum =
         vec4(min(gain * mix(haze_color * opacity, glass_light, haze_transmittance(length(ray))), 1000.0), 0.0);
-    glass_opacity_sum = vec4(opacity, -log(1.0 - opacity), 0.0, -view_depth(surface.centroid_position));
+    glass_opacity_sum = vec4(opacity, -log(1.0 - opacity), 0.0, -view_depth(covered_position()));
 }

@@ -72,5 +72,7 @@ void main() {
 #else
     color = vec4(to_srgb(radiance) + noise, 1.0);
 #endif
+    // GL may convert to either of the two nearest levels, unless the value is one already.
+    color = roundEven(clamp(color, 0.0, 1.0) * max_level) / max_level;
 #endif
 }

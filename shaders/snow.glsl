@@ -31,8 +31,8 @@ float blend_snow(vec3 smooth_normal, float shade, inout vec3 albedo, inout vec3 
 #ifdef SNOW_MESH
     const float coverage = 1.0;
 #else
-    vec4 cell = texture(snow_height_map, (surface.centroid_position.xz - snow_map_transform.xy) * snow_map_transform.z);
-    float height = surface.centroid_position.y;
+    vec4 cell = texture(snow_height_map, (covered_position().xz - snow_map_transform.xy) * snow_map_transform.z);
+    float height = covered_position().y;
     // Anything between the ground and the highest surface is sheltered.
     float depth = height > cell.z - snow_max_step ? cell.y : height < cell.w + snow_max_step ? cell.x : 0.0;
     depth = min(depth, 1.5) * receives_snow;

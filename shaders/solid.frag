@@ -99,11 +99,12 @@ vec3 bump_normal(vec3 normal, vec2 height_gradient) {
 
 #ifdef HOLDOUT
 void main() {
-    add_sample(vec3(0.0), vec3(0.0), vec3(0.0), facing_normal(), view_depth(surface.centroid_position));
+    add_sample(vec3(0.0), vec3(0.0), vec3(0.0), facing_normal(), view_depth(covered_position()));
 }
 #else
 void main() {
-    vec3 ray = view_ray(surface.centroid_position);
+    vec3 position = covered_position();
+    vec3 ray = view_ray(position);
     vec3 towards_eye = -normalize(ray);
     vec3 smooth_normal = facing_normal();
     Mottle mottle = sample_mottle(surface.noise_coord.xyz);
@@ -127,12 +128,12 @@ void main() {
     float fire = 1.0;
     vec3 jitter = tangent_jitter(smooth_normal);
 #ifdef SHADOWS
-    sun *= sun_visibility(surface.centroid_position, smooth_normal, jitter);
-    sky = sky_visibility(surface.centroid_position, smooth_normal, jitter);
+    sun *= sun_visibility(position, smooth_normal, jitter);
+    sky = sky_visibility(position, smooth_normal, jitter);
 #endif
 #ifdef HEARTH
     // The floor of 6% stands for light that bounces around the occluders.
-    fire = mix(hearth_visibility(surface.centroid_position, smooth_normal, jitter), 1.0, 0.06);
+    fire = mix(hearth_visibility(position, smooth_normal, jitter), 1.0, 0.06);
 #endif
 
 #ifdef GLOSS
@@ -162,6 +163,6 @@ void main() {
 
     float transmittance = haze_transmittance(length(ray));
     add_sample(mix(haze_color, static_light, transmittance), sun_light * transmittance, albedo * (fire * transmittance),
-               normal, view_depth(surface.centroid_position));
+               normal, view_depth(position));
 }
 #endif

@@ -131,5 +131,29 @@ TEST(PixelFormats, FloatIsExposedButNotToneMappedAnd16BitHasTheExactSrgbCurve) {
     EXPECT_EQ(layer.linear.pixels.at(0), glm::vec4(0));
 }
 
+TEST(Alpha, TheHorizonOfAHoldoutLeavesNoLineUnderAMovingCamera) {
+    for (const char* world : {R"({"ground": {}})", R"({"props": [{"type": "plane"}]})"}) {
+        Scene scene = parse_scene(fmt::format(R"({{"output": {{"size": [64, 63]}}, "world": {},
+            "camera": {{"position": {{"over": "time", "keys": [[0, [0, 2, 8]], [1, [0, 2.2, 8]]]}}, "target": [0, 2, 0]}},
+            "emitters": [{{"bursts": [{{"count": 1}}], "size": 3, "alpha": 0.5, "position": [0, 2, 0],
+                           "draw": {{"texture": "square"}}}}]}})",
+                                              world));
+        scene.post.dither = false;
+        scene.output.transparent = true;
+        scene.output.matte = {Visibility::holdout, scene.world.ground ? Visibility::holdout : Visibility::hidden};
+        const gl::Context context;
+        Renderer renderer(to_render_scene(scene), RasterizerKind::cpu);
+        Simulation simulation(to_simulation_settings(scene));
+        for (int64_t frame = 0; frame < 30; ++frame) {
+            simulation.advance_to(scene.output.fps.time_of(frame));
+            renderer.capture(simulation, frame);
+            renderer.draw();
+            Image layer;
+            renderer.read(layer);
+            for (int y = 24; y < 40; ++y) ASSERT_NEAR(alpha_at(layer, 32, y), 127.5, 1) << frame << " " << y;
+        }
+    }
+}
+
 }  // namespace
 }  // namespace plume

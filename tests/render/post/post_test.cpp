@@ -1,6 +1,8 @@
 /// Exposure, bloom, the tone map, sRGB and dither.
 
+#include "gl/draw.h"
 #include "render/render_helpers.h"
+#include "render/shaders.h"
 
 namespace plume {
 namespace {
@@ -73,6 +75,24 @@ TEST(Post, FilmicKeepsMidGreyAndTheHueOfFire) {
     EXPECT_LT(fire.r, 255);
     EXPECT_GT(fire.r, fire.g + 15);
     EXPECT_GT(fire.g, fire.b + 50);
+}
+
+TEST(Post, TheShaderWritesWholeLevelsSoThatGlHasNothingToRound) {
+    const gl::Context context;
+    std::vector<glm::vec4> pixels;
+    for (int index = 0; index < 64; ++index) pixels.emplace_back(static_cast<float>(index) / 71);
+    gl::Texture radiance({64, 1}, gl::Format::rgba32f);
+    radiance.upload(pixels);
+    const gl::RenderTarget target({64, 1}, gl::Format::rgba32f);
+    for (const bool has_alpha : {false, true}) {
+        gl::draw({target.framebuffer,
+                  load_program("fullscreen.vert", "post.frag", {{"MATTE", has_alpha}}),
+                  gl::Mesh::fullscreen_triangle(),
+                  {{"frame", &radiance}, {"max_level", 255.F}}});
+        target.texture.download(pixels);
+        EXPECT_NEAR(pixels[40].r, linear_to_srgb(40.0 / 71), 0.6 / 255);
+        for (const glm::vec4& pixel : pixels) EXPECT_LT(glm::distance(255.F * pixel, glm::round(255.F * pixel)), 1e-3);
+    }
 }
 
 }  // namespace
