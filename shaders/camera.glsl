@@ -6,6 +6,7 @@ uniform vec3 down;
 uniform vec3 forward;
 uniform vec2 frame_center;
 uniform float focal_length;
+uniform float camera_depth;
 uniform float perspective;  // 1 or 0
 uniform float gain;         // the exposure, as a factor
 
@@ -19,7 +20,7 @@ float view_depth(vec3 point) {
     return dot(point - eye, forward);
 }
 
-// From the eye to the point, not normalized. Orthographic rays are parallel to `forward`.
+// From the camera to the point, not normalized. Orthographic rays are parallel to `forward`.
 vec3 view_ray(vec3 point) {
-    return mix(forward * max(view_depth(point), 1e-9), point - eye, perspective);
+    return mix(forward * max(view_depth(point) - camera_depth, 1e-9), point - eye, perspective);
 }

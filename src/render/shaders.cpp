@@ -83,6 +83,7 @@ gl::Uniforms camera_uniforms(const View& view) {
             {"forward", glm::vec3(view.forward)},
             {"frame_center", 0.5F * glm::vec2(view.size.width, view.size.height)},
             {"focal_length", static_cast<float>(view.focal_length)},
+            {"camera_depth", static_cast<float>(view.camera_depth)},
             {"perspective", view.perspective ? 1.F : 0.F}};
 }
 

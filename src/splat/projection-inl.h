@@ -95,7 +95,9 @@ HWY_INLINE PremultipliedColor apply_fade_and_haze(const ViewConstants& constants
     Floats3 rgb = color * coverage;
     if (constants.haze_distance < infinity) {
         const Floats distance =
-            constants.view.perspective ? hn::Sqrt(dot(view_position, view_position)) : view_position.z;
+            constants.view.perspective
+                ? hn::Sqrt(dot(view_position, view_position))
+                : hn::Max(view_position.z - broadcast(static_cast<float>(constants.view.camera_depth)), broadcast(0));
         const Floats transmittance =
             exp(hn::Max(distance * broadcast(static_cast<float>(-1 / constants.haze_distance)), broadcast(-20)));
         rgb = rgb * transmittance + broadcast3(constants.haze_color) * (alpha * (broadcast(1) - transmittance));

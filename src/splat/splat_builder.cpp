@@ -19,6 +19,7 @@ std::unique_ptr<SplatGenerator> make_generator(const EmitterDrawInfo& info, Size
 
 SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_override)
     : camera_(scene.camera),
+      ground_height_(scene.world.ground_height()),
       environment_{scene.world.lights, scene.world.ground_albedo()},
       color_override_(std::move(color_override)),
       constants_{.view = View(scene.camera, scene.size, 0),
@@ -134,9 +135,10 @@ void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulatio
 
 void SplatBuilder::build(const Simulation& simulation, double time) {
     const Size size = view().size;
-    constants_.view = View(camera_, size, time);
+    constants_.view = View(camera_, size, time, ground_height_);
     constants_.shutter_close_view.reset();
-    if (!camera_.is_static()) constants_.shutter_close_view = View(camera_, size, time + constants_.shutter_seconds);
+    if (!camera_.is_static())
+        constants_.shutter_close_view = View(camera_, size, time + constants_.shutter_seconds, ground_height_);
     size_t rows = 0;
     for (size_t emitter = 0; emitter < entries_.size(); ++emitter) {
         EmitterEntry& entry = entries_[emitter];

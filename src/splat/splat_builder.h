@@ -48,6 +48,7 @@ private:
     void generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk);
 
     Camera camera_;
+    std::optional<double> ground_height_;
     LightingEnvironment environment_;
     ColorOverride color_override_;
     ViewConstants constants_;

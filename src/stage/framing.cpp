@@ -35,7 +35,9 @@ Framing::Snapshot Framing::at(double time) const {
     // A subject such as rain may surround the camera, which would give a distance of 0.
     const double min_distance = std::min(0.25 * view.target_depth, 2.5);
     const double height = view.height_at(std::max(glm::distance(subject_bounds.center(), view.eye), min_distance));
-    const Vec3 on_axis = view.eye + view.forward * std::max(view.depth_of(subject_bounds.center()), 0.0);
+    // An orthographic view may back off, and then sees what lies behind the camera's position.
+    const double depth = view.depth_of(subject_bounds.center());
+    const Vec3 on_axis = view.eye + view.forward * (view.perspective ? std::max(depth, 0.0) : depth);
     return {subject_bounds.center(), height, Bounds{on_axis, on_axis}.padded(height)};
 }
 

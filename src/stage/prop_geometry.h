@@ -6,14 +6,10 @@
 
 namespace plume {
 
-/// In the prop's local space.
-Facets tessellate(const Prop& prop);
 /// Whether it is a plane without edges.
 bool is_infinite(const Prop& prop);
-/// Appends `facets`, moved by `pose`, to `result`.
-void append_transformed(const Facets& facets, const Pose& pose, Facets& result);
 
-/// The facets, in world space, that cast shadows and never move.
+/// The facets, in world space, that cast shadows and never move. In a crowded world they are coarser than the props.
 Facets static_shadow_casters(const World& world);
 /// Encloses every pose of the moving shadow casters.
 Bounds moving_caster_bounds(const World& world);

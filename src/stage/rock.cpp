@@ -87,17 +87,18 @@ void tessellate_stone(const Stone& stone, int subdivisions, Facets& facets) {
 
 /// Gives about as many triangles to a field of pebbles as to a ring of boulders.
 int subdivisions_for(int64_t stones) {
-    return glm::clamp(static_cast<int>(28 / glm::sqrt(static_cast<double>(stones))), 2, 16);
+    return glm::clamp(static_cast<int>(28 / glm::sqrt(static_cast<double>(stones))), 2, Rock::finest_subdivisions);
 }
 
 }  // namespace
 
-size_t Rock::facet_count() const {
-    return static_cast<size_t>(count * 12 * subdivisions_for(count) * subdivisions_for(count));
+size_t Rock::facet_count(int max_subdivisions) const {
+    const int subdivisions = glm::min(subdivisions_for(count), max_subdivisions);
+    return static_cast<size_t>(count * 12 * subdivisions * subdivisions);
 }
 
-Facets Rock::facets() const {
-    const int subdivisions = subdivisions_for(count);
+Facets Rock::facets(int max_subdivisions) const {
+    const int subdivisions = glm::min(subdivisions_for(count), max_subdivisions);
     const RandomKey base_key =
         RandomKey(count) / static_cast<int64_t>(1000 * (center.x + 3 * center.z + 7 * ring + size.x));
     Facets facets;

@@ -24,8 +24,11 @@ struct Rock {
             {"ring", slot(ring, extent_limits), "The radius of the horizontal circle that they stand round."},
             {"strew", slot(strew, extent_limits), "How much further out each may lie. Strewn stones vary in size."}};
     }
-    Facets facets() const;
-    size_t facet_count() const;
+    static constexpr int finest_subdivisions = 16;
+    /// Each stone is a cube with at most `max_subdivisions` × `max_subdivisions` quads to a face, moved onto its
+    /// surface.
+    Facets facets(int max_subdivisions = finest_subdivisions) const;
+    size_t facet_count(int max_subdivisions = finest_subdivisions) const;
 };
 
 }  // namespace plume

@@ -16,8 +16,12 @@ struct View {
     /// Pixels per metre at a depth of one metre, or at any depth if orthographic.
     double focal_length;
     double target_depth;
+    /// The depth of the camera's `position`, from which haze is measured. 0 unless `eye` has backed off from it.
+    double camera_depth = 0;
 
-    View(const Camera& camera, Size frame, double time);
+    /// An orthographic view that looks down on a ground backs off along its axis, which moves nothing in the image,
+    /// until the near plane clears that ground and what stands on it.
+    View(const Camera& camera, Size frame, double time, std::optional<double> ground_height = {});
     bool operator==(const View&) const = default;
 
     double depth_of(const Vec3& point) const { return glm::dot(point - eye, forward); }

@@ -66,6 +66,7 @@ struct World {
     std::optional<SnowMaterial> snow;  ///< Not in `fields()`: it is read from the scene's `snow`.
 
     Fields fields();
+    std::optional<double> ground_height() const { return ground ? std::optional(ground->height) : std::nullopt; }
     bool is_empty() const { return !sky && !ground && props.empty() && !snow; }
     /// Whether it is the same in every frame.
     bool is_static() const;

@@ -44,7 +44,7 @@ Bounds offscreen_bounds(const Scene& scene) {
     Bounds bounds;
     const auto all_offscreen = [&](const TrialFrame& frame) {
         if (frame.time < 0) return true;
-        const View view(scene.camera, scene.output.size, frame.time);
+        const View view(scene.camera, scene.output.size, frame.time, scene.world.ground_height());
         bool any_visible = false;
         frame.simulation.visit_in_order([&](const Simulation::Chunk& block_view) {
             const SceneEmitter& entry = scene.emitters[block_view.emitter];
@@ -71,7 +71,8 @@ void check_visibility(const Scene& scene, Diagnostics& diagnostics) {
         return diagnostics.warn("emitters", "none is drawn, so the image has no particles");
     }
     for (const double time : {0.0, 0.5 * scene.duration, scene.duration}) {
-        if (has_source_in_view(scene, View(scene.camera, scene.output.size, time), time)) return;
+        if (has_source_in_view(scene, View(scene.camera, scene.output.size, time, scene.world.ground_height()), time))
+            return;
     }
     const Bounds bounds = offscreen_bounds(scene);
     if (bounds.empty()) return;

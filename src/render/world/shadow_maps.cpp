@@ -106,10 +106,11 @@ Bounds clamp_to_view(const Bounds& casters, const Bounds& visible) {
 ShadowMaps::MapArray::MapArray(int resolution, std::vector<glm::mat4> views)
     : to_clip(std::move(views)), maps(make_depth_array(resolution, to_clip.size())) {}
 
-ShadowMaps::ShadowMaps(const WorldGeometry& geometry, const Bounds& casters, const Bounds& visible,
-                       const Lights& lights, int sample_count)
+ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bounds& visible, const Lights& lights,
+                       int sample_count)
     : casters_(casters),
       region_(clamp_to_view(casters, visible)),
+      hearth_light_(lights.hearth),
       sky_directions_(sky_directions(sample_count)),
       hearth_points_(sample_hearth(lights.hearth, sample_count * hearth_light_samples)),
       program_(load_program("geometry.vert", "depth.frag")),
@@ -120,6 +121,8 @@ ShadowMaps::ShadowMaps(const WorldGeometry& geometry, const Bounds& casters, con
         return batch.kind == WorldGeometry::SurfaceKind::solid && batch.animation;
     });
     for (MapArray* array : {&sun_, &sky_, &hearth_}) {
+        if (!array->to_clip.empty())
+            geometry.set_detail([&](const Sphere& bounds) { return caster_error(*array, bounds); });
         if (has_moving_casters) array->static_maps = make_depth_array(array->maps.size().width, array->to_clip.size());
         for (int layer = 0; layer < static_cast<int>(array->to_clip.size()); ++layer) {
             const gl::Framebuffer target(has_moving_casters ? *array->static_maps : array->maps, layer);
@@ -127,6 +130,24 @@ ShadowMaps::ShadowMaps(const WorldGeometry& geometry, const Bounds& casters, con
             draw_casters(geometry, false, target, array->to_clip[layer]);
         }
     }
+}
+
+/// Half a texel. A caster far outside the region may be coarser, since its shadow is that much softer when it arrives.
+double ShadowMaps::caster_error(const MapArray& array, const Sphere& bounds) const {
+    const auto gap_to = [&](const Vec3& center, double radius) {
+        return std::max(glm::distance(bounds.center, center) - bounds.radius - radius, 0.0);
+    };
+    const double resolution = array.maps.size().width;
+    if (&array == &hearth_) {
+        return hearth_light_ ? std::max(gap_to(hearth_light_->position, 0), hearth_light_->radius) / resolution
+                             : infinity;
+    }
+    const double radius = enclosing_radius(region_);
+    return (radius + 4 * gap_to(region_.center(), radius)) / resolution;
+}
+
+double ShadowMaps::finest_caster_error(const Sphere& bounds) const {
+    return std::min(caster_error(sun_, bounds), caster_error(hearth_, bounds));
 }
 
 void ShadowMaps::draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,

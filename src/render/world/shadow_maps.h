@@ -10,7 +10,8 @@ namespace plume {
 class ShadowMaps {
 public:
     /// `casters` encloses everything that ever casts a shadow. The maps cover only the part of it within `visible`.
-    ShadowMaps(const WorldGeometry& geometry, const Bounds& casters, const Bounds& visible, const Lights& lights,
+    /// It changes the geometry's levels of detail.
+    ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bounds& visible, const Lights& lights,
                int sample_count);
 
     /// Redraws the moving casters, in their current poses, over a copy of the static ones.
@@ -18,6 +19,9 @@ public:
 
     /// The uniforms of shaders/shadows.glsl. `samples` has the sample index for each pixel of a 2 × 2 quad.
     gl::Uniforms uniforms(const glm::ivec4& samples) const;
+
+    /// The least error of detail, in metres, with which any map draws a caster that has these bounds.
+    double finest_caster_error(const Sphere& bounds) const;
 
 private:
     /// The maps of one light: an array texture with a layer for each matrix.
@@ -29,11 +33,13 @@ private:
         std::optional<gl::Texture> static_maps;  ///< The static casters alone. Only kept if other casters move.
     };
 
+    double caster_error(const MapArray& array, const Sphere& bounds) const;
     void draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
                       const glm::mat4& to_clip) const;
 
     Bounds casters_;
     Bounds region_;
+    std::optional<Hearth> hearth_light_;
     std::vector<glm::vec4> sky_directions_;
     std::vector<glm::vec4> hearth_points_;
     gl::Program program_;

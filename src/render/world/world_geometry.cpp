@@ -3,20 +3,12 @@
 #include <algorithm>
 #include <glm/vec4.hpp>
 
+#include "core/parallel.h"
 #include "geometry/infinite_plane.h"
 #include "stage/prop_geometry.h"
 
 namespace plume {
 namespace {
-
-/// The inputs of shaders/geometry.vert.
-struct WorldVertex {
-    glm::vec3 position;
-    glm::vec3 normal;
-    glm::vec4 noise_coord;
-    glm::vec4 color_gloss;
-    glm::vec4 glow_mottle;
-};
 
 /// An infinite plane's facets, which are finest near the camera.
 Facets tessellate_for_view(const Plane& plane, const Pose& pose, const View& view) {
@@ -27,45 +19,21 @@ Facets tessellate_for_view(const Plane& plane, const Pose& pose, const View& vie
     return tessellate_infinite_plane(pose.to_local(view.eye) - normal * height, normal, extent);
 }
 
-/// `grain` is the direction along which a solid's mottle is stretched, or zero.
-WorldVertex make_vertex(const Vec3& position, const Vec3& normal, const Vec3& grain, const Material& material) {
-    if (const auto* glass = std::get_if<GlassMaterial>(&material)) {
-        return {position, normal, {}, glm::dvec4(glass->color.rgb, glass->opacity), {}};
-    }
-    const auto& solid = std::get<SolidMaterial>(material);
-    const Vec3 squashed = position - grain * (glm::dot(position, grain) * (1 - 1 / solid.grain));
-    return {position, normal, glm::dvec4(squashed / solid.mottle_size, solid.mottle_size),
-            glm::dvec4(solid.color.rgb, solid.gloss), glm::dvec4(solid.glow.rgb, solid.mottle)};
+WorldGeometry::DrawBatch make_batch(WorldGeometry::SurfaceKind kind) {
+    return {kind, {{{3}, {3}, {4}, {4}, {4}}, gl::InputRate::per_vertex}};
 }
 
-Vec3 grain_direction(const Prop& prop) {
-    const auto* tube = std::get_if<Tube>(&prop.geometry);
-    return tube != nullptr ? normalize_or(tube->path.back() - tube->path.front(), Vec3(0.0)) : Vec3(0.0);
-}
-
-/// Noise coordinates are in local space, so that the mottle moves with the prop.
-void append_vertices(const Facets& facets, const Prop& prop, const Pose& pose, std::vector<WorldVertex>& vertices) {
-    const Vec3 grain = grain_direction(prop);
-    for (const Facet& facet : facets) {
-        const Vec3 facet_normal = normalize_or(facet.area_vector(), {0, 1, 0});
-        for (size_t last = 2; last < facet.vertex_count; ++last) {
-            for (const size_t corner : {size_t{0}, last - 1, last}) {
-                // The shaders expect the normal on the counter-clockwise side.
-                const Vec3 vertex_normal = normalize_or(facet.normals[corner], facet_normal);
-                const Vec3 normal =
-                    pose.rotation * (glm::dot(vertex_normal, facet_normal) < 0 ? -vertex_normal : vertex_normal);
-                vertices.push_back(make_vertex(facet.vertices[corner], normal, grain, prop.material));
-                vertices.back().position = pose.to_world(facet.vertices[corner]);
-            }
-        }
-    }
-}
-
-WorldGeometry::DrawBatch make_batch(WorldGeometry::SurfaceKind kind, Facets facets,
-                                    const std::vector<WorldVertex>& vertices) {
-    WorldGeometry::DrawBatch batch{kind, {{{3}, {3}, {4}, {4}, {4}}, gl::InputRate::per_vertex}, std::move(facets)};
-    batch.mesh.upload(std::as_bytes(std::span(vertices)));
-    return batch;
+void upload_batch(WorldGeometry::DrawBatch& batch) {
+    const auto upload = [&](const PropVertices& triangles) {
+        batch.mesh.upload(std::as_bytes(std::span(triangles.vertices)), triangles.indices);
+    };
+    if (batch.parts.size() == 1) return upload(batch.parts.front().triangles);
+    size_t vertex_count = 0;
+    for (const WorldGeometry::Part& part : batch.parts) vertex_count += part.triangles.vertices.size();
+    PropVertices merged;
+    merged.vertices.reserve(vertex_count);
+    for (const WorldGeometry::Part& part : batch.parts) merged.append(part.triangles);
+    upload(merged);
 }
 
 bool needs_own_batch(const Prop& prop) {
@@ -91,32 +59,27 @@ bool WorldGeometry::DrawBatch::can_cull_back_faces(const Vec3& eye) const {
     });
 }
 
-WorldGeometry::WorldGeometry(const World& world) {
-    const auto add_single = [this](const Prop& prop, SurfaceKind kind) {
-        std::vector<WorldVertex> vertices;
-        const Facets facets = tessellate(prop);
-        append_vertices(facets, prop, Pose{}, vertices);
-        DrawBatch& batch = batches_.emplace_back(make_batch(kind, facets, vertices));
+WorldGeometry::WorldGeometry(const World& world) : lods_(world.props) {
+    const auto add_part = [](DrawBatch& batch, const Prop& prop, const Pose& pose) {
+        batch.parts.push_back({prop, pose});
+        if (const auto* sphere = std::get_if<Sphere>(&prop.geometry)) {
+            batch.spheres.push_back({pose.to_world(sphere->center), sphere->radius});
+        }
+    };
+    const auto add_single = [&](const Prop& prop, SurfaceKind kind) {
+        DrawBatch& batch = batches_.emplace_back(make_batch(kind));
+        add_part(batch, prop, Pose{});
         batch.pose = AnimatedTransform(prop.motion).at(0);
         if (!prop.motion.is_static()) batch.animation.emplace(prop.motion);
-        if (is_infinite(prop)) batch.infinite_plane = prop;
-        if (const auto* sphere = std::get_if<Sphere>(&prop.geometry)) batch.spheres = {*sphere};
     };
     const auto add_static = [&](SurfaceKind kind, bool spheres) {
-        Facets static_facets;
-        std::vector<WorldVertex> vertices;
-        std::vector<Sphere> world_spheres;
+        DrawBatch batch = make_batch(kind);
         for (const Prop& prop : world.props) {
-            const auto* sphere = std::get_if<Sphere>(&prop.geometry);
-            if (surface_kind(prop) != kind || needs_own_batch(prop) || (sphere != nullptr) != spheres) continue;
-            const Facets facets = tessellate(prop);
-            const Pose pose = AnimatedTransform(prop.motion).at(0);
-            append_vertices(facets, prop, pose, vertices);
-            append_transformed(facets, pose, static_facets);
-            if (spheres) world_spheres.push_back({pose.to_world(sphere->center), sphere->radius});
+            const bool is_sphere = std::holds_alternative<Sphere>(prop.geometry);
+            if (surface_kind(prop) != kind || needs_own_batch(prop) || is_sphere != spheres) continue;
+            add_part(batch, prop, AnimatedTransform(prop.motion).at(0));
         }
-        if (!static_facets.empty())
-            batches_.emplace_back(make_batch(kind, std::move(static_facets), vertices)).spheres = world_spheres;
+        if (!batch.parts.empty()) batches_.push_back(std::move(batch));
     };
     for (const Prop& prop : world.props) {
         if (needs_own_batch(prop)) add_single(prop, surface_kind(prop));
@@ -124,18 +87,54 @@ WorldGeometry::WorldGeometry(const World& world) {
     for (const SurfaceKind kind : {SurfaceKind::solid, SurfaceKind::glass}) {
         for (const bool spheres : {false, true}) add_static(kind, spheres);
     }
-    if (world.ground)
+    if (world.ground) {
         add_single({Plane{.center = {0, world.ground->height, 0}}, world.ground->surface}, SurfaceKind::ground);
+    }
+
+    // The bounds come from one fixed tessellation, so that a frame's levels do not depend on an earlier frame's.
+    const double error = lods_.affordable_error();
+    set_detail([error](const Sphere& /*bounds*/) { return error; });
+    for (DrawBatch& batch : batches_) {
+        for (Part& part : batch.parts) {
+            if (part.level) part.bounds = part.triangles.bounds.padded(lods_.error_of(part.prop, *part.level));
+        }
+    }
+}
+
+void WorldGeometry::set_detail(const MaxError& max_error) {
+    std::vector<Part*> stale_parts;
+    std::vector<DrawBatch*> stale_batches;
+    for (DrawBatch& batch : batches_) {
+        const size_t stale_before = stale_parts.size();
+        for (Part& part : batch.parts) {
+            if (is_infinite(part.prop)) continue;
+            Sphere bounds;
+            if (!part.bounds.empty()) {
+                bounds = {batch.pose.to_world(part.bounds.center()), 0.5 * glm::length(part.bounds.size())};
+            }
+            const int level = lods_.level_for(part.prop, max_error(bounds));
+            if (part.level == level) continue;
+            lods_.prepare(part.prop, level);
+            part.level = level;
+            stale_parts.push_back(&part);
+        }
+        if (stale_parts.size() > stale_before) stale_batches.push_back(&batch);
+    }
+    parallel_for(stale_parts.size(), [&](size_t index) {
+        Part& part = *stale_parts[index];
+        part.triangles = PropVertices(lods_.tessellate(part.prop, *part.level), part.prop, part.pose);
+    });
+    for (DrawBatch* batch : stale_batches) upload_batch(*batch);
 }
 
 void WorldGeometry::update(const View& view, double time) {
     for (DrawBatch& batch : batches_) {
         if (batch.animation) batch.pose = batch.animation->at(time);
-        if (!batch.infinite_plane) continue;
-        batch.facets = tessellate_for_view(std::get<Plane>(batch.infinite_plane->geometry), batch.pose, view);
-        std::vector<WorldVertex> vertices;
-        append_vertices(batch.facets, *batch.infinite_plane, Pose{}, vertices);
-        batch.mesh.upload(std::as_bytes(std::span(vertices)));
+        Part& part = batch.parts.front();
+        if (!is_infinite(part.prop)) continue;
+        part.triangles =
+            PropVertices(tessellate_for_view(std::get<Plane>(part.prop.geometry), batch.pose, view), part.prop, Pose{});
+        upload_batch(batch);
     }
 }
 
@@ -147,14 +146,7 @@ double WorldGeometry::distance_lower_bound(const Vec3& point) const {
     double min_distance = infinity;
     for (const DrawBatch& batch : batches_) {
         const Vec3 local = batch.pose.to_local(point);
-        for (const Facet& facet : batch.facets) {
-            const Bounds box = facet.bounds();
-            const double box_distance = glm::distance(local, glm::clamp(local, box.min, box.max));
-            if (box_distance >= min_distance) continue;
-            const Vec3 normal = normalize_or(facet.area_vector(), Vec3(0.0));
-            min_distance =
-                std::min(min_distance, std::max(box_distance, std::abs(glm::dot(local - facet.vertices[0], normal))));
-        }
+        for (const Part& part : batch.parts) min_distance = part.triangles.distance_lower_bound(local, min_distance);
     }
     return min_distance < infinity ? min_distance : 0;
 }

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <functional>
+
 #include "gl/mesh.h"
 #include "gl/program.h"
+#include "render/world/prop_vertices.h"
+#include "stage/prop_lods.h"
 #include "stage/view.h"
 #include "stage/world.h"
 
@@ -13,14 +17,22 @@ public:
     /// Infinite solids cast no shadows, or one above the scene would leave it dark.
     enum class SurfaceKind { solid, infinite_solid, ground, glass };
 
+    /// One prop of a batch. Its triangles and bounds are in the batch's local space.
+    struct Part {
+        Prop prop;
+        Pose pose;                 ///< From the prop's local space to the batch's.
+        std::optional<int> level;  ///< Of detail. An infinite plane has none, and is tessellated for each view.
+        PropVertices triangles;
+        Bounds bounds;  ///< Encloses every level.
+    };
+
     /// One draw call: all static spheres of a kind, all its other static props, one moving prop, or one infinite plane.
     struct DrawBatch {
         SurfaceKind kind;
         gl::Mesh mesh;
-        Facets facets;                               ///< In local space.
+        std::vector<Part> parts;
         std::optional<AnimatedTransform> animation;  ///< Only if it moves.
         Pose pose;
-        std::optional<Prop> infinite_plane;  ///< Tessellated again for each view.
         /// In local space. Empty unless the batch is nothing but spheres.
         std::vector<Sphere> spheres;
 
@@ -29,8 +41,14 @@ public:
         gl::Uniforms uniforms() const;
     };
 
+    /// How far the triangles of a prop may lie from its true surface, in metres, given its bounds in the world.
+    using MaxError = std::function<double(const Sphere& bounds)>;
+
+    /// `world` must outlive it.
     explicit WorldGeometry(const World& world);
 
+    /// Gives each prop, in its current pose, the coarsest level of detail that is good enough.
+    void set_detail(const MaxError& max_error);
     /// Poses the moving props, and tessellates the infinite planes so that they are finest near the camera.
     void update(const View& view, double time);
 
@@ -40,6 +58,7 @@ public:
     double distance_lower_bound(const Vec3& point) const;
 
 private:
+    PropLods lods_;
     std::vector<DrawBatch> batches_;
 };
 

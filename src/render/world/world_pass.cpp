@@ -18,6 +18,9 @@ constexpr size_t max_multisampled_pixels = 1 << 24;
 /// The shadows of a sun at least this wide are blurred enough to be averaged over a 2 × 2 quad of pixels.
 constexpr double soft_sun_degrees = 8;
 
+/// How far a level of detail may move a surface in the image.
+constexpr double max_lod_error_pixels = 0.25;
+
 /// In pixels. The samples lie on a rank-1 lattice, so no two share a row or a column.
 glm::vec2 sample_jitter(int sample, int count) {
     return (glm::vec2(sample, sample * 3 % count) + 0.5F) / static_cast<float>(count) - 0.5F;
@@ -29,7 +32,7 @@ glm::mat4 view_projection(const View& view, double clearance, glm::vec2 jitter) 
     const glm::dvec4 w = view.perspective ? glm::dvec4(view.forward, 0) : glm::dvec4(0, 0, 0, 1);
     const double to_corner = glm::length(Vec3(view.size.width / 2.0, view.size.height / 2.0, view.focal_length));
     const double near = std::max(0.5 * clearance * view.focal_length / to_corner, view.near_depth());
-    const double depth_range = 500 * std::max(clearance, view.height_at(1));
+    const double depth_range = 500 * std::max(clearance, view.height_at(1)) + view.camera_depth;
     const glm::dvec4 z =
         view.perspective ? glm::dvec4(view.forward, -2 * near) : glm::dvec4(view.forward / depth_range, -1);
     const glm::dvec4 x = glm::dvec4(view.right * view.focal_length, 0) + w * double{jitter.x};
@@ -46,17 +49,20 @@ bool is_lone_sphere(const World& world, const Vec3& eye) {
 }
 
 /// The maps cover a few frame widths around the emitters and around the solid nearest to the camera.
-std::optional<ShadowMaps> make_shadow_maps(const WorldGeometry& geometry, const RenderScene& scene, int sample_count) {
+std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const RenderScene& scene, int sample_count) {
     const Vec3 eye = View(scene.camera, scene.size, 0).eye;
     if (!geometry.has(SurfaceKind::solid) || is_lone_sphere(scene.world, eye)) return std::nullopt;
     Bounds bounds = moving_caster_bounds(scene.world);
     Vec3 nearest(infinity);
     for (const WorldGeometry::DrawBatch& batch : geometry.batches()) {
         if (batch.kind != SurfaceKind::solid) continue;
-        for (const Facet& facet : batch.facets) {
-            if (!batch.animation) bounds.grow(facet.bounds());
-            const Vec3 corner = batch.pose.to_world(facet.vertices[0]);
-            if (glm::distance(corner, eye) < glm::distance(nearest, eye)) nearest = corner;
+        for (const WorldGeometry::Part& part : batch.parts) {
+            if (!batch.animation) bounds.grow(part.bounds);
+            for (size_t first = 0; first < part.triangles.indices.size(); first += 3) {
+                const Vec3 corner =
+                    batch.pose.to_world(part.triangles.vertices[part.triangles.indices[first]].position);
+                if (glm::distance(corner, eye) < glm::distance(nearest, eye)) nearest = corner;
+            }
         }
     }
     std::vector<VectorValue> emitters;
@@ -185,7 +191,7 @@ void WorldPass::draw_solids(const DrawState& state, const View& view, const Prog
                   state.uniforms + gl::Uniforms{{"model", glm::mat4(1)}}, state.blend, state.depth, depth_bias,
                   depth_clamp});
     };
-    // The lower part of an orthographic view may start under the ground, and would see the sky through it.
+    // Even after `View` has backed off, a nearly level orthographic view starts partly under the ground.
     const bool extend_ground =
         world_.ground && !view.perspective && view.forward.y < 0 && view.eye.y > world_.ground->height;
     if (snow_) draw_snow(snow_->caps(), 0, false);
@@ -256,6 +262,12 @@ bool WorldPass::draw(const DynamicLighting& light, double time, WorldQuality max
     const CacheKey key{light.view, props_move ? time : 0, choose_config(max_quality, light)};
     if (cached_for_ == key) return false;
     geometry_.update(key.view, key.time);
+    geometry_.set_detail([&](const Sphere& bounds) {
+        const double distance = std::max(glm::distance(bounds.center, key.view.eye) - bounds.radius, 0.0);
+        const double error = max_lod_error_pixels * key.view.height_at(distance) / key.view.size.height;
+        // A surface that is coarser than its shadow caster would lie inside it, and so in its shadow.
+        return shadows_ ? std::min(error, shadows_->finest_caster_error(bounds)) : error;
+    });
     if (shadows_ && shadows_time_ != key.time) shadows_->update(geometry_);
     shadows_time_ = key.time;
     draw_gbuffer(key.view, key.config);

@@ -1,5 +1,7 @@
 /// The shading of a world that does not change.
 
+#include <numbers>
+
 #include "render/render_helpers.h"
 
 namespace plume {
@@ -54,6 +56,42 @@ TEST(World, ImagesAreUprightOnTheSkyAndTheGround) {
     EXPECT_EQ(levels_at(sky, 8, 8), Vec3(255, 0, 0));
     EXPECT_EQ(levels_at(sky, 56, 8), Vec3(0, 255, 0));
     EXPECT_EQ(levels_at(sky, 8, 56), Vec3(0, 0, 255));
+}
+
+TEST(World, AnOrthographicViewShowsWhatStandsOnAllTheGroundThatItDraws) {
+    const std::string members = R"("world": {"ground": {"mottle": 0}, "props": [
+        {"type": "box", "center": [-12, 10, 40], "size": [8, 20, 8], "material": {"color": [1, 0, 0]}}]},
+        "emitters": [)" + one_particle(R"("position": [12, 5, 40], "size": 8, "draw": {"texture": "square"})") +
+                                "]";
+    for (const RasterizerKind rasterizer : rasterizers) {
+        const Image near = render(ortho_scene(members, "[0, 5, 10]"), rasterizer);
+        EXPECT_EQ(red_at(near, 32 + 12, 32 + 13), 1);
+        EXPECT_LT(rms_difference(near, render(ortho_scene(members, "[0, 100, 200]"), rasterizer)), 1);
+    }
+}
+
+TEST(World, HazeIsMeasuredFromAnOrthographicCameraThatHasBackedOff) {
+    const Scene scene =
+        ortho_scene(R"("world": {"ground": {"color": [0, 0, 0]}, "haze": {"distance": 10, "color": [1, 1, 1]}},
+        "emitters": [)" +
+                        one_particle(R"("position": [20, 3, 4], "size": 4, "color": [0, 0, 0],
+                                          "draw": {"texture": "square"})") +
+                        "]",
+                    "[0, 6, 8]");
+    const Image image = render(scene);
+    EXPECT_NEAR(0.5 * (red_at(image, 5, 31) + red_at(image, 5, 32)), 1 - std::exp(-1.0), 0.01);
+    EXPECT_NEAR(red_at(image, 32 + 20, 32), 1 - std::exp(-0.5), 0.01);
+}
+
+TEST(World, ACrowdOfSpheresKeepsItsAreaAndDoesNotShadowItself) {
+    Scene scene =
+        ortho_scene(R"("world": {"lights": {"sun": {"direction": [0, 0, 1], "intensity": 1}, "sky": [0, 0, 0]}})");
+    for (int index = 0; index < 64; ++index) {
+        const Vec3 center(index % 8 * 8 - 28, index / 8 * 8 - 28, 0);
+        scene.world.props.push_back({Sphere{center, 3}, SolidMaterial{.color = {Vec3(1.0)}}});
+    }
+    // A Lambertian sphere that is lit from the camera has a mean radiance of 2 / 3.
+    EXPECT_NEAR(total_red(render(scene)) / (64 * 9 * std::numbers::pi), 2.0 / 3, 0.02);
 }
 
 }  // namespace

@@ -1,0 +1,85 @@
+#include "render/world/prop_vertices.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+
+#include "geometry/indexed_mesh.h"
+
+namespace plume {
+namespace {
+
+/// `grain` is the direction along which a solid's mottle is stretched, or zero.
+WorldVertex make_vertex(const Vec3& position, const Vec3& normal, const Vec3& grain, const Material& material) {
+    if (const auto* glass = std::get_if<GlassMaterial>(&material)) {
+        return {position, normal, {}, glm::dvec4(glass->color.rgb, glass->opacity), {}};
+    }
+    const auto& solid = std::get<SolidMaterial>(material);
+    const Vec3 squashed = position - grain * (glm::dot(position, grain) * (1 - 1 / solid.grain));
+    return {position, normal, glm::dvec4(squashed / solid.mottle_size, solid.mottle_size),
+            glm::dvec4(solid.color.rgb, solid.gloss), glm::dvec4(solid.glow.rgb, solid.mottle)};
+}
+
+Vec3 grain_direction(const Prop& prop) {
+    const auto* tube = std::get_if<Tube>(&prop.geometry);
+    return tube != nullptr ? normalize_or(tube->path.back() - tube->path.front(), Vec3(0.0)) : Vec3(0.0);
+}
+
+double distance_to_box(const Vec3& point, const Bounds& box) {
+    return glm::distance(point, glm::clamp(point, box.min, box.max));
+}
+
+}  // namespace
+
+PropVertices::PropVertices(const Facets& facets, const Prop& prop, const Pose& pose) {
+    const Vec3 grain = grain_direction(prop);
+    std::vector<IndexedMesh::Vertex> corners;
+    corners.reserve(3 * facets.size());
+    std::vector<const Vec3*> local_positions;
+    for (const Facet& facet : facets) {
+        const Vec3 facet_normal = normalize_or(facet.area_vector(), {0, 1, 0});
+        for (size_t last = 2; last < facet.vertex_count; ++last) {
+            for (const size_t corner : {size_t{0}, last - 1, last}) {
+                // The shaders expect the normal on the counter-clockwise side.
+                const Vec3 normal = normalize_or(facet.normals[corner], facet_normal);
+                const Vec3 position = pose.to_world(facet.vertices[corner]);
+                corners.push_back({position, pose.rotation * (glm::dot(normal, facet_normal) < 0 ? -normal : normal)});
+                local_positions.push_back(&facet.vertices[corner]);
+                bounds.grow(position);
+            }
+        }
+    }
+
+    // Equal corners share a vertex, which the driver then transforms once.
+    indices.resize(corners.size());
+    vertices.resize(meshopt_generateVertexRemap(indices.data(), nullptr, corners.size(), corners.data(), corners.size(),
+                                                sizeof(IndexedMesh::Vertex)));
+    for (size_t corner = 0; corner < corners.size(); ++corner) {
+        // Noise coordinates are in local space, so that the mottle moves with the prop.
+        WorldVertex& vertex = vertices[indices[corner]];
+        vertex = make_vertex(*local_positions[corner], corners[corner].normal, grain, prop.material);
+        vertex.position = corners[corner].position;
+    }
+}
+
+void PropVertices::append(const PropVertices& other) {
+    const auto base = static_cast<uint32_t>(vertices.size());
+    vertices.insert(vertices.end(), other.vertices.begin(), other.vertices.end());
+    for (const uint32_t index : other.indices) indices.push_back(base + index);
+    bounds.grow(other.bounds);
+}
+
+double PropVertices::distance_lower_bound(const Vec3& point, double limit) const {
+    if (bounds.empty() || distance_to_box(point, bounds) >= limit) return limit;
+    for (size_t first = 0; first < indices.size(); first += 3) {
+        const auto corner = [&](size_t offset) { return Vec3(vertices[indices[first + offset]].position); };
+        const Facet triangle = Facet::triangle(corner(0), corner(1), corner(2));
+        const double box_distance = distance_to_box(point, triangle.bounds());
+        if (box_distance >= limit) continue;
+        const Vec3 normal = normalize_or(triangle.area_vector(), Vec3(0.0));
+        limit = std::min(limit, std::max(box_distance, std::abs(glm::dot(point - corner(0), normal))));
+    }
+    return limit;
+}
+
+}  // namespace plume

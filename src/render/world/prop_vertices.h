@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include "stage/world.h"
+
+namespace plume {
+
+/// The inputs of shaders/geometry.vert.
+struct WorldVertex {
+    glm::vec3 position;
+    glm::vec3 normal;
+    glm::vec4 noise_coord;
+    glm::vec4 color_gloss;
+    glm::vec4 glow_mottle;
+};
+
+/// A prop's indexed triangles, with its material in each vertex, so that many props can share one draw call.
+struct PropVertices {
+    PropVertices() = default;
+    /// `facets` are in the prop's local space, and `pose` is baked into the vertices.
+    PropVertices(const Facets& facets, const Prop& prop, const Pose& pose);
+
+    /// Appends the triangles of `other`.
+    void append(const PropVertices& other);
+    /// A lower bound on the distance from `point` to the triangles, or `limit` if that is less.
+    double distance_lower_bound(const Vec3& point, double limit) const;
+
+    std::vector<WorldVertex> vertices;
+    std::vector<uint32_t> indices;
+    Bounds bounds;
+};
+
+}  // namespace plume
