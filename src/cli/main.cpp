@@ -1,4 +1,3 @@
-#include <csignal>
 #include <cstdlib>
 
 #include "cli/console.h"
@@ -11,7 +10,7 @@
 int main(int argc, char** argv) {
     using namespace plume;
     using namespace plume::cli;
-    std::signal(SIGPIPE, SIG_IGN);  // so that a closed pipe fails the write with EPIPE, which is reported
+    install_signal_handlers();
     try {
         const std::vector<std::string> args(argv + 1, argv + argc);
         console().is_json = asks_for_json_progress(args);

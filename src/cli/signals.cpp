@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <ctime>
@@ -11,11 +12,12 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "core/errors.h"
-#include "media/output/atomic_file.h"
+#include "media/output/temp_files.h"
 
 namespace plume::cli {
 namespace {
 
+std::atomic<int> signal_scopes = 0;
 std::atomic<bool> is_signalled = false;
 std::atomic<int> first_signal = 0;
 std::atomic<int64_t> first_signal_ms = 0;
@@ -27,16 +29,32 @@ int64_t now_ms() {
     return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
 }
 
-/// A quick repeat is the same request: timeout(1) signals the process and then its group.
-void on_signal(int number) {
+/// Ends the process by the signal's default action, which takes effect as the handler returns.
+void on_fatal_signal(int number) {
+    remove_all_temp_files();
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+}
+
+/// A quick repeat is the same request: timeout(1) signals the process and then its group. SIGXCPU repeats by itself.
+void on_stop_signal(int number) {
+    if (signal_scopes == 0) return on_fatal_signal(number);
     if (!is_signalled) {
         first_signal_ms = now_ms();
         first_signal = number;
         is_signalled = true;
-    } else if (now_ms() - first_signal_ms > 1000) {
-        std::signal(number, SIG_DFL);
-        std::raise(number);
+    } else if (number != SIGXCPU && now_ms() - first_signal_ms > 1000) {
+        on_fatal_signal(number);
     }
+}
+
+void handle_if_default(int number, void (*handler)(int)) {
+    struct sigaction action {};
+    if (sigaction(number, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
+    action = {};
+    action.sa_handler = handler;
+    action.sa_flags = SA_RESTART;
+    sigaction(number, &action, nullptr);
 }
 
 void run_watchdog(const std::stop_token& stop, const std::function<void()>& save_partial) {
@@ -55,28 +73,32 @@ void run_watchdog(const std::stop_token& stop, const std::function<void()>& save
         if (save_partial) save_partial();
         throw Cancelled("interrupted");
     } catch (...) {
-        AtomicFile::discard_all();
+        remove_all_temp_files();
         std::_Exit(report_failure(std::current_exception()));
     }
 }
 
 }  // namespace
 
-SignalScope::SignalScope() {
-    for (const int number : {SIGINT, SIGTERM}) {
-        struct sigaction action {};
-        sigaction(number, nullptr, &action);
-        if (action.sa_handler == SIG_IGN) continue;  // as a shell sets it for a job in the background
-        previous_actions_.emplace_back(number, action);
-        action = {};
-        action.sa_handler = on_signal;
-        action.sa_flags = SA_RESTART;
-        sigaction(number, &action, nullptr);
+void install_signal_handlers() {
+    for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2}) {
+        handle_if_default(number, on_stop_signal);
     }
+    for (const int number :
+         {SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGSYS, SIGTRAP, SIGVTALRM, SIGPROF, SIGIO, SIGPWR}) {
+        handle_if_default(number, on_fatal_signal);
+    }
+    for (int number = SIGRTMIN; number <= SIGRTMAX; ++number) handle_if_default(number, on_fatal_signal);
+    (void)std::atexit(remove_all_temp_files);  // Xlib calls exit when it loses its server
+}
+
+SignalScope::SignalScope() {
+    ++signal_scopes;
 }
 
 SignalScope::~SignalScope() {
-    for (const auto& [number, action] : previous_actions_) sigaction(number, &action, nullptr);
+    --signal_scopes;
 }
 
 JobContext SignalScope::job_context() {

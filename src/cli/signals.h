@@ -1,18 +1,19 @@
 #pragma once
 
-#include <csignal>
 #include <exception>
 #include <thread>
-#include <utility>
-#include <vector>
 
 #include "job/job_context.h"
 
 namespace plume::cli {
 
-/// Connects a job to the process. During its lifetime SIGINT and SIGTERM cancel the job, and another one a second later
-/// ends the process. If a watchdog scope outlasts the signal by a quarter of a second, a thread saves what it can and
-/// exits. These may nest.
+/// For `main`. Makes a closed pipe or a file size limit fail the write, which is reported, and makes any other fatal
+/// signal remove the temporary files first. A signal that is already ignored, as by nohup, or handled stays so.
+void install_signal_handlers();
+
+/// Connects a job to the process. During its lifetime a signal that asks for an end, such as SIGTERM, cancels the job,
+/// and another one a second later ends the process. If a watchdog scope outlasts the signal by a quarter of a second, a
+/// thread saves what it can and exits. These may nest.
 class SignalScope final : private Watchdog {
 public:
     SignalScope();
@@ -27,7 +28,6 @@ private:
     void arm(std::function<void()> save_partial) override;
     void disarm() override { watchdog_ = {}; }
 
-    std::vector<std::pair<int, struct sigaction>> previous_actions_;
     std::jthread watchdog_;
 };
 

@@ -68,7 +68,15 @@ void EncoderPool::finish(int64_t total) {
         }
     }
     if (context_.cancel.is_cancelled()) finish_early(total);
-    for (Queue& queue : queues_) queue.target.sink->finish();
+    std::exception_ptr cancelled;  // by a stalled pipe, which is no reason to lose the other outputs
+    for (Queue& queue : queues_) {
+        try {
+            queue.target.sink->finish();
+        } catch (const Cancelled&) {
+            cancelled = std::current_exception();
+        }
+    }
+    if (cancelled) std::rethrow_exception(cancelled);
     seconds_ += clock.seconds();
 }
 
@@ -111,6 +119,8 @@ void EncoderPool::work(Queue& queue) {
 void EncoderPool::write(FrameSink& sink, const Buffer& buffer) {
     try {
         sink.write(buffer.frame, buffer.number);
+    } catch (const Cancelled&) {
+        return;  // `finish` reports it, once it has saved the other outputs
     } catch (...) {
         const std::lock_guard lock(mutex_);
         if (!failure_) failure_ = std::current_exception();

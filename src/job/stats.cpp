@@ -11,8 +11,8 @@
 
 namespace plume {
 
-StatsFile::StatsFile(const std::filesystem::path& path) {
-    if (!path.empty()) file_.emplace(path);
+StatsFile::StatsFile(const std::filesystem::path& path, CancelToken cancel) {
+    if (!path.empty()) file_.emplace(path, cancel);
 }
 
 void StatsFile::write(const SimulationDriver& driver, double total_seconds, const std::optional<RenderStats>& render) {

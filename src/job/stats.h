@@ -24,7 +24,7 @@ struct RenderStats {
 class StatsFile {
 public:
     /// An empty path makes `write` do nothing.
-    explicit StatsFile(const std::filesystem::path& path);
+    explicit StatsFile(const std::filesystem::path& path, CancelToken cancel);
 
     void write(const SimulationDriver& driver, double total_seconds, const std::optional<RenderStats>& render = {});
 

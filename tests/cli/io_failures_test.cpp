@@ -1,5 +1,7 @@
 /// Full disks, bad folders, pipes and interrupts, through each command that writes.
 
+#include <csignal>
+
 #include "cli/program.h"
 
 namespace plume {
@@ -18,7 +20,7 @@ TEST_F(Faults, AFullDiskOrABadFolderNamesTheCauseAndKeepsTheOldFiles) {
     for (const auto& [args, file] : commands) {
         save(file, "old");
         const std::vector<std::string> before = files_in();
-        const ProcessResult full = run_plume(args + file, "trap '' XFSZ; ulimit -f 1; MESA_SHADER_CACHE_DISABLE=true");
+        const ProcessResult full = run_plume(args + file, "ulimit -f 1; MESA_SHADER_CACHE_DISABLE=true");
         EXPECT_EQ(full.status, 1) << args;
         EXPECT_THAT(full.err, HasSubstr("cannot write " + file + ": File too large"));
         const ProcessResult blocked = run_plume(args + "s.json/" + file);
@@ -47,6 +49,58 @@ TEST_F(Faults, Y4mGoesToAPipeThatMayCloseOrStall) {
         EXPECT_EQ(contents_of("status"), "143\n");
         EXPECT_THAT(files_in(), ElementsAre("a.partial.mp4", "err", "f", "pipe", "s.json", "status"));
         std::filesystem::remove("a.partial.mp4");
+    }
+}
+
+TEST_F(Faults, EveryFormatGoesIntoANamedPipe) {
+    for (const std::string extension : {"png", "exr", "webp", "y4m", "gif", "mp4", "mov", "mkv", "webm", "apng"}) {
+        shell_output("mkfifo pipe." + extension);
+        shell_output("timeout 60 cat pipe." + extension + " >got." + extension +
+                     " & timeout 60 '" PLUME_PROGRAM "' render s.json -q -o pipe." + extension + " -o file." +
+                     extension + "; echo $? >status; wait");
+        EXPECT_EQ(contents_of("status"), "0\n") << extension;
+        if (contents_of("got." + extension) == contents_of("file." + extension)) continue;
+        // These containers are laid out differently when they cannot be rewound.
+        EXPECT_THAT(extension, testing::AnyOf("mp4", "mov", "mkv", "webm", "apng"));
+        const std::vector<uint8_t> frames = decode_with_ffmpeg("got." + extension, "gray");
+        EXPECT_EQ(frames.size(), 10U * 32 * 16) << extension;
+        EXPECT_TRUE(frames == decode_with_ffmpeg("file." + extension, "gray")) << extension;
+    }
+}
+
+TEST_F(Faults, APipeThatIsUnreadOrStalledDoesNotOutliveSigterm) {
+    // Noise, so that every format overfills a pipe's buffer.
+    const std::string noisy =
+        "s.json -q --size 384x384 --duration 0.3 --quality 100 --set warmup=1 --set emitters.p.rate=3e4 "
+        "--set emitters.p.size=0.02 --set emitters.p.shape.radius=3 ";
+    const std::vector<std::pair<std::string, std::string>> commands{
+        {"render " + noisy + "-o ", "p.png"},
+        {"render " + noisy + "-o ", "p.mkv"},
+        {"render " + noisy + "-o ", "p.gif"},
+        {"render " + noisy + "-o ", "p.webp"},
+        {"render " + noisy + "--flipbook 2x1 -o ", "p.exr"},
+        {"simulate s.json --time 1 --detail 99 -o ", "p.csv"}};
+    for (const auto& [args, pipe] : commands) {
+        for (const std::string& reader : {std::string("sleep 1"), "exec 3<" + pipe + "; head -c 1 <&3 >/dev/null"}) {
+            shell_output("mkfifo " + pipe + "; timeout -s KILL 60 '" PLUME_PROGRAM "' " + args + pipe + " 2>err & " +
+                         reader + "; kill -TERM $!; wait $!; echo $? >status; rm " + pipe);
+            EXPECT_EQ(contents_of("status"), "143\n") << pipe << ": " << reader << ": " << contents_of("err");
+            EXPECT_THAT(files_in(), ElementsAre("err", "s.json", "status")) << pipe << ": " << reader;
+        }
+    }
+}
+
+TEST_F(Faults, NoCatchableSignalLeavesATemporaryFile) {
+    for (const int signal : {SIGHUP, SIGXCPU, SIGUSR1, SIGALRM, SIGABRT, SIGVTALRM}) {
+        shell_output("ulimit -c 0; env --default-signal '" PLUME_PROGRAM
+                     "' render s.json --duration 9999 -o out/a.mp4 --stats out/s.json "
+                     "-o f/%d.png 2>err & while [ ! -f f/3.png ] && kill -0 $!; do sleep 0.01; done; kill -" +
+                     std::to_string(signal) + " $!; wait $! 2>err; echo $? >status");
+        EXPECT_EQ(std::stoi(contents_of("status")), 128 + signal);
+        const bool is_fatal = signal == SIGABRT || signal == SIGVTALRM;
+        EXPECT_EQ(files_in("out"), std::vector<std::string>(is_fatal ? 0 : 1, "a.partial.mp4")) << signal;
+        EXPECT_THAT(files_in("f"), testing::Each(testing::EndsWith(".png"))) << signal;
+        shell_output("rm -r out f");
     }
 }
 

@@ -125,7 +125,7 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
     require_enough_memory(scene, only_time.value_or(scene.output.fps.time_of(frames.last)), Workload::simulate,
                           available_memory());
 
-    StatsFile stats_file(job.stats);
+    StatsFile stats_file(job.stats, context.cancel);
     SimulationDriver driver(setup, context.cancel);
     std::optional<Progress> progress;
     double time = 0;

@@ -78,6 +78,8 @@ public:
     }
 
     const Imf::Header& header() const { return file_.header(); }
+    /// OpenEXR rebuilds a damaged offset table, but other readers may not.
+    bool has_all_offsets() const { return file_.isComplete(); }
 
     /// The row starts at the left of the data window, and is valid until the next call.
     const std::vector<glm::vec4>& read(int y) {
@@ -171,7 +173,7 @@ bool is_complete_exr(std::istream& file) {
         ExrRowReader reader(file);
         const Imath::Box2i& window = reader.header().dataWindow();
         reader.read(reader.header().lineOrder() == Imf::DECREASING_Y ? window.min.y : window.max.y);
-        return true;
+        return reader.has_all_offsets();
     } catch (const Iex::BaseExc&) {
         return false;
     }

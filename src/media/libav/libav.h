@@ -24,8 +24,12 @@ struct Deleter {
     void operator()(AVFrame* frame) const { av_frame_free(&frame); }
     void operator()(AVPacket* packet) const { av_packet_free(&packet); }
     void operator()(SwsContext* scaler) const { sws_freeContext(scaler); }
+    void operator()(AVIOContext* custom_io) const {
+        av_freep(&custom_io->buffer);
+        avio_context_free(&custom_io);
+    }
     void operator()(AVFormatContext* muxer) const {
-        avio_closep(&muxer->pb);
+        if ((muxer->flags & AVFMT_FLAG_CUSTOM_IO) == 0) avio_closep(&muxer->pb);
         avformat_free_context(muxer);
     }
 };

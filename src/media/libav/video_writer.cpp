@@ -78,6 +78,7 @@ std::string VideoWriter::url() const {
 }
 
 void VideoWriter::check(int result) const {
+    if (stream_failure_) std::rethrow_exception(stream_failure_);
     if (result < 0) file_.fail(error_text(result));
 }
 
@@ -96,6 +97,31 @@ void VideoWriter::open_encoder(const EncoderConfig& config, const ClipInfo& clip
     }
 }
 
+/// libav's own writes to a stalled pipe could not be cancelled, so they go through `file_`.
+void VideoWriter::open_stream() {
+    constexpr int buffer_size = 1 << 16;
+    // `auto*`, because the bytes are const from FFmpeg 7 on.
+    const auto write = [](void* opaque, auto* bytes, int size) -> int {
+        VideoWriter& writer = *static_cast<VideoWriter*>(opaque);
+        try {
+            writer.file_.write({reinterpret_cast<const char*>(bytes), static_cast<size_t>(size)});
+            return size;
+        } catch (...) {
+            writer.stream_failure_ = std::current_exception();
+            return AVERROR(EIO);
+        }
+    };
+    auto* buffer = static_cast<unsigned char*>(av_malloc(buffer_size));
+    if (buffer == nullptr) throw std::bad_alloc();
+    stream_io_ = own(avio_alloc_context(buffer, buffer_size, 1, this, nullptr, write, nullptr));
+    muxer_->pb = stream_io_.get();
+    muxer_->flags |= AVFMT_FLAG_CUSTOM_IO;
+    // MP4 and MOV can be written without seeking only in fragments.
+    if (av_opt_find(muxer_->priv_data, "movflags", nullptr, 0, 0) != nullptr) {
+        check(set_options(muxer_.get(), "movflags=frag_keyframe+delay_moov+default_base_moof"));
+    }
+}
+
 void VideoWriter::write_header(const EncoderConfig& config) {
     stream_ = avformat_new_stream(muxer_.get(), nullptr);
     if (stream_ == nullptr) throw std::bad_alloc();
@@ -106,7 +132,11 @@ void VideoWriter::write_header(const EncoderConfig& config) {
     stream_->avg_frame_rate = codec_->framerate;
     muxer_->flags |= AVFMT_FLAG_BITEXACT;
     check(set_options(muxer_.get(), config.muxer_options));
-    check(avio_open(&muxer_->pb, url().c_str(), AVIO_FLAG_WRITE));
+    if (file_.is_stream()) {
+        open_stream();
+    } else {
+        check(avio_open(&muxer_->pb, url().c_str(), AVIO_FLAG_WRITE));
+    }
     check(avformat_write_header(muxer_.get(), nullptr));
 }
 
@@ -129,7 +159,7 @@ bool VideoWriter::write_packet() {
 
 void VideoWriter::write_trailer() {
     check(av_write_trailer(muxer_.get()));
-    check(avio_closep(&muxer_->pb));
+    if (!stream_io_) check(avio_closep(&muxer_->pb));
 }
 
 std::string encode_image(const AVFrame& frame, const EncoderConfig& config, FrameRate fps, const AtomicFile& file) {

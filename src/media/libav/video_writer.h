@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <span>
 
 #include "media/libav/libav.h"
@@ -27,11 +28,14 @@ private:
     std::string url() const;
     void check(int result) const;
     void open_encoder(const EncoderConfig& config, const ClipInfo& clip);
+    void open_stream();
     void write_header(const EncoderConfig& config);
     bool write_packet();
     void write_trailer();
 
     AtomicFile file_;
+    Owned<AVIOContext> stream_io_;
+    std::exception_ptr stream_failure_;  ///< Held here, since it cannot be thrown through libav.
     Owned<AVFormatContext> muxer_;
     Owned<AVCodecContext> codec_;
     Owned<AVPacket> packet_ = own(av_packet_alloc());

@@ -18,6 +18,8 @@ public:
     ImageFileSink(Destination destination, ClipInfo clip, CancelToken cancel)
         : destination_(std::move(destination)), clip_(std::move(clip)), cancel_(cancel) {
         // Creates the folder, and fails early if it is not writable. The file is never committed.
+        // Closing a pipe would end its reader's input, so that is not probed.
+        if (is_special_file(destination_.path_for(0))) return;
         const AtomicFile write_probe(destination_.path_for(0));
     }
 
