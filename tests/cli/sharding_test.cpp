@@ -38,6 +38,30 @@ TEST_F(Split, ShardsResumeAndEncodeMatchASingleRunByteForByte) {
     EXPECT_TRUE(contents_of("joined.gif") == contents_of("whole.gif"));
 }
 
+TEST_F(Split, ResumeRedrawsDamagedFrames) {
+    for (const std::string format : {".png", ".png --bits 16", ".exr"}) {
+        const std::string render = "render s.json --set warmup=1 --size 64x32 --resume -o f/%d" + format;
+        std::filesystem::remove_all("f");
+        run_ok(render);
+        const std::string whole = folder_contents("f");
+        const auto damage = [&](int frame, const std::function<void(std::string&)>& change) {
+            const std::string path = "f/" + std::to_string(frame) + format.substr(0, 4);
+            std::string bytes = contents_of(path);
+            change(bytes);
+            save(path, bytes);
+        };
+        damage(0, [](std::string& bytes) { bytes.clear(); });
+        damage(1, [](std::string& bytes) { bytes.pop_back(); });
+        damage(2, [](std::string& bytes) { bytes.replace(bytes.size() - 80, 20, 20, '\0'); });
+        damage(3, [](std::string& bytes) { bytes[bytes.size() - 40] ^= 4; });
+        damage(4, [](std::string& bytes) { bytes.replace(0, 200, 200, '\0'); });
+        damage(5, [](std::string& bytes) { bytes.erase(bytes.size() / 2, 9); });
+        if (format != ".exr") damage(6, [](std::string& bytes) { bytes[bytes.find("digest=") + 9] ^= 1; });
+        EXPECT_THAT(run_ok(render).err, HasSubstr(format == ".exr" ? "besides 4" : "besides 3")) << format;
+        EXPECT_TRUE(folder_contents("f") == whole) << format;
+    }
+}
+
 TEST_F(Split, ResumeRefusesOtherFramesAndWarnsOfAnotherRenderer) {
     run_ok("render s.json --frames 0 -o texture.png");
     const std::string render = "render s.json --set emitters.p.draw.texture='{\"file\": \"texture.png\"}' -o f/%d.exr ";

@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// Removes from the plan the frames that are complete on disk. Throws InputError if an output holds a frame of another
+/// Removes from the plan the frames that are intact on disk. Throws InputError if an output holds a frame of another
 /// clip, in any shard, and warns of one from another renderer.
 void skip_written(RenderPlan& plan, const ClipInfo& clip, const JobContext& context);
 
