@@ -98,10 +98,10 @@ ExitStatus render_batch(const std::vector<std::string>& scenes, const LoadOption
         failed.push_back(scene);
         if (status != machine_failed) status = scene_status;
     }
-    console().on_message(
-        failed.empty() ? MessageKind::summary : MessageKind::error,
-        fmt::format("Rendered {} of {}{}", scenes.size() - failed.size(), counted(std::ssize(scenes), "scene"),
-                    failed.empty() ? "" : fmt::format("; {} failed", prose_list(failed, "and"))));
+    console().on_message(failed.empty() ? MessageKind::summary : MessageKind::error,
+                         fmt::format("{} {} of {}{}", job.is_dry_run ? "Checked" : "Rendered",
+                                     scenes.size() - failed.size(), counted(std::ssize(scenes), "scene"),
+                                     failed.empty() ? "" : fmt::format("; {} failed", prose_list(failed, "and"))));
     return status;
 }
 

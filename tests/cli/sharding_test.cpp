@@ -105,11 +105,61 @@ TEST_F(Split, TheFarmRetriesAKilledShardAndQuotesItsArguments) {
     EXPECT_THAT(files_in(), AllOf(testing::Contains("killed"), Not(testing::Contains("run"))));
 }
 
+class SlurmFarm : public Split {
+protected:
+    /// Runs the script with a mock sbatch that only logs its arguments, and returns the exit status.
+    static int run_farm(const std::string& args, const std::string& environment = "") {
+        std::filesystem::create_directory("mock");
+        save_script("mock/sbatch", "echo \"$*\" >>submitted; echo '7;cluster'");
+        save("submitted", "");
+        return std::stoi(shell_output(environment + " PATH=$PWD/mock:$PATH PLUME='" PLUME_PROGRAM "' " + farm + args +
+                                      " 2>err; echo $?"));
+    }
+};
+
+TEST_F(SlurmFarm, AsksForCpus) {
+    for (const auto& [args, environment] : {std::pair("--cpus 6 slurm 2 f/%d.png a.mp4 s.json", ""),
+                                            {"slurm 2 f/%d.png a.mp4 s.json --threads 6", ""},
+                                            {"slurm 2 f/%d.png a.mp4 s.json", "SBATCH_CPUS_PER_TASK=6"}}) {
+        EXPECT_EQ(run_farm(args, environment), 0) << contents_of("err");
+        EXPECT_THAT(contents_of("submitted"), AllOf(HasSubstr("--cpus-per-task 6 --job-name plume-render --array 1-2"),
+                                                    HasSubstr("'--threads' '6'"), HasSubstr("afterok:7 ")))
+            << args;
+    }
+    EXPECT_EQ(run_farm("slurm 2 f/%d.png a.mp4 s.json"), 0);
+    EXPECT_THAT(contents_of("submitted"), AllOf(HasSubstr("plume-render"), Not(HasSubstr("cpus"))));
+    EXPECT_EQ(run_farm("--cpus x slurm 2 f/%d.png a.mp4 s.json"), 2);
+}
+
+TEST_F(SlurmFarm, FindsBadFormatsBeforeSubmitting) {
+    for (const auto& [args, message] : {std::pair("f/%d.exr a.mp4 s.json", "PNG"),
+                                        {"still.png a.mp4 s.json", "holds one frame"},
+                                        {"f/%d.png a.png s.json", "must be a video"},
+                                        {"f/%d.png a.avi s.json", "the extension picks the format"},
+                                        {"f/%d.png a.mp4 s.json --transparent", "alpha"},
+                                        {"f/%d.png a.mp4 s.json --size 33x16", "even"},
+                                        {"f/%d.png a.gif s.json --fps 60", "50 fps"},
+                                        {"f/%d.png a.mp4 s.json --flipbook 2x2", "flipbook"}}) {
+        EXPECT_EQ(run_farm(std::string("slurm 2 ") + args), 2) << args;
+        EXPECT_THAT(contents_of("err"), HasSubstr(message));
+        EXPECT_EQ(contents_of("submitted"), "") << args;
+    }
+    EXPECT_THAT(files_in(), ElementsAre("err", "mock", "s.json", "submitted"));
+}
+
+TEST_F(Split, ADryRunWritesNothingAndNeedsNoGl) {
+    const ProcessResult result = run_plume("render s.json -o f/%d.png -o a.mp4 --stats t.json --dry-run",
+                                           "__EGL_VENDOR_LIBRARY_FILENAMES=none.json");
+    EXPECT_EQ(result.err, "Would render 10 frames of 32x16\n");
+    run_ok("render s.json --flipbook 2x2 --dry-run");
+    EXPECT_THAT(files_in(), ElementsAre("s.json"));
+}
+
 TEST_F(Split, TheFarmEncodesNothingIfAShardKeepsFailing) {
     EXPECT_NE(shell_output("HOME=$PWD PLUME='" PLUME_PROGRAM "' " + std::string(farm) +
-                           "parallel 2 f/%d.png a.mp4 gone.json 2>err; echo $?"),
+                           "parallel 2 s.json/%d.png a.mp4 s.json 2>err; echo $?"),
               "0\n");
-    EXPECT_THAT(contents_of("err"), AllOf(HasSubstr("gone.json"), Not(HasSubstr("no such frames"))));
+    EXPECT_THAT(contents_of("err"), AllOf(HasSubstr("cannot write"), Not(HasSubstr("no such frames"))));
 }
 
 }  // namespace

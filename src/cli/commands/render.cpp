@@ -36,6 +36,9 @@ struct RenderCommand {
              [this](const std::string& value) { job.shard = parse_shard(value); }},
             {"--resume", "", "Skip images that are already written. Refuses those of another scene.",
              [this](const std::string&) { job.resume = true; }},
+            {"--dry-run", "",
+             "Check the scene, the options and the outputs' formats, and write nothing. Needs no OpenGL.",
+             [this](const std::string&) { job.is_dry_run = true; }},
             {"--splatter", "auto|gl|cpu",
              "The rasterizer that draws particles. auto picks cpu where OpenGL is software.",
              [this](const std::string& value) {

@@ -113,6 +113,7 @@ void run_flipbook(const RenderJob& job, const Scene& scene, const JobContext& co
     const Stopwatch clock;
     WatchdogScope setup_watchdog(context);
     FlipbookPlan plan = plan_flipbook(job, scene);
+    if (job.is_dry_run) return context.report(MessageKind::summary, "Would render " + counted(plan.cells(), "cell"));
     PixelFormats formats{.srgb8 = true};  // the edge clipping check reads 8-bit pixels
     std::vector<std::string> names;
     for (const Destination& image : plan.images) {

@@ -36,6 +36,8 @@ void run(const RenderJob& job, const Scene& scene, const JobContext& context) {
     WatchdogScope setup_watchdog(context);
     ClipInfo clip = clip_of(scene, job);
     RenderPlan plan = plan_render(job, clip);
+    if (job.is_dry_run)
+        return context.report(MessageKind::summary, "Would render " + frames_text(plan.frames, clip.size));
     require_enough_memory(scene, clip.fps.time_of(plan.frames.last), Workload::render, available_memory());
     RenderSession session(job, scene, plan.pixel_formats(clip), clock, context);
     clip.requested_frames = plan.requested;

@@ -19,6 +19,7 @@ struct RenderJob : JobOptions {
     std::optional<Shard> shard;
     bool resume = false;
     std::optional<std::string> name;  ///< What {name} in an output stands for.
+    bool is_dry_run = false;          ///< Only checks the request.
 };
 
 /// Checks the outputs and the frames against the scene, then draws and writes them.
