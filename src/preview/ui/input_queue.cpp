@@ -12,13 +12,34 @@
 namespace plume::preview {
 namespace {
 
-/// GLFW names keys by their position on a US keyboard; this maps one to the user's layout. Digits, and layouts without
-/// Latin letters, keep the US name.
-int key_in_layout(int key) {
-    if (key == GLFW_KEY_KP_ENTER) return GLFW_KEY_ENTER;
-    if (key > GLFW_KEY_GRAVE_ACCENT || key < 0 || std::isdigit(key) != 0) return key;
+/// The upper-case character that a key types without modifiers in the user's layout, or 0 if that is not ASCII.
+int ascii_label(int key) {
     const char* name = glfwGetKeyName(key, 0);
-    return name != nullptr && std::strlen(name) == 1 ? std::toupper(name[0]) : key;
+    return name != nullptr && std::strlen(name) == 1 ? std::toupper(static_cast<unsigned char>(name[0])) : 0;
+}
+
+bool layout_has_letter(int letter) {
+    for (int key = GLFW_KEY_SPACE; key <= GLFW_KEY_WORLD_2; ++key) {
+        if (glfwGetKeyScancode(key) > 0 && ascii_label(key) == letter) return true;
+    }
+    return false;
+}
+
+/// The characters that shortcuts are made of.
+bool is_shortcut_character(int character) {
+    return character < 128 && (std::isalnum(character) != 0 || character == ',' || character == '.');
+}
+
+/// GLFW names keys by their position on a US keyboard; this maps one to the user's layout. The row of digits keeps its
+/// US names, and so does a letter that the layout lacks, as Greek and Russian lack all.
+int key_in_layout(int key) {
+    if (key == GLFW_KEY_UNKNOWN) return 0;
+    if (key == GLFW_KEY_KP_ENTER) return GLFW_KEY_ENTER;
+    if (key > GLFW_KEY_WORLD_2 || std::isdigit(key) != 0) return key;
+    const int label = ascii_label(key);
+    if (is_shortcut_character(label)) return label;
+    if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) return layout_has_letter(key) ? label : key;
+    return label != 0 ? label : key;
 }
 
 /// X11 reports the modifiers as they were before the event.
@@ -85,7 +106,6 @@ InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
         if (button < ImGuiMouseButton_COUNT) enqueue(source, {Kind::button, button, action, modifiers});
     });
     glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int, int action, int modifiers) {
-        if (key < 0) return;
         enqueue(source, {Kind::key, key_in_layout(key), action, modifiers_after(key, action, modifiers)});
     });
     glfwSetCharCallback(window, [](GLFWwindow* source, unsigned character) {
@@ -94,7 +114,14 @@ InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
 }
 
 void InputQueue::enqueue(GLFWwindow* window, const Event& event) {
-    static_cast<InputQueue*>(glfwGetWindowUserPointer(window))->events_.push_back(event);
+    std::deque<Event>& events = static_cast<InputQueue*>(glfwGetWindowUserPointer(window))->events_;
+    // GLFW reports a character straight after the key that typed it. Only that shows what Shift or AltGr made of the
+    // key: AZERTY's full stop is Shift and a semicolon.
+    if (event.kind == Event::Kind::character && is_shortcut_character(event.code) && !events.empty() &&
+        events.back().kind == Event::Kind::key) {
+        events.back().typed = std::toupper(event.code);
+    }
+    events.push_back(event);
 }
 
 void InputQueue::set_mouse_position(double x, double y) const {
@@ -141,7 +168,8 @@ InputResult InputQueue::dispatch_next() {
     // Outside a text field, Tab is a shortcut and must not move the focus into one.
     io.KeysDown[event.code] = event.code != GLFW_KEY_TAB || io.WantTextInput;
     const bool is_system_shortcut = (event.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0;
-    return {true, {is_system_shortcut ? 0 : event.code, io.KeyCtrl, io.KeyShift, event.action == GLFW_REPEAT}};
+    const int key = event.typed != 0 ? event.typed : event.code;
+    return {true, {is_system_shortcut ? 0 : key, io.KeyCtrl, io.KeyShift, event.action == GLFW_REPEAT}};
 }
 
 }  // namespace plume::preview

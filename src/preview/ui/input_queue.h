@@ -42,6 +42,7 @@ private:
         int modifiers = 0;
         double x = 0;
         double y = 0;
+        int typed = 0;  ///< For a key, the shortcut character that it typed, if any.
     };
 
     static void enqueue(GLFWwindow* window, const Event& event);

@@ -159,6 +159,35 @@ TEST_F(PreviewWindow, PlaysPausesAndQuits) {
     EXPECT_TRUE(quits_cleanly());
 }
 
+/// A layout, and what types a full stop, a comma and Q in it, as X keycodes.
+struct KeyboardLayout {
+    const char* name;
+    std::string period;
+    std::string comma;
+    std::string quit;
+};
+
+class PreviewKeyboard : public PreviewWindow, public testing::WithParamInterface<KeyboardLayout> {};
+
+TEST_P(PreviewKeyboard, StepsAndQuits) {
+    const auto& [name, period, comma, quit] = GetParam();
+    open_scene(disc_scene(R"("velocity": [10, 0, 0],)"));
+    run_on_desktop(fmt::format("setxkbmap {}", name));
+    xdotool(fmt::format("key {0} {0} {0}", period));
+    EXPECT_TRUE(disc_becomes({3, 0}, 2));
+    xdotool("key " + comma);
+    EXPECT_TRUE(disc_becomes({2, 0}, 2));
+    xdotool("key " + quit);
+    EXPECT_TRUE(quits_cleanly());
+}
+
+INSTANTIATE_TEST_SUITE_P(Layouts, PreviewKeyboard,
+                         testing::Values(KeyboardLayout{"fr", "50+59", "58", "38"},
+                                         KeyboardLayout{"us -variant dvorak", "26", "25", "53"},
+                                         KeyboardLayout{"ru", "61", "50+61", "24"},
+                                         KeyboardLayout{"gr", "60", "59", "24"}),
+                         [](const auto& each) { return std::string(each.param.name, 2); });
+
 TEST_F(PreviewWindow, ArrowsAndWPushTheRunningParticles) {
     open_scene(disc_scene(R"("drag": 1,)",
                           R"("forces": [{ "type": "wind", "gust": { "velocity": [2, 0, 0], "period": 4 } }],)"));
