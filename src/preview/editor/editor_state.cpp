@@ -117,6 +117,24 @@ void EditorState::reset_view_and_snow() {
 
 void EditorState::use_view_as_camera() {
     if (!orbit_camera) return show_toast("This is the scene's camera already; drag the image to move it");
+    if (animated_camera_fields().empty()) return replace_camera();
+    prompt = Prompt::replace_camera;
+}
+
+std::vector<std::string_view> EditorState::animated_camera_fields() const {
+    const Camera& camera = document.scene()->camera;
+    std::vector<std::string_view> names;
+    if (!camera.position.is_constant()) names.emplace_back("position");
+    if (!camera.target.is_constant()) names.emplace_back("target");
+    if (camera.orbit) names.emplace_back("orbit");
+    if (!camera.fov.is_constant()) names.emplace_back("fov");
+    if (camera.ortho_height && !camera.ortho_height->is_constant()) names.emplace_back("ortho_height");
+    return names;
+}
+
+void EditorState::replace_camera() {
+    dismiss_prompt();
+    if (!orbit_camera) return;
     document.draft().camera = orbit_camera->camera(document.draft().camera);
     document.apply_draft();
     document.end_edit();

@@ -10,7 +10,7 @@
 namespace plume::preview {
 
 /// The modal dialog that is open.
-enum class Prompt { none, save_as, overwrite, quit, render };
+enum class Prompt { none, save_as, overwrite, quit, render, replace_camera };
 
 /// The preview's state and commands, independent of the window. Panels and shortcuts show it and act on it.
 class EditorState {
@@ -75,7 +75,11 @@ public:
     /// Returns the orbit camera, which starts at the scene's camera if there is none yet.
     OrbitCamera& ensure_orbit_camera();
     void reset_view_and_snow();
+    /// Prompts first if that would discard the camera's animation.
     void use_view_as_camera();
+    void replace_camera();
+    /// The camera's fields that vary over time, all of which `replace_camera` makes constant.
+    std::vector<std::string_view> animated_camera_fields() const;
     void take_screenshot();
     void undo();
     void redo();

@@ -234,6 +234,21 @@ TEST_F(PreviewWindow, TheMouseMovesTheViewAndCKeepsIt) {
     EXPECT_THAT(contents_of("s.json"), HasSubstr(R"("position": [-5, -2, 50], "target": [-5, -2, 0],)"));
 }
 
+TEST_F(PreviewWindow, CAsksBeforeReplacingAnAnimatedCamera) {
+    open_scene(replaced(disc_scene(), "[0, 0, 50]", R"({"keys": [[0, [0, 0, 50]], [9, [0, 0, 60]]]})"));
+    drag(300, 300, 400, 300, 3);
+    xdotool("key c Return Escape");
+    drag(300, 300, 300, 200, 3);
+    ASSERT_TRUE(disc_becomes({5, 5}, 2));
+    EXPECT_TRUE(title_becomes("s - Plume (paused)"));
+
+    xdotool("key c r");
+    ASSERT_TRUE(title_becomes("s* - Plume (paused)"));
+    xdotool("key ctrl+s");
+    ASSERT_TRUE(title_becomes("s - Plume (paused)"));
+    EXPECT_THAT(contents_of("s.json"), HasSubstr(R"("position": [-5, -5, 50],)"));
+}
+
 TEST_F(PreviewWindow, FGAndRChangeFlakesAndSnow) {
     open_scene(R"({
       "duration": 60, "warmup": 2, "steps_per_second": 20, "output": { "size": [960, 540] }, "world": { "ground": {} },

@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "core/strings.h"
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/widgets.h"
 
@@ -44,7 +45,16 @@ Dialog quit_dialog(EditorState& editor) {
             {{"Discard (D)", 'D', quit}, {"Save and quit", GLFW_KEY_ENTER, [&] { editor.save_and_quit(); }}}};
 }
 
+Dialog camera_dialog(EditorState& editor) {
+    return {"Replace the camera's animation?",
+            fmt::format("This view is still, so the camera would lose the motion of its {}. Undo brings that back.",
+                        prose_list(editor.animated_camera_fields(), "and")),
+            nullptr,
+            {{"Replace (R)", 'R', [&] { editor.replace_camera(); }}}};
+}
+
 Dialog dialog_for(EditorState& editor) {
+    if (editor.prompt == Prompt::replace_camera) return camera_dialog(editor);
     if (editor.prompt == Prompt::render) return render_dialog(editor);
     if (editor.prompt == Prompt::quit) return quit_dialog(editor);
     if (editor.prompt == Prompt::save_as) {
