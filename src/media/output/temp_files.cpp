@@ -56,7 +56,7 @@ int create_temp_file(const std::filesystem::path& path) {
 void forget_temp_file(const std::filesystem::path& path) {
     std::list<std::filesystem::path> entry;
     const TempPathsLock lock;
-    const auto found = std::ranges::find(temp_paths, path.native(), &std::filesystem::path::native);
+    const auto found = std::ranges::find(temp_paths, path);
     if (found != temp_paths.end()) entry.splice(entry.end(), temp_paths, found);
 }
 

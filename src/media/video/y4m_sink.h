@@ -8,7 +8,7 @@
 
 namespace plume {
 
-/// Raw 4:2:0 frames.  The format is too simple to need libav's muxer.
+/// Raw 4:2:0 frames. The format is too simple to need libav's muxer.
 std::unique_ptr<FrameSink> open_y4m_sink(const std::filesystem::path& path, const EncoderConfig& config,
                                          const ClipInfo& clip, CancelToken cancel);
 

@@ -35,8 +35,8 @@ std::string disc_scene(std::string_view emitter = "", std::string_view extra_fie
                        extra_fields, emitter);
 }
 
-std::string replace_first(std::string text, const std::string& part, const std::string& text_with) {
-    return text.replace(text.find(part), part.size(), text_with);
+std::string replace_first(std::string text, const std::string& part, const std::string& replacement) {
+    return text.replace(text.find(part), part.size(), replacement);
 }
 
 /// The centroid and size of the pixels of one pure colour, in metres from the window's centre, with Y up.
@@ -235,7 +235,7 @@ TEST_F(PreviewWindow, TheMouseMovesTheViewAndCKeepsIt) {
 }
 
 TEST_F(PreviewWindow, CAsksBeforeReplacingAnAnimatedCamera) {
-    open_scene(replaced(disc_scene(), "[0, 0, 50]", R"({"keys": [[0, [0, 0, 50]], [9, [0, 0, 60]]]})"));
+    open_scene(replace_first(disc_scene(), "[0, 0, 50]", R"({"keys": [[0, [0, 0, 50]], [9, [0, 0, 60]]]})"));
     drag(300, 300, 400, 300, 3);
     xdotool("key c Return Escape");
     drag(300, 300, 300, 200, 3);
