@@ -56,8 +56,11 @@ TEST_F(Split, ResumeRedrawsDamagedFrames) {
         damage(3, [](std::string& bytes) { bytes[bytes.size() - 40] ^= 4; });
         damage(4, [](std::string& bytes) { bytes.replace(0, 200, 200, '\0'); });
         damage(5, [](std::string& bytes) { bytes.erase(bytes.size() / 2, 9); });
-        if (format != ".exr") damage(6, [](std::string& bytes) { bytes[bytes.find("digest=") + 9] ^= 1; });
-        EXPECT_THAT(run_ok(render).err, HasSubstr(format == ".exr" ? "besides 4" : "besides 3")) << format;
+        // In an EXR, the size of an attribute: OpenEXR overlooks it, and FFmpeg does not.
+        damage(6, [&](std::string& bytes) {
+            bytes[format == ".exr" ? bytes.find("box2i") + 7 : bytes.find("digest=") + 9] ^= 1;
+        });
+        EXPECT_THAT(run_ok(render).err, HasSubstr("besides 3")) << format;
         EXPECT_TRUE(folder_contents("f") == whole) << format;
     }
 }

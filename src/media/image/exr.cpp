@@ -8,6 +8,7 @@
 #include <ImfPartType.h>
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
+#include <ImfXdr.h>
 #include <fmt/core.h>
 
 #include <Iex.h>
@@ -127,6 +128,34 @@ LinearImage read_display_window(ExrRowReader& reader, int max_side) {
     return image;
 }
 
+/// OpenEXR passes over an attribute's wrong size or type and supplies a missing one, where other readers give up. So
+/// each attribute, as the library would write it, must be in the file.
+bool has_exact_header(std::istream& file) {
+    ExrInputStream stream(file);
+    stream.seekg(exr_magic.size());
+    int version = 0;
+    Imf::Xdr::read<Imf::StreamIO>(stream, version);
+    Imf::Header header;
+    header.readFrom(stream, version);
+    std::string bytes(stream.tellg(), '\0');
+    file.seekg(0).read(bytes.data(), std::ssize(bytes));
+
+    for (auto entry = header.begin(); entry != header.end(); ++entry) {
+        Imf::StdOSStream value;
+        entry.attribute().writeValueTo(value, version);
+        Imf::StdOSStream attribute;
+        Imf::Xdr::write<Imf::StreamIO>(attribute, entry.name());
+        Imf::Xdr::write<Imf::StreamIO>(attribute, entry.attribute().typeName());
+        Imf::Xdr::write<Imf::StreamIO>(attribute, static_cast<int>(value.str().size()));
+        if (bytes.find(attribute.str() + value.str()) == std::string::npos) return false;
+    }
+    for (const char* name : exr_channel_names) {
+        const Imf::Channel* channel = header.channels().findChannel(name);
+        if (channel != nullptr && channel->type == Imf::UINT) return false;
+    }
+    return header.find("type") == header.end() || (header.hasType() && Imf::isImage(header.type()));
+}
+
 }  // namespace
 
 void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file) {
@@ -173,7 +202,7 @@ bool is_complete_exr(std::istream& file) {
         ExrRowReader reader(file);
         const Imath::Box2i& window = reader.header().dataWindow();
         reader.read(reader.header().lineOrder() == Imf::DECREASING_Y ? window.min.y : window.max.y);
-        return reader.has_all_offsets();
+        return reader.has_all_offsets() && has_exact_header(file);
     } catch (const Iex::BaseExc&) {
         return false;
     }

@@ -17,7 +17,7 @@ void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file);
 /// data window are 0. Throws InputError with only the cause.
 LinearImage read_exr(std::istream& file, int max_side);
 
-/// False for a truncated file.
+/// False for a truncated file, or one with a malformed header or offset table.
 bool is_complete_exr(std::istream& file);
 
 }  // namespace plume
