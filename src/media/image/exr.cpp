@@ -141,6 +141,9 @@ bool has_exact_header(std::istream& file) {
     file.seekg(0).read(bytes.data(), std::ssize(bytes));
 
     for (auto entry = header.begin(); entry != header.end(); ++entry) {
+        // FFmpeg, and so Plume 0.1.0, omits this one.
+        const std::string_view name = entry.name();
+        if (name == "pixelAspectRatio" && bytes.find(name) == std::string::npos) continue;
         Imf::StdOSStream value;
         entry.attribute().writeValueTo(value, version);
         Imf::StdOSStream attribute;

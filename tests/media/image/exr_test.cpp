@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include "core/errors.h"
+
 #include "media/image/frame_loader.h"
+#include "media/output/formats.h"
 #include "support/files.h"
 
 namespace plume {
@@ -81,6 +84,8 @@ TEST(ReleasedFrames, OpenWithTheirPixelsAndMetadata) {
         EXPECT_EQ(clip.frame_count, 25);
         EXPECT_EQ(clip.requested_frames.first, 3);
         EXPECT_EQ(frame_size(load_frame(stem + extension)), (Size{8, 4}));
+        std::ifstream file(stem + extension, std::ios::binary);
+        EXPECT_TRUE(std::get<ImageFileFormat>(output_format_for(stem + extension).writer).is_complete(file));
     }
     EXPECT_TRUE(load_frame(stem + ".exr").linear.pixels == std::vector(32, glm::vec4(0.25, 0.5, 2, 1)));
     EXPECT_EQ(load_frame(stem + ".png").srgb8.rgba.at(1), 188);
