@@ -122,7 +122,8 @@ ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bou
     });
     for (MapArray* array : {&sun_, &sky_, &hearth_}) {
         if (!array->to_clip.empty())
-            geometry.set_detail([&](const Sphere& bounds) { return caster_error(*array, bounds); });
+            geometry.set_detail(
+                [&](const Prop& /*prop*/, const Sphere& bounds) { return caster_error(*array, bounds); });
         if (has_moving_casters) array->static_maps = make_depth_array(array->maps.size().width, array->to_clip.size());
         for (int layer = 0; layer < static_cast<int>(array->to_clip.size()); ++layer) {
             const gl::Framebuffer target(has_moving_casters ? *array->static_maps : array->maps, layer);

@@ -93,7 +93,7 @@ WorldGeometry::WorldGeometry(const World& world) : lods_(world.props) {
 
     // The bounds come from one fixed tessellation, so that a frame's levels do not depend on an earlier frame's.
     const double error = lods_.affordable_error();
-    set_detail([error](const Sphere& /*bounds*/) { return error; });
+    set_detail([error](const Prop& /*prop*/, const Sphere& /*bounds*/) { return error; });
     for (DrawBatch& batch : batches_) {
         for (Part& part : batch.parts) {
             if (part.level) part.bounds = part.triangles.bounds.padded(lods_.error_of(part.prop, *part.level));
@@ -112,7 +112,7 @@ void WorldGeometry::set_detail(const MaxError& max_error) {
             if (!part.bounds.empty()) {
                 bounds = {batch.pose.to_world(part.bounds.center()), 0.5 * glm::length(part.bounds.size())};
             }
-            const int level = lods_.level_for(part.prop, max_error(bounds));
+            const int level = lods_.level_for(part.prop, max_error(part.prop, bounds));
             if (part.level == level) continue;
             lods_.prepare(part.prop, level);
             part.level = level;

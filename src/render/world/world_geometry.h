@@ -42,7 +42,7 @@ public:
     };
 
     /// How far the triangles of a prop may lie from its true surface, in metres, given its bounds in the world.
-    using MaxError = std::function<double(const Sphere& bounds)>;
+    using MaxError = std::function<double(const Prop& prop, const Sphere& bounds)>;
 
     /// `world` must outlive it.
     explicit WorldGeometry(const World& world);

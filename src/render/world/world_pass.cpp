@@ -18,8 +18,13 @@ constexpr size_t max_multisampled_pixels = 1 << 24;
 /// The shadows of a sun at least this wide are blurred enough to be averaged over a 2 × 2 quad of pixels.
 constexpr double soft_sun_degrees = 8;
 
-/// How far a level of detail may move a surface in the image.
-constexpr double max_lod_error_pixels = 0.25;
+/// How far a level of detail may move a surface in the image. A simplified mesh gets its normals from its own
+/// triangles, and highlights show their error before the outline does.
+double max_lod_error_pixels(const Prop& prop) {
+    const auto* solid = std::get_if<SolidMaterial>(&prop.material);
+    const bool has_highlights = solid == nullptr || solid->gloss > 0;
+    return has_highlights && std::holds_alternative<Mesh>(prop.geometry) ? 0.0625 : 0.25;
+}
 
 /// In pixels. The samples lie on a rank-1 lattice, so no two share a row or a column.
 glm::vec2 sample_jitter(int sample, int count) {
@@ -262,9 +267,9 @@ bool WorldPass::draw(const DynamicLighting& light, double time, WorldQuality max
     const CacheKey key{light.view, props_move ? time : 0, choose_config(max_quality, light)};
     if (cached_for_ == key) return false;
     geometry_.update(key.view, key.time);
-    geometry_.set_detail([&](const Sphere& bounds) {
+    geometry_.set_detail([&](const Prop& prop, const Sphere& bounds) {
         const double distance = std::max(glm::distance(bounds.center, key.view.eye) - bounds.radius, 0.0);
-        const double error = max_lod_error_pixels * key.view.height_at(distance) / key.view.size.height;
+        const double error = max_lod_error_pixels(prop) * key.view.height_at(distance) / key.view.size.height;
         // A surface that is coarser than its shadow caster would lie inside it, and so in its shadow.
         return shadows_ ? std::min(error, shadows_->finest_caster_error(bounds)) : error;
     });

@@ -70,6 +70,13 @@ TEST(MovingCamera, SeesASphereFromOutsideAndFromInside) {
     }
 }
 
+TEST(MovingCamera, ChoosesLevelsOfDetailFromItsOwnFrameAlone) {
+    Scene scene = parse_scene(R"({"output": {"size": [64, 64]}, "world": {"ground": {"mottle": 0}},
+        "camera": {"position": {"over": "time", "keys": [[0, [0, 1, 2]], [0.1, [0, 9, 40]]]}, "target": [0, 0, 0]}})");
+    for (int index = 0; index < 16; ++index) scene.world.props.push_back({Sphere{Vec3(2 * index - 16, 0.5, 0), 0.5}});
+    EXPECT_TRUE(render(scene, RasterizerKind::cpu, 0, 3).rgba == render(scene, RasterizerKind::cpu, 2).rgba);
+}
+
 TEST(ReusedRenderer, ReproducesItsPixelsAfterAnotherCamera) {
     Scene scene = all_features_scene();
     const Camera first = scene.camera;
