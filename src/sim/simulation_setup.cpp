@@ -115,4 +115,23 @@ double expected_particles(const SimulationSetup& setup, const Emitter& emitter, 
     return peak_particles(setup, average, end_time);
 }
 
+double total_births(const SimulationSetup& setup, const Emitter& emitter, double end_time) {
+    if (!emitter.parent && !emitter.population) {
+        const Clock clock = setup.clock_of(emitter);
+        const BirthSchedule births(emitter, emitter.effective_detail(setup.detail), clock);
+        return static_cast<double>(births.count_by(clock.tick_of(end_time)));
+    }
+    const std::vector<const Emitter*> ancestors = setup.ancestors_of(emitter);
+    if (ancestors.size() > max_child_depth) return 0;
+    const Emitter* child = &emitter;
+    for (const Emitter* parent : ancestors) {
+        if (parent->flicker || (child->parent->on == SpawnTrigger::path && setup.may_kill(*parent))) return 0;
+        child = parent;
+    }
+    Emitter slowest = emitter;
+    if (emitter.life.curve) slowest.life = emitter.life.bounds().max.x;
+    const auto births_by = [&](double time) { return max_births(setup, slowest, setup.warmup + end_time + 1, time); };
+    return births_by(end_time) - (emitter.start > -setup.warmup ? births_by(std::min(*emitter.start, end_time)) : 0);
+}
+
 }  // namespace plume

@@ -17,6 +17,8 @@ inline constexpr double max_particles = 1e8;
 inline constexpr double max_duration = 1e6;
 /// From the start of the warm-up. Steps, like ids, are counted in 32 bits.
 inline constexpr double max_steps = 2e9;
+/// From one emitter, in a whole run.
+inline constexpr double max_ids = 4294967295;
 
 /// The parts of an emitter's look that the simulation must know.
 struct LookInputs {
@@ -61,5 +63,9 @@ size_t block_bytes(const SimulationSetup& setup, const Emitter& emitter);
 double peak_particles(const SimulationSetup& setup, const Emitter& emitter, double end_time);
 /// As `peak_particles`, with every lifetime at its mean.
 double expected_particles(const SimulationSetup& setup, const Emitter& emitter, double end_time);
+
+/// How many particles an emitter gives birth to from the start of the warm-up to `end_time`. Exact for a rate and
+/// bursts, an estimate for populations and children, and 0 where collisions or flicker could make it any lower.
+double total_births(const SimulationSetup& setup, const Emitter& emitter, double end_time);
 
 }  // namespace plume

@@ -102,6 +102,19 @@ const char* birth_count_field(const Emitter& emitter) {
     return is_zero(emitter.rate) ? ".bursts" : ".rate";
 }
 
+void check_total_births(const SimulationSetup& settings, double end_time, Diagnostics& diagnostics) {
+    for (size_t index = 0; index < settings.emitters.size(); ++index) {
+        const Emitter& emitter = settings.emitters[index];
+        const double births = total_births(settings, emitter, end_time);
+        if (births <= max_ids) continue;
+        diagnostics.error(
+            index_path("emitters", index) + birth_count_field(emitter),
+            fmt::format("makes {:.3g} births in {} s; the limit for one emitter is {:.3g}, so lower it or "
+                        "the detail, or shorten the run",
+                        births, number_text(settings.warmup + end_time), max_ids));
+    }
+}
+
 void check_size_and_alpha(const Look& look, const std::string& path, Diagnostics& diagnostics) {
     if (std::holds_alternative<Invisible>(look.draw)) return;
     if (is_zero(look.size) && !std::holds_alternative<PointSprite>(look.draw))
@@ -194,7 +207,7 @@ void check_run_limits(const Scene& scene, double end_time, Diagnostics& diagnost
         total += peaks.emplace_back(peak_particles(settings, emitter, end_time) *
                                     static_cast<double>(settings.particle_cost(emitter)));
     }
-    if (total <= max_particles) return;
+    if (total <= max_particles) return check_total_births(settings, end_time, diagnostics);
     const auto largest_index = static_cast<size_t>(std::ranges::max_element(peaks) - peaks.begin());
     diagnostics.error(
         index_path("emitters", largest_index) + birth_count_field(settings.emitters[largest_index]),

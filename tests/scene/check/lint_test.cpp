@@ -77,6 +77,25 @@ TEST(Limits, TooManyParticlesOrStepsAreRejected) {
     EXPECT_THAT(only_error_in(R"({"duration": 0.01})"), HasSubstr("duration: 0.01 s at 30 fps is no frame"));
 }
 
+TEST(Limits, BirthsAreCountedOverTheWholeRun) {
+    const std::string child = R"("name": "a", "rate": 1e4, "life": 0.1}, {"life": 0.1, "parent": {"name": "a", )";
+    const std::vector<std::pair<std::string, std::string>> ten_million_a_second{
+        {R"("rate": 1e7, "life": 0.1)", "[0].rate"},
+        {R"("bursts": [{"count": 1e6, "every": 0.1}], "life": 0.1)", "[0].bursts"},
+        {R"("population": 1e6, "life": 0.1)", "[0].population"},
+        {child + R"("count": 1000})", "[1].parent.count"},
+        {child + R"("on": "path", "rate": 1e4})", "[1].parent.rate"}};
+    for (const auto& [members, field] : ten_million_a_second) {
+        const std::string scene = with_emitter(members);
+        EXPECT_THAT(only_error_in(scene, {"duration=1000"}), HasSubstr(field + ": makes 1e+10 births in 1000 s"));
+        EXPECT_THAT(only_error_in(scene, {"duration=1", "warmup=440"}), HasSubstr("births"));
+        EXPECT_THAT(only_error_in(scene, {"duration=100", "output.detail=5"}), HasSubstr("births"));
+        EXPECT_THAT(errors_in(scene, {"duration=420"}), IsEmpty());
+        EXPECT_THAT(errors_in(with_emitter(members + R"(, "start": 600)"), {"duration=1000"}), IsEmpty());
+        EXPECT_THAT(errors_in(with_emitter(members + R"(, "stop": 400)"), {"duration=1000"}), IsEmpty());
+    }
+}
+
 TEST(Limits, FacesAreCountedOverTheWholeScene) {
     const auto repeated = [](const std::string& item, int count) {
         std::string list = item;
