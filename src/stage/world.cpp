@@ -21,13 +21,14 @@ Fields Hills::fields() {
 }
 
 Fields Sky::fields() {
-    return {{"zenith", slot(zenith), "The colour straight up."},
-            {"horizon", slot(horizon), "The colour at the horizon and below."},
-            {"clouds", slot(clouds, fraction_limits), "The fraction of the sky that clouds cover."},
-            {"cloud_color", slot(cloud_color), "The colour of a cloud's bright side."},
-            {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
-            {"hills", slot(hills), "Ridges along the horizon."},
-            {"file", slot(file), "A panorama (equirectangular, -Z in the middle) in place of the gradient."}};
+    return {
+        {"zenith", slot(zenith), "The colour straight up."},
+        {"horizon", slot(horizon), "The colour at the horizon and below."},
+        {"clouds", slot(clouds, fraction_limits), "The fraction of the sky that clouds cover."},
+        {"cloud_color", slot(cloud_color), "The colour of a cloud's bright side."},
+        {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
+        {"hills", slot(hills), "Ridges along the horizon."},
+        {"file", slot(file), "A panorama (equirectangular, -Z in the middle, read as sRGB) in place of the gradient."}};
 }
 
 Fields Ground::fields() {
@@ -35,7 +36,7 @@ Fields Ground::fields() {
     std::ranges::find(material, "grain", &Field::name)->description = "Has no effect on the ground.";
     return Fields{{"height", slot(height, coordinate_limits), "World Y. To stop particles, add a `plane` collider."}} +
            material +
-           Fields{{"file", slot(file), "An image that is tiled over it, in place of `color`."},
+           Fields{{"file", slot(file), "An image, read as sRGB, that is tiled over it in place of `color`."},
                   {"tile_size", slot(tile_size, length_limits), "The width of one tile of that image."}};
 }
 

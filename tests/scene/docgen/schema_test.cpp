@@ -96,6 +96,17 @@ void expect_valid_fields(const Slot& slot, const std::string& path) {
     });
 }
 
+TEST(Reference, EveryImageFieldSaysThatItIsReadAsSrgb) {
+    std::istringstream page(scene_reference());
+    int count = 0;
+    for (std::string row; std::getline(page, row);) {
+        if (row.find("| the path of a PNG") == std::string::npos) continue;
+        EXPECT_THAT(row, HasSubstr("read as sRGB"));
+        ++count;
+    }
+    EXPECT_GE(count, 3);
+}
+
 TEST(Fields, EachHasAUniqueNameAndADescription) {
     Scene scene;
     expect_valid_fields(slot(scene), "");
