@@ -24,6 +24,9 @@ public:
     void warn(SourceLocation location, std::string path, std::string message);
 
     bool has_errors() const { return !errors_.empty(); }
+    size_t error_count() const { return errors_.size(); }
+    /// Withdraws all but the first `count` errors, so that a better message can replace them.
+    void keep_errors(size_t count) { errors_.resize(count); }
     bool has_error_at(std::string_view path) const;
     /// Once it is full, further errors are dropped, so callers can stop early.
     bool is_full() const { return errors_.size() >= max_entries; }

@@ -18,19 +18,6 @@ std::string json_string(std::string text) {
     return to_json_text(slot(text));
 }
 
-/// On one line, in the style of the bundled scenes.
-std::string serialize_node(const JsonNode& node) {
-    if (node.kind == JsonNode::Kind::string) return json_string(node.text);
-    if (node.kind != JsonNode::Kind::array && node.kind != JsonNode::Kind::object) return node.summary();
-    std::vector<std::string> parts;
-    for (const JsonNode& child : node.children) {
-        parts.push_back((node.kind == JsonNode::Kind::object ? json_string(child.key) + ": " : "") +
-                        serialize_node(child));
-    }
-    if (node.kind == JsonNode::Kind::array) return fmt::format("[{}]", fmt::join(parts, ", "));
-    return parts.empty() ? "{}" : fmt::format("{{ {} }}", fmt::join(parts, ", "));
-}
-
 std::string_view trim_end(std::string_view text) {
     return text.substr(0, text.find_last_not_of(whitespace) + 1);
 }
@@ -171,6 +158,18 @@ private:
 };
 
 }  // namespace
+
+std::string serialize_node(const JsonNode& node) {
+    if (node.kind == JsonNode::Kind::string) return json_string(node.text);
+    if (node.kind != JsonNode::Kind::array && node.kind != JsonNode::Kind::object) return node.summary();
+    std::vector<std::string> parts;
+    for (const JsonNode& child : node.children) {
+        parts.push_back((node.kind == JsonNode::Kind::object ? json_string(child.key) + ": " : "") +
+                        serialize_node(child));
+    }
+    if (node.kind == JsonNode::Kind::array) return fmt::format("[{}]", fmt::join(parts, ", "));
+    return parts.empty() ? "{}" : fmt::format("{{ {} }}", fmt::join(parts, ", "));
+}
 
 JsonNode mark_dirty(JsonNode node, const JsonNode* old) {
     for (JsonNode& child : node.children) child = mark_dirty(std::move(child));

@@ -6,6 +6,9 @@
 
 namespace plume {
 
+/// On one line, in the style of the bundled scenes.
+std::string serialize_node(const JsonNode& node);
+
 /// Marks a subtree to be serialized instead of copied from the text. It replaces `old`, or else is an addition.
 JsonNode mark_dirty(JsonNode node, const JsonNode* old = nullptr);
 inline bool is_dirty(const JsonNode& node) {
