@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "cli/signals.h"
@@ -9,6 +11,7 @@
 #include "job/analysis/visibility.h"
 #include "media/output/formats.h"
 #include "media/output/frame_pattern.h"
+#include "scene/asset_cache.h"
 
 namespace plume::cli {
 namespace {
@@ -43,15 +46,19 @@ void check_batch(const std::vector<std::string>& scenes, const RenderJob& job) {
 }
 
 /// The scene files and assets of the whole batch, so that no output overwrites what a later scene reads.
-std::vector<std::filesystem::path> all_input_files(const std::vector<std::string>& scenes, const LoadOptions& load) {
+std::vector<std::filesystem::path> all_input_files(const std::vector<std::string>& scenes, LoadOptions load) {
     std::vector<std::filesystem::path> files;
     for (const std::string& scene : scenes) {
+        AssetCache assets(std::filesystem::path(scene).parent_path());
+        load.assets = &assets;
         try {
-            const LoadedScene loaded = load_scene(find_scene(scene), load);
-            files.insert(files.end(), loaded.files.begin(), loaded.files.end());
+            const SceneSource source = find_scene(scene);
+            if (!source.file.empty()) files.push_back(source.file);
+            load_scene(source, load);
         } catch (const std::exception&) {  // reported when that scene is rendered
             files.emplace_back(scene);
         }
+        std::ranges::copy(assets.files(), std::back_inserter(files));
     }
     return files;
 }

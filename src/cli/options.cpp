@@ -209,12 +209,10 @@ Options JobArguments::run_options(JobOptions& job) {
 }
 
 Scene load_job_scene(JobOptions& job, const std::string& scene, const LoadOptions& load) {
-    const SceneSource source = find_scene(scene);
-    LoadedScene loaded = load_and_analyze(source, load);
+    LoadedScene loaded = load_and_analyze(find_scene(scene), load);
     for (const std::string& warning : loaded.warnings) print_warning(warning);
     job.inputs.insert(job.inputs.end(), loaded.files.begin(), loaded.files.end());
-    job.assets = loaded.files;
-    std::erase(job.assets, source.file);
+    job.asset_sources = std::move(loaded.asset_sources);
     return std::move(loaded.scene);
 }
 

@@ -9,7 +9,7 @@ namespace plume {
 struct JobOptions {
     std::filesystem::path stats;                ///< The `--stats` file, or empty.
     std::vector<std::filesystem::path> inputs;  ///< Scenes and their assets, which no output may replace.
-    std::vector<std::filesystem::path> assets;  ///< The images and meshes of this job's scene.
+    std::vector<std::vector<std::filesystem::path>> asset_sources;  ///< As in `LoadedScene`.
 };
 
 }  // namespace plume

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/errors.h"
 #include "media/import/image_loader.h"
@@ -18,6 +19,12 @@ void check_budget(size_t limit, std::string_view unit, size_t used, const std::f
     if (used <= limit) return;
     throw InputError(fmt::format("cannot read {}: the files before it have over {} million {}, which is the limit",
                                  file.string(), limit / 1'000'000, unit));
+}
+
+template <class Asset>
+const std::filesystem::path& file_of(const Asset& asset,
+                                     const std::map<std::filesystem::path, std::shared_ptr<const Asset>>& cache) {
+    return std::ranges::find(cache, &asset, [](const auto& entry) { return entry.second.get(); })->first;
 }
 
 }  // namespace
@@ -41,17 +48,36 @@ std::shared_ptr<const TriangleMesh> AssetCache::mesh(const std::filesystem::path
     std::shared_ptr<const TriangleMesh>& mesh = meshes_[file];
     if (mesh) return mesh;
     check_budget(max_total_triangles, "triangles", triangle_count_, file);
-    mesh = std::make_shared<const TriangleMesh>(load_mesh(file));
+    mesh = std::make_shared<const TriangleMesh>(load_mesh(file, &(reports_[file] = {})));
     triangle_count_ += mesh->triangles.size();
     return mesh;
 }
 
-std::vector<std::filesystem::path> AssetCache::files() const {
-    std::vector<std::filesystem::path> paths;
-    paths.reserve(images_.size() + meshes_.size());
-    for (const auto& [file, cached_image] : images_) paths.push_back(file);
-    for (const auto& [file, cached_mesh] : meshes_) paths.push_back(file);
+std::vector<std::string> AssetCache::warnings(const std::filesystem::path& file) const {
+    const auto found = reports_.find(file);
+    return found != reports_.end() ? found->second.warnings : std::vector<std::string>();
+}
+
+std::vector<std::filesystem::path> AssetCache::sources_of(const LinearImage& image) const {
+    return {file_of(image, images_)};
+}
+
+std::vector<std::filesystem::path> AssetCache::sources_of(const TriangleMesh& mesh) const {
+    const std::filesystem::path& file = file_of(mesh, meshes_);
+    std::vector<std::filesystem::path> paths = reports_.at(file).referenced_files;
+    paths.insert(paths.begin(), file);
     return paths;
+}
+
+std::vector<std::filesystem::path> AssetCache::files() const {
+    std::set<std::filesystem::path> paths;
+    for (const auto& [file, cached_image] : images_) paths.insert(file);
+    for (const auto& [file, cached_mesh] : meshes_) paths.insert(file);
+    for (const auto& [file, report] : reports_) {
+        paths.insert(report.referenced_files.begin(), report.referenced_files.end());
+        paths.insert(report.unread_files.begin(), report.unread_files.end());
+    }
+    return {paths.begin(), paths.end()};
 }
 
 }  // namespace plume

@@ -7,6 +7,7 @@
 
 #include "core/image/image.h"
 #include "geometry/triangle_mesh.h"
+#include "media/import/import_report.h"
 
 namespace plume {
 
@@ -22,13 +23,21 @@ public:
     std::shared_ptr<const LinearImage> image(const std::filesystem::path& file);
     std::shared_ptr<const TriangleMesh> mesh(const std::filesystem::path& file);
 
-    /// Every file that was requested, including those that failed to load.
+    /// What the loader had to say about a file that it could read.
+    std::vector<std::string> warnings(const std::filesystem::path& file) const;
+
+    /// The files that an asset from this cache was read from: its own, and then those that it names.
+    std::vector<std::filesystem::path> sources_of(const LinearImage& image) const;
+    std::vector<std::filesystem::path> sources_of(const TriangleMesh& mesh) const;
+
+    /// Every file that was requested or that one of those names, whether or not it could be read.
     std::vector<std::filesystem::path> files() const;
 
 private:
     std::filesystem::path scene_folder_;
     std::map<std::filesystem::path, std::shared_ptr<const LinearImage>> images_;
     std::map<std::filesystem::path, std::shared_ptr<const TriangleMesh>> meshes_;
+    std::map<std::filesystem::path, ImportReport> reports_;  ///< For each mesh.
     size_t pixel_count_ = 0;
     size_t triangle_count_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/strings.h"
+#include "scene/json/json_path.h"
 #include "scene/text.h"
 #include "scene/value_forms.h"
 
@@ -83,6 +84,22 @@ void for_each_nested_slot(const Slot& slot, const std::function<void(const Slot&
         list->resize(size + 1);
         visitor(list->item(size));
         list->resize(size);
+    }
+}
+
+void for_each_leaf(const Slot& slot, const std::string& path, const LeafVisitor& visitor) {
+    if (const auto* object = std::get_if<ObjectSlot>(&slot.kind)) {
+        for (const Field& field : object->fields()) for_each_leaf(field.slot, join_path(path, field.name), visitor);
+    } else if (const auto* list = std::get_if<ListSlot>(&slot.kind)) {
+        for (size_t index = 0; index < list->size(); ++index) {
+            for_each_leaf(list->item(index), index_path(path, index), visitor);
+        }
+    } else if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) {
+        if (optional->has_value()) for_each_leaf(optional->get_or_emplace(), path, visitor);
+    } else if (const auto* either = std::get_if<EitherSlot>(&slot.kind)) {
+        for_each_leaf(either->is_object() ? either->object() : either->plain(), path, visitor);
+    } else {
+        visitor(slot, path);
     }
 }
 

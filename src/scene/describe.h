@@ -21,6 +21,10 @@ inline bool is_tuple(const ListSlot& list) {
 /// list's item or a tuple's items. Optionals and lists are restored afterwards.
 void for_each_nested_slot(const Slot& slot, const std::function<void(const Slot&)>& visitor);
 
+using LeafVisitor = std::function<void(const Slot& leaf, const std::string& path)>;
+/// Calls `visitor` with each value that the slot now holds, in the order of the fields. Nothing is changed.
+void for_each_leaf(const Slot& slot, const std::string& path, const LeafVisitor& visitor);
+
 /// The "type" field of a tagged union, or null for a plain object. It comes first, and selects the other fields.
 const ChoiceSlot* type_choice(const Fields& fields);
 

@@ -10,6 +10,7 @@
 #include "scene/check/face_counts.h"
 #include "scene/check/lint.h"
 #include "scene/check/looping.h"
+#include "scene/describe.h"
 #include "scene/json/json_path.h"
 #include "scene/read.h"
 #include "scene/text.h"
@@ -98,6 +99,18 @@ void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options,
     report_diagnostics(loop_diagnostics, root, "", report);
 }
 
+std::vector<std::vector<std::filesystem::path>> asset_sources_of(Scene& scene, const AssetCache& assets) {
+    std::vector<std::vector<std::filesystem::path>> sources;
+    for_each_leaf(slot(scene), "", [&](const Slot& leaf, const std::string& /*path*/) {
+        if (const auto* image = std::get_if<ImageSlot>(&leaf.kind)) {
+            sources.push_back(assets.sources_of(*image->value->image));
+        } else if (const auto* mesh = std::get_if<MeshSlot>(&leaf.kind)) {
+            sources.push_back(assets.sources_of(*mesh->value->mesh));
+        }
+    });
+    return sources;
+}
+
 }  // namespace
 
 LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
@@ -125,6 +138,7 @@ LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
 
     loaded.warnings = report.warnings();
     loaded.files = assets.files();
+    if (!loaded.files.empty()) loaded.asset_sources = asset_sources_of(loaded.scene, assets);
     if (!source.file.empty()) loaded.files.push_back(source.file);
     return loaded;
 }

@@ -9,6 +9,7 @@
 #include "core/errors.h"
 #include "core/strings.h"
 #include "scene/asset_cache.h"
+#include "scene/check/form_hint.h"
 #include "scene/check/unknown_key.h"
 #include "scene/describe.h"
 #include "scene/json/json_path.h"
@@ -54,7 +55,13 @@ public:
         : node_(node), path_(std::move(path)), assets_(assets), report_(report) {}
 
     bool read(const Slot& slot) const {
-        return std::visit([this](const auto& kind) { return read_into(kind); }, slot.kind);
+        const size_t earlier_errors = report_.error_count();
+        if (std::visit([this](const auto& kind) { return read_into(kind); }, slot.kind)) return true;
+        // A value in the wrong form may have caused several errors further in. One that shows the form replaces them.
+        const std::string hint = form_hint(node_, slot);
+        if (hint.empty()) return false;
+        report_.keep_errors(earlier_errors);
+        return fail(fmt::format("is {}; {}", node_.summary(), hint));
     }
 
 private:
@@ -165,7 +172,9 @@ private:
     bool read_asset(const FileSlot& slot, Load load) const {
         if (node_.text.empty() || node_.text.find('\0') != std::string::npos) return reject({slot});
         try {
-            *slot.value = {node_.text, (assets_.*load)(assets_.resolve_path(node_.text, node_.location.flag.empty()))};
+            const std::filesystem::path file = assets_.resolve_path(node_.text, node_.location.flag.empty());
+            *slot.value = {node_.text, (assets_.*load)(file)};
+            for (const std::string& warning : assets_.warnings(file)) report_.warn(node_.location, path_, warning);
             return true;
         } catch (const InputError& error) {
             return fail(error.what());

@@ -81,6 +81,38 @@ TEST_F(Split, ResumeRefusesOtherFramesAndWarnsOfAnotherRenderer) {
     EXPECT_THAT(run_rejected("encode f/%d.exr -o a.mp4"), HasSubstr("render PNG frames"));
 }
 
+TEST_F(Split, FramesAreNotMixedAfterTwoAssetsSwapContents) {
+    run_ok("render s.json --frames 0 -o a.png");
+    run_ok("render s.json --frames 9 -o b.png");
+    const std::string render =
+        "render s.json --set world.sky.file=a.png --set emitters.p.draw.texture.file=b.png -o f/%d.png ";
+    run_ok(render + "--frames 0:1");
+    EXPECT_THAT(run_ok(render + "--frames 0:2 --resume").err, testing::Not(HasSubstr("warning")));
+    shell_output("mv a.png c.png && mv b.png a.png && mv c.png b.png");
+    EXPECT_THAT(run_rejected(render + "--frames 0:3 --resume"), HasSubstr("f/0.png was made from other assets"));
+    run_ok(render + "--frames 3");
+    EXPECT_THAT(run_rejected("encode f/%d.png -o a.mkv"), HasSubstr("f/3.png: was made from another scene"));
+}
+
+TEST_F(Split, AGltfBufferIsInTheDigestAndNoOutputReplacesIt) {
+    const auto save_triangle = [](float width) {
+        const std::array<float, 9> corners{0, 0, 0, width, 0, 0, 0, 1, 0};
+        save("m.bin", {reinterpret_cast<const char*>(corners.data()), sizeof(corners)});
+    };
+    save_triangle(1);
+    save("m.gltf", R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "images": [{"uri": "skin.png"}],
+        "accessors": [{"bufferView": 0, "count": 3, "type": "VEC3", "componentType": 5126,
+                       "min": [0, 0, 0], "max": [1, 1, 0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "m.bin", "byteLength": 36}]})");
+    const std::string render = R"(render s.json --set emitters.p.shape='{"type": "mesh", "file": "m.gltf"}' )";
+    EXPECT_THAT(run_rejected(render + "-o null --stats m.bin"), HasSubstr("m.bin: is the scene or one of its assets"));
+    EXPECT_THAT(run_rejected(render + "-o skin.png"), HasSubstr("skin.png: is the scene or one of its assets"));
+    run_ok(render + "--shard 1/2 -o f/%d.png");
+    save_triangle(0.5);
+    EXPECT_THAT(run_rejected(render + "--resume -o f/%d.png"), HasSubstr("other assets"));
+}
+
 TEST_F(Split, EncodeJoinsTheRequestedFramesAndRejectsMixedClips) {
     run_ok("render s.json --frames 3:6 --transparent -o f/%d.png");
     EXPECT_THAT(run_ok("encode f/%d.png --fps 29.97 -o a.mov").err, HasSubstr("only frames 3 to 6"));

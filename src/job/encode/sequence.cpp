@@ -52,9 +52,10 @@ void merge_metadata(Sequence& sequence, const std::vector<int64_t>& frames) {
         const std::optional<ClipInfo> metadata = read_frame_metadata(path);
         if (!metadata) continue;  // it may have been retouched
         if (clip.digest.empty()) clip = *metadata;
-        if (metadata->digest != clip.digest) {
+        if (clip.asset_digest.empty()) clip.asset_digest = metadata->asset_digest;
+        if (metadata->digest != clip.digest || metadata->has_other_assets_than(clip)) {
             throw InputError(
-                fmt::format("{}: was made from another scene, or with other settings, than {}; remove the "
+                fmt::format("{}: was made from another scene, or with other settings or assets, than {}; remove the "
                             "frames that are stale, or choose the others with --frames A:B",
                             path, first));
         }

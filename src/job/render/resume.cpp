@@ -17,6 +17,7 @@ std::string mismatch_reason(const std::optional<ClipInfo>& found, const ClipInfo
     if (found->size != clip.size) return fmt::format("was rendered at {}x{}", found->size.width, found->size.height);
     if (found->fps != clip.fps) return fmt::format("was rendered at {} fps", found->fps.to_string());
     if (found->frame_count != clip.frame_count) return "is from a clip of " + counted(found->frame_count, "frame");
+    if (found->digest == clip.digest) return "was made from other assets";
     return "was made from another scene, with other settings, or by another release";
 }
 
@@ -54,16 +55,18 @@ std::vector<int64_t> intact_frames(const Destination& destination, const std::ve
     return intact;
 }
 
-/// Whether the frame's header says that it belongs to the clip. Sets `warning` if it is from another renderer.
+/// Whether the frame's header says that it belongs to the clip. Sets `warning` if it is from another renderer, or
+/// its assets cannot be verified.
 bool is_written(const Destination& destination, int64_t frame, const ClipInfo& clip, std::string& warning) {
     const std::filesystem::path path = destination.path_for(frame);
     std::error_code error;
     if (!std::filesystem::is_regular_file(path, error)) return false;
     const std::optional<ClipInfo> found = read_frame_metadata(path);
-    const bool is_as_expected = found && found->digest == clip.digest && found->renderer == clip.renderer;
+    const bool is_same_scene = found && found->digest == clip.digest && !found->has_other_assets_than(clip);
+    const bool is_as_expected = is_same_scene && found->renderer == clip.renderer;
     if (!is_as_expected && !is_intact(destination, frame, std::nullopt))
         return false;  // the damage may be in the header
-    if (!found || found->digest != clip.digest) {
+    if (!is_same_scene) {
         throw InputError(
             fmt::format("--resume: {} {}; choose another folder, or leave out --resume to replace the frames",
                         path.string(), mismatch_reason(found, clip)));
@@ -72,6 +75,10 @@ bool is_written(const Destination& destination, int64_t frame, const ClipInfo& c
         warning = fmt::format(
             "warning: {} was drawn by another renderer, {}, and this is {}; their pixels may differ slightly",
             path.string(), found->renderer, clip.renderer);
+    }
+    if (found->asset_digest != clip.asset_digest && warning.empty()) {
+        warning = fmt::format("warning: {} does not record all its assets; if any has changed, leave out --resume",
+                              path.string());
     }
     return true;
 }

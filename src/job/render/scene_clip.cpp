@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <fstream>
+#include <map>
 #include <set>
 
 #include "media/output/content_hasher.h"
@@ -22,22 +23,47 @@ std::string digest_of_file(const std::filesystem::path& path) {
     return digest.hex_digest();
 }
 
-std::string digest_of_scene(Scene scene, const std::vector<std::filesystem::path>& assets) {
+using AssetSources = std::vector<std::vector<std::filesystem::path>>;
+using FileDigests = std::map<std::filesystem::path, std::string>;
+
+FileDigests digests_of_files(const AssetSources& assets) {
+    FileDigests digests;
+    for (const auto& sources : assets) {
+        for (const std::filesystem::path& file : sources) {
+            if (!digests.contains(file)) digests[file] = digest_of_file(file);
+        }
+    }
+    return digests;
+}
+
+/// The recipe must not change, or frames that are already on disk could no longer be resumed.
+std::string digest_of_scene(Scene scene, const AssetSources& assets, const FileDigests& files) {
     scene.schema = scene.description = "";
     scene.output.encoding = {.bits = scene.output.encoding.bits};
     ContentHasher digest;
     digest.update(
         fmt::format("{} {} {}", PLUME_VERSION, scene.output.authored_height.value_or(0), to_json_text(slot(scene))));
-    std::set<std::string> contents;  // in an order that does not depend on the current folder
-    for (const std::filesystem::path& asset : assets) contents.insert(digest_of_file(asset));
+    std::set<std::string> contents;
+    for (const auto& sources : assets) contents.insert(files.at(sources.front()));
     for (const std::string& content : contents) digest.update(content);
     return digest.hex_digest();
+}
+
+/// The order of the fields ties each content to its name, without depending on the current folder.
+std::string digest_of_assets(const AssetSources& assets, const FileDigests& files) {
+    std::set<std::string> contents;
+    ContentHasher digest;
+    for (const auto& sources : assets) {
+        for (const std::filesystem::path& file : sources) digest.update(*contents.insert(files.at(file)).first);
+    }
+    return contents.size() > 1 ? digest.hex_digest() : "";
 }
 
 }  // namespace
 
 ClipInfo clip_of(const Scene& scene, const JobOptions& options) {
     const OutputSettings& output = scene.output;
+    const FileDigests files = digests_of_files(options.asset_sources);
     return {.size = output.size,
             .fps = output.fps,
             .encoding = output.encoding,
@@ -45,7 +71,8 @@ ClipInfo clip_of(const Scene& scene, const JobOptions& options) {
             .loop = output.loop,
             .frame_count = scene.frame_count(),
             .requested_frames = {0, scene.frame_count() - 1},
-            .digest = digest_of_scene(scene, options.assets)};
+            .digest = digest_of_scene(scene, options.asset_sources, files),
+            .asset_digest = digest_of_assets(options.asset_sources, files)};
 }
 
 }  // namespace plume

@@ -55,11 +55,12 @@ std::string format_frame_metadata(const ClipInfo& clip) {
     return fmt::format(
         "{}{}\ndigest={}\nrenderer={}\nwidth={}\nheight={}\nfps={}\nframes={}\nfirst={}\nlast={}\nloop={:d}\nalpha={}"
         "\nquality={}\n"
-        "codec={}\nbits={}\nrepeat={:d}\n",
+        "codec={}\nbits={}\nrepeat={:d}\n{}",
         metadata_prefix, PLUME_VERSION, clip.digest, clip.renderer, clip.size.width, clip.size.height,
         clip.fps.to_string(), clip.frame_count, clip.requested_frames.first, clip.requested_frames.last, clip.loop,
         clip.alpha ? alpha_mode_names[static_cast<size_t>(*clip.alpha)] : opaque_alpha_name, encoding.quality,
-        codec_names[static_cast<size_t>(encoding.codec)], encoding.bits, encoding.repeat);
+        codec_names[static_cast<size_t>(encoding.codec)], encoding.bits, encoding.repeat,
+        clip.asset_digest.empty() ? "" : fmt::format("assets={}\n", clip.asset_digest));
 }
 
 std::optional<ClipInfo> parse_frame_metadata(std::string_view bytes) {
@@ -78,6 +79,7 @@ std::optional<ClipInfo> parse_frame_metadata(std::string_view bytes) {
                   .digest = std::string(parser.text("digest")),
                   .renderer = std::string(parser.text("renderer"))};
     if (parser.text("alpha") != opaque_alpha_name) clip.alpha = parser.choice<AlphaMode>("alpha", alpha_mode_names);
+    clip.asset_digest = MetadataParser(parser).text("assets");  // optional, so read through a copy
     return fps && !parser.failed() && clip.requested_frames.count() > 0 ? std::optional(clip) : std::nullopt;
 }
 

@@ -21,7 +21,13 @@ struct ClipInfo {
     FrameRange requested_frames;  ///< Before they were split into shards.
     std::string digest;           ///< Hash of the scene and of every setting that changes the pixels.
     std::string renderer;         ///< Names the OpenGL renderer and the rasterizer.
+    /// Hash of what `digest` leaves out: which field has which file, and the files that assets name. Empty if the
+    /// scene reads at most one file, and in frames from before it was recorded.
+    std::string asset_digest;
 
+    bool has_other_assets_than(const ClipInfo& other) const {
+        return !asset_digest.empty() && !other.asset_digest.empty() && asset_digest != other.asset_digest;
+    }
     bool repeats() const { return loop || encoding.repeat; }
     bool has_straight_alpha() const { return alpha && alpha != AlphaMode::premultiplied; }
     /// The frame buffer to encode from, in a format that offers both 8 and 16 bits.

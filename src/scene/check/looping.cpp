@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/math/spline.h"
+#include "scene/describe.h"
 #include "scene/json/json_path.h"
 #include "scene/scene.h"
 #include "scene/text.h"
@@ -13,19 +14,9 @@ namespace {
 using ValueVisitor = std::function<void(const ValueSlot& value, const std::string& path)>;
 
 void for_each_value(const Slot& current, const std::string& path, const ValueVisitor& visitor) {
-    if (const auto* value = std::get_if<ValueSlot>(&current.kind)) {
-        visitor(*value, path);
-    } else if (const auto* object = std::get_if<ObjectSlot>(&current.kind)) {
-        for (const Field& field : object->fields()) for_each_value(field.slot, join_path(path, field.name), visitor);
-    } else if (const auto* list = std::get_if<ListSlot>(&current.kind)) {
-        for (size_t index = 0; index < list->size(); ++index)
-            for_each_value(list->item(index), index_path(path, index), visitor);
-    } else if (const auto* optional = std::get_if<OptionalSlot>(&current.kind);
-               optional != nullptr && optional->has_value()) {
-        for_each_value(optional->get_or_emplace(), path, visitor);
-    } else if (const auto* either = std::get_if<EitherSlot>(&current.kind)) {
-        for_each_value(either->is_object() ? either->object() : either->plain(), path, visitor);
-    }
+    for_each_leaf(current, path, [&](const Slot& leaf, const std::string& leaf_path) {
+        if (const auto* value = std::get_if<ValueSlot>(&leaf.kind)) visitor(*value, leaf_path);
+    });
 }
 
 /// Whether a curve over time differs at 0 and at `period`. Angles may differ by whole turns.
