@@ -17,6 +17,9 @@ namespace plume {
 /// grow with the clip, and drawing blocks when the encoders fall behind.
 class EncoderPool {
 public:
+    /// For one sink. Each thread holds a frame and its compressed copies, and more would only wait for the renderer.
+    static constexpr int max_threads = 16;
+
     struct Target {
         std::unique_ptr<FrameSink> sink;
         FrameSet frames;  ///< The frames that go to this sink.

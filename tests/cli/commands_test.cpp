@@ -57,6 +57,13 @@ TEST_F(Program, CheckGoesThroughEverySceneAndOnlyErrorsFailIt) {
     EXPECT_THAT(run_ok("check idle.json").err, StartsWith("idle.json:1:15: warning: emitters[0]: never fires"));
 }
 
+TEST_F(Program, CheckValidatesOutputsAndWritesNothing) {
+    EXPECT_THAT(run_ok("check s.json").err, HasSubstr("MB for an MP4"));
+    EXPECT_THAT(run_ok("check s.json -o f/%d.exr -o {name}.mov").err, testing::EndsWith("MB to render\n"));
+    EXPECT_THAT(run_rejected("check s.json --transparent -o a.mp4"), HasSubstr("cannot hold the alpha"));
+    EXPECT_THAT(files_in(), ElementsAre("s.json"));
+}
+
 TEST_F(Program, FlagsOverrideTheScene) {
     const std::string plain = simulate_to_csv("--time 2");
     EXPECT_EQ(count_rows(plain), 200);

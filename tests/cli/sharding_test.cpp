@@ -1,5 +1,7 @@
 /// Renders that are split, resumed, joined or farmed out.
 
+#include <array>
+
 #include "cli/program.h"
 
 namespace plume {

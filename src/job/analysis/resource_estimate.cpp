@@ -3,11 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <tuple>
 
 #include "core/errors.h"
 #include "core/memory.h"
+#include "geometry/triangle_mesh.h"
+#include "job/analysis/light_grid_memory.h"
+#include "job/analysis/output_memory.h"
 #include "job/analysis/trial_run.h"
 #include "scene/check/face_counts.h"
+#include "scene/describe.h"
 #include "scene/scene.h"
 #include "sim/air/check.h"
 #include "sim/air/limits.h"
@@ -16,41 +24,130 @@
 namespace plume {
 namespace {
 
-// Measured as the peak resident size on llvmpipe, where OpenGL's buffers are in main memory too.
+// Measured with scripts/measure-memory as the peak resident size on llvmpipe, where OpenGL's buffers are in main
+// memory too.
 constexpr double base_bytes = 37e6;
-constexpr double opengl_bytes = 90e6;
-constexpr double bytes_per_pixel = 46;
-constexpr double gbuffer_bytes_per_pixel = 235;
-constexpr double world_bytes = 90e6;
-constexpr double bytes_per_light_voxel = 130;
-constexpr double bytes_per_collision_face = 800;
-constexpr double bytes_per_drawn_face = 600;
+constexpr double opengl_bytes = 88e6;
+constexpr double bytes_per_pixel = 16;
+/// Compiling the world's shaders takes 70 MB, and loading them from the driver's cache 10.
+constexpr double world_bytes = 35e6;
+constexpr double gbuffer_bytes_per_pixel = 255;
+constexpr double glass_bytes_per_pixel = 45;
+constexpr double aov_bytes_per_pixel = 28;
+constexpr double six_way_bytes_per_pixel = 62;
+constexpr double bytes_per_snow_cell = 20;
+constexpr double bytes_per_drawn_snow_cell = 30;
+constexpr double bytes_per_mesh_triangle = 170;
+constexpr double bytes_per_collision_face = 1250;
+constexpr double bytes_per_drawn_face = 750;
 constexpr double bytes_per_splat = 108;
 constexpr double bytes_per_density_sample = 20;
+constexpr double bytes_per_image_texel = sizeof(glm::vec4);
+constexpr double bytes_per_gl_texel = 15;
+constexpr double bytes_per_atlas_texel = 11;
+/// While a sprite's image is packed into the atlas: a copy of it and the atlas's growth, and one cell's mip levels.
+constexpr double packing_bytes_per_texel = 19;
+constexpr double packing_bytes_per_cell_texel = 26;
 /// Allows for particle blocks that are not quite full.
 constexpr double block_overhead = 1.1;
 
-double bytes_per_particle(const SimulationSetup& settings, const Emitter& emitter, const Look& look,
-                          Workload workload) {
+bool has_pass(const Scene& scene, FlipbookAov aov) {
+    return std::ranges::count(scene.output.passes, aov) > 0;
+}
+
+double bytes_per_particle(const Scene& scene, const SimulationSetup& settings, size_t index, Workload workload) {
+    const Emitter& emitter = settings.emitters[index];
+    const Look& look = scene.emitters[index].look;
     const double simulated = block_overhead * static_cast<double>(block_bytes(settings, emitter)) / block_capacity;
     if (workload == Workload::simulate || std::holds_alternative<Invisible>(look.draw)) return simulated;
-    const double drawn = bytes_per_splat + (look.material().has_shadows() ? bytes_per_density_sample : 0);
+    const double copies = scene.output.passes.empty() ? 1 : 2;  // an AOV has splats of its own
+    const double drawn = copies * bytes_per_splat + (casts_shadows(scene, look) ? bytes_per_density_sample : 0);
     return simulated + drawn * static_cast<double>(settings.particle_cost(emitter));
 }
 
-double bytes_without_particles(const Scene& scene, const SimulationSetup& settings, Workload workload) {
-    double bytes = base_bytes + air_cell_count(settings) * air::bytes_per_cell;
-    const FaceCounts faces = count_faces(scene);
-    bytes += faces.collision * bytes_per_collision_face;
-    if (workload == Workload::simulate) return bytes;
-    bytes += faces.drawn * bytes_per_drawn_face;
-    const auto pixels = static_cast<double>(scene.output.size.width) * scene.output.size.height;
-    bytes += opengl_bytes + pixels * bytes_per_pixel;
-    if (std::ranges::any_of(scene.emitters,
-                            [](const SceneEmitter& entry) { return entry.look.material().has_shadows(); })) {
-        bytes += bytes_per_light_voxel * std::pow(scene.world.lights.smoke.resolution, 3);
+/// The images and meshes as they were loaded, each once.
+double asset_bytes(Scene scene) {
+    std::set<const void*> seen;
+    double bytes = 0;
+    for_each_leaf(slot(scene), "", [&](const Slot& leaf, const std::string& /*path*/) {
+        const auto* image = std::get_if<ImageSlot>(&leaf.kind);
+        const auto* mesh = std::get_if<MeshSlot>(&leaf.kind);
+        if (image != nullptr && seen.insert(image->value->image.get()).second) {
+            bytes += bytes_per_image_texel * static_cast<double>(image->value->image->pixels.size());
+        } else if (mesh != nullptr && seen.insert(mesh->value->mesh.get()).second) {
+            bytes += bytes_per_mesh_triangle * static_cast<double>(mesh->value->mesh->triangles.size());
+        }
+    });
+    return bytes;
+}
+
+/// What any run holds besides its particles.
+double simulation_bytes(const Scene& scene, const SimulationSetup& settings) {
+    const double snow_cells = settings.snow ? std::pow(settings.snow->cells, 2) : 0;
+    return base_bytes + asset_bytes(scene) + air_cell_count(settings) * air::bytes_per_cell +
+           count_faces(scene).collision * bytes_per_collision_face + snow_cells * bytes_per_snow_cell;
+}
+
+/// The renderer's memory besides splats, light grids and outputs, by how long it is held.
+struct RendererBytes {
+    double throughout = 0;
+    double at_start = 0;  ///< Freed before the first frame.
+    double in_frames = 0;
+};
+
+void add_sprite_textures(const Scene& scene, RendererBytes& bytes) {
+    std::set<std::tuple<const LinearImage*, int64_t, int64_t>> seen;
+    double texels = 0;
+    for (const SceneEmitter& entry : scene.emitters) {
+        const auto* sprite = std::get_if<Sprite>(&entry.look.draw);
+        const auto* texture = sprite != nullptr ? std::get_if<TextureFile>(&sprite->texture) : nullptr;
+        if (texture == nullptr || !seen.emplace(texture->file.image.get(), texture->columns, texture->rows).second) {
+            continue;
+        }
+        const auto count = static_cast<double>(texture->file.image->pixels.size());
+        const auto cells = static_cast<double>(texture->columns * texture->rows);
+        bytes.at_start =
+            std::max(bytes.at_start, count * (packing_bytes_per_texel + packing_bytes_per_cell_texel / cells));
+        texels += count;
     }
-    return bytes + (to_render_scene(scene).has_world() ? world_bytes + pixels * gbuffer_bytes_per_pixel : 0);
+    bytes.throughout += texels * bytes_per_atlas_texel;
+    // An AOV packs an atlas of its own, from white copies of the images.
+    if (!scene.output.passes.empty()) {
+        bytes.in_frames += texels * (bytes_per_image_texel + bytes_per_atlas_texel) + bytes.at_start;
+    }
+}
+
+void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes) {
+    const World& world = seen.world;
+    const auto texels_of = [](const auto& part) {
+        return part && part->file ? static_cast<double>(part->file->image->pixels.size()) : 0;
+    };
+    const bool has_glass = std::ranges::any_of(
+        world.props, [](const Prop& prop) { return std::holds_alternative<GlassMaterial>(prop.material); });
+    bytes.throughout += world_bytes + count_faces(scene).drawn * bytes_per_drawn_face +
+                        (texels_of(world.sky) + texels_of(world.ground)) * bytes_per_gl_texel;
+    if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
+    bytes.in_frames +=
+        static_cast<double>(seen.size.area()) * (gbuffer_bytes_per_pixel + (has_glass ? glass_bytes_per_pixel : 0));
+}
+
+RendererBytes renderer_bytes(const Scene& scene) {
+    const auto pixels = static_cast<double>(scene.output.size.area());
+    RendererBytes bytes{.throughout = opengl_bytes, .in_frames = pixels * bytes_per_pixel};
+    if (!scene.output.passes.empty()) {
+        bytes.in_frames +=
+            pixels * (has_pass(scene, FlipbookAov::six_way) ? six_way_bytes_per_pixel : aov_bytes_per_pixel);
+    }
+    add_sprite_textures(scene, bytes);
+    if (const RenderScene seen = to_render_scene(scene); seen.has_world()) add_world(scene, seen, bytes);
+    return bytes;
+}
+
+/// The peak resident size. `frame_bytes` is what the particles, their lighting and the outputs take.
+double peak_bytes(const Scene& scene, const SimulationSetup& settings, Workload workload, double frame_bytes) {
+    const RendererBytes renderer = workload == Workload::render ? renderer_bytes(scene) : RendererBytes{};
+    return simulation_bytes(scene, settings) + renderer.throughout +
+           std::max(renderer.at_start, renderer.in_frames + frame_bytes);
 }
 
 /// Whether the emitter's particle count follows from its settings, without simulating.
@@ -64,8 +161,7 @@ ResourceEstimate estimate_for_counts(const Scene& scene, const SimulationSetup& 
     for (size_t index = 0; index < settings.emitters.size(); ++index) {
         const double count = count_of(index);
         sum.particles += count;
-        sum.bytes +=
-            count * bytes_per_particle(settings, settings.emitters[index], scene.emitters[index].look, workload);
+        sum.bytes += count * bytes_per_particle(scene, settings, index, workload);
     }
     return sum;
 }
@@ -85,12 +181,13 @@ std::string rounded_count_text(double count) {
 }  // namespace
 
 std::string ResourceEstimate::text() const {
-    return fmt::format("about {} particle{} at once{}, and {} to render", rounded_count_text(particles),
+    return fmt::format("about {} particle{} at once{}, and {} to render{}", rounded_count_text(particles),
                        std::round(particles) == 1 ? "" : "s",
-                       ignores_collisions ? " if no collider kills or spawns any" : "", format_bytes(bytes));
+                       ignores_collisions ? " if no collider kills or spawns any" : "", format_bytes(bytes),
+                       mp4_bytes > 0 ? " an image or " + format_bytes(mp4_bytes) + " for an MP4" : "");
 }
 
-ResourceEstimate estimate_resources(const Scene& scene) {
+ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destination> outputs) {
     const SimulationSetup settings = to_simulation_settings(scene);
     ResourceEstimate peak;
     const auto update_peak = [&](const TrialFrame& frame) {
@@ -108,20 +205,30 @@ ResourceEstimate estimate_resources(const Scene& scene) {
         });
         peak.ignores_collisions = !is_analytic && !settings.colliders.empty();
     }
-    peak.bytes += bytes_without_particles(scene, settings, Workload::render);
+    const double particles_and_light = peak.bytes + light_grid_bytes(scene);
+    const auto bytes_with = [&](std::span<const Destination> files) {
+        return peak_bytes(scene, settings, Workload::render, particles_and_light + output_bytes(scene, files));
+    };
+    peak.bytes = outputs.empty() ? bytes_with(std::array{Destination("image.png")}) : bytes_with(outputs);
+    if (outputs.empty() && !scene.output.flipbook && !scene.output.transparent) {
+        peak.mp4_bytes = bytes_with(std::array{Destination("video.mp4")});
+    }
     return peak;
 }
 
-void require_enough_memory(const Scene& scene, double end_time, Workload workload, double available_bytes) {
+void require_enough_memory(const Scene& scene, double end_time, Workload workload, double available_bytes,
+                           std::span<const Destination> outputs) {
     const SimulationSetup settings = to_simulation_settings(scene);
     const ResourceEstimate lower_bound = estimate_for_counts(scene, settings, workload, [&](size_t index) {
         const Emitter& emitter = settings.emitters[index];
         return has_analytic_count(settings, emitter) ? expected_particles(settings, emitter, end_time) : 0;
     });
-    const double bytes = lower_bound.bytes + bytes_without_particles(scene, settings, workload);
-    // Emitters may peak at different times, so a borderline case is left to the check at each large allocation.
-    constexpr double safety_factor = 0.9;
-    if (safety_factor * (bytes - base_bytes) <= available_bytes) return;
+    const double encoders = workload == Workload::render ? output_bytes(scene, outputs) : 0;
+    const double bytes = peak_bytes(scene, settings, workload, lower_bound.bytes + encoders);
+    // The estimate may be too high, so a borderline case is left to the check at each large allocation.
+    constexpr double safety_factor = 0.8;
+    const double already_held = base_bytes + asset_bytes(scene);
+    if (safety_factor * (bytes - already_held) <= available_bytes) return;
     throw MachineError(fmt::format("out of memory: the scene needs about {} and {} is free; lower --detail{}",
                                    format_bytes(bytes), format_bytes(available_bytes),
                                    workload == Workload::render ? " or --size" : ""));

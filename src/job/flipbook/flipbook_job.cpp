@@ -122,7 +122,7 @@ void run_flipbook(const RenderJob& job, const Scene& scene, const JobContext& co
     }
     for (const FlipbookPlan::AovFile& aov : plan.aovs) names.push_back(aov.path);
 
-    require_enough_memory(scene, scene.duration, Workload::render, available_memory());
+    require_enough_memory(scene, scene.duration, Workload::render, available_memory(), plan.images);
     RenderSession session(job, scene, formats, clock, context);
     plan.sheet.renderer = session.device();
     SheetFiles files(plan, scene, context.cancel);

@@ -17,9 +17,6 @@
 namespace plume {
 namespace {
 
-/// Each thread holds a frame and its compressed copies, and more would only wait for the renderer.
-constexpr int max_encoder_threads = 16;
-
 std::string frames_text(const FrameSet& frames, Size size) {
     const std::string drawn = frames.count() == 1 ? fmt::format("frame {}", frames.first_at_or_after(frames.first))
                                                   : counted(frames.count(), "frame");
@@ -38,7 +35,10 @@ void run(const RenderJob& job, const Scene& scene, const JobContext& context) {
     RenderPlan plan = plan_render(job, clip);
     if (job.is_dry_run)
         return context.report(MessageKind::summary, "Would render " + frames_text(plan.frames, clip.size));
-    require_enough_memory(scene, clip.fps.time_of(plan.frames.last), Workload::render, available_memory());
+    std::vector<Destination> destinations;
+    for (const RenderPlan::Output& output : plan.outputs) destinations.push_back(output.destination);
+    require_enough_memory(scene, clip.fps.time_of(plan.frames.last), Workload::render, available_memory(),
+                          destinations);
     RenderSession session(job, scene, plan.pixel_formats(clip), clock, context);
     clip.requested_frames = plan.requested;
     clip.renderer = session.device();
@@ -51,7 +51,7 @@ void run(const RenderJob& job, const Scene& scene, const JobContext& context) {
         targets.push_back({destination.open(clip, context.cancel), frames});
         names.push_back(destination.name());
     }
-    EncoderPool encoders(std::move(targets), std::min(thread_count(), max_encoder_threads), context);
+    EncoderPool encoders(std::move(targets), std::min(thread_count(), EncoderPool::max_threads), context);
     setup_watchdog.end();
 
     const auto submit = [&](int64_t frame) {

@@ -66,11 +66,17 @@ PathLookup follow_path(const JsonNode& root, std::string_view path) {
 void report_diagnostics(const Diagnostics& diagnostics, const JsonNode& node, std::string_view path,
                         DiagnosticReport& report) {
     for (const Diagnostics::Entry& entry : diagnostics.entries()) {
-        const SourceLocation location = follow_path(node, entry.path).node.location;
+        const auto [nearest, is_exact] = follow_path(node, entry.path);
+        const SourceLocation location = nearest.location;
         std::string full_path = join_path(path, entry.path);
         if (!entry.is_error) {
             report.warn(location, std::move(full_path), entry.message);
-        } else if (!report.has_error_at(full_path)) {
+            continue;
+        }
+        // A field that is missing from a rejected value says nothing new.
+        const bool follows_from_parent = !is_exact && nearest.kind != JsonNode::Kind::object &&
+                                         report.has_error_at(full_path.substr(0, full_path.rfind('.')));
+        if (!follows_from_parent && !report.has_error_at(full_path)) {
             report.error(location, std::move(full_path), entry.message);
         }
     }

@@ -42,6 +42,44 @@ TEST(EstimateResources, GivesUpOnCollisionsThatSpawnWithoutEnd) {
     EXPECT_TRUE(estimate_resources(load_text(text + "]}").scene).ignores_collisions);
 }
 
+double bytes_for(const std::string& text, const Lines& assignments, const std::string& output = "a.png") {
+    return estimate_resources(load_text(text, assignments).scene, std::array{Destination(output)}).bytes;
+}
+
+TEST(EstimateResources, CountsEachSheetOfAFlipbook) {
+    const std::string text = R"({"output": {"size": [64, 64], "flipbook": [64, 64], "transparent": true}})";
+    constexpr double sheet = 4.0 * 4096 * 4096;
+    const double plain = bytes_for(text, {});
+    EXPECT_GT(plain - bytes_for(text, {"output.flipbook=[1,1]"}), sheet);
+    EXPECT_NEAR(bytes_for(text, {R"(output.passes=["depth", "six-way"])"}) - plain, 3 * sheet, 0.01 * sheet);
+    EXPECT_GT(bytes_for(text, {}, "a.exr") - plain, 4 * sheet);
+}
+
+TEST(EstimateResources, CountsAnImageOnceHoweverManyEmittersUseIt) {
+    Scene scene = load_text(R"({"output": {"size": [8, 8]}, "emitters": [{}, {}]})").scene;
+    const double plain = estimate_resources(scene).bytes;
+    const auto image = std::make_shared<const LinearImage>(LinearImage{{500, 500}, std::vector<glm::vec4>(250'000)});
+    scene.emitters[0].look.draw = Sprite{.texture = TextureFile{{"a.png", image}}};
+    const double textured = estimate_resources(scene).bytes;
+    EXPECT_GT(textured - plain, 250'000 * sizeof(glm::vec4));
+    scene.emitters[1].look.draw = scene.emitters[0].look.draw;
+    EXPECT_EQ(estimate_resources(scene).bytes, textured);
+}
+
+TEST(EstimateResources, KnowsEveryEncoder) {
+    for (const OutputFormat& format : output_formats()) {
+        for (const char* setting : {"output.codec=h264", "output.codec=hevc", "output.codec=av1", "output.bits=16"}) {
+            EXPECT_GT(bytes_for("{}", {setting}, "a" + std::string(format.extension)), bytes_for("{}", {}, "null"));
+        }
+    }
+}
+
+TEST(EstimateResources, TheLightGridFollowsTheExtentOfTheSmoke) {
+    const std::string text = R"({"world": {"lights": {"smoke": {"resolution": 256}}}, "duration": 0.1,
+        "emitters": [{"bursts": [{"count": 999}], "shape": {"type": "sphere", "radius": 0.1}, "draw": {"lit": true}}]})";
+    EXPECT_GT(bytes_for(text, {"emitters[0].shape.radius=3"}), 2 * bytes_for(text, {}));
+}
+
 TEST(EstimateResources, RejectsOnlyWhatIsCertainNotToFit) {
     const auto memory_error = [](const std::string& text, Workload work) {
         return thrown_message<MachineError>([&] { require_enough_memory(load_text(text).scene, 5, work, 1e9); });

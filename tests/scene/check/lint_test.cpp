@@ -81,7 +81,7 @@ TEST(Limits, BirthsAreCountedOverTheWholeRun) {
     const std::string child = R"("name": "a", "rate": 1e4, "life": 0.1}, {"life": 0.1, "parent": {"name": "a", )";
     const std::vector<std::pair<std::string, std::string>> ten_million_a_second{
         {R"("rate": 1e7, "life": 0.1)", "[0].rate"},
-        {R"("bursts": [{"count": 1e6, "every": 0.1}], "life": 0.1)", "[0].bursts"},
+        {R"("bursts": [{"time": -440, "count": 1e6, "every": 0.1}], "life": 0.1)", "[0].bursts"},
         {R"("population": 1e6, "life": 0.1)", "[0].population"},
         {child + R"("count": 1000})", "[1].parent.count"},
         {child + R"("on": "path", "rate": 1e4})", "[1].parent.rate"}};
