@@ -243,13 +243,14 @@ std::string object_with_file(const JsonNode& file, const Slot& slot, int depth) 
     return found;
 }
 
-/// An object that has the value in the field that suits it best: one in `unit`, a required one, or else the first.
+/// An object that has the value in the field that suits it best: one in `unit`, a required one or a count,
+/// or else the first.
 std::string object_with_value(const JsonNode& node, const Fields& fields, std::string_view unit) {
     const auto rank = [&](const Field& field) {
         if (!has_shape_of(node, field.slot)) return 0;
         const auto* value = std::get_if<ValueSlot>(&field.slot.kind);
         if (value != nullptr && !unit.empty() && value->limits.unit == unit) return 3;
-        return field.presence == Presence::required ? 2 : 1;
+        return field.presence == Presence::required || field.name == "count" ? 2 : 1;
     };
     const auto best = std::ranges::max_element(fields, {}, rank);
     if (best != fields.end() && rank(*best) > 0) return fmt::format(R"({{"{}": {}}})", best->name, shown(node));
@@ -288,10 +289,21 @@ std::string either_hint(const JsonNode& node, const EitherSlot& slot) {
 }
 
 std::string list_hint(const JsonNode& node, const ListSlot& list) {
-    if (node.kind == JsonKind::array || list.min_items > 1) return "";
+    if (node.kind == JsonKind::array) return "";
+    const std::vector<JsonNode>& members = node.children;
+    if (is_tuple(list) && members.size() == 2 && is_number(members[0])) return write_hint(array_text(members));
+    if (list.min_items > 1) return "";
     bool is_item = false;
-    for_each_nested_slot({list}, [&](const Slot& item) { is_item = has_shape_of(node, item); });
-    if (!is_item) return "";
+    std::string wrapped;
+    for_each_nested_slot({list}, [&](const Slot& item) {
+        is_item = has_shape_of(node, item);
+        const auto* object = std::get_if<ObjectSlot>(&item.kind);
+        if (object == nullptr || !is_number(node)) return;
+        if (const Fields fields = object->fields(); std::ranges::count(fields, "count", &Field::name) > 0) {
+            wrapped = object_with_value(node, fields, "");
+        }
+    });
+    if (!is_item) return wrapped.empty() ? "" : fmt::format("it must be a list, such as [{}]", wrapped);
     const auto is_object = [](const JsonNode& member) { return member.kind == JsonKind::object; };
     if (!node.children.empty() && std::ranges::all_of(node.children, is_object)) {
         return fmt::format(R"(it must be a list, such as [{{"name": {}, ...}}])", in_quotes(node.children[0].key));

@@ -40,6 +40,8 @@ TEST(FormHints, ShowTheUsersDataInAFormThatLoads) {
         {emitter_field("position"), R"({"x": 1, "z": 3, "y": 2})", "[1, 2, 3]"},
         {emitter_field("position"), R"("1, 2, 3")", "[1, 2, 3]"},
         {emitter_field("velocity"), "[[0, 1, 0], [1, 2, 1]]", R"({"min": [0, 1, 0], "max": [1, 2, 1]})"},
+        {emitter_field("bursts"), "9", R"([{"count": 9}])"},
+        {with_emitter(R"("alpha": {"keys": [@]})"), R"({"time": 0, "value": 1})", "[0, 1]"},
         {emitter_field("velocity"), "5", R"({"speed": 5})"},
         {emitter_field("bursts"), R"({"count": 9})", R"([{ "count": 9 }])"},
         {with_emitter(R"("bursts": [@])"), "[1, 9]", R"({"time": 1, "count": 9})"},
