@@ -52,7 +52,7 @@ TEST(EstimateResources, CountsEachSheetOfAFlipbook) {
     const double plain = bytes_for(text, {});
     EXPECT_GT(plain - bytes_for(text, {"output.flipbook=[1,1]"}), sheet);
     EXPECT_NEAR(bytes_for(text, {R"(output.passes=["depth", "six-way"])"}) - plain, 3 * sheet, 0.01 * sheet);
-    EXPECT_GT(bytes_for(text, {}, "a.exr") - plain, 4 * sheet);
+    EXPECT_GT(bytes_for(text, {}, "a.exr") - bytes_for(text, {}, "null"), 4 * sheet);
 }
 
 TEST(EstimateResources, CountsAnImageOnceHoweverManyEmittersUseIt) {
