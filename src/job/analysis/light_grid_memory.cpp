@@ -12,7 +12,7 @@
 namespace plume {
 namespace {
 
-constexpr double bytes_per_voxel = 76;
+constexpr double bytes_per_voxel = 70;
 /// Volumes are in cubes of the view's height at the smoke. A grid that would be larger than this gets coarser.
 constexpr double max_volume = 6;
 constexpr double typical_volume = 0.5;

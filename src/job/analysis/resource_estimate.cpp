@@ -20,6 +20,8 @@
 #include "sim/air/check.h"
 #include "sim/air/limits.h"
 #include "sim/simulation.h"
+#include "stage/prop_lods.h"
+#include "stage/view.h"
 
 namespace plume {
 namespace {
@@ -122,9 +124,13 @@ void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes
     const auto texels_of = [](const auto& part) {
         return part && part->file ? static_cast<double>(part->file->image->pixels.size()) : 0;
     };
+    // The levels of detail are taken as if every prop stood at the camera's target.
+    const View view(seen.camera, seen.size, 0);
+    const double max_error = 0.1 * view.height_at(view.target_depth) / seen.size.height;
+    const auto drawn_faces = static_cast<double>(PropLods(world.props).facet_count(max_error));
     const bool has_glass = std::ranges::any_of(
         world.props, [](const Prop& prop) { return std::holds_alternative<GlassMaterial>(prop.material); });
-    bytes.throughout += world_bytes + count_faces(scene).drawn * bytes_per_drawn_face +
+    bytes.throughout += world_bytes + drawn_faces * bytes_per_drawn_face +
                         (texels_of(world.sky) + texels_of(world.ground)) * bytes_per_gl_texel;
     if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
     bytes.in_frames +=
