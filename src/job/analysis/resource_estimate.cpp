@@ -39,9 +39,11 @@ constexpr double aov_bytes_per_pixel = 28;
 constexpr double six_way_bytes_per_pixel = 62;
 constexpr double bytes_per_snow_cell = 20;
 constexpr double bytes_per_drawn_snow_cell = 30;
-constexpr double bytes_per_mesh_triangle = 170;
+constexpr double bytes_per_mesh_triangle = 55;
+constexpr double bytes_per_simplified_triangle = 110;
 constexpr double bytes_per_collision_face = 1250;
-constexpr double bytes_per_drawn_face = 750;
+constexpr double bytes_per_drawn_face = 330;
+constexpr double bytes_per_shadow_casting_face = 400;
 constexpr double bytes_per_splat = 108;
 constexpr double bytes_per_density_sample = 20;
 constexpr double bytes_per_image_texel = sizeof(glm::vec4);
@@ -119,19 +121,33 @@ void add_sprite_textures(const Scene& scene, RendererBytes& bytes) {
     }
 }
 
+double prop_bytes(const Scene& scene, const RenderScene& seen) {
+    // The levels of detail are taken as if every prop stood at the camera's target.
+    const PropLods lods(seen.world.props);
+    const View view(seen.camera, seen.size, 0);
+    const size_t drawn = lods.facet_count(0.1 * view.height_at(view.target_depth) / seen.size.height);
+    const size_t fixed = lods.facet_count(lods.affordable_error());
+    const bool is_lit = std::ranges::any_of(
+        scene.emitters, [&](const SceneEmitter& entry) { return casts_shadows(scene, entry.look); });
+    size_t largest_mesh = 0;
+    for (const Prop& prop : seen.world.props) {
+        const auto* mesh = std::get_if<Mesh>(&prop.geometry);
+        if (mesh != nullptr) largest_mesh = std::max(largest_mesh, mesh->file.mesh->triangles.size());
+    }
+    return static_cast<double>(std::max(drawn, fixed)) * bytes_per_drawn_face +
+           static_cast<double>(is_lit ? fixed : 0) * bytes_per_shadow_casting_face +
+           static_cast<double>(largest_mesh) * bytes_per_simplified_triangle;
+}
+
 void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes) {
     const World& world = seen.world;
     const auto texels_of = [](const auto& part) {
         return part && part->file ? static_cast<double>(part->file->image->pixels.size()) : 0;
     };
-    // The levels of detail are taken as if every prop stood at the camera's target.
-    const View view(seen.camera, seen.size, 0);
-    const double max_error = 0.1 * view.height_at(view.target_depth) / seen.size.height;
-    const auto drawn_faces = static_cast<double>(PropLods(world.props).facet_count(max_error));
     const bool has_glass = std::ranges::any_of(
         world.props, [](const Prop& prop) { return std::holds_alternative<GlassMaterial>(prop.material); });
-    bytes.throughout += world_bytes + drawn_faces * bytes_per_drawn_face +
-                        (texels_of(world.sky) + texels_of(world.ground)) * bytes_per_gl_texel;
+    bytes.throughout +=
+        world_bytes + prop_bytes(scene, seen) + (texels_of(world.sky) + texels_of(world.ground)) * bytes_per_gl_texel;
     if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
     bytes.in_frames +=
         static_cast<double>(seen.size.area()) * (gbuffer_bytes_per_pixel + (has_glass ? glass_bytes_per_pixel : 0));
