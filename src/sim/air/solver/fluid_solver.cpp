@@ -43,14 +43,24 @@ FluidSolver::FluidSolver(const Air& air, const MacGrid& grid)
       range_max_speeds_(grid.range_count()) {}
 
 void FluidSolver::advance(double time, double seconds, const Vec3& wind) {
-    for (int taken = 0; taken < max_substeps; ++taken) {
+    const double max_distance = max_cells_per_substep * grid_.cell_size();
+    const double shortest_for_sweep = seconds / max_substeps;
+    for (int cfl_limited = 0; cfl_limited < max_substeps;) {
         const Vec3 speeds = max_speeds(wind);
         double speed = max_component(speeds);
-        for (const SourceState& source : sources_)
+        double travel = 0;
+        for (const SourceState& source : sources_) {
             speed = std::max(speed, source.estimated_speed(time + seconds / 2, grid_.cell_size()));
-        const double substeps = std::max(1.0, std::ceil(speed * seconds / (max_cells_per_substep * grid_.cell_size())));
+            travel = std::max(travel, source.travel(time, seconds));
+        }
+        const double for_cfl = std::max(1.0, std::ceil(speed * seconds / max_distance));
+        // All of a substep's sweep starts to act at once, so a long one would leave a staircase. That is a matter of
+        // accuracy and not of stability, so these substeps never make the air run in slow motion.
+        const double for_sweep = std::min(std::ceil(travel / max_distance), std::round(seconds / shortest_for_sweep));
+        if (for_cfl >= for_sweep) ++cfl_limited;
+        const double substeps = std::max(for_cfl, for_sweep);
         const double substep_seconds = seconds / substeps;
-        substep(time + substep_seconds / 2, substep_seconds, wind, speeds);
+        substep(time, substep_seconds, wind, speeds);
         if (substeps == 1) return;
         time += substep_seconds;
         seconds -= substep_seconds;
@@ -89,7 +99,7 @@ Vec3 FluidSolver::max_speeds(const Vec3& wind) {
     return speeds;
 }
 
-void FluidSolver::substep(double mid_time, double seconds, const Vec3& wind, const Vec3& speeds) {
+void FluidSolver::substep(double time, double seconds, const Vec3& wind, const Vec3& speeds) {
     // Vorticity confinement is a positive feedback, and in a long step it would outgrow advection's dissipation.
     constexpr double max_confinement = 0.25;
     const SubstepForces forces{.seconds = static_cast<float>(seconds),
@@ -101,9 +111,12 @@ void FluidSolver::substep(double mid_time, double seconds, const Vec3& wind, con
     projection_.apply_previous_pressure(velocity_, fields_.velocity);
     advection_.advect(velocity_, wind, speeds, seconds, fields_, scratch_);
     apply_body_forces(grid_, forces, fields_, scratch_, velocity_);
-    for (const SourceState& source : sources_) source.inject(grid_, mid_time, wind, fields_, target_divergence_);
+    for (SourceState& source : sources_) {
+        source.plan_sweep(time, seconds, grid_.cell_size());
+        source.inject(grid_, wind, fields_, target_divergence_);
+    }
     projection_.project(fields_.velocity, target_divergence_, velocity_);
-    for (const SourceState& source : sources_) source.clear_divergence(grid_, mid_time, target_divergence_);
+    for (const SourceState& source : sources_) source.clear_divergence(grid_, target_divergence_);
 }
 
 }  // namespace plume::air

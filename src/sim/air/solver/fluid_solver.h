@@ -11,8 +11,8 @@ class FluidSolver {
 public:
     FluidSolver(const Air& air, const MacGrid& grid);
 
-    /// Advances from `time` by `seconds`, in substeps limited by the CFL condition. After `max_substeps` it stops
-    /// short, so a step of any length is stable.
+    /// Advances from `time` by `seconds`, in substeps limited by the CFL condition and by the sources' motion. If the
+    /// CFL condition needs more than `max_substeps` it stops short, so a step of any length is stable.
     void advance(double time, double seconds, const Vec3& wind);
 
     /// On the faces, and relative to the wind: zero in undisturbed air, and minus the wind at a wall.
@@ -33,7 +33,7 @@ private:
 
     /// The maximum of |velocity + wind| along each axis.
     Vec3 max_speeds(const Vec3& wind);
-    void substep(double mid_time, double seconds, const Vec3& wind, const Vec3& speeds);
+    void substep(double time, double seconds, const Vec3& wind, const Vec3& speeds);
 
     const MacGrid& grid_;
     double cooling_;

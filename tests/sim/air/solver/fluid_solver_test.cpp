@@ -192,6 +192,56 @@ TEST(FluidSolver, HeatFadesAtTheRateOfCooling) {
     EXPECT_NEAR(fixture.solver.heat()[fixture.grid.index(CellCoord(10))], 1e-3 * std::exp(-2.0), 1e-6);
 }
 
+/// A small source that goes from x = -3 to x = 3 in `seconds`.
+Air crossing(AirSource source, double seconds, Interpolation interpolation = Interpolation::linear) {
+    source.radius = 0.2;
+    source.position = Vec3(1.0);
+    source.position.curve = Curve{CurveInput::time, {{0, {-3, 0, 0}}, {seconds, {3, 0, 0}}}, interpolation};
+    return {.size = {8, 1.2, 1.2}, .sources = {source}, .cooling = 0, .vorticity = 0};
+}
+
+/// The extremes of `field` along the middle of that path.
+Bounds range_along_path(const MacGrid& grid, const ScalarField& field) {
+    Bounds range;
+    for (int x = 25; x < 55; ++x) range.grow(Vec3(field[grid.index({x, 6, 6})]));
+    return range;
+}
+
+TEST(FluidSolver, AFastSourceHeatsItsWholePath) {
+    for (const double seconds : {0.2, 0.03, 0.001}) {
+        SolverFixture fixture(crossing({.heat = 1e-3}, seconds));
+        fixture.run(13);
+        EXPECT_NEAR(range_along_path(fixture.grid, fixture.solver.heat()).min.x, 1e-3, 2e-5) << seconds;
+    }
+}
+
+TEST(FluidSolver, AFastJetLeavesAnEvenWake) {
+    SolverFixture fixture(crossing({.velocity = Vec3(0, 0.1, 0)}, 0.1));
+    fixture.run(7);
+    const Bounds updraft = range_along_path(fixture.grid, fixture.solver.velocity()[1]);
+    EXPECT_GT(updraft.min.x, 0.04);  // a cylinder of air keeps half of its speed, as it has to push the rest aside
+    EXPECT_LT(updraft.size().x, 0.2 * updraft.max.x);
+}
+
+TEST(FluidSolver, ASourceThatJumpsHeatsNothingOnTheWay) {
+    SolverFixture fixture(crossing({.heat = 1e-3}, 0.025, Interpolation::step));
+    fixture.run(3);
+    EXPECT_EQ(range_along_path(fixture.grid, fixture.solver.heat()).max.x, 0);
+}
+
+TEST(FluidSolver, APuffShorterThanAStepGivesOffItsVolume) {
+    const auto speed_after = [](const Value& strength) {
+        AirSource puff{.radius = 0.6, .expansion = 1};
+        static_cast<Value&>(puff.strength) = strength;
+        SolverFixture fixture({.cell = 0.2, .sources = {puff}});
+        fixture.run(1, Vec3(0.0), 0.1);
+        return fixture.sample({{1, 0, 0}})[0].x;
+    };
+    Value fifth(Vec3(1.0));
+    fifth.curve = Curve{CurveInput::time, {{0, Vec3(0.0)}, {0.01, Vec3(1.0)}, {0.03, Vec3(0.0)}}, Interpolation::step};
+    EXPECT_NEAR(speed_after(fifth) / speed_after(Value(Vec3(1.0))), 0.2, 1e-3);
+}
+
 TEST(FluidSolver, AVeryLongStepStaysFinite) {
     SolverFixture fixture({.cell = 0.2, .sources = {jet({-1, -1.3, 0}, {0, 2, 0}, 20)}, .vorticity = 100}, &bent_tube);
     fixture.run(30, {1, 0, 0}, 1000);
