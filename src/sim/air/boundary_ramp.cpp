@@ -1,5 +1,9 @@
 #include "sim/air/boundary_ramp.h"
 
+#include <algorithm>
+#include <map>
+#include <tuple>
+
 #include "sim/air/environment.h"
 #include "sim/air/grid/float4.h"
 #include "sim/air/grid/walls.h"
@@ -116,25 +120,60 @@ GridLayout layout_around(std::span<const WallTriangle> walls, const Bounds& regi
     }
 }
 
+/// What a ramp is made from.
+struct RampInputs {
+    std::vector<const Air*> boxes;
+    std::vector<const Collider*> colliders;
+
+    bool operator<(const RampInputs& other) const {
+        return std::tie(boxes, colliders) < std::tie(other.boxes, other.colliders);
+    }
+};
+
+std::shared_ptr<const BoundaryRamp> make_ramp(const RampInputs& inputs, double width) {
+    if (inputs.colliders.empty()) return nullptr;
+    Bounds region;
+    double cell = infinity;
+    for (const Air* air : inputs.boxes) {
+        // Well past the box, so that the ramp does not end where the air does.
+        region.grow(box_of(*air).padded(0.25 * max_component(air->size)));
+        cell = std::min(cell, air->cell);
+    }
+    const auto walls = wall_triangles(inputs.colliders, region.padded(width));
+    if (walls.empty()) return nullptr;
+    return std::make_shared<GridBoundaryRamp>(layout_around(walls, region, width, cell), walls, width);
+}
+
+RampInputs ramp_inputs(const SimulationSetup& setup, const Emitter& emitter) {
+    RampInputs inputs;
+    for (const Force& force : setup.forces) {
+        if (as_air(force) != nullptr && force.affects.includes(emitter.name)) inputs.boxes.push_back(as_air(force));
+    }
+    if (inputs.boxes.empty()) return inputs;
+    for (const Collider& collider : setup.colliders) {
+        if (is_wall(collider) && collider.affects.includes(emitter.name)) inputs.colliders.push_back(&collider);
+    }
+    return inputs;
+}
+
 }  // namespace
 }  // namespace plume::air
 
-std::unique_ptr<plume::BoundaryRamp> plume::BoundaryRamp::create(const SimulationSetup& setup, double width) {
-    Bounds region;
-    double cell = infinity;
-    std::vector<const Collider*> colliders;
-    for (const Force& force : setup.forces) {
-        const Air* air = air::as_air(force);
-        if (air == nullptr) continue;
-        // Well past the box, so that the ramp does not end where the air does.
-        region.grow(air::box_of(*air).padded(0.25 * max_component(air->size)));
-        cell = std::min(cell, air->cell);
-        for (const Collider* wall : air::walls_of(setup, *air)) {
-            if (std::ranges::find(colliders, wall) == colliders.end()) colliders.push_back(wall);
-        }
+namespace plume {
+
+std::vector<std::shared_ptr<const BoundaryRamp>> BoundaryRamp::for_emitters(const SimulationSetup& setup,
+                                                                            const EmitterFilter& affects,
+                                                                            double width) {
+    std::vector<std::shared_ptr<const BoundaryRamp>> ramps(setup.emitters.size());
+    std::map<air::RampInputs, std::shared_ptr<const BoundaryRamp>> distinct;
+    for (size_t index = 0; index < ramps.size(); ++index) {
+        if (!affects.includes(setup.emitters[index].name)) continue;
+        const auto [entry, is_new] = distinct.try_emplace(air::ramp_inputs(setup, setup.emitters[index]));
+        if (is_new) entry->second = air::make_ramp(entry->first, width);
+        ramps[index] = entry->second;
     }
-    const auto walls = air::wall_triangles(colliders, region.padded(width));
-    if (walls.empty()) return nullptr;
-    return std::make_unique<air::GridBoundaryRamp>(air::layout_around(walls, region, width, cell), walls, width);
+    return ramps;
 }
+
+}  // namespace plume
 #endif

@@ -103,6 +103,7 @@ void check_source(const SimulationSetup& setup, const Air& air, const AirSource&
 
 void check_tube(const Air& air, const Collider& collider, const std::string& path, Diagnostics& diagnostics) {
     const auto& tube = std::get<Tube>(collider.geometry);
+    if (tube.caps) return;  // a solid, such as a pillar: no air is meant to flow through it
     const Pose pose = AnimatedTransform(collider.motion).at(0);
     Bounds bounds;
     for (const Vec3& point : tube.path) bounds.grow(pose.to_world(point));
@@ -112,7 +113,7 @@ void check_tube(const Air& air, const Collider& collider, const std::string& pat
     diagnostics.warn(
         path + ".radius",
         fmt::format("makes a tube {:.2f} cells wide, and air needs {:g} to flow through it; give the air a "
-                    "cell of at most {:g}, or widen the tube",
+                    "cell of at most {:g}, or widen the tube. If it is meant to be solid, give it `caps`",
                     width / air.cell, min_cells_across_tube, round_down_to_two_digits(width / min_cells_across_tube)));
 }
 
@@ -140,7 +141,7 @@ void check_air(const SimulationSetup& setup, Diagnostics& diagnostics) {
         }
         for (const Collider* collider : air::colliders_of(setup, *air)) {
             const std::string collider_path = fmt::format("colliders[{}]", collider - setup.colliders.data());
-            if (!collider->motion.is_static()) {
+            if (!air::is_wall(*collider)) {
                 diagnostics.warn(collider_path + ".motion",
                                  fmt::format("makes the collider no wall to the air of {}: it stops particles, but the "
                                              "air flows through it. To stir the air, move a source along with it",

@@ -36,9 +36,13 @@ std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Ai
     return walls;
 }
 
+bool is_wall(const Collider& collider) {
+    return collider.motion.is_static();
+}
+
 std::vector<const Collider*> walls_of(const SimulationSetup& setup, const Air& air) {
     std::vector<const Collider*> walls = colliders_of(setup, air);
-    std::erase_if(walls, [](const Collider* collider) { return !collider->motion.is_static(); });
+    std::erase_if(walls, [](const Collider* collider) { return !is_wall(*collider); });
     return walls;
 }
 

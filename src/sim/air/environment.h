@@ -26,7 +26,9 @@ inline Bounds box_of(const Air& air) {
 
 /// The colliders that act on any emitter that the air affects.
 std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Air& air);
-/// The static ones among those. Walls are voxelized once, so air flows through a moving collider.
+/// Walls are voxelized once, so air flows through a moving collider.
+bool is_wall(const Collider& collider);
+/// Those of `colliders_of` that are walls.
 std::vector<const Collider*> walls_of(const SimulationSetup& setup, const Air& air);
 
 /// The sum of the wind forces that act equally on all particles that the air affects.

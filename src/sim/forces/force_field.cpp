@@ -20,7 +20,8 @@ std::vector<std::unique_ptr<ForceField>> create_force_fields(
     std::vector<std::unique_ptr<ForceField>> force_fields;
     for (size_t index = 0; index < setup.forces.size(); ++index) {
         const auto box = std::ranges::find(air_boxes, index, &AirSimulation::force_index);
-        const ForceContext context{setup, RandomKey(setup.seed) / "force" / force_label(setup, index),
+        const ForceContext context{setup, setup.forces[index].affects,
+                                   RandomKey(setup.seed) / "force" / force_label(setup, index),
                                    box != air_boxes.end() ? box->get() : nullptr};
         force_fields.push_back(
             std::visit([&](const auto& kind) { return kind.create_field(context); }, setup.forces[index].kind));

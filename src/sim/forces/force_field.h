@@ -15,6 +15,7 @@
 namespace plume {
 
 class AirSimulation;
+struct EmitterFilter;
 struct SimulationSetup;
 
 /// The sum of all forces on each particle of a block, for one step.
@@ -31,6 +32,7 @@ struct ForceInput {
     int64_t step;              ///< Counted from the start of the warm-up, or of a loop's period.
     double time;               ///< Half-way through the step, in seconds.
     double step_seconds;       ///< The length of a full step, even during a partial step.
+    size_t emitter;            ///< An index into the setup's emitters.
 };
 
 /// The runtime form of a force: its settings, with whatever can be precomputed.
@@ -48,6 +50,7 @@ public:
 /// What a force's `create_field()` may read.
 struct ForceContext {
     const SimulationSetup& setup;
+    const EmitterFilter& affects;
     RandomKey key;             ///< Unique to this force.
     const AirSimulation* air;  ///< For an `air` force, the box that it samples.
 };

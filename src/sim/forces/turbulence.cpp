@@ -82,7 +82,14 @@ std::vector<TurbulenceKey> core_keys(const Turbulence& turbulence) {
     return keys;
 }
 
-CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const SimulationSetup& setup) {
+bool share_an_emitter(const SimulationSetup& setup, const EmitterFilter& first, const EmitterFilter& second) {
+    return std::ranges::any_of(setup.emitters, [&](const Emitter& emitter) {
+        return first.includes(emitter.name) && second.includes(emitter.name);
+    });
+}
+
+CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const ForceContext& context) {
+    const SimulationSetup& setup = context.setup;
     const auto key_count = static_cast<double>(turbulence.keys.size());
     double mean_level = 0;
     Vec3 mean_wind(0.0);
@@ -91,8 +98,9 @@ CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const SimulationSe
         mean_wind += key.wind / key_count;
     }
     for (const Force& force : setup.forces) {
-        if (const auto* wind = std::get_if<Wind>(&force.kind))
-            mean_wind += wind->velocity * force.strength.bounds().center();
+        const auto* wind = std::get_if<Wind>(&force.kind);
+        if (wind == nullptr || !share_an_emitter(setup, force.affects, context.affects)) continue;
+        mean_wind += wind->velocity * force.strength.bounds().center();
     }
     return {turbulence.eddy_size,          static_cast<int>(turbulence.octaves), turbulence.roughness,
             turbulence.churn * mean_level, turbulence.drift.value_or(mean_wind), setup.clock().period()};
@@ -101,11 +109,11 @@ CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const SimulationSe
 class TurbulenceField final : public ForceField {
 public:
     TurbulenceField(const Turbulence& turbulence, const ForceContext& context)
-        : noise_(spectrum_of(turbulence, context.setup), context.key),
+        : noise_(spectrum_of(turbulence, context), context.key),
           outer_(turbulence.keys),
           core_(core_keys(turbulence)),
           core_fraction_(static_cast<float>(turbulence.core.fraction)),
-          boundary_ramp_(BoundaryRamp::create(context.setup, turbulence.eddy_size / 2)) {}
+          boundary_ramps_(BoundaryRamp::for_emitters(context.setup, context.affects, turbulence.eddy_size / 2)) {}
 
     void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
         static thread_local Scratch scratch;
@@ -133,10 +141,11 @@ private:
 
     void sample_noise(const ForceInput& input, Scratch& scratch) const {
         const size_t count = input.batch.count();
+        const BoundaryRamp* boundary_ramp = boundary_ramps_[input.emitter].get();
         outer_.level_at(input.midpoints[1], count, scratch.level, scratch.slope);
         if (has_core()) core_.level_at(input.midpoints[1], count, scratch.core_value, scratch.core_slope);
         override_for_core(scratch.level, scratch.core_value, scratch, count);
-        if (!outer_.level_varies && !core_.level_varies && !boundary_ramp_) {
+        if (!outer_.level_varies && !core_.level_varies && boundary_ramp == nullptr) {
             noise_.sample(input.midpoints, count, input.time, scratch.velocity, nullptr);
             for (Column& axis : scratch.velocity) multiply(axis, scratch.level, count);
             return;
@@ -144,7 +153,8 @@ private:
         override_for_core(scratch.slope, scratch.core_slope, scratch, count);
         scratch.ramp.fill(1);
         scratch.ramp_gradient.fill(Vec3(0.0));
-        if (boundary_ramp_) boundary_ramp_->sample(input.midpoints, count, scratch.ramp, scratch.ramp_gradient);
+        if (boundary_ramp != nullptr)
+            boundary_ramp->sample(input.midpoints, count, scratch.ramp, scratch.ramp_gradient);
         noise_.sample(input.midpoints, count, input.time, scratch.velocity, &scratch.potential);
         const auto scale = HWY_DYNAMIC_DISPATCH(scale_potential);
         scale(scratch.level, scratch.slope, scratch.ramp, scratch.ramp_gradient, scratch.potential, count,
@@ -166,7 +176,7 @@ private:
     HeightProfile outer_;
     HeightProfile core_;
     float core_fraction_;
-    std::unique_ptr<BoundaryRamp> boundary_ramp_;
+    std::vector<std::shared_ptr<const BoundaryRamp>> boundary_ramps_;  ///< For each emitter.
 };
 
 void check_heights(const std::vector<TurbulenceKey>& keys, std::string_view path, Diagnostics& diagnostics) {

@@ -26,7 +26,8 @@ struct Stepper::Scratch {
 
 Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
                  std::span<const std::unique_ptr<ForceField>> force_fields, CollisionWorldCache& world_cache)
-    : clock_(setup.clock_of(setup.emitters[emitter])),
+    : emitter_(emitter),
+      clock_(setup.clock_of(setup.emitters[emitter])),
       key_(setup.key_of(setup.emitters[emitter])),
       spawner_(setup.emitters[emitter], setup.emitters[emitter].effective_detail(setup.detail), clock_, key_,
                setup.look_inputs_of(setup.emitters[emitter]).history),
@@ -73,8 +74,9 @@ bool Stepper::compute_step_durations(const StepInterval& interval, const Block& 
 
 void Stepper::accumulate_forces(const StepInterval& interval, const ParticleBatch& batch, Scratch& scratch) const {
     if (needs_midpoint_) predict_midpoints(batch.block, scratch.duration, scratch.midpoint);
-    const ForceInput input{batch, scratch.midpoint, clock_.step_in_cycle(interval.step), batch.time,
-                           1 / clock_.steps_per_second};
+    const ForceInput input{
+        batch,   scratch.midpoint, clock_.step_in_cycle(interval.step), batch.time, 1 / clock_.steps_per_second,
+        emitter_};
     for (const BoundForce& force : forces_) {
         force.strength.evaluate(batch, scratch.strength);
         if (force.region) force.region->attenuate(scratch.midpoint, batch.count(), scratch.strength);

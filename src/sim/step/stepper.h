@@ -65,6 +65,7 @@ private:
     void emit_events(const StepInterval& interval, const StepTrajectory& trajectory, Block& block,
                      StepEvents& events) const;
 
+    size_t emitter_;
     Clock clock_;
     RandomKey key_;
     Spawner spawner_;

@@ -40,6 +40,12 @@ TEST(AirCheck, ANarrowTubeSuggestsACellThatIsFineEnough) {
     EXPECT_TRUE(diagnostics_of({.forces = {{Air{.cell = 0.066}}}, .colliders = {upright_tube(0.1)}}).empty());
 }
 
+TEST(AirCheck, ACappedTubeIsASolidOfAnyWidth) {
+    Collider pillar = upright_tube(0.1);
+    std::get<Tube>(pillar.geometry).caps = true;
+    EXPECT_TRUE(diagnostics_of({.forces = {{Air{}}}, .colliders = {pillar}}).empty());
+}
+
 TEST(AirCheck, WarnsOfASourceThatDoesNothing) {
     expect_diagnostic({.forces = {{Air{.sources = {AirSource{}}}}}}, false, "forces[0].sources[0]",
                       "give it a velocity");

@@ -233,6 +233,16 @@ TEST(Turbulence, IsSmoothWithinAnEddyAndDoesNotRepeatWithinSixty) {
     }
 }
 
+TEST(Turbulence, DoesNotTravelWithAWindForOtherEmitters) {
+    Force swirls{Turbulence{}};
+    swirls.affects.names = {"p"};
+    Force wind{Wind{{3, 0, 0}}};
+    wind.affects.names = {"q"};
+    const std::vector<Emitter> emitters{tracers(50, Vec3(0.0), Vec3(10)), {.name = "q"}};
+    EXPECT_EQ(particles_at({.forces = {swirls, wind}, .emitters = emitters}, 0.5).at(0).position,
+              particles_at({.forces = {swirls}, .emitters = emitters}, 0.5).at(0).position);
+}
+
 TEST(Turbulence, TravelsWithTheSteadyWind) {
     const Vec3 wind(3, 1, 0);
     const Force frozen{Turbulence{.keys = {{0, 1, wind}}, .churn = 0}};
