@@ -17,10 +17,11 @@ uniform int fire_count;
 uniform vec4 fire_positions[MAX_FIRE_LIGHTS];  // w is the squared radius
 uniform vec4 fire_intensities[MAX_FIRE_LIGHTS];
 
-uniform sampler3D smoke_optical_depth;  // towards the sun; the texture's axes are world X, Z and Y
-uniform vec3 smoke_min;                 // the grid's first and last points
-uniform vec3 smoke_max;
-uniform float smoke_cell_size;
+// The smoke's optical depth towards the sun, with one cascade on top of another. The axes are world X, Z and Y.
+uniform sampler3D smoke_optical_depth;
+uniform int smoke_count;
+uniform vec4 smoke_min[MAX_SMOKE_CASCADES];  // a grid's first point; w is the cell size
+uniform vec4 smoke_max[MAX_SMOKE_CASCADES];  // its last point; w is its first layer in the texture
 uniform float multiple_scattering;
 uniform vec3 towards_sun;
 
@@ -42,17 +43,20 @@ vec3 fire_irradiance(vec3 position, vec3 surface_normal) {
     return sum;
 }
 
-// Towards the sun. A point outside the volume uses the value where its shadow ray enters it (slab test).
+// Towards the sun. A point outside a volume uses the value where its shadow ray enters it (slab test).
 float smoke_transmittance(vec3 position) {
-    vec3 t_min_corner = (smoke_min - position) / towards_sun;
-    vec3 t_max_corner = (smoke_max - position) / towards_sun;
-    vec3 t_near = min(t_min_corner, t_max_corner);
-    vec3 t_far = max(t_min_corner, t_max_corner);
-    float t_enter = max(max(t_near.x, t_near.y), max(t_near.z, 0.0));
-    if (t_enter >= min(t_far.x, min(t_far.y, t_far.z))) return 1.0;
-    vec3 entry_point = position + t_enter * towards_sun;
-    vec3 uvw = (entry_point - smoke_min + 0.5 * smoke_cell_size) / (smoke_max - smoke_min + smoke_cell_size);
-    float depth = textureLod(smoke_optical_depth, uvw.xzy, 0.0).r;
+    float depth = 0.0;
+    for (int index = 0; index < smoke_count; ++index) {
+        vec3 low = smoke_min[index].xyz;
+        vec3 high = smoke_max[index].xyz;
+        vec3 t_near = min((low - position) / towards_sun, (high - position) / towards_sun);
+        vec3 t_far = max((low - position) / towards_sun, (high - position) / towards_sun);
+        float t_enter = max(max(t_near.x, t_near.y), max(t_near.z, 0.0));
+        if (t_enter >= min(t_far.x, min(t_far.y, t_far.z))) continue;
+        vec3 cells = (clamp(position + t_enter * towards_sun, low, high) - low) / smoke_min[index].w;
+        vec3 texel = cells.xzy + vec3(0.5, 0.5, 0.5 + smoke_max[index].w);
+        depth += textureLod(smoke_optical_depth, texel / vec3(textureSize(smoke_optical_depth, 0)), 0.0).r;
+    }
     return mix(exp(-depth), exp(-SCATTERED_EXTINCTION * depth), multiple_scattering);
 }
 

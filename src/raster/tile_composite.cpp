@@ -44,11 +44,6 @@ public:
             const SphereLight& fire = light.fires[index];
             fires_[index] = {fire.position, fire.intensity, static_cast<float>(fire.radius * fire.radius)};
         }
-        if (shadow_ == nullptr) return;
-        low_ = shadow_->grid.origin();
-        high_ = shadow_->grid.origin() + Vec3(shadow_->grid.count - 1) * shadow_->grid.cell_size;
-        to_sun_ = shadow_->to_sun;
-        inverse_to_sun_ = 1.0 / shadow_->to_sun;
     }
 
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
@@ -83,26 +78,15 @@ private:
         return sum;
     }
 
-    /// Subtracts the sunlight that smoke blocks, by the optical depth where the ray to the sun enters the light grid.
+    /// Subtracts the sunlight that smoke blocks.
     HWY_INLINE void apply_smoke_shadow(const Floats3& position, const float* sun_light, Floats3& color) const {
-        const Floats3 a = (broadcast3(low_) - position) * broadcast3(inverse_to_sun_);
-        const Floats3 b = (broadcast3(high_) - position) * broadcast3(inverse_to_sun_);
-        const Floats entry =
-            hn::Max(hn::Max(hn::Min(a.x, b.x), hn::Min(a.y, b.y)), hn::Max(hn::Min(a.z, b.z), broadcast(0)));
-        const Mask hits_grid = entry < hn::Min(hn::Max(a.x, b.x), hn::Min(hn::Max(a.y, b.y), hn::Max(a.z, b.z)));
-        if (hn::AllFalse(float_tag, hits_grid)) return;
-
-        const GridCells cells = cells_at(shadow_->grid, position + broadcast3(to_sun_) * entry);
-        const glm::ivec3 strides = shadow_->grid.strides();
-        const auto edge = [&](int offset) HWY_ATTR {
-            const float* pair = shadow_->sun_optical_depth.data() + offset;
-            return mix(hn::GatherIndex(float_tag, pair, cells.index), hn::GatherIndex(float_tag, pair + 1, cells.index),
-                       cells.fraction.x);
-        };
-        const Floats depth = mix(mix(edge(0), edge(strides.z), cells.fraction.z),
-                                 mix(edge(strides.y), edge(strides.y + strides.z), cells.fraction.z), cells.fraction.y);
+        Floats depth = broadcast(0);
+        for (const GridVolume& volume : shadow_->sun.volumes)
+            depth = depth + optical_depth_through(shadow_->sun, volume, position);
+        const Mask in_shadow = depth > broadcast(0);
+        if (hn::AllFalse(float_tag, in_shadow)) return;
         const Floats transmittance = beam_transmittance(depth, static_cast<float>(shadow_->multiple_scattering));
-        color = color - load3(sun_light) * hn::IfThenElseZero(hits_grid, broadcast(1) - transmittance);
+        color = color - load3(sun_light) * hn::IfThenElseZero(in_shadow, broadcast(1) - transmittance);
     }
 
     const SmokeShadow* shadow_;
@@ -110,7 +94,6 @@ private:
     bool perspective_;
     size_t fire_count_;
     std::array<Fire, max_fire_lights> fires_{};
-    glm::vec3 low_{0}, high_{0}, to_sun_{0}, inverse_to_sun_{0};
 };
 
 /// `world_color(microtile, first_pixel, x, y)` gives the lit world for a vector of pixels.

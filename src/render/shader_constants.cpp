@@ -5,6 +5,7 @@
 #include "raster/tile.h"
 #include "render/world/gbuffer.h"
 #include "splat/atlas/texture_atlas.h"
+#include "splat/light/cascade_layout.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/light/sweep.h"
 #include "stage/lights.h"
@@ -38,6 +39,7 @@ std::string shader_constant_defines() {
     text += define_line("MAX_POINT_LIGHTS", max_point_lights);
     text += define_line("MAX_FIRE_LIGHTS", max_fire_lights);
     text += define_line("FIRE_LIGHT_WRAP", fire_light_wrap);
+    text += define_line("MAX_SMOKE_CASCADES", CascadeLayout::count);
     text += define_line("SCATTERED_EXTINCTION", scattered_extinction);
     text += define_line("MAX_HALF_FLOAT", max_half_float);
     text += define_line("SKY_DEPTH", sky_depth);

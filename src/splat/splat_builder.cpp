@@ -28,7 +28,6 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
                  .haze_distance = scene.world.haze ? scene.world.haze->distance : infinity,
                  .haze_color = scene.world.haze_color(),
                  .exposure_scale = scene.post.gain()} {
-    std::vector<VectorValue> lit_positions;
     double fire_spacing = infinity;
     std::vector<EmitterEntry*> fire_entries;
     std::vector<Vec3> fire_positions;
@@ -38,7 +37,7 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
             EmitterEntry{make_generator(info, scene.size, atlas_), info.look.material(), {info.look, info.detail}});
         if (!entry.generator) continue;
         needs_sort_ = needs_sort_ || entry.material.blend == BlendMode::alpha;
-        if (entry.material.has_shadows()) lit_positions.push_back(info.position);
+        if (entry.material.has_shadows() && !smoke_) smoke_.emplace();
         if (info.look.temperature && environment_.lights.fire > 0) {
             const Framing framing(camera_, scene.size, {info.position});
             entry.fire =
@@ -54,26 +53,15 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
         fire_entries[index]->fire_group = groups[index];
         fires_.resize(std::max(fires_.size(), groups[index] + 1));
     }
-    if (lit_positions.empty()) return;
-    environment_.occluders = static_shadow_casters(scene.world);
-    const Framing& framing = smoke_framing_.emplace(camera_, scene.size, lit_positions);
-    smoke_.emplace(environment_, framing.region(), smoke_cell_size(framing.at(0)));
-}
-
-double SplatBuilder::smoke_cell_size(const Framing::Snapshot& snapshot) const {
-    return snapshot.image_height / static_cast<double>(environment_.lights.smoke.resolution);
+    if (smoke_) environment_.occluders = static_shadow_casters(scene.world);
 }
 
 DynamicLighting SplatBuilder::dynamic_lighting() const {
     DynamicLighting lighting{view(), fires_};
     for (SphereLight& fire : lighting.fires) fire.intensity *= constants_.exposure_scale;
-    if (!has_smoke_ || !smoke_ || smoke_->sun_optical_depth().empty()) return lighting;
-    const Lights& lights = environment_.lights;
-    const Vec3 to_sun = lights.sun.unit_direction();
-    const Vec3 epsilon(1e-6);
-    lighting.shadow.emplace(SmokeShadow{smoke_->grid(), smoke_->sun_optical_depth(),
-                                        glm::mix(to_sun, epsilon, glm::lessThan(glm::abs(to_sun), epsilon)),
-                                        lights.smoke.multiple_scattering});
+    if (smoke_ && !smoke_->sun_shadow().volumes.empty()) {
+        lighting.shadow.emplace(SmokeShadow{smoke_->sun_shadow(), environment_.lights.smoke.multiple_scattering});
+    }
     return lighting;
 }
 
@@ -117,9 +105,10 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
         fires_[entry.fire_group] = merge_lights(std::array{fires_[entry.fire_group], sphere_light});
     }
     if (!smoke_) return;
-    const Framing::Snapshot snapshot = smoke_framing_->at(time);
-    has_smoke_ = density_.finish(snapshot.window, smoke_cell_size(snapshot));
-    if (has_smoke_) smoke_->update(density_, view(), fires_);
+    const View first_view(camera_, view().size, 0);
+    density_.finish(view(), first_view.height_at(first_view.target_depth),
+                    static_cast<double>(environment_.lights.smoke.resolution));
+    smoke_->update(environment_, density_, view(), fires_);
 }
 
 /// The second pass: writes a block's splats, and marks its unused rows as empty.
@@ -152,7 +141,8 @@ void SplatBuilder::build(const Simulation& simulation, double time) {
     grow_discarding(splats_.boxes, rows);
     grow_discarding(keys_, rows);
     const UnshadowedLight unshadowed(environment_, fires_);
-    const ShadingContext context{constants_, unshadowed, smoke_ && has_smoke_ ? &*smoke_ : nullptr, color_override_};
+    const ShadingContext context{constants_, unshadowed, smoke_ && !density_.occupied().empty() ? &*smoke_ : nullptr,
+                                 color_override_};
     simulation.visit([&](const Simulation::Chunk& chunk) { generate_chunk(context, chunk); });
 
     if (needs_sort_) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);

@@ -17,7 +17,6 @@ class SplatBuilder {
 public:
     explicit SplatBuilder(const RenderScene& scene, ColorOverride color_override = {});
 
-    /// Shadow maps stay fitted to the camera that was given to the constructor.
     void set_camera(const Camera& camera) { camera_ = camera; }
     /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
     void build(const Simulation& simulation, double time);
@@ -42,7 +41,6 @@ private:
         size_t first_sample_chunk = 0;
     };
 
-    double smoke_cell_size(const Framing::Snapshot& snapshot) const;
     void accumulate_chunk(const Simulation::Chunk& chunk);
     void update_lighting(const Simulation& simulation, double time);
     void generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk);
@@ -56,10 +54,8 @@ private:
     std::vector<EmitterEntry> entries_;
     bool needs_sort_ = false;
 
-    std::optional<Framing> smoke_framing_;
     DensityGrid density_;
     std::optional<SmokeLight> smoke_;
-    bool has_smoke_ = false;
     std::vector<SphereLight> fires_;
 
     Splats splats_;

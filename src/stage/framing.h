@@ -5,8 +5,8 @@
 
 namespace plume {
 
-/// Estimates where some subjects are and how large the view is there, as they and the camera move. Shadow maps and the
-/// light grid are fitted to it, so that their resolution goes where it is seen.
+/// Estimates where some subjects are and how large the view is there, as they and the camera move. The world's shadow
+/// maps and the fires' lights are fitted to it, so that their resolution goes where it is seen.
 class Framing {
 public:
     /// `subjects` are positions, such as those of emitters. There must be at least one.

@@ -1,5 +1,7 @@
 #include "render/splats/composite_pass.h"
 
+#include <algorithm>
+
 #include "render/shaders.h"
 
 namespace plume {
@@ -16,6 +18,40 @@ gl::Uniforms fire_uniforms(std::span<const SphereLight> fires) {
             {"fire_intensities", intensities}};
 }
 
+/// One 3D texture with the volumes on top of each other. Its axes are world X, Z and Y.
+gl::Texture stack_volumes(std::span<const GridVolume> volumes) {
+    glm::ivec3 size(1, 1, volumes.empty() ? 1 : 0);
+    for (const GridVolume& volume : volumes) {
+        const glm::ivec3 count = volume.grid.count;
+        size = {std::max(size.x, count.x), std::max(size.y, count.z), size.z + count.y};
+    }
+    const size_t layer_size = static_cast<size_t>(size.x) * size.y;
+    std::vector<float> texels(layer_size * size.z);
+    float* layer = texels.data();
+    for (const GridVolume& volume : volumes) {
+        const glm::ivec3 count = volume.grid.count;
+        const float* row = volume.values;
+        for (int y = 0; y < count.y; ++y, layer += layer_size) {
+            for (ptrdiff_t z = 0; z < count.z; ++z, row += count.x) std::copy_n(row, count.x, layer + z * size.x);
+        }
+    }
+    return gl::Texture::volume(size, texels);
+}
+
+gl::Uniforms smoke_uniforms(const BeamShadow& sun) {
+    std::vector<glm::vec4> lows, highs;
+    int first_layer = 0;
+    for (const GridVolume& volume : sun.volumes) {
+        lows.emplace_back(volume.low, volume.grid.cell_size);
+        highs.emplace_back(volume.high, first_layer);
+        first_layer += volume.grid.count.y;
+    }
+    return {{"smoke_count", static_cast<int>(sun.volumes.size())},
+            {"smoke_min", lows},
+            {"smoke_max", highs},
+            {"towards_sun", sun.to_light}};
+}
+
 }  // namespace
 
 CompositePass::CompositePass(const RenderScene& scene)
@@ -25,21 +61,16 @@ CompositePass::CompositePass(const RenderScene& scene)
 
 const gl::Texture& CompositePass::draw(const gl::Texture& splats, const gl::Uniforms& gbuffer_uniforms,
                                        const DynamicLighting& light) const {
-    const LightGrid single_point_grid{.count = glm::ivec3(1)};
-    const ScalarVolume zero_density(1, 0);
-    const SmokeShadow shadow = light.shadow && !gbuffer_uniforms.empty()
-                                   ? *light.shadow
-                                   : SmokeShadow{single_point_grid, zero_density, Vec3(1.0), 0};
-    const LightGrid& grid = shadow.grid;
-    const auto volume = gl::Texture::volume({grid.count.x, grid.count.z, grid.count.y}, shadow.sun_optical_depth);
-    const gl::Uniforms pass_uniforms{{"splats", &splats},
-                                     {"background", background_},
-                                     {"smoke_optical_depth", &volume},
-                                     {"smoke_min", glm::vec3(grid.origin())},
-                                     {"smoke_max", glm::vec3(grid.origin() + Vec3(grid.count - 1) * grid.cell_size)},
-                                     {"smoke_cell_size", static_cast<float>(grid.cell_size)},
-                                     {"multiple_scattering", static_cast<float>(shadow.multiple_scattering)},
-                                     {"towards_sun", glm::vec3(shadow.to_sun)}};
+    const BeamShadow no_shadow;
+    const bool has_shadow = light.shadow && !gbuffer_uniforms.empty();
+    const BeamShadow& sun = has_shadow ? light.shadow->sun : no_shadow;
+    const gl::Texture smoke = stack_volumes(sun.volumes);
+    const gl::Uniforms pass_uniforms =
+        smoke_uniforms(sun) +
+        gl::Uniforms{{"splats", &splats},
+                     {"background", background_},
+                     {"smoke_optical_depth", &smoke},
+                     {"multiple_scattering", has_shadow ? static_cast<float>(light.shadow->multiple_scattering) : 0.F}};
     gl::draw({frame_.framebuffer, program_, fullscreen_,
               pass_uniforms + gbuffer_uniforms + camera_uniforms(light.view) + fire_uniforms(light.fires)});
     return frame_.texture;

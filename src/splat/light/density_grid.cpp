@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
-#include <span>
+#include <bit>
+#include <mutex>
+#include <numeric>
 
+#include "core/math/portable_math.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 
@@ -18,8 +20,8 @@ constexpr float fixed_one = 0x1p22F;
 /// An optical depth of 256 in one cell. Sums saturate here, well short of overflow.
 constexpr uint32_t fixed_max = 1U << 30;
 
-/// Distributes `optical_depth` trilinearly over the eight grid points around each of the first `count` positions.
-HWY_INLINE void deposit(const LightGrid& grid, const Floats3& position, Floats optical_depth, size_t count,
+/// Distributes `optical_depth` trilinearly over the eight grid points around each position that is `active`.
+HWY_INLINE void deposit(const LightGrid& grid, const Floats3& position, Floats optical_depth, Mask active,
                         uint32_t* sums) {
     const GridCells cells = cells_at(grid, position);
     const Floats fixed =
@@ -37,7 +39,8 @@ HWY_INLINE void deposit(const LightGrid& grid, const Floats3& position, Floats o
     }
     const glm::ivec3 strides = grid.strides();
     const hn::CappedTag<uint32_t, 2> tag;
-    for (size_t lane = 0; lane < count; ++lane) {
+    for (uint32_t bits = mask_bits(active); bits != 0; bits &= bits - 1) {
+        const auto lane = static_cast<size_t>(std::countr_zero(bits));
 #pragma GCC unroll 4
         for (int edge = 0; edge < 4; ++edge) {
             uint32_t* pair = sums + indices[lane] + edge / 2 * strides.y + edge % 2 * strides.z;
@@ -64,32 +67,119 @@ HWY_INLINE void deposit_wide(const LightGrid& grid, const glm::vec3& center, flo
         const Floats ring = hn::Sqrt(broadcast(1) - height * height);
         const Floats3 direction{ring * cos_turns(turn), height, ring * sin_turns(turn)};
         deposit(grid, broadcast3(center) + direction * (hn::Sqrt(sequence(0.5497005F)) * broadcast(0.45F * size)),
-                broadcast(optical_depth / static_cast<float>(sample_count)), std::min(lanes, sample_count - first),
-                sums);
+                broadcast(optical_depth / static_cast<float>(sample_count)), active_lanes(first, sample_count), sums);
     }
 }
 
-void deposit_samples(const LightGrid& shared_grid, const DensityGrid::DensitySamples& samples, uint32_t* sums) {
+HWY_INLINE Floats3 positions_at(const DensityGrid::DensitySamples& samples, size_t row) {
+    const auto& [x, y, z] = samples.position;
+    return {hn::LoadU(float_tag, x + row), hn::LoadU(float_tag, y + row), hn::LoadU(float_tag, z + row)};
+}
+
+/// Deposits the samples' weights in `cascade`. Without `is_shared`, they all lie wholly in it.
+void deposit_samples(const LightGrid& shared_grid, const CascadeLayout& layout, int cascade, bool is_shared,
+                     const DensityGrid::DensitySamples& samples, uint32_t* sums) {
     const LightGrid grid = shared_grid;
     const auto inverse_cell_area = static_cast<float>(1 / (grid.cell_size * grid.cell_size));
     const auto wide_threshold = static_cast<float>(3 * grid.cell_size);
     const auto& [x, y, z] = samples.position;
     for (size_t row = 0; row < samples.count; row += lanes) {
-        const size_t count = std::min(lanes, samples.count - row);
+        const Floats3 position = positions_at(samples, row);
+        const Floats weight =
+            is_shared ? cascade_weight(layout, cascade, cascade_scale(layout, position)) : broadcast(1);
+        const Mask active = hn::And(active_lanes(row, samples.count), weight > broadcast(0));
+        if (hn::AllFalse(float_tag, active)) continue;
         const Floats size = hn::LoadU(float_tag, samples.size + row);
         const Floats optical_depth =
-            size * size * hn::LoadU(float_tag, samples.coverage + row) * broadcast(inverse_cell_area);
-        const Mask is_wide = size > broadcast(wide_threshold);
-        deposit(grid, {hn::LoadU(float_tag, x + row), hn::LoadU(float_tag, y + row), hn::LoadU(float_tag, z + row)},
-                hn::IfThenZeroElse(is_wide, optical_depth), count, sums);
+            size * size * hn::LoadU(float_tag, samples.coverage + row) * weight * broadcast(inverse_cell_area);
+        const Mask is_wide = hn::And(active, size > broadcast(wide_threshold));
+        deposit(grid, position, hn::IfThenZeroElse(is_wide, optical_depth), active, sums);
         if (hn::AllFalse(float_tag, is_wide)) continue;
-        for (size_t at = row; at < row + count; ++at) {
-            const float width = samples.size[at];
-            if (width <= wide_threshold) continue;
-            deposit_wide(grid, {x[at], y[at], z[at]}, width, width * width * samples.coverage[at] * inverse_cell_area,
-                         sums);
+        HWY_ALIGN float optical_depths[lanes];
+        hn::Store(optical_depth, float_tag, optical_depths);
+        for (uint32_t bits = mask_bits(is_wide); bits != 0; bits &= bits - 1) {
+            const size_t at = row + std::countr_zero(bits);
+            deposit_wide(grid, {x[at], y[at], z[at]}, samples.size[at], optical_depths[at - row], sums);
         }
     }
+}
+
+/// Keeps the same partial sums on every instruction set, so that rounding is identical on all.
+class RowSum {
+public:
+    HWY_INLINE void add(Mask mask, Floats values, size_t row) {
+        float* part = &parts_[row % max_lanes];
+        hn::Store(hn::Load(float_tag, part) + hn::IfThenElseZero(mask, values), float_tag, part);
+    }
+    double total() const { return std::accumulate(parts_.begin(), parts_.end(), 0.0); }
+
+private:
+    alignas(64) std::array<float, max_lanes> parts_{};
+};
+
+/// Returns the sum of the samples' weights, which is about the fraction of the frame that they cover, and the sum of
+/// weight × depth beyond the camera's target.
+Vec2 sum_visible_depths(const View& view, const DensityGrid::DensitySamples& samples) {
+    const auto height_at_eye = static_cast<float>(view.height_at(0));
+    const auto slope = static_cast<float>(view.height_at(1) - view.height_at(0));
+    const Vec3 right = view.right * (static_cast<double>(view.size.height) / view.size.width);
+    RowSum weights;
+    RowSum depths;
+    for (size_t row = 0; row < samples.count; row += lanes) {
+        const Floats3 offset = positions_at(samples, row) - broadcast3(view.eye);
+        const Floats depth = dot(offset, broadcast3(view.forward));
+        const Floats inverse_height =
+            broadcast(1) / hn::Max(broadcast(height_at_eye) + depth * broadcast(slope), broadcast(1e-9F));
+        // Visibility fades out beyond the frame and towards the eye, so that the mean never jumps.
+        const Floats off_axis =
+            hn::Max(hn::Abs(dot(offset, broadcast3(right))), hn::Abs(dot(offset, broadcast3(view.down))));
+        const Floats visibility = clamp(broadcast(3) - broadcast(4) * off_axis * inverse_height, 0, 1) *
+                                  clamp(broadcast(4) * depth * inverse_height, 0, 1);
+        // One particle counts for a tenth of the view's height at most. Additive ones block nothing, but need light.
+        const Floats width = hn::Min(hn::LoadU(float_tag, samples.size + row) * inverse_height, broadcast(0.1F));
+        const Floats weight =
+            width * width * (hn::LoadU(float_tag, samples.coverage + row) + broadcast(1e-3F)) * visibility;
+        const Mask active = active_lanes(row, samples.count);
+        weights.add(active, weight, row);
+        depths.add(active, weight * (depth - broadcast(static_cast<float>(view.target_depth))), row);
+    }
+    return {weights.total(), depths.total()};
+}
+
+/// Adds the samples to the `contents` of their cascades, and returns which those are.
+CascadeLayout::Range classify_samples(const CascadeLayout& layout, const DensityGrid::DensitySamples& samples,
+                                      DensityGrid::Contents* contents) {
+    HWY_ALIGN float scales[block_capacity];
+    LaneRange scale_range;
+    for (size_t row = 0; row < samples.count; row += lanes) {
+        const Floats scale = cascade_scale(layout, positions_at(samples, row));
+        hn::Store(scale, float_tag, scales + row);
+        scale_range.add(active_lanes(row, samples.count), scale);
+    }
+    const CascadeLayout::Range range = layout.range_for(scale_range.min(), scale_range.max());
+    for (int cascade = range.first; cascade <= range.last; ++cascade) {
+        LaneRange x;
+        LaneRange y;
+        LaneRange z;
+        LaneRange sizes;
+        RowSum area;
+        for (size_t row = 0; row < samples.count; row += lanes) {
+            const Floats weight = cascade_weight(layout, cascade, hn::Load(float_tag, scales + row));
+            const Mask active = hn::And(active_lanes(row, samples.count), weight > broadcast(0));
+            const Floats3 position = positions_at(samples, row);
+            const Floats size = hn::LoadU(float_tag, samples.size + row);
+            x.add(active, position.x);
+            y.add(active, position.y);
+            z.add(active, position.z);
+            sizes.add(active, size);
+            area.add(active, size * size * hn::LoadU(float_tag, samples.coverage + row) * weight, row);
+        }
+        const double height = layout.view_height(cascade);
+        contents[cascade].add({{{x.min(), y.min(), z.min()}, {x.max(), y.max(), z.max()}},
+                               sizes.max(),
+                               static_cast<int64_t>(std::min(1.0, area.total() / (height * height)) * 0x1p40)});
+    }
+    return range;
 }
 
 /// Sums the shards into floats, and clears them for the next frame.
@@ -112,7 +202,15 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(deposit_samples);
+HWY_EXPORT(sum_visible_depths);
+HWY_EXPORT(classify_samples);
 HWY_EXPORT(merge_shards);
+
+void DensityGrid::Contents::add(const Contents& other) {
+    bounds.grow(other.bounds);
+    max_size = std::max(max_size, other.max_size);
+    area += other.area;
+}
 
 void DensityGrid::begin(size_t chunks, size_t rows) {
     chunks_.assign(chunks, {});
@@ -131,47 +229,95 @@ void DensityGrid::add(size_t chunk, size_t first_row, const Column3& positions, 
             std::copy_n(sources[index]->rows.data(), count, rows);
         }
     }
-    chunks_[chunk] = {first_row, count, {}, value_range(size, count).high};
-    for (int axis = 0; axis < 3; ++axis) {
-        const ValueRange extent = value_range(positions[axis], count);
-        chunks_[chunk].bounds.min[axis] = extent.low;
-        chunks_[chunk].bounds.max[axis] = extent.high;
-    }
+    chunks_[chunk] = {first_row, count, {}};
 }
 
-bool DensityGrid::finish(const Bounds& window, double cell_size) {
-    Bounds bounds;
-    double max_size = 0;
-    for (const Chunk& chunk : chunks_) {
-        bounds.grow(chunk.bounds);
-        max_size = std::max(max_size, chunk.max_size);
-    }
-    if (bounds.empty()) return false;
-    bounds = bounds.padded(max_size > 3 * cell_size ? max_size / 2 : 0);
-    grid_ = LightGrid::around(
-        {glm::clamp(bounds.min, window.min, window.max), glm::clamp(bounds.max, window.min, window.max)}, cell_size);
+DensityGrid::DensitySamples DensityGrid::samples_of(const Chunk& chunk) const {
+    const auto rows = [&](size_t column) { return columns_[column].data() + chunk.first_row; };
+    return {{rows(0), rows(1), rows(2)}, rows(3), rows(4), chunk.count};
+}
 
+/// The mean depth of the smoke that is in view, weighted by how much of the frame it covers. As that falls to nothing,
+/// it tends to the depth of the camera's target.
+double DensityGrid::focus_depth(const View& view) const {
+    std::vector<Vec2> sums(chunks_.size());
+    parallel_for(chunks_.size(), [&](size_t index) {
+        sums[index] = HWY_DYNAMIC_DISPATCH(sum_visible_depths)(view, samples_of(chunks_[index]));
+    });
+    const Vec2 total = std::accumulate(sums.begin(), sums.end(), Vec2(1e-8, 0));
+    return view.target_depth + total.y / total.x;
+}
+
+DensityGrid::AllContents DensityGrid::classify() {
+    AllContents total;
+    std::mutex mutex;
+    parallel_chunks(chunks_.size(), chunk_count(chunks_.size(), 16), [&](size_t /*task*/, size_t begin, size_t end) {
+        AllContents contents;
+        for (Chunk& chunk : std::span(chunks_).subspan(begin, end - begin)) {
+            if (chunk.count == 0) continue;
+            chunk.cascades = HWY_DYNAMIC_DISPATCH(classify_samples)(layout_, samples_of(chunk), contents.data());
+        }
+        const std::lock_guard lock(mutex);
+        for (size_t index = 0; index < total.size(); ++index) total[index].add(contents[index]);
+    });
+    return total;
+}
+
+void DensityGrid::fit_grid(int index, const Contents& contents, double resolution) {
+    Cascade& cascade = cascades_[index];
+    const double height = layout_.view_height(index);
+    cascade.nominal_cell_size = height / resolution;
+    const Bounds limit = layout_.region(index).padded(0.1 * height);
+    Bounds bounds =
+        contents.bounds.padded(contents.max_size > 3 * cascade.nominal_cell_size ? contents.max_size / 2 : 0);
+    bounds = {glm::clamp(bounds.min, limit.min, limit.max), glm::clamp(bounds.max, limit.min, limit.max)};
+
+    // Rain or mist can fill every cascade, and has little shadow to resolve. So the volume at full resolution, in cubes
+    // of the view's height, is limited by the area that the particles block. Beyond it, the cells grow smoothly.
+    const double max_volume = std::min(0.5 + 100 * static_cast<double>(contents.area) * 0x1p-40, 6.0);
+    const Vec3 size = bounds.size() / height;
+    const double excess = size.x * size.y * size.z / max_volume;
+    const double coarsening = excess > 1 ? portable::pow(excess, 1.0 / 3) : 1;
+    cascade.grid = LightGrid::around(bounds, cascade.nominal_cell_size * coarsening);
+}
+
+void DensityGrid::deposit_cascade(int index) {
+    const LightGrid& grid = cascades_[index].grid;
+    ScalarVolume& optical_depths = cascades_[index].optical_depths;
     // Covers the shards and all the light volumes that share this grid.
-    constexpr size_t bytes_per_point = 64;
-    if (grid_.point_count() > optical_depths_.size())
-        require_memory((grid_.point_count() - optical_depths_.size()) * bytes_per_point);
+    constexpr size_t bytes_per_point = 76;
+    if (grid.point_count() > optical_depths.size()) {
+        require_memory((grid.point_count() - optical_depths.size()) * bytes_per_point);
+    }
     constexpr int max_shards = 6;
     shards_.resize(std::min(thread_count(), max_shards));
     std::atomic<size_t> next = 0;
     parallel_for(shards_.size(), [&](size_t shard) {
-        if (shards_[shard].size() < grid_.point_count()) shards_[shard].resize(grid_.point_count());
-        for (size_t index = next++; index < chunks_.size(); index = next++) {
-            const auto rows = [&](size_t column) { return columns_[column].data() + chunks_[index].first_row; };
-            const DensitySamples samples{{rows(0), rows(1), rows(2)}, rows(3), rows(4), chunks_[index].count};
-            HWY_DYNAMIC_DISPATCH(deposit_samples)(grid_, samples, shards_[shard].data());
+        if (shards_[shard].size() < grid.point_count()) shards_[shard].resize(grid.point_count());
+        for (size_t chunk = next++; chunk < chunks_.size(); chunk = next++) {
+            const auto [first, last] = chunks_[chunk].cascades;
+            if (index < first || index > last) continue;
+            const auto kernel = HWY_DYNAMIC_DISPATCH(deposit_samples);
+            kernel(grid, layout_, index, first < last, samples_of(chunks_[chunk]), shards_[shard].data());
         }
     });
-    optical_depths_.resize(grid_.point_count());
-    const auto slice = static_cast<size_t>(grid_.strides().y);
-    parallel_for(grid_.count.y, [&](size_t y) {
-        HWY_DYNAMIC_DISPATCH(merge_shards)(shards_, y * slice, (y + 1) * slice, optical_depths_.data());
+    optical_depths.resize(grid.point_count());
+    const auto slice = static_cast<size_t>(grid.strides().y);
+    parallel_for(grid.count.y, [&](size_t y) {
+        HWY_DYNAMIC_DISPATCH(merge_shards)(shards_, y * slice, (y + 1) * slice, optical_depths.data());
     });
-    return true;
+}
+
+void DensityGrid::finish(const View& view, double reference_height, double resolution) {
+    layout_ = {view, reference_height, CascadeLayout::needs_focus(view) ? focus_depth(view) : 0};
+    const AllContents contents = classify();
+    occupied_.clear();
+    for (int index = 0; index < CascadeLayout::count; ++index) {
+        if (contents[index].bounds.empty()) continue;
+        occupied_.push_back(index);
+        fit_grid(index, contents[index], resolution);
+        deposit_cascade(index);
+    }
 }
 
 }  // namespace plume

@@ -14,9 +14,7 @@ inline constexpr float fire_light_wrap = 0.25F;
 
 /// The shadow that smoke casts on the world from the sun.
 struct SmokeShadow {
-    const LightGrid& grid;
-    const ScalarVolume& sun_optical_depth;
-    Vec3 to_sun;  ///< No component is 0, so a ray-box test can divide by it.
+    const BeamShadow& sun;
     double multiple_scattering;
 };
 

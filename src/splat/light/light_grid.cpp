@@ -16,4 +16,10 @@ LightGrid LightGrid::around(const Bounds& bounds, double cell_size) {
     return {cell_size, first, count};
 }
 
+BeamShadow::BeamShadow(const Vec3& direction) {
+    const Vec3 epsilon(1e-6);
+    to_light = glm::mix(direction, epsilon, glm::lessThan(glm::abs(direction), epsilon));
+    inverse_to_light = 1.0F / to_light;
+}
+
 }  // namespace plume

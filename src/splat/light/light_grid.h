@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// The voxel grid on which smoke is lit: a box cut from an infinite grid of points `cell_size` apart, with one at the
+/// A voxel grid on which smoke is lit: a box cut from an infinite grid of points `cell_size` apart, with one at the
 /// world's origin. The box follows the smoke, but the points never move, so the light does not shimmer.
 struct LightGrid {
     double cell_size = 1;
@@ -24,5 +24,30 @@ struct LightGrid {
 
 /// One value for each point of a `LightGrid`.
 using ScalarVolume = std::vector<float>;
+
+/// A view of a `ScalarVolume` with its grid.
+struct GridVolume {
+    LightGrid grid;
+    const float* values;
+    glm::vec3 low;   ///< The grid's first point.
+    glm::vec3 high;  ///< Its last.
+
+    GridVolume(const LightGrid& volume_grid, const ScalarVolume& volume)
+        : grid(volume_grid),
+          values(volume.data()),
+          low(grid.origin()),
+          high(grid.origin() + Vec3(grid.count - 1) * grid.cell_size) {}
+};
+
+/// The shadow that smoke casts from one directional light. The optical depth at a point is the sum over the volumes,
+/// each read where the ray from the point to the light enters it.
+struct BeamShadow {
+    glm::vec3 to_light{1.0F};  ///< No component is 0, so a ray-box test can divide by it.
+    glm::vec3 inverse_to_light{1.0F};
+    std::vector<GridVolume> volumes;  ///< One for each cascade that has smoke.
+
+    BeamShadow() = default;
+    explicit BeamShadow(const Vec3& direction);
+};
 
 }  // namespace plume

@@ -1,5 +1,7 @@
 #include "splat/light/scattering.h"
 
+#include <bit>
+
 #include "splat/light/sweep.h"
 
 #define HWY_TARGET_INCLUDE "splat/light/scattering.cpp"
@@ -47,18 +49,33 @@ HWY_INLINE Floats shadow_visibility(std::span<const ShadowMap> shadow_maps, cons
 HWY_INLINE Floats march_optical_depth(const ScatteringInputs& in, const Floats3& point, const Floats3& direction,
                                       Floats distance) {
     constexpr int steps = 8;
-    const auto cell_size = static_cast<float>(in.grid.cell_size);
-    const Floats3 rounding{broadcast(cell_size / 2), broadcast(cell_size / 2), broadcast(cell_size / 2)};
-    Floats sum = broadcast(0);
-    for (int step = 0; step < steps; ++step) {
-        // Steps lengthen away from the point, since the smoke close by gives the shadow its shape.
-        const float fraction = (static_cast<float>(step) + 0.5F) / steps;
-        const GridCells cells =
-            cells_at(in.grid, point + rounding + direction * (distance * broadcast(fraction * fraction)));
-        const Floats density = hn::GatherIndex(float_tag, in.density.data(), cells.index);
-        sum = sum + hn::IfThenElseZero(cells.inside, density) * broadcast(2 * fraction);
+    Floats total = broadcast(0);
+    for (const GridVolume& volume : in.densities) {
+        const auto cell_size = static_cast<float>(volume.grid.cell_size);
+        const Floats3 start = point + broadcast3(glm::vec3(cell_size / 2));  // rounds to the nearest grid point
+        Floats sum = broadcast(0);
+        for (int step = 0; step < steps; ++step) {
+            // Steps lengthen away from the point, since the smoke close by gives the shadow its shape.
+            const float fraction = (static_cast<float>(step) + 0.5F) / steps;
+            const GridCells cells =
+                cells_at(volume.grid, start + direction * (distance * broadcast(fraction * fraction)));
+            if (hn::AllFalse(float_tag, cells.inside)) continue;
+            const Floats density = hn::GatherIndex(float_tag, volume.values, cells.index);
+            sum = sum + hn::IfThenElseZero(cells.inside, density) * broadcast(2 * fraction);
+        }
+        total = total + sum * broadcast(static_cast<float>(in.smoke.shadow_density) / (steps * cell_size));
     }
-    return sum * distance * broadcast(static_cast<float>(in.smoke.shadow_density) / (steps * cell_size));
+    return total * distance;
+}
+
+/// The optical depth of all cascades between a beam's light and this cascade's grid points from `index` on.
+HWY_INLINE Floats beam_optical_depth(const ScatteringInputs& in, const BeamShadow& beam, size_t index,
+                                     const Floats3& point) {
+    Floats depth = hn::LoadU(float_tag, beam.volumes[in.own].values + index);
+    for (size_t other = 0; other < beam.volumes.size(); ++other) {
+        if (other != in.own) depth = depth + optical_depth_through(beam, beam.volumes[other], point);
+    }
+    return depth;
 }
 
 /// The lights are close together, so they share one shadow ray, to `merged`.
@@ -78,25 +95,28 @@ HWY_INLINE Floats3 scatter_sphere_lights(const ScatteringInputs& in, std::span<c
 
 HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, const SphereLight& fire, size_t index,
                                       const Floats3& point) {
-    const auto cell_size = static_cast<float>(in.grid.cell_size);
-    const auto read = [index](const ScalarVolume& volume)
-                          HWY_ATTR { return hn::LoadU(float_tag, volume.data() + index); };
+    const auto cell_size = static_cast<float>(in.densities[in.own].grid.cell_size);
+    const auto transmittance = [&](const BeamShadow& beam) HWY_ATTR {
+        return beam_transmittance(beam_optical_depth(in, beam, index, point),
+                                  static_cast<float>(in.smoke.multiple_scattering));
+    };
     Floats3 view_dir = broadcast3(in.view.forward);
     if (in.view.perspective) {
         view_dir = point - broadcast3(in.view.eye);
         view_dir = view_dir * (broadcast(1) / hn::Sqrt(dot(view_dir, view_dir) + broadcast(1e-20F)));
     }
     Floats3 light{broadcast(0), broadcast(0), broadcast(0)};
-    if (!in.sun_optical_depth.empty()) {
-        light = broadcast3(in.sun) *
-                (scattered_fraction(in.smoke, read(in.sun_optical_depth), dot(view_dir, broadcast3(in.to_sun))) *
-                 shadow_visibility(in.sun_shadow_map, point, cell_size));
+    if (!in.sun_shadow.volumes.empty()) {
+        light = broadcast3(in.sun) * (scattered_fraction(in.smoke, beam_optical_depth(in, in.sun_shadow, index, point),
+                                                         dot(view_dir, broadcast3(in.sun_shadow.to_light))) *
+                                      shadow_visibility(in.sun_shadow_map, point, cell_size));
     }
-    if (!in.sky_light[0].empty()) {
-        const Floats beams = read(in.sky_light[0]) + read(in.sky_light[1]);
+    if (!in.sky_shadows[0].volumes.empty()) {
+        Floats beams = broadcast(0);
+        for (const BeamShadow& beam : in.sky_shadows) beams = beams + transmittance(beam);
         light = light + broadcast3(in.sky_beam) * (beams * shadow_visibility(in.sky_shadow_maps, point, cell_size));
     }
-    if (!in.bounce_light.empty()) light = light + broadcast3(in.bounce) * read(in.bounce_light);
+    if (!in.bounce_shadow.volumes.empty()) light = light + broadcast3(in.bounce) * transmittance(in.bounce_shadow);
     for (const SphereLight& sphere_light : in.point_lights)
         light = light + scatter_sphere_lights(in, {&sphere_light, 1}, sphere_light, point, view_dir);
     if (max_component(fire.intensity) > 0) light = light + scatter_sphere_lights(in, in.fires, fire, point, view_dir);
@@ -104,13 +124,13 @@ HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, const SphereLi
 }
 
 void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
-    const LightGrid& grid = in.grid;
+    const LightGrid& grid = in.densities[in.own].grid;
     const Floats cell_size = broadcast(static_cast<float>(grid.cell_size));
     const SphereLight fire = merge_lights(in.fires);
     size_t index = static_cast<size_t>(y) * grid.strides().y;
     for (int z = 0; z < grid.count.z; ++z) {
         for (int x = 0; x < grid.count.x; x += lanes, index += lanes) {
-            const Floats density = hn::LoadU(float_tag, in.density.data() + index);
+            const Floats density = hn::LoadU(float_tag, in.densities[in.own].values + index);
             if (hn::AllTrue(float_tag, density == broadcast(0))) continue;
             const glm::ivec3 first = grid.first + glm::ivec3(x, y, z);
             const Floats3 point{hn::ConvertTo(float_tag, hn::Iota(int_tag, first.x)), broadcast3(first).y,
@@ -124,36 +144,67 @@ void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
 /// One load fetches all channels of a grid point, which is faster than three gathers.
 using Rgba = float __attribute__((vector_size(16), aligned(4), may_alias));
 
-void multiply_by_light_simd(const LightGrid& shared_grid, const glm::vec4* light, const Column3& positions,
+struct LightSample {
+    Floats3 rgb;
+    Floats density;
+};
+
+/// Lanes that are not `active` get 0.
+HWY_INLINE LightSample sample_light(const LitVolume& volume, const Floats3& position, Mask active) {
+    const GridCells cells = cells_at(volume.grid, position);
+    const glm::ivec3 strides = volume.grid.strides();
+    const glm::vec4* light = volume.light;
+    HWY_ALIGN int32_t indices[lanes];
+    HWY_ALIGN float fractions[3][lanes];
+    HWY_ALIGN Rgba results[lanes] = {};
+    hn::Store(cells.index, int_tag, indices);
+    hn::Store(cells.fraction.x, float_tag, fractions[0]);
+    hn::Store(cells.fraction.y, float_tag, fractions[1]);
+    hn::Store(cells.fraction.z, float_tag, fractions[2]);
+    for (uint32_t bits = mask_bits(active); bits != 0; bits &= bits - 1) {
+        const int lane = std::countr_zero(bits);
+        const auto lerp = [&](Rgba low, Rgba high, int axis)
+                              HWY_ATTR { return low + (high - low) * fractions[axis][lane]; };
+        const auto edge = [&](int offset) HWY_ATTR {
+            const auto* pair = reinterpret_cast<const Rgba*>(light + indices[lane] + offset);
+            return lerp(pair[0], pair[1], 0);
+        };
+        results[lane] =
+            lerp(lerp(edge(0), edge(strides.z), 2), lerp(edge(strides.y), edge(strides.y + strides.z), 2), 1);
+    }
+    LightSample sample{broadcast3(Vec3(0.0)), broadcast(0)};
+    hn::LoadInterleaved4(float_tag, reinterpret_cast<const float*>(results), sample.rgb.x, sample.rgb.y, sample.rgb.z,
+                         sample.density);
+    sample.density = sample.density * broadcast(volume.density_scale);
+    return sample;
+}
+
+void multiply_by_light_simd(const CascadeLayout& layout, std::span<const LitVolume> volumes, const Column3& positions,
                             size_t count, Column3& albedo, Column& density) {
     density.set_uniform(false);
-    const LightGrid grid = shared_grid;
-    const glm::ivec3 strides = grid.strides();
     for (Column& channel : albedo) expand_uniform(channel, count);
+    HWY_ALIGN float scales[block_capacity];
+    LaneRange scale_range;
     for (size_t row = 0; row < count; row += lanes) {
-        const GridCells cells = cells_at(grid, load(positions, row));
-        HWY_ALIGN int32_t indices[lanes];
-        HWY_ALIGN float fractions[3][lanes];
-        HWY_ALIGN Rgba results[lanes];
-        hn::Store(cells.index, int_tag, indices);
-        hn::Store(cells.fraction.x, float_tag, fractions[0]);
-        hn::Store(cells.fraction.y, float_tag, fractions[1]);
-        hn::Store(cells.fraction.z, float_tag, fractions[2]);
-        for (size_t lane = 0; lane < lanes; ++lane) {
-            const auto lerp = [&](Rgba low, Rgba high, int axis)
-                                  HWY_ATTR { return low + (high - low) * fractions[axis][lane]; };
-            const auto edge = [&](int offset) HWY_ATTR {
-                const auto* pair = reinterpret_cast<const Rgba*>(light + indices[lane] + offset);
-                return lerp(pair[0], pair[1], 0);
-            };
-            results[lane] =
-                lerp(lerp(edge(0), edge(strides.z), 2), lerp(edge(strides.y), edge(strides.y + strides.z), 2), 1);
+        const Floats scale = cascade_scale(layout, load(positions, row));
+        hn::Store(scale, float_tag, scales + row);
+        scale_range.add(active_lanes(row, count), scale);
+    }
+    const CascadeLayout::Range range = layout.range_for(scale_range.min(), scale_range.max());
+    for (size_t row = 0; row < count; row += lanes) {
+        const Floats3 position = load(positions, row);
+        LightSample sum{broadcast3(Vec3(0.0)), broadcast(0)};
+        for (int cascade = range.first; cascade <= range.last; ++cascade) {
+            const Floats weight = cascade_weight(layout, cascade, hn::Load(float_tag, scales + row));
+            const Mask active = hn::And(active_lanes(row, count), weight > broadcast(0));
+            if (volumes[cascade].light == nullptr || hn::AllFalse(float_tag, active)) continue;
+            const LightSample sample = sample_light(volumes[cascade], position, active);
+            sum.rgb = sum.rgb + sample.rgb * weight;
+            // The density was weighted as it was deposited, so it only needs to fade out where the cascade ends.
+            sum.density = sum.density + sample.density * hn::Min(weight * broadcast(4), broadcast(1));
         }
-        Floats3 rgb{broadcast(0), broadcast(0), broadcast(0)};
-        Floats optical_depth = broadcast(0);
-        hn::LoadInterleaved4(float_tag, reinterpret_cast<const float*>(results), rgb.x, rgb.y, rgb.z, optical_depth);
-        store(optical_depth, density, row);
-        store(load(albedo, row) * rgb, albedo, row);
+        store(sum.density, density, row);
+        store(load(albedo, row) * sum.rgb, albedo, row);
     }
 }
 
@@ -170,9 +221,9 @@ void scatter_slice(const ScatteringInputs& inputs, int y, glm::vec4* light) {
     HWY_DYNAMIC_DISPATCH(scatter_slice_simd)(inputs, y, light);
 }
 
-void multiply_by_light(const LightGrid& grid, const glm::vec4* light, const Column3& positions, size_t count,
-                       Column3& albedo, Column& density) {
-    HWY_DYNAMIC_DISPATCH(multiply_by_light_simd)(grid, light, positions, count, albedo, density);
+void multiply_by_light(const CascadeLayout& layout, std::span<const LitVolume> volumes, const Column3& positions,
+                       size_t count, Column3& albedo, Column& density) {
+    HWY_DYNAMIC_DISPATCH(multiply_by_light_simd)(layout, volumes, positions, count, albedo, density);
 }
 
 }  // namespace plume

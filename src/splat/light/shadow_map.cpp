@@ -1,6 +1,8 @@
 #include "splat/light/shadow_map.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 namespace plume {
 namespace {
@@ -47,8 +49,20 @@ void box_blur_and_transpose(std::vector<float>& map, int radius) {
 
 }  // namespace
 
+Vec3 ShadowMap::snap_center(const Vec3& direction, const Vec3& point, double width) {
+    constexpr int texels_per_step = 16;
+    const double step = width * texels_per_step / resolution;
+    const Vec3 tangent = tangent_to(direction);
+    Vec3 snapped(0.0);
+    for (const Vec3& axis : {tangent, glm::cross(direction, tangent), direction}) {
+        snapped += axis * (std::round(glm::dot(point, axis) / step) * step);
+    }
+    return snapped;
+}
+
 ShadowMap::ShadowMap(const Facets& occluders, const Vec3& direction, const Vec3& map_center, double width, double blur)
-    : center(map_center),
+    : side(width),
+      center(map_center),
       to_light(direction),
       u_axis(tangent_to(direction) * (resolution / width)),
       v_axis(glm::cross(direction, Vec3(u_axis))),

@@ -1,7 +1,6 @@
 #include "splat/light/smoke_light.h"
 
 #include "core/parallel.h"
-#include "splat/light/scattering.h"
 #include "splat/light/sweep.h"
 
 namespace plume {
@@ -15,68 +14,99 @@ const std::array<Vec3, 6> sky_directions{glm::normalize(Vec3(1.35, 1, 0.45)),  g
 
 constexpr double horizon_fraction = 0.25;
 
-bool is_on(const Vec3& light) {
-    return max_component(light) > 0;
+/// A directional light: the sun, or one of the beams that stand for the sky and the ground.
+struct BeamLight {
+    Vec3 to_light;
+    Vec3 irradiance;
+
+    bool is_on() const { return max_component(irradiance) > 0; }
+};
+
+/// Numbered as in `SmokeLight`.
+BeamLight beam_light(const LightingEnvironment& environment, size_t beam) {
+    const Lights& lights = environment.lights;
+    if (beam == 0) return {lights.sun.unit_direction(), lights.sun.irradiance()};
+    if (beam <= sky_directions.size()) {
+        return {sky_directions[beam - 1],
+                lights.sky.rgb * (1 - horizon_fraction) / static_cast<double>(sky_directions.size())};
+    }
+    // The sky's beams all come from high up, so its light from the horizon is added to the ground bounce.
+    return {glm::normalize(Vec3(0.4, -1, 0.4)), environment.ground_bounce() + horizon_fraction * lights.sky.rgb};
 }
 
 }  // namespace
 
-SmokeLight::SmokeLight(const LightingEnvironment& environment, const Bounds& region, double cell_size)
-    : lights_(environment.lights), to_sun_(lights_.sun.unit_direction()) {
-    // The sky's beams all come from high up, so its light from the horizon is added to the ground bounce.
-    bounce_ = environment.ground_bounce() + horizon_fraction * lights_.sky.rgb;
-    point_lights_ = environment.point_lights();
-    if (environment.occluders.empty()) return;
-    const double width = 1.5 * max_component(region.size());
-    sun_shadow_map_.emplace_back(environment.occluders, to_sun_, region.center(), width, 2 * cell_size);
-    for (const Vec3& direction : sky_directions) {
-        sky_shadow_maps_.emplace_back(environment.occluders, direction, region.center(), width, width / 24);
+/// Sweeps one beam through one cascade, and redraws its shadow map if the camera has moved far enough.
+void SmokeLight::sweep_beam(const LightingEnvironment& environment, const DensityGrid& density, int cascade,
+                            size_t beam) {
+    const BeamLight light = beam_light(environment, beam);
+    if (!light.is_on()) return;
+    const DensityGrid::Cascade& smoke = density.cascade(cascade);
+    sweep_optical_depth(smoke.grid, smoke.optical_depths, {light.to_light, environment.lights.smoke.shadow_density},
+                        cascades_[cascade].optical_depths[beam]);
+
+    if (beam >= cascades_[cascade].shadow_maps.size()) return;
+    ShadowMap& shadow_map = cascades_[cascade].shadow_maps[beam];
+    const double width = layout_.sphere_width(cascade);
+    const Vec3 center = ShadowMap::snap_center(light.to_light, layout_.sphere_center(cascade), width);
+    if (shadow_map.side == width && shadow_map.center == glm::vec3(center)) return;
+    const double blur = beam == sun_beam ? 2 * smoke.nominal_cell_size : layout_.view_height(cascade) / 8;
+    shadow_map = ShadowMap(environment.occluders, light.to_light, center, width, blur);
+}
+
+void SmokeLight::update(const LightingEnvironment& environment, const DensityGrid& density, const View& view,
+                        std::span<const SphereLight> fires) {
+    static_assert(std::tuple_size_v<decltype(sky_directions)> == sky_beam_count);
+    layout_ = density.layout();
+    const std::span<const int> occupied = density.occupied();
+    for (const int index : occupied)
+        cascades_[index].shadow_maps.resize(environment.occluders.empty() ? 0 : 1 + sky_beam_count);
+    parallel_for(occupied.size() * beam_count, [&](size_t task) {
+        sweep_beam(environment, density, occupied[task / beam_count], task % beam_count);
+    });
+
+    std::vector<GridVolume> densities;
+    for (const int index : occupied)
+        densities.emplace_back(density.cascade(index).grid, density.cascade(index).optical_depths);
+    for (size_t beam = 0; beam < beam_count; ++beam) {
+        const BeamLight light = beam_light(environment, beam);
+        beams_[beam] = BeamShadow(light.to_light);
+        if (!light.is_on()) continue;
+        for (const int index : occupied)
+            beams_[beam].volumes.emplace_back(density.cascade(index).grid, cascades_[index].optical_depths[beam]);
+    }
+
+    const std::vector<SphereLight> point_lights = environment.point_lights();
+    lit_volumes_ = {};
+    for (size_t own = 0; own < occupied.size(); ++own) {
+        const DensityGrid::Cascade& smoke = density.cascade(occupied[own]);
+        Cascade& cascade = cascades_[occupied[own]];
+        const std::span<const ShadowMap> shadow_maps = cascade.shadow_maps;
+        const size_t sun_maps = shadow_maps.empty() ? 0 : 1;
+        const ScatteringInputs inputs{.densities = densities,
+                                      .own = own,
+                                      .view = view,
+                                      .smoke = environment.lights.smoke,
+                                      .sun = beam_light(environment, sun_beam).irradiance,
+                                      .sky_beam = beam_light(environment, sun_beam + 1).irradiance,
+                                      .bounce = beam_light(environment, ground_beam).irradiance,
+                                      .sun_shadow = beams_[sun_beam],
+                                      .sky_shadows = std::span(beams_).subspan(sun_beam + 1, sky_beam_count),
+                                      .bounce_shadow = beams_[ground_beam],
+                                      .sun_shadow_map = shadow_maps.first(sun_maps),
+                                      .sky_shadow_maps = shadow_maps.subspan(sun_maps),
+                                      .point_lights = point_lights,
+                                      .fires = fires};
+        if (cascade.light.size() < smoke.grid.point_count()) cascade.light.resize(smoke.grid.point_count());
+        parallel_for(smoke.grid.count.y,
+                     [&](size_t y) { scatter_slice(inputs, static_cast<int>(y), cascade.light.data()); });
+        lit_volumes_[occupied[own]] = {smoke.grid, cascade.light.data(),
+                                       static_cast<float>(smoke.nominal_cell_size / smoke.grid.cell_size)};
     }
 }
 
-void SmokeLight::update(const DensityGrid& density, const View& view, std::span<const SphereLight> fires) {
-    grid_ = density.grid();
-    const ScalarVolume& optical_depths = density.optical_depths();
-    const SmokeScattering& smoke = lights_.smoke;
-    const auto sum_beams = [&](std::span<const Vec3> directions, ScalarVolume& light) {
-        light.assign(optical_depths.size(), 0);
-        for (const Vec3& direction : directions) {
-            sweep_light(grid_, optical_depths, {direction, smoke.shadow_density},
-                        static_cast<float>(smoke.multiple_scattering), light);
-        }
-    };
-    const Vec3 sun = lights_.sun.irradiance();
-    const Vec3 to_ground = glm::normalize(Vec3(0.4, -1, 0.4));
-    const std::span<const Vec3> sky(sky_directions);
-    parallel_for(2, [&](size_t half) {
-        if (is_on(lights_.sky.rgb)) sum_beams(sky.subspan(3 * half, 3), sky_light_[half]);
-        if (half == 0 && is_on(sun))
-            sweep_optical_depth(grid_, optical_depths, {to_sun_, smoke.shadow_density}, sun_optical_depth_);
-        if (half == 1 && is_on(bounce_)) sum_beams({&to_ground, 1}, bounce_light_);
-    });
-
-    const ScatteringInputs inputs{
-        .grid = grid_,
-        .density = optical_depths,
-        .view = view,
-        .smoke = smoke,
-        .to_sun = to_sun_,
-        .sun = sun,
-        .sky_beam = lights_.sky.rgb * (1 - horizon_fraction) / static_cast<double>(sky.size()),
-        .bounce = bounce_,
-        .sun_optical_depth = sun_optical_depth_,
-        .sky_light = sky_light_,
-        .bounce_light = bounce_light_,
-        .sun_shadow_map = sun_shadow_map_,
-        .sky_shadow_maps = sky_shadow_maps_,
-        .point_lights = point_lights_,
-        .fires = fires};
-    if (light_.size() < optical_depths.size()) light_.resize(optical_depths.size());
-    parallel_for(grid_.count.y, [&](size_t y) { scatter_slice(inputs, static_cast<int>(y), light_.data()); });
-}
-
 void SmokeLight::illuminate(const Column3& positions, size_t count, Column3& albedo, Column& density) const {
-    multiply_by_light(grid_, light_.data(), positions, count, albedo, density);
+    multiply_by_light(layout_, lit_volumes_, positions, count, albedo, density);
 }
 
 }  // namespace plume

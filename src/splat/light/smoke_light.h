@@ -1,6 +1,7 @@
-/// Volumetric lighting of lit particles. Each frame, their density is deposited on a grid (density_grid.h), directional
-/// light is swept through it (sweep.h), and scattering is evaluated at each grid point (scattering.h) with shadows from
-/// geometry (shadow_map.h) and light from fires (fire_light.h). Start at `SmokeLight::update`.
+/// Volumetric lighting of lit particles. Each frame, their density is deposited on a few grids that grow with the
+/// distance from the camera (density_grid.h, cascade_layout.h), directional light is swept through them (sweep.h), and
+/// scattering is evaluated at each grid point (scattering.h) with shadows from geometry (shadow_map.h) and light from
+/// fires (fire_light.h). Start at `SmokeLight::update`.
 
 #pragma once
 
@@ -9,39 +10,46 @@
 #include "splat/light/density_grid.h"
 #include "splat/light/fire_light.h"
 #include "splat/light/lighting_environment.h"
+#include "splat/light/scattering.h"
 #include "splat/light/shadow_map.h"
 #include "stage/view.h"
 
 namespace plume {
 
-/// The light that smoke scatters to the eye, computed on a grid and sampled by each particle.
+/// The light that smoke scatters to the eye, computed on grids and sampled by each particle.
 class SmokeLight {
 public:
-    /// Builds shadow maps of the occluders that cover `region`.
-    SmokeLight(const LightingEnvironment& environment, const Bounds& region, double cell_size);
-
-    void update(const DensityGrid& density, const View& view, std::span<const SphereLight> fires);
+    /// The environment's occluders must be the same in every call.
+    void update(const LightingEnvironment& environment, const DensityGrid& density, const View& view,
+                std::span<const SphereLight> fires);
     /// Multiplies each particle's albedo by its light, and sets `density` to the optical depth of one cell there.
     void illuminate(const Column3& positions, size_t count, Column3& albedo, Column& density) const;
 
-    const LightGrid& grid() const { return grid_; }
-    /// The optical depth of the smoke between each grid point and the sun.
-    const ScalarVolume& sun_optical_depth() const { return sun_optical_depth_; }
+    /// The optical depth of the smoke towards the sun. It has no volumes if the sun is off.
+    const BeamShadow& sun_shadow() const { return beams_[sun_beam]; }
 
 private:
-    Lights lights_;
-    Vec3 to_sun_;
-    Vec3 bounce_;
-    std::vector<SphereLight> point_lights_;
-    std::vector<ShadowMap> sun_shadow_map_;
-    std::vector<ShadowMap> sky_shadow_maps_;
+    /// The sun, then the sky's beams, then the ground's.
+    static constexpr size_t sun_beam = 0;
+    static constexpr size_t sky_beam_count = 6;
+    static constexpr size_t ground_beam = 1 + sky_beam_count;
+    static constexpr size_t beam_count = ground_beam + 1;
 
-    LightGrid grid_;
-    ScalarVolume sun_optical_depth_;
-    std::array<ScalarVolume, 2> sky_light_;
-    ScalarVolume bounce_light_;
-    /// In-scattered light, with the density in the alpha. Set only at the points that have smoke.
-    std::vector<glm::vec4> light_;
+    struct Cascade {
+        /// For each beam, the optical depth of this cascade's own smoke between each grid point and the light.
+        std::array<ScalarVolume, beam_count> optical_depths;
+        /// For the sun and the sky's beams. Empty without occluders.
+        std::vector<ShadowMap> shadow_maps;
+        /// In-scattered light, with the density in the alpha. Set only at the points that have smoke.
+        std::vector<glm::vec4> light;
+    };
+
+    void sweep_beam(const LightingEnvironment& environment, const DensityGrid& density, int cascade, size_t beam);
+
+    CascadeLayout layout_;
+    std::array<Cascade, CascadeLayout::count> cascades_;
+    std::array<BeamShadow, beam_count> beams_;
+    std::array<LitVolume, CascadeLayout::count> lit_volumes_;
 };
 
 }  // namespace plume

@@ -21,11 +21,8 @@ HWY_INLINE SweepAxes axes_for(const Vec3& to_light) {
     return 2 * size.z >= size.x ? SweepAxes{0, 1, 2} : SweepAxes{2, 1, 0};
 }
 
-/// Integrates optical depth away from the light by the trapezoid rule, sampling the previous slice bilinearly, and sets
-/// out = combine(out, depth) at each point.
-template <class Combine>
-HWY_INLINE void sweep(const LightGrid& grid, const float* density, const Beam& beam, float* out,
-                      const Combine& combine) {
+/// Integrates optical depth away from the light by the trapezoid rule, sampling the previous slice bilinearly.
+void sweep_optical_depth_simd(const LightGrid& grid, const float* density, const Beam& beam, float* out) {
     constexpr int margin = 3;
     const SweepAxes axes = axes_for(beam.to_light);
     const glm::ivec3 strides = grid.strides();
@@ -50,10 +47,7 @@ HWY_INLINE void sweep(const LightGrid& grid, const float* density, const Beam& b
         const int layer = step[axes.slices] > 0 ? slices - 1 - slice : slice;
         for (int row = 0; row < grid.count[axes.rows]; ++row) {
             const ptrdiff_t start = ptrdiff_t{layer} * strides[axes.slices] + ptrdiff_t{row} * strides[axes.rows];
-            for (int x = 0; stride != 1 && x < width; ++x) {
-                gathered_density[x] = density[start + x * stride];
-                gathered_out[x] = out[start + x * stride];
-            }
+            for (int x = 0; stride != 1 && x < width; ++x) gathered_density[x] = density[start + x * stride];
             const float* densities = stride == 1 ? density + start : gathered_density.data();
             float* results = stride == 1 ? out + start : gathered_out.data();
             const ptrdiff_t here = ptrdiff_t{row + margin} * pitch + margin;
@@ -67,23 +61,12 @@ HWY_INLINE void sweep(const LightGrid& grid, const float* density, const Beam& b
                 const Floats depth = mix(along(source + x), along(source + x + pitch), fraction_along_rows) + own_half;
                 // Flush to 0, or the fringe of a shadow would decay into slow subnormal numbers.
                 hn::StoreU(hn::IfThenElseZero(depth > broadcast(1e-12F), depth + own_half), float_tag, leaving + x);
-                hn::StoreU(combine(hn::LoadU(float_tag, results + x), depth), float_tag, results + x);
+                hn::StoreU(depth, float_tag, results + x);
             }
             for (int x = 0; stride != 1 && x < width; ++x) out[start + x * stride] = gathered_out[x];
         }
         previous_slice.swap(next_slice);
     }
-}
-
-void sweep_optical_depth_simd(const LightGrid& grid, const float* density, const Beam& beam, float* out) {
-    sweep(grid, density, beam, out, [](Floats /*old*/, Floats depth) HWY_ATTR { return depth; });
-}
-
-void sweep_light_simd(const LightGrid& grid, const float* density, const Beam& beam, float multiple_scattering,
-                      float* out) {
-    sweep(grid, density, beam, out, [multiple_scattering](Floats sum, Floats depth) HWY_ATTR {
-        return sum + beam_transmittance(depth, multiple_scattering);
-    });
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -93,16 +76,10 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(sweep_optical_depth_simd);
-HWY_EXPORT(sweep_light_simd);
 
 void sweep_optical_depth(const LightGrid& grid, const ScalarVolume& density, const Beam& beam, ScalarVolume& depth) {
     depth.resize(density.size());
     HWY_DYNAMIC_DISPATCH(sweep_optical_depth_simd)(grid, density.data(), beam, depth.data());
-}
-
-void sweep_light(const LightGrid& grid, const ScalarVolume& density, const Beam& beam, float multiple_scattering,
-                 ScalarVolume& light) {
-    HWY_DYNAMIC_DISPATCH(sweep_light_simd)(grid, density.data(), beam, multiple_scattering, light.data());
 }
 
 }  // namespace plume

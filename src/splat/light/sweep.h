@@ -15,10 +15,6 @@ struct Beam {
 /// Sets `depth` to the optical depth between each grid point and the light.
 void sweep_optical_depth(const LightGrid& grid, const ScalarVolume& density, const Beam& beam, ScalarVolume& depth);
 
-/// Adds to `light` the beam's transmittance to each grid point, including multiple scattering.
-void sweep_light(const LightGrid& grid, const ScalarVolume& density, const Beam& beam, float multiple_scattering,
-                 ScalarVolume& light);
-
 /// Multiple scattering is approximated by scaling the extinction by this factor (Wrenninge, Kulla and Lundqvist 2013).
 inline constexpr float scattered_extinction = 0.2F;
 

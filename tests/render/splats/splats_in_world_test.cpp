@@ -49,6 +49,21 @@ TEST(SplatsInTheWorld, SmokeShadesTheGroundByBeerLambert) {
     }
 }
 
+TEST(SplatsInTheWorld, TheShadowsOfSmokeInSeveralCascadesAdd) {
+    // Two layers, each of optical depth 0.5. One is in view; the other is far behind the camera, towards the sun.
+    const Scene scene = top_down_scene(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0}, "lights": {
+        "sun": {"direction": [1, 1, 0], "intensity": 1}, "sky": [0, 0, 0], "smoke": {"multiple": 0, "resolution": 24}}},
+        "emitters": [{"position": [15, 30, 0], "shape": {"type": "box", "size": [20, 4, 20]}, "bursts": [{"count": 20000}],
+                      "size": 0.5, "alpha": 0.04, "draw": {"texture": "square", "lit": true}},
+                     {"position": [400, 400, 0], "shape": {"type": "box", "size": [400, 4, 400]}, "bursts": [{"count": 80000}],
+                      "size": 5, "alpha": 0.04, "draw": {"texture": "square", "lit": true}}])");
+    for (const RasterizerKind rasterizer : rasterizers) {
+        const Image image = render(scene, rasterizer);
+        EXPECT_NEAR(red_at(image, 32 - 15, 32), std::sqrt(0.5) * std::exp(-std::numbers::sqrt2), 0.015);
+        EXPECT_NEAR(red_at(image, 32 - 15, 5), std::sqrt(0.5) * std::exp(-std::sqrt(0.5)), 0.015);
+    }
+}
+
 TEST(SplatsInTheWorld, FireLightsTheGroundByItsRadiance) {
     const Scene scene = top_down_scene(
         R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0},
