@@ -144,25 +144,26 @@ void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
 /// One load fetches all channels of a grid point, which is faster than three gathers.
 using Rgba = float __attribute__((vector_size(16), aligned(4), may_alias));
 
+constexpr uint32_t every_lane = (1U << lanes) - 1;
+
 struct LightSample {
     Floats3 rgb;
     Floats density;
 };
 
-/// Lanes that are not `active` get 0.
-HWY_INLINE LightSample sample_light(const LitVolume& volume, const Floats3& position, Mask active) {
+/// Bit i of `lane_bits` selects lane i. The other lanes get 0.
+HWY_INLINE LightSample sample_light(const LitVolume& volume, const Floats3& position, uint32_t lane_bits) {
     const GridCells cells = cells_at(volume.grid, position);
     const glm::ivec3 strides = volume.grid.strides();
     const glm::vec4* light = volume.light;
     HWY_ALIGN int32_t indices[lanes];
     HWY_ALIGN float fractions[3][lanes];
-    HWY_ALIGN Rgba results[lanes] = {};
+    HWY_ALIGN Rgba results[lanes];
     hn::Store(cells.index, int_tag, indices);
     hn::Store(cells.fraction.x, float_tag, fractions[0]);
     hn::Store(cells.fraction.y, float_tag, fractions[1]);
     hn::Store(cells.fraction.z, float_tag, fractions[2]);
-    for (uint32_t bits = mask_bits(active); bits != 0; bits &= bits - 1) {
-        const int lane = std::countr_zero(bits);
+    const auto interpolate = [&](size_t lane) HWY_ATTR {
         const auto lerp = [&](Rgba low, Rgba high, int axis)
                               HWY_ATTR { return low + (high - low) * fractions[axis][lane]; };
         const auto edge = [&](int offset) HWY_ATTR {
@@ -171,6 +172,12 @@ HWY_INLINE LightSample sample_light(const LitVolume& volume, const Floats3& posi
         };
         results[lane] =
             lerp(lerp(edge(0), edge(strides.z), 2), lerp(edge(strides.y), edge(strides.y + strides.z), 2), 1);
+    };
+    if (lane_bits == every_lane) {
+        for (size_t lane = 0; lane < lanes; ++lane) interpolate(lane);
+    } else {
+        for (Rgba& result : results) result = Rgba{};
+        for (uint32_t bits = lane_bits; bits != 0; bits &= bits - 1) interpolate(std::countr_zero(bits));
     }
     LightSample sample{broadcast3(Vec3(0.0)), broadcast(0)};
     hn::LoadInterleaved4(float_tag, reinterpret_cast<const float*>(results), sample.rgb.x, sample.rgb.y, sample.rgb.z,
@@ -191,6 +198,15 @@ void multiply_by_light_simd(const CascadeLayout& layout, std::span<const LitVolu
         scale_range.add(active_lanes(row, count), scale);
     }
     const CascadeLayout::Range range = layout.range_for(scale_range.min(), scale_range.max());
+    if (range.first == range.last && volumes[range.first].light != nullptr) {
+        const LitVolume volume = volumes[range.first];  // a copy, which the stores below cannot alias
+        for (size_t row = 0; row < count; row += lanes) {
+            const LightSample sample = sample_light(volume, load(positions, row), every_lane);
+            store(sample.density, density, row);
+            store(load(albedo, row) * sample.rgb, albedo, row);
+        }
+        return;
+    }
     for (size_t row = 0; row < count; row += lanes) {
         const Floats3 position = load(positions, row);
         LightSample sum{broadcast3(Vec3(0.0)), broadcast(0)};
@@ -198,7 +214,7 @@ void multiply_by_light_simd(const CascadeLayout& layout, std::span<const LitVolu
             const Floats weight = cascade_weight(layout, cascade, hn::Load(float_tag, scales + row));
             const Mask active = hn::And(active_lanes(row, count), weight > broadcast(0));
             if (volumes[cascade].light == nullptr || hn::AllFalse(float_tag, active)) continue;
-            const LightSample sample = sample_light(volumes[cascade], position, active);
+            const LightSample sample = sample_light(volumes[cascade], position, mask_bits(active));
             sum.rgb = sum.rgb + sample.rgb * weight;
             // The density was weighted as it was deposited, so it only needs to fade out where the cascade ends.
             sum.density = sum.density + sample.density * hn::Min(weight * broadcast(4), broadcast(1));
