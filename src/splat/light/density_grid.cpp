@@ -11,6 +11,7 @@
 #include "core/parallel.h"
 
 #define HWY_TARGET_INCLUDE "splat/light/density_grid.cpp"
+#include "core/simd/ordered_sum-inl.h"
 #include "splat/light/grid_sampling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -104,27 +105,14 @@ void deposit_samples(const LightGrid& shared_grid, const CascadeLayout& layout, 
     }
 }
 
-/// Keeps the same partial sums on every instruction set, so that rounding is identical on all.
-class RowSum {
-public:
-    HWY_INLINE void add(Mask mask, Floats values, size_t row) {
-        float* part = &parts_[row % max_lanes];
-        hn::Store(hn::Load(float_tag, part) + hn::IfThenElseZero(mask, values), float_tag, part);
-    }
-    double total() const { return std::accumulate(parts_.begin(), parts_.end(), 0.0); }
-
-private:
-    alignas(64) std::array<float, max_lanes> parts_{};
-};
-
 /// Returns the sum of the samples' weights, which is about the fraction of the frame that they cover, and the sum of
 /// weight × depth beyond the camera's target.
 Vec2 sum_visible_depths(const View& view, const DensityGrid::DensitySamples& samples) {
     const auto height_at_eye = static_cast<float>(view.height_at(0));
     const auto slope = static_cast<float>(view.height_at(1) - view.height_at(0));
     const Vec3 right = view.right * (static_cast<double>(view.size.height) / view.size.width);
-    RowSum weights;
-    RowSum depths;
+    OrderedSum weights;
+    OrderedSum depths;
     for (size_t row = 0; row < samples.count; row += lanes) {
         const Floats3 offset = positions_at(samples, row) - broadcast3(view.eye);
         const Floats depth = dot(offset, broadcast3(view.forward));
@@ -162,7 +150,7 @@ CascadeLayout::Range classify_samples(const CascadeLayout& layout, const Density
         LaneRange y;
         LaneRange z;
         LaneRange sizes;
-        RowSum area;
+        OrderedSum area;
         for (size_t row = 0; row < samples.count; row += lanes) {
             const Floats weight = cascade_weight(layout, cascade, hn::Load(float_tag, scales + row));
             const Mask active = hn::And(active_lanes(row, samples.count), weight > broadcast(0));

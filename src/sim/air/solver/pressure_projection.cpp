@@ -3,6 +3,7 @@
 #include <numeric>
 
 #define HWY_TARGET_INCLUDE "sim/air/solver/pressure_projection.cpp"
+#include "core/simd/ordered_sum-inl.h"
 #include "sim/air/grid/stencil-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -35,19 +36,6 @@ public:
 private:
     const uint16_t* flags_;
     std::array<size_t, 3> strides_;
-};
-
-/// Keeps the same number of partial sums on every instruction set, so that rounding is identical on all.
-class OrderedSum {
-public:
-    HWY_INLINE void add(Floats values, size_t index) {
-        float* partial_sum = &partial_sums_[index % max_lanes];
-        store(load(partial_sum) + values, partial_sum);
-    }
-    double total() const { return std::accumulate(partial_sums_.begin(), partial_sums_.end(), 0.0); }
-
-private:
-    alignas(64) std::array<float, max_lanes> partial_sums_{};
 };
 
 /// Sweeps use the diagonal of a cell without walls. That under-relaxes the others a little, and saves a field.
