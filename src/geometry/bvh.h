@@ -11,9 +11,27 @@
 
 namespace plume {
 
-/// Median split: moves the `lower_count` boxes with the lowest centres along the widest axis to the front, and returns
-/// that axis. Ties are broken by index, so the partition does not depend on the standard library.
-int partition_boxes(const std::vector<Bounds>& boxes, std::span<uint32_t> indices, size_t lower_count);
+/// The centre of an item's box, with the item's index.
+struct Centroid {
+    Vec3 position;
+    uint32_t index;
+};
+
+/// Median split: moves the `lower_count` centroids that lie lowest along the widest axis to the front, and returns that
+/// axis. Ties are broken by index, so the partition does not depend on the standard library.
+int partition_centroids(std::span<Centroid> centroids, size_t lower_count);
+
+/// 0 for a point inside the box.
+inline double squared_distance_to(const Bounds& box, const Vec3& point) {
+    // x + |x| in place of max(x, 0), which GCC would turn into an unpredictable branch.
+    const Vec3 gap = glm::max(box.min - point, point - box.max);
+    const Vec3 twice_outside = gap + Vec3(std::abs(gap.x), std::abs(gap.y), std::abs(gap.z));
+    return 0.25 * glm::dot(twice_outside, twice_outside);
+}
+
+inline bool boxes_overlap(const Bounds& a, const Bounds& b) {
+    return max_component(glm::max(a.min - b.max, b.min - a.max)) <= 0;
+}
 
 /// A balanced bounding volume hierarchy over axis-aligned boxes, with one box in each leaf.
 class Bvh {
@@ -23,15 +41,32 @@ public:
 
     const Bounds& bounds() const { return nodes_[0].bounds; }
 
-    /// Calls `visit` with the index of each box within `radius` of `point`. `visit` may shrink `radius` to prune.
+    /// Calls `visit` with the index of each box within `radius` of `point`, nearer subtrees first. `visit` may shrink
+    /// `radius` to prune.
     template <class Visit>
     void visit_near(const Vec3& point, const double& radius, const Visit& visit) const {
-        const auto overlaps = [&](const Bounds& box) {
-            const Vec3 outside = glm::max(glm::max(box.min - point, point - box.max), 0.0);
-            return glm::dot(outside, outside) <= radius * radius;
+        struct Entry {
+            uint32_t node;
+            double distance_squared;
         };
-        traverse(
-            overlaps, [&](const Node& node) { return point[node.axis] > node.split; }, visit);
+        const auto entry_of = [&](uint32_t node) {
+            return Entry{node, squared_distance_to(nodes_[node].bounds, point)};
+        };
+        std::array<Entry, stack_size> stack;
+        stack[0] = entry_of(0);
+        for (size_t count = 1; count > 0;) {
+            for (Entry entry = stack[--count]; entry.distance_squared <= radius * radius;) {
+                const Node& node = nodes_[entry.node];
+                if (node.axis == leaf) {
+                    visit(node.index);
+                    break;
+                }
+                const std::array children{entry_of(node.index), entry_of(node.index + 1)};
+                const size_t near_child = children[1].distance_squared < children[0].distance_squared ? 1 : 0;
+                stack[count++] = children[1 - near_child];
+                entry = children[near_child];
+            }
+        }
     }
 
     /// Likewise for each box within `padding` of the segment, up to `max_fraction` of its length (the slab test).
@@ -51,8 +86,19 @@ public:
             return std::max(max_component(glm::min(a, b)), 0.0) <=
                    std::min(-max_component(-glm::max(a, b)), std::min(max_fraction, 1.0));
         };
-        traverse(
-            overlaps, [&](const Node& node) { return from[node.axis] > node.split; }, visit);
+        std::array<uint32_t, stack_size> stack;
+        stack[0] = 0;
+        for (size_t count = 1; count > 0;) {
+            const Node& node = nodes_[stack[--count]];
+            if (!overlaps(node.bounds)) continue;
+            if (node.axis == leaf) {
+                visit(node.index);
+                continue;
+            }
+            const uint32_t near_child = from[node.axis] > node.split ? 1 : 0;
+            stack[count++] = node.index + 1 - near_child;
+            stack[count++] = node.index + near_child;
+        }
     }
 
 private:
@@ -63,25 +109,10 @@ private:
         double split = 0;
     };
     static constexpr int leaf = -1;
+    /// The tree is balanced, so at most 32 deep.
+    static constexpr size_t stack_size = 40;
 
-    void build(size_t node, const std::vector<Bounds>& boxes, std::span<uint32_t> indices);
-
-    template <class Overlaps, class UpperFirst, class Visit>
-    void traverse(const Overlaps& overlaps, const UpperFirst& upper_first, const Visit& visit) const {
-        std::array<uint32_t, 40> stack;  // The tree is balanced, so at most 32 deep.
-        stack[0] = 0;
-        for (size_t count = 1; count > 0;) {
-            const Node& node = nodes_[stack[--count]];
-            if (!overlaps(node.bounds)) continue;
-            if (node.axis == leaf) {
-                visit(node.index);
-                continue;
-            }
-            const uint32_t near_child = upper_first(node) ? 1 : 0;
-            stack[count++] = node.index + 1 - near_child;
-            stack[count++] = node.index + near_child;
-        }
-    }
+    void build(size_t node, const std::vector<Bounds>& boxes, std::span<Centroid> centroids);
 
     std::vector<Node> nodes_;
 };

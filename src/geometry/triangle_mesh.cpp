@@ -59,12 +59,17 @@ Vec3 smooth_normal(const Wedge& own, std::span<const Wedge> fan, bool trusts_win
 
 }  // namespace
 
-Facets shaded_facets(const TriangleMesh& mesh, double crease_degrees) {
+Facets flat_facets(const TriangleMesh& mesh) {
     Facets facets;
     facets.reserve(mesh.triangles.size());
     for (const auto& [a, b, c] : mesh.triangles) {
         facets.push_back(Facet::triangle(mesh.points[a], mesh.points[b], mesh.points[c]));
     }
+    return facets;
+}
+
+Facets shaded_facets(const TriangleMesh& mesh, double crease_degrees) {
+    Facets facets = flat_facets(mesh);
 
     // A counting sort of the corners by their point.
     std::vector<uint32_t> starts(mesh.points.size() + 1);

@@ -12,6 +12,9 @@ struct TriangleMesh {
     std::vector<std::array<uint32_t, 3>> triangles;  ///< Indices into `points`, wound as in the file.
 };
 
+/// The triangles, without shading normals.
+Facets flat_facets(const TriangleMesh& mesh);
+
 /// The triangles, with normals that are smooth across all bends of less than `crease_degrees`. Neighbours may be
 /// wound opposite ways.
 Facets shaded_facets(const TriangleMesh& mesh, double crease_degrees);

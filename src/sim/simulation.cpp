@@ -34,7 +34,7 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
     state.force_fields = create_force_fields(setup, state.air_boxes);
     state.emitters.reserve(setup.emitters.size());
     if (setup.snow) state.snowfall.emplace(setup);
-    CollisionWorldCache world_cache;
+    CollisionWorldCache world_cache(setup.colliders, setup.steps_per_second);
     for (size_t index = 0; index < setup.emitters.size(); ++index) {
         const Emitter& emitter = setup.emitters[index];
         const size_t generation = setup.ancestors_of(emitter).size();

@@ -159,14 +159,14 @@ TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
 }
 
 TEST(Repeatability, OneHashHoldsForChildrenAmongCurvedAndMovingColliders) {
-    expect_pinned_hash(stirred_sphere(), 0xb10f099de68f5e05);
+    expect_pinned_hash(stirred_sphere(), 0x21830c8c2dbad78f);
 }
 
 TEST(Repeatability, OneHashHoldsForALoop) {
     Diagnostics diagnostics;
     std::vector<std::string> changes;
     const LoopPlan loop = plan_loop(stirred_sphere(), 1, diagnostics, changes);
-    expect_pinned_hash(apply_loop(stirred_sphere(), loop), 0xc65289c698b83b46);
+    expect_pinned_hash(apply_loop(stirred_sphere(), loop), 0xb76aa543dfdf57f0);
 }
 
 TEST(Repeatability, CachedChunksEqualFreshOnesAndExpireWithTheTime) {

@@ -37,6 +37,10 @@ void Mesh::check(Diagnostics& diagnostics) const {
                                           file.path, max_coordinate, coordinate_limits.max));
 }
 
+Facets Mesh::unshaded_facets() const {
+    return file.mesh ? flat_facets({world_points(*this), file.mesh->triangles}) : Facets{};
+}
+
 Facets Mesh::facets() const {
     return file.mesh ? shaded_facets({world_points(*this), file.mesh->triangles}, crease_angle) : Facets{};
 }

@@ -18,6 +18,8 @@ struct Mesh {
     void check(Diagnostics& diagnostics) const;
     /// In world space, wound as in the file.
     Facets facets() const;
+    /// The same without shading normals, which take most of the time.
+    Facets unshaded_facets() const;
 };
 
 }  // namespace plume

@@ -33,11 +33,12 @@ void Collider::check(Diagnostics& diagnostics) const {
 }
 
 Facets Collider::facets() const {
-    Facets facets = std::visit([](const auto& shape) { return shape.facets(); }, geometry);
+    const auto* mesh = std::get_if<Mesh>(&geometry);
+    Facets facets = mesh != nullptr ? mesh->unshaded_facets()
+                                    : std::visit([](const auto& shape) { return shape.facets(); }, geometry);
     if (const std::optional<Pose> pose = static_pose(motion)) {
         for (Facet& facet : facets) {
             for (Vec3& vertex : facet.vertices) vertex = pose->to_world(vertex);
-            for (Vec3& normal : facet.normals) normal = pose->rotation * normal;
         }
     }
     return facets;

@@ -19,6 +19,7 @@ struct Collider {
     void check(Diagnostics& diagnostics) const;
 
     /// These three return the geometry with a constant `motion` applied. Animated geometry stays in its local frame.
+    /// The facets' shading normals are not to be used.
     Facets facets() const;
     std::optional<Plane> infinite_plane() const;
     std::optional<Sphere> sphere() const;

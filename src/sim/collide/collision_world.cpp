@@ -7,148 +7,177 @@
 namespace plume {
 namespace {
 
-/// Each group costs every particle a grid look-up, so the last one takes all remaining colliders.
-constexpr size_t max_groups = 4;
-/// A collider this many times smaller than a group's largest starts a new group.
-constexpr double group_size_ratio = 6;
 /// Up to this many, testing them all is quicker than a search.
 constexpr size_t max_brute_force_packets = 2;
+constexpr size_t max_brute_force_spheres = 8;
 constexpr size_t max_brute_force_faces = ClosestPoints::capacity;
+/// With more packets, the finest grid prunes so much better that it is worth trying before the one that suits the
+/// margin.
+constexpr size_t max_coarse_packets = 64;
 
-struct ColliderFaces {
-    std::vector<Face> faces;
-    double extent = 0;
-};
-
-ColliderFaces collider_faces(const Collider& collider, uint32_t index) {
-    ColliderFaces surface;
-    Bounds bounds;
-    // A mesh's winding decides which side is its front.
-    const bool uses_winding = std::holds_alternative<Mesh>(collider.geometry);
-    for (const Facet& facet : collider.facets()) {
-        if (std::optional<Face> face = Face::from_facet(facet, index)) {
-            HalfSpace& plane = face->plane;
-            if (uses_winding && glm::dot(plane.normal, facet.area_vector()) < 0) plane = {-plane.normal, -plane.offset};
-            surface.faces.push_back(*face);
-        }
-        bounds.grow(facet.bounds());
+/// The face of `member` that is nearest to `point`, or null if none is within about `max_distance`.
+const Face* nearest_face(const CollisionWorld::GroupView& view, const FacetedCollider& member, const Vec3& point,
+                         double max_distance) {
+    FacePacket::NearestFace nearest{nullptr, static_cast<float>(1.001 * max_distance * max_distance)};
+    if (member.packets.size() == 1) {
+        member.packets[0].find_nearer(point, nearest);
+        return nearest.face;
     }
-    surface.extent = max_component(bounds.size());
-    return surface;
-}
-
-std::vector<ColliderGroup> build_groups(std::vector<ColliderFaces> surfaces, double query_radius) {
-    std::ranges::stable_sort(surfaces, std::greater{}, &ColliderFaces::extent);
-    std::vector<ColliderGroup> groups;
-    for (auto next = surfaces.begin(); next != surfaces.end();) {
-        const double smallest = groups.size() + 1 < max_groups ? next->extent / group_size_ratio : 0;
-        std::vector<FacePacket> packets;
-        for (; next != surfaces.end() && next->extent >= smallest; ++next) {
-            std::ranges::move(build_packets(next->faces), std::back_inserter(packets));
-        }
-        groups.emplace_back(std::move(packets), query_radius);
+    double radius = max_distance;
+    const auto test = [&](const FacePacket& packet) {
+        packet.find_nearer(point, nearest);
+        radius = std::sqrt(nearest.distance_squared);
+    };
+    const auto may_be_nearer = [&](const FacePacket& packet) {
+        return squared_distance_to(packet.bounds(), point) <=
+               (packet.collider() == member.collider() ? radius * radius : -1);
+    };
+    if (member.packets.size() > max_coarse_packets) {
+        // A list that falls short has usually shrunk the radius for the next search.
+        const BroadPhaseGrid::Neighbourhood fine = view.group->grid().around(point);
+        fine.visit_near(radius, may_be_nearer, test);
+        if (fine.covers(radius)) return nearest.face;
     }
-    return groups;
-}
-
-std::vector<Bounds> packet_bounds(const std::vector<FacePacket>& packets) {
-    std::vector<Bounds> boxes(packets.size());
-    std::ranges::transform(packets, boxes.begin(), &FacePacket::bounds);
-    return boxes;
-}
-
-/// Calls `visit` for each packet of the group that may lie within `radius`, which `visit` may shrink.
-template <class Visit>
-void visit_near(const ColliderGroup& group, const Vec3& point, const double& radius, const Visit& visit) {
-    const auto visit_index = [&](uint32_t packet) { visit(group.packets[packet]); };
-    if (!group.grid.visit_near(point, radius, visit_index)) group.bvh.visit_near(point, radius, visit_index);
+    if (const BroadPhaseGrid::Neighbourhood wide = view.grid->around(point); wide.covers(radius)) {
+        wide.visit_near(radius, may_be_nearer, test);
+    } else {
+        member.bvh.visit_near(point, radius, [&](uint32_t index) { test(member.packets[index]); });
+    }
+    return nearest.face;
 }
 
 }  // namespace
 
-ColliderGroup::ColliderGroup(std::vector<FacePacket> group_packets, double query_radius)
-    : packets(std::move(group_packets)), bvh(packet_bounds(packets)), grid(packets, bvh.bounds(), query_radius) {}
-
-template <class Primitive>
-double ClosestPoints::insert(const Primitive& primitive, uint32_t collider, const Vec3& point, double max_distance) {
-    size_t slot = 0;
-    while (slot < count_ && entries_[slot].collider != collider) ++slot;
-    if (slot == entries_.size()) {
-        slot = std::ranges::max_element(entries_, {}, [](const Entry& entry) { return entry.separation.distance; }) -
-               entries_.begin();
+void ClosestPoints::insert(uint32_t collider, const Face::Separation& separation) {
+    if (count_ < capacity) {
+        entries_[count_++] = {collider, separation};
+        return;
     }
-    const double best_distance = slot < count_ ? entries_[slot].separation.distance : max_distance;
-    const Face::Separation separation = primitive.separation(point, best_distance);
-    if (!(separation.distance < best_distance)) return best_distance;
-    entries_[slot] = {collider, separation};
-    count_ = std::max(count_, slot + 1);
-    return separation.distance;
+    Entry& furthest =
+        *std::ranges::max_element(entries_, {}, [](const Entry& entry) { return entry.separation.distance; });
+    if (separation.distance < furthest.separation.distance) furthest = {collider, separation};
 }
 
-CollisionWorld::CollisionWorld(const std::vector<Collider>& colliders, const std::vector<uint32_t>& indices,
-                               double query_radius) {
-    std::vector<ColliderFaces> surfaces;
+CollisionWorld::CollisionWorld(const std::vector<Collider>& colliders, std::span<const uint32_t> indices,
+                               std::vector<GroupView> groups, double max_skin)
+    : groups_(std::move(groups)), included_(colliders.size()), min_skin_(std::min(5e-5, max_skin)) {
+    std::vector<Bounds> sphere_bounds;
     for (const uint32_t index : indices) {
-        const Collider& collider = colliders[index];
-        if (const std::optional<Plane> plane = collider.infinite_plane()) {
+        included_[index] = true;
+        if (const std::optional<Plane> plane = colliders[index].infinite_plane()) {
             infinite_planes_.push_back(
                 {HalfSpace::through(plane->center, glm::normalize(plane->normal)), {}, {}, index});
-        } else if (const std::optional<Sphere> sphere = collider.sphere()) {
+        } else if (const std::optional<Sphere> sphere = colliders[index].sphere()) {
             min_skin_ = std::min(min_skin_, 2e-4 * sphere->radius);
             spheres_.push_back({sphere->center, sphere->radius, index});
-        } else if (ColliderFaces surface = collider_faces(collider, index); !surface.faces.empty()) {
-            min_skin_ = std::min(min_skin_, 1e-4 * surface.extent);
-            surfaces.push_back(std::move(surface));
+            sphere_bounds.push_back({sphere->center - sphere->radius, sphere->center + sphere->radius});
+            bounds_.grow(sphere_bounds.back());
         }
     }
-    size_t faces = infinite_planes_.size();
-    for (const ColliderFaces& surface : surfaces) faces += surface.faces.size();
-    if (faces <= max_brute_force_faces && spheres_.empty()) {
-        for (const Face& plane : infinite_planes_) brute_force_faces_.push_back({plane});
-        for (const ColliderFaces& surface : surfaces) brute_force_faces_.push_back(surface.faces);
+    if (spheres_.size() > max_brute_force_spheres) sphere_bvh_.emplace(sphere_bounds);
+
+    std::vector<const FacetedCollider*> faceted;
+    size_t face_count = infinite_planes_.size();
+    for (const GroupView& view : groups_) {
+        bounds_.grow(view.bounds);
+        for (const FacetedCollider& member : view.group->members()) {
+            if (!included_[member.collider()]) continue;
+            min_skin_ = std::min(min_skin_, 1e-4 * member.extent());
+            face_count += (member.packets.size() - 1) * FacePacket::capacity + member.packets.back().faces().size();
+            faceted.push_back(&member);
+        }
     }
-    groups_ = build_groups(std::move(surfaces), query_radius);
+    if (face_count > max_brute_force_faces || !spheres_.empty()) return;
+    std::ranges::sort(faceted, {}, &FacetedCollider::collider);
+    for (const Face& plane : infinite_planes_) brute_force_faces_.emplace_back(&plane, 1);
+    for (const FacetedCollider* member : faceted) brute_force_faces_.emplace_back(member->packets[0].faces());
+}
+
+template <class Visit>
+void CollisionWorld::visit_spheres_near(const Vec3& point, double radius, const Visit& visit) const {
+    if (sphere_bvh_) return sphere_bvh_->visit_near(point, radius, [&](uint32_t index) { visit(spheres_[index]); });
+    for (const CollisionSphere& sphere : spheres_) visit(sphere);
+}
+
+template <class Visit>
+void CollisionWorld::visit_members_near(const GroupView& view, const Vec3& point, double radius,
+                                        const Visit& visit) const {
+    if (view.group->members().size() == 1) {
+        if (squared_distance_to(view.bounds, point) <= radius * radius) visit(view.group->members()[0]);
+        return;
+    }
+    view.group->bvh().visit_near(point, radius, [&](uint32_t index) {
+        const FacetedCollider& member = view.group->members()[index];
+        if (included_[member.collider()]) visit(member);
+    });
+}
+
+[[gnu::flatten]] void CollisionWorld::sweep_group(const ColliderGroup& group, const Sweep& sweep, SweepHit& hit) const {
+    const auto test = [&](const FacePacket& packet) {
+        for (uint32_t remaining = packet.candidate_faces(sweep); remaining != 0; remaining &= remaining - 1) {
+            const Face& face = packet.faces()[std::countr_zero(remaining)];
+            const double fraction = face.time_of_impact(sweep);
+            if (fraction < hit.fraction) hit = {&face, fraction};
+        }
+    };
+    if (group.packets().size() <= max_brute_force_packets) {
+        for (const FacePacket* packet : group.packets()) {
+            if (hit.fraction > 0 && included_[packet->collider()]) test(*packet);
+        }
+        return;
+    }
+    const double padding = sweep.skin + sweep.hit_distance;
+    double radius = 0.5 * glm::distance(sweep.from, sweep.to) + padding;
+    if (const BroadPhaseGrid::Neighbourhood near = group.grid().around(sweep.at(0.5)); near.covers(radius)) {
+        const Bounds box = Bounds{glm::min(sweep.from, sweep.to), glm::max(sweep.from, sweep.to)}.padded(padding);
+        const auto may_hit = [&](const FacePacket& packet) {
+            return included_[packet.collider()] && boxes_overlap(packet.bounds(), box);
+        };
+        near.visit_near(radius, may_hit, [&](const FacePacket& packet) {
+            test(packet);
+            if (hit.fraction == 0) radius = -infinity;  // Nothing can be earlier.
+        });
+        return;
+    }
+    group.bvh().visit_along(sweep.from, sweep.to, padding, hit.fraction, [&](uint32_t index) {
+        const FacetedCollider& member = group.members()[index];
+        if (!included_[member.collider()]) return;
+        member.bvh.visit_along(sweep.from, sweep.to, padding, hit.fraction,
+                               [&](uint32_t packet) { test(member.packets[packet]); });
+    });
 }
 
 SweepHit CollisionWorld::first_hit(const Sweep& sweep) const {
     SweepHit hit;
-    const auto test = [&](const Face& face) {
-        const double fraction = face.time_of_impact(sweep);
-        if (fraction < hit.fraction) hit = {&face, fraction};
-    };
-    for (const Face& plane : infinite_planes_) test(plane);
-    for (const CollisionSphere& sphere : spheres_) {
+    for (const Face& plane : infinite_planes_) {
+        const double fraction = plane.time_of_impact(sweep);
+        if (fraction < hit.fraction) hit = {&plane, fraction};
+    }
+    const auto test_sphere = [&](const CollisionSphere& sphere) {
         const double fraction = sphere.time_of_impact(sweep);
         if (fraction < hit.fraction) hit = {nullptr, fraction, &sphere};
+    };
+    if (sphere_bvh_) {
+        sphere_bvh_->visit_along(sweep.from, sweep.to, sweep.skin + sweep.hit_distance, hit.fraction,
+                                 [&](uint32_t index) { test_sphere(spheres_[index]); });
+    } else {
+        for (const CollisionSphere& sphere : spheres_) test_sphere(sphere);
     }
-
-    const double padding = sweep.skin + sweep.hit_distance;
-    for (const ColliderGroup& group : groups_) {
-        const auto test_packet = [&](uint32_t index) {
-            const FacePacket& packet = group.packets[index];
-            for (uint32_t remaining = packet.candidate_faces(sweep); remaining != 0; remaining &= remaining - 1)
-                test(packet.faces()[std::countr_zero(remaining)]);
-        };
-        if (group.packets.size() <= max_brute_force_packets) {
-            for (uint32_t index = 0; index < group.packets.size(); ++index) test_packet(index);
-        } else if (!group.grid.visit_near(sweep.at(0.5), 0.5 * glm::distance(sweep.from, sweep.to) + padding,
-                                          test_packet)) {
-            group.bvh.visit_along(sweep.from, sweep.to, padding, hit.fraction, test_packet);
-        }
-    }
+    for (const GroupView& view : groups_) sweep_group(*view.group, sweep, hit);
     return hit;
 }
 
-void CollisionWorld::find_closest(const Vec3& point, double max_distance, ClosestPoints& found) const {
+[[gnu::flatten]] void CollisionWorld::find_closest(const Vec3& point, double max_distance, ClosestPoints& found) const {
     found.clear();
-    for (const Face& plane : infinite_planes_) found.insert(plane, plane.collider, point, max_distance);
-    for (const CollisionSphere& sphere : spheres_) found.insert(sphere, sphere.collider, point, max_distance);
-    for (const ColliderGroup& group : groups_) {
-        const bool one_collider = group.packets.front().collider() == group.packets.back().collider();
-        double radius = max_distance;
-        visit_near(group, point, radius, [&](const FacePacket& packet) {
-            const double best_distance = found.insert(packet, packet.collider(), point, max_distance);
-            if (one_collider) radius = best_distance;
+    const auto test = [&](const auto& primitive) {
+        const Face::Separation separation = primitive.separation(point, max_distance);
+        if (separation.distance < max_distance) found.insert(primitive.collider, separation);
+    };
+    for (const Face& plane : infinite_planes_) test(plane);
+    visit_spheres_near(point, max_distance, test);
+    for (const GroupView& view : groups_) {
+        visit_members_near(view, point, max_distance, [&](const FacetedCollider& member) {
+            if (const Face* face = nearest_face(view, member, point, max_distance)) test(*face);
         });
     }
 }
@@ -165,18 +194,31 @@ Vec3 CollisionWorld::lift_to_front(const Vec3& point) const {
         }
     };
     for (const Face& plane : infinite_planes_) lift(plane);
-    for (const CollisionSphere& sphere : spheres_) {
-        // An emitter computes a point on a sphere in floats, relative to the centre, so the error grows with the
-        // radius.
-        const double tolerance = 0x1p-22 * (sphere.radius + max_component(glm::abs(point)));
+    // An emitter computes a point on a sphere in floats, from the centre, so the error grows with the radius.
+    const auto tolerance_for = [&](double size) { return 0x1p-22 * (size + max_component(glm::abs(point))); };
+    visit_spheres_near(point, tolerance_for(max_component(bounds_.size())), [&](const CollisionSphere& sphere) {
+        const double tolerance = tolerance_for(sphere.radius);
         const Face::Separation separation = sphere.separation(result, tolerance);
         if (separation.distance < tolerance && sphere.contains(result)) {
             result = round_to_float(result - (separation.distance + tolerance) * separation.direction);
         }
-    }
-    for (const ColliderGroup& group : groups_) {
-        visit_near(group, point, radius,
-                   [&](const FacePacket& packet) { std::ranges::for_each(packet.faces(), lift); });
+    });
+    const auto may_touch = [&](const FacePacket& packet) {
+        return included_[packet.collider()] && squared_distance_to(packet.bounds(), point) <= radius * radius;
+    };
+    const auto lift_from_packet = [&](const FacePacket& packet) {
+        const uint32_t touching = packet.candidate_faces({point, point, 0, 4 * radius});
+        for (uint32_t remaining = touching; remaining != 0; remaining &= remaining - 1)
+            lift(packet.faces()[std::countr_zero(remaining)]);
+    };
+    for (const GroupView& view : groups_) {
+        if (const BroadPhaseGrid::Neighbourhood near = view.group->grid().around(point); near.covers(radius)) {
+            near.visit_near(radius, may_touch, lift_from_packet);
+            continue;
+        }
+        visit_members_near(view, point, radius, [&](const FacetedCollider& member) {
+            member.bvh.visit_near(point, radius, [&](uint32_t index) { lift_from_packet(member.packets[index]); });
+        });
     }
     return result;
 }

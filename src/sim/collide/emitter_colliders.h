@@ -4,16 +4,16 @@
 /// a block that was integrated with no colliders through these stages (docs/collisions.md has the details):
 ///
 ///   broad_phase/    culls, with SIMD, the particles whose path is clear
-///   narrow_phase/   sweeps the rest against faces and spheres, which `CollisionWorld` holds
+///   narrow_phase/   sweeps the rest against faces and spheres, which a `CollisionWorld` holds
 ///   solver/         applies penalty springs, bounces, friction and resting contacts
-///   kinematic/      divides the step into substeps when colliders move
+///   kinematic/      divides the step into substeps near colliders that move
 ///
+/// `CollisionWorldCache` builds the search structures, which all emitters share.
 /// The "skin" is the small distance at which particles are held off a surface (`CollisionWorld::skin`).
 
-#include <map>
 #include <memory>
-#include <vector>
 
+#include "sim/collide/collision_world_cache.h"
 #include "sim/step/step_motion.h"
 
 namespace plume {
@@ -21,10 +21,6 @@ namespace plume {
 struct DragFactors;
 struct Emitter;
 struct SimulationSetup;
-class CollisionWorld;
-
-/// Lets emitters share acceleration structures. Keyed by the colliders' indices and the query radius.
-using CollisionWorldCache = std::map<std::pair<std::vector<uint32_t>, double>, std::shared_ptr<const CollisionWorld>>;
 
 /// The colliders that act on one emitter.
 class EmitterColliders {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <random>
+
 #include "geometry/triangle_mesh.h"
 #include "sim/support.h"
 
@@ -47,6 +49,13 @@ inline VectorValue keyframes(const std::vector<CurveKey>& keys, Interpolation in
 /// A linear ramp from 0, for the first 100 seconds.
 inline VectorValue constant_rate(const Vec3& per_second) {
     return keyframes({{0, Vec3(0.0)}, {100, 100.0 * per_second}});
+}
+
+inline Vec3 random_in(const Bounds& box, std::mt19937& random) {
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis)
+        point[axis] = box.min[axis] + box.size()[axis] * 0x1p-32 * static_cast<double>(random());
+    return point;
 }
 
 /// All the points with |x| + |y| + |z| = 1.

@@ -29,7 +29,7 @@ std::vector<TimedImpact> impacts_until(const SimulationSetup& setup, double end_
     block.mobility.rows[0] = 1;
     acceleration.fill({0, setup.forces.empty() ? 0 : -earth_gravity, 0});
 
-    CollisionWorldCache cache;
+    CollisionWorldCache cache(setup.colliders, setup.steps_per_second);
     const EmitterColliders colliders(setup, emitter, cache);
     std::vector<TimedImpact> all;
     for (int step = 0; step < end_time * 60; ++step) {

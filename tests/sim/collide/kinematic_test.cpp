@@ -3,6 +3,8 @@
 #include "core/parallel.h"
 #include "core/simd/instruction_set.h"
 #include "sim/collide/collider_support.h"
+#include "sim/collide/collision_world_cache.h"
+#include "sim/collide/kinematic/kinematic_body.h"
 
 namespace plume {
 namespace {
@@ -184,6 +186,67 @@ TEST(KinematicBody, AStreamIsBornInsideAFastBoxThatItsEmitterFollows) {
     const auto particles = particles_at(setup, 0.5);
     ASSERT_EQ(particles.size(), 501);
     for (const Particle& particle : particles) EXPECT_TRUE(near(particle.position, {150, 0, 0}, 0.5));
+}
+
+/// Far from the origin, with keys at its own times.
+Collider distant_body(int index) {
+    const Vec3 center(0, 0, 50 + 3 * index);
+    const double key = 0.1 + 0.0037 * index;
+    return {
+        .geometry = Box{center},
+        .motion = {keyframes({{0, Vec3(0.0)}, {key, {1, 0, 0}}, {1, Vec3(0.0)}}), constant_rate({0, 900, 0}), center}};
+}
+
+TEST(KinematicBody, DistantBodiesChangeNothing) {
+    for (const Response& response : non_lethal_responses) {
+        auto setup = spray_setup({{Plane{.center = {0, -1, 0}}}, {.geometry = octahedron(), .motion = tumble(1)}},
+                                 {0, 1.2, 0}, 2, response, 200);
+        const uint64_t alone = hash_at(setup, 0.7);
+        for (int i = 0; i < 70; ++i) setup.colliders.push_back(distant_body(i));
+        EXPECT_EQ(hash_at(setup, 0.7), alone) << response.index();
+    }
+}
+
+TEST(KinematicBody, AParticleThatIsKnockedFarMeetsOtherBodiesInTheSameStep) {
+    // The bat hits it after 5 ms. It leaves at 200 m/s, and reaches the wall 7.5 ms later.
+    const Collider bat = sliding(Plane{.normal = {1, 0, 0}, .size = Vec2(1)}, {100, 0, 0});
+    Collider wall = sliding(Plane{{2, 0, 0}, {1, 0, 0}, Vec2(1)}, {0, 1, 0});
+    wall.response = Stick{};
+    auto setup = without_gravity(single_particle_setup({bat, wall}, {0.5, 0, 0}, Vec3(0.0), Bounce{1}));
+    for (int i = 0; i < 3; ++i) setup.colliders.push_back(distant_body(i));
+    EXPECT_TRUE(near(single_particle_at(setup, 1.0 / 60).position, {2, 1.0 / 60 - 0.0125, 0}, 1e-4));
+}
+
+TEST(KinematicBody, ManyOverlappingVesselsKeepParticlesOnTheirSide) {
+    std::vector<Collider> vessels;
+    for (int i = 0; i < 8; ++i)
+        vessels.push_back({.geometry = Box{.size = Vec3(2 + 0.7 * i)}, .motion = tumble(1 + 0.1 * i)});
+    for (const double speed : {3.0, 300.0}) {
+        const auto setup = spray_setup(vessels, Vec3(0.0), speed, Bounce{0.8}, 100);
+        const std::vector<Particle> particles = particles_at(setup, 0.31);
+        EXPECT_GT(particles.size(), 90);
+        const Pose pose = AnimatedTransform(vessels[0].motion).at(0.31);
+        for (const Particle& particle : particles)
+            ASSERT_LT(max_component(glm::abs(pose.to_local(particle.position))), 1);
+    }
+}
+
+TEST(KinematicBody, StaysWithinItsEnvelope) {
+    for (const double intensity : {0.1, 1.0, 30.0}) {
+        const std::vector<Collider> colliders{{.geometry = Box{{1, 2, 3}}, .motion = tumble(intensity)}};
+        const KinematicBody body(colliders[0].motion, CollisionWorldCache(colliders, 60).world_of(std::array{0U}, 0));
+        for (int step = 0; step < 30; ++step) {
+            const BodyEnvelope envelope(body, step / 60.0, (step + 1) / 60.0);
+            for (int sample = 0; sample <= 20; ++sample) {
+                const Pose pose = body.transform.at((step + sample / 20.0) / 60);
+                for (const Facet& facet : colliders[0].facets()) {
+                    const Vec3 vertex = pose.to_world(facet.vertices[sample % 4]);
+                    ASSERT_EQ(glm::clamp(vertex, envelope.bounds().min, envelope.bounds().max), vertex);
+                    ASSERT_TRUE(envelope.may_enter({vertex - 1e-6, vertex + 1e-6}));
+                }
+            }
+        }
+    }
 }
 
 TEST(KinematicBody, GivesOneHashOnAnyThreadsAndInstructionSet) {

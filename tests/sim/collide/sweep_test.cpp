@@ -2,8 +2,9 @@
 
 #include "core/parallel.h"
 #include "core/simd/instruction_set.h"
+#include "sim/collide/collider_support.h"
 #include "sim/collide/collision_world.h"
-#include "sim/support.h"
+#include "sim/collide/collision_world_cache.h"
 
 namespace plume {
 namespace {
@@ -55,13 +56,6 @@ ptrdiff_t count_inside(const SimulationSetup& setup, double time) {
                                  [&](const Particle& particle) { return encloses(facets, particle.position); });
 }
 
-Vec3 random_in(const Bounds& box, std::mt19937& random) {
-    Vec3 point;
-    for (int axis = 0; axis < 3; ++axis)
-        point[axis] = box.min[axis] + box.size()[axis] * 0x1p-32 * static_cast<double>(random());
-    return point;
-}
-
 TEST(Sweep, AClosedVesselHoldsItsParticlesAtAnyScalePositionAndSpeed) {
     for (const Placement& placement : placements) {
         for (const Collider& vessel : vessels(placement)) {
@@ -107,7 +101,7 @@ TEST(Sweep, NoRayPassesThroughACornerOrAnEdge) {
     std::mt19937 random(1);
     for (const Placement& placement : placements) {
         for (const Collider& vessel : vessels(placement)) {
-            const CollisionWorld world({vessel}, {0}, 0.05);
+            const auto world = CollisionWorldCache({vessel}, 60).world_of(std::array{0U}, 0);
             int misses = 0;
             for (const Facet& facet : facets_of(vessel)) {
                 for (size_t i = 0; i < 40; ++i) {
@@ -115,40 +109,12 @@ TEST(Sweep, NoRayPassesThroughACornerOrAnEdge) {
                         glm::mix(facet.vertices[i % 4], facet.vertices[(i + 1) % 4], i < 20 ? 0.0 : 0.3);
                     const Vec3 half =
                         random_in({Vec3(-1.0), Vec3(1.0)}, random) * placement.scale * (i % 5 == 0 ? 5 : 0.01);
-                    const double skin = world.skin(target - half, target + half);
-                    misses += world.first_hit({target - half, target + half, skin, 0.5 * skin}).face == nullptr;
+                    const double skin = world->skin(target - half, target + half);
+                    misses += world->first_hit({target - half, target + half, skin, 0.5 * skin}).face == nullptr;
                 }
             }
             EXPECT_EQ(misses, 0) << placement.scale << " " << placement.offset;
         }
-    }
-}
-
-TEST(Sweep, TheGridAndBvhAgreeWithBruteForce) {
-    std::vector<Collider> colliders = vessels({1, 0});
-    colliders.push_back({Plane{.center = {0, -0.5, 0}, .size = Vec2(100)}});
-    const CollisionWorld world(colliders, {0, 1, 2, 3}, 0.1);
-    std::mt19937 random(2);
-    ClosestPoints closest;
-    for (int trial = 0; trial < 5000; ++trial) {
-        const Vec3 from = random_in({Vec3(-1.0), Vec3(2.5)}, random);
-        const double reach = trial % 4 == 0 ? 1 : 0.1;
-        const Sweep sweep{from, from + random_in({Vec3(-reach), Vec3(reach)}, random), 1e-5, 1e-5};
-        double first = infinity;
-        std::array<double, 4> expected{reach, reach, reach, reach};
-        std::array<double, 4> found = expected;
-        for (const ColliderGroup& group : world.groups()) {
-            for (const FacePacket& packet : group.packets) {
-                for (const Face& face : packet.faces()) {
-                    first = std::min(first, face.time_of_impact(sweep));
-                    expected[face.collider] = std::min(expected[face.collider], face.separation(from).distance);
-                }
-            }
-        }
-        ASSERT_EQ(world.first_hit(sweep).fraction, first);
-        world.find_closest(from, reach, closest);
-        for (const auto& [collider, separation] : closest.entries()) found[collider] = separation.distance;
-        for (size_t i = 0; i < found.size(); ++i) ASSERT_NEAR(found[i], expected[i], 1e-3 * expected[i] + 1e-6);
     }
 }
 

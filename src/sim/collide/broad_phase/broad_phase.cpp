@@ -104,9 +104,9 @@ HWY_INLINE RowSet overlapping_box(const PathSegments& paths, const Bounds& box) 
 
 /// Split into several loops, so that the cache misses of a whole block overlap. Scalar loads of whole cells are quicker
 /// than gathers.
-void broad_phase_group(const PathSegments& paths, const ColliderGroup& group, RowSet& candidates) {
-    const RowSet overlapping = overlapping_box(paths, group.bvh.bounds());
-    const BroadPhaseGrid& grid = group.grid;
+void broad_phase_group(const PathSegments& paths, const CollisionWorld::GroupView& view, RowSet& candidates) {
+    const RowSet overlapping = overlapping_box(paths, view.bounds);
+    const BroadPhaseGrid& grid = *view.grid;
     const Floats3 origin = broadcast3(grid.origin());
     const Floats scale = broadcast(static_cast<float>(grid.cells_per_metre()));
     const Floats3 last = broadcast3(grid.resolution() - 1);
@@ -158,7 +158,7 @@ RowSet broad_phase_paths(const CollisionWorld& world, const Column3& from, const
     RowSet candidates;
     for (const Face& plane : world.infinite_planes()) broad_phase_plane(paths, plane.plane, candidates);
     for (const CollisionSphere& sphere : world.spheres()) broad_phase_sphere(paths, sphere, candidates);
-    for (const ColliderGroup& group : world.groups()) broad_phase_group(paths, group, candidates);
+    for (const CollisionWorld::GroupView& view : world.groups()) broad_phase_group(paths, view, candidates);
     return candidates;
 }
 
@@ -187,28 +187,69 @@ RowSet broad_phase_static(const CollisionWorld& world, const StepMotion& motion,
 }
 
 RowSet broad_phase_kinematic(const BodyMotion& body_motion, const CollisionWorld& world, const StepMotion& motion,
-                             const Column& margin, ValueRange fractions) {
+                             const RowSet& rows, const Column& margin, ValueRange fractions) {
     static thread_local Column3 from;
     static thread_local Column3 to;
     static thread_local Column padded_margin;
-    const size_t count = motion.batch.count();
     const Floats max_translation = broadcast(static_cast<float>(
         max_component(glm::max(glm::abs(body_motion.start().translation), glm::abs(body_motion.end().translation)))));
-    for (size_t row = 0; row < count; row += lanes) {
+    // Only the vectors that have any of `rows` are taken to the body's frame, and there they are packed together.
+    std::array<size_t, block_capacity / lanes> source_rows;
+    size_t packed = 0;
+    for (size_t row = 0; row < motion.batch.count(); row += lanes) {
+        if (rows.bits(row, lanes) == 0) continue;
         const Floats3 start = point_at(motion.batch.block.position, row);
         const Floats3 end = point_at(motion.position, row);
-        store(to_local(body_motion.start(), start + (end - start) * broadcast(fractions.low)), from, row);
-        store(to_local(body_motion.end(), start + (end - start) * broadcast(fractions.high)), to, row);
+        store(to_local(body_motion.start(), start + (end - start) * broadcast(fractions.low)), from, packed);
+        store(to_local(body_motion.end(), start + (end - start) * broadcast(fractions.high)), to, packed);
         // Both the skin and the rounding error of the change of frame scale with the world coordinates.
         const Floats coordinate = max_translation + hn::Max(max_abs_component(start), max_abs_component(end));
-        store(load(margin, row) + broadcast(8 * CollisionWorld::skin_per_metre) * coordinate, padded_margin, row);
+        store(load(margin, row) + broadcast(8 * CollisionWorld::skin_per_metre) * coordinate, padded_margin, packed);
+        source_rows[packed / lanes] = row;
+        packed += lanes;
     }
-    RowSet candidates = broad_phase_paths(world, from, to, padded_margin, count);
-    for (size_t row = 0; row < count; row += lanes) {
-        candidates.add(row, mask_bits(load(motion.batch.age, row) <= broadcast(0)));
-        candidates.remove(row, mask_bits(hn::Not(active_lanes(row, count))));
+    const RowSet packed_candidates = broad_phase_paths(world, from, to, padded_margin, packed);
+    RowSet candidates;
+    for (size_t first = 0; first < packed; first += lanes) {
+        const size_t row = source_rows[first / lanes];
+        const uint32_t newborns = mask_bits(load(motion.batch.age, row) <= broadcast(0));
+        candidates.add(row, rows.bits(row, lanes) & (packed_candidates.bits(first, lanes) | newborns));
     }
     return candidates;
+}
+
+void compute_path_bounds(const StepMotion& motion, double seconds, double min_skin, PathBounds& paths) {
+    // More than a stuck particle's distance from its body can be.
+    constexpr double skins = 40;
+    const Block& block = motion.batch.block;
+    paths.count = block.count;
+    for (size_t row = 0; row < block.count; row += lanes) {
+        const Floats3 start = point_at(block.position, row);
+        const Floats3 end = point_at(motion.position, row);
+        const Floats3 delta = end - start;
+        const Floats3 coast = load(block.velocity, row) * broadcast(static_cast<float>(seconds));
+        const Floats padding = hn::Sqrt(hn::Max(dot(delta, delta), dot(coast, coast))) +
+                               broadcast(static_cast<float>(skins * min_skin)) +
+                               broadcast(skins * CollisionWorld::skin_per_metre) * max_abs_component(start);
+        store(Floats3{start.x - padding, start.y - padding, start.z - padding}, paths.low, row);
+        store(Floats3{start.x + padding, start.y + padding, start.z + padding}, paths.high, row);
+    }
+}
+
+RowSet overlapping_paths(const PathBounds& paths, const Bounds& box) {
+    const Floats3 box_low = broadcast3(box.min);
+    const Floats3 box_high = broadcast3(box.max);
+    RowSet rows;
+    for (size_t row = 0; row < paths.count; row += lanes) {
+        const Floats3 low = point_at(paths.low, row);
+        const Floats3 high = point_at(paths.high, row);
+        const Mask starts_before = hn::And(hn::And(low.x <= box_high.x, low.y <= box_high.y), low.z <= box_high.z);
+        const Mask ends_after = hn::And(hn::And(high.x >= box_low.x, high.y >= box_low.y), high.z >= box_low.z);
+        rows.add(row, mask_bits(hn::And(starts_before, ends_after)));
+    }
+    if (const size_t last = paths.count / lanes * lanes; last < paths.count)
+        rows.remove(last, mask_bits(hn::Not(active_lanes(last, paths.count))));
+    return rows;
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -220,14 +261,24 @@ namespace plume {
 HWY_EXPORT(keep_moving_rows);
 HWY_EXPORT(broad_phase_static);
 HWY_EXPORT(broad_phase_kinematic);
+HWY_EXPORT(compute_path_bounds);
+HWY_EXPORT(overlapping_paths);
+
+void PathBounds::compute(const StepMotion& motion, double seconds, double min_skin) {
+    HWY_DYNAMIC_DISPATCH(compute_path_bounds)(motion, seconds, min_skin, *this);
+}
+
+RowSet PathBounds::overlapping(const Bounds& box) const {
+    return HWY_DYNAMIC_DISPATCH(overlapping_paths)(*this, box);
+}
 
 void keep_moving(const StepMotion& motion, RowSet& rows) {
     HWY_DYNAMIC_DISPATCH(keep_moving_rows)(motion, rows);
 }
 
 RowSet broad_phase(const BodyMotion& body_motion, const CollisionWorld& world, const StepMotion& motion,
-                   const Column& margin, ValueRange fractions) {
-    return HWY_DYNAMIC_DISPATCH(broad_phase_kinematic)(body_motion, world, motion, margin, fractions);
+                   const RowSet& rows, const Column& margin, ValueRange fractions) {
+    return HWY_DYNAMIC_DISPATCH(broad_phase_kinematic)(body_motion, world, motion, rows, margin, fractions);
 }
 
 RowSet broad_phase(const CollisionWorld& world, const StepMotion& motion, const Column& margin) {

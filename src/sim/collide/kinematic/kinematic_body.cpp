@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/trigonometric.hpp>
+
+#include "sim/collide/collision_world.h"
 
 namespace plume {
 namespace {
@@ -16,10 +19,10 @@ Pose weighted_sum(double a_weight, const Pose& a, double b_weight, const Pose& b
     return {a_weight * a.rotation + b_weight * b.rotation, a_weight * a.translation + b_weight * b.translation};
 }
 
-double max_rotation(std::span<const KinematicBody> bodies, double start_time, double end_time) {
+double max_rotation(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
     double max_degrees = 0;
-    for (const KinematicBody& body : bodies) {
-        const Vec3 rotation = glm::abs(body.angles.at(end_time) - body.angles.at(start_time));
+    for (const KinematicBody* body : bodies) {
+        const Vec3 rotation = glm::abs(body->angles.at(end_time) - body->angles.at(start_time));
         max_degrees = std::max(max_degrees, rotation.x + rotation.y + rotation.z);
     }
     return max_degrees;
@@ -28,12 +31,54 @@ double max_rotation(std::span<const KinematicBody> bodies, double start_time, do
 }  // namespace
 
 KinematicBody::KinematicBody(const RigidMotion& motion, std::shared_ptr<const CollisionWorld> local_world)
-    : geometry(std::move(local_world)), transform(motion), angles(motion.rotation) {
+    : geometry(std::move(local_world)),
+      transform(motion),
+      offsets(motion.offset),
+      angles(motion.rotation),
+      pivot(motion.pivot) {
     for (const VectorValue* value : {&motion.offset, &motion.rotation}) {
         if (!value->curve) continue;
         for (const CurveKey& key : value->curve->keys) key_times.push_back(key.x);
     }
     std::ranges::sort(key_times);
+}
+
+BodyEnvelope::BodyEnvelope(const KinematicBody& body, double start_time, double end_time)
+    : geometry_(body.geometry.get()), start_(body.transform.at(start_time)), start_pivot_(start_.to_world(body.pivot)) {
+    const Vec3 start_offset = body.offsets.at(start_time);
+    const Vec3 start_angles = body.angles.at(start_time);
+    Bounds shifts{Vec3(0.0), Vec3(0.0)};
+    Vec3 degrees(0.0);
+    // The curves are monotonic between keys, so their extremes are at keys or at the end.
+    const auto include = [&](double time) {
+        shifts.grow(body.offsets.at(time) - start_offset);
+        degrees = glm::max(degrees, glm::abs(body.angles.at(time) - start_angles));
+    };
+    for (auto key = std::ranges::upper_bound(body.key_times, start_time);
+         key != body.key_times.end() && *key < end_time; ++key)
+        include(*key);
+    include(end_time);
+    max_shift_ = glm::length(glm::max(-shifts.min, shifts.max));
+    max_turn_ = std::min(glm::radians(degrees.x + degrees.y + degrees.z), 2.0);
+
+    const Bounds& local = geometry_->bounds();
+    if (!geometry_->infinite_planes().empty()) {
+        bounds_ = {Vec3(-infinity), Vec3(infinity)};
+    } else if (!local.empty()) {
+        Vec3 extent(max_turn_ * glm::length(glm::max(body.pivot - local.min, local.max - body.pivot)));
+        for (int axis = 0; axis < 3; ++axis) extent += 0.5 * local.size()[axis] * glm::abs(start_.rotation[axis]);
+        const Vec3 center = start_.to_world(local.center());
+        bounds_ = {center - extent + shifts.min, center + extent + shifts.max};
+    }
+}
+
+bool BodyEnvelope::may_enter(const Bounds& region) const {
+    // In the body's frame, the region stays within this of where its centre starts.
+    const double radius =
+        0.5 * glm::length(region.size()) + max_shift_ + max_turn_ * glm::distance(region.center(), start_pivot_);
+    static thread_local ClosestPoints closest;
+    geometry_->find_closest(start_.to_local(region.center()), radius, closest);
+    return !closest.entries().empty();
 }
 
 BodyMotion::BodyMotion(const KinematicBody& body, double start_time, double end_time)
@@ -62,11 +107,11 @@ Vec3 BodyMotion::acceleration_of(const Vec3& local, const Vec3& relative_velocit
     return 2.0 * (quadratic_.to_world(local) + half_coriolis);
 }
 
-void SubstepSchedule::split_at_keys(std::span<const KinematicBody> bodies, double start_time, double end_time) {
+void SubstepSchedule::split_at_keys(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
     keys_.assign({start_time});
-    for (const KinematicBody& body : bodies) {
-        keys_.insert(keys_.end(), std::ranges::upper_bound(body.key_times, start_time),
-                     std::ranges::upper_bound(body.key_times, end_time));
+    for (const KinematicBody* body : bodies) {
+        keys_.insert(keys_.end(), std::ranges::upper_bound(body->key_times, start_time),
+                     std::ranges::upper_bound(body->key_times, end_time));
     }
     std::ranges::sort(keys_);
     const double min_spacing =
@@ -80,7 +125,7 @@ void SubstepSchedule::split_at_keys(std::span<const KinematicBody> bodies, doubl
     keys_.push_back(end_time);
 }
 
-void SubstepSchedule::plan(std::span<const KinematicBody> bodies, double start_time, double end_time) {
+void SubstepSchedule::plan(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
     split_at_keys(bodies, start_time, end_time);
     times_.assign({start_time});
     for (size_t key = 1; key < keys_.size(); ++key) {
@@ -94,7 +139,7 @@ void SubstepSchedule::plan(std::span<const KinematicBody> bodies, double start_t
     }
     body_motions_.clear();
     for (size_t substep = 0; substep < substep_count(); ++substep) {
-        for (const KinematicBody& body : bodies) body_motions_.emplace_back(body, start_of(substep), end_of(substep));
+        for (const KinematicBody* body : bodies) body_motions_.emplace_back(*body, start_of(substep), end_of(substep));
     }
 }
 

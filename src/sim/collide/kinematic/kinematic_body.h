@@ -16,8 +16,29 @@ struct KinematicBody {
 
     std::shared_ptr<const CollisionWorld> geometry;
     AnimatedTransform transform;
+    Spline offsets;
     Spline angles;
+    Vec3 pivot;
     std::vector<double> key_times;  ///< Sorted. Between two, every coordinate and angle is monotonic.
+};
+
+/// A conservative bound on where a kinematic body is during an interval, however many keys that has.
+class BodyEnvelope {
+public:
+    BodyEnvelope(const KinematicBody& body, double start_time, double end_time);
+
+    /// In world space.
+    const Bounds& bounds() const { return bounds_; }
+    /// Whether the body's surface may enter the region at any time. It is tighter and slower than `bounds`.
+    bool may_enter(const Bounds& region) const;
+
+private:
+    const CollisionWorld* geometry_;
+    Pose start_;
+    Vec3 start_pivot_;      ///< In world space.
+    double max_shift_ = 0;  ///< Of the pivot, from its start.
+    double max_turn_ = 0;   ///< How far the rotation can move a point, for each metre from the pivot.
+    Bounds bounds_;
 };
 
 /// A kinematic body over a short interval, with its pose interpolated quadratically through the exact poses at the
@@ -54,7 +75,7 @@ private:
 /// the world is then nearly straight in each body's frame too.
 class SubstepSchedule {
 public:
-    void plan(std::span<const KinematicBody> bodies, double start_time, double end_time);
+    void plan(std::span<const KinematicBody* const> bodies, double start_time, double end_time);
 
     size_t substep_count() const { return times_.size() - 1; }
     double start_of(size_t substep) const { return times_[substep]; }
@@ -66,7 +87,7 @@ public:
     }
 
 private:
-    void split_at_keys(std::span<const KinematicBody> bodies, double start_time, double end_time);
+    void split_at_keys(std::span<const KinematicBody* const> bodies, double start_time, double end_time);
 
     std::vector<double> keys_;
     std::vector<double> times_;

@@ -19,19 +19,20 @@ Face::Separation closest_separation(const CollisionWorld& world, const Vec3& poi
     return nearest;
 }
 
-/// Advances one particle through the substeps of a step, among static colliders and kinematic bodies.
+/// The state of `sweep_substeps`.
 class KinematicSweep {
 public:
     KinematicSweep(const ContactContext& context, const SubstepSchedule& schedule, const StepMotion& motion, size_t row)
         : context_(context), schedule_(schedule), motion_(motion), row_(row), particle_(motion, row) {}
 
-    const CollidingParticle& solve() {
+    const CollidingParticle& solve(Bounds& reach) {
+        reach.grow(particle_.state.position);
         const Block& block = motion_.batch.block;
         double start_time = schedule_.start_of(0);
         if (block.mobility[row_] == 0) {
             particle_.outcome = Impact::Outcome::stuck;
             particle_.attached = is_attached(block, row_);
-            if (particle_.attached) carrier_ = closest_body();
+            if (particle_.attached && !schedule_.body_motions(0).empty()) carrier_ = closest_body();
         } else if (motion_.duration[row_] < full_step_fraction * (motion_.end_time - start_time)) {
             start_time = motion_.end_time - motion_.duration[row_];
         }
@@ -45,6 +46,7 @@ public:
             const std::span<const BodyMotion> body_motions = schedule_.body_motions(index);
             SweptPath path(context_.static_world, body_motions, sweep_storage, particle_.state.position,
                            substep.duration);
+            path.record_reach(reach);
             if (particle_.outcome == Impact::Outcome::stuck) {
                 advance_stuck(substep, carrier_ == no_carrier ? nullptr : &body_motions[carrier_], path);
             } else {
@@ -132,9 +134,9 @@ private:
 
 }  // namespace
 
-void collide_kinematic(const ContactContext& context, const SubstepSchedule& schedule, const StepMotion& motion,
-                       size_t row, Block& block) {
-    KinematicSweep(context, schedule, motion, row).solve().store(block);
+CollidingParticle sweep_substeps(const ContactContext& context, const SubstepSchedule& schedule,
+                                 const StepMotion& motion, size_t row, Bounds& reach) {
+    return KinematicSweep(context, schedule, motion, row).solve(reach);
 }
 
 }  // namespace plume

@@ -4,8 +4,9 @@
 
 namespace plume {
 
-/// As `collide_static`, but with kinematic bodies too. It also moves the particles that are stuck to them.
-void collide_kinematic(const ContactContext& context, const SubstepSchedule& schedule, const StepMotion& motion,
-                       size_t row, Block& block);
+/// Advances one particle through the substeps of a step, among the static colliders and the schedule's bodies. Records
+/// its impacts, but does not store it. Grows `reach` around all the positions that were swept.
+CollidingParticle sweep_substeps(const ContactContext& context, const SubstepSchedule& schedule,
+                                 const StepMotion& motion, size_t row, Bounds& reach);
 
 }  // namespace plume

@@ -1,15 +1,23 @@
 #include "sim/collide/narrow_phase/face.h"
 
 namespace plume {
+namespace {
 
-std::optional<Face> Face::from_facet(const Facet& facet, uint32_t collider) {
+/// Edges are pushed out by this, many times a vertex's rounding error, so no path slips between two faces.
+double edge_overlap(const Bounds& box) {
+    return 0x1p-36 * max_component(glm::max(-box.min, box.max));
+}
+
+}  // namespace
+
+bool Face::is_degenerate(const Facet& facet) {
     const Bounds box = facet.bounds();
-    // Edges are pushed out by this, many times a vertex's rounding error, so no path slips between two faces.
-    const double overlap = 0x1p-36 * max_component(glm::max(-box.min, box.max));
-    const Vec3 area = facet.area_vector();
-    if (!(glm::length(area) > overlap * max_component(box.size()))) return std::nullopt;
+    return !(glm::length(facet.area_vector()) > edge_overlap(box) * max_component(box.size()));
+}
 
-    const Vec3 normal = glm::normalize(area);
+Face Face::from_facet(const Facet& facet, uint32_t collider) {
+    const double overlap = edge_overlap(facet.bounds());
+    const Vec3 normal = glm::normalize(facet.area_vector());
     const auto& vertices = facet.vertices;
     const Vec3 center = 0.25 * (vertices[0] + vertices[1] + vertices[2] + vertices[3]);
     Face face{HalfSpace::through(center, normal.y > 0 ? normal : -normal), {}, vertices, collider};

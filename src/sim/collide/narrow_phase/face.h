@@ -50,8 +50,10 @@ struct Face {
     std::array<Vec3, 4> vertices{};
     uint32_t collider = 0;  ///< Its index in the scene's colliders.
 
-    /// The front is the side that faces up, or the inner side of a vertical wall. Nothing for a degenerate facet.
-    static std::optional<Face> from_facet(const Facet& facet, uint32_t collider);
+    /// Whether the facet is no wider than the rounding error of its vertices.
+    static bool is_degenerate(const Facet& facet);
+    /// The front is the side that faces up, or the inner side of a vertical wall. The facet must not be degenerate.
+    static Face from_facet(const Facet& facet, uint32_t collider);
 
     Bounds bounds() const { return Facet{4, vertices}.bounds(); }
 

@@ -1,8 +1,8 @@
 #include "sim/collide/narrow_phase/face_packet.h"
 
 #include <bit>
-#include <numeric>
 
+#include "core/parallel.h"
 #include "geometry/bvh.h"
 
 #define HWY_TARGET_INCLUDE "sim/collide/narrow_phase/face_packet.cpp"
@@ -15,30 +15,66 @@ namespace {
 /// A bound on the error of a signed distance in floats, for each metre of the point's largest coordinate.
 constexpr double rounding_per_metre = 0x1p-20;
 
+HWY_INLINE Floats faces_at(const FacePacket::FaceFloats& values, size_t first) {
+    return hn::Load(float_tag, &values[first]);
+}
+
+HWY_INLINE Floats3 normals_at(const FacePacket::HalfSpaces& spaces, size_t first) {
+    return {faces_at(spaces.x, first), faces_at(spaces.y, first), faces_at(spaces.z, first)};
+}
+
 HWY_INLINE Floats signed_distance(const FacePacket::HalfSpaces& spaces, size_t first, const Floats3& point) {
-    const auto row = [first](const FacePacket::FaceFloats& values)
-                         HWY_ATTR { return hn::Load(float_tag, &values[first]); };
-    return dot({row(spaces.x), row(spaces.y), row(spaces.z)}, point) - row(spaces.offset);
+    return dot(normals_at(spaces, first), point) - faces_at(spaces.offset, first);
 }
 
 HWY_INLINE Floats edge_distance(const FacePacket& packet, size_t first, const Floats3& point) {
-    const auto& edges = packet.edges();
-    return hn::Min(hn::Min(signed_distance(edges[0], first, point), signed_distance(edges[1], first, point)),
-                   hn::Min(signed_distance(edges[2], first, point), signed_distance(edges[3], first, point)));
+    const auto& edges = packet.floats().edges;
+    const Floats of_three =
+        hn::Min(hn::Min(signed_distance(edges[0], first, point), signed_distance(edges[1], first, point)),
+                signed_distance(edges[2], first, point));
+    return packet.edge_count() == 4 ? hn::Min(of_three, signed_distance(edges[3], first, point)) : of_three;
+}
+
+/// The squared distance within its plane from each face to the point's projection; 0 inside the face.
+HWY_INLINE Floats squared_distance_in_plane(const FacePacket& packet, size_t first, const Floats3& point) {
+    const FacePacket::Lanes& floats = packet.floats();
+    // dot(cross(edge normal, face normal), point) = dot(edge normal, cross(face normal, point)).
+    const Floats3 turned = cross(normals_at(floats.planes, first), point);
+    Floats min_across = broadcast(0);
+    Floats min_squared = broadcast(INFINITY);
+    for (size_t edge = 0; edge < packet.edge_count(); ++edge) {
+        const Floats across = signed_distance(floats.edges[edge], first, point);
+        const Floats along =
+            dot(normals_at(floats.edges[edge], first), turned) - faces_at(floats.spans[edge].center, first);
+        const Floats beyond = hn::Max(hn::Abs(along) - faces_at(floats.spans[edge].half_length, first), broadcast(0));
+        min_across = hn::Min(min_across, across);
+        min_squared = hn::Min(min_squared, across * across + beyond * beyond);
+    }
+    return hn::IfThenElseZero(min_across < broadcast(0), min_squared);
+}
+
+/// The first of `count` values that equals the lowest lane of `minima`, so the same at any vector width.
+HWY_INLINE size_t first_minimum(const FacePacket::FaceFloats& values, size_t count, Floats minima) {
+    const Floats minimum = hn::MinOfLanes(float_tag, minima);
+    uint32_t equal = 1U << (count - 1);  // In case of NaN.
+    for (size_t first = 0; first < count; first += lanes)
+        equal |= mask_bits(faces_at(values, first) == minimum) << first;
+    return std::countr_zero(equal);
 }
 
 }  // namespace
 
 /// A conservative version of `Face::time_of_impact` in floats, widened by every rounding error.
 uint32_t find_candidate_faces(const FacePacket& packet, const Sweep& sweep) {
-    const Floats3 from = broadcast3(sweep.from);
-    const Floats3 to = broadcast3(sweep.to);
+    const FacePacket::Lanes& floats = packet.floats();
+    const Floats3 from = broadcast3(sweep.from - packet.origin());
+    const Floats3 to = broadcast3(sweep.to - packet.origin());
     const Floats rounding = broadcast(rounding_per_metre) * hn::Max(max_abs_component(from), max_abs_component(to));
     const Floats hit_distance = broadcast(static_cast<float>(sweep.hit_distance)) + rounding;
     uint32_t candidates = 0;
-    for (size_t first = 0; first < packet.faces().size(); first += lanes) {
-        const Floats start = signed_distance(packet.planes(), first, from);
-        const Floats end = signed_distance(packet.planes(), first, to);
+    for (size_t first = 0; first < packet.size(); first += lanes) {
+        const Floats start = signed_distance(floats.planes, first, from);
+        const Floats end = signed_distance(floats.planes, first, to);
         const Mask reached = hn::And(hn::Min(start, end) <= hit_distance, hn::Max(start, end) >= hn::Neg(hit_distance));
         if (hn::AllFalse(float_tag, reached)) continue;
 
@@ -55,24 +91,35 @@ uint32_t find_candidate_faces(const FacePacket& packet, const Sweep& sweep) {
     return candidates;
 }
 
-/// Computes a lower bound on each face's squared distance, exact unless its closest point is a vertex. Returns the
-/// first face with the lowest.
-size_t bound_distances(const FacePacket& packet, const Vec3& position, FacePacket::FaceFloats& distances_squared) {
-    const Floats3 point = broadcast3(position);
+/// A lower bound on the distance, from the planes alone, settles most packets. It is exact for a point over a face.
+void find_nearer_face(const FacePacket& packet, const Vec3& position, FacePacket::NearestFace& nearest) {
+    const Floats3 point = broadcast3(position - packet.origin());
+    FacePacket::FaceFloats heights_squared;
+    FacePacket::FaceFloats distances_squared;
     Floats min_squared = broadcast(INFINITY);
-    for (size_t first = 0; first < packet.faces().size(); first += lanes) {
-        const Floats plane_distance = signed_distance(packet.planes(), first, point);
+    for (size_t first = 0; first < packet.size(); first += lanes) {
+        const Floats height = signed_distance(packet.floats().planes, first, point);
         const Floats outside = hn::Min(edge_distance(packet, first, point), broadcast(0));
-        const Floats distance_squared = plane_distance * plane_distance + outside * outside;
-        hn::Store(distance_squared, float_tag, &distances_squared[first]);
-        min_squared = hn::Min(min_squared, distance_squared);
+        const Floats squared = height * height + outside * outside;
+        hn::Store(height * height, float_tag, &heights_squared[first]);
+        hn::Store(squared, float_tag, &distances_squared[first]);
+        min_squared = hn::Min(min_squared, squared);
     }
-    min_squared = hn::MinOfLanes(float_tag, min_squared);
-    for (size_t first = 0; first < packet.faces().size(); first += lanes) {
-        const uint32_t bits = mask_bits(hn::Load(float_tag, &distances_squared[first]) == min_squared);
-        if (bits != 0) return first + std::countr_zero(bits);
+    if (hn::AllFalse(float_tag, min_squared < broadcast(nearest.distance_squared))) return;
+    size_t best = first_minimum(distances_squared, packet.size(), min_squared);
+    if (distances_squared[best] != heights_squared[best]) {
+        min_squared = broadcast(INFINITY);
+        for (size_t first = 0; first < packet.size(); first += lanes) {
+            const Floats squared = faces_at(heights_squared, first) + squared_distance_in_plane(packet, first, point);
+            hn::Store(squared, float_tag, &distances_squared[first]);
+            min_squared = hn::Min(min_squared, squared);
+        }
+        best = first_minimum(distances_squared, packet.size(), min_squared);
+        if (!(distances_squared[best] < nearest.distance_squared)) return;
     }
-    return 0;
+    nearest = {&packet.faces()[best], distances_squared[best]};
+    for (const void* line : std::array<const void*, 3>{nearest.face, &nearest.face->edges[1], &nearest.face->edges[3]})
+        __builtin_prefetch(line);
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -83,72 +130,92 @@ namespace plume {
 namespace {
 
 HWY_EXPORT(find_candidate_faces);
-HWY_EXPORT(bound_distances);
+HWY_EXPORT(find_nearer_face);
 
-void set_lane(FacePacket::HalfSpaces& spaces, size_t lane, const HalfSpace& space) {
+/// Fewer facets are split by one thread.
+constexpr size_t min_parallel_facets = 4096;
+
+void set_lane(FacePacket::HalfSpaces& spaces, size_t lane, const HalfSpace& space, const Vec3& origin) {
     spaces.x[lane] = static_cast<float>(space.normal.x);
     spaces.y[lane] = static_cast<float>(space.normal.y);
     spaces.z[lane] = static_cast<float>(space.normal.z);
-    spaces.offset[lane] = static_cast<float>(space.offset);
+    spaces.offset[lane] = static_cast<float>(-space.signed_distance(origin));
 }
 
-void split_into_packets(const std::vector<Face>& faces, const std::vector<Bounds>& boxes, std::span<uint32_t> indices,
-                        std::vector<FacePacket>& packets) {
-    if (indices.size() <= FacePacket::capacity) {
-        std::ranges::sort(indices);
-        std::vector<Face> packet_faces;
-        for (const uint32_t face : indices) packet_faces.push_back(faces[face]);
-        packets.emplace_back(std::move(packet_faces));
+/// Orders the centroids so that each run of `FacePacket::capacity` is compact.
+void order_for_packets(std::span<Centroid> centroids) {
+    if (centroids.size() <= FacePacket::capacity) {
+        std::ranges::sort(centroids, {}, &Centroid::index);
         return;
     }
     const size_t lower_count =
-        (indices.size() + FacePacket::capacity - 1) / FacePacket::capacity / 2 * FacePacket::capacity;
-    partition_boxes(boxes, indices, lower_count);
-    split_into_packets(faces, boxes, indices.first(lower_count), packets);
-    split_into_packets(faces, boxes, indices.subspan(lower_count), packets);
+        (centroids.size() + FacePacket::capacity - 1) / FacePacket::capacity / 2 * FacePacket::capacity;
+    partition_centroids(centroids, lower_count);
+    const std::array halves{centroids.first(lower_count), centroids.subspan(lower_count)};
+    if (centroids.size() >= min_parallel_facets) {
+        parallel_for(2, [&](size_t half) { order_for_packets(halves[half]); });
+    } else {
+        for (const std::span<Centroid> half : halves) order_for_packets(half);
+    }
 }
 
 }  // namespace
 
-FacePacket::FacePacket(std::vector<Face> faces) : faces_(std::move(faces)) {
-    planes_.offset.fill(INFINITY);  // A lane with no face is far from everything.
+FacePacket::FacePacket(std::vector<Face> faces)
+    : collider_(faces[0].collider), size_(static_cast<uint16_t>(faces.size())), faces_(std::move(faces)) {
+    for (const Face& face : faces_) bounds_.grow(face.bounds());
+    // A lane with no face, and an unused edge, are far from everything.
+    floats_.planes.offset.fill(INFINITY);
+    for (EdgeSpans& spans : floats_.spans) spans.center.fill(INFINITY);
     for (size_t lane = 0; lane < faces_.size(); ++lane) {
-        set_lane(planes_, lane, faces_[lane].plane);
-        for (size_t i = 0; i < edges_.size(); ++i) set_lane(edges_[i], lane, faces_[lane].edges[i]);
+        const Face& face = faces_[lane];
+        set_lane(floats_.planes, lane, face.plane, origin());
+        size_t used = 0;
+        for (size_t i = 0; i < face.edges.size(); ++i) {
+            if (face.edges[i].normal == Vec3(0.0)) continue;
+            set_lane(floats_.edges[used], lane, face.edges[i], origin());
+            const Vec3 direction = glm::cross(face.edges[i].normal, face.plane.normal);
+            const double start = glm::dot(face.vertices[i] - origin(), direction);
+            const double end = glm::dot(face.vertices[(i + 1) % face.vertices.size()] - origin(), direction);
+            floats_.spans[used].center[lane] = static_cast<float>(0.5 * (start + end));
+            floats_.spans[used++].half_length[lane] = static_cast<float>(0.5 * std::abs(end - start));
+        }
+        if (used == 4) edge_count_ = 4;
     }
-}
-
-Bounds FacePacket::bounds() const {
-    Bounds box;
-    for (const Face& face : faces_) box.grow(face.bounds());
-    return box;
 }
 
 uint32_t FacePacket::candidate_faces(const Sweep& sweep) const {
-    return HWY_DYNAMIC_DISPATCH(find_candidate_faces)(*this, sweep) & ((1U << faces_.size()) - 1);
+    return HWY_DYNAMIC_DISPATCH(find_candidate_faces)(*this, sweep) & ((1U << size_) - 1);
 }
 
-Face::Separation FacePacket::separation(const Vec3& point, double limit) const {
-    FaceFloats distances_squared;
-    const size_t best_guess = HWY_DYNAMIC_DISPATCH(bound_distances)(*this, point, distances_squared);
-    if (!(distances_squared[best_guess] < limit * limit)) return {};
-    Face::Separation best = faces_[best_guess].separation(point);
-    if (best.distance * best.distance <= 1.001 * distances_squared[best_guess]) return best;
-    for (size_t i = 0; i < faces_.size(); ++i) {
-        if (i == best_guess || distances_squared[i] >= best.distance * best.distance) continue;
-        const Face::Separation separation = faces_[i].separation(point, best.distance);
-        if (separation.distance < best.distance) best = separation;
-    }
-    return best;
+void FacePacket::find_nearer(const Vec3& point, NearestFace& nearest) const {
+    HWY_DYNAMIC_DISPATCH(find_nearer_face)(*this, point, nearest);
 }
 
-std::vector<FacePacket> build_packets(const std::vector<Face>& faces) {
-    std::vector<Bounds> boxes(faces.size());
-    std::ranges::transform(faces, boxes.begin(), &Face::bounds);
-    std::vector<uint32_t> indices(faces.size());
-    std::iota(indices.begin(), indices.end(), 0);
-    std::vector<FacePacket> packets;
-    split_into_packets(faces, boxes, indices, packets);
+std::vector<FacePacket> build_packets(const Facets& facets, uint32_t collider, bool uses_winding) {
+    constexpr uint32_t degenerate = UINT32_MAX;
+    std::vector<Centroid> centroids(facets.size());
+    parallel_chunks(facets.size(), chunk_count(facets.size(), min_parallel_facets),
+                    [&](size_t, size_t begin, size_t end) {
+                        for (size_t i = begin; i < end; ++i)
+                            centroids[i] = {facets[i].bounds().center(),
+                                            Face::is_degenerate(facets[i]) ? degenerate : static_cast<uint32_t>(i)};
+                    });
+    std::erase_if(centroids, [](const Centroid& centroid) { return centroid.index == degenerate; });
+    order_for_packets(centroids);
+
+    std::vector<FacePacket> packets((centroids.size() + FacePacket::capacity - 1) / FacePacket::capacity);
+    parallel_for(packets.size(), [&](size_t packet) {
+        const size_t first = packet * FacePacket::capacity;
+        std::vector<Face> faces(std::min(FacePacket::capacity, centroids.size() - first));
+        for (size_t i = 0; i < faces.size(); ++i) {
+            const Facet& facet = facets[centroids[first + i].index];
+            faces[i] = Face::from_facet(facet, collider);
+            HalfSpace& plane = faces[i].plane;
+            if (uses_winding && glm::dot(plane.normal, facet.area_vector()) < 0) plane = {-plane.normal, -plane.offset};
+        }
+        packets[packet] = FacePacket(std::move(faces));
+    });
     return packets;
 }
 

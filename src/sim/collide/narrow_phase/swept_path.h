@@ -32,6 +32,8 @@ public:
     /// The last safe point, and the target of the latest sweep.
     const Vec3& from() const { return world_sweep_.from; }
     const Vec3& to() const { return world_sweep_.to; }
+    /// From now on, grows `reach` around the target of each sweep.
+    void record_reach(Bounds& reach) { reach_ = &reach; }
     /// The smallest `CollisionWorld::skin` of the static colliders and all the bodies.
     double skin(const Vec3& from, const Vec3& to) const {
         double min_skin = static_world_.skin(from, to);
@@ -43,6 +45,7 @@ public:
     /// Sweeps from the last safe point to `to`, and returns the first hit. `hit_distance` is in skins.
     Contact sweep_to(const Vec3& to, double skin, double hit_distance) {
         world_sweep_ = {world_sweep_.from, to, skin, hit_distance * skin};
+        if (reach_ != nullptr) reach_->grow(to);
         const Contact contact{static_world_.first_hit(world_sweep_)};
         return has_bodies() ? sweep_bodies(contact) : contact;
     }
@@ -80,6 +83,7 @@ private:
     std::span<const BodyMotion> body_motions_;
     std::span<Sweep> sweeps_;
     Sweep world_sweep_;
+    Bounds* reach_ = nullptr;
 };
 
 }  // namespace plume

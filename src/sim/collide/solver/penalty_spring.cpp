@@ -76,7 +76,7 @@ HWY_INLINE Floats signed_distance(const HalfSpace& space, const Floats3& point) 
 
 /// Adds a layer for a collider with few faces by testing them all. Returns the lanes that need an exact query: those
 /// whose closest point is on an edge.
-HWY_INLINE Mask test_all_faces(const std::vector<Face>& faces, const Floats3& point, Floats max_distance,
+HWY_INLINE Mask test_all_faces(std::span<const Face> faces, const Floats3& point, Floats max_distance,
                                SeparationLanes& separations) {
     Floats min_squared = max_distance * max_distance;
     Floats plane_distance = broadcast(no_distance);
@@ -109,7 +109,7 @@ HWY_INLINE void find_separations(const CollisionWorld& world, const ParticleBatc
     Mask unresolved = active;
     if (!world.brute_force_faces().empty()) {
         unresolved = load(batch.age, row) <= broadcast(0);
-        for (const std::vector<Face>& faces : world.brute_force_faces()) {
+        for (const std::span<const Face> faces : world.brute_force_faces()) {
             unresolved =
                 hn::Or(unresolved, test_all_faces(faces, load(batch.block.position, row), max_distance, separations));
         }
@@ -269,14 +269,16 @@ namespace plume {
 
 HWY_EXPORT(apply_spring_rows);
 
-bool PenaltySpring::apply(const StepMotion& motion, const DragFactors& factors, const BodyMotion* body_motion,
+bool PenaltySpring::apply(const StepMotion& motion, const DragFactors& factors, const NearbyBody* body,
                           Column3& acceleration, Column3& drift) const {
     Column margins;
     margin.evaluate(motion.batch, margins);
-    RowSet candidates = body_motion != nullptr ? broad_phase(*body_motion, *world, motion, margins, {0, 1})
-                                               : broad_phase(*world, motion, margins);
-    if (body_motion != nullptr) keep_moving(motion, candidates);
+    const BodyMotion* body_motion = body != nullptr ? &body->motion : nullptr;
+    RowSet candidates = body != nullptr ? broad_phase(body->motion, *world, motion, body->rows, margins, {0, 1})
+                                        : broad_phase(*world, motion, margins);
+    if (body != nullptr) keep_moving(motion, candidates);
     if (candidates.empty()) return false;
+    if (body == nullptr) world->prefetch(candidates, [&](size_t row) { return motion.batch.block.position.at(row); });
     HWY_DYNAMIC_DISPATCH(apply_spring_rows)
     (*this, motion, factors, body_motion, margins, candidates, acceleration, drift);
     return true;
