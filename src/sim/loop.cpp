@@ -46,6 +46,23 @@ bool settles_in_warmup(const SimulationSetup& setup, const Emitter& emitter, dou
                                              emitter.life.bounds().min.x > setup.warmup + period && !emitter.flicker);
 }
 
+/// A trail with a `length` goes on shrinking after its particle has stopped. For an emitter that settles in the
+/// warm-up, reports one that has not finished by time 0.
+void check_trail_settles(const SimulationSetup& setup, size_t index, double period, Diagnostics& diagnostics) {
+    const Emitter& emitter = setup.emitters[index];
+    const std::optional<TrailHistory> trail = setup.look_inputs_of(emitter).history;
+    const double last_birth = last_warmup_birth(setup, emitter, period);
+    if (!trail || !trail->length || last_birth + max_life(emitter) <= 0) return;
+    // The tail is interpolated towards the point before it, which is one segment older.
+    const double shrinking_time = *trail->length * (1 + 1 / static_cast<double>(trail->segments));
+    const double end = last_birth + max_travel_time(emitter) + shrinking_time;
+    if (end <= 0) return;
+    diagnostics.error(fmt::format("emitters[{}].draw.length", index),
+                      fmt::format("cannot loop, since the trails of these particles, which are born only once, shrink "
+                                  "until {:g} s; leave it out to keep them whole, or have the particles born earlier",
+                                  end));
+}
+
 /// The birth rate that sustains the emitter's population: population / mean life, or more if colliders cut lives short.
 double rate_for_population(const SimulationSetup& setup, const Emitter& emitter, const BirthRateProbe& probe) {
     const double rate_from_life =
@@ -121,6 +138,7 @@ LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& dia
         const Emitter& emitter = setup.emitters[index];
         if (!unsettled_roots.contains(&root_of(setup, emitter))) {
             loop.warmup_only.insert(emitter.name);
+            check_trail_settles(setup, index, period, diagnostics);
             continue;
         }
         double chain_life = max_life(emitter);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/math/spline.h"
 #include "scene/describe.h"
 #include "scene/json/json_path.h"
@@ -10,6 +12,9 @@
 
 namespace plume {
 namespace {
+
+/// As a fraction of a value: under one level of 8 bits.
+constexpr double max_unseen_change = 1.0 / 512;
 
 using ValueVisitor = std::function<void(const ValueSlot& value, const std::string& path)>;
 
@@ -24,9 +29,17 @@ bool is_discontinuous_at_seam(const ValueSlot& slot, double period) {
     const std::optional<Curve>& curve = slot.value->curve;
     if (!curve || curve->over != CurveInput::time) return false;
     const Spline spline(curve->keys, curve->interpolate);
-    Vec3 jump = (spline.at(period) - spline.at(0)) * slot.value->max;
-    if (slot.limits.unit == angle_limits.unit) jump -= 360.0 * glm::round(jump / 360.0);
+    Vec3 jump = (spline.at(period) - spline.at(0)) * glm::max(glm::abs(slot.value->min), glm::abs(slot.value->max));
+    // With a random scale, a whole turn for one particle is not for another.
+    if (slot.limits.unit == angle_limits.unit && slot.value->min == slot.value->max) {
+        jump -= 360.0 * glm::round(jump / 360.0);
+    }
     return max_component(glm::abs(jump)) > 1e-6;
+}
+
+bool is_swayed_by(const SceneEmitter& entry, const Force& force) {
+    return entry.look.sway && !std::holds_alternative<Invisible>(entry.look.draw) &&
+           std::holds_alternative<Wind>(force.kind) && force.affects.includes(entry.emitter.name);
 }
 
 /// A jump at the seam is an error in what is drawn. In forces and emitters it is only a warning, since the
@@ -57,7 +70,13 @@ void check_periodic_curves(Scene& scene, double period, Diagnostics& diagnostics
             for_each_value(slot(look), index_path("emitters", index), report_error);
         for_each_value(slot(scene.emitters[index].emitter), index_path("emitters", index), report_warning);
     }
-    for_each_value(list_slot(scene.forces, 0, max_list_items), "forces", report_warning);
+    for (size_t index = 0; index < scene.forces.size(); ++index) {
+        Force& force = scene.forces[index];
+        // Sway draws a wind's strength directly.
+        const auto is_swayed = [&](const SceneEmitter& entry) { return is_swayed_by(entry, force); };
+        for_each_value(slot(force), index_path("forces", index),
+                       std::ranges::any_of(scene.emitters, is_swayed) ? report_error : report_warning);
+    }
 
     const std::optional<Orbit>& orbit = scene.camera.orbit;
     if (orbit && std::abs(fit_to_period(std::abs(orbit->period), period) / std::abs(orbit->period) - 1) > 1e-6) {
@@ -67,17 +86,34 @@ void check_periodic_curves(Scene& scene, double period, Diagnostics& diagnostics
 }
 
 /// Particles born only in the warm-up (plants) are older in each cycle, so their look must not depend on age.
-void check_age_independent(SceneEmitter& entry, const std::string& path, Diagnostics& diagnostics) {
+void check_age_independent(SceneEmitter& entry, const std::string& path, const std::vector<Force>& forces,
+                           double period, Diagnostics& diagnostics) {
     if (entry.emitter.life.bounds().max.x <= entry.emitter.travel.value_or(infinity).bounds().max.x) return;
+    const auto report = [&](const std::string& field) {
+        diagnostics.error(
+            field, "cannot loop, since it changes with the age of particles that are born only once; make it steady");
+    };
+    // What plays over a whole life is let through if a cycle is too small a part of it to show.
+    const double life_per_cycle = period / entry.emitter.life.bounds().min.x;
+    const auto* sprite = std::get_if<Sprite>(&entry.look.draw);
+    if (const auto* sheet = sprite != nullptr ? std::get_if<TextureFile>(&sprite->texture) : nullptr) {
+        const auto cells = static_cast<double>(sheet->columns * sheet->rows);
+        if (cells > 1 && life_per_cycle * sheet->cycles * cells > max_unseen_change)
+            report(path + ".draw.texture.cycles");
+    }
+    for (size_t index = 0; index < forces.size() && life_per_cycle > max_unseen_change; ++index) {
+        const std::optional<Curve>& curve = forces[index].strength.curve;
+        if (curve && curve->over == CurveInput::life && is_swayed_by(entry, forces[index])) {
+            report(index_path("forces", index) + ".strength");
+        }
+    }
     for_each_value(slot(entry.look), path, [&](const ValueSlot& slot, const std::string& field) {
         const Value& value = *slot.value;
         const bool rotates = (field.ends_with(".spin") || field.ends_with(".tumble")) && value != NumberValue(0);
         const bool varies_along_ribbon =
             field.ends_with(".taper") || field.ends_with(".tint") || field.ends_with(".fade");
         if (rotates || (value.curve && value.curve->over == CurveInput::life && !varies_along_ribbon)) {
-            diagnostics.error(
-                field,
-                "cannot loop, since it changes with the age of particles that are born only once; make it steady");
+            report(field);
         }
     });
 }
@@ -94,7 +130,8 @@ void prepare_loop(Scene& scene, const BirthRateProbe& probe, Diagnostics& diagno
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
         SceneEmitter& entry = scene.emitters[index];
         const std::string path = index_path("emitters", index);
-        if (loop.warmup_only.contains(entry.emitter.name)) check_age_independent(entry, path, diagnostics);
+        if (loop.warmup_only.contains(entry.emitter.name))
+            check_age_independent(entry, path, scene.forces, period, diagnostics);
         if (const auto& sway = entry.look.sway; sway && fit_to_period(sway->period, period) != sway->period) {
             changes.push_back(fmt::format("{}.sway.period from {:g} to {:g}", path, sway->period,
                                           fit_to_period(sway->period, period)));

@@ -19,6 +19,44 @@ TEST(Looping, NamesWhatCannotLoop) {
                 HasSubstr("emitters[0].draw.spin: cannot loop"));
 }
 
+/// Plants that are born at -3 s and stop growing at -2 s.
+std::string plants_with(const std::string& members, const std::string& forces = "") {
+    return R"({"warmup": 3, "forces": [)" + forces +
+           R"(], "emitters": [{"bursts": [{"time": -3, "count": 1}], "life": 1e6, "travel": 1, )" + members + "}]}";
+}
+
+TEST(Looping, RefusesATrailThatIsStillShrinking) {
+    EXPECT_THAT(only_error_in(plants_with(R"("draw": {"type": "trail", "length": 4})"), two_seconds_looped),
+                AllOf(HasSubstr("emitters[0].draw.length: cannot loop"), HasSubstr("until 2.5 s")));
+    EXPECT_THAT(errors_in(plants_with(R"("draw": {"type": "trail", "length": 1})"), two_seconds_looped), IsEmpty());
+    EXPECT_THAT(errors_in(plants_with(R"("draw": {"type": "trail"})"), two_seconds_looped), IsEmpty());
+}
+
+TEST(Looping, RefusesAWindThatJumpsOnlyWhereSwayDrawsIt) {
+    const std::string wind =
+        R"({"type": "wind", "velocity": [1, 0, 0], "strength": {"over": "time", "keys": [[0, 0], [2, 1]]}})";
+    EXPECT_THAT(only_error_in(plants_with(R"("sway": {})", wind), two_seconds_looped),
+                HasSubstr("forces[0].strength: cannot loop"));
+    EXPECT_THAT(errors_in(plants_with(R"("size": 1)", wind), two_seconds_looped), IsEmpty());
+}
+
+TEST(Looping, RefusesAWindThatSwaysPlantsByTheirAge) {
+    const std::string scene =
+        plants_with(R"("sway": {})", R"({"type": "wind", "strength": {"keys": [[0, 0], [1, 1]]}})");
+    EXPECT_THAT(errors_in(scene, two_seconds_looped), IsEmpty());
+    EXPECT_THAT(only_error_in(scene, {"output.loop=true", "duration=2", "emitters.0.life=10"}),
+                HasSubstr("forces[0].strength: cannot loop"));
+}
+
+TEST(Looping, SeesAJumpAtEitherEndOfARandomScale) {
+    EXPECT_THAT(
+        only_error_in(
+            with_emitter(
+                R"("rate": 1, "draw": {"angle": {"over": "time", "keys": [[0, 0], [2, 360]], "scale": {"min": 0.5, "max": 1}}})"),
+            two_seconds_looped),
+        HasSubstr("emitters[0].draw.angle: cannot loop"));
+}
+
 TEST(Looping, AcceptsWholeTurnsAndReportsWhatItRounds) {
     const LoadedScene loaded = load_text(R"({"camera": {"orbit": {"period": -1}},
         "forces": [{"type": "wind", "gust": {"velocity": [1, 0, 0], "period": 0.9}}],
