@@ -65,6 +65,10 @@ public:
         size_t chunks = 0;
         size_t first_row = 0;
         size_t rows = 0;
+        /// Every live particle has an id from `first_id` up to, but not including, `end_id`. Only after
+        /// `restore` with fewer births may older particles have other ids, or share theirs with newer ones.
+        uint64_t first_id = 0;
+        uint64_t end_id = 0;
     };
     EmitterRange range_of(size_t emitter) const;
     /// Calls `visitor` for each chunk, from many threads at once.

@@ -24,6 +24,7 @@ inline constexpr double max_ids = 4294967295;
 struct LookInputs {
     ColorValue color;                     ///< For children to inherit.
     std::optional<TrailHistory> history;  ///< The past positions to record for a trail.
+    bool is_card = false;                 ///< Whether it tumbles in 3D, and so needs a `CardPose` to lie on surfaces.
 };
 
 /// The input of a `Simulation`: all the settings that the particles depend on.

@@ -32,6 +32,15 @@ const Block& subsampled_copy(const Block& block, uint32_t subsample, Column& age
     return subset;
 }
 
+/// Returns a copy with runaway particles held at the bound. Stepping clamps them only now and then, since doing so in
+/// every step would slow the integrator. The copy is valid until this thread's next call.
+const Block& clamped_copy(const Block& block) {
+    static thread_local Block clamped;
+    clamped = block;
+    clamp_to_max_state(clamped);
+    return clamped;
+}
+
 }  // namespace
 
 /// The number of steps in the next range: the longest that stays within the limits above and the snow's next update.
@@ -190,6 +199,9 @@ void Simulation::State::plan_chunks() {
         }
         chunk_range.chunks = index - chunk_range.first_chunk;
         chunk_range.rows = task_rows - chunk_range.first_row;
+        const ParticlePool& pool = emitters[emitter].pool;
+        chunk_range.first_id = pool.blocks.empty() ? pool.counts.born : pool.blocks[0]->ids[0];
+        chunk_range.end_id = pool.planned.born;
     }
 }
 
@@ -237,6 +249,7 @@ void Simulation::State::visit_chunk(size_t index, bool fill_cache, const std::fu
         step_copy(task, scratch.block, scratch.age, ignored);
     }
     if (emitter_state.subsample > 1) block = &subsampled_copy(*block, emitter_state.subsample, scratch.age);
+    if (block->has_runaways) block = &clamped_copy(*block);
     visitor({index,
              task.emitter,
              task.first_row,

@@ -141,6 +141,10 @@ bool EmitterColliders::empty() const {
     return !state_;
 }
 
+EmitterColliders::Parts EmitterColliders::parts() const {
+    return {*state_->static_world, state_->bodies, state_->springs, state_->kinematic_springs};
+}
+
 void EmitterColliders::resolve(const StepMotion& motion, DragFactors& factors, Block& block) const {
     static thread_local KinematicStep kinematic;
     if (!state_->bodies.empty()) kinematic.begin(state_->bodies, state_->step_start(motion), motion.end_time);
@@ -152,8 +156,8 @@ void EmitterColliders::resolve(const StepMotion& motion, DragFactors& factors, B
         expand_uniform(acceleration[axis], block.count);
         expand_uniform(drift[axis], block.count);
     }
-    const StepMotion with_springs{motion.batch,    motion.duration, acceleration,    motion.drag,   drift,
-                                  motion.position, motion.velocity, motion.end_time, motion.impacts};
+    const StepMotion with_springs{motion.batch,    motion.duration, acceleration,    motion.drag,    drift,
+                                  motion.position, motion.velocity, motion.end_time, motion.impacts, motion.residual};
     for (const PenaltySpring& penalty_spring : state_->springs) {
         if (penalty_spring.apply(with_springs, factors, nullptr, acceleration, drift)) integrate(with_springs, factors);
     }

@@ -12,6 +12,7 @@
 /// The "skin" is the small distance at which particles are held off a surface (`CollisionWorld::skin`).
 
 #include <memory>
+#include <span>
 
 #include "sim/collide/collision_world_cache.h"
 #include "sim/step/step_motion.h"
@@ -20,7 +21,10 @@ namespace plume {
 
 struct DragFactors;
 struct Emitter;
+struct KinematicBody;
+struct PenaltySpring;
 struct SimulationSetup;
+class CollisionWorld;
 
 /// The colliders that act on one emitter.
 class EmitterColliders {
@@ -35,6 +39,16 @@ public:
     /// that is killed a `life` of 0. `factors` are those of the step's integration, and `block` is the batch's own.
     /// Called from many threads at once.
     void resolve(const StepMotion& motion, DragFactors& factors, Block& block) const;
+
+    /// What surface_queries.h searches.
+    struct Parts {
+        const CollisionWorld& static_world;
+        std::span<const KinematicBody> bodies;
+        const std::vector<PenaltySpring>& springs;
+        const std::vector<std::pair<size_t, PenaltySpring>>& kinematic_springs;  ///< Each with the index of its body.
+    };
+    /// It must not be `empty`.
+    Parts parts() const;
 
 private:
     struct State;

@@ -22,6 +22,7 @@ struct SpawnEvent {
     glm::vec3 color{1};
     float scale = 1;
     float root_height = 0;
+    bool has_room = true;  ///< False if moving colliders had closed the gap that the parent was in.
 };
 
 /// The side effects of stepping one block over a `StepRange`.

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "geometry/rotation.h"
+#include "sim/collide/surface_queries.h"
+#include "sim/step/integrator.h"
 
 namespace plume {
 namespace {
@@ -136,7 +138,28 @@ void Spawner::apply_parent_frame(const RowSpawns& spawns, Block& block) const {
     }
 }
 
-void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent> spawns, Block& block) const {
+/// Sweeps each child from its parent to its own position, so that one that would start behind a surface starts on it.
+void Spawner::keep_on_parents_side(const RowSpawns& spawns, const EmitterColliders& colliders, Block& block) const {
+    static thread_local PointSweeper sweeper;
+    for (size_t row = 0; row < block.count; ++row) {
+        const SpawnEvent& event = *spawns[row];
+        if (row == 0 || spawns[row - 1]->step != event.step) {
+            const auto start_tick = static_cast<double>(event.step);
+            sweeper.begin(colliders, clock_.scene_time(event.step, start_tick),
+                          clock_.scene_time(event.step, start_tick + 1));
+        }
+        // Where the parent had no room, the child is crushed at once.
+        if (!event.has_room && sweeper.has_bodies()) block.life.rows[row] = 0;
+        const Vec3 position = block.position.at(row);
+        if (position == Vec3(event.position)) continue;
+        const double time = clock_.scene_time(event.step, event.tick);
+        const Vec3 parent = sweeper.lift_to_front(event.position);
+        block.position.set(row, sweeper.move({parent, time}, {position, time}).value_or(parent));
+    }
+}
+
+void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent> spawns,
+                    const EmitterColliders& colliders, Block& block) const {
     block.count = count;
     Column times;
     RowSpawns row_spawns;
@@ -164,6 +187,7 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
 
     if (emitter_.parent) {
         apply_parent_frame(row_spawns, block);
+        if (!colliders.empty()) keep_on_parents_side(row_spawns, colliders, block);
     } else {
         block.inherited.clear();
     }
@@ -179,6 +203,8 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     } else {
         block.history.clear();
     }
+    block.residual.clear();
+    track_residuals(block, clock_);
 }
 
 }  // namespace plume

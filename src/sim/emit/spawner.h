@@ -8,6 +8,8 @@
 
 namespace plume {
 
+class EmitterColliders;
+
 /// Initializes an emitter's new particles. It is stateless: a particle follows from its id and its spawn event alone.
 class Spawner {
 public:
@@ -16,8 +18,10 @@ public:
     const BirthSchedule& births() const { return births_; }
 
     /// Fills `block` with the particles from `first_id` on, each as it is at the instant of its birth. `spawns` must
-    /// cover those ids, or be empty for an emitter whose births all come from its `BirthSchedule`.
-    void spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent> spawns, Block& block) const;
+    /// cover those ids, or be empty for an emitter whose births all come from its `BirthSchedule`. A child starts on
+    /// its parent's side of all `colliders`.
+    void spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent> spawns, const EmitterColliders& colliders,
+               Block& block) const;
 
 private:
     using RowSpawns = std::array<const SpawnEvent*, block_capacity>;
@@ -30,6 +34,7 @@ private:
     void apply_emitter_motion(const ParticleBatch& batch, const Column& times, Column3& offsets,
                               Column3& velocity) const;
     void apply_parent_frame(const RowSpawns& spawns, Block& block) const;
+    void keep_on_parents_side(const RowSpawns& spawns, const EmitterColliders& colliders, Block& block) const;
 
     Emitter emitter_;
     BirthSchedule births_;

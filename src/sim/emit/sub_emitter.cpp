@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "sim/collide/surface_queries.h"
 #include "sim/simulation_setup.h"
 
 namespace plume {
@@ -12,14 +13,17 @@ class SubEmitter::EventBuilder {
 public:
     EventBuilder(const SubEmitter& sub_emitter, const StepTrajectory& trajectory, int64_t step, double end_tick,
                  StepEvents& events)
-        : sub_emitter_(sub_emitter), trajectory_(trajectory), step_(step), end_tick_(end_tick), events_(events) {}
+        : sub_emitter_(sub_emitter), trajectory_(trajectory), step_(step), end_tick_(end_tick), events_(events) {
+        if (trajectory.colliders().empty()) return;
+        sweeper().begin(trajectory.colliders(), time_of(static_cast<double>(step)), time_of(end_tick));
+    }
 
     /// Adds an event for the parent in `row`, at `age`. `event_index` gives each event of one parent its own seed.
     void add(size_t row, double age, uint64_t event_index, const Impact* impact) {
         const Clock& clock = sub_emitter_.clock_;
         const double ticks_left = Clock::quantize((trajectory_.end_age(row) - age) * clock.steps_per_second);
         const double tick = std::clamp(end_tick_ - ticks_left, static_cast<double>(step_), end_tick_);
-        const double time = clock.scene_time(step_, tick);
+        const double time = time_of(tick);
         if (time < sub_emitter_.start_ || time > sub_emitter_.stop_) return;
 
         const Block& block = trajectory_.batch().block;
@@ -32,6 +36,7 @@ public:
         const Vec3 normal = impact != nullptr ? Vec3(impact->normal) : Vec3(0, 1, 0);
         const Vec3 outgoing = impact != nullptr ? glm::reflect(velocity, normal) : velocity;
         spawn.position = position;
+        if (!trajectory_.colliders().empty()) keep_on_parents_side(row, impact, position, spawn);
         spawn.velocity = outgoing;
         if (sub_emitter_.parent_.orient == ChildOrientation::heading) spawn.up = normalize_or(outgoing, normal);
         if (sub_emitter_.parent_.orient == ChildOrientation::normal) spawn.up = normal;
@@ -98,6 +103,36 @@ private:
     static ParentSamples& samples() {
         static thread_local ParentSamples samples;
         return samples;
+    }
+
+    static PointSweeper& sweeper() {
+        static thread_local PointSweeper sweeper;
+        return sweeper;
+    }
+
+    double time_of(double tick) const { return sub_emitter_.clock_.scene_time(step_, tick); }
+
+    /// An interpolated `position` may be behind a surface that is curved or moves. The parent's start is not, so this
+    /// retraces its path from there, through the impacts before the event.
+    void keep_on_parents_side(size_t row, const Impact* impact, const Vec3& position, SpawnEvent& spawn) const {
+        if (impact != nullptr && !sweeper().has_bodies()) return;  // The solver has swept to it.
+        const Block& block = trajectory_.batch().block;
+        // Moving colliders pass through a particle that has ended its travel.
+        if (!block.travel_time.empty() && trajectory_.start_age(row) >= block.travel_time[0][row]) return;
+
+        const double start_time =
+            std::max(time_of(static_cast<double>(step_)), time_of(end_tick_) - trajectory_.end_age(row));
+        const PointSweeper::Waypoint target{position, time_of(spawn.tick)};
+        PointSweeper::Waypoint from{block.position.at(row), start_time};
+        for (const Impact& earlier : trajectory_.impacts_of(row)) {
+            const PointSweeper::Waypoint corner{earlier.position, start_time + earlier.seconds};
+            if (&earlier == impact || corner.time > target.time) break;
+            const std::optional<Vec3> reached = sweeper().has_bodies() ? sweeper().move(from, corner) : corner.position;
+            if (reached) from = {*reached, corner.time};
+        }
+        const std::optional<Vec3> reached = sweeper().move(from, target);
+        spawn.has_room = reached.has_value();
+        spawn.position = reached ? *reached : sweeper().move_among_static(from.position, position);
     }
 
     const SubEmitter& sub_emitter_;

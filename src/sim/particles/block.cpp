@@ -60,14 +60,20 @@ void Block::append(const Block& other, size_t first, size_t rows) {
     for (size_t group = 0; group < optional_columns().size(); ++group) {
         std::vector<Column>& destination = *optional_columns()[group];
         const std::vector<Column>& source = *other.optional_columns()[group];
-        if (count == 0) destination.resize(source.size());
-        for (size_t index = 0; index < source.size(); ++index) {
-            std::copy_n(source[index].rows.data() + first, rows, destination[index].rows.data() + count);
+        if (count == 0 || destination.size() < source.size()) destination.resize(source.size());
+        for (size_t index = 0; index < destination.size(); ++index) {
+            float* end = destination[index].rows.data() + count;
+            if (index < source.size()) {
+                std::copy_n(source[index].rows.data() + first, rows, end);
+            } else {
+                std::fill_n(end, rows, 0.F);
+            }
         }
     }
     std::copy_n(other.ids.data() + first, rows, ids.data() + count);
     std::copy_n(other.seeds.data() + first, rows, seeds.data() + count);
     std::copy_n(other.first_step.data() + first, rows, first_step.data() + count);
+    has_runaways = has_runaways || other.has_runaways;
     count += rows;
 }
 

@@ -14,6 +14,12 @@ struct Inherited {
     enum : size_t { red, green, blue, scale, root_height, count };
 };
 
+/// Indices into `Block::residual`. x, y and z are what rounding the position to floats has left out, in metres.
+/// `is_tracked` is 1 for the particles that carry it from step to step; for the others all four are 0.
+struct Residual {
+    enum : size_t { x, y, z, is_tracked, count };
+};
+
 /// Up to `block_capacity` particles of one emitter, in order of birth, as a structure of arrays: a row is a particle
 /// and a column is an attribute. Attributes that follow from the seed or the age (size, colour, drag) are not stored.
 struct Block {
@@ -30,14 +36,22 @@ struct Block {
     /// 1, or 0 once stuck to a collider.
     Column mobility;
     size_t count = 0;
+    bool has_runaways = false;  ///< False if `exceeds_max_state` is known to be false.
 
     // Each of these is empty unless the emitter needs it.
     std::vector<Column> inherited;    ///< For children. Indexed by `Inherited`.
     std::vector<Column> travel_time;  ///< One column: the age at which each particle stops moving.
     std::vector<Column> history;      ///< Trail points, laid out as `TrailHistory` describes.
+    // Each of these is empty until a particle of the block needs it. Missing columns stand for zeros.
+    std::vector<Column> residual;   ///< Far from the origin. Indexed by `Residual`.
+    std::vector<Column> card_pose;  ///< For cards that have touched a surface, laid out as `CardPose` describes.
 
-    std::array<std::vector<Column>*, 3> optional_columns() { return {&inherited, &travel_time, &history}; }
-    std::array<const std::vector<Column>*, 3> optional_columns() const { return {&inherited, &travel_time, &history}; }
+    std::array<std::vector<Column>*, 5> optional_columns() {
+        return {&inherited, &travel_time, &history, &residual, &card_pose};
+    }
+    std::array<const std::vector<Column>*, 5> optional_columns() const {
+        return {&inherited, &travel_time, &history, &residual, &card_pose};
+    }
     /// The seconds for which a particle is both alive and moving.
     float active_life(size_t row) const {
         return travel_time.empty() ? life[row] : std::min(life[row], travel_time[0][row]);
@@ -48,7 +62,7 @@ struct Block {
     std::array<const Column*, 10> columns() const { return columns_of(*this); }
 
     /// Copies `rows` particles of `other`, from its row `first` on, to the end of this block. An empty block takes on
-    /// the optional columns of `other`.
+    /// the optional columns of `other`; any other gains those that it lacks.
     void append(const Block& other, size_t first, size_t rows);
     /// Stream compaction: removes the particles whose `age` has reached their life, from `age` too. Keeps the order.
     void remove_dead(Column& age);

@@ -1,6 +1,10 @@
 #include "sim/step/integrator.h"
 
+#include <algorithm>
 #include <bit>
+#include <span>
+
+#include "sim/particles/trail_history.h"
 
 #define HWY_TARGET_INCLUDE "sim/step/integrator.cpp"
 #include "core/simd/lanes-inl.h"
@@ -137,32 +141,93 @@ HWY_INLINE void integrate_axis(const StepMotion& motion, const DragFactors& fact
     }
 }
 
+HWY_INLINE void integrate_plain(const StepMotion& motion, const DragFactors& factors, int axis) {
+    if (!factors.decay.is_uniform()) {
+        integrate_axis<ColumnReader, ColumnReader>(motion, factors, axis);
+    } else if (!motion.acceleration[axis].is_uniform()) {
+        integrate_axis<UniformReader, ColumnReader>(motion, factors, axis);
+    } else {
+        integrate_axis<UniformReader, UniformReader>(motion, factors, axis);
+    }
+    const Column& drift = motion.drift[axis];
+    if (drift.is_uniform() && drift[0] == 0) return;
+    const auto shift = [](Floats x, Floats speed, Floats duration) HWY_ATTR { return x + speed * duration; };
+    map_rows(motion.position[axis], motion.batch.count(), shift, motion.position[axis], drift, motion.duration);
+}
+
+/// Untracked particles get the very bits of `integrate_plain`, so that none depends on the block that it is in.
+HWY_NOINLINE void integrate_compensated(const StepMotion& motion, const DragFactors& factors, int axis) {
+    const Block& block = motion.batch.block;
+    const Column& is_tracked = block.residual[Residual::is_tracked];
+    Column end_position;
+    for (size_t row = 0; row < block.count; row += lanes) {
+        const Floats start = load(block.position[axis], row);
+        const Floats move = load(block.velocity[axis], row) * load(factors.decay_integral, row) +
+                            load(motion.acceleration[axis], row) * load(factors.decay_double_integral, row) +
+                            load(motion.drift[axis], row) * load(motion.duration, row) +
+                            load(block.residual[axis], row);
+        const Floats end = start + move;
+        store(end, end_position, row);
+        store(hn::IfThenElseZero(load(is_tracked, row) > broadcast(0), move - (end - start)), (*motion.residual)[axis],
+              row);
+    }
+    integrate_plain(motion, factors, axis);
+    const auto choose = [](Floats tracked, Floats compensated, Floats plain)
+                            HWY_ATTR { return hn::IfThenElse(tracked > broadcast(0), compensated, plain); };
+    map_rows(motion.position[axis], block.count, choose, is_tracked, end_position, motion.position[axis]);
+}
+
 void integrate_kernel(const StepMotion& motion, DragFactors& factors) {
     compute_drag_factors(motion, factors);
     for (int axis = 0; axis < 3; ++axis) {
-        if (!factors.decay.is_uniform()) {
-            integrate_axis<ColumnReader, ColumnReader>(motion, factors, axis);
-        } else if (!motion.acceleration[axis].is_uniform()) {
-            integrate_axis<UniformReader, ColumnReader>(motion, factors, axis);
+        if (motion.residual == nullptr) {
+            integrate_plain(motion, factors, axis);
         } else {
-            integrate_axis<UniformReader, UniformReader>(motion, factors, axis);
+            integrate_compensated(motion, factors, axis);
         }
-        const Column& drift = motion.drift[axis];
-        if (drift.is_uniform() && drift[0] == 0) continue;
-        const auto shift = [](Floats x, Floats speed, Floats duration) HWY_ATTR { return x + speed * duration; };
-        map_rows(motion.position[axis], motion.batch.count(), shift, motion.position[axis], drift, motion.duration);
     }
 }
 
-void clamp_state_kernel(Block& block) {
+bool clamp_state_kernel(Block& block, float far) {
+    Mask is_far = hn::FirstN(float_tag, 0);
     for (int axis = 0; axis < 3; ++axis) {
         for (size_t row = 0; row < block.count; row += lanes) {
             const Floats v = clamp(load(block.velocity[axis], row), -max_state_magnitude, max_state_magnitude);
+            const Floats x = clamp(load(block.position[axis], row), -max_state_magnitude, max_state_magnitude);
             store(hn::IfThenZeroElse(hn::Abs(v) < broadcast(1e-20F), v), block.velocity[axis], row);
-            store(clamp(load(block.position[axis], row), -max_state_magnitude, max_state_magnitude),
-                  block.position[axis], row);
+            store(x, block.position[axis], row);
+            is_far = hn::Or(is_far, hn::Abs(x) > broadcast(far));
         }
     }
+    return !hn::AllFalse(float_tag, is_far);
+}
+
+void track_residuals_kernel(Block& block, float far, float slow_per_metre) {
+    for (size_t row = 0; row < block.count; row += lanes) {
+        Mask loses_motion = hn::FirstN(float_tag, 0);
+        for (int axis = 0; axis < 3; ++axis) {
+            const Floats distance = hn::Abs(load(block.position[axis], row));
+            const Mask is_slow = hn::Abs(load(block.velocity[axis], row)) < distance * broadcast(slow_per_metre);
+            loses_motion = hn::Or(loses_motion, hn::And(distance > broadcast(far), is_slow));
+        }
+        if (hn::AllFalse(float_tag, hn::And(loses_motion, active_lanes(row, block.count)))) continue;
+        block.residual.resize(Residual::count);
+        Column& is_tracked = block.residual[Residual::is_tracked];
+        store(hn::IfThenElse(loses_motion, broadcast(1), load(is_tracked, row)), is_tracked, row);
+    }
+}
+
+bool exceeds_max_state_kernel(const Block& block) {
+    for (size_t row = 0; row < block.count; row += lanes) {
+        Floats largest =
+            hn::Max(max_abs_component(load(block.position, row)), max_abs_component(load(block.velocity, row)));
+        for (size_t column = TrailHistory::column_of(0, 0); column < block.history.size(); ++column) {
+            largest = hn::Max(largest, hn::Abs(load(block.history[column], row)));
+        }
+        const Mask exceeds = hn::And(largest > broadcast(max_state_magnitude), active_lanes(row, block.count));
+        if (!hn::AllFalse(float_tag, exceeds)) return true;
+    }
+    return false;
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -170,6 +235,14 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace plume {
+namespace {
+
+/// In metres. Each step is rounded by up to 2^-24 of the coordinate, which up to here loses under 0.25 mm/s.
+float far_coordinate(Clock clock) {
+    return static_cast<float>(4096 / clock.steps_per_second);
+}
+
+}  // namespace
 
 HWY_EXPORT(compute_ages_kernel);
 HWY_EXPORT(compute_durations_kernel);
@@ -178,6 +251,8 @@ HWY_EXPORT(stop_after_travel_kernel);
 HWY_EXPORT(predict_midpoints_kernel);
 HWY_EXPORT(integrate_kernel);
 HWY_EXPORT(clamp_state_kernel);
+HWY_EXPORT(track_residuals_kernel);
+HWY_EXPORT(exceeds_max_state_kernel);
 
 size_t compute_ages(const Block& block, Clock clock, double tick, Column& age) {
     return HWY_DYNAMIC_DISPATCH(compute_ages_kernel)(block, clock, tick, age);
@@ -203,8 +278,31 @@ void integrate(const StepMotion& motion, DragFactors& scratch) {
     HWY_DYNAMIC_DISPATCH(integrate_kernel)(motion, scratch);
 }
 
-void clamp_state(Block& block) {
-    HWY_DYNAMIC_DISPATCH(clamp_state_kernel)(block);
+bool clamp_state(Block& block, Clock clock) {
+    return HWY_DYNAMIC_DISPATCH(clamp_state_kernel)(block, far_coordinate(clock));
+}
+
+bool exceeds_max_state(const Block& block) {
+    return HWY_DYNAMIC_DISPATCH(exceeds_max_state_kernel)(block);
+}
+
+void clamp_to_max_state(Block& block) {
+    const auto clamp_column = [&](Column& column) {
+        for (float& value : std::span(column.rows).first(block.count)) {
+            value = std::clamp(value, -max_state_magnitude, max_state_magnitude);
+        }
+    };
+    std::ranges::for_each(block.position, clamp_column);
+    std::ranges::for_each(block.velocity, clamp_column);
+    for (size_t column = TrailHistory::column_of(0, 0); column < block.history.size(); ++column) {
+        clamp_column(block.history[column]);
+    }
+}
+
+void track_residuals(Block& block, Clock clock) {
+    // A step of over 2^-15 of the coordinate is rounded by under 0.2%.
+    const auto slow_per_metre = static_cast<float>(0x1p-15 * clock.steps_per_second);
+    HWY_DYNAMIC_DISPATCH(track_residuals_kernel)(block, far_coordinate(clock), slow_per_metre);
 }
 
 }  // namespace plume

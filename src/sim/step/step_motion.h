@@ -17,6 +17,8 @@ struct StepMotion {
     Column3& velocity;
     double end_time;   ///< In seconds. Every particle's motion ends then.
     Impacts& impacts;  ///< Output. Those of one particle are appended in order of time.
+    /// Output: the `Block::residual` at the end of the step. Null if the block has none.
+    Column3* residual = nullptr;
 };
 
 }  // namespace plume

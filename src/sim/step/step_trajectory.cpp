@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "sim/collide/emitter_colliders.h"
+
 namespace plume {
 
-StepTrajectory::StepTrajectory(const StepMotion& motion, const Column& life, const Column& end_age, bool has_colliders)
-    : motion_(motion), life_(life), end_age_(end_age), has_colliders_(has_colliders) {
+StepTrajectory::StepTrajectory(const StepMotion& motion, const Column& life, const Column& end_age,
+                               const EmitterColliders& colliders)
+    : motion_(motion), life_(life), end_age_(end_age), colliders_(colliders) {
     Impacts& impacts = motion.impacts;
     std::erase_if(impacts, [this](const Impact& impact) { return age_at(impact) >= life_[impact.row]; });
     // Insertion sort: they are nearly in order, and std::stable_sort would allocate.
@@ -56,7 +59,8 @@ StepTrajectory::State StepTrajectory::at(size_t row, double age) const {
         to_time > from_time ? std::clamp((seconds - from_time) / (to_time - from_time), 0.0, 1.0) : 1;
     State state{glm::mix(from.position, to.position, fraction), glm::mix(from.velocity, to.velocity, fraction)};
     // Bend the chord into a parabola. Not with colliders, since only the straight chord was tested against them.
-    if (!has_colliders_) state.position += (from.velocity - to.velocity) * (0.5 * to_time * fraction * (1 - fraction));
+    if (colliders_.empty())
+        state.position += (from.velocity - to.velocity) * (0.5 * to_time * fraction * (1 - fraction));
     return state;
 }
 

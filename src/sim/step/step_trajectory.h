@@ -6,14 +6,18 @@
 
 namespace plume {
 
+class EmitterColliders;
+
 /// A block's trajectory over one step, for sub-step queries such as child births. Instants are given as ages.
 class StepTrajectory {
 public:
     /// The block of `motion` must still be as at the start of the step, except for lifetimes that collisions cut short;
     /// `life` has the original ones. Sorts the impacts of `motion` by row, and drops those after a particle's death.
-    StepTrajectory(const StepMotion& motion, const Column& life, const Column& end_age, bool has_colliders);
+    StepTrajectory(const StepMotion& motion, const Column& life, const Column& end_age,
+                   const EmitterColliders& colliders);
 
     const ParticleBatch& batch() const { return motion_.batch; }
+    const EmitterColliders& colliders() const { return colliders_; }
     float start_age(size_t row) const { return motion_.batch.age[row]; }
     float end_age(size_t row) const { return end_age_[row]; }
     float life(size_t row) const { return life_[row]; }
@@ -32,6 +36,7 @@ public:
     double last_age(size_t row) const;
 
     std::span<const Impact> impacts() const { return motion_.impacts; }
+    std::span<const Impact> impacts_of(size_t row) const;
     double age_at(const Impact& impact) const { return double{start_age(impact.row)} + impact.seconds; }
 
     struct State {
@@ -42,12 +47,10 @@ public:
     State at(size_t row, double age) const;
 
 private:
-    std::span<const Impact> impacts_of(size_t row) const;
-
     const StepMotion& motion_;
     const Column& life_;
     const Column& end_age_;
-    bool has_colliders_;
+    const EmitterColliders& colliders_;
 };
 
 }  // namespace plume

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cassert>
 
+#include "sim/collide/solver/colliding_particle.h"
+#include "sim/collide/surface_queries.h"
 #include "sim/simulation_setup.h"
 #include "sim/step/integrator.h"
 
 namespace plume {
 namespace {
 
-/// No force can grow a particle's state from `max_state_magnitude` to infinity in this many steps.
+/// No bounded force can grow a particle's state from `max_state_magnitude` to infinity in this many steps.
 constexpr int64_t steps_between_clamps = 16;
 
 }  // namespace
@@ -18,7 +20,7 @@ constexpr int64_t steps_between_clamps = 16;
 struct Stepper::Scratch {
     Block newborn_block;
     Column duration, strength, drag, age_at_end, life_at_start;
-    Column3 midpoint, end_position, end_velocity;
+    Column3 midpoint, end_position, end_velocity, end_residual;
     ForceAccumulator accumulator;
     DragFactors factors;
     Impacts impacts;
@@ -50,6 +52,11 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
             sub_emitters_.emplace_back(setup, emitter, other);
         }
     }
+    settles_cards_ =
+        setup.look_inputs_of(settings).is_card && std::ranges::any_of(setup.colliders, [&](const Collider& collider) {
+            return collider.affects.includes(settings.name) &&
+                   !std::holds_alternative<Kill>(collider.response.value_or(settings.response));
+        });
     needs_ages_ = needs_ages_ || needs_midpoint_ || drag_.reads_age() || !colliders_.empty() || settings.travel ||
                   needs_trajectory();
 }
@@ -126,16 +133,19 @@ void Stepper::take_step(const StepInterval& interval, Block& block, const Column
                             in_place ? block.position : scratch.end_position,
                             in_place ? block.velocity : scratch.end_velocity,
                             clock_.scene_time(interval.step, interval.end_tick),
-                            scratch.impacts};
+                            scratch.impacts,
+                            block.residual.empty() ? nullptr : &scratch.end_residual};
     integrate(motion, scratch.factors);
     if (!in_place) {
         scratch.life_at_start = block.life;
         if (!colliders_.empty()) colliders_.resolve(motion, scratch.factors, block);
-        emit_events(interval, StepTrajectory(motion, scratch.life_at_start, scratch.age_at_end, !colliders_.empty()),
-                    block, events);
+        const StepTrajectory trajectory(motion, scratch.life_at_start, scratch.age_at_end, colliders_);
+        emit_events(interval, trajectory, block, events);
+        if (settles_cards_) settle_cards(interval, motion, trajectory, block);
         block.position = scratch.end_position;
         block.velocity = scratch.end_velocity;
     }
+    if (motion.residual != nullptr) std::ranges::copy(scratch.end_residual, block.residual.begin());
     if (!block.travel_time.empty()) stop_after_travel(scratch.age_at_end, block);
 }
 
@@ -155,10 +165,37 @@ void Stepper::emit_events(const StepInterval& interval, const StepTrajectory& tr
     }
 }
 
+/// Advances the `CardPose` of each card that touches a surface, or has just left one.
+void Stepper::settle_cards(const StepInterval& interval, const StepMotion& motion, const StepTrajectory& trajectory,
+                           Block& block) const {
+    RowSet rows;
+    for (size_t row = 0; row < block.count; ++row) {
+        const bool is_fixed =
+            block.mobility[row] == 0 && !is_attached(block, row) && CardPose::flatness_of(block, row) == 1;
+        if (!is_fixed && trajectory.start_age(row) < block.active_life(row)) rows.add(row, 1);
+    }
+    if (rows.empty()) return;
+    static thread_local Supports supports;
+    find_supports(colliders_, motion, clock_.scene_time(interval.step, static_cast<double>(interval.step)), rows,
+                  supports);
+    rows.for_each([&](size_t row) {
+        const bool is_flying = CardPose::flatness_of(block, row) == 0;
+        if (is_flying && !supports[row]) return;
+        const std::span<const Impact> impacts = trajectory.impacts_of(row);
+        const double from_age =
+            is_flying && !impacts.empty() ? trajectory.age_at(impacts.back()) : trajectory.start_age(row);
+        CardPose pose = CardPose::load(block, row);
+        pose.advance(supports[row], from_age, std::max<double>(trajectory.end_age(row), from_age));
+        pose.store(block, row);
+    });
+}
+
 void Stepper::run(const StepRange& range, std::span<const SpawnEvent> spawns, Block& block, Column& age,
                   StepEvents& events) const {
     static thread_local Scratch scratch;
-    if (range.newborns > 0) spawner_.spawn(range.first_spawn_id, range.newborns, spawns, scratch.newborn_block);
+    if (range.newborns > 0)
+        spawner_.spawn(range.first_spawn_id, range.newborns, spawns, colliders_, scratch.newborn_block);
+    if (!settles_cards_) block.card_pose.clear();  // It may be from a checkpoint of another setup.
     const uint32_t* first_steps = scratch.newborn_block.first_step.data();
     size_t born = 0;
     size_t alive_count = block.count;
@@ -178,7 +215,11 @@ void Stepper::run(const StepRange& range, std::span<const SpawnEvent> spawns, Bl
         // Step -1 only spawns the particles that are due at tick 0.
         if (step >= 0) take_step({step, end_tick, due > 0}, block, age, scratch, events);
         if (wrap_) wrap_->apply(block);
-        if (clock_.step_in_cycle(step) % steps_between_clamps == 0) clamp_state(block);
+        // A force that grows with the position, such as a negative `pull`, can overflow within a few steps.
+        if (needs_midpoint_ && exceeds_max_state(block)) clamp_to_max_state(block);
+        if (clock_.step_in_cycle(step) % steps_between_clamps == 0 && clamp_state(block, clock_)) {
+            track_residuals(block, clock_);
+        }
         events.particle_steps += alive_count;
         if (all_survive_range) continue;
         alive_count = compute_ages(block, clock_, end_tick, age);
@@ -187,6 +228,7 @@ void Stepper::run(const StepRange& range, std::span<const SpawnEvent> spawns, Bl
             block.remove_dead(age);
         }
     }
+    block.has_runaways = exceeds_max_state(block);
 }
 
 }  // namespace plume

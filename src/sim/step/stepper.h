@@ -56,7 +56,7 @@ private:
         bool has_newborns;
     };
 
-    bool needs_trajectory() const { return history_ || has_sub_emitters(); }
+    bool needs_trajectory() const { return history_ || has_sub_emitters() || settles_cards_; }
     bool compute_step_durations(const StepInterval& interval, const Block& block, const Column& age,
                                 Scratch& scratch) const;
     void accumulate_forces(const StepInterval& interval, const ParticleBatch& batch, Scratch& scratch) const;
@@ -64,6 +64,8 @@ private:
                    StepEvents& events) const;
     void emit_events(const StepInterval& interval, const StepTrajectory& trajectory, Block& block,
                      StepEvents& events) const;
+    void settle_cards(const StepInterval& interval, const StepMotion& motion, const StepTrajectory& trajectory,
+                      Block& block) const;
 
     size_t emitter_;
     Clock clock_;
@@ -77,6 +79,7 @@ private:
     bool needs_midpoint_ = false;
     bool needs_ages_ = false;  ///< Whether a step reads ages. If not, they are only needed to find the dead.
     bool records_landings_ = false;
+    bool settles_cards_ = false;  ///< Whether the particles are cards, and can come to lie on a collider.
     EmitterColliders colliders_;
 };
 

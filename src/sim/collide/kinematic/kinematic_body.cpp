@@ -83,6 +83,8 @@ bool BodyEnvelope::may_enter(const Bounds& region) const {
 
 BodyMotion::BodyMotion(const KinematicBody& body, double start_time, double end_time)
     : geometry_(body.geometry.get()),
+      transform_(&body.transform),
+      end_time_(end_time),
       duration_(end_time - start_time),
       start_(body.transform.at(start_time)),
       end_(body.transform.at(end_time)) {
@@ -96,6 +98,10 @@ Pose BodyMotion::at(double time_left) const {
     if (time_left <= 0) return end_;
     return time_left >= duration_ ? start_
                                   : weighted_sum(1, end_, time_left, weighted_sum(1, linear_, time_left, quadratic_));
+}
+
+Pose BodyMotion::exact_at(double time_left) const {
+    return time_left >= duration_ ? start_ : transform_->at(end_time_ - time_left);
 }
 
 Pose BodyMotion::derivative(double time_left) const {

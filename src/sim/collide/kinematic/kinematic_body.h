@@ -52,6 +52,9 @@ public:
     const Pose& start() const { return start_; }
     const Pose& end() const { return end_; }
     Pose at(double time_left) const;
+    /// The same, from the animation and not by interpolation. It does not depend on how a step is divided, so it is
+    /// what decides on which side of the body a newborn particle is.
+    Pose exact_at(double time_left) const;
 
     /// The world velocity of a point that is given in the body's frame.
     Vec3 velocity_of(const Vec3& local, double time_left) const { return derivative(time_left).to_world(local); }
@@ -63,6 +66,8 @@ private:
     Pose derivative(double time_left) const;
 
     const CollisionWorld* geometry_;
+    const AnimatedTransform* transform_;
+    double end_time_;
     double duration_;
     Pose start_;
     Pose end_;

@@ -33,7 +33,8 @@ public:
             particle_.outcome = Impact::Outcome::stuck;
             particle_.attached = is_attached(block, row_);
             if (particle_.attached && !schedule_.body_motions(0).empty()) carrier_ = closest_body();
-        } else if (motion_.duration[row_] < full_step_fraction * (motion_.end_time - start_time)) {
+        } else if (motion_.batch.age[row_] <= 0 ||
+                   motion_.duration[row_] < full_step_fraction * (motion_.end_time - start_time)) {
             start_time = motion_.end_time - motion_.duration[row_];
         }
 
@@ -77,9 +78,11 @@ private:
         PointMass& state = particle_.state;
         Vec3 end = motion_.position.at(row_);
         Vec3 velocity = motion_.velocity.at(row_);
+        Vec3 exact_end = motion_.residual != nullptr ? end + motion_.residual->at(row_) : end;
         if (schedule_.substep_count() > 1) {
             const ParticleMove move = state.integrate({substep.duration, state.drag});
-            end = round_to_float(state.position + move.displacement);
+            exact_end = particle_.exact_position() + move.displacement;
+            end = round_to_float(exact_end);
             velocity = move.velocity;
         }
         if (const Contact contact = path.sweep_to(end, path.skin(state.position, end), touch_distance)) {
@@ -87,15 +90,15 @@ private:
             if (particle_.attached) carrier_ = static_cast<size_t>(last.body_motion - body_motions.data());
             return;
         }
-        state.position = end;
+        particle_.end_move(exact_end, end);
         state.velocity = velocity;
     }
 
     /// Moves a stuck particle with its `carrier`, if any. It cannot give way, so any other collider crushes it.
     void advance_stuck(const Substep& substep, const BodyMotion* carrier, SweptPath& path) {
         PointMass& state = particle_.state;
-        Vec3 end =
-            carrier != nullptr ? carrier->end().to_world(carrier->start().to_local(state.position)) : state.position;
+        Vec3 end = particle_.exact_position();
+        if (carrier != nullptr) end = carrier->end().to_world(carrier->start().to_local(end));
         const double skin = path.skin(end, end);
         if (carrier != nullptr) {
             // Restores the skin, since rounding would let it creep into the surface or away from it.
@@ -110,7 +113,7 @@ private:
 
         const Contact contact = path.sweep_to(round_to_float(end), skin, 0.25);
         if (!contact) {
-            state.position = path.to();
+            particle_.end_move(end, path.to());
             return;
         }
         const ContactSurface surface = path.surface_of(contact, substep.duration);

@@ -25,7 +25,8 @@ public:
           body_motions_(body_motions),
           sweeps_(sweep_storage),
           world_sweep_{start, start, 0, 0} {
-        for (size_t i = 0; i < sweeps_.size(); ++i) sweeps_[i].from = body_motions[i].at(time_left).to_local(start);
+        for (size_t i = 0; i < sweeps_.size(); ++i)
+            sweeps_[i].from = body_motions[i].exact_at(time_left).to_local(start);
     }
 
     bool has_bodies() const { return !body_motions_.empty(); }

@@ -19,13 +19,30 @@ inline bool is_attached(const Block& block, size_t row) {
 /// A particle while the solver works on it: its state, its outcome, and where to write both back.
 class CollidingParticle {
 public:
-    CollidingParticle(const StepMotion& motion, size_t row) : state(motion, row), motion_(motion), row_(row) {}
+    CollidingParticle(const StepMotion& motion, size_t row) : state(motion, row), motion_(motion), row_(row) {
+        const std::vector<Column>& residual = motion.batch.block.residual;
+        tracks_residual_ = !residual.empty() && residual[Residual::is_tracked][row] > 0;
+        if (tracks_residual_) residual_ = {residual[0][row], residual[1][row], residual[2][row]};
+    }
 
     PointMass state;
     Impact::Outcome outcome = Impact::Outcome::continues;
     bool attached = false;  ///< Whether it is stuck to a kinematic body.
 
     bool is_dead() const { return outcome == Impact::Outcome::killed || outcome == Impact::Outcome::crushed; }
+
+    /// The position together with what rounding has left out of it (see `Residual`).
+    Vec3 exact_position() const { return tracks_residual_ ? state.position + residual_ : state.position; }
+    /// Puts `state` at the exact position, until the next `end_move`.
+    void begin_move() {
+        state.position = exact_position();
+        residual_ = Vec3(0.0);
+    }
+    /// Ends a move at `rounded`, which is `exact` in floats.
+    void end_move(const Vec3& exact, const Vec3& rounded) {
+        state.position = rounded;
+        if (tracks_residual_) residual_ = exact - rounded;
+    }
 
     /// Sets the outcome and records an impact, `seconds` after the particle began to move in this step. Nothing is
     /// recorded if its life had run out by then.
@@ -44,6 +61,7 @@ public:
         if (is_dead() && alive_at_impact_) block.life.rows[row_] = 0;
         motion_.position.set(row_, clamp_state(state.position));
         motion_.velocity.set(row_, clamp_state(state.velocity));
+        if (tracks_residual_) motion_.residual->set(row_, residual_);
     }
 
 private:
@@ -55,6 +73,8 @@ private:
     const StepMotion& motion_;
     size_t row_;
     bool alive_at_impact_ = true;
+    bool tracks_residual_ = false;
+    Vec3 residual_{0.0};
 };
 
 }  // namespace plume

@@ -44,6 +44,7 @@ public:
           resting_(resting) {}
 
     ContactSurface solve(Contact contact) {
+        particle_.begin_move();
         for (int contacts = 0; contacts < max_contacts && resting_count_ < max_resting_contacts; ++contacts) {
             surface_ = path_.surface_of(contact, time_left_);
             const Response& response = context_.responses[surface_.collider];
@@ -69,7 +70,7 @@ public:
             contact = sphere != nullptr ? path_.sweep_around_sphere(*sphere, end, skin_, slide_hit_distance)
                                         : path_.sweep_to(end, skin_, slide_hit_distance);
             if (!contact) {
-                state_.position = end;
+                particle_.end_move(state_.position + move.displacement, end);
                 state_.velocity = move.velocity;
                 return surface_;
             }
