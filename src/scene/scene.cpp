@@ -85,7 +85,7 @@ SimulationSetup to_simulation_settings(const Scene& scene) {
     for (const SceneCollider& entry : scene.colliders) settings.colliders.push_back(entry.collider);
     for (const auto& [emitter, look] : scene.emitters) {
         settings.emitters.push_back(emitter);
-        settings.look_inputs[emitter.name] = {look.color, look.history()};
+        settings.look_inputs[emitter.name] = {look.color, look.history(), look.is_card()};
     }
     if (scene.snow) settings.snow = scene.snow->snow;
     return scene.loop ? apply_loop(std::move(settings), *scene.loop) : settings;

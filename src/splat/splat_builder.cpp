@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "splat/sprite/sheet_filter.h"
+
 #include "stage/prop_geometry.h"
 
 namespace plume {
@@ -111,6 +113,20 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
     smoke_->update(environment_, density_, view(), fires_);
 }
 
+/// Shows each `SheetFilter` where its particles are.
+void SplatBuilder::measure_sheets(const Simulation& simulation) {
+    const auto filter_of = [](const EmitterEntry& entry) {
+        return entry.generator ? entry.generator->sheet_filter() : nullptr;
+    };
+    if (std::ranges::none_of(entries_, filter_of)) return;
+    for (const EmitterEntry& entry : entries_) {
+        if (SheetFilter* filter = filter_of(entry)) filter->begin(entry.range);
+    }
+    simulation.visit_and_cache([&](const Simulation::Chunk& chunk) {
+        if (SheetFilter* filter = filter_of(entries_[chunk.emitter])) filter->add(chunk.batch.block);
+    });
+}
+
 /// The second pass: writes a block's splats, and marks its unused rows as empty.
 void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk) {
     const EmitterEntry& entry = entries_[chunk.emitter];
@@ -136,6 +152,7 @@ void SplatBuilder::build(const Simulation& simulation, double time) {
         if (entry.generator) rows += entry.range.rows * entry.generator->splats_per_particle();
     }
     if (smoke_ || !fires_.empty()) update_lighting(simulation, time);
+    measure_sheets(simulation);
 
     grow_discarding(splats_.splats, rows);
     grow_discarding(splats_.boxes, rows);

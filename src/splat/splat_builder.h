@@ -43,6 +43,7 @@ private:
 
     void accumulate_chunk(const Simulation::Chunk& chunk);
     void update_lighting(const Simulation& simulation, double time);
+    void measure_sheets(const Simulation& simulation);
     void generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk);
 
     Camera camera_;

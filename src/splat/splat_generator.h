@@ -8,6 +8,8 @@
 
 namespace plume {
 
+class SheetFilter;
+
 /// Replaces each particle's colour with a function of its position, for AOVs such as depth and motion.
 using ColorOverride = std::function<void(const ParticleBatch& batch, const Column3& positions, Column3& color)>;
 
@@ -37,6 +39,8 @@ public:
     virtual size_t samples_per_particle() const = 0;
     /// The mean alpha over a square whose side is the particle's `size`.
     virtual float mean_alpha() const = 0;
+    /// If not null, it must be given all of the emitter's blocks before `generate`.
+    virtual SheetFilter* sheet_filter() { return nullptr; }
 
     /// Adds the batch to the density grid, as `samples_per_particle()` chunks from `first_chunk` on. They take that
     /// many rows for each particle, from `first_row` on.

@@ -21,6 +21,10 @@ struct EmitterDrawInfo {
         NumberValue strength;
     };
     std::vector<WindInfluence> winds;  ///< The wind forces that affect the emitter. They drive `sway`.
+
+    /// If the emitter makes a dense, regular sheet of soft sprites (see `SheetFilter`), its births in one lifetime.
+    /// Otherwise 0.
+    double sheet_particles = 0;
 };
 
 EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emitter, const Look& look,

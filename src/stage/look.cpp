@@ -47,7 +47,8 @@ Fields Sprite::fields() {
                {"angle", slot(angle, angle_limits), "Rotates the sprite anticlockwise."},
                {"spin", slot(spin, angular_speed_limits), "Adds this times the age to `angle`."},
                {"tumble", slot(tumble, angular_speed_limits),
-                "Makes the sprite a card that rotates in 3D, about a random axis. At 0 it keeps a random orientation."},
+                "Makes the sprite a card that rotates in 3D, about a random axis. At 0 it keeps a random orientation. "
+                "On a collider it stops and lies flat."},
                {"stretch", slot(stretch, Limits{0.01, 1000, ""}),
                 "Aligns the sprite's top with the velocity, and makes it this many times as long."}};
 }

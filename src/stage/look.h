@@ -129,6 +129,7 @@ struct Look {
     ParticleMaterial material() const;
     /// The past positions that the simulation must record. Empty unless the style is a trail.
     std::optional<TrailHistory> history() const;
+    bool is_card() const { return std::holds_alternative<Sprite>(draw) && std::get<Sprite>(draw).tumble; }
 };
 
 }  // namespace plume

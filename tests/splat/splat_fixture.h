@@ -54,7 +54,7 @@ struct SplatFixture {
     Emitter& add(const Look& look, const Vec3& position = Vec3(0.0), int64_t count = 1, const Vec3& box = Vec3(0.0)) {
         scene.emitters.push_back({look, setup.detail, position});
         const std::string name = std::to_string(setup.emitters.size());
-        setup.look_inputs[name] = {look.color, look.history()};
+        setup.look_inputs[name] = {look.color, look.history(), look.is_card()};
         setup.emitters.push_back(
             {.name = name, .position = position, .shape = BoxShape{box}, .bursts = {{0, count}}, .life = 1});
         return setup.emitters.back();

@@ -1,5 +1,9 @@
 #include "splat/sprite/cards.h"
 
+#include <algorithm>
+
+#include "sim/particles/card_pose.h"
+
 #define HWY_TARGET_INCLUDE "splat/sprite/cards.cpp"
 #include "splat/light/shading-inl.h"
 #include "splat/projection-inl.h"
@@ -50,6 +54,41 @@ HWY_EXPORT(shade_cards_simd);
 
 void orient_cards(const ParticleBatch& batch, const Column& angle, const Column& rate, CardAxes& cards) {
     HWY_DYNAMIC_DISPATCH(orient_cards_simd)(batch, angle, rate, cards);
+}
+
+void compute_turning_ages(const ParticleBatch& batch, Column& ages) {
+    ages.set_uniform(false);
+    for (size_t row = 0; row < batch.count(); ++row) {
+        ages.rows[row] = static_cast<float>(CardPose::load(batch.block, row).turning_age(batch.age[row]));
+    }
+}
+
+void lay_cards_on_surfaces(const Block& block, CardAxes& cards) {
+    for (size_t row = 0; row < block.count; ++row) {
+        const CardPose pose = CardPose::load(block, row);
+        if (pose.normal == Vec3(0.0)) continue;
+        const Vec3 across = cards.across.at(row);
+        const Vec3 down = cards.down.at(row);
+        // It falls on whichever of its faces is nearer.
+        const Vec3 face = normalize_or(glm::cross(across, down), pose.normal);
+        const Vec3 upper_face = glm::dot(face, pose.normal) < 0 ? -face : face;
+        const glm::dquat rotation = pose.carried * rotation_towards(upper_face, pose.normal, pose.flatness);
+        cards.across.set(row, rotation * across);
+        cards.down.set(row, rotation * down);
+    }
+}
+
+void bias_lying_cards(const Block& block, const CardAxes& cards, const Column& size, const View& view, Splat* splats) {
+    // In sizes. It covers the surface's curvature, and the rounding of its depth.
+    constexpr double clearance = 0.1;
+    for (size_t row = 0; row < block.count; ++row) {
+        const double flatness = CardPose::flatness_of(block, row);
+        if (flatness == 0) continue;
+        const double slope = std::abs(glm::dot(cards.across.at(row), view.forward)) +
+                             std::abs(glm::dot(cards.down.at(row), view.forward));
+        const double depth = splats[row].depth - flatness * size[row] * (0.5 * slope + clearance);
+        splats[row].depth = static_cast<float>(std::max(depth, view.near_depth()));
+    }
 }
 
 void shade_cards(const CardAxes& cards, const Column3& positions, size_t count, const UnshadowedLight& unshadowed,

@@ -2,6 +2,7 @@
 
 #include "sim/particles/block.h"
 #include "splat/light/unshadowed_light.h"
+#include "splat/splat.h"
 #include "stage/view.h"
 
 namespace plume {
@@ -16,6 +17,16 @@ struct CardAxes {
 /// Each card starts in a random orientation, rolled in its own plane by `angle` degrees, and rotates about a random
 /// axis at `rate` degrees per second.
 void orient_cards(const ParticleBatch& batch, const Column& angle, const Column& rate, CardAxes& cards);
+
+/// The seconds for which each card has tumbled, which is its age unless it has lain on a surface.
+void compute_turning_ages(const ParticleBatch& batch, Column& ages);
+
+/// Applies each card's `CardPose` to the axes that `orient_cards` gave.
+void lay_cards_on_surfaces(const Block& block, CardAxes& cards);
+
+/// A splat has one depth, so a card that lies on a surface would be half hidden by it. This gives such a card the depth
+/// of its nearest corner.
+void bias_lying_cards(const Block& block, const CardAxes& cards, const Column& size, const View& view, Splat* splats);
 
 /// Replaces the incident `light` at each card with the light that a white card reflects or transmits to the eye.
 void shade_cards(const CardAxes& cards, const Column3& positions, size_t count, const UnshadowedLight& unshadowed,

@@ -1,4 +1,5 @@
 #include "splat/splat_generator.h"
+#include "splat/sprite/sheet_filter.h"
 #include "splat/sprite/sprite_projection.h"
 #include "splat/sway_deformer.h"
 
@@ -36,11 +37,13 @@ public:
           tumble_(style_.tumble.value_or(0), "tumble"),
           stretch_(style_.stretch.value_or(1), "stretch") {
         if (info.look.sway) deformer_.emplace(info);
+        if (info.sheet_particles > 0) sheet_filter_.emplace(info.sheet_particles);
     }
 
     size_t splats_per_particle() const override { return 1; }
     size_t samples_per_particle() const override { return 1; }
     float mean_alpha() const override { return texture_.mean_alpha; }
+    SheetFilter* sheet_filter() override { return sheet_filter_ ? &*sheet_filter_ : nullptr; }
 
     void add_density(const ParticleBatch& batch, size_t first_chunk, size_t first_row,
                      DensityGrid& density) const override {
@@ -62,12 +65,16 @@ public:
         const Column3& positions = deformed_positions(batch, scratch);
         orient(batch, scratch);
         if (style_.material.lit) apply_lighting(context, batch, positions, scratch);
+        if (sheet_filter_) sheet_filter_->widen(batch.block, scratch.attributes);
         if (context.color_override) context.color_override(batch, positions, scratch.attributes.color);
         project_sprites(
             context.constants,
             {batch, positions, style_, texture_, scratch.attributes, scratch.angle,
              style_.stretch ? &scratch.stretch : nullptr, style_.tumble ? &scratch.cards : nullptr, is_point_},
             rows);
+        if (has_card_poses(batch)) {
+            bias_lying_cards(batch.block, scratch.cards, scratch.attributes.size, context.constants.view, rows.splats);
+        }
     }
 
 private:
@@ -76,7 +83,7 @@ private:
         SwayDeformer::WindSamples wind_samples;
         CardAxes cards;
         Column3 positions, light;
-        Column angle, rate, density, stretch;
+        Column angle, rate, density, stretch, turning_age;
     };
 
     static Scratch& thread_scratch() {
@@ -92,18 +99,24 @@ private:
         return scratch.positions;
     }
 
+    bool has_card_poses(const ParticleBatch& batch) const { return style_.tumble && !batch.block.card_pose.empty(); }
+
     void orient(const ParticleBatch& batch, Scratch& scratch) const {
+        const bool has_poses = has_card_poses(batch);
+        if (has_poses) compute_turning_ages(batch, scratch.turning_age);
+        const ParticleBatch turning{batch.block, has_poses ? scratch.turning_age : batch.age, batch.time, batch.key};
         angle_.evaluate(batch, scratch.angle);
         if (style_.spin != NumberValue(0)) {
-            spin_.evaluate(batch, scratch.rate);
+            spin_.evaluate(turning, scratch.rate);
             expand_uniform(scratch.angle, batch.count());
             for (size_t row = 0; row < batch.count(); ++row)
-                scratch.angle.rows[row] += scratch.rate[row] * batch.age[row];
+                scratch.angle.rows[row] += scratch.rate[row] * turning.age[row];
         }
         if (style_.stretch) stretch_.evaluate(batch, scratch.stretch);
         if (!style_.tumble) return;
-        tumble_.evaluate(batch, scratch.rate);
-        orient_cards(batch, scratch.angle, scratch.rate, scratch.cards);
+        tumble_.evaluate(turning, scratch.rate);
+        orient_cards(turning, scratch.angle, scratch.rate, scratch.cards);
+        if (has_poses) lay_cards_on_surfaces(batch.block, scratch.cards);
     }
 
     void apply_lighting(const ShadingContext& context, const ParticleBatch& batch, const Column3& positions,
@@ -135,6 +148,7 @@ private:
     ValueEvaluator tumble_;
     ValueEvaluator stretch_;
     std::optional<SwayDeformer> deformer_;
+    std::optional<SheetFilter> sheet_filter_;
 };
 
 }  // namespace

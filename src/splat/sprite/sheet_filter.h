@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/simulation.h"
+#include "splat/appearance.h"
+
+namespace plume {
+
+/// Removes the moiré from a sheet of soft sprites, such as a flame that rises from a `ring`.
+///
+/// The particles of a sheet form a golden-ratio lattice (`Rng::low_discrepancy`), in which the neighbours of a particle
+/// are those whose ids differ by Fibonacci numbers. Where the flow stretches the lattice until its rows are further
+/// apart than the sprites can cover, it shows as stripes. Jitter would only turn those into grain. So this measures the
+/// spacing of the rows at each particle, and widens the sprite to match.
+class SheetFilter {
+public:
+    /// `steady_births` is the number of births in one lifetime.
+    explicit SheetFilter(double steady_births) : steady_births_(steady_births) {}
+
+    /// Starts a frame.
+    void begin(const Simulation::EmitterRange& range);
+    /// Records where a block's particles are. Called from many threads at once.
+    void add(const Block& block);
+    /// After all blocks were added: widens and fades the sprites that need it. Area × alpha is conserved.
+    void widen(const Block& block, Appearance::Attributes& attributes) const;
+
+    /// The positions of the sheet's particles, by id.
+    struct Lattice {
+        std::array<int32_t, 2> id_steps{};  ///< Two consecutive Fibonacci numbers, which are a basis of the lattice.
+        uint32_t first_id = 0;              ///< Of row 0, modulo 2^32. There are spare rows at both ends.
+        std::array<std::vector<float>, 3> positions;  ///< Empty if too few particles are alive to be a sheet.
+    };
+
+private:
+    double steady_births_;
+    Lattice lattice_;
+};
+
+}  // namespace plume
