@@ -8,6 +8,7 @@
 #include "geometry/triangle_mesh.h"
 #include "sim/collide/collider.h"
 #include "sim/collide/collision_world.h"
+#include "sim/collide/kinematic/kinematic_body.h"
 
 namespace plume {
 namespace {
@@ -120,7 +121,18 @@ std::shared_ptr<const CollisionWorld> CollisionWorldCache::world_of(std::span<co
             if (!bounds.empty()) views.push_back({group, &group->grid_for_margin(margin), bounds});
         }
     }
-    return std::make_shared<CollisionWorld>(colliders_, indices, std::move(views), max_skin);
+    std::vector<const BroadPhaseGrid*> grids(views.size());
+    std::ranges::transform(views, grids.begin(), &CollisionWorld::GroupView::grid);
+    std::shared_ptr<const CollisionWorld>& world =
+        worlds_[{std::vector(indices.begin(), indices.end()), grids, max_skin}];
+    if (!world) world = std::make_shared<CollisionWorld>(colliders_, indices, std::move(views), max_skin);
+    return world;
+}
+
+KinematicBody CollisionWorldCache::body_of(std::span<const uint32_t> indices) {
+    std::shared_ptr<const BodyAnimation>& animation = animations_[frames_[indices[0]]];
+    if (!animation) animation = std::make_shared<BodyAnimation>(colliders_[indices[0]].motion);
+    return {animation, world_of(indices, 0)};
 }
 
 }  // namespace plume

@@ -1,18 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "core/math/vectors.h"
 
 namespace plume {
 
+struct BodyAnimation;
+class BroadPhaseGrid;
 struct Collider;
 class ColliderGroup;
 class CollisionWorld;
+struct KinematicBody;
 
 /// Makes the `CollisionWorld`s of one simulation. Each collider's faces, BVH and grid are built once, on first use,
 /// and are shared by every world that includes it. How colliders are grouped does not depend on the emitters, so adding
@@ -30,8 +35,12 @@ public:
     /// step are the quickest. Its skin is no thicker than `max_skin`, except where floats demand it.
     std::shared_ptr<const CollisionWorld> world_of(std::span<const uint32_t> indices, double margin,
                                                    double max_skin = infinity);
+    /// Likewise for colliders that move, with their animation.
+    KinematicBody body_of(std::span<const uint32_t> indices);
 
 private:
+    /// A world's colliders, the grids of its groups, and its `max_skin`.
+    using WorldKey = std::tuple<std::vector<uint32_t>, std::vector<const BroadPhaseGrid*>, double>;
     /// Colliders of one frame that are built together, and then divided into groups by size.
     struct BuildSet {
         std::vector<uint32_t> colliders;
@@ -46,6 +55,8 @@ private:
     std::vector<size_t> frames_;       ///< For each collider.
     std::vector<size_t> set_indices_;  ///< For each collider.
     std::vector<BuildSet> sets_;
+    std::map<WorldKey, std::shared_ptr<const CollisionWorld>> worlds_;
+    std::map<size_t, std::shared_ptr<const BodyAnimation>> animations_;  ///< By frame.
 };
 
 }  // namespace plume

@@ -124,7 +124,7 @@ EmitterColliders::EmitterColliders(const SimulationSetup& setup, const Emitter& 
         for (PenaltySpring& penalty_spring : build_springs(state_->responses, indices, cache)) {
             state_->kinematic_springs.emplace_back(state_->bodies.size(), std::move(penalty_spring));
         }
-        state_->bodies.emplace_back(setup.colliders[indices[0]].motion, cache.world_of(indices, 0));
+        state_->bodies.push_back(cache.body_of(indices));
         max_skin = std::min(max_skin, state_->bodies.back().geometry->min_skin());
     }
     const std::vector<uint32_t>& static_indices = indices_by_frame[CollisionWorldCache::static_frame];

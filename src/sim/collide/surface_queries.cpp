@@ -30,8 +30,8 @@ public:
 
     void search_body(const KinematicBody& body, const CollisionWorld& world, const Column& margin) {
         const Bounds bounds = BodyEnvelope(body, motion_.end_time, motion_.end_time).bounds();
-        const Rotation start = body.transform.at(start_time_).rotation;
-        const Pose end = body.transform.at(motion_.end_time);
+        const Rotation start = body.animation->transform.at(start_time_).rotation;
+        const Pose end = body.animation->transform.at(motion_.end_time);
         const glm::dquat turn =
             start == end.rotation ? glm::dquat(1, 0, 0, 0) : glm::quat_cast(end.rotation * glm::transpose(start));
         rows_.for_each([&](size_t row) {

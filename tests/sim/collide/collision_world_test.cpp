@@ -9,6 +9,7 @@
 #include "core/parallel.h"
 #include "sim/collide/collider_support.h"
 #include "sim/collide/collision_world_cache.h"
+#include "sim/collide/kinematic/kinematic_body.h"
 
 namespace plume {
 namespace {
@@ -118,6 +119,15 @@ TEST(CollisionWorldCache, SharesAMeshAmongAllMarginsAndSubsets) {
     }
     EXPECT_LE(groups.size(), 4);
     EXPECT_LE(mesh_grids.size(), 2);
+}
+
+TEST(CollisionWorldCache, SharesAKinematicBodysGeometryAndAnimation) {
+    const std::vector<Collider> colliders(2, {.geometry = Box{}, .motion = {.offset = constant_rate({1, 0, 0})}});
+    CollisionWorldCache cache(colliders, 60);
+    const KinematicBody body = cache.body_of(std::array{0U});
+    EXPECT_EQ(cache.body_of(std::array{0U}).geometry, body.geometry);
+    EXPECT_NE(cache.body_of(std::array{0U, 1U}).geometry, body.geometry);
+    EXPECT_EQ(cache.body_of(std::array{0U, 1U}).animation, body.animation);
 }
 
 TEST(CollisionWorldCache, EachEmitterMeetsOnlyItsOwnOfManySharedColliders) {

@@ -234,11 +234,11 @@ TEST(KinematicBody, ManyOverlappingVesselsKeepParticlesOnTheirSide) {
 TEST(KinematicBody, StaysWithinItsEnvelope) {
     for (const double intensity : {0.1, 1.0, 30.0}) {
         const std::vector<Collider> colliders{{.geometry = Box{{1, 2, 3}}, .motion = tumble(intensity)}};
-        const KinematicBody body(colliders[0].motion, CollisionWorldCache(colliders, 60).world_of(std::array{0U}, 0));
+        const KinematicBody body = CollisionWorldCache(colliders, 60).body_of(std::array{0U});
         for (int step = 0; step < 30; ++step) {
             const BodyEnvelope envelope(body, step / 60.0, (step + 1) / 60.0);
             for (int sample = 0; sample <= 20; ++sample) {
-                const Pose pose = body.transform.at((step + sample / 20.0) / 60);
+                const Pose pose = body.animation->transform.at((step + sample / 20.0) / 60);
                 for (const Facet& facet : colliders[0].facets()) {
                     const Vec3 vertex = pose.to_world(facet.vertices[sample % 4]);
                     ASSERT_EQ(glm::clamp(vertex, envelope.bounds().min, envelope.bounds().max), vertex);

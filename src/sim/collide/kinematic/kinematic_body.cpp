@@ -22,7 +22,7 @@ Pose weighted_sum(double a_weight, const Pose& a, double b_weight, const Pose& b
 double max_rotation(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
     double max_degrees = 0;
     for (const KinematicBody* body : bodies) {
-        const Vec3 rotation = glm::abs(body->angles.at(end_time) - body->angles.at(start_time));
+        const Vec3 rotation = glm::abs(body->animation->angles.at(end_time) - body->animation->angles.at(start_time));
         max_degrees = std::max(max_degrees, rotation.x + rotation.y + rotation.z);
     }
     return max_degrees;
@@ -30,12 +30,8 @@ double max_rotation(std::span<const KinematicBody* const> bodies, double start_t
 
 }  // namespace
 
-KinematicBody::KinematicBody(const RigidMotion& motion, std::shared_ptr<const CollisionWorld> local_world)
-    : geometry(std::move(local_world)),
-      transform(motion),
-      offsets(motion.offset),
-      angles(motion.rotation),
-      pivot(motion.pivot) {
+BodyAnimation::BodyAnimation(const RigidMotion& motion)
+    : transform(motion), offsets(motion.offset), angles(motion.rotation), pivot(motion.pivot) {
     for (const VectorValue* value : {&motion.offset, &motion.rotation}) {
         if (!value->curve) continue;
         for (const CurveKey& key : value->curve->keys) key_times.push_back(key.x);
@@ -44,18 +40,20 @@ KinematicBody::KinematicBody(const RigidMotion& motion, std::shared_ptr<const Co
 }
 
 BodyEnvelope::BodyEnvelope(const KinematicBody& body, double start_time, double end_time)
-    : geometry_(body.geometry.get()), start_(body.transform.at(start_time)), start_pivot_(start_.to_world(body.pivot)) {
-    const Vec3 start_offset = body.offsets.at(start_time);
-    const Vec3 start_angles = body.angles.at(start_time);
+    : geometry_(body.geometry.get()),
+      start_(body.animation->transform.at(start_time)),
+      start_pivot_(start_.to_world(body.animation->pivot)) {
+    const Vec3 start_offset = body.animation->offsets.at(start_time);
+    const Vec3 start_angles = body.animation->angles.at(start_time);
     Bounds shifts{Vec3(0.0), Vec3(0.0)};
     Vec3 degrees(0.0);
     // The curves are monotonic between keys, so their extremes are at keys or at the end.
     const auto include = [&](double time) {
-        shifts.grow(body.offsets.at(time) - start_offset);
-        degrees = glm::max(degrees, glm::abs(body.angles.at(time) - start_angles));
+        shifts.grow(body.animation->offsets.at(time) - start_offset);
+        degrees = glm::max(degrees, glm::abs(body.animation->angles.at(time) - start_angles));
     };
-    for (auto key = std::ranges::upper_bound(body.key_times, start_time);
-         key != body.key_times.end() && *key < end_time; ++key)
+    for (auto key = std::ranges::upper_bound(body.animation->key_times, start_time);
+         key != body.animation->key_times.end() && *key < end_time; ++key)
         include(*key);
     include(end_time);
     max_shift_ = glm::length(glm::max(-shifts.min, shifts.max));
@@ -65,7 +63,8 @@ BodyEnvelope::BodyEnvelope(const KinematicBody& body, double start_time, double 
     if (!geometry_->infinite_planes().empty()) {
         bounds_ = {Vec3(-infinity), Vec3(infinity)};
     } else if (!local.empty()) {
-        Vec3 extent(max_turn_ * glm::length(glm::max(body.pivot - local.min, local.max - body.pivot)));
+        Vec3 extent(max_turn_ *
+                    glm::length(glm::max(body.animation->pivot - local.min, local.max - body.animation->pivot)));
         for (int axis = 0; axis < 3; ++axis) extent += 0.5 * local.size()[axis] * glm::abs(start_.rotation[axis]);
         const Vec3 center = start_.to_world(local.center());
         bounds_ = {center - extent + shifts.min, center + extent + shifts.max};
@@ -83,12 +82,12 @@ bool BodyEnvelope::may_enter(const Bounds& region) const {
 
 BodyMotion::BodyMotion(const KinematicBody& body, double start_time, double end_time)
     : geometry_(body.geometry.get()),
-      transform_(&body.transform),
+      transform_(&body.animation->transform),
       end_time_(end_time),
       duration_(end_time - start_time),
-      start_(body.transform.at(start_time)),
-      end_(body.transform.at(end_time)) {
-    const Pose half = weighted_sum(1, body.transform.at(0.5 * (start_time + end_time)), -1, end_);
+      start_(body.animation->transform.at(start_time)),
+      end_(body.animation->transform.at(end_time)) {
+    const Pose half = weighted_sum(1, body.animation->transform.at(0.5 * (start_time + end_time)), -1, end_);
     const Pose whole = weighted_sum(1, start_, -1, end_);
     linear_ = weighted_sum(4 / duration_, half, -1 / duration_, whole);
     quadratic_ = weighted_sum(-4 / (duration_ * duration_), half, 2 / (duration_ * duration_), whole);
@@ -116,8 +115,8 @@ Vec3 BodyMotion::acceleration_of(const Vec3& local, const Vec3& relative_velocit
 void SubstepSchedule::split_at_keys(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
     keys_.assign({start_time});
     for (const KinematicBody* body : bodies) {
-        keys_.insert(keys_.end(), std::ranges::upper_bound(body->key_times, start_time),
-                     std::ranges::upper_bound(body->key_times, end_time));
+        keys_.insert(keys_.end(), std::ranges::upper_bound(body->animation->key_times, start_time),
+                     std::ranges::upper_bound(body->animation->key_times, end_time));
     }
     std::ranges::sort(keys_);
     const double min_spacing =

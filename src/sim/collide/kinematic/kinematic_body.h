@@ -9,17 +9,22 @@ namespace plume {
 
 class CollisionWorld;
 
-/// Colliders that share one animation, and that particles cannot push. Their geometry is kept in the body's local
-/// frame, so its grid and BVH are built once.
-struct KinematicBody {
-    KinematicBody(const RigidMotion& motion, std::shared_ptr<const CollisionWorld> local_world);
+/// A `RigidMotion`, prepared for substeps and for bounding.
+struct BodyAnimation {
+    explicit BodyAnimation(const RigidMotion& motion);
 
-    std::shared_ptr<const CollisionWorld> geometry;
     AnimatedTransform transform;
     Spline offsets;
     Spline angles;
     Vec3 pivot;
     std::vector<double> key_times;  ///< Sorted. Between two, every coordinate and angle is monotonic.
+};
+
+/// Colliders that share one animation, and that particles cannot push. Their geometry is kept in the body's local
+/// frame, so its grid and BVH are built once. Emitters share both parts.
+struct KinematicBody {
+    std::shared_ptr<const BodyAnimation> animation;
+    std::shared_ptr<const CollisionWorld> geometry;
 };
 
 /// A conservative bound on where a kinematic body is during an interval, however many keys that has.
