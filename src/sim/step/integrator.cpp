@@ -188,46 +188,70 @@ void integrate_kernel(const StepMotion& motion, DragFactors& factors) {
     }
 }
 
-bool clamp_state_kernel(Block& block, float far) {
-    Mask is_far = hn::FirstN(float_tag, 0);
+/// Whether rounding a coordinate to floats would lose part of its motion: it is both far out and slow.
+class RoundingLossTest {
+public:
+    /// Each step is rounded by up to 2^-24 of the coordinate. That is under 0.2% of a step longer than 2^-15 of it, and
+    /// under 0.25 mm/s where such a step would be slower than 1/8 m/s.
+    explicit RoundingLossTest(Clock clock) : speed_per_metre_(static_cast<float>(0x1p-15 * clock.steps_per_second)) {}
+
+    HWY_INLINE Mask operator()(Floats x, Floats v) const {
+        return hn::Max(hn::Abs(v), broadcast(0.125F)) < hn::Abs(x) * broadcast(speed_per_metre_);
+    }
+
+private:
+    float speed_per_metre_;
+};
+
+bool clamp_state_kernel(Block& block, Clock clock) {
+    const RoundingLossTest loses_motion(clock);
+    const size_t count = block.count;
+    Mask any_loses = hn::FirstN(float_tag, 0);
     for (int axis = 0; axis < 3; ++axis) {
-        for (size_t row = 0; row < block.count; row += lanes) {
-            const Floats v = clamp(load(block.velocity[axis], row), -max_state_magnitude, max_state_magnitude);
-            const Floats x = clamp(load(block.position[axis], row), -max_state_magnitude, max_state_magnitude);
-            store(hn::IfThenZeroElse(hn::Abs(v) < broadcast(1e-20F), v), block.velocity[axis], row);
-            store(x, block.position[axis], row);
-            is_far = hn::Or(is_far, hn::Abs(x) > broadcast(far));
+        float* positions = block.position[axis].rows.data();
+        float* velocities = block.velocity[axis].rows.data();
+        for (size_t row = 0; row < count; row += lanes) {
+            const Floats v = clamp(hn::Load(float_tag, velocities + row), -max_state_magnitude, max_state_magnitude);
+            const Floats x = clamp(hn::Load(float_tag, positions + row), -max_state_magnitude, max_state_magnitude);
+            hn::Store(hn::IfThenZeroElse(hn::Abs(v) < broadcast(1e-20F), v), float_tag, velocities + row);
+            hn::Store(x, float_tag, positions + row);
+            any_loses = hn::Or(any_loses, loses_motion(x, v));
         }
     }
-    return !hn::AllFalse(float_tag, is_far);
+    return !hn::AllFalse(float_tag, any_loses);
 }
 
-void track_residuals_kernel(Block& block, float far, float slow_per_metre) {
+void track_residuals_kernel(Block& block, Clock clock) {
+    const RoundingLossTest loses_motion(clock);
     for (size_t row = 0; row < block.count; row += lanes) {
-        Mask loses_motion = hn::FirstN(float_tag, 0);
-        for (int axis = 0; axis < 3; ++axis) {
-            const Floats distance = hn::Abs(load(block.position[axis], row));
-            const Mask is_slow = hn::Abs(load(block.velocity[axis], row)) < distance * broadcast(slow_per_metre);
-            loses_motion = hn::Or(loses_motion, hn::And(distance > broadcast(far), is_slow));
-        }
-        if (hn::AllFalse(float_tag, hn::And(loses_motion, active_lanes(row, block.count)))) continue;
+        const Floats3 x = load(block.position, row);
+        const Floats3 v = load(block.velocity, row);
+        const Mask loses = hn::Or(hn::Or(loses_motion(x.x, v.x), loses_motion(x.y, v.y)), loses_motion(x.z, v.z));
+        if (hn::AllFalse(float_tag, hn::And(loses, active_lanes(row, block.count)))) continue;
         block.residual.resize(Residual::count);
         Column& is_tracked = block.residual[Residual::is_tracked];
-        store(hn::IfThenElse(loses_motion, broadcast(1), load(is_tracked, row)), is_tracked, row);
+        store(hn::IfThenElse(loses, broadcast(1), load(is_tracked, row)), is_tracked, row);
     }
 }
 
 bool exceeds_max_state_kernel(const Block& block) {
-    for (size_t row = 0; row < block.count; row += lanes) {
-        Floats largest =
-            hn::Max(max_abs_component(load(block.position, row)), max_abs_component(load(block.velocity, row)));
+    const auto magnitude = [](const Column& column, size_t row)
+                               HWY_ATTR { return hn::Abs(hn::Load(float_tag, column.rows.data() + row)); };
+    const auto largest_in = [&](const Column3& columns, size_t row) HWY_ATTR {
+        return hn::Max(hn::Max(magnitude(columns[0], row), magnitude(columns[1], row)), magnitude(columns[2], row));
+    };
+    const auto exceeds = [&](size_t row) HWY_ATTR {
+        Floats largest = hn::Max(largest_in(block.position, row), largest_in(block.velocity, row));
         for (size_t column = TrailHistory::column_of(0, 0); column < block.history.size(); ++column) {
-            largest = hn::Max(largest, hn::Abs(load(block.history[column], row)));
+            largest = hn::Max(largest, magnitude(block.history[column], row));
         }
-        const Mask exceeds = hn::And(largest > broadcast(max_state_magnitude), active_lanes(row, block.count));
-        if (!hn::AllFalse(float_tag, exceeds)) return true;
-    }
-    return false;
+        return largest > broadcast(max_state_magnitude);
+    };
+    Mask any_exceeds = hn::FirstN(float_tag, 0);
+    size_t row = 0;
+    for (; row + lanes <= block.count; row += lanes) any_exceeds = hn::Or(any_exceeds, exceeds(row));
+    if (row < block.count) any_exceeds = hn::Or(any_exceeds, hn::And(exceeds(row), active_lanes(row, block.count)));
+    return !hn::AllFalse(float_tag, any_exceeds);
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -235,14 +259,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace plume {
-namespace {
-
-/// In metres. Each step is rounded by up to 2^-24 of the coordinate, which up to here loses under 0.25 mm/s.
-float far_coordinate(Clock clock) {
-    return static_cast<float>(4096 / clock.steps_per_second);
-}
-
-}  // namespace
 
 HWY_EXPORT(compute_ages_kernel);
 HWY_EXPORT(compute_durations_kernel);
@@ -279,7 +295,7 @@ void integrate(const StepMotion& motion, DragFactors& scratch) {
 }
 
 bool clamp_state(Block& block, Clock clock) {
-    return HWY_DYNAMIC_DISPATCH(clamp_state_kernel)(block, far_coordinate(clock));
+    return HWY_DYNAMIC_DISPATCH(clamp_state_kernel)(block, clock);
 }
 
 bool exceeds_max_state(const Block& block) {
@@ -300,9 +316,7 @@ void clamp_to_max_state(Block& block) {
 }
 
 void track_residuals(Block& block, Clock clock) {
-    // A step of over 2^-15 of the coordinate is rounded by under 0.2%.
-    const auto slow_per_metre = static_cast<float>(0x1p-15 * clock.steps_per_second);
-    HWY_DYNAMIC_DISPATCH(track_residuals_kernel)(block, far_coordinate(clock), slow_per_metre);
+    HWY_DYNAMIC_DISPATCH(track_residuals_kernel)(block, clock);
 }
 
 }  // namespace plume

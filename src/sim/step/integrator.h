@@ -37,7 +37,7 @@ void integrate(const StepMotion& motion, DragFactors& scratch);
 inline constexpr float max_state_magnitude = 1e9F;
 
 /// Flushes tiny velocities to 0, since subnormal numbers are slow, and clamps runaway particles short of infinity.
-/// Returns false if no particle is far enough from the origin for `track_residuals` to do anything.
+/// Returns false if `track_residuals` would do nothing.
 bool clamp_state(Block& block, Clock clock);
 
 /// Whether a position, a velocity or a trail point is beyond `max_state_magnitude`.
