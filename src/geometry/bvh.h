@@ -69,7 +69,8 @@ public:
         }
     }
 
-    /// Likewise for each box within `padding` of the segment, up to `max_fraction` of its length (the slab test).
+    /// Likewise for each box that, grown by `padding`, the segment hits within `max_fraction` of its length (the slab
+    /// test).
     template <class Visit>
     void visit_along(const Vec3& from, const Vec3& to, double padding, const double& max_fraction,
                      const Visit& visit) const {
@@ -78,7 +79,7 @@ public:
             const double delta = to[axis] - from[axis];
             inverse_delta[axis] = std::abs(delta) > 1e-100 ? 1 / delta : 1e100;  // Infinity times zero would be NaN.
         }
-        const Vec3 from_high = from + padding;
+        const Vec3 from_high = from + padding;  // Moving the origin is the same as growing each box.
         const Vec3 from_low = from - padding;
         const auto overlaps = [&](const Bounds& box) {
             const Vec3 a = (box.min - from_high) * inverse_delta;
@@ -104,7 +105,7 @@ public:
 private:
     struct Node {
         Bounds bounds;
-        uint32_t index = 0;  ///< Of the first of two adjacent children, or in a leaf of its box.
+        uint32_t index = 0;  ///< The first of two adjacent children; in a leaf, the box's index.
         int axis = leaf;
         double split = 0;
     };

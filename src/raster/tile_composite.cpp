@@ -15,10 +15,11 @@ HWY_INLINE Floats3 load3(const float* pixel) {
 
 constexpr hn::Rebind<uint16_t, decltype(float_tag)> half_tag;
 
-/// Converts to half floats, rounding to nearest even. Highway's own conversion truncates where the CPU has none.
+/// Clamps to the positive half floats and rounds to nearest even. Highway's conversion truncates on a CPU without
+/// F16C, so there the exponent is rebiased (127 - 15 = 112) and the 13 dropped bits are rounded by hand.
 HWY_INLINE auto to_half(Floats value) {
     const Floats clamped = clamp(value, 0, max_half_float);
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2  // AVX2 or better
     return hn::BitCast(half_tag, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(float_tag)>(), clamped));
 #else
     const Ints bits = hn::BitCast(int_tag, clamped);
@@ -98,8 +99,9 @@ private:
 
 /// `world_color(microtile, first_pixel, x, y)` gives the lit world for a vector of pixels.
 template <class WorldColor>
-HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, const ColorTile& target,
+HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, const ColorTile& splats,
                           const WorldColor& world_color) {
+    static_assert(microtile_size == 4, "a pixel's column and row are taken with & 3 and >> 2");
     constexpr int microtiles_across = tile_width / microtile_size;
     const int width = std::min(tile_width, params.size.width - job.left);
     const int height = std::min(tile_height, params.size.height - job.top);
@@ -116,7 +118,7 @@ HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, con
                 const Floats x =
                     from_center(pixel & broadcast_int(3), job.left + column * microtile_size, params.size.width);
                 const Floats y = from_center(hn::ShiftRight<2>(pixel), job.top + top, params.size.height);
-                const float* blended = target.microtile(microtile) + first_pixel;
+                const float* blended = splats.microtile(microtile) + first_pixel;
                 const Floats transmittance = hn::Load(float_tag, blended + 3 * microtile_pixels);
                 const Floats3 light = load3(blended) + world_color(microtile, first_pixel, x, y) * transmittance;
                 hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(transmittance),
@@ -136,18 +138,18 @@ HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, con
     }
 }
 
-void composite_tile_simd(const CompositeParams& params, const TileJob& job, const ColorTile& target) {
+void composite_tile_simd(const CompositeParams& params, const TileJob& job, const ColorTile& splats) {
     const GBufferTile* tile = job.gbuffer;
     if (tile == nullptr) {
         const Floats3 background = broadcast3(params.background);
-        composite(params, job, target, [&](size_t, size_t, Floats, Floats) HWY_ATTR { return background; });
+        composite(params, job, splats, [&](size_t, size_t, Floats, Floats) HWY_ATTR { return background; });
     } else if (!tile->needs_relighting(params.lighting)) {
-        composite(params, job, target, [&](size_t microtile, size_t first_pixel, Floats, Floats) HWY_ATTR {
+        composite(params, job, splats, [&](size_t microtile, size_t first_pixel, Floats, Floats) HWY_ATTR {
             return load3(tile->static_and_sun_light.microtile(microtile) + first_pixel);
         });
     } else {
         const DeferredLighting deferred(params.lighting);
-        composite(params, job, target, [&](size_t microtile, size_t first_pixel, Floats x, Floats y) HWY_ATTR {
+        composite(params, job, splats, [&](size_t microtile, size_t first_pixel, Floats x, Floats y) HWY_ATTR {
             return deferred.shade(*tile, microtile, first_pixel, x, y);
         });
     }
@@ -161,8 +163,8 @@ namespace plume {
 
 HWY_EXPORT(composite_tile_simd);
 
-void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& target) {
-    HWY_DYNAMIC_DISPATCH(composite_tile_simd)(params, job, target);
+void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& splats) {
+    HWY_DYNAMIC_DISPATCH(composite_tile_simd)(params, job, splats);
 }
 
 }  // namespace plume

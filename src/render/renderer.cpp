@@ -21,7 +21,7 @@ struct Renderer::State {
     RasterizerKind rasterizer;
     SplatBuilder splat_builder;
     std::unique_ptr<Backend> backend;
-    bool is_draft = false;
+    bool is_aliased = false;
     bool snow_is_visible = true;
     bool snow_is_frozen = false;
     int64_t frame = 0;
@@ -45,7 +45,7 @@ Renderer::~Renderer() = default;
 void Renderer::update_scene(const RenderScene& scene) {
     auto next = std::make_unique<State>(scene, state_->rasterizer);
     next->backend = state_->backend->with_scene(scene, next->splat_builder.atlas());
-    next->is_draft = state_->is_draft;
+    next->is_aliased = state_->is_aliased;
     next->snow_is_visible = state_->snow_is_visible;
     next->snow_is_frozen = state_->snow_is_frozen;
     next->timings = state_->timings;
@@ -57,8 +57,8 @@ void Renderer::set_camera(const Camera& camera) {
     state_->splat_builder.set_camera(camera);
 }
 
-void Renderer::set_draft(bool is_draft) {
-    state_->is_draft = is_draft;
+void Renderer::set_aliased(bool is_aliased) {
+    state_->is_aliased = is_aliased;
 }
 
 void Renderer::set_snow_frozen(bool frozen) {
@@ -86,8 +86,8 @@ void Renderer::capture(const Simulation& simulation, int64_t frame, double time)
 void Renderer::draw() {
     State& state = *state_;
     const WorldQuality max_quality =
-        state.is_draft ? WorldQuality::draft
-                       : (state.camera_is_static ? WorldQuality::supersampled : WorldQuality::multisampled);
+        state.is_aliased ? WorldQuality::aliased
+                         : (state.camera_is_static ? WorldQuality::supersampled : WorldQuality::multisampled);
     const DynamicLighting lighting = state.splat_builder.dynamic_lighting();
     state.backend->draw({state.splat_builder.splats(), lighting, state.time, state.frame, max_quality}, state.timings);
 }

@@ -36,7 +36,7 @@ public:
     /// Applies from the next `capture`. The shadow maps stay fitted to the scene's own camera.
     void set_camera(const Camera& camera);
     /// A draft has one sample of the world in each pixel, so its edges are aliased.
-    void set_draft(bool is_draft);
+    void set_aliased(bool is_aliased);
     /// Applies from the next `capture`. Hidden snow goes on accumulating.
     void set_snow_visible(bool visible);
     /// Frozen snow is drawn as it last was, so that a static camera can reuse the G-buffer.

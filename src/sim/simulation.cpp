@@ -123,8 +123,8 @@ void Simulation::set_particle_limit(double count) {
     state_->particle_limit = count;
 }
 
-void Simulation::set_subsampling(size_t emitter, uint32_t factor) {
-    state_->emitters[emitter].subsample = factor;
+void Simulation::set_decimation(size_t emitter, uint32_t factor) {
+    state_->emitters[emitter].decimation = factor;
 }
 
 std::vector<Vec3> Simulation::air_velocity_at(size_t emitter, std::span<const Vec3> positions) const {

@@ -45,7 +45,7 @@ public:
     void restore(const Checkpoint& checkpoint);
 
     /// Makes `visit` show only one in `factor` of an emitter's particles, for a quick preview. All are still stepped.
-    void set_subsampling(size_t emitter, uint32_t factor);
+    void set_decimation(size_t emitter, uint32_t factor);
 
     /// One block of particles at the current time, as a visitor sees it. Chunks are ordered by emitter, then by id.
     struct Chunk {

@@ -28,7 +28,7 @@ struct Simulation::State {
         ParticleLayout layout;
         ParticlePool pool;
         Simulation::EmitterRange chunk_range;
-        uint32_t subsample = 1;
+        uint32_t decimation = 1;
         std::vector<std::unique_ptr<SteppedCopy>> chunk_cache;  ///< For its first blocks. Null until used.
     };
 

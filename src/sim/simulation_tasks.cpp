@@ -19,14 +19,14 @@ constexpr uint64_t max_births_per_range = 1 << 18;
 /// How often in one step a population's replacements may die and be replaced. Further ones wait for the next step.
 constexpr int max_respawn_rounds = 16;
 
-/// Returns a copy with only every `subsample`th id. It is valid until this thread's next call.
-const Block& subsampled_copy(const Block& block, uint32_t subsample, Column& age) {
+/// Returns a copy with only every `decimation`th id. It is valid until this thread's next call.
+const Block& subsampled_copy(const Block& block, uint32_t decimation, Column& age) {
     static thread_local Block subset;
     subset.count = 0;
     subset.append(block, 0, block.count);
     expand_uniform(age, subset.count);
     for (size_t row = 0; row < subset.count; ++row) {
-        if (subset.ids[row] % subsample != 0) age.rows[row] = subset.life[row];
+        if (subset.ids[row] % decimation != 0) age.rows[row] = subset.life[row];
     }
     subset.remove_dead(age);
     return subset;
@@ -248,7 +248,7 @@ void Simulation::State::visit_chunk(size_t index, bool fill_cache, const std::fu
     } else {
         step_copy(task, scratch.block, scratch.age, ignored);
     }
-    if (emitter_state.subsample > 1) block = &subsampled_copy(*block, emitter_state.subsample, scratch.age);
+    if (emitter_state.decimation > 1) block = &subsampled_copy(*block, emitter_state.decimation, scratch.age);
     if (block->has_runaways) block = &clamped_copy(*block);
     visitor({index,
              task.emitter,

@@ -43,9 +43,8 @@ HWY_EXPORT(scale_for_detail);
 HWY_EXPORT(widen_sparse_simd);
 
 void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Attributes& attributes) {
-    if (overlap > 0)
-        HWY_DYNAMIC_DISPATCH(widen_sparse_simd)
-        (static_cast<float>(overlap), density, count, attributes.size, attributes.alpha);
+    if (overlap > 0) HWY_DYNAMIC_DISPATCH(widen_sparse_simd)
+    (static_cast<float>(overlap), density, count, attributes.size, attributes.alpha);
 }
 
 Appearance::Appearance(const Look& look, double detail)

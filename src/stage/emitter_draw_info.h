@@ -10,17 +10,19 @@ struct SimulationSetup;
 
 /// What drawing needs to know about an emitter.
 struct EmitterDrawInfo {
-    Look look;
+    Look look;  ///< Size, colour, opacity and how the particles are drawn.
+    /// The factor on the particle count (`--detail`). Each particle is drawn smaller and thinner to make up for it.
     double detail = 1;
-    VectorValue position;  ///< That of its root ancestor, or its own if it has no parent.
-    /// The frame height at which the look's `pixels` are specified. 0 means the frame being drawn.
+    /// Where shadow maps and fire lights are fitted: the emitter's position, or for a sub-emitter its root ancestor's.
+    VectorValue position;
+    /// The image height, in pixels, at which the look's sizes in pixels are given. 0 means the output's height.
     int reference_height = 0;
 
     struct WindInfluence {
         Wind wind;
         NumberValue strength;
     };
-    std::vector<WindInfluence> winds;  ///< The wind forces that affect the emitter. They drive `sway`.
+    std::vector<WindInfluence> winds;  ///< The wind forces that affect the emitter. They bend the look's `sway`.
 
     /// If the emitter makes a dense, regular sheet of soft sprites (see `SheetFilter`), its births in one lifetime.
     /// Otherwise 0.

@@ -70,10 +70,10 @@ TEST(Checkpoint, TrailsAndTravelCanBeAddedAndRemoved) {
 
 TEST(Checkpoint, SubsamplingDoesNotChangeTheRun) {
     Simulation simulation(steady_stream(1000));
-    simulation.set_subsampling(0, 4);
+    simulation.set_decimation(0, 4);
     simulation.advance_to(1.004);
     EXPECT_EQ(particles_of(simulation).size(), 251U);
-    simulation.set_subsampling(0, 1);
+    simulation.set_decimation(0, 1);
     simulation.advance_to(2);
     EXPECT_EQ(simulation.summary().state_hash, hash_at(steady_stream(1000), 2));
 }

@@ -17,16 +17,18 @@ inline constexpr size_t block_capacity = 512;
 inline constexpr size_t max_lanes = 16;
 
 /// One float for each row of a block. A column is uniform while all its rows are equal: then only one SIMD vector is
-/// stored and computed, which is why steady forces and constant values cost nothing per particle.
+/// stored and computed, which is why a value or a force that is the same for all particles costs nothing each.
 struct alignas(64) Column {
     std::array<float, block_capacity> rows{};
-    /// Row i is stored at `rows[i & mask]`.
+    /// Row i is stored at `rows[i & mask]`: the index mask is all ones, or 0 if the column is uniform.
     size_t mask = ~size_t{0};
 
     bool is_uniform() const { return mask == 0; }
+    /// Changes only the flag, for a kernel that is about to write the rows. `expand_uniform` keeps the value.
     void set_uniform(bool all_equal) { mask = all_equal ? 0 : ~size_t{0}; }
     float operator[](size_t row) const { return rows[row & mask]; }
 
+    /// Makes the column uniform.
     void fill(float value) {
         for (size_t i = 0; i < max_lanes; ++i) rows[i] = value;
         mask = 0;

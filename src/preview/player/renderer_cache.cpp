@@ -13,7 +13,7 @@ namespace {
 
 /// Decimation never leaves an emitter with fewer particles than this.
 constexpr double min_decimated_particles = 20'000;
-/// Snow grows slowly, and showing new snow redraws the whole world.
+/// The snow cover grows slowly, and showing new snow redraws the whole world.
 constexpr double snow_refresh_seconds = 1;
 /// Supersampling the world causes a stall, so it waits until the camera and the draft quality have settled.
 constexpr int64_t frames_before_supersampling = 30;
@@ -25,7 +25,9 @@ RenderScene render_scene_for(const PreparedScene& prepared, const Camera& camera
     return render_scene;
 }
 
-std::string exact_world_key(const PreparedScene& prepared, const FrameRequest& frame_request) {
+/// Shadow maps are fitted to the camera and the emitters' positions. A draft leaves both out of its key, and keeps
+/// stale shadow maps rather than stall a drag.
+std::string full_size_world_key(const PreparedScene& prepared, const FrameRequest& frame_request) {
     return fmt::format("{} {} {} {}x{}", prepared.world_key, prepared.positions_key,
                        camera_key_of(frame_request.camera), frame_request.size.width, frame_request.size.height);
 }
@@ -60,23 +62,23 @@ RenderTimings RendererCache::CachedRenderer::draw(const Simulation& simulation, 
 }
 
 bool RendererCache::is_ready_for_exact(const PreparedScene& prepared, const FrameRequest& frame_request) const {
-    return exact_.renderer && exact_.world_key == exact_world_key(prepared, frame_request);
+    return full_size_.renderer && full_size_.world_key == full_size_world_key(prepared, frame_request);
 }
 
 bool RendererCache::needs_supersampled_world(const PreparedScene& prepared, const FrameRequest& frame_request) const {
     return prepared.render_scene.has_world() && prepared.render_scene.world.is_static() &&
-           frame_request.camera.is_static() && supersampled_world_key_ != exact_world_key(prepared, frame_request);
+           frame_request.camera.is_static() && supersampled_world_key_ != full_size_world_key(prepared, frame_request);
 }
 
 RendererCache::DrawStats RendererCache::draw_full_size(const PreparedScene& prepared, Simulation& simulation,
-                                                       const FrameRequest& frame_request, bool is_world_draft,
+                                                       const FrameRequest& frame_request, bool is_aliased,
                                                        Image& image) {
-    const std::string new_world_key = exact_world_key(prepared, frame_request);
-    exact_.prepare(new_world_key, prepared.looks_key,
-                   [&] { return render_scene_for(prepared, frame_request.camera, frame_request.size); });
-    exact_.renderer->set_draft(is_world_draft);
-    supersampled_world_key_ = is_world_draft ? "" : new_world_key;
-    return {exact_.draw(simulation, frame_request, image)};
+    const std::string new_world_key = full_size_world_key(prepared, frame_request);
+    full_size_.prepare(new_world_key, prepared.looks_key,
+                       [&] { return render_scene_for(prepared, frame_request.camera, frame_request.size); });
+    full_size_.renderer->set_aliased(is_aliased);
+    supersampled_world_key_ = is_aliased ? "" : new_world_key;
+    return {full_size_.draw(simulation, frame_request, image)};
 }
 
 RendererCache::DrawStats RendererCache::draw_exact(const PreparedScene& prepared, Simulation& simulation,
@@ -105,32 +107,33 @@ RendererCache::DrawStats RendererCache::draw_draft(const PreparedScene& prepared
             std::max(stats.decimation, decimation.emplace_back(std::bit_floor(static_cast<uint32_t>(max_decimation))));
     }
 
+    // The smoke's lighting is fitted to the camera, so a settled camera counts as a change of looks.
     if (hint != NextFrameHint::changing) draft_camera_key_ = camera_key_of(frame_request.camera);
     const std::string new_world_key = fmt::format("{} {}x{}", prepared.world_key, size.width, size.height);
     const std::string new_looks_key =
         fmt::format("{} {} {}", prepared.looks_key, draft_camera_key_, fmt::join(decimation, " "));
-    const bool was_rebuilt = draft_.prepare(new_world_key, new_looks_key, [&] {
+    const bool has_changed = draft_.prepare(new_world_key, new_looks_key, [&] {
         RenderScene render_scene = render_scene_for(prepared, frame_request.camera, size);
         for (size_t emitter = 0; emitter < decimation.size(); ++emitter)
             render_scene.emitters[emitter].detail /= decimation[emitter];
         return render_scene;
     });
 
-    const bool reuses_snow = is_snow_cached_ && !was_rebuilt && since_snow_refresh_.seconds() < snow_refresh_seconds;
+    const bool reuses_snow = is_snow_cached_ && !has_changed && since_snow_refresh_.seconds() < snow_refresh_seconds;
     if (!reuses_snow) since_snow_refresh_.lap();
     is_snow_cached_ = true;
     draft_.renderer->set_snow_frozen(reuses_snow);
     draft_.renderer->set_camera(frame_request.camera);
     const std::string view_key = new_world_key + camera_key_of(frame_request.camera);
     const bool has_moved = std::exchange(draft_view_key_, view_key) != view_key;
-    static_frames_ = has_moved ? 0 : static_frames_ + (hint == NextFrameHint::steady ? 1 : 0);
-    draft_.renderer->set_draft(static_frames_ < frames_before_supersampling || simulation.snow() != nullptr ||
-                               !frame_request.camera.is_static());
+    settled_frames_ = has_moved ? 0 : settled_frames_ + (hint == NextFrameHint::steady ? 1 : 0);
+    draft_.renderer->set_aliased(settled_frames_ < frames_before_supersampling || simulation.snow() != nullptr ||
+                                 !frame_request.camera.is_static());
 
     for (size_t emitter = 0; emitter < decimation.size(); ++emitter)
-        simulation.set_subsampling(emitter, decimation[emitter]);
+        simulation.set_decimation(emitter, decimation[emitter]);
     stats.seconds = draft_.draw(simulation, frame_request, image);
-    for (size_t emitter = 0; emitter < decimation.size(); ++emitter) simulation.set_subsampling(emitter, 1);
+    for (size_t emitter = 0; emitter < decimation.size(); ++emitter) simulation.set_decimation(emitter, 1);
     return stats;
 }
 

@@ -62,14 +62,14 @@ private:
     };
 
     DrawStats draw_full_size(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
-                             bool is_world_draft, Image& image);
+                             bool is_aliased, Image& image);
 
-    CachedRenderer exact_;
+    CachedRenderer full_size_;
     std::string supersampled_world_key_;  ///< The world key of the last exact frame.
     CachedRenderer draft_;
     std::string draft_camera_key_;  ///< The camera to which the draft renderer's smoke lighting is fitted.
     std::string draft_view_key_;    ///< The world and the camera of the last draft.
-    int64_t static_frames_ = 0;
+    int64_t settled_frames_ = 0;
     Stopwatch since_snow_refresh_;
     bool is_snow_cached_ = false;
 };

@@ -6,7 +6,7 @@
 namespace plume {
 
 enum class WorldQuality {
-    draft,         ///< One sample in each pixel.
+    aliased,       ///< One sample in each pixel.
     multisampled,  ///< MSAA: shaded once in each pixel, with `msaa_samples` for edges and shadows.
     supersampled,  ///< The mean of `ssaa_samples` jittered passes.
 };

@@ -13,6 +13,7 @@ int stored_samples(const GBufferConfig& config) {
 
 }  // namespace
 
+/// shaders/solid.frag and glass.frag say what each channel holds. Attachments with a depth in them have 32 bits.
 SampleBuffers::SampleBuffers(Size size, const GBufferConfig& config)
     : config_(config),
       depth_buffer_(gl::Texture::multisample(size, stored_samples(config), Format::depth32f)),
@@ -31,6 +32,7 @@ SampleBuffers::SampleBuffers(Size size, const GBufferConfig& config)
             &depth_buffer_);
     } else {
         std::vector colors{add_attachment("solid_samples", Format::rgba32ui)};
+        // Sunlight is kept apart so that the smoke's shadow can be subtracted from it.
         if (config.has_smoke) colors.push_back(add_attachment("sun_light_samples", Format::r32ui));
         solids_.emplace(colors, &depth_buffer_);
     }
@@ -45,6 +47,7 @@ SampleBuffers::SampleBuffers(Size size, const GBufferConfig& config)
 }
 
 void SampleBuffers::clear() const {
+    // RGB is summed, and alpha keeps its maximum (BlendMode::sum_and_max): a negated depth, for the nearest surface.
     const glm::vec4 empty_sum(0, 0, 0, -sky_depth);
     if (config_.quality == WorldQuality::supersampled) {
         solids_->clear_colors(empty_sum);

@@ -132,10 +132,10 @@ GBufferConfig WorldPass::choose_config(WorldQuality max_quality, const DynamicLi
     const bool has_glass = glass_program_.has_value();
     if (max_quality == WorldQuality::supersampled && light_samples_ == ssaa_samples)
         return {max_quality, true, true, has_glass};
-    const bool is_draft = max_quality == WorldQuality::draft || gl::Texture::max_samples() < msaa_samples ||
-                          light.view.size.area() > max_multisampled_pixels;
-    return {is_draft ? WorldQuality::draft : WorldQuality::multisampled, light.shadow.has_value(), !light.fires.empty(),
-            has_glass};
+    const bool is_aliased = max_quality == WorldQuality::aliased || gl::Texture::max_samples() < msaa_samples ||
+                            light.view.size.area() > max_multisampled_pixels;
+    return {is_aliased ? WorldQuality::aliased : WorldQuality::multisampled, light.shadow.has_value(),
+            !light.fires.empty(), has_glass};
 }
 
 /// For a world that is shaded once per pixel: each pixel of a 2 × 2 quad takes a different shadow sample.

@@ -12,7 +12,7 @@ namespace plume {
 namespace {
 
 constexpr size_t no_offset = std::string_view::npos;
-constexpr std::string_view whitespace = " \t\n";
+constexpr std::string_view whitespace = " \t\n";  // line ends were normalized on loading
 
 std::string json_string(std::string text) {
     return to_json_text(slot(text));
@@ -77,19 +77,19 @@ class Splicer {
 public:
     Splicer(std::string_view text, const JsonNode& old) : text_(text), old_(old), trivia_(scan_trivia(text, old)) {}
 
-    static std::string text_of(std::string_view text, const JsonNode& old, const JsonNode& changed) {
-        if (is_dirty(changed)) return serialize_node(changed);
+    static std::string splice_node(std::string_view text, const JsonNode& old, const JsonNode& edited) {
+        if (is_dirty(edited)) return serialize_node(edited);
         if (old.kind != JsonNode::Kind::array && old.kind != JsonNode::Kind::object) {
             return std::string(text.substr(old.location.offset, old.end_offset - old.location.offset));
         }
-        return Splicer(text, old).write(changed);
+        return Splicer(text, old).write(edited);
     }
 
 private:
-    std::string write(const JsonNode& changed) {
+    std::string write(const JsonNode& edited) {
         const bool has_trailing_comma = !trivia_.items.empty() && trivia_.items.back().has_comma;
-        for (const JsonNode& child : changed.children) {
-            const std::string_view comma = &child != &changed.children.back() || has_trailing_comma ? "," : "";
+        for (const JsonNode& child : edited.children) {
+            const std::string_view comma = &child != &edited.children.back() || has_trailing_comma ? "," : "";
             if (child.location.offset == no_offset) {
                 add_item(child, comma);
                 continue;
@@ -98,12 +98,15 @@ private:
             keep_item(child, comma);
         }
         while (next_ < old_.children.size()) drop_item();
+        // Leave no blank line or trailing space where the last items were.
         if (has_newline(trivia_.closing) || trim_end(dropped_trivia_).empty())
             dropped_trivia_.resize(trim_end(dropped_trivia_).size());
         return fmt::format("{}{}{}{}{}", text_[old_.location.offset], output_, dropped_trivia_, trivia_.closing,
                            text_[old_.end_offset - 1]);
     }
 
+    /// After dropped items, this one takes the first one's place if they share a line: dropping 1 from `[1, 2]` gives
+    /// `[2]`. If it starts a line, it keeps its own indentation, and only their comments go before it.
     void keep_item(const JsonNode& child, std::string_view comma) {
         const ItemTrivia& item = trivia_.items[next_];
         if (has_newline(item.leading) || !has_dropped_) {
@@ -115,12 +118,12 @@ private:
         }
         dropped_trivia_.clear();
         has_dropped_ = false;
-        output_ += fmt::format("{}{}{}{}{}", item.key, text_of(text_, old_.children[next_++], child), item.before_comma,
-                               comma, item.line_comment);
+        output_ += fmt::format("{}{}{}{}{}", item.key, splice_node(text_, old_.children[next_++], child),
+                               item.before_comma, comma, item.line_comment);
         ends_in_comment_ = !item.line_comment.empty();
     }
 
-    /// Keeps the item's comments. The next item takes its position on the line.
+    /// Holds the item's comments and leading whitespace back for whatever is written next.
     void drop_item() {
         const ItemTrivia& item = trivia_.items[next_++];
         if (has_newline(item.leading)) dropped_trivia_.resize(trim_end(dropped_trivia_).size());
@@ -174,12 +177,12 @@ std::string serialize_node(const JsonNode& node) {
 JsonNode mark_dirty(JsonNode node, const JsonNode* old) {
     for (JsonNode& child : node.children) child = mark_dirty(std::move(child));
     node.location = old != nullptr ? old->location : SourceLocation{no_offset};
-    node.end_offset = 0;
+    node.end_offset = 0;  // see is_dirty; the location says which item it replaces, if any
     return node;
 }
 
-std::string splice(std::string_view text, const JsonNode& root, const JsonNode& changed) {
-    return fmt::format("{}{}{}", text.substr(0, root.location.offset), Splicer::text_of(text, root, changed),
+std::string splice(std::string_view text, const JsonNode& root, const JsonNode& edited) {
+    return fmt::format("{}{}{}", text.substr(0, root.location.offset), Splicer::splice_node(text, root, edited),
                        text.substr(root.end_offset));
 }
 

@@ -15,8 +15,9 @@ inline bool is_dirty(const JsonNode& node) {
     return node.end_offset == 0;
 }
 
-/// Edits `text`, which parses as `root`, to parse as `changed`: a copy of `root` in which nodes were removed, or were
-/// replaced or added through `mark_dirty`. All other bytes are kept, as are comments outside a removed value.
-std::string splice(std::string_view text, const JsonNode& root, const JsonNode& changed);
+/// Edits `text`, which parses as `root`, to parse as `edited`: a copy of `root` in which nodes were removed, or were
+/// replaced or added through `mark_dirty`. Nodes keep their order. All other bytes are kept,
+/// as are comments outside a removed value.
+std::string splice(std::string_view text, const JsonNode& root, const JsonNode& edited);
 
 }  // namespace plume

@@ -147,6 +147,8 @@ std::shared_ptr<const BoundaryRamp> make_ramp(const RampInputs& inputs, double w
 RampInputs ramp_inputs(const SimulationSetup& setup, const Emitter& emitter) {
     RampInputs inputs;
     for (const Force& force : setup.forces) {
+        const Bounds strength = force.strength.bounds();
+        if (strength.min.x == 0 && strength.max.x == 0) continue;
         if (as_air(force) != nullptr && force.affects.includes(emitter.name)) inputs.boxes.push_back(as_air(force));
     }
     if (inputs.boxes.empty()) return inputs;

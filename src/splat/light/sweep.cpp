@@ -16,14 +16,14 @@ struct SweepAxes {
 /// Chosen so that light moves at most two cells sideways per slice. Rows along X are contiguous, and by far the
 /// fastest.
 HWY_INLINE SweepAxes axes_for(const Vec3& to_light) {
-    const Vec3 size = glm::abs(to_light);
-    if (2 * size.y >= glm::max(size.x, size.z)) return {0, 2, 1};
-    return 2 * size.z >= size.x ? SweepAxes{0, 1, 2} : SweepAxes{2, 1, 0};
+    const Vec3 magnitude = glm::abs(to_light);
+    if (2 * magnitude.y >= glm::max(magnitude.x, magnitude.z)) return {0, 2, 1};
+    return 2 * magnitude.z >= magnitude.x ? SweepAxes{0, 1, 2} : SweepAxes{2, 1, 0};
 }
 
 /// Integrates optical depth away from the light by the trapezoid rule, sampling the previous slice bilinearly.
 void sweep_optical_depth_simd(const LightGrid& grid, const float* density, const Beam& beam, float* out) {
-    constexpr int margin = 3;
+    constexpr int margin = 3;  // two cells of shift, and one bilinear tap
     const SweepAxes axes = axes_for(beam.to_light);
     const glm::ivec3 strides = grid.strides();
     const int width = grid.count[axes.across];
@@ -44,23 +44,26 @@ void sweep_optical_depth_simd(const LightGrid& grid, const float* density, const
     const ptrdiff_t stride = strides[axes.across];
 
     for (int slice = 0; slice < slices; ++slice) {
-        const int layer = step[axes.slices] > 0 ? slices - 1 - slice : slice;
+        const int grid_slice = step[axes.slices] > 0 ? slices - 1 - slice : slice;
         for (int row = 0; row < grid.count[axes.rows]; ++row) {
-            const ptrdiff_t start = ptrdiff_t{layer} * strides[axes.slices] + ptrdiff_t{row} * strides[axes.rows];
+            const ptrdiff_t start = ptrdiff_t{grid_slice} * strides[axes.slices] + ptrdiff_t{row} * strides[axes.rows];
             for (int x = 0; stride != 1 && x < width; ++x) gathered_density[x] = density[start + x * stride];
             const float* densities = stride == 1 ? density + start : gathered_density.data();
             float* results = stride == 1 ? out + start : gathered_out.data();
             const ptrdiff_t here = ptrdiff_t{row + margin} * pitch + margin;
             const float* source = previous_slice.data() + here + upstream;
-            float* leaving = next_slice.data() + here;
+            float* next_depths = next_slice.data() + here;
             for (int x = 0; x < width; x += lanes) {
                 const auto along = [&](const float* taps) HWY_ATTR {
                     return mix(hn::LoadU(float_tag, taps), hn::LoadU(float_tag, taps + 1), fraction_across);
                 };
-                const Floats own_half = hn::LoadU(float_tag, densities + x) * half_length;
-                const Floats depth = mix(along(source + x), along(source + x + pitch), fraction_along_rows) + own_half;
+                const Floats half_step_depth = hn::LoadU(float_tag, densities + x) * half_length;
+                const Floats depth =
+                    mix(along(source + x), along(source + x + pitch), fraction_along_rows) + half_step_depth;
+                // The next slice gets the depth half a step further on: this point's half of the next trapezoid.
                 // Flush to 0, or the fringe of a shadow would decay into slow subnormal numbers.
-                hn::StoreU(hn::IfThenElseZero(depth > broadcast(1e-12F), depth + own_half), float_tag, leaving + x);
+                hn::StoreU(hn::IfThenElseZero(depth > broadcast(1e-12F), depth + half_step_depth), float_tag,
+                           next_depths + x);
                 hn::StoreU(depth, float_tag, results + x);
             }
             for (int x = 0; stride != 1 && x < width; ++x) out[start + x * stride] = gathered_out[x];

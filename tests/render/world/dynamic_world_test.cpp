@@ -54,7 +54,7 @@ TEST(MovingCamera, KeepsSmoothEdgesExceptInADraft) {
     scene.camera.orbit = Orbit{};
     PersistentRenderer persistent(scene);
     EXPECT_NEAR(red_at(persistent.frame(0), 32 + 5, 32), 0.5, 0.01);
-    persistent.renderer.set_draft(true);
+    persistent.renderer.set_aliased(true);
     EXPECT_THAT(red_at(persistent.frame(0), 32 + 5, 32), testing::AnyOf(0, 1));
 }
 
@@ -89,9 +89,9 @@ TEST(ReusedRenderer, ReproducesItsPixelsAfterAnotherCamera) {
     persistent.frame(15);
     persistent.renderer.set_camera(other.camera);
     EXPECT_LT(rms_difference(persistent.frame(15), side_view), 2);
-    persistent.renderer.set_draft(true);
+    persistent.renderer.set_aliased(true);
     EXPECT_LT(rms_difference(persistent.frame(15), side_view), 6);
-    persistent.renderer.set_draft(false);
+    persistent.renderer.set_aliased(false);
     persistent.renderer.set_camera(first);
     EXPECT_TRUE(persistent.frame(15).rgba == expected.rgba);
 }

@@ -42,6 +42,7 @@ TEST(BoundaryRamp, BendsOnlyTheTurbulenceOfEmittersThatFeelTheAirAndTheWall) {
     EXPECT_NE(velocities({{still}}, {}), unbent);
     EXPECT_EQ(velocities({{.kind = still, .affects = smoke}}, {}), unbent);
     EXPECT_EQ(velocities({{still}}, smoke), unbent);
+    EXPECT_EQ(velocities({{.kind = still, .strength = 0}}, {}), unbent);
     const Air elsewhere{.center = {100, 0, 0}, .cell = 0.1};
     EXPECT_EQ(velocities({{still}, {.kind = elsewhere, .affects = smoke}}, {}), velocities({{still}}, {}));
 }

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "sim/support.h"
 #include "sim/collide/collider_support.h"
+#include "sim/support.h"
 
 namespace plume {
 namespace {

@@ -25,7 +25,7 @@ constexpr uint32_t closed_face(int axis) {
     return 1U << (9 + axis);
 }
 
-/// Not a ghost cell or padding.
+/// The cell is inside the box: not a ghost cell or padding.
 inline constexpr uint32_t inside = 1U << 12;
 /// The cell's colour in red-black (checkerboard) ordering.
 inline constexpr uint32_t black = 1U << 13;

@@ -108,7 +108,7 @@ void FluidSolver::substep(double time, double seconds, const Vec3& wind, const V
                                .heat_decay = static_cast<float>(portable::exp(-cooling_ * seconds)),
                                .wind = wind};
 
-    projection_.apply_previous_pressure(velocity_, fields_.velocity);
+    projection_.apply_mean_pressure(velocity_, fields_.velocity);
     advection_.advect(velocity_, wind, speeds, seconds, fields_, scratch_);
     apply_body_forces(grid_, forces, fields_, scratch_, velocity_);
     for (SourceState& source : sources_) {

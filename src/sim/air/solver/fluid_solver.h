@@ -28,7 +28,7 @@ private:
     template <class Self>
     static auto persistent_fields(Self& self) {
         return std::array{&self.velocity_[0], &self.velocity_[1], &self.velocity_[2], &self.fields_.heat,
-                          &self.projection_.previous_pressure()};
+                          &self.projection_.mean_pressure()};
     }
 
     /// The maximum of |velocity + wind| along each axis.

@@ -38,7 +38,8 @@ private:
     std::array<size_t, 3> strides_;
 };
 
-/// Sweeps use the diagonal of a cell without walls. That under-relaxes the others a little, and saves a field.
+/// Sweeps use the diagonal of a cell without walls. That under-relaxes cells beside a wall a little, and spares
+/// storing a diagonal for each cell.
 constexpr float inverse_diagonal = 1.0F / 6;
 
 /// Copies `guess` to `pressure` and computes its residual.
@@ -48,12 +49,12 @@ void start_pressure_solve(const MacGrid& grid, const VectorField& velocity, cons
     const auto strides = grid.strides();
     const auto faces = velocity.const_pointers();
     for (size_t i = range.begin; i < range.end; i += lanes) {
-        Floats remainder = load(target_divergence + i) - laplacian.apply(guess, i);
+        Floats cell_residual = load(target_divergence + i) - laplacian.apply(guess, i);
         PLUME_EACH_AXIS
         for (int axis = 0; axis < 3; ++axis) {
-            remainder = remainder - (load(faces[axis] + i + strides[axis]) - load(faces[axis] + i));
+            cell_residual = cell_residual - (load(faces[axis] + i + strides[axis]) - load(faces[axis] + i));
         }
-        store(zero_unless(laplacian.flags(i), flag::inside, flush_to_zero(remainder)), residual + i);
+        store(zero_unless(laplacian.flags(i), flag::inside, flush_to_zero(cell_residual)), residual + i);
         store(load(guess + i), pressure + i);
     }
 }
@@ -156,7 +157,7 @@ constexpr int cg_iterations = 3;
 PressureProjection::PressureProjection(const MacGrid& grid)
     : grid_(grid),
       multigrid_(grid),
-      previous_pressure_(grid),
+      mean_pressure_(grid),
       pressure_(grid),
       residual_(grid),
       preconditioned_(grid),
@@ -164,23 +165,22 @@ PressureProjection::PressureProjection(const MacGrid& grid)
       scratch_(grid),
       sums_(grid.range_count()) {}
 
-void PressureProjection::apply_previous_pressure(const VectorField& velocity, VectorField& result) const {
-    subtract_gradient(velocity, previous_pressure_, result);
+void PressureProjection::apply_mean_pressure(const VectorField& velocity, VectorField& result) const {
+    subtract_gradient(velocity, mean_pressure_, result);
 }
 
 void PressureProjection::project(const VectorField& velocity, const ScalarField& target_divergence,
                                  VectorField& projected) {
     grid_.parallel_for_ranges([&](IndexRange range) {
         HWY_DYNAMIC_DISPATCH(start_pressure_solve)
-        (grid_, velocity, target_divergence.data(), previous_pressure_.data(), pressure_.data(), residual_.data(),
-         range);
+        (grid_, velocity, target_divergence.data(), mean_pressure_.data(), pressure_.data(), residual_.data(), range);
     });
     multigrid_.remove_null_space(residual_);
     solve();
     multigrid_.remove_null_space(pressure_);
     subtract_gradient(velocity, pressure_, projected);
     grid_.parallel_for_ranges([&](IndexRange range) {
-        HWY_DYNAMIC_DISPATCH(axpby)(previous_pressure_.data(), 0.5F, pressure_.data(), 0.5F, range);
+        HWY_DYNAMIC_DISPATCH(axpby)(mean_pressure_.data(), 0.5F, pressure_.data(), 0.5F, range);
     });
 }
 
@@ -193,7 +193,7 @@ double PressureProjection::sum_over_ranges(const RangeSum& range_sum) {
 void PressureProjection::solve() {
     double previous_rho = 0;
     for (int iteration = 0; iteration < cg_iterations; ++iteration) {
-        const double rho = precondition();
+        const double rho = precondition();  // residual · preconditioned residual
         if (iteration == 0) {
             std::swap(direction_, preconditioned_);
         } else {
@@ -202,12 +202,12 @@ void PressureProjection::solve() {
                 HWY_DYNAMIC_DISPATCH(axpby)(direction_.data(), beta, preconditioned_.data(), 1, range);
             });
         }
-        const double curvature = sum_over_ranges([&](IndexRange range) {
+        const double p_dot_ap = sum_over_ranges([&](IndexRange range) {
             return HWY_DYNAMIC_DISPATCH(apply_laplacian)(grid_, direction_.data(), scratch_.data(), range);
         });
-        if (!(rho > 0 && curvature > 0)) return;  // already exact, as in still air
+        if (!(rho > 0 && p_dot_ap > 0)) return;  // already exact, as in still air
 
-        const auto alpha = static_cast<float>(rho / curvature);
+        const auto alpha = static_cast<float>(rho / p_dot_ap);
         grid_.parallel_for_ranges([&](IndexRange range) {
             HWY_DYNAMIC_DISPATCH(axpby)(pressure_.data(), 1, direction_.data(), alpha, range);
             if (iteration + 1 < cg_iterations)

@@ -15,14 +15,14 @@ public:
     explicit PressureProjection(const MacGrid& grid);
 
     /// Applies the first half, predicted from earlier projections.
-    void apply_previous_pressure(const VectorField& velocity, VectorField& result) const;
+    void apply_mean_pressure(const VectorField& velocity, VectorField& result) const;
 
     /// Projects `velocity` so that each cell's net outflow, summed over its faces in m/s, is `target_divergence`.
     void project(const VectorField& velocity, const ScalarField& target_divergence, VectorField& projected);
 
     /// A running average of past pressures, and the solve's initial guess. The only state kept between projections.
-    ScalarField& previous_pressure() { return previous_pressure_; }
-    const ScalarField& previous_pressure() const { return previous_pressure_; }
+    ScalarField& mean_pressure() { return mean_pressure_; }
+    const ScalarField& mean_pressure() const { return mean_pressure_; }
 
 private:
     void solve();
@@ -35,7 +35,7 @@ private:
 
     const MacGrid& grid_;
     Multigrid multigrid_;
-    ScalarField previous_pressure_;
+    ScalarField mean_pressure_;
     ScalarField pressure_;
     ScalarField residual_;
     ScalarField preconditioned_;

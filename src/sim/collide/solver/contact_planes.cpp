@@ -3,13 +3,15 @@
 namespace plume {
 namespace {
 
-// Thresholds on the squared sine of the angle between two planes.
+// Thresholds on the squared sine of the angle between two planes, or on the squared triple product of three normals.
+// A wedge narrower than `pinch_sine_squared` (5.7 degrees) would eject a particle at over ten times its closing speed.
 constexpr double parallel_sine_squared = 1e-10;
 constexpr double pinch_sine_squared = 1e-2;
 
 }  // namespace
 
-/// Tries each active set in turn: no plane, each single plane, then each pair. Nothing if none satisfies all bounds.
+/// Tries each active set in turn: no plane, each single plane, then each pair. Empty if none satisfies all bounds.
+/// Opposed pairs that are more nearly parallel than `min_opposed_sine_squared` are skipped.
 std::optional<Vec3> ContactPlanes::project_on_plane_or_crease(const Vec3& vector, const LowerBounds& lower_bounds,
                                                               double min_opposed_sine_squared) const {
     LowerBounds violations{};
@@ -32,16 +34,16 @@ std::optional<Vec3> ContactPlanes::project_on_plane_or_crease(const Vec3& vector
             const double cosine = glm::dot(planes[i].normal, planes[j].normal);
             const double sine_squared = 1 - cosine * cosine;
             if (sine_squared < (cosine < 0 ? min_opposed_sine_squared : parallel_sine_squared)) continue;
-            const double first = (violations[i] - cosine * violations[j]) / sine_squared;
-            const double second = (violations[j] - cosine * violations[i]) / sine_squared;
-            const Vec3 correction = first * planes[i].normal + second * planes[j].normal;
-            if (first >= 0 && second >= 0 && satisfies_all(correction)) return vector + correction;
+            const double lambda_i = (violations[i] - cosine * violations[j]) / sine_squared;
+            const double lambda_j = (violations[j] - cosine * violations[i]) / sine_squared;
+            const Vec3 correction = lambda_i * planes[i].normal + lambda_j * planes[j].normal;
+            if (lambda_i >= 0 && lambda_j >= 0 && satisfies_all(correction)) return vector + correction;
         }
     }
     return std::nullopt;
 }
 
-Vec3 ContactPlanes::project_on_several(const Vec3& vector, const LowerBounds& lower_bounds) const {
+Vec3 ContactPlanes::project_on_static_planes(const Vec3& vector, const LowerBounds& lower_bounds) const {
     return project_on_plane_or_crease(vector, lower_bounds, parallel_sine_squared).value_or(Vec3(0.0));
 }
 

@@ -15,7 +15,7 @@ struct ContactPlanes {
 
     /// The vector nearest to `vector` that meets the bounds, for static planes. Zero if it is caught in a corner.
     Vec3 project(const Vec3& vector, const LowerBounds& lower_bounds) const {
-        if (count > 1) return project_on_several(vector, lower_bounds);
+        if (count > 1) return project_on_static_planes(vector, lower_bounds);
         const double violation = lower_bounds[0] - glm::dot(vector, planes[0].normal);
         return violation > 0 ? vector + violation * planes[0].normal : vector;
     }
@@ -24,7 +24,7 @@ struct ContactPlanes {
     std::optional<Vec3> project_moving(const Vec3& vector, const LowerBounds& lower_bounds) const;
 
 private:
-    Vec3 project_on_several(const Vec3& vector, const LowerBounds& lower_bounds) const;
+    Vec3 project_on_static_planes(const Vec3& vector, const LowerBounds& lower_bounds) const;
     std::optional<Vec3> project_on_plane_or_crease(const Vec3& vector, const LowerBounds& lower_bounds,
                                                    double min_opposed_sine_squared) const;
 };
