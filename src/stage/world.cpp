@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/emitter_filter.h"
+
 namespace plume {
 namespace {
 
