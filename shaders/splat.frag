@@ -55,8 +55,10 @@ vec4 ribbon_coverage(vec2 uv) {
     vec4 along = signed_bytes(splat.images.x);
     vec4 across = signed_bytes(splat.images.y);
     vec2 coord = clamp(uv, -1.0, 1.0);
-    vec2 from_center = abs(uv) + vec2(0.5 * (abs(along.y) - along.y * coord.y), 0.0);
-    vec2 inside = clamp((1.0 - from_center) * splat.edge_sharpness + 0.5, 0.0, 1.0);
+    // In widths of the antialiased edges.
+    vec2 half_size = vec2(1.0 - 0.5 * (abs(along.y) - along.y * coord.y), 1.0) * splat.edge_sharpness;
+    vec2 inside = clamp(vec2(max(half_size.x, 0.5), half_size.y) - abs(uv) * splat.edge_sharpness + 0.5, 0.0, 1.0);
+    inside.x *= min(2.0 * half_size.x, 1.0);
     vec3 shading = max(1.0 + (across.rgb + across.a * coord.x) * coord.x, 0.0) * (1.0 + along.w * coord.y);
     return vec4(shading, min(1.0 + along.z * coord.y, 1.0 / max(splat.color.a, 1e-9))) * (inside.x * inside.y);
 }

@@ -1,8 +1,10 @@
 #include "raster/aov_renderer.h"
 
+#include <cassert>
 #include <glm/gtc/packing.hpp>
 
 #include "raster/tile_rasterizer.h"
+#include "stage/camera_cuts.h"
 
 namespace plume {
 namespace {
@@ -54,6 +56,10 @@ glm::vec3 unpremultiply(const glm::vec4& pixel, float fallback) {
     return pixel.a > 1e-3F ? glm::vec3(pixel) / pixel.a : glm::vec3(fallback);
 }
 
+uint8_t to_unorm8(float value) {
+    return static_cast<uint8_t>(std::lround(255 * std::clamp(value, 0.F, 1.F)));
+}
+
 glm::vec3 to_srgb(const glm::vec3& light) {
     return {linear_to_srgb(light.r), linear_to_srgb(light.g), linear_to_srgb(light.b)};
 }
@@ -62,8 +68,11 @@ glm::vec3 to_srgb(const glm::vec3& light) {
 
 AovRenderer::AovRenderer(RenderScene scene, double cell_seconds)
     : scene_(std::move(scene)), cell_seconds_(cell_seconds) {
+    const std::optional<double> ground_height = scene_.world.ground_height();
     scene_.world = {
         .lights = {.sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = scene_.world.lights.smoke}};
+    // A black ground is neither drawn nor reflects, but gives an orthographic view the near plane of the colour sheet.
+    if (ground_height) scene_.world.ground = Ground{.height = *ground_height, .surface = {.color = {Vec3(0.0)}}};
 }
 
 double AovRenderer::depth_range() const {
@@ -76,27 +85,54 @@ AovRenderer::Pixels AovRenderer::render_emission(const Simulation& simulation, d
     return render_pixels(scene_, simulation, time);
 }
 
-/// Motion in red and green and depth in blue, each a mean weighted by visibility.
-AovRenderer::Pixels AovRenderer::render_motion_and_depth(const Simulation& simulation, double time) const {
+/// Draws every particle as opaque as its alpha, so that each pixel is a mean of the values weighted by visibility.
+AovRenderer::Pixels AovRenderer::render_values(const ColorOverride& values, const Simulation& simulation,
+                                               double time) const {
     RenderScene scene = scene_;
     scene.post.exposure = 0;
     for (EmitterDrawInfo& info : scene.emitters) make_white(info.look, {.blend = BlendMode::alpha});
-    const View view(scene.camera, scene.size, time);
-    const View next_view(scene.camera, scene.size, time + cell_seconds_);
-    const auto encode = [&, range = depth_range()](const ParticleBatch& batch, const Column3& positions,
+    return render_pixels(scene, simulation, time, values);
+}
+
+AovRenderer::Pixels AovRenderer::render_depth(const Simulation& simulation, double time) const {
+    const View view(scene_.camera, scene_.size, time);
+    const auto encode = [&, range = depth_range()](size_t count, const Column3& positions, const Column3& /*later*/,
                                                    Column3& color) {
-        // A trail's recorded points do not move.
-        const double seconds = batch.block.history.empty() ? cell_seconds_ : 0;
         color.set_uniform(false);
-        for (size_t row = 0; row < batch.count(); ++row) {
-            const Vec3 point = positions.at(row);
-            const Vec2 motion = screen_position(next_view, point + batch.block.velocity.at(row) * seconds) -
-                                screen_position(view, point);
-            const Vec3 motion_and_depth(motion / motion_range, (view.depth_of(point) - view.target_depth) / range);
-            color.set(row, glm::clamp(0.5 + motion_and_depth, 0.0, 1.0));
+        for (size_t row = 0; row < count; ++row) {
+            const double depth = view.depth_of(positions.at(row)) - view.target_depth;
+            color.set(row, Vec3(std::clamp(0.5 + depth / range, 0.0, 1.0)));
         }
     };
-    return render_pixels(scene, simulation, time, encode);
+    return render_values({encode}, simulation, time);
+}
+
+MotionImage AovRenderer::draw_motion(const Simulation& simulation, double time) const {
+    // Keeps slow, faint particles clear of the half floats' subnormal range.
+    constexpr float gain = 256;
+    const View view(scene_.camera, scene_.size, time);
+    const View next_view(scene_.camera, scene_.size, follow_until_cut(scene_.camera, time, cell_seconds_));
+    MotionImage image{scene_.size, std::vector<glm::vec2>(scene_.size.area()),
+                      std::vector<uint8_t>(scene_.size.area())};
+    for (int axis = 0; axis < 2; ++axis) {
+        // Light cannot be negative, and an offset would cost precision, so each sign has a channel.
+        const auto encode = [&](size_t count, const Column3& positions, const Column3& later, Column3& color) {
+            color.set_uniform(false);
+            for (size_t row = 0; row < count; ++row) {
+                const Vec2 motion =
+                    screen_position(next_view, later.at(row)) - screen_position(view, positions.at(row));
+                const double value = gain * std::clamp(motion[axis], -max_displacement, max_displacement);
+                color.set(row, {std::max(value, 0.0), std::max(-value, 0.0), 0});
+            }
+        };
+        const Pixels pixels = render_values({encode, cell_seconds_}, simulation, time);
+        for (size_t index = 0; index < pixels.size(); ++index) {
+            const glm::vec3 mean = unpremultiply(pixels[index], 0);
+            image.displacement[index][axis] = (mean.r - mean.g) / gain;
+            image.coverage[index] = to_unorm8(pixels[index].a);
+        }
+    }
+    return image;
 }
 
 AovRenderer::Pixels AovRenderer::render_lit_from(const Vec3& direction, const Simulation& simulation,
@@ -135,25 +171,21 @@ AovRenderer::Pixels AovRenderer::render_six_way(bool positive, const Simulation&
 }
 
 Image AovRenderer::draw(Aov aov, const Simulation& simulation, double time) const {
+    assert(aov != Aov::motion);
     Pixels pixels;
     if (aov == Aov::emission) {
         pixels = render_emission(simulation, time);
         for (glm::vec4& pixel : pixels) pixel = {to_srgb(Vec3(pixel) / (1 + max_component(Vec3(pixel)))), 1};
-    } else if (aov == Aov::depth || aov == Aov::motion) {
-        pixels = render_motion_and_depth(simulation, time);
-        for (glm::vec4& pixel : pixels) {
-            const glm::vec3 mean = unpremultiply(pixel, 0.5F);
-            pixel = {aov == Aov::depth ? glm::vec3(mean.b) : glm::vec3(mean.r, mean.g, 0), pixel.a};
-        }
+    } else if (aov == Aov::depth) {
+        pixels = render_depth(simulation, time);
+        for (glm::vec4& pixel : pixels) pixel = {unpremultiply(pixel, 0.5F), pixel.a};
     } else {
         pixels = render_six_way(aov == Aov::six_way_a, simulation, time);
     }
 
     Image image{scene_.size};
     for (const glm::vec4& pixel : pixels) {
-        for (int channel = 0; channel < 4; ++channel) {
-            image.rgba.push_back(static_cast<uint8_t>(std::lround(255 * std::clamp(pixel[channel], 0.F, 1.F))));
-        }
+        for (int channel = 0; channel < 4; ++channel) image.rgba.push_back(to_unorm8(pixel[channel]));
     }
     return image;
 }

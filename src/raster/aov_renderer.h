@@ -7,13 +7,20 @@ namespace plume {
 /// An arbitrary output variable: an image of something other than the final colour.
 enum class Aov { emission, depth, motion, six_way_a, six_way_b };
 
+/// The displacement of what each pixel shows until the next cell, in widths and heights of a cell, with Y up.
+struct MotionImage {
+    Size size;
+    std::vector<glm::vec2> displacement;
+    std::vector<uint8_t> coverage;
+};
+
 /// Renders the AOVs that a game engine uses with a flipbook. They show only the particles, and need no GL.
 ///
 /// | AOV | Red, green, blue | Alpha |
 /// |---|---|---|
 /// | `emission` | Exposed emission c, as sRGB of c / (1 + its largest channel) | 1 |
 /// | `depth` | 0.5 + metres behind the camera's target / `depth_range()`, linear | Coverage |
-/// | `motion` | 0.5 + displacement until the next cell / `motion_range`, in cells: right, up, 0; linear | Coverage |
+/// | `motion` | See `MotionImage` | Coverage |
 /// | `six_way_a` | White smoke lit from the right, the top and the back; sRGB, not premultiplied | Opacity |
 /// | `six_way_b` | The same from the left, the bottom and the front | Emitted luminance y, as y / (1 + y) |
 class AovRenderer {
@@ -21,19 +28,23 @@ public:
     /// `cell_seconds` is the time from one cell of the flipbook to the next.
     AovRenderer(RenderScene scene, double cell_seconds);
 
+    /// Any but `motion`.
     Image draw(Aov aov, const Simulation& simulation, double time) const;
+    /// Not yet quantized, since its range is fitted to the whole flipbook. Each component is within ±
+    /// `max_displacement`.
+    MotionImage draw_motion(const Simulation& simulation, double time) const;
+    static constexpr double max_displacement = 4;
 
     /// In metres: the longer side of the view at the camera's target, at time 0.
     double depth_range() const;
-    /// In widths and heights of a cell.
-    static constexpr double motion_range = 0.25;
 
 private:
     /// Linear and premultiplied, with coverage in the alpha.
     using Pixels = std::vector<glm::vec4>;
 
     Pixels render_emission(const Simulation& simulation, double time) const;
-    Pixels render_motion_and_depth(const Simulation& simulation, double time) const;
+    Pixels render_values(const ColorOverride& values, const Simulation& simulation, double time) const;
+    Pixels render_depth(const Simulation& simulation, double time) const;
     Pixels render_lit_from(const Vec3& direction, const Simulation& simulation, double time) const;
     Pixels render_six_way(bool positive, const Simulation& simulation, double time) const;
 

@@ -130,7 +130,13 @@ HWY_INLINE Floats footprint_coverage(const Splat& splat, const uint32_t* atlas, 
     } else if constexpr (footprint == Footprint::ribbon) {
         const float taper = RibbonShape(splat).taper;
         const Floats narrowing = broadcast(std::abs(taper)) - broadcast(taper) * clamp(v, -1, 1);
-        return square_coverage(splat, hn::Abs(u) + narrowing, v);
+        // In widths of the antialiased edge.
+        const Floats sharpness = broadcast(splat.edge_sharpness.x);
+        const Floats half_width = (broadcast(1) - narrowing) * sharpness;
+        const Floats across =
+            clamp(hn::Max(half_width, broadcast(0.5F)) - hn::Abs(u) * sharpness + broadcast(0.5F), 0, 1);
+        return across * hn::Min(half_width + half_width, broadcast(1)) *
+               edge_coverage(hn::Abs(v), splat.edge_sharpness.y);
     } else if constexpr (footprint == Footprint::mask) {
         return square_coverage(splat, u, v) *
                sample_images(splat, atlas, [&](const AtlasImage& image) HWY_ATTR { return image.sample_mask(u, v); });

@@ -131,6 +131,10 @@ std::vector<Vec3> Simulation::air_velocity_at(size_t emitter, std::span<const Ve
     return state_->emitters[emitter].stepper.air_velocity_at(positions, state_->current_tick);
 }
 
+void Simulation::clip_flight(size_t emitter, const ParticleBatch& batch, Column& before, Column& after) const {
+    state_->emitters[emitter].stepper.clip_flight(batch, before, after);
+}
+
 size_t Simulation::chunk_count() const {
     return state_->tasks.size();
 }

@@ -79,6 +79,11 @@ public:
     /// Calls `visitor` for each chunk, in order, on this thread.
     void visit_in_order(const std::function<void(const Chunk&)>& visitor) const;
 
+    /// For extrapolating a visited batch along its velocities, as motion blur does. Shortens each particle's seconds
+    /// `before` and `after` the current time, so that its straight path passes no birth, death, end of `travel`, side
+    /// of the `wrap` box or collider. Safe to call from a visitor.
+    void clip_flight(size_t emitter, const ParticleBatch& batch, Column& before, Column& after) const;
+
     /// The air velocity that an emitter's particles would feel now, at up to `block_capacity` positions.
     std::vector<Vec3> air_velocity_at(size_t emitter, std::span<const Vec3> positions) const;
 

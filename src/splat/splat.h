@@ -35,7 +35,8 @@ static_assert(sizeof(Splat) == 64);
 /// A `ribbon` splat runs along v and has no images. The other seven bytes of its two image words hold these values,
 /// as signed 127ths.
 struct RibbonShape {
-    /// Its edges are at |u| = 1 - |taper| + taper × v. The byte holds twice this.
+    /// Its edges are at |u| = 1 - |taper| + taper × v. The byte holds twice this. Where that is
+    /// narrower than the antialiased edge, the ribbon is drawn as wide as the edge, and fainter.
     float taper;
     /// The alpha and the colour are multiplied by 1 + slope × v.
     float alpha_slope, light_slope;

@@ -3,18 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "splat/shutter.h"
 #include "splat/sprite/sheet_filter.h"
-
 #include "stage/prop_geometry.h"
 
 namespace plume {
 namespace {
 
-std::unique_ptr<SplatGenerator> make_generator(const EmitterDrawInfo& info, Size frame, TextureAtlas& atlas) {
+std::unique_ptr<SplatGenerator> make_generator(const EmitterDrawInfo& info, const RenderScene& scene,
+                                               TextureAtlas& atlas) {
     const auto& draw = info.look.draw;
     if (std::holds_alternative<Invisible>(draw)) return nullptr;
     const bool is_ribbon = std::holds_alternative<Line>(draw) || std::holds_alternative<Trail>(draw);
-    return is_ribbon ? make_ribbon_generator(info) : make_sprite_generator(info, frame, atlas);
+    return is_ribbon ? make_ribbon_generator(info, scene.camera.shutter > 0)
+                     : make_sprite_generator(info, scene.size, atlas);
 }
 
 }  // namespace
@@ -22,10 +24,11 @@ std::unique_ptr<SplatGenerator> make_generator(const EmitterDrawInfo& info, Size
 SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_override)
     : camera_(scene.camera),
       ground_height_(scene.world.ground_height()),
+      loop_seconds_(scene.fps.time_of(scene.loop_frames)),
       environment_{scene.world.lights, scene.world.ground_albedo()},
       color_override_(std::move(color_override)),
       constants_{.view = View(scene.camera, scene.size, 0),
-                 .shutter_seconds = scene.camera.shutter / 360 / scene.fps.per_second(),
+                 .half_shutter = scene.camera.shutter / 720 / scene.fps.per_second(),
                  .near_fade = scene.camera.near_fade,
                  .haze_distance = scene.world.haze ? scene.world.haze->distance : infinity,
                  .haze_color = scene.world.haze_color(),
@@ -36,7 +39,7 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
     entries_.reserve(scene.emitters.size());
     for (const EmitterDrawInfo& info : scene.emitters) {
         EmitterEntry& entry = entries_.emplace_back(
-            EmitterEntry{make_generator(info, scene.size, atlas_), info.look.material(), {info.look, info.detail}});
+            EmitterEntry{make_generator(info, scene, atlas_), info.look.material(), {info.look, info.detail}});
         if (!entry.generator) continue;
         needs_sort_ = needs_sort_ || entry.material.blend == BlendMode::alpha;
         if (entry.material.has_shadows() && !smoke_) smoke_.emplace();
@@ -135,15 +138,15 @@ void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulatio
                              entry.generator->splats_per_particle()};
     const SplatOutput rows = output.offset_rows(entry.first_splat).at_particle(chunk.first_row - entry.range.first_row);
     std::fill(rows.at_particle(chunk.batch.count()).boxes, rows.at_particle(chunk.rows).boxes, PixelBox{});
-    if (chunk.batch.count() > 0) entry.generator->generate(context, chunk.batch, rows);
+    if (chunk.batch.count() > 0) entry.generator->generate(context, chunk, rows);
 }
 
 void SplatBuilder::build(const Simulation& simulation, double time) {
     const Size size = view().size;
     constants_.view = View(camera_, size, time, ground_height_);
-    constants_.shutter_close_view.reset();
-    if (!camera_.is_static())
-        constants_.shutter_close_view = View(camera_, size, time + constants_.shutter_seconds, ground_height_);
+    constants_.shutter_views.reset();
+    if (constants_.half_shutter > 0 && !camera_.is_static())
+        constants_.shutter_views = shutter_views_at(camera_, size, time, constants_.half_shutter, loop_seconds_);
     size_t rows = 0;
     for (size_t emitter = 0; emitter < entries_.size(); ++emitter) {
         EmitterEntry& entry = entries_[emitter];
@@ -159,7 +162,7 @@ void SplatBuilder::build(const Simulation& simulation, double time) {
     grow_discarding(keys_, rows);
     const UnshadowedLight unshadowed(environment_, fires_);
     const ShadingContext context{constants_, unshadowed, smoke_ && !density_.occupied().empty() ? &*smoke_ : nullptr,
-                                 color_override_};
+                                 color_override_, simulation};
     simulation.visit([&](const Simulation::Chunk& chunk) { generate_chunk(context, chunk); });
 
     if (needs_sort_) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);

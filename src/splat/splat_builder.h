@@ -48,6 +48,7 @@ private:
 
     Camera camera_;
     std::optional<double> ground_height_;
+    double loop_seconds_;  ///< 0 for no loop.
     LightingEnvironment environment_;
     ColorOverride color_override_;
     ViewConstants constants_;

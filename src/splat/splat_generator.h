@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/simulation.h"
 #include "splat/atlas/texture_atlas.h"
 #include "splat/light/smoke_light.h"
 #include "splat/light/unshadowed_light.h"
@@ -10,8 +11,12 @@ namespace plume {
 
 class SheetFilter;
 
-/// Replaces each particle's colour with a function of its position, for AOVs such as depth and motion.
-using ColorOverride = std::function<void(const ParticleBatch& batch, const Column3& positions, Column3& color)>;
+/// Replaces each point's colour with a function of where it is drawn, for AOVs such as depth and motion.
+struct ColorOverride {
+    /// `later` is where each point will be drawn `look_ahead` seconds on, by its velocity and its sway.
+    std::function<void(size_t count, const Column3& positions, const Column3& later, Column3& color)> apply;
+    double look_ahead = 0;
+};
 
 /// The view and the lighting with which a frame's splats are generated.
 struct ShadingContext {
@@ -19,6 +24,7 @@ struct ShadingContext {
     const UnshadowedLight& unshadowed;
     const SmokeLight* smoke_light;        ///< Null if no particle has shadows.
     const ColorOverride& color_override;  ///< Empty except for AOVs.
+    const Simulation& simulation;
 
     /// Multiplies `albedo` by the light at each position. `density` is set only for a material with shadows.
     void illuminate(const ParticleMaterial& material, const Column3& positions, size_t count, Column3& albedo,
@@ -46,13 +52,14 @@ public:
     /// many rows for each particle, from `first_row` on.
     virtual void add_density(const ParticleBatch& batch, size_t first_chunk, size_t first_row,
                              DensityGrid& density) const = 0;
-    /// Shades and projects the batch. `rows` has a stride of `splats_per_particle()`.
-    virtual void generate(const ShadingContext& context, const ParticleBatch& batch, const SplatOutput& rows) const = 0;
+    /// Shades and projects the chunk. `rows` has a stride of `splats_per_particle()`.
+    virtual void generate(const ShadingContext& context, const Simulation::Chunk& chunk,
+                          const SplatOutput& rows) const = 0;
 };
 
 /// For sprites and points.
 std::unique_ptr<SplatGenerator> make_sprite_generator(const EmitterDrawInfo& info, Size frame, TextureAtlas& atlas);
 /// For lines and trails.
-std::unique_ptr<SplatGenerator> make_ribbon_generator(const EmitterDrawInfo& info);
+std::unique_ptr<SplatGenerator> make_ribbon_generator(const EmitterDrawInfo& info, bool has_motion_blur);
 
 }  // namespace plume

@@ -79,6 +79,12 @@ void SwayDeformer::sample_wind(const ParticleBatch& batch, WindSamples& wind_sam
     (batch.rng() / "flutter", static_cast<float>(sway_.flutter), wind_samples.phase, wind_samples.flutter);
 }
 
+void SwayDeformer::bend_later(const ParticleBatch& batch, double seconds, Column3& positions) const {
+    static thread_local WindSamples wind_samples;
+    sample_wind({batch.block, batch.age, batch.time + seconds, batch.key}, wind_samples);
+    bend(wind_samples, batch.count(), positions);
+}
+
 void SwayDeformer::bend(const WindSamples& wind_samples, size_t count, Column3& positions) const {
     HWY_DYNAMIC_DISPATCH(bend_simd)(sway_, downwind_, wind_samples, count, positions);
 }

@@ -19,6 +19,8 @@ public:
     };
     void sample_wind(const ParticleBatch& batch, WindSamples& wind_samples) const;
     void bend(const WindSamples& wind_samples, size_t count, Column3& positions) const;
+    /// Both of the above, with the wind as it is `seconds` after the batch's time.
+    void bend_later(const ParticleBatch& batch, double seconds, Column3& positions) const;
 
 private:
     Sway sway_;

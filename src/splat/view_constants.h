@@ -1,17 +1,30 @@
 #pragma once
 
+#include "core/simd/column.h"
 #include "splat/splat.h"
 #include "stage/look.h"
 #include "stage/view.h"
 
 namespace plume {
 
+/// A moving camera's views as the shutter opens and closes, or at a cut if one comes between.
+struct ShutterViews {
+    View open;
+    View close;
+};
+
+/// How far each point of a block is from its present position, in world space, as the shutter opens and closes.
+struct ShutterMotion {
+    Column3 to_open;
+    Column3 to_close;
+};
+
 /// Per-frame constants for projecting particles to splats.
 struct ViewConstants {
     View view;
-    /// The view `shutter_seconds` later, for camera motion blur. Empty if the camera is static.
-    std::optional<View> shutter_close_view;
-    double shutter_seconds = 0;
+    std::optional<ShutterViews> shutter_views;  ///< Empty if the camera is static, or there is no motion blur.
+    double half_shutter =
+        0;  ///< The shutter opens this many seconds before the frame's time, and closes as many after.
     double near_fade = 0;
     double haze_distance = infinity;
     Vec3 haze_color{0.0};

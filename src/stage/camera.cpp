@@ -21,7 +21,8 @@ Fields Camera::fields() {
             {"ortho_height", slot(ortho_height, length_limits, Variability::over_time),
              "Makes the view orthographic, with this full height, in place of `fov`."},
             {"shutter", slot(shutter, {0, 720, "degrees"}),
-             "The shutter angle, for motion blur: 360 is open for a whole frame, 180 is film."},
+             "The shutter angle, for motion blur: 360 is open for a whole frame, 180 is film. It is centred on the "
+             "frame's time."},
             {"near_fade", slot(near_fade, extent_limits), "Sprites fade out over this distance from the camera."}};
 }
 

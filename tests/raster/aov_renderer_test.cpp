@@ -14,15 +14,59 @@ glm::dvec4 aov_at(const SplatFixture& fixture, Aov aov, int x, int y) {
     return glm::dvec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0;
 }
 
+/// The displacement in pixels over 0.1 s, and the coverage in 255ths.
+Vec3 motion_at(const SplatFixture& fixture, double time, glm::ivec2 pixel) {
+    Simulation simulation(fixture.setup);
+    simulation.advance_to(time);
+    const MotionImage image = AovRenderer(fixture.scene, 0.1).draw_motion(simulation, time);
+    const auto index = static_cast<size_t>((frame.height / 2 - 1 - pixel.y) * frame.width + frame.width / 2 + pixel.x);
+    return {Vec2(image.displacement.at(index)) * Vec2(frame.width, frame.height), image.coverage.at(index)};
+}
+
 TEST(Aov, DepthAndMotionCoverAdditiveParticlesToo) {
     SplatFixture fixture;
     const Look spark{
         .size = 20, .color = Color{{9, 0, 0}}, .alpha = 0.5, .draw = Sprite{BuiltInTexture::square, {BlendMode::add}}};
     fixture.add(spark, {0, 0, -30}).velocity = Vec3(75, -100, 0);
     EXPECT_TRUE(near(aov_at(fixture, Aov::depth, 0, 0), Vec3(0.5 + 30.0 / 150), 0.004));
-    EXPECT_TRUE(near(aov_at(fixture, Aov::motion, 0, 0), {0.5 + 4 * 7.5 / 150, 0.5 - 4 * 10.0 / 100, 0}, 0.004));
-    EXPECT_NEAR(aov_at(fixture, Aov::motion, 0, 0).a, 0.5, 0.004);
-    EXPECT_TRUE(near(aov_at(fixture, Aov::motion, 40, 0), {0.5, 0.5, 0}, 0.004));
+    EXPECT_NEAR(aov_at(fixture, Aov::depth, 0, 0).a, 0.5, 0.004);
+    EXPECT_TRUE(near(motion_at(fixture, 0, {0, 0}), {7.5, -10, 128}, 0.02));
+    EXPECT_TRUE(near(motion_at(fixture, 0, {40, 0}), Vec3(0.0), 0));
+}
+
+TEST(Aov, MotionKeepsItsPrecisionAtAnySpeed) {
+    for (const double speed : {0.1, 10.0, 2000.0}) {
+        SplatFixture fixture;
+        fixture.add(square_look(10, Vec3(1))).velocity = Vec3(-speed, speed / 2, 0);
+        EXPECT_TRUE(near(motion_at(fixture, 0, {0, 0}), {-0.1 * speed, 0.05 * speed, 255}, 3e-4 * speed)) << speed;
+    }
+}
+
+TEST(Aov, MotionFollowsSway) {
+    const Sway sway{.flex = 15, .height = 80, .waves = 1, .wavelength = 400, .period = 1};
+    const Look sprite{.size = 6, .draw = Sprite{BuiltInTexture::square}, .sway = sway};
+    const auto tip_at = [&](double time) {
+        SplatFixture fixture = blade_fixture(sprite);
+        fixture.scene.emitters[0].winds = {{Wind{{2, 0, 0}}, 1}};
+        return centroid_of(fixture.draw(time));
+    };
+    const Vec2 moved = tip_at(1.1) - tip_at(1);
+    ASSERT_GT(glm::length(moved), 3);
+    for (const Look& look : {sprite, Look{.size = 6, .draw = Trail{.ribbon = {.taper = 1}}, .sway = sway}}) {
+        SplatFixture fixture = blade_fixture(look);
+        fixture.scene.emitters[0].winds = {{Wind{{2, 0, 0}}, 1}};
+        const Vec3 motion = motion_at(fixture, 1, glm::floor(tip_at(1)));
+        EXPECT_LT(glm::distance(Vec2(motion), moved), 0.1 * glm::length(moved));
+    }
+}
+
+TEST(Aov, MotionIgnoresACameraCut) {
+    SplatFixture fixture;
+    fixture.add(square_look(10, Vec3(1)), {20, 0, 0}).velocity = Vec3(30, 0, 0);
+    fixture.scene.camera.position = Vec3(1.0);
+    fixture.scene.camera.position.curve =
+        Curve{CurveInput::time, {{0, {0, 0, 200}}, {0.05, {200, 0, 0}}}, Interpolation::step};
+    EXPECT_TRUE(near(motion_at(fixture, 0, {20, 0}), {3, 0, 255}, 0.01));
 }
 
 TEST(Aov, EmissionIsAttenuatedBySmokeAndExcludesScatteredLight) {

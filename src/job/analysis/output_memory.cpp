@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "job/encoder_pool.h"
+#include "job/flipbook/motion_cells.h"
 #include "job/render/scene_clip.h"
 #include "scene/scene.h"
 
@@ -56,7 +57,9 @@ double flipbook_bytes(const OutputSettings& output, ClipInfo sheet, std::span<co
         encoder = std::max(encoder, encoder_bytes(config, sheet));
     }
     const auto aov_sheets = std::ssize(output.passes) + std::ranges::count(output.passes, FlipbookAov::six_way);
-    return 2 * frame_bytes(formats, output.size) + frame_bytes(formats, sheet.size) +
+    const double motion_cells = static_cast<double>(std::ranges::count(output.passes, FlipbookAov::motion)) *
+                                static_cast<double>(MotionCells::bytes_per_pixel * sheet.size.area());
+    return 2 * frame_bytes(formats, output.size) + frame_bytes(formats, sheet.size) + motion_cells +
            static_cast<double>(aov_sheets) * frame_bytes({.srgb8 = true}, sheet.size) + encoder;
 }
 

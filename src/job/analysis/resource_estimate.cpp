@@ -66,7 +66,8 @@ double bytes_per_particle(const Scene& scene, const SimulationSetup& settings, s
     if (workload == Workload::simulate || std::holds_alternative<Invisible>(look.draw)) return simulated;
     const double copies = scene.output.passes.empty() ? 1 : 2;  // an AOV has splats of its own
     const double drawn = copies * bytes_per_splat + (casts_shadows(scene, look) ? bytes_per_density_sample : 0);
-    return simulated + drawn * static_cast<double>(settings.particle_cost(emitter));
+    const size_t blurred_tip = look.history() && scene.camera.shutter > 0 ? 1 : 0;
+    return simulated + drawn * static_cast<double>(settings.particle_cost(emitter) + blurred_tip);
 }
 
 /// The images and meshes as they were loaded, each once.

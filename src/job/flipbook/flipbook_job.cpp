@@ -10,6 +10,7 @@
 #include "job/analysis/resource_estimate.h"
 #include "job/flipbook/edge_clipping.h"
 #include "job/flipbook/flipbook_plan.h"
+#include "job/flipbook/motion_cells.h"
 #include "job/render/render_session.h"
 #include "media/image/alpha_bleed.h"
 #include "media/image/png.h"
@@ -56,8 +57,12 @@ public:
     void draw_aovs(const Simulation& simulation, int64_t cell) {
         for (size_t index = 0; index < plan_.aovs.size() && !cancel_.is_cancelled(); ++index) {
             const Aov aov = plan_.aovs[index].aov;
+            if (aov == Aov::motion) {
+                motion_.add(aov_renderer_.draw_motion(simulation, plan_.time_of(cell)));
+                continue;
+            }
             Frame frame{.srgb8 = aov_renderer_.draw(aov, simulation, plan_.time_of(cell))};
-            if (aov == Aov::depth || aov == Aov::motion) bleed_alpha(frame);
+            if (aov == Aov::depth) bleed_alpha(frame);
             aov_sheets_[index].copy_to_cell(frame, cell);
         }
     }
@@ -66,10 +71,12 @@ public:
     void finish() {
         write_images();
         for (size_t index = 0; index < sidecars_.size(); ++index) {
-            sidecars_[index].write(sidecar_json(plan_, plan_.images[index], aov_renderer_.depth_range()));
+            sidecars_[index].write(
+                sidecar_json(plan_, plan_.images[index], aov_renderer_.depth_range(), motion_.span()));
         }
         for (size_t index = 0; index < aov_files_.size(); ++index) {
             const Aov aov = plan_.aovs[index].aov;
+            if (aov == Aov::motion) fill_motion_sheet(aov_sheets_[index]);
             const PngContent content = aov == Aov::depth || aov == Aov::motion ? PngContent::data : PngContent::srgb;
             write_png(aov_sheets_[index].image().srgb8, aov_files_[index], true, content);
         }
@@ -89,7 +96,17 @@ public:
         throw cancelled_after(cells_, plan_.cells(), "cell", parts);
     }
 
+    std::string motion_warning() const { return motion_.warning(); }
+
 private:
+    void fill_motion_sheet(SpriteSheet& sheet) {
+        for (int64_t cell = 0; cell < plan_.cells(); ++cell) {
+            Frame frame{.srgb8 = motion_.take(static_cast<size_t>(cell))};
+            bleed_alpha(frame);
+            sheet.copy_to_cell(frame, cell);
+        }
+    }
+
     void write_images() {
         for (size_t index = 0; index < images_.size(); ++index) {
             std::get<ImageFileFormat>(plan_.images[index].format().writer)
@@ -104,6 +121,7 @@ private:
     SpriteSheet sheet_;
     int64_t cells_ = 0;
     std::vector<SpriteSheet> aov_sheets_;
+    MotionCells motion_;
     std::deque<AtomicFile> images_, sidecars_, aov_files_;
 };
 
@@ -141,7 +159,9 @@ void run_flipbook(const RenderJob& job, const Scene& scene, const JobContext& co
 
     const Stopwatch writing;
     files.finish();
-    if (const std::string warning = edges.warning(); !warning.empty()) context.report(MessageKind::warning, warning);
+    for (const std::string& warning : {edges.warning(), files.motion_warning()}) {
+        if (!warning.empty()) context.report(MessageKind::warning, warning);
+    }
     session.report(names, fmt::format("{} of {}x{}", counted(plan.cells(), "cell"), plan.cell.width, plan.cell.height),
                    writing.seconds());
 }

@@ -71,14 +71,14 @@ std::filesystem::path sidecar_path(const Destination& image) {
     return image.text() + ".json";
 }
 
-std::string sidecar_json(const FlipbookPlan& plan, const Destination& image, double depth_span) {
+std::string sidecar_json(const FlipbookPlan& plan, const Destination& image, double depth_span, double motion_span) {
     const std::filesystem::path folder = std::filesystem::absolute(image.text()).lexically_normal().parent_path();
     auto passes = nlohmann::ordered_json::object();
     for (const auto& [aov, path] : plan.aovs) {
         nlohmann::ordered_json& entry = passes[std::string(sheet_names[static_cast<size_t>(aov)])];
         entry["image"] = std::filesystem::absolute(path).lexically_normal().lexically_relative(folder).string();
         if (aov == Aov::depth) entry["span"] = number_json(depth_span);
-        if (aov == Aov::motion) entry["span"] = number_json(AovRenderer::motion_range);
+        if (aov == Aov::motion) entry["span"] = number_json(motion_span);
     }
     const bool is_linear = image.format().make_config(plan.sheet).buffers.linear;
     const std::optional<AlphaMode> alpha = plan.sheet.alpha && is_linear ? AlphaMode::premultiplied : plan.sheet.alpha;

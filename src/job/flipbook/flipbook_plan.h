@@ -31,7 +31,8 @@ FlipbookPlan plan_flipbook(const RenderJob& job, const Scene& scene);
 
 /// The image's whole name plus .json: replacing the extension would be likely to name a scene.
 std::filesystem::path sidecar_path(const Destination& image);
-/// The sidecar's contents. `depth_span` is the depth AOV's range in metres.
-std::string sidecar_json(const FlipbookPlan& plan, const Destination& image, double depth_span);
+/// The sidecar's contents. `depth_span` is the depth AOV's range in metres, and `motion_span` the motion AOV's in
+/// cells.
+std::string sidecar_json(const FlipbookPlan& plan, const Destination& image, double depth_span, double motion_span);
 
 }  // namespace plume

@@ -4,6 +4,7 @@
 
 #include "sim/collide/broad_phase/broad_phase.h"
 #include "sim/collide/collision_world.h"
+#include "sim/collide/free_flight.h"
 #include "sim/collide/kinematic/kinematic_step.h"
 #include "sim/collide/solver/penalty_spring.h"
 #include "sim/particles/value_evaluator.h"
@@ -143,6 +144,10 @@ bool EmitterColliders::empty() const {
 
 EmitterColliders::Parts EmitterColliders::parts() const {
     return {*state_->static_world, state_->bodies, state_->springs, state_->kinematic_springs};
+}
+
+void EmitterColliders::clip_flight(const ParticleBatch& batch, float direction, Column& seconds) const {
+    if (state_) clip_flight_to_surfaces(*state_->static_world, state_->bodies, batch, direction, seconds);
 }
 
 void EmitterColliders::resolve(const StepMotion& motion, DragFactors& factors, Block& block) const {

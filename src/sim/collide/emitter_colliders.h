@@ -40,6 +40,9 @@ public:
     /// Called from many threads at once.
     void resolve(const StepMotion& motion, DragFactors& factors, Block& block) const;
 
+    /// As `clip_flight_to_surfaces` (free_flight.h), with these colliders.
+    void clip_flight(const ParticleBatch& batch, float direction, Column& seconds) const;
+
     /// What surface_queries.h searches.
     struct Parts {
         const CollisionWorld& static_world;

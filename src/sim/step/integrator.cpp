@@ -254,6 +254,20 @@ bool exceeds_max_state_kernel(const Block& block) {
     return !hn::AllFalse(float_tag, any_exceeds);
 }
 
+void clip_flight_to_life_simd(const ParticleBatch& batch, Column& before, Column& after) {
+    const Block& block = batch.block;
+    expand_uniform(before, block.count);
+    expand_uniform(after, block.count);
+    for (size_t row = 0; row < block.count; row += lanes) {
+        const Floats age = load(batch.age, row);
+        Floats end_age = load(block.life, row);
+        if (!block.travel_time.empty()) end_age = hn::Min(end_age, load(block.travel_time[0], row));
+        const Mask is_flying = age < end_age;
+        store(hn::IfThenElseZero(is_flying, hn::Min(load(before, row), age)), before, row);
+        store(hn::IfThenElseZero(is_flying, hn::Min(load(after, row), end_age - age)), after, row);
+    }
+}
+
 }  // namespace plume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -284,6 +298,11 @@ void clip_durations_to_travel(const Block& block, const Column& age_at_start, Co
 
 void stop_after_travel(const Column& age_at_end, Block& block) {
     HWY_DYNAMIC_DISPATCH(stop_after_travel_kernel)(age_at_end, block);
+}
+
+HWY_EXPORT(clip_flight_to_life_simd);
+void clip_flight_to_life(const ParticleBatch& batch, Column& before, Column& after) {
+    HWY_DYNAMIC_DISPATCH(clip_flight_to_life_simd)(batch, before, after);
 }
 
 void predict_midpoints(const Block& block, const Column& duration, Column3& midpoint) {

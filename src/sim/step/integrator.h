@@ -20,6 +20,10 @@ void clip_durations_to_travel(const Block& block, const Column& age_at_start, Co
 /// For a block with `travel_time`: zeroes the velocity of the particles that have stopped.
 void stop_after_travel(const Column& age_at_end, Block& block);
 
+/// Shortens the seconds `before` and `after` the batch's time to those in which each particle is alive and has not
+/// stopped. One that has stopped gets none. The results are not uniform.
+void clip_flight_to_life(const ParticleBatch& batch, Column& before, Column& after);
+
 /// Extrapolates each position by half of its duration, at its current velocity. Forces are evaluated there.
 void predict_midpoints(const Block& block, const Column& duration, Column3& midpoint);
 

@@ -110,6 +110,13 @@ std::vector<Vec3> Stepper::air_velocity_at(std::span<const Vec3> positions, doub
     return velocities;
 }
 
+void Stepper::clip_flight(const ParticleBatch& batch, Column& before, Column& after) const {
+    clip_flight_to_life(batch, before, after);
+    if (wrap_) wrap_->clip_flight(batch.block, before, after);
+    colliders_.clip_flight(batch, -1, before);
+    colliders_.clip_flight(batch, 1, after);
+}
+
 void Stepper::take_step(const StepInterval& interval, Block& block, const Column& age, Scratch& scratch,
                         StepEvents& events) const {
     const double middle_tick = 0.5 * (static_cast<double>(interval.step) + interval.end_tick);

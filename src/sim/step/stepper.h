@@ -38,6 +38,9 @@ public:
     void run(const StepRange& range, std::span<const SpawnEvent> spawns, Block& block, Column& age,
              StepEvents& events) const;
 
+    /// As `Simulation::clip_flight`.
+    void clip_flight(const ParticleBatch& batch, Column& before, Column& after) const;
+
     /// The air's velocity at each position, for a particle at rest there in the middle of its life.
     std::vector<Vec3> air_velocity_at(std::span<const Vec3> positions, double tick) const;
 

@@ -20,6 +20,20 @@ void wrap_axis(float center, float size, int axis, Block& block) {
     }
 }
 
+void clip_flight_to_slab(float center, float size, int axis, const Block& block, Column& before, Column& after) {
+    for (size_t row = 0; row < block.count; row += lanes) {
+        const Floats velocity = load(block.velocity[axis], row);
+        const Floats offset = load(block.position[axis], row) - broadcast(center);
+        const Floats ahead = hn::IfThenElse(velocity < broadcast(0), hn::Neg(offset), offset);
+        const auto clip = [&](Floats distance, Column& seconds) HWY_ATTR {
+            const Floats limit = hn::Max(distance, broadcast(1e-20F)) / hn::Max(hn::Abs(velocity), broadcast(1e-25F));
+            store(hn::Min(load(seconds, row), limit), seconds, row);
+        };
+        clip(broadcast(0.5F * size) + ahead, before);
+        clip(broadcast(0.5F * size) - ahead, after);
+    }
+}
+
 }  // namespace plume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -27,6 +41,15 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(wrap_axis);
+HWY_EXPORT(clip_flight_to_slab);
+
+void Wrap::clip_flight(const Block& block, Column& before, Column& after) const {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (size[axis] < length_limits.min) continue;
+        HWY_DYNAMIC_DISPATCH(clip_flight_to_slab)
+        (static_cast<float>(center[axis]), static_cast<float>(size[axis]), axis, block, before, after);
+    }
+}
 
 void Wrap::apply(Block& block) const {
     for (int axis = 0; axis < 3; ++axis) {

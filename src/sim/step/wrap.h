@@ -18,6 +18,9 @@ struct Wrap {
 
     /// Brings the block's particles inside, each with its trail.
     void apply(Block& block) const;
+    /// Shortens the seconds `before` and `after` now to those in which each particle's straight path is inside the box.
+    /// They must not be uniform.
+    void clip_flight(const Block& block, Column& before, Column& after) const;
 };
 
 }  // namespace plume

@@ -45,6 +45,40 @@ void trail_vertices_simd(const ParticleBatch& batch, const TrailHistory& history
     fractions.set_uniform(false);
 }
 
+void line_vertex_times_simd(const ParticleBatch& batch, const Column& seconds, size_t index, float half_shutter,
+                            const Column& before, const Column& after, Column& vertex_before, Column& vertex_after) {
+    vertex_before.set_uniform(false);
+    vertex_after.set_uniform(false);
+    for (size_t row = 0; row < batch.count(); row += lanes) {
+        const Floats lag = index == 0 ? broadcast(0) : load(seconds, row);
+        const Floats wait = hn::Max(lag - load(batch.age, row), broadcast(0));
+        store(clamp(load(before, row) - lag, 0, half_shutter), vertex_before, row);
+        store(hn::Max(load(after, row) - wait, broadcast(0)), vertex_after, row);
+    }
+}
+
+void blur_trail_head_simd(const ParticleBatch& batch, const TrailHistory& history, const Column& before,
+                          const Column& after, bool is_tip, Column3& positions, Column& fractions) {
+    const Block& block = batch.block;
+    const Floats length = broadcast(static_cast<float>(history.length.value_or(infinity)));
+    expand_uniform(fractions, block.count);
+    for (size_t row = 0; row < block.count; row += lanes) {
+        const Floats3 head = load(block.position, row);
+        const Floats3 velocity = load(block.velocity, row);
+        // Neither half of the fade is longer than the whole trail, which would add light.
+        if (is_tip) {
+            store(head + velocity * hn::Min(load(after, row), length), positions, row);
+            continue;
+        }
+        const Floats span = hn::Max(hn::Min(load(batch.age, row), length), broadcast(1e-20F));
+        const Floats seconds = hn::Min(load(before, row), span);
+        const Floats cut = broadcast(1) - seconds / span;
+        const Mask is_ahead = load(fractions, row) > cut;
+        store(select(is_ahead, head - velocity * seconds, load(positions, row)), positions, row);
+        store(hn::Min(load(fractions, row), cut), fractions, row);
+    }
+}
+
 }  // namespace plume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -53,6 +87,8 @@ namespace plume {
 
 HWY_EXPORT(line_tails_simd);
 HWY_EXPORT(trail_vertices_simd);
+HWY_EXPORT(line_vertex_times_simd);
+HWY_EXPORT(blur_trail_head_simd);
 
 void line_vertices(const ParticleBatch& batch, const Column& seconds, size_t index, Column3& positions,
                    Column& fractions) {
@@ -66,6 +102,17 @@ void trail_vertices(const ParticleBatch& batch, const TrailHistory& history, siz
     if (index > 0) return HWY_DYNAMIC_DISPATCH(trail_vertices_simd)(batch, history, index - 1, positions, fractions);
     fractions.fill(1);
     positions = batch.block.position;
+}
+
+void line_vertex_times(const ParticleBatch& batch, const Column& seconds, size_t index, float half_shutter,
+                       const Column& before, const Column& after, Column& vertex_before, Column& vertex_after) {
+    HWY_DYNAMIC_DISPATCH(line_vertex_times_simd)
+    (batch, seconds, index, half_shutter, before, after, vertex_before, vertex_after);
+}
+
+void blur_trail_head(const ParticleBatch& batch, const TrailHistory& history, const Column& before, const Column& after,
+                     bool is_tip, Column3& positions, Column& fractions) {
+    HWY_DYNAMIC_DISPATCH(blur_trail_head_simd)(batch, history, before, after, is_tip, positions, fractions);
 }
 
 }  // namespace plume

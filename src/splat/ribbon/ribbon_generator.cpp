@@ -1,5 +1,6 @@
 #include "splat/ribbon/centerline.h"
 #include "splat/ribbon/ribbon_projection.h"
+#include "splat/shutter.h"
 #include "splat/splat_generator.h"
 #include "splat/sway_deformer.h"
 
@@ -27,10 +28,11 @@ NumberValue taper_of(const EmitterDrawInfo& info) {
 /// Draws lines and trails, as one splat for each straight segment.
 class RibbonGenerator final : public SplatGenerator {
 public:
-    explicit RibbonGenerator(const EmitterDrawInfo& info)
+    RibbonGenerator(const EmitterDrawInfo& info, bool has_motion_blur)
         : ribbon_(ribbon_of(info.look)),
           material_(info.look.material()),
           history_(info.look.history()),
+          has_tip_(history_ && has_motion_blur),
           appearance_(info.look, 1),
           length_(history_ ? 0 : std::get<Line>(info.look.draw).length, "length"),
           taper_(taper_of(info), "taper"),
@@ -39,8 +41,8 @@ public:
         if (info.look.sway) deformer_.emplace(info);
     }
 
-    size_t splats_per_particle() const override { return history_ ? history_->segments + 1 : 1; }
-    size_t samples_per_particle() const override { return splats_per_particle() + 1; }
+    size_t splats_per_particle() const override { return segment_count() + (has_tip_ ? 1 : 0); }
+    size_t samples_per_particle() const override { return segment_count() + 1; }
     float mean_alpha() const override { return 1; }
 
     /// Each segment adds its area at its first vertex. The tail adds an empty sample, so that the grid lights it too.
@@ -51,64 +53,65 @@ public:
         const float projected_fraction = material_.blend == BlendMode::add       ? 0
                                          : ribbon_.section == CrossSection::flat ? 0.5F
                                                                                  : 0.785F;
+        Scratch& scratch = begin_batch(batch);
+        const auto make_vertices = [&](size_t index, RibbonVertices& vertices) {
+            place_vertices(batch, index, scratch);
+            evaluate_vertices(batch, index, scratch, vertices);
+        };
         Column coverage;
-        for_each_segment(
-            batch, [](RibbonVertices& /*vertices*/) {},
-            [&](size_t index, const RibbonVertices& from, const RibbonVertices& to) {
-                for (size_t row = 0; row < count; ++row) {
-                    const auto length = static_cast<float>(glm::distance(from.position.at(row), to.position.at(row)));
-                    const float width = from.width[row];
-                    coverage.rows[row] = width > 1e-9F ? projected_fraction * from.alpha[row] * length / width : 0;
-                }
-                density.add(first_chunk + index, first_row + index * count, from.position, count, from.width, coverage);
-                if (index + 1 < splats_per_particle()) return;
-                coverage.fill(0);
-                density.add(first_chunk + index + 1, first_row + (index + 1) * count, to.position, count, coverage,
-                            coverage);
-            });
+        const auto add_segment = [&](size_t index, const RibbonVertices& from, const RibbonVertices& to) {
+            for (size_t row = 0; row < count; ++row) {
+                const auto length = static_cast<float>(glm::distance(from.position.at(row), to.position.at(row)));
+                const float width = from.width[row];
+                coverage.rows[row] = width > 1e-9F ? projected_fraction * from.alpha[row] * length / width : 0;
+            }
+            density.add(first_chunk + index, first_row + index * count, from.position, count, from.width, coverage);
+            if (index + 1 < segment_count()) return;
+            coverage.fill(0);
+            density.add(first_chunk + index + 1, first_row + (index + 1) * count, to.position, count, coverage,
+                        coverage);
+        };
+        for_each_segment(segment_count(), scratch, make_vertices, add_segment);
     }
 
-    void generate(const ShadingContext& context, const ParticleBatch& batch, const SplatOutput& rows) const override {
-        Scratch& scratch = thread_scratch();
+    void generate(const ShadingContext& context, const Simulation::Chunk& chunk,
+                  const SplatOutput& rows) const override {
+        const ParticleBatch& batch = chunk.batch;
+        Scratch& scratch = begin_batch(batch);
         const bool is_flat = material_.lit && ribbon_.section == CrossSection::flat;
         if (is_flat) (batch.rng() / "breadth").uniform_cone({0, 1, 0}, 90, scratch.blade_axis, 90);
         if (material_.lit) appearance_.evaluate_emission(batch, scratch.emission);
-        const auto shade_vertices = [&](RibbonVertices& vertices) {
-            if (context.color_override) context.color_override(batch, vertices.position, vertices.color);
-            if (!material_.lit) return;
-            vertices.light.fill(Vec3(1.0));
-            context.illuminate(material_, vertices.position, batch.count(), vertices.light, scratch.density);
+        if (context.constants.half_shutter > 0) find_flight(context, chunk, scratch);
+        const auto make_vertices = [&](size_t number, RibbonVertices& vertices) {
+            make_drawn_vertices(context, batch, number, scratch, vertices);
         };
-        for_each_segment(batch, shade_vertices,
-                         [&](size_t index, const RibbonVertices& from, const RibbonVertices& to) {
-                             project_segments(context.constants, context.unshadowed,
-                                              {from, to, batch.count(), material_, history_.has_value(),
-                                               scratch.emission, is_flat ? &scratch.blade_axis : nullptr},
-                                              rows.offset_rows(index));
-                         });
+        const auto project = [&](size_t index, const RibbonVertices& from, const RibbonVertices& to) {
+            project_segments(context.constants, context.unshadowed,
+                             {from, to, batch, material_, history_.has_value(), scratch.emission,
+                              is_flat ? &scratch.blade_axis : nullptr},
+                             rows.offset_rows(index));
+        };
+        for_each_segment(splats_per_particle(), scratch, make_vertices, project);
     }
 
 private:
     struct Scratch {
         Appearance::Attributes attributes;
         SwayDeformer::WindSamples wind_samples;
-        /// One vertex of each ribbon, posing as a particle of life 1, to evaluate tail-to-head curves.
+        /// One vertex of each ribbon, posing as a particle of life 1, to evaluate tail-to-head curves. Its position is
+        /// without sway.
         Block vertex_block;
         std::array<RibbonVertices, 2> vertices;
-        Column3 emission, blade_axis;
+        Column3 emission, blade_axis, positions;
         Column seconds, fractions, density, bands;
+        Column before, after, vertex_before, vertex_after;  ///< Seconds of flight, for motion blur.
     };
 
-    static Scratch& thread_scratch() {
-        static thread_local Scratch scratch;
-        return scratch;
-    }
+    size_t segment_count() const { return history_ ? history_->segments + 1 : 1; }
 
-    /// From head to tail, calls `on_vertex(vertices)` for each vertex and `on_segment(index, from, to)` for each
-    /// segment.
-    template <class OnVertex, class OnSegment>
-    void for_each_segment(const ParticleBatch& batch, const OnVertex& on_vertex, const OnSegment& on_segment) const {
-        Scratch& scratch = thread_scratch();
+    /// Evaluates what all the vertices of a ribbon share, into this thread's scratch.
+    Scratch& begin_batch(const ParticleBatch& batch) const {
+        static thread_local Scratch scratch;
         appearance_.evaluate(batch, scratch.attributes);
         length_.evaluate(batch, scratch.seconds);
         if (deformer_) deformer_->sample_wind(batch, scratch.wind_samples);
@@ -117,21 +120,30 @@ private:
         scratch.vertex_block.seeds = batch.block.seeds;
         scratch.vertex_block.velocity = batch.block.velocity;
         scratch.vertex_block.birth_height = batch.block.birth_height;
-        for (size_t index = 0; index <= splats_per_particle(); ++index) {
+        return scratch;
+    }
+
+    /// From head to tail, calls `make_vertices(index, vertices)` for each vertex and `on_segment(index, from, to)` for
+    /// each segment.
+    template <class MakeVertices, class OnSegment>
+    static void for_each_segment(size_t segments, Scratch& scratch, const MakeVertices& make_vertices,
+                                 const OnSegment& on_segment) {
+        for (size_t index = 0; index <= segments; ++index) {
             RibbonVertices& vertices = scratch.vertices[index % 2];
-            evaluate_vertices(batch, index, scratch, vertices);
-            on_vertex(vertices);
+            make_vertices(index, vertices);
             if (index > 0) on_segment(index - 1, scratch.vertices[1 - index % 2], vertices);
         }
     }
 
+    /// Sets the scratch's vertex positions and fractions.
+    void place_vertices(const ParticleBatch& batch, size_t index, Scratch& scratch) const {
+        if (history_) return trail_vertices(batch, *history_, index, scratch.vertex_block.position, scratch.fractions);
+        line_vertices(batch, scratch.seconds, index, scratch.vertex_block.position, scratch.fractions);
+    }
+
+    /// Gives the placed vertices their width, colour and alpha, and sways them.
     void evaluate_vertices(const ParticleBatch& batch, size_t index, Scratch& scratch, RibbonVertices& vertices) const {
         const size_t count = batch.count();
-        if (history_) {
-            trail_vertices(batch, *history_, index, scratch.vertex_block.position, scratch.fractions);
-        } else {
-            line_vertices(batch, scratch.seconds, index, scratch.vertex_block.position, scratch.fractions);
-        }
         const ParticleBatch vertex_batch{scratch.vertex_block, scratch.fractions, batch.time, batch.key};
         taper_.evaluate(vertex_batch, vertices.width);
         tint_.evaluate(vertex_batch, vertices.color);
@@ -143,6 +155,71 @@ private:
         if (ribbon_.mottle > 0) apply_mottle(batch, index, scratch.bands, vertices.color);
         vertices.position = scratch.vertex_block.position;
         if (deformer_) deformer_->bend(scratch.wind_samples, count, vertices.position);
+    }
+
+    /// `number` counts from the head, including the tip if there is one.
+    void make_drawn_vertices(const ShadingContext& context, const ParticleBatch& batch, size_t number, Scratch& scratch,
+                             RibbonVertices& vertices) const {
+        const bool is_tip = has_tip_ && number == 0;
+        const size_t index = has_tip_ && !is_tip ? number - 1 : number;
+        place_vertices(batch, index, scratch);
+        if (has_tip_) {
+            // The light grid is valid only where `add_density` put the vertices, so they are lit before they move.
+            if (material_.lit) scratch.positions = scratch.vertex_block.position;
+            if (material_.lit && deformer_) deformer_->bend(scratch.wind_samples, batch.count(), scratch.positions);
+            blur_trail_head(batch, *history_, scratch.before, scratch.after, is_tip, scratch.vertex_block.position,
+                            scratch.fractions);
+        }
+        evaluate_vertices(batch, index, scratch, vertices);
+        if (is_tip) vertices.alpha.fill(0);
+        if (material_.lit) {
+            vertices.light.fill(Vec3(1.0));
+            context.illuminate(material_, has_tip_ ? scratch.positions : vertices.position, batch.count(),
+                               vertices.light, scratch.density);
+        }
+        if (context.color_override.apply) override_color(context.color_override, batch, scratch, vertices);
+        if (context.constants.half_shutter > 0)
+            find_motion(batch, index, context.constants.half_shutter, scratch, vertices);
+    }
+
+    /// Finds for how long each particle flies freely before and after now. A line's tail needs more of the past.
+    static void find_flight(const ShadingContext& context, const Simulation::Chunk& chunk, Scratch& scratch) {
+        const auto half_shutter = static_cast<float>(context.constants.half_shutter);
+        scratch.before.set_uniform(false);
+        for (size_t row = 0; row < chunk.batch.count(); ++row)
+            scratch.before.rows[row] = half_shutter + scratch.seconds[row];
+        scratch.after.fill(half_shutter);
+        context.simulation.clip_flight(chunk.emitter, chunk.batch, scratch.before, scratch.after);
+    }
+
+    /// A line moves with its particle. A trail's vertices move only by their sway.
+    void find_motion(const ParticleBatch& batch, size_t index, double half_shutter, Scratch& scratch,
+                     RibbonVertices& vertices) const {
+        if (history_) {
+            vertices.fraction = scratch.fractions;
+            vertices.motion.to_open.fill(Vec3(0.0));
+            vertices.motion.to_close.fill(Vec3(0.0));
+        } else {
+            line_vertex_times(batch, scratch.seconds, index, static_cast<float>(half_shutter), scratch.before,
+                              scratch.after, scratch.vertex_before, scratch.vertex_after);
+            set_straight_motion(batch.block.velocity, scratch.vertex_before, scratch.vertex_after, batch.count(),
+                                vertices.motion);
+        }
+        if (!deformer_) return;
+        scratch.positions = scratch.vertex_block.position;
+        deformer_->bend_later(batch, half_shutter, scratch.positions);
+        add_drift(vertices.position, scratch.positions, batch.count(), vertices.motion);
+    }
+
+    void override_color(const ColorOverride& color_override, const ParticleBatch& batch, Scratch& scratch,
+                        RibbonVertices& vertices) const {
+        scratch.positions = scratch.vertex_block.position;
+        if (!history_) {
+            scratch.vertex_after.fill(static_cast<float>(color_override.look_ahead));
+            add_scaled(scratch.positions, scratch.vertex_after, batch.block.velocity, batch.count());
+        }
+        if (deformer_) deformer_->bend_later(batch, color_override.look_ahead, scratch.positions);
+        color_override.apply(batch.count(), vertices.position, scratch.positions, vertices.color);
     }
 
     /// Darkens vertices at random. The hash takes the vertex's number since birth, so bands stay put as a trail grows.
@@ -160,6 +237,7 @@ private:
     Ribbon ribbon_;
     ParticleMaterial material_;
     std::optional<TrailHistory> history_;  ///< Empty for a line.
+    bool has_tip_;                         ///< Whether an extra segment blurs the head; see `blur_trail_head`.
     Appearance appearance_;
     ValueEvaluator length_;
     ValueEvaluator taper_;
@@ -170,8 +248,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SplatGenerator> make_ribbon_generator(const EmitterDrawInfo& info) {
-    return std::make_unique<RibbonGenerator>(info);
+std::unique_ptr<SplatGenerator> make_ribbon_generator(const EmitterDrawInfo& info, bool has_motion_blur) {
+    return std::make_unique<RibbonGenerator>(info, has_motion_blur);
 }
 
 }  // namespace plume

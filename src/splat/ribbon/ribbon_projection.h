@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/particles/block.h"
 #include "splat/light/unshadowed_light.h"
 #include "splat/view_constants.h"
 
@@ -12,13 +13,17 @@ struct RibbonVertices {
     Column3 color;  ///< As in `Appearance::Attributes`.
     Column alpha;
     Column3 light;  ///< The incident light. Set only if the material is lit.
+
+    // Set only with motion blur.
+    ShutterMotion motion;
+    Column fraction;  ///< Of the way from the tail to the head.
 };
 
 /// One straight segment of each particle's ribbon.
 struct RibbonSegments {
     const RibbonVertices& from;
     const RibbonVertices& to;
-    size_t count;
+    const ParticleBatch& batch;
     const ParticleMaterial& material;
     bool joined;  ///< True for a trail, whose segments meet end to end.
     /// Set only if lit: each particle's emission and, for a flat cross-section, the direction of the blade's width.
@@ -26,7 +31,7 @@ struct RibbonSegments {
     const Column3* blade_axis;
 };
 
-/// Shades and clips each segment, and writes its splat, pixel box and sort key.
+/// Shades, clips and motion-blurs each segment, and writes its splat, pixel box and sort key.
 void project_segments(const ViewConstants& constants, const UnshadowedLight& unshadowed, const RibbonSegments& segments,
                       const SplatOutput& rows);
 

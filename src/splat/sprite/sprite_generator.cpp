@@ -1,3 +1,4 @@
+#include "splat/shutter.h"
 #include "splat/splat_generator.h"
 #include "splat/sprite/sheet_filter.h"
 #include "splat/sprite/sprite_projection.h"
@@ -59,19 +60,23 @@ public:
                     coverage);
     }
 
-    void generate(const ShadingContext& context, const ParticleBatch& batch, const SplatOutput& rows) const override {
+    void generate(const ShadingContext& context, const Simulation::Chunk& chunk,
+                  const SplatOutput& rows) const override {
+        const ParticleBatch& batch = chunk.batch;
         Scratch& scratch = thread_scratch();
         appearance_.evaluate(batch, scratch.attributes);
         const Column3& positions = deformed_positions(batch, scratch);
         orient(batch, scratch);
         if (style_.material.lit) apply_lighting(context, batch, positions, scratch);
         if (sheet_filter_) sheet_filter_->widen(batch.block, scratch.attributes);
-        if (context.color_override) context.color_override(batch, positions, scratch.attributes.color);
-        project_sprites(
-            context.constants,
-            {batch, positions, style_, texture_, scratch.attributes, scratch.angle,
-             style_.stretch ? &scratch.stretch : nullptr, style_.tumble ? &scratch.cards : nullptr, is_point_},
-            rows);
+        if (context.color_override.apply) override_color(context.color_override, batch, positions, scratch);
+        const bool is_blurred = context.constants.half_shutter > 0;
+        if (is_blurred) find_motion(context, chunk, positions, scratch);
+        project_sprites(context.constants,
+                        {batch, positions, style_, texture_, scratch.attributes, scratch.angle,
+                         style_.stretch ? &scratch.stretch : nullptr, style_.tumble ? &scratch.cards : nullptr,
+                         is_blurred ? &scratch.motion : nullptr, is_point_},
+                        rows);
         if (has_card_poses(batch)) {
             bias_lying_cards(batch.block, scratch.cards, scratch.attributes.size, context.constants.view, rows.splats);
         }
@@ -82,8 +87,9 @@ private:
         Appearance::Attributes attributes;
         SwayDeformer::WindSamples wind_samples;
         CardAxes cards;
-        Column3 positions, light;
-        Column angle, rate, density, stretch, turning_age;
+        ShutterMotion motion;
+        Column3 positions, later_positions, light;
+        Column angle, rate, density, stretch, turning_age, before, after;
     };
 
     static Scratch& thread_scratch() {
@@ -100,6 +106,29 @@ private:
     }
 
     bool has_card_poses(const ParticleBatch& batch) const { return style_.tumble && !batch.block.card_pose.empty(); }
+
+    void find_motion(const ShadingContext& context, const Simulation::Chunk& chunk, const Column3& positions,
+                     Scratch& scratch) const {
+        const ParticleBatch& batch = chunk.batch;
+        const double half_shutter = context.constants.half_shutter;
+        scratch.before.fill(static_cast<float>(half_shutter));
+        scratch.after.fill(static_cast<float>(half_shutter));
+        context.simulation.clip_flight(chunk.emitter, batch, scratch.before, scratch.after);
+        set_straight_motion(batch.block.velocity, scratch.before, scratch.after, batch.count(), scratch.motion);
+        if (!deformer_) return;
+        scratch.later_positions = batch.block.position;
+        deformer_->bend_later(batch, half_shutter, scratch.later_positions);
+        add_drift(positions, scratch.later_positions, batch.count(), scratch.motion);
+    }
+
+    void override_color(const ColorOverride& color_override, const ParticleBatch& batch, const Column3& positions,
+                        Scratch& scratch) const {
+        scratch.after.fill(static_cast<float>(color_override.look_ahead));
+        scratch.later_positions = batch.block.position;
+        add_scaled(scratch.later_positions, scratch.after, batch.block.velocity, batch.count());
+        if (deformer_) deformer_->bend_later(batch, color_override.look_ahead, scratch.later_positions);
+        color_override.apply(batch.count(), positions, scratch.later_positions, scratch.attributes.color);
+    }
 
     void orient(const ParticleBatch& batch, Scratch& scratch) const {
         const bool has_poses = has_card_poses(batch);

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #define HWY_TARGET_INCLUDE "splat/sprite/sprite_projection.cpp"
-#include "splat/projection-inl.h"
+#include "splat/shutter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
@@ -98,13 +98,17 @@ HWY_INLINE ScreenQuad card_quad(const SpriteTexture& texture, Floats radius, con
             extent * thickness / (new_extent * new_thickness)};
 }
 
-/// Stretches the quad along `streak`, in pixels, until it has the variance that true motion blur would give it.
-HWY_INLINE void apply_motion_blur(ScreenQuad& quad, const Floats2& streak, float streak_weight) {
-    const Floats distance = hn::Max(length(streak), broadcast(1e-6F));
-    const Floats2 direction{streak.x / distance, streak.y / distance};
+/// Stretches the quad along a streak, `distance` pixels long, until it has the variance that true motion blur would
+/// give it, but no further than the ends of the streak.
+HWY_INLINE void stretch_along(ScreenQuad& quad, const Floats2& direction, Floats distance, Footprint footprint) {
     const Floats2 half_extent{dot(quad.u_axis, direction), dot(quad.v_axis, direction)};
-    const Floats stretch_factor = hn::Sqrt(broadcast(1) + broadcast(streak_weight) * distance * distance /
-                                                              hn::Max(dot(half_extent, half_extent), broadcast(0.01F)));
+    const Floats inverse_variance = broadcast(1) / hn::Max(dot(half_extent, half_extent), broadcast(0.01F));
+    Floats stretch_factor =
+        hn::Sqrt(broadcast(1) + broadcast(traits_of(footprint).streak_weight) * distance * distance * inverse_variance);
+    if (!traits_of(footprint).round) {
+        const Floats reach = hn::Max(hn::Abs(half_extent.x) + hn::Abs(half_extent.y), broadcast(0.1F));
+        stretch_factor = hn::Min(stretch_factor, broadcast(1) + broadcast(0.5F) * distance / reach);
+    }
     const Floats2 growth{direction.x * (stretch_factor - broadcast(1)), direction.y * (stretch_factor - broadcast(1))};
     quad.u_axis = {quad.u_axis.x + half_extent.x * growth.x, quad.u_axis.y + half_extent.x * growth.y};
     quad.v_axis = {quad.v_axis.x + half_extent.y * growth.x, quad.v_axis.y + half_extent.y * growth.y};
@@ -150,23 +154,96 @@ HWY_INLINE UvMapping uv_mapping_of(ScreenQuad& quad, Footprint footprint) {
     return mapping;
 }
 
+/// How a sprite is drawn.
+struct SpriteShape {
+    UvMapping mapping;
+    Floats intensity_scale;
+    Floats footprint_bits;
+};
+
+HWY_INLINE Floats bits_of(Footprint footprint) {
+    return hn::BitCast(float_tag, broadcast_uint(static_cast<uint32_t>(footprint)));
+}
+
+HWY_INLINE SpriteShape shape_of(ScreenQuad quad, Footprint footprint) {
+    const UvMapping mapping = uv_mapping_of(quad, footprint);
+    return {mapping, quad.intensity_scale, bits_of(footprint)};
+}
+
+/// An analytic footprint swept along a long streak, as a `square` with wide edges. Along each axis that is a trapezoid:
+/// a box of half-width 1, convolved with one as wide as the edge. Both have the variance of the true sweep.
+HWY_INLINE SpriteShape swept_shape(const ScreenQuad& quad, const Floats2& direction, Floats distance,
+                                   const SpriteTexture& texture) {
+    // Splits the quad into a half-width across the streak, a shear, and the half-length that is left along the streak.
+    const Floats2 normal{hn::Neg(direction.y), direction.x};
+    const Floats2 across{dot(quad.u_axis, normal), dot(quad.v_axis, normal)};
+    const Floats2 along{dot(quad.u_axis, direction), dot(quad.v_axis, direction)};
+    const Floats width = hn::Max(length(across), broadcast(0.1F));
+    const Floats shear = dot(across, along) / (width * width);
+    const Floats quarter_area = hn::Abs(across.x * along.y - across.y * along.x);
+
+    // `box` is the half-width of a box with the footprint's variance, at unit radius.
+    const bool is_soft = texture.footprint == Footprint::soft;
+    const Floats box = broadcast(0.5F / std::sqrt(traits_of(texture.footprint).streak_weight));
+    const float edge_fraction = is_soft ? 0.866F : texture.footprint == Footprint::disc ? 0.3F : 0;
+    // An edge that is a whole number of pixels wide has the same sum wherever it lies.
+    const Floats side_edge = hn::Max(hn::Floor(width * broadcast(edge_fraction)), broadcast(1));
+    const Floats edge_variance = (side_edge * side_edge - broadcast(is_soft ? 0 : 1)) * broadcast(0.25F);
+    const Floats half_width = hn::Max(hn::Sqrt(hn::Max(width * width * box * box - edge_variance, broadcast(0))),
+                                      side_edge * broadcast(0.5F));
+    const Floats half_length = hn::Max(distance * broadcast(0.5F), broadcast(0.5F));
+    const Floats end_edge = hn::Max(broadcast(2) * box * quarter_area / width, broadcast(1));
+
+    const Floats2 side{normal.x + shear * direction.x, normal.y + shear * direction.y};
+    const Floats2 padded{half_width + side_edge * broadcast(0.5F), half_length + end_edge * broadcast(0.5F)};
+    const UvMapping mapping{
+        {normal.x / half_width, normal.y / half_width},
+        {(direction.x - shear * normal.x) / half_length, (direction.y - shear * normal.y) / half_length},
+        {half_width / side_edge, half_length / end_edge},
+        {dot({hn::Abs(side.x), hn::Abs(direction.x)}, padded), dot({hn::Abs(side.y), hn::Abs(direction.y)}, padded)}};
+    return {mapping, quad.intensity_scale * broadcast(texture.mean_alpha) * quarter_area / (half_width * half_length),
+            bits_of(Footprint::square)};
+}
+
+/// Spreads the quad's light along `streak`, in pixels.
+HWY_INLINE SpriteShape blurred_shape(const ScreenQuad& quad, const Floats2& streak, const SpriteTexture& texture) {
+    // In radii. Stretched along a longer streak, `soft` would reach past its ends, and bunch its light in the middle.
+    constexpr float max_stretched_streak = 2.4F;
+    const Floats distance = hn::Max(length(streak), broadcast(1e-6F));
+    const Floats2 direction{streak.x / distance, streak.y / distance};
+    ScreenQuad stretched = quad;
+    stretch_along(stretched, direction, distance, texture.footprint);
+    const SpriteShape shape = shape_of(stretched, texture.footprint);
+    if (!texture.images.empty()) return shape;
+
+    const Floats2 along{dot(quad.u_axis, direction), dot(quad.v_axis, direction)};
+    const Mask is_long = distance * distance > broadcast(max_stretched_streak * max_stretched_streak) *
+                                                   hn::Max(dot(along, along), broadcast(0.25F));
+    if (hn::AllFalse(float_tag, is_long)) return shape;
+    const SpriteShape swept = swept_shape(quad, direction, distance, texture);
+    const auto choose = [is_long](const Floats2& if_long, const Floats2& if_short) HWY_ATTR {
+        return Floats2{hn::IfThenElse(is_long, if_long.x, if_short.x), hn::IfThenElse(is_long, if_long.y, if_short.y)};
+    };
+    return {{choose(swept.mapping.u, shape.mapping.u), choose(swept.mapping.v, shape.mapping.v),
+             choose(swept.mapping.sharpness, shape.mapping.sharpness),
+             choose(swept.mapping.half_extent, shape.mapping.half_extent)},
+            hn::IfThenElse(is_long, swept.intensity_scale, shape.intensity_scale),
+            hn::IfThenElse(is_long, swept.footprint_bits, shape.footprint_bits)};
+}
+
 void project_sprites_simd(const ViewConstants& constants, const SpriteBatch& sprites, const SplatOutput& rows) {
     const ViewTransform view(constants.view);
-    const ViewTransform shutter_close_view(constants.shutter_close_view.value_or(constants.view));
+    const ShutterTransform shutter(constants);
     const Size frame = constants.view.size;
     const Block& block = sprites.batch.block;
-    const Footprint footprint = sprites.texture.footprint;
-    const auto shutter = static_cast<float>(constants.shutter_seconds);
     // Perspective is linearized about each sprite. Clamping the offset from the centre (in pixels) keeps a sprite that
     // is beside the eye, far outside the frame, from being smeared across the image.
     const auto max_offset = static_cast<float>(std::max(frame.width, frame.height));
     const Floats depth_fade_rate = depth_fade_rate_of(sprites.style.material);
-    const Floats footprint_bits = hn::BitCast(float_tag, broadcast_uint(static_cast<uint32_t>(footprint)));
 
     for (size_t row = 0; row < block.count; row += lanes) {
         const Floats3 view_position = view.point_to_view(load(sprites.positions, row));
         const Floats scale = view.pixels_per_metre(view_position.z);
-        const Floats2 center = snap_center({view_position.x * scale, view_position.y * scale}, frame);
 
         Floats3 velocity{broadcast(0), broadcast(0), broadcast(0)};
         const auto to_screen = [&](const Floats3& vector) HWY_ATTR {
@@ -175,29 +252,27 @@ void project_sprites_simd(const ViewConstants& constants, const SpriteBatch& spr
             return Floats3{rotated.x - clamp(view_position.x * scale, -max_offset, max_offset) * depth_rate,
                            rotated.y - clamp(view_position.y * scale, -max_offset, max_offset) * depth_rate, rotated.z};
         };
-        if (shutter > 0 || sprites.stretch != nullptr) velocity = to_screen(load(block.velocity, row));
+        if (sprites.stretch != nullptr) velocity = to_screen(load(block.velocity, row));
         const Floats diameter = load(sprites.attributes.size, row) * (sprites.sized_in_pixels ? broadcast(1) : scale);
         const Floats radius = hn::Min(diameter * broadcast(0.5F), broadcast(1e7F));
-        ScreenQuad quad = sprites.cards == nullptr
-                              ? billboard_quad(sprites, row, radius, velocity)
-                              : card_quad(sprites.texture, radius, to_screen(load(sprites.cards->across, row)),
-                                          to_screen(load(sprites.cards->down, row)));
-        if (shutter > 0) {
-            Floats2 streak{velocity.x * scale * broadcast(shutter), velocity.y * scale * broadcast(shutter)};
-            if (constants.shutter_close_view) {
-                const Floats3 end_position = shutter_close_view.point_to_view(load(sprites.positions, row));
-                const Floats end_scale = shutter_close_view.pixels_per_metre(end_position.z);
-                streak.x = streak.x + (end_position.x * end_scale - view_position.x * scale);
-                streak.y = streak.y + (end_position.y * end_scale - view_position.y * scale);
-            }
-            apply_motion_blur(quad, {clamp(streak.x, -1e4F, 1e4F), clamp(streak.y, -1e4F, 1e4F)},
-                              traits_of(footprint).streak_weight);
+        const ScreenQuad quad = sprites.cards == nullptr
+                                    ? billboard_quad(sprites, row, radius, velocity)
+                                    : card_quad(sprites.texture, radius, to_screen(load(sprites.cards->across, row)),
+                                                to_screen(load(sprites.cards->down, row)));
+        Streak streak{{broadcast(0), broadcast(0)}, {broadcast(0), broadcast(0)}};
+        if (sprites.motion != nullptr) {
+            streak = shutter.streak_of(view_position, scale,
+                                       shutter.path_of(sprites.batch, sprites.positions, *sprites.motion, row));
         }
-        const UvMapping mapping = uv_mapping_of(quad, footprint);
+        const auto [mapping, intensity_scale, footprint_bits] = sprites.motion != nullptr
+                                                                    ? blurred_shape(quad, streak.span, sprites.texture)
+                                                                    : shape_of(quad, sprites.texture.footprint);
+        const Floats2 center =
+            snap_center({view_position.x * scale + streak.center.x, view_position.y * scale + streak.center.y}, frame);
 
-        const PremultipliedColor color = apply_fade_and_haze(
-            constants, sprites.style.material.blend, view_position, load(sprites.attributes.color, row),
-            load(sprites.attributes.alpha, row) * quad.intensity_scale);
+        const PremultipliedColor color = apply_fade_and_haze(constants, sprites.style.material.blend, view_position,
+                                                             load(sprites.attributes.color, row),
+                                                             load(sprites.attributes.alpha, row) * intensity_scale);
         const auto& [rgb, alpha] = color;
         const size_t count = std::min(lanes, block.count - row);
         store_splats(

@@ -15,8 +15,9 @@ struct SpriteBatch {
     const SpriteTexture& texture;
     const Appearance::Attributes& attributes;
     const Column& angle;
-    const Column* stretch;  ///< Null unless they are aligned with their velocity.
-    const CardAxes* cards;  ///< Null if they face the camera.
+    const Column* stretch;        ///< Null unless they are aligned with their velocity.
+    const CardAxes* cards;        ///< Null if they face the camera.
+    const ShutterMotion* motion;  ///< Null without motion blur.
     bool sized_in_pixels;
 };
 

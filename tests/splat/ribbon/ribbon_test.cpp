@@ -32,6 +32,25 @@ TEST(Line, IsADotAtRestAndIsClippedWhenItPassesTheCamera) {
     EXPECT_EQ(image.opacity_at(0, 0), 0);
 }
 
+TEST(Line, ThatRecedesHasItsTrueWidthAndOpacityAllAlong) {
+    for (const Look& look : {Look{.size = 0.03, .draw = Line{.length = 1}},
+                             Look{.size = 0.03, .draw = Trail{.segments = 1, .ribbon = {.taper = 1}}}}) {
+        SplatFixture fixture;
+        fixture.scene.camera = {.position = Vec3(0.0), .target = Vec3(0, 0, -5), .fov = 90};
+        Emitter& emitter = fixture.add(look, {0.3, 0, -0.2});
+        emitter.velocity = Vec3(0, 0, -20);
+        emitter.life = 1.01;
+        const TestImage image = fixture.draw(1);
+        // By similar triangles, the width on the screen is to the distance from the centre as 0.03 is to 0.3.
+        for (const int x : {look.history() ? 15 : 6, 20, 30, 65}) {
+            double width = 0;
+            for (int y = -10; y < 10; ++y) width += image.opacity_at(x, y);
+            EXPECT_NEAR(width / (0.1 * (x + 0.5)), 1, 0.1) << x;
+        }
+        EXPECT_NEAR(image.opacity_at(40, 0), 1, 0.01);
+    }
+}
+
 TEST(Trail, ShowsTheRecentPathAndTapersToItsTail) {
     for (const double time : {0.2, 0.73}) {
         SplatFixture fixture;

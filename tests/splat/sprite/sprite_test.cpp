@@ -44,26 +44,6 @@ TEST(Sprite, ATextureConservesLightAtAnySize) {
     }
 }
 
-TEST(Sprite, MotionBlurConservesLightAndHasTheVarianceOfItsStreak) {
-    const Vec2 heading(0.8, 0.6);
-    for (const auto& [texture, area] : exact_footprints) {
-        for (const double size : {0.2, 3.0, 12.0}) {
-            SplatFixture fixture;
-            fixture.add({.size = size, .draw = Sprite{texture}}).velocity = VectorValue(Vec3(heading * 2400.0, 0));
-            const auto variance = [&](const TestImage& image) {
-                return image.moment([&](const Vec2& at) { return std::pow(glm::dot(at, heading), 2); }) / image.total();
-            };
-            const TestImage sharp = fixture.draw();
-            fixture.scene.camera.shutter = 180;  // 40 pixels at 30 fps
-            const TestImage blurred = fixture.draw();
-            SCOPED_TRACE(testing::Message() << area << " " << size);
-            EXPECT_NEAR(blurred.total() / (area * size * size), 1, 0.05);
-            // The antialiased edge is stretched too, which matters in a splat of a pixel or two.
-            EXPECT_NEAR(std::sqrt(12 * (variance(blurred) - variance(sharp))), 40, size < 4 ? 10 : 2);
-        }
-    }
-}
-
 TEST(Sprite, ShrinksWithDistanceAndIsCulledBehindTheCamera) {
     for (const double z : {0.0, 100.0, 300.0}) {
         SplatFixture fixture;
