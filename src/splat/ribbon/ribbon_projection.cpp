@@ -123,12 +123,17 @@ HWY_INLINE ScreenSegment segment_between(const Floats2& start, const Floats2& en
 /// Motion blur as box filters across and along a segment, after a shear. Together they have the covariance of the
 /// sweep.
 struct SegmentBlur {
-    Floats across = broadcast(0);  ///< The filters' widths, in pixels.
-    Floats along = broadcast(0);
-    Floats shear = broadcast(0);  ///< Pixels along the segment for each pixel across it.
+    Floats across;  ///< The filters' widths, in pixels.
+    Floats along;
+    Floats shear;  ///< Pixels along the segment for each pixel across it.
     /// Multiplies the difference between the ends. It is below 1 if the blur is longer than the segment.
-    Floats contrast = broadcast(1);
+    Floats contrast;
 };
+
+/// Not default member initializers: GCC compiles an implicit constructor without the target's instructions.
+HWY_INLINE SegmentBlur no_blur() {
+    return {broadcast(0), broadcast(0), broadcast(0), broadcast(1)};
+}
 
 /// Finds the blur from the streaks of the two ends, and adjusts the segment to it.
 HWY_INLINE SegmentBlur blur_segment(ScreenSegment& segment, const Floats2& first_span, const Floats2& second_span) {
@@ -140,7 +145,7 @@ HWY_INLINE SegmentBlur blur_segment(ScreenSegment& segment, const Floats2& first
     const Floats width = broadcast(2) * hn::Max(mean_radius, broadcast(min_half_width));
     const Floats covariance = (along.x + along.y) * (across.x + across.y) * broadcast(0.25F);
 
-    SegmentBlur blur;
+    SegmentBlur blur = no_blur();
     blur.across = mean_magnitude(across);
     blur.shear = covariance / (blur.across * blur.across + width * width);
     blur.along =
@@ -257,7 +262,7 @@ HWY_INLINE void project_segment_rows(const ViewConstants& constants, const Unsha
         const Mask has_length = max_abs_component(first.position - second.position) > broadcast(0);
         const NearClip clip = clip_near(view, first, second);
         const Mask visible = segments.joined ? hn::And(clip.visible, has_length) : clip.visible;
-        SegmentBlur blur;
+        SegmentBlur blur = no_blur();
         ScreenSegment segment = project_ends<is_blurred>(view, shutter, segments, row, first, second, clip, blur);
         const DrawnWidth width = widen_thin(segment, blur, first, second);
 
