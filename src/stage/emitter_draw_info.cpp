@@ -69,7 +69,10 @@ EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emit
         if (wind != nullptr && force.affects.includes(emitter.name)) info.winds.push_back({*wind, force.strength});
     }
     if (is_sheet(setup, emitter, look)) {
-        info.sheet_particles = emitter.rate.bounds().max.x * emitter.life.bounds().center().x * info.detail;
+        // The speed is not known here. Any that is roughly right picks neighbours that are close enough.
+        constexpr double typical_speed = 1;
+        const double seconds = std::min(emitter.life.bounds().center().x, curve_length(emitter.shape) / typical_speed);
+        info.sheet_particles = emitter.rate.bounds().max.x * seconds * info.detail;
     }
     return info;
 }

@@ -24,8 +24,8 @@ struct EmitterDrawInfo {
     };
     std::vector<WindInfluence> winds;  ///< The wind forces that affect the emitter. They bend the look's `sway`.
 
-    /// If the emitter makes a dense, regular sheet of soft sprites (see `SheetFilter`), its births in one lifetime.
-    /// Otherwise 0.
+    /// If the emitter makes a dense, regular sheet of soft sprites (see `SheetFilter`), about how many are in a piece
+    /// of it that is as long as it is wide. Otherwise 0.
     double sheet_particles = 0;
 };
 

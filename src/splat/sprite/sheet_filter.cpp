@@ -73,7 +73,7 @@ void SheetFilter::begin(const Simulation::EmitterRange& range) {
     if (ids == 0 || ids > max_ids_per_particle * range.rows) return;
 
     // In a sheet of n particles that is about square, the nearest neighbours are about √n ids apart.
-    const double count = std::min(steady_births_, 2.0 * static_cast<double>(ids));
+    const double count = std::min(square_particles_, 2.0 * static_cast<double>(ids));
     auto& [shorter, longer] = lattice_.id_steps = {1, 2};
     while (static_cast<double>(longer) * (shorter + longer) < count) shorter = std::exchange(longer, shorter + longer);
     lattice_.first_id = static_cast<uint32_t>(range.first_id) - static_cast<uint32_t>(longer);

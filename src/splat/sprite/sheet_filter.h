@@ -15,8 +15,8 @@ namespace plume {
 /// spacing of the rows at each particle, and widens the sprite to match.
 class SheetFilter {
 public:
-    /// `steady_births` is the number of births in one lifetime.
-    explicit SheetFilter(double steady_births) : steady_births_(steady_births) {}
+    /// `square_particles` is as `EmitterDrawInfo::sheet_particles`.
+    explicit SheetFilter(double square_particles) : square_particles_(square_particles) {}
 
     /// Starts a frame.
     void begin(const Simulation::EmitterRange& range);
@@ -33,7 +33,7 @@ public:
     };
 
 private:
-    double steady_births_;
+    double square_particles_;
     Lattice lattice_;
 };
 
