@@ -1,44 +1,68 @@
 #include "job/analysis/light_grid_memory.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "job/analysis/trial_run.h"
 #include "scene/scene.h"
 #include "sim/air/environment.h"
 #include "sim/simulation.h"
+#include "splat/appearance.h"
+#include "splat/light/density_grid.h"
 #include "stage/view.h"
 
 namespace plume {
 namespace {
 
-constexpr double bytes_per_voxel = 70;
-/// Volumes are in cubes of the view's height at the smoke. A grid that would be larger than this gets coarser.
-constexpr double max_volume = 6;
-constexpr double typical_volume = 0.5;
+constexpr double bytes_per_voxel = 60;
+/// In cubes of the view's height, where a trial cannot tell.
+constexpr double typical_smoke_volume = 0.5;
+/// Of a sprite's square, averaged over the built-in textures.
+constexpr double typical_coverage = 0.3;
 
-/// The largest volume of the shadowed particles' bounds in any frame.
-double smoke_volume(const Scene& scene) {
-    double peak = 0;
+/// Lays out the renderer's grids around a trial's particles.
+void fit_grids(const Scene& scene, const TrialFrame& frame, std::span<const Appearance> appearances,
+               DensityGrid& grid) {
+    size_t chunks = 0;
+    frame.simulation.visit_in_order([&](const Simulation::Chunk& /*chunk*/) { ++chunks; });
+    grid.begin(chunks, chunks * block_capacity);
+    size_t index = 0;
+    Appearance::Attributes attributes;
+    frame.simulation.visit_in_order([&](const Simulation::Chunk& chunk) {
+        if (!casts_shadows(scene, scene.emitters[chunk.emitter].look)) return;
+        appearances[chunk.emitter].evaluate_coverage(chunk.batch, attributes);
+        Column coverage;
+        coverage.fill(static_cast<float>(typical_coverage * frame.weights[chunk.emitter]));
+        multiply(coverage, attributes.alpha, chunk.batch.count());
+        grid.add(index, index * block_capacity, chunk.batch.block.position, chunk.batch.count(), attributes.size,
+                 coverage);
+        ++index;
+    });
+    const View first_view(scene.camera, scene.output.size, 0);
+    grid.fit(View(scene.camera, scene.output.size, frame.time), first_view.height_at(first_view.target_depth),
+             static_cast<double>(scene.world.lights.smoke.resolution));
+}
+
+/// Each cascade keeps the memory of its largest grid. Nothing if the trial gives up.
+std::optional<double> peak_voxels(const Scene& scene) {
+    std::vector<Appearance> appearances;
+    appearances.reserve(scene.emitters.size());
+    for (const auto& [emitter, look] : scene.emitters) {
+        appearances.emplace_back(look, emitter.effective_detail(scene.output.detail));
+    }
+    DensityGrid grid;
+    std::array<size_t, CascadeLayout::count> peaks{};
     const auto measure = [&](const TrialFrame& frame) {
         if (frame.time < 0) return true;
-        Bounds bounds;
-        frame.simulation.visit_in_order([&](const Simulation::Chunk& chunk) {
-            const Look& look = scene.emitters[chunk.emitter].look;
-            if (!casts_shadows(scene, look)) return;
-            const Block& block = chunk.batch.block;
-            for (size_t row = 0; row < block.count; ++row) bounds.grow(block.position.at(row));
-        });
-        if (bounds.empty()) return true;
-        const View view(scene.camera, scene.output.size, frame.time);
-        const double height = view.height_at(std::max(view.depth_of(bounds.center()), 0.5 * view.target_depth));
-        const Vec3 size = glm::min(bounds.size() / height + 0.06, 2.0);  // with the grid's margin, and within sight
-        peak = std::max(peak, size.x * size.y * size.z);
+        fit_grids(scene, frame, appearances, grid);
+        for (const int index : grid.occupied())
+            peaks[index] = std::max(peaks[index], grid.cascade(index).grid.point_count());
         return true;
     };
-    // A trial leaves out simulated air, and so cannot tell where that takes the smoke.
-    if (std::ranges::any_of(scene.forces, air::as_air) || !run_trial(scene, measure)) return typical_volume;
-    return std::min(peak, max_volume);
+    if (!run_trial(scene, measure)) return {};
+    return std::accumulate(peaks.begin(), peaks.end(), 0.0);
 }
 
 }  // namespace
@@ -52,9 +76,10 @@ bool casts_shadows(const Scene& scene, const Look& look) {
 double light_grid_bytes(const Scene& scene) {
     const auto has_shadows = [&](const SceneEmitter& entry) { return casts_shadows(scene, entry.look); };
     if (std::ranges::none_of(scene.emitters, has_shadows)) return 0;
-    const double bytes_per_volume = bytes_per_voxel * std::pow(scene.world.lights.smoke.resolution, 3);
-    constexpr double negligible_bytes = 10e6;
-    return bytes_per_volume * (bytes_per_volume < negligible_bytes ? typical_volume : smoke_volume(scene));
+    const double typical = typical_smoke_volume * std::pow(scene.world.lights.smoke.resolution, 3);
+    const double voxels = peak_voxels(scene).value_or(typical);
+    // A trial leaves out simulated air, which would spread the smoke.
+    return bytes_per_voxel * (std::ranges::any_of(scene.forces, air::as_air) ? std::max(voxels, typical) : voxels);
 }
 
 }  // namespace plume

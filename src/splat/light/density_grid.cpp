@@ -296,7 +296,7 @@ void DensityGrid::deposit_cascade(int index) {
     });
 }
 
-void DensityGrid::finish(const View& view, double reference_height, double resolution) {
+void DensityGrid::fit(const View& view, double reference_height, double resolution) {
     layout_ = {view, reference_height, CascadeLayout::needs_focus(view) ? focus_depth(view) : 0};
     const AllContents contents = classify();
     occupied_.clear();
@@ -304,8 +304,12 @@ void DensityGrid::finish(const View& view, double reference_height, double resol
         if (contents[index].bounds.empty()) continue;
         occupied_.push_back(index);
         fit_grid(index, contents[index], resolution);
-        deposit_cascade(index);
     }
+}
+
+void DensityGrid::finish(const View& view, double reference_height, double resolution) {
+    fit(view, reference_height, resolution);
+    for (const int index : occupied_) deposit_cascade(index);
 }
 
 }  // namespace plume

@@ -19,6 +19,8 @@ public:
     /// Sorts the samples into cascades, fits a grid to those of each, and deposits them. `resolution` is in cells per
     /// view height, and `reference_height` is as for `CascadeLayout`.
     void finish(const View& view, double reference_height, double resolution);
+    /// As `finish`, but only lays out the grids, which takes no memory.
+    void fit(const View& view, double reference_height, double resolution);
 
     struct Cascade {
         LightGrid grid;
