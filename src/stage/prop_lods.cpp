@@ -75,9 +75,13 @@ double PropLods::error_of(const Prop& prop, int level) const {
     return level < full ? radius_of(prop) * relative_error(level) : 0;
 }
 
+size_t PropLods::facet_count(const Prop& prop, double max_error) const {
+    return std::visit(FacetsAtLevel{level_for(prop, max_error)}, prop.geometry);
+}
+
 size_t PropLods::facet_count(double max_error) const {
     size_t count = 0;
-    for (const Prop& prop : props_) count += std::visit(FacetsAtLevel{level_for(prop, max_error)}, prop.geometry);
+    for (const Prop& prop : props_) count += facet_count(prop, max_error);
     return count;
 }
 

@@ -24,6 +24,7 @@ public:
     double error_of(const Prop& prop, int level) const;
     /// Roughly the facets of all props, each at its level for `max_error`.
     size_t facet_count(double max_error) const;
+    size_t facet_count(const Prop& prop, double max_error) const;
     /// The smallest error at which all props together are cheap to hold, for uses that have no view to choose by.
     double affordable_error() const;
 

@@ -26,7 +26,7 @@ constexpr std::array encoder_costs{
     EncoderCost{"H.264", 11e6, 130, 130, 25}, EncoderCost{"HEVC", 27e6, 120, 120, 10},
     EncoderCost{"AV1", 13e6, 42, 42},         EncoderCost{"VP9", 20e6, 110, 230},
     EncoderCost{"ProRes", 11e6, 15, 32},      EncoderCost{"lossless FFV1", 7e6, 175, 175},
-    EncoderCost{"raw Y4M", 2e6, 6, 6},        EncoderCost{"GIF", 46e6, 90, 90},
+    EncoderCost{"raw Y4M", 2e6, 6, 6},        EncoderCost{"GIF", 46e6, 65, 65},
     EncoderCost{"APNG", 6e6, 18, 22},         EncoderCost{"WebP", 2e6, 5, 8},
     EncoderCost{"PNG", 0, 6.5, 4.5},          EncoderCost{"16-bit PNG", 0, 20, 26},
     EncoderCost{"OpenEXR", 0, 4, 4}};

@@ -31,8 +31,11 @@ namespace {
 constexpr double base_bytes = 37e6;
 constexpr double opengl_bytes = 88e6;
 constexpr double bytes_per_pixel = 16;
-/// Compiling the world's shaders takes 70 MB, and loading them from the driver's cache 10.
-constexpr double world_bytes = 35e6;
+/// More on a first run, before the driver has cached the world's shaders.
+constexpr double world_bytes = 20e6;
+constexpr double shadow_map_bytes = 50e6;
+constexpr double hearth_shadow_map_bytes = 25e6;
+constexpr double lod_error_pixels = 0.1;
 constexpr double gbuffer_bytes_per_pixel = 255;
 constexpr double glass_bytes_per_pixel = 45;
 constexpr double aov_bytes_per_pixel = 28;
@@ -42,7 +45,7 @@ constexpr double bytes_per_drawn_snow_cell = 30;
 constexpr double bytes_per_mesh_triangle = 55;
 constexpr double bytes_per_simplified_triangle = 110;
 constexpr double bytes_per_collision_face = 520;
-constexpr double bytes_per_drawn_face = 330;
+constexpr double bytes_per_drawn_face = 340;
 constexpr double bytes_per_shadow_casting_face = 400;
 constexpr double bytes_per_splat = 108;
 constexpr double bytes_per_density_sample = 20;
@@ -122,11 +125,22 @@ void add_sprite_textures(const Scene& scene, RendererBytes& bytes) {
     }
 }
 
+std::optional<Vec3> rough_center(const Prop& prop) {
+    if (const auto* sphere = std::get_if<Sphere>(&prop.geometry)) return sphere->center;
+    if (const auto* rock = std::get_if<Rock>(&prop.geometry)) return rock->center;
+    if (const auto* mesh = std::get_if<Mesh>(&prop.geometry)) return mesh->position;
+    return {};
+}
+
 double prop_bytes(const Scene& scene, const RenderScene& seen) {
-    // The levels of detail are taken as if every prop stood at the camera's target.
     const PropLods lods(seen.world.props);
     const View view(seen.camera, seen.size, 0);
-    const size_t drawn = lods.facet_count(0.1 * view.height_at(view.target_depth) / seen.size.height);
+    size_t drawn = 0;
+    for (const Prop& prop : seen.world.props) {
+        const double distance =
+            glm::distance(rough_center(prop).value_or(view.eye + view.forward * view.target_depth), view.eye);
+        drawn += lods.facet_count(prop, lod_error_pixels * view.height_at(distance) / seen.size.height);
+    }
     const size_t fixed = lods.facet_count(lods.affordable_error());
     const bool is_lit = std::ranges::any_of(
         scene.emitters, [&](const SceneEmitter& entry) { return casts_shadows(scene, entry.look); });
@@ -145,10 +159,13 @@ void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes
     const auto texels_of = [](const auto& part) {
         return part && part->file ? static_cast<double>(part->file->image->pixels.size()) : 0;
     };
-    const bool has_glass = std::ranges::any_of(
-        world.props, [](const Prop& prop) { return std::holds_alternative<GlassMaterial>(prop.material); });
+    const auto is_glass = [](const Prop& prop) { return std::holds_alternative<GlassMaterial>(prop.material); };
+    const bool has_glass = std::ranges::any_of(world.props, is_glass);
     bytes.throughout +=
         world_bytes + prop_bytes(scene, seen) + (texels_of(world.sky) + texels_of(world.ground)) * bytes_per_gl_texel;
+    if (!std::ranges::all_of(world.props, is_glass)) {
+        bytes.throughout += shadow_map_bytes + (world.lights.hearth ? hearth_shadow_map_bytes : 0);
+    }
     if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
     bytes.in_frames +=
         static_cast<double>(seen.size.area()) * (gbuffer_bytes_per_pixel + (has_glass ? glass_bytes_per_pixel : 0));
