@@ -33,15 +33,17 @@ public:
 
     /// The position together with what rounding has left out of it (see `Residual`).
     Vec3 exact_position() const { return tracks_residual_ ? state.position + residual_ : state.position; }
-    /// Puts `state` at the exact position, until the next `end_move`.
-    void begin_move() {
-        state.position = exact_position();
+    /// Puts `state` at the exact position, until the next `end_move`. The residual along `static_normal`, that of a
+    /// static surface or else zero, is dropped: at rest it would add up, and the particle would sink and be lifted.
+    void begin_move(const Vec3& static_normal) {
+        if (tracks_residual_) state.position += residual_ - glm::dot(residual_, static_normal) * static_normal;
         residual_ = Vec3(0.0);
     }
     /// Ends a move at `rounded`, which is `exact` in floats.
     void end_move(const Vec3& exact, const Vec3& rounded) {
         state.position = rounded;
-        if (tracks_residual_) residual_ = exact - rounded;
+        // A runaway is clamped when it is stored, and may have overflowed.
+        if (tracks_residual_) residual_ = clamp_state(rounded) == rounded ? exact - rounded : Vec3(0.0);
     }
 
     /// Sets the outcome and records an impact, `seconds` after the particle began to move in this step. Nothing is

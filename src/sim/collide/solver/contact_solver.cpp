@@ -44,9 +44,10 @@ public:
           resting_(resting) {}
 
     ContactSurface solve(Contact contact) {
-        particle_.begin_move();
         for (int contacts = 0; contacts < max_contacts && resting_count_ < max_resting_contacts; ++contacts) {
             surface_ = path_.surface_of(contact, time_left_);
+            if (contacts == 0)
+                particle_.begin_move(surface_.body_motion == nullptr ? surface_.plane.normal : Vec3(0.0));
             const Response& response = context_.responses[surface_.collider];
             path_.advance(contact.hit.fraction);
             update_skin();
