@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(plume VERSION 0.1.0 LANGUAGES C CXX)
+project(plume VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PLUME_TESTS "Build the tests" ON)
 option(PLUME_SANITIZE "Build with ASan and UBSan, and offer the fuzzers; needs Clang" OFF)

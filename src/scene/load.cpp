@@ -86,7 +86,7 @@ void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options,
     }
     if (!report.has_errors()) {
         check_face_limits(scene, diagnostics);
-        check_air(to_simulation_settings(scene), diagnostics);
+        check_air(to_simulation_setup(scene), diagnostics);
         lint_scene(scene, std::max(scene.duration, end_time.value_or(0)), diagnostics);
     }
     report_diagnostics(diagnostics, root, "", report);

@@ -76,7 +76,7 @@ Fields Scene::fields() {
             {"snow", slot(snow), "A snow cover that grows where particles stick to a collider or die on it."}};
 }
 
-SimulationSetup to_simulation_settings(const Scene& scene) {
+SimulationSetup to_simulation_setup(const Scene& scene) {
     SimulationSetup settings{.seed = scene.seed,
                              .warmup = scene.warmup,
                              .steps_per_second = scene.steps_per_second,
@@ -110,7 +110,7 @@ RenderScene to_render_scene(const Scene& scene) {
                    (solids == Visibility::holdout && std::holds_alternative<GlassMaterial>(prop.material));
         });
     }
-    const SimulationSetup settings = to_simulation_settings(scene);
+    const SimulationSetup settings = to_simulation_setup(scene);
     for (const auto& [emitter, look] : scene.emitters) {
         render_scene.emitters.push_back(
             make_draw_info(settings, emitter, look, scene.output.authored_height.value_or(render_scene.size.height)));

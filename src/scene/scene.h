@@ -89,7 +89,7 @@ struct Scene {
 };
 
 /// The part of a scene that the simulation needs.
-SimulationSetup to_simulation_settings(const Scene& scene);
+SimulationSetup to_simulation_setup(const Scene& scene);
 /// The part of a scene that the renderer needs. Visible colliders become props.
 RenderScene to_render_scene(const Scene& scene);
 

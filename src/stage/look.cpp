@@ -5,7 +5,8 @@
 namespace plume {
 
 Fields TextureFile::fields() {
-    return {{"file", slot(file), "A PNG or JPEG, drawn upright and read as sRGB.", Presence::required},
+    return {{"file", slot(file), "A PNG or JPEG, drawn upright by its Exif orientation and read as sRGB.",
+             Presence::required},
             {"columns", slot(columns, {1, 64, ""}),
              "Cells across a sprite sheet. They play row by row over a particle's life."},
             {"rows", slot(rows, {1, 64, ""}), "Cells down a sprite sheet."},

@@ -8,7 +8,7 @@ TEST_F(Program, EveryCommandHasHelpWithAnExample) {
     for (const std::string name : {"render", "preview", "simulate", "encode", "compare", "check", "list", "new",
                                    "schema", "doctor", "manual", "completion"}) {
         EXPECT_THAT(overview, HasSubstr("\n  " + name + " "));
-        EXPECT_THAT(run_ok(name + " --help").out, AllOf(HasSubstr("Example"), HasSubstr("\n  plume " + name)));
+        EXPECT_THAT(run_ok(name + " --help").out, testing::ContainsRegex("\nExamples?:\n.*plume " + name));
     }
     EXPECT_EQ(run_ok("--version").out, "plume " PLUME_VERSION "\n");
 }

@@ -40,6 +40,16 @@ TEST_F(Split, ShardsResumeAndEncodeMatchASingleRunByteForByte) {
     EXPECT_TRUE(contents_of("joined.gif") == contents_of("whole.gif"));
 }
 
+TEST_F(Split, AReleasedFrameIsKeptWithAWarning) {
+    save("old.json", R"({"duration": 1, "output": {"size": [8, 4], "fps": 25}, "post": {"dither": false},
+                         "world": {"background": [0.25, 0.5, 2]}})");
+    const std::string released = contents_of(PLUME_SOURCE_DIR "/tests/media/released/0.1.0.png");
+    save("3.png", released);
+    EXPECT_THAT(run_ok("render old.json --frames 3:4 --resume -o %d.png").err, HasSubstr("drawn by Plume 0.1.0"));
+    EXPECT_TRUE(contents_of("3.png") == released);
+    EXPECT_THAT(run_ok("encode %d.png -o a.mkv").err, HasSubstr("the frames before by 0.1.0"));
+}
+
 TEST_F(Split, ResumeRedrawsDamagedFrames) {
     for (const std::string format : {".png", ".png --bits 16", ".exr"}) {
         const std::string render = "render s.json --set warmup=1 --size 64x32 --resume -o f/%d" + format;

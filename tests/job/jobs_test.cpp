@@ -144,7 +144,7 @@ TEST_F(Jobs, StopInTheMiddleOfALongSeek) {
 }
 
 TEST(SimulationDriver, ReachesInChunksWhatOneAdvanceReaches) {
-    const plume::SimulationSetup setup = to_simulation_settings(fountain());
+    const plume::SimulationSetup setup = to_simulation_setup(fountain());
     SimulationDriver driver(setup);
     for (const double time : {-1.51, 0.0, 0.001, 12.345}) {
         driver.advance_to(time);

@@ -22,9 +22,9 @@ TEST_P(Bundled, IsTheSameOnAnyMachineAndInBothRasterizers) {
     constexpr int64_t last_frame = 40;
 
     const gl::Context context;
-    Simulation seeking(to_simulation_settings(scene));
+    Simulation seeking(to_simulation_setup(scene));
     seeking.advance_to(scene.output.fps.time_of(last_frame));
-    Simulation playing(to_simulation_settings(scene));
+    Simulation playing(to_simulation_setup(scene));
     {
         const ThreadLimit limit(1);
         cap_instruction_set("sse4");

@@ -54,7 +54,7 @@ inline Image render(const Scene& scene, RasterizerKind rasterizer = RasterizerKi
                     int64_t count = 1) {
     const gl::Context context;
     Renderer renderer(to_render_scene(scene), rasterizer);
-    Simulation simulation(to_simulation_settings(scene));
+    Simulation simulation(to_simulation_setup(scene));
     Image image;
     for (int64_t frame = first; frame < first + count; ++frame) {
         simulation.advance_to(scene.output.fps.time_of(frame));

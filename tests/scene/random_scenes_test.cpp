@@ -97,7 +97,7 @@ private:
 
 /// The limits allow far more than a test has time for.
 bool is_cheap(const Scene& scene) {
-    const SimulationSetup settings = to_simulation_settings(scene);
+    const SimulationSetup settings = to_simulation_setup(scene);
     const auto emits_too_many = [&](const Emitter& emitter) {
         return peak_particles(settings, emitter, run_seconds) > 3000 || emitter.rate.bounds().max.x > 1e4 ||
                (emitter.parent && (emitter.parent->count.bounds().max.x > 4 || emitter.parent->rate > 50));
@@ -167,7 +167,7 @@ TEST(RandomScenes, SurviveWritingAndReadingAndGiveFiniteParticlesAndPixels) {
         SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << text);
         ASSERT_EQ(expanded_json_of(load_text(text).scene), text);
 
-        Simulation simulation(to_simulation_settings(scene));
+        Simulation simulation(to_simulation_setup(scene));
         simulation.advance_to(run_seconds);
         for (const Particle& particle : particles_of(simulation)) {
             ASSERT_TRUE(is_finite(particle.position + particle.velocity + particle.age)) << particle.emitter;
@@ -199,7 +199,7 @@ TEST(RandomScenes, APlaneThatSpinsWildlyGivesFiniteParticles) {
         {"type": "plane", "normal": [0.8, 0.7, -0.3],
          "motion": {"rotation": {"keys": [[0, [293, 1, -2]], [0.276, [0, -1e6, 3]], [0.548, [2, 0, -1]]]}}}]})")
                             .scene;
-    for (const Particle& particle : particles_at(to_simulation_settings(scene), run_seconds)) {
+    for (const Particle& particle : particles_at(to_simulation_setup(scene), run_seconds)) {
         ASSERT_TRUE(is_finite(particle.position + particle.velocity));
     }
 }
@@ -228,7 +228,7 @@ TEST(RandomScenes, KeepTheirParticlesInsideClosedColliders) {
                                  container.collider + "]," + forces_and_emitters;
         const Scene scene = mutated(base, seed, {"emitters", "forces"}, starts_inside);
         SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << expanded_json_of(scene));
-        for (const Particle& particle : particles_at(to_simulation_settings(scene), run_seconds)) {
+        for (const Particle& particle : particles_at(to_simulation_setup(scene), run_seconds)) {
             ASSERT_LE(container.signed_distance(particle.position), 0) << particle.emitter << " " << particle.id;
         }
     }

@@ -148,7 +148,7 @@ TEST(SceneConversion, OnlyVisibleCollidersBecomeProps) {
         "colliders": [{"type": "plane", "visible": false}, {"type": "box", "size": [1, 2, 3], "material": {"type": "glass"}}],
         "emitters": [{"position": {"keys": [[0, [0, 0, 0]], [1, [2, 4, 6]]]}}, {"follow_detail": false}]})")
                             .scene;
-    const plume::SimulationSetup settings = to_simulation_settings(scene);
+    const plume::SimulationSetup settings = to_simulation_setup(scene);
     EXPECT_EQ(settings.colliders.size(), 2);
     EXPECT_EQ(settings.detail, 4);
 

@@ -78,7 +78,7 @@ TEST(ReleasedScenes, LoadWithoutLossAndSimulate) {
     for (const SceneSource& source : released_scenes()) {
         const Scene scene = load_scene(source).scene;
         expect_preserved(parsed(source.bytes), parsed(expanded_json_of(scene)), source.name);
-        Simulation simulation(to_simulation_settings(scene));
+        Simulation simulation(to_simulation_setup(scene));
         simulation.advance_to(scene.duration);
         EXPECT_GT(simulation.summary().particles, 0);
     }

@@ -228,7 +228,7 @@ std::string ResourceEstimate::text() const {
 }
 
 ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destination> outputs) {
-    const SimulationSetup settings = to_simulation_settings(scene);
+    const SimulationSetup settings = to_simulation_setup(scene);
     ResourceEstimate peak;
     const auto update_peak = [&](const TrialFrame& frame) {
         const ResourceEstimate now = estimate_for_counts(scene, settings, Workload::render, [&](size_t emitter) {
@@ -258,7 +258,7 @@ ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destinat
 
 void require_enough_memory(const Scene& scene, double end_time, Workload workload, double available_bytes,
                            std::span<const Destination> outputs) {
-    const SimulationSetup settings = to_simulation_settings(scene);
+    const SimulationSetup settings = to_simulation_setup(scene);
     const ResourceEstimate lower_bound = estimate_for_counts(scene, settings, workload, [&](size_t index) {
         const Emitter& emitter = settings.emitters[index];
         return has_analytic_count(settings, emitter) ? expected_particles(settings, emitter, end_time) : 0;

@@ -36,7 +36,7 @@ double sum_of(const std::vector<double>& numbers) {
 }  // namespace
 
 bool run_trial(const Scene& scene, const std::function<bool(const TrialFrame&)>& on_frame) {
-    SimulationSetup settings = to_simulation_settings(scene);
+    SimulationSetup settings = to_simulation_setup(scene);
     const FrameRate fps = scene.output.fps;
     const double steps = (settings.warmup + scene.duration) * std::max(settings.steps_per_second, fps.per_second());
     if (steps > max_trial_steps || count_faces(scene).collision > max_trial_faces) return false;

@@ -59,6 +59,11 @@ void merge_metadata(Sequence& sequence, const std::vector<int64_t>& frames) {
                             "frames that are stale, or choose the others with --frames A:B",
                             path, first));
         }
+        if (metadata->release != clip.release && sequence.warnings.empty()) {
+            sequence.warnings.push_back(
+                fmt::format("warning: {} was drawn by Plume {}, and the frames before by {}; the clip may jump there",
+                            path, metadata->release, clip.release));
+        }
         if (metadata->renderer != clip.renderer && sequence.warnings.empty()) {
             sequence.warnings.push_back(
                 fmt::format("warning: {} was drawn by another renderer, {}, than the frames before, {}; their pixels "

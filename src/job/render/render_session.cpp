@@ -17,7 +17,7 @@ RenderSession::RenderSession(const RenderJob& job, const Scene& scene, PixelForm
       context_(context),
       fps_(scene.output.fps),
       renderer_(to_render_scene(scene), job.rasterizer, formats),
-      driver_(to_simulation_settings(scene), context.cancel),
+      driver_(to_simulation_setup(scene), context.cancel),
       stats_file_(job.stats, context.cancel) {}
 
 void RenderSession::draw(const FrameSet& numbers, const Callbacks& callbacks) {

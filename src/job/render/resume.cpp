@@ -55,21 +55,27 @@ std::vector<int64_t> intact_frames(const Destination& destination, const std::ve
     return intact;
 }
 
-/// Whether the frame's header says that it belongs to the clip. Sets `warning` if it is from another renderer, or
-/// its assets cannot be verified.
+/// Whether the frame's header says that it belongs to the clip. Sets `warning` if it is from another release or
+/// renderer, or its assets cannot be verified.
 bool is_written(const Destination& destination, int64_t frame, const ClipInfo& clip, std::string& warning) {
     const std::filesystem::path path = destination.path_for(frame);
     std::error_code error;
     if (!std::filesystem::is_regular_file(path, error)) return false;
     const std::optional<ClipInfo> found = read_frame_metadata(path);
     const bool is_same_scene = found && found->digest == clip.digest && !found->has_other_assets_than(clip);
-    const bool is_as_expected = is_same_scene && found->renderer == clip.renderer;
+    const bool is_as_expected = is_same_scene && found->release == clip.release && found->renderer == clip.renderer;
     if (!is_as_expected && !is_intact(destination, frame, std::nullopt))
         return false;  // the damage may be in the header
     if (!is_same_scene) {
         throw InputError(
             fmt::format("--resume: {} {}; choose another folder, or leave out --resume to replace the frames",
                         path.string(), mismatch_reason(found, clip)));
+    }
+    if (found->release != clip.release && warning.empty()) {
+        warning = fmt::format(
+            "warning: {} was drawn by Plume {}, and this is {}; the clip may jump where they meet, so "
+            "leave out --resume to draw it all again",
+            path.string(), found->release, clip.release);
     }
     if (found->renderer != clip.renderer && warning.empty()) {
         warning = fmt::format(

@@ -36,13 +36,13 @@ FileDigests digests_of_files(const AssetSources& assets) {
     return digests;
 }
 
-/// The recipe must not change, or frames that are already on disk could no longer be resumed.
+/// What is hashed must not change, or frames that are already on disk could no longer be resumed. So the prefix stays
+/// as the first release wrote it; the release that drew a frame is recorded beside the digest.
 std::string digest_of_scene(Scene scene, const AssetSources& assets, const FileDigests& files) {
     scene.schema = scene.description = "";
     scene.output.encoding = {.bits = scene.output.encoding.bits};
     ContentHasher digest;
-    digest.update(
-        fmt::format("{} {} {}", PLUME_VERSION, scene.output.authored_height.value_or(0), to_json_text(slot(scene))));
+    digest.update(fmt::format("0.1.0 {} {}", scene.output.authored_height.value_or(0), to_json_text(slot(scene))));
     std::set<std::string> contents;
     for (const auto& sources : assets) contents.insert(files.at(sources.front()));
     for (const std::string& content : contents) digest.update(content);

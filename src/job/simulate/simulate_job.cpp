@@ -114,7 +114,7 @@ bool write_particles(const Simulation& simulation, const Scene& scene, PointCach
 void run(const SimulateJob& job, const Scene& scene, const JobContext& context) {
     const Stopwatch clock;
     const WatchdogScope watchdog(context);
-    const SimulationSetup setup = to_simulation_settings(scene);
+    const SimulationSetup setup = to_simulation_setup(scene);
     const auto [pattern, frames, only_time] = plan_caches(job, scene, setup);
     const bool writes = !job.output.empty() && job.output != "null";
     std::vector<OutputPaths> output_paths;

@@ -79,6 +79,8 @@ std::optional<ClipInfo> parse_frame_metadata(std::string_view bytes) {
                   .digest = std::string(parser.text("digest")),
                   .renderer = std::string(parser.text("renderer"))};
     if (parser.text("alpha") != opaque_alpha_name) clip.alpha = parser.choice<AlphaMode>("alpha", alpha_mode_names);
+    const std::string_view release = bytes.substr(start + metadata_prefix.size());
+    clip.release = release.substr(0, release.find('\n'));
     clip.asset_digest = MetadataParser(parser).text("assets");  // optional, so read through a copy
     return fps && !parser.failed() && clip.requested_frames.count() > 0 ? std::optional(clip) : std::nullopt;
 }

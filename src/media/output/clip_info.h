@@ -24,6 +24,7 @@ struct ClipInfo {
     /// Hash of what `digest` leaves out: which field has which file, and the files that assets name. Empty if the
     /// scene reads at most one file, and in frames from before it was recorded.
     std::string asset_digest;
+    std::string release = PLUME_VERSION;  ///< The version of Plume that drew the frames.
 
     bool has_other_assets_than(const ClipInfo& other) const {
         return !asset_digest.empty() && !other.asset_digest.empty() && asset_digest != other.asset_digest;

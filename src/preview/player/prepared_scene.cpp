@@ -59,7 +59,7 @@ std::string world_key_of(Scene scene) {
 }  // namespace
 
 PreparedScene::PreparedScene(const Scene& scene, int assets_version)
-    : setup(to_simulation_settings(scene)), render_scene(to_render_scene(scene)), frame_count(scene.frame_count()) {
+    : setup(to_simulation_setup(scene)), render_scene(to_render_scene(scene)), frame_count(scene.frame_count()) {
     for (const Emitter& emitter : setup.emitters) {
         peak_counts.push_back(emitter.follow_detail ? peak_particles(setup, emitter, scene.duration) : 0);
     }

@@ -177,7 +177,7 @@ void check_emitter_names(const Scene& scene, Diagnostics& diagnostics) {
         names.push_back(name);
     }
     std::erase(names, "");
-    const SimulationSetup settings = to_simulation_settings(scene);
+    const SimulationSetup settings = to_simulation_setup(scene);
     for (size_t index = 0; index < scene.emitters.size(); ++index) check_parent(settings, index, names, diagnostics);
     for (size_t index = 0; index < scene.forces.size(); ++index) {
         check_emitter_filter(scene.forces[index].affects, index_path("forces", index) + ".affects", names, diagnostics);
@@ -193,7 +193,7 @@ void check_emitter_names(const Scene& scene, Diagnostics& diagnostics) {
 }
 
 void check_run_limits(const Scene& scene, double end_time, Diagnostics& diagnostics) {
-    const SimulationSetup settings = to_simulation_settings(scene);
+    const SimulationSetup settings = to_simulation_setup(scene);
     const double steps = (settings.warmup + end_time) * settings.steps_per_second;
     if (steps > max_steps) {
         diagnostics.error("steps_per_second",

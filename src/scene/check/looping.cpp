@@ -126,7 +126,7 @@ void prepare_loop(Scene& scene, const BirthRateProbe& probe, Diagnostics& diagno
     check_periodic_curves(scene, period, diagnostics);
     std::vector<std::string> changes;
     const LoopPlan& loop =
-        scene.loop.emplace(plan_loop(to_simulation_settings(scene), period, diagnostics, changes, probe));
+        scene.loop.emplace(plan_loop(to_simulation_setup(scene), period, diagnostics, changes, probe));
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
         SceneEmitter& entry = scene.emitters[index];
         const std::string path = index_path("emitters", index);

@@ -11,7 +11,7 @@ TEST(AnalyzedLoad, KeepsALoopedPopulationAboutAsLargeThoughCollidersCutItsLivesS
     const SceneSource source{"s.json", R"({"duration": 1.7, "output": {"loop": true}, "forces": [{"type": "gravity"}],
         "colliders": [{"type": "plane", "response": {"type": "kill"}}],
         "emitters": [{"position": [0, 1, 0], "population": 3000, "life": 3}]})"};
-    Simulation simulation(to_simulation_settings(load_and_analyze(source).scene));
+    Simulation simulation(to_simulation_setup(load_and_analyze(source).scene));
     simulation.advance_to(0);
     EXPECT_NEAR(static_cast<double>(simulation.summary().particles), 3000, 100);
 }

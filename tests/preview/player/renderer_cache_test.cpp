@@ -33,7 +33,7 @@ TEST(RendererCache, AnExactFrameIsIndependentOfEarlierFrames) {
             renderers.draw_aliased(prepared, seekable.simulation(), frame_request, shown);
         renderers.draw_exact(prepared, seekable.simulation(), frame_request, shown);
 
-        Simulation simulation(to_simulation_settings(scene));
+        Simulation simulation(to_simulation_setup(scene));
         simulation.advance_to(0.1);
         Renderer renderer(to_render_scene(scene), RasterizerKind::automatic);
         renderer.capture(simulation, 3);

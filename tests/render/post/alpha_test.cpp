@@ -8,7 +8,7 @@ namespace {
 Frame render_all_formats(const Scene& scene, RasterizerKind rasterizer = RasterizerKind::cpu) {
     const gl::Context context;
     Renderer renderer(to_render_scene(scene), rasterizer, {true, true, true});
-    Simulation simulation(to_simulation_settings(scene));
+    Simulation simulation(to_simulation_setup(scene));
     simulation.advance_to(0);
     renderer.capture(simulation, 0);
     renderer.draw();
@@ -99,7 +99,7 @@ TEST(AlphaMode, SolidsAndTheGroundAreDrawnHiddenOrHoldouts) {
                 scene.output.matte = matte;
                 const gl::Context context;
                 Renderer renderer(to_render_scene(scene), rasterizer);
-                Simulation simulation(to_simulation_settings(scene));
+                Simulation simulation(to_simulation_setup(scene));
                 simulation.advance_to(0);
                 renderer.set_aliased(is_aliased);
                 renderer.capture(simulation, 0);
@@ -143,7 +143,7 @@ TEST(Alpha, TheHorizonOfAHoldoutLeavesNoLineUnderAMovingCamera) {
         scene.output.matte = {Visibility::holdout, scene.world.ground ? Visibility::holdout : Visibility::hidden};
         const gl::Context context;
         Renderer renderer(to_render_scene(scene), RasterizerKind::cpu);
-        Simulation simulation(to_simulation_settings(scene));
+        Simulation simulation(to_simulation_setup(scene));
         for (int64_t frame = 0; frame < 30; ++frame) {
             simulation.advance_to(scene.output.fps.time_of(frame));
             renderer.capture(simulation, frame);

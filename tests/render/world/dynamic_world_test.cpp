@@ -13,7 +13,7 @@ namespace {
 /// One renderer and one simulation, as a preview keeps them.
 struct PersistentRenderer {
     explicit PersistentRenderer(const Scene& scene)
-        : renderer(to_render_scene(scene), RasterizerKind::cpu), simulation(to_simulation_settings(scene)) {}
+        : renderer(to_render_scene(scene), RasterizerKind::cpu), simulation(to_simulation_setup(scene)) {}
 
     Image frame(int64_t number) {
         simulation.advance_to(FrameRate().time_of(number));
@@ -171,7 +171,7 @@ TEST(Snowstorm, MoreLandsEachSecondUnderMoreGravity) {
         Scene scene = load_scene(bundled_scene("snowstorm")).scene;
         scene.output.detail = 0.02;
         std::ranges::find(scene.forces, "gravity", &Force::name)->strength = strength;
-        Simulation simulation(to_simulation_settings(scene));
+        Simulation simulation(to_simulation_setup(scene));
         simulation.advance_to(5);
         simulation.snow()->clear();
         simulation.advance_to(15);
