@@ -317,11 +317,11 @@ private:
 /// Enlarges the balls that are far from any face, so that fast particles are culled too. A two-pass chessboard distance
 /// transform counts the cells to the nearest one that a face may cross. It wraps at row ends, which is conservative.
 void BroadPhaseGrid::Builder::widen_empty_balls() {
-    constexpr uint8_t max_steps = 16;
+    constexpr uint8_t max_cell_steps = 16;
     const ptrdiff_t row = grid_.resolution_.x;
     const ptrdiff_t layer = row * grid_.resolution_.y;
     const ptrdiff_t border = layer + row + 1;
-    std::vector<uint8_t> padded(grid_.cells_.size() + 2 * border, max_steps);
+    std::vector<uint8_t> padded(grid_.cells_.size() + 2 * border, max_cell_steps);
     uint8_t* const steps = padded.data() + border;
     for (size_t i = 0; i < grid_.cells_.size(); ++i) {
         const CandidateList& list = grid_.candidate_lists_[i];
