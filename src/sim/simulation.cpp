@@ -9,6 +9,7 @@
 
 #include "core/errors.h"
 #include "core/parallel.h"
+#include "geometry/volume/volume.h"
 #include "sim/simulation_state.h"
 
 namespace plume {
@@ -192,6 +193,10 @@ std::vector<const AirSimulation*> Simulation::air_boxes() const {
     boxes.reserve(state_->air_boxes.size());
     for (const auto& box : state_->air_boxes) boxes.push_back(box.get());
     return boxes;
+}
+
+std::vector<Volume> Simulation::volumes() const {
+    return {};
 }
 
 const SnowCover* Simulation::snow() const {

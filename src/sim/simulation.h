@@ -20,6 +20,7 @@ class AirSimulation;
 class SnowCover;
 struct Checkpoint;
 struct SimulationSetup;
+struct Volume;
 
 /// Steps a scene's particles deterministically. They depend on the setup and the time alone, bit for bit: not on the
 /// threads, the instruction set, or the times that were sampled on the way.
@@ -99,6 +100,8 @@ public:
 
     /// One for each `air` force, in order. Each has been simulated to the end of the step that is in progress.
     std::vector<const AirSimulation*> air_boxes() const;
+    /// A copy of the gas at the current time, for each `air` force that has a `volume`, in order.
+    std::vector<Volume> volumes() const;
 
     /// The snow cover as it last settled, at most a tenth of a second or one step ago. Null if the setup has no snow.
     const SnowCover* snow() const;

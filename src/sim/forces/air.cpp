@@ -36,7 +36,18 @@ Fields AirSource::fields() {
              "How many times its own volume of air it gives off each second, for a blast. Below 0 it sucks."},
             {"strength", slot(strength, {0, 1e3, ""}, over_time),
              "Multiplies `velocity`, `heat` and `expansion`. At 0 the source is off, and the air moves freely."},
-            {"name", slot(name), "For `--set`."}};
+            {"name", slot(name), "For `--set`."},
+            {"shape", slot(shape),
+             "Any emitter shape, in place of `radius`. One with no inside is a shell about a cell thick."},
+            {"rotation", slot(rotation, angle_limits, over_time), "Turns the shape about world X, then Y, then Z."},
+            {"particles", slot(particles),
+             "The name of an emitter. Each of its particles is a sphere of `radius`, in place of `position`."},
+            {"fuel", slot(fuel, fraction_limits, over_time),
+             "With a `volume`: the fuel held in the source. It burns into flame, heat, expansion and soot."},
+            {"smoke", slot(smoke, {0, 1e6, "1/m"}, over_time),
+             "With a `volume`: the extinction held in the source. It has no lift without `heat` or `fuel`."},
+            {"color", slot(color, over_time), "The albedo of its smoke, in place of the volume's."},
+            {"noise", slot(noise, {0, 2, ""}), "How unevenly its fuel and smoke come out. At 0 they are uniform."}};
 }
 
 Fields Air::fields() {
@@ -50,7 +61,8 @@ Fields Air::fields() {
             {"friction", slot(friction, {0, 10, ""}),
              "The drag coefficient of walls. It thickens a flow along a wall and makes it roll."},
             {"fade", slot(fade, {0, 0.5, ""}),
-             "The fraction of the box, at each side, over which its effect on particles fades out."}};
+             "The fraction of the box, at each side, over which its effect on particles fades out."},
+            {"volume", slot(volume), "Makes the air carry fuel, flame and smoke on a finer grid, and draws them."}};
 }
 
 std::unique_ptr<ForceField> Air::create_field(const ForceContext& context) const {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "core/fields/fields.h"
+#include "sim/air/volume/volume_settings.h"
+#include "sim/emit/shapes/shape.h"
 #include "sim/forces/force_field.h"
 
 namespace plume {
 
-/// A sphere that sets the air's velocity, heats it or expands it.
+/// A region that sets the air's velocity, heats it, expands it, or holds fuel or smoke.
 struct AirSource {
     VectorValue position;
     NumberValue radius = 0.25;
@@ -14,6 +16,13 @@ struct AirSource {
     NumberValue expansion = 0;
     NumberValue strength = 1;
     std::string name;
+    std::optional<Shape> shape;
+    VectorValue rotation;
+    std::optional<std::string> particles;
+    NumberValue fuel = 0;
+    NumberValue smoke = 0;
+    std::optional<ColorValue> color;
+    double noise = 1;
 
     Fields fields();
 };
@@ -32,6 +41,7 @@ struct Air {
     double vorticity = 2;
     double friction = 0.05;
     double fade = 0.15;
+    std::optional<VolumeSettings> volume;
 
     Fields fields();
     std::unique_ptr<ForceField> create_field(const ForceContext& context) const;

@@ -28,8 +28,9 @@ namespace plume::air {
 
 HWY_EXPORT(max_abs_velocity);
 
-FluidSolver::FluidSolver(const Air& air, const MacGrid& grid)
+FluidSolver::FluidSolver(const Air& air, const MacGrid& grid, CarriedMedium* medium)
     : grid_(grid),
+      medium_(medium),
       cooling_(air.cooling),
       vorticity_(air.vorticity),
       friction_(air.friction),
@@ -108,15 +109,21 @@ void FluidSolver::substep(double time, double seconds, const Vec3& wind, const V
                                .heat_decay = static_cast<float>(portable::exp(-cooling_ * seconds)),
                                .wind = wind};
 
+    if (medium_ != nullptr) medium_->advect(velocity_, wind, time, seconds);
     projection_.apply_mean_pressure(velocity_, fields_.velocity);
     advection_.advect(velocity_, wind, speeds, seconds, fields_, scratch_);
     apply_body_forces(grid_, forces, fields_, scratch_, velocity_);
+    if (medium_ != nullptr) medium_->react(time, seconds, fields_.velocity, target_divergence_);
     for (SourceState& source : sources_) {
         source.plan_sweep(time, seconds, grid_.cell_size());
         source.inject(grid_, wind, fields_, target_divergence_);
     }
     projection_.project(fields_.velocity, target_divergence_, velocity_);
     for (const SourceState& source : sources_) source.clear_divergence(grid_, target_divergence_);
+    if (medium_ == nullptr) return;
+    for (const CellBox& box : medium_->occupied_cells()) {
+        grid_.for_each_cell(box.low, box.high, [&](const CellCoord&, size_t index) { target_divergence_[index] = 0; });
+    }
 }
 
 }  // namespace plume::air

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/air/solver/carried_medium.h"
 #include "sim/air/solver/pressure_projection.h"
 #include "sim/air/solver/source_state.h"
 
@@ -9,7 +10,8 @@ namespace plume::air {
 /// sources, then projects the velocity to be divergence-free. docs/air.md has the methods.
 class FluidSolver {
 public:
-    FluidSolver(const Air& air, const MacGrid& grid);
+    /// `medium` may be null. It must outlive the solver.
+    FluidSolver(const Air& air, const MacGrid& grid, CarriedMedium* medium = nullptr);
 
     /// Advances from `time` by `seconds`, in substeps limited by the CFL condition and by the sources' motion. If the
     /// CFL condition needs more than `max_substeps` it stops short, so a step of any length is stable.
@@ -36,6 +38,7 @@ private:
     void substep(double time, double seconds, const Vec3& wind, const Vec3& speeds);
 
     const MacGrid& grid_;
+    CarriedMedium* medium_;
     double cooling_;
     double vorticity_;
     double friction_;
