@@ -155,6 +155,7 @@ void SplatBuilder::build(const Simulation& simulation, double time) {
         if (entry.generator) rows += entry.range.rows * entry.generator->splats_per_particle();
     }
     if (smoke_ || !fires_.empty()) update_lighting(simulation, time);
+    volume_light_.update(simulation.volumes(), environment_);
     measure_sheets(simulation);
 
     grow_discarding(splats_.splats, rows);
@@ -165,7 +166,7 @@ void SplatBuilder::build(const Simulation& simulation, double time) {
                                  color_override_, simulation};
     simulation.visit([&](const Simulation::Chunk& chunk) { generate_chunk(context, chunk); });
 
-    if (needs_sort_) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);
+    if (needs_sort_ || !volumes().empty()) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);
     // Additive splats commute, so it is enough to drop the culled ones.
     splats_.order.resize(rows);
     size_t visible_count = 0;

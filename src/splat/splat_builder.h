@@ -8,6 +8,7 @@
 #include "splat/depth_sort.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/splat_generator.h"
+#include "splat/volume/volume_light.h"
 #include "stage/render_scene.h"
 
 namespace plume {
@@ -24,6 +25,9 @@ public:
     const Splats& splats() const { return splats_; }
     const TextureAtlas& atlas() const { return atlas_; }
     const View& view() const { return constants_.view; }
+    const ViewConstants& constants() const { return constants_; }
+    /// The simulated volumes and the props', less those that are empty. If there is any, the splats are depth sorted.
+    std::span<const LitVolume> volumes() const { return volume_light_.volumes(); }
     DynamicLighting dynamic_lighting() const;
 
 private:
@@ -59,6 +63,7 @@ private:
     DensityGrid density_;
     std::optional<SmokeLight> smoke_;
     std::vector<SphereLight> fires_;
+    VolumeLight volume_light_;
 
     Splats splats_;
     LargeArray<uint32_t> keys_;

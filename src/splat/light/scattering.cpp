@@ -152,7 +152,7 @@ struct LightSample {
 };
 
 /// Bit i of `lane_bits` selects lane i. The other lanes get 0.
-HWY_INLINE LightSample sample_light(const LitVolume& volume, const Floats3& position, uint32_t lane_bits) {
+HWY_INLINE LightSample sample_light(const LitCascade& volume, const Floats3& position, uint32_t lane_bits) {
     const GridCells cells = cells_at(volume.grid, position);
     const glm::ivec3 strides = volume.grid.strides();
     const glm::vec4* light = volume.light;
@@ -186,7 +186,7 @@ HWY_INLINE LightSample sample_light(const LitVolume& volume, const Floats3& posi
     return sample;
 }
 
-void multiply_by_light_simd(const CascadeLayout& layout, std::span<const LitVolume> volumes, const Column3& positions,
+void multiply_by_light_simd(const CascadeLayout& layout, std::span<const LitCascade> volumes, const Column3& positions,
                             size_t count, Column3& albedo, Column& density) {
     density.set_uniform(false);
     for (Column& channel : albedo) expand_uniform(channel, count);
@@ -199,7 +199,7 @@ void multiply_by_light_simd(const CascadeLayout& layout, std::span<const LitVolu
     }
     const CascadeLayout::Range range = layout.range_for(scale_range.min(), scale_range.max());
     if (range.first == range.last && volumes[range.first].light != nullptr) {
-        const LitVolume volume = volumes[range.first];  // a copy, which the stores below cannot alias
+        const LitCascade volume = volumes[range.first];  // a copy, which the stores below cannot alias
         for (size_t row = 0; row < count; row += lanes) {
             const LightSample sample = sample_light(volume, load(positions, row), every_lane);
             store(sample.density, density, row);
@@ -237,7 +237,7 @@ void scatter_slice(const ScatteringInputs& inputs, int y, glm::vec4* light) {
     HWY_DYNAMIC_DISPATCH(scatter_slice_simd)(inputs, y, light);
 }
 
-void multiply_by_light(const CascadeLayout& layout, std::span<const LitVolume> volumes, const Column3& positions,
+void multiply_by_light(const CascadeLayout& layout, std::span<const LitCascade> volumes, const Column3& positions,
                        size_t count, Column3& albedo, Column& density) {
     HWY_DYNAMIC_DISPATCH(multiply_by_light_simd)(layout, volumes, positions, count, albedo, density);
 }

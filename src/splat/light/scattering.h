@@ -30,7 +30,7 @@ struct ScatteringInputs {
 void scatter_slice(const ScatteringInputs& inputs, int y, glm::vec4* light);
 
 /// The result of `scatter_slice` for one cascade.
-struct LitVolume {
+struct LitCascade {
     LightGrid grid;
     const glm::vec4* light = nullptr;  ///< Null for a cascade without smoke.
     float density_scale = 1;           ///< Converts the alpha to the optical depth of a cell of the nominal size.
@@ -38,7 +38,7 @@ struct LitVolume {
 
 /// Samples the light trilinearly at each particle, in the `volumes` of its cascades. Multiplies `albedo` by the colour,
 /// and sets `density` to the alpha.
-void multiply_by_light(const CascadeLayout& layout, std::span<const LitVolume> volumes, const Column3& positions,
+void multiply_by_light(const CascadeLayout& layout, std::span<const LitCascade> volumes, const Column3& positions,
                        size_t count, Column3& albedo, Column& density);
 
 }  // namespace plume

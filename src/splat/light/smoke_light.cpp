@@ -77,7 +77,7 @@ void SmokeLight::update(const LightingEnvironment& environment, const DensityGri
     }
 
     const std::vector<SphereLight> point_lights = environment.point_lights();
-    lit_volumes_ = {};
+    lit_cascades_ = {};
     for (size_t own = 0; own < occupied.size(); ++own) {
         const DensityGrid::Cascade& smoke = density.cascade(occupied[own]);
         Cascade& cascade = cascades_[occupied[own]];
@@ -100,13 +100,13 @@ void SmokeLight::update(const LightingEnvironment& environment, const DensityGri
         if (cascade.light.size() < smoke.grid.point_count()) cascade.light.resize(smoke.grid.point_count());
         parallel_for(smoke.grid.count.y,
                      [&](size_t y) { scatter_slice(inputs, static_cast<int>(y), cascade.light.data()); });
-        lit_volumes_[occupied[own]] = {smoke.grid, cascade.light.data(),
-                                       static_cast<float>(smoke.nominal_cell_size / smoke.grid.cell_size)};
+        lit_cascades_[occupied[own]] = {smoke.grid, cascade.light.data(),
+                                        static_cast<float>(smoke.nominal_cell_size / smoke.grid.cell_size)};
     }
 }
 
 void SmokeLight::illuminate(const Column3& positions, size_t count, Column3& albedo, Column& density) const {
-    multiply_by_light(layout_, lit_volumes_, positions, count, albedo, density);
+    multiply_by_light(layout_, lit_cascades_, positions, count, albedo, density);
 }
 
 }  // namespace plume

@@ -49,7 +49,7 @@ private:
     CascadeLayout layout_;
     std::array<Cascade, CascadeLayout::count> cascades_;
     std::array<BeamShadow, beam_count> beams_;
-    std::array<LitVolume, CascadeLayout::count> lit_volumes_;
+    std::array<LitCascade, CascadeLayout::count> lit_cascades_;
 };
 
 }  // namespace plume
