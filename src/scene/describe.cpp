@@ -39,7 +39,7 @@ struct SlotDescriber {
     std::string operator()(const ValueSlot& slot) const {
         return fmt::format("{}; or {}a curve{}", describe(ValueForms(slot).constant()),
                            slot.variability == Variability::over_time ? "" : "a range or ",
-                           slot.variability == Variability::any ? "" : " over time");
+                           takes_any_input(slot.variability) ? "" : " over time");
     }
     std::string operator()(const ObjectSlot& /*slot*/) const { return "an object"; }
     std::string operator()(const ListSlot& slot) const {

@@ -116,7 +116,7 @@ Slot ValueForms::keys_slot(Limits limits) {
 }
 
 Slot ValueForms::over_slot() {
-    if (target_.variability == Variability::any) return slot(over_, curve_input_names);
+    if (takes_any_input(target_.variability)) return slot(over_, curve_input_names);
     return {ChoiceSlot{
         {curve_input_names[static_cast<size_t>(CurveInput::time)]}, [] { return size_t{0}; }, [](size_t) {}}};
 }

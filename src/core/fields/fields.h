@@ -115,10 +115,15 @@ enum class ValueKind { number, vector, color };
 
 /// Which forms of `Value` a field accepts.
 enum class Variability {
-    any,        ///< A constant, a range, or a curve over anything.
-    at_birth,   ///< Read once, as a particle is born: a constant, a range, or a curve over time.
-    over_time,  ///< Not per particle: a constant, or a curve over time with a constant scale.
+    any,               ///< A constant, a range, or a curve over anything.
+    at_birth,          ///< Read once, as a particle is born: a constant, a range, or a curve over time.
+    over_time,         ///< Not per particle: a constant, or a curve over time with a constant scale.
+    any_default_time,  ///< As `any`, but a curve that does not name its input is over time.
 };
+
+constexpr bool takes_any_input(Variability variability) {
+    return variability == Variability::any || variability == Variability::any_default_time;
+}
 
 /// The limits apply to every possible result: each key multiplied by each end of the scale's range.
 struct ValueSlot {

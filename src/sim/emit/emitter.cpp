@@ -67,7 +67,9 @@ Fields Emitter::fields() {
         {"drag", slot(drag, {0, 1e6, "1/s"}), "How quickly a particle takes on the air's velocity."},
         {"response", slot(response, Presence::optional), "What contact with a collider does."},
         {"wrap", slot(wrap), "A periodic box: what leaves one side comes in at the other."},
-        {"follow_detail", slot(follow_detail), "False keeps count and size whatever the `detail`, as for rockets."}};
+        {"follow_detail", slot(follow_detail), "False keeps count and size whatever the `detail`, as for rockets."},
+        {"in_flame", slot(in_flame),
+         "The name of an `air` with a `volume`. Particles are born in its flames, and only while something burns."}};
 }
 
 void Emitter::check(Diagnostics& diagnostics) const {

@@ -54,6 +54,7 @@ struct Emitter {
     Response response;
     std::optional<Wrap> wrap;
     bool follow_detail = true;
+    std::optional<std::string> in_flame;
 
     /// Not a scene key: the loop plan sets it. It emits only in the warm-up, and is dead or at rest by time 0.
     bool is_warmup_only = false;

@@ -23,8 +23,10 @@ struct AirSource {
     NumberValue smoke = 0;
     std::optional<ColorValue> color;
     double noise = 1;
+    double inherit = 0;
 
     Fields fields();
+    void check(Diagnostics& diagnostics) const;
 };
 
 /// The settings of a grid-based fluid simulation. The solver is in sim/air/.

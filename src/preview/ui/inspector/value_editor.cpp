@@ -165,7 +165,7 @@ bool edit_curve(const ValueSlot& slot, ClipTime clip_time) {
         return edit_sample("key", curve.keys[key].value, slot.kind, plot.value_limits, field_width());
     });
     has_changed |= sub_row("over", "What a key's x is.", [&] {
-        if (slot.variability == Variability::any) return edit_enum(curve.over, curve_input_names);
+        if (takes_any_input(slot.variability)) return edit_enum(curve.over, curve_input_names);
         hint_text("time");
         return false;
     });
