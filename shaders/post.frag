@@ -24,6 +24,18 @@ vec3 filmic(vec3 radiance) {
     return mix(per_channel, radiance * (max(per_channel.r, max(per_channel.g, per_channel.b)) / (peak + 1e-12)), 0.2);
 }
 
+// A camera's colour filters overlap, so a bright channel spills into its neighbours in the spectrum: red and blue into
+// green, then green into both. Fire thus turns yellow before it pales, and is never pink. Greys and dim colours stay.
+vec3 photographic(vec3 radiance) {
+    float outer = max(radiance.r, radiance.b);
+    radiance.g += max(outer - radiance.g, 0.0) * (0.2 * outer / (outer + 16.0));
+    float square = radiance.g * radiance.g;
+    radiance += max(radiance.g - radiance, 0.0) * (0.65 * square / (square + 4.0));
+    // A toe that keeps 18% grey, and a shoulder that is white in 8 bits from about 12 on.
+    vec3 toe = 1.43 * radiance * (radiance + 0.09) / (radiance + 0.2);
+    return toe * inversesqrt(1.0 + toe * toe);
+}
+
 #ifdef EXACT_SRGB
 vec3 to_srgb(vec3 radiance) {
     return mix(1.055 * pow(radiance, vec3(1.0 / 2.4)) - 0.055, 12.92 * radiance, lessThan(radiance, vec3(0.0031308)));
@@ -64,6 +76,9 @@ void main() {
 #else
 #ifdef FILMIC
     radiance = filmic(radiance);
+#endif
+#ifdef PHOTOGRAPHIC
+    radiance = photographic(radiance);
 #endif
     radiance = clamp(radiance, 0.0, 1.0);
     float noise = dither * (dither_noise() - 0.5);

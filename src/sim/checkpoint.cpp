@@ -10,7 +10,8 @@ namespace {
 
 bool is_same_history(const std::optional<TrailHistory>& one, const std::optional<TrailHistory>& other) {
     if (!one || !other) return !one && !other;
-    return one->segments == other->segments && one->length == other->length;
+    return one->segments == other->segments && one->length == other->length &&
+           one->follows_bounces == other->follows_bounces;
 }
 
 /// Starts each trail where its particle is now.

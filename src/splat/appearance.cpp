@@ -1,6 +1,7 @@
 #include "splat/appearance.h"
 
 #include "core/math/portable_math.h"
+#include "geometry/volume/volume_material.h"
 
 #define HWY_TARGET_INCLUDE "splat/appearance.cpp"
 #include "core/simd/lanes-inl.h"
@@ -33,6 +34,15 @@ void widen_sparse_simd(float overlap, const Column& density, size_t count, Colum
         alpha, count, [](Floats opacity, Floats factor) HWY_ATTR { return opacity / factor; }, alpha, area_scale);
 }
 
+void recolor_emission(const glm::mat3& palette, size_t count, Column3& radiance) {
+    for (Column& channel : radiance) expand_uniform(channel, count);
+    for (size_t row = 0; row < count; row += lanes) {
+        const Floats3 light = load(radiance, row);
+        store(broadcast3(palette[0]) * light.x + broadcast3(palette[1]) * light.y + broadcast3(palette[2]) * light.z,
+              radiance, row);
+    }
+}
+
 }  // namespace plume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -41,6 +51,7 @@ namespace plume {
 
 HWY_EXPORT(scale_for_detail);
 HWY_EXPORT(widen_sparse_simd);
+HWY_EXPORT(recolor_emission);
 
 void widen_sparse(double overlap, const Column& density, size_t count, Appearance::Attributes& attributes) {
     if (overlap > 0) HWY_DYNAMIC_DISPATCH(widen_sparse_simd)
@@ -56,6 +67,7 @@ Appearance::Appearance(const Look& look, double detail)
     if (look.temperature) {
         temperature_.emplace(*look.temperature, "temperature");
         blackbody_.emplace(look.material().unit_temperature);
+        if (look.flame_color) palette_ = flame_palette(look.flame_color);
     }
 }
 
@@ -73,6 +85,7 @@ void Appearance::evaluate_emission(const ParticleBatch& batch, Column3& radiance
     Column kelvin;
     temperature_->evaluate(batch, kelvin);
     blackbody_->evaluate(kelvin, batch.count(), radiance);
+    if (palette_) HWY_DYNAMIC_DISPATCH(recolor_emission)(*palette_, batch.count(), radiance);
 }
 
 void Appearance::evaluate(const ParticleBatch& batch, Attributes& attributes) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/mat3x3.hpp>
+
 #include "sim/particles/value_evaluator.h"
 #include "splat/light/blackbody.h"
 #include "stage/look.h"
@@ -24,7 +26,8 @@ public:
     void evaluate_coverage(const ParticleBatch& batch, Attributes& attributes) const;
 
     bool is_emissive() const { return temperature_.has_value(); }
-    /// The black-body radiance of the `temperature` alone, without `color`. Zero if the look has no temperature.
+    /// The black-body radiance of the `temperature`, in its `flame_color` but without `color`. Zero if the look has no
+    /// temperature.
     void evaluate_emission(const ParticleBatch& batch, Column3& radiance) const;
 
 private:
@@ -33,6 +36,7 @@ private:
     ValueEvaluator alpha_;
     std::optional<ValueEvaluator> temperature_;
     std::optional<Blackbody> blackbody_;
+    std::optional<glm::mat3> palette_;  ///< For a `flame_color`.
     bool lit_ = false;
     float detail_scale_;
 };

@@ -14,6 +14,7 @@ std::unique_ptr<SplatGenerator> make_generator(const EmitterDrawInfo& info, cons
                                                TextureAtlas& atlas) {
     const auto& draw = info.look.draw;
     if (std::holds_alternative<Invisible>(draw)) return nullptr;
+    if (std::holds_alternative<LightStreak>(draw)) return make_streak_generator(info);
     const bool is_ribbon = std::holds_alternative<Line>(draw) || std::holds_alternative<Trail>(draw);
     return is_ribbon ? make_ribbon_generator(info, scene.camera.shutter > 0)
                      : make_sprite_generator(info, scene.size, atlas);

@@ -61,5 +61,6 @@ public:
 std::unique_ptr<SplatGenerator> make_sprite_generator(const EmitterDrawInfo& info, Size frame, TextureAtlas& atlas);
 /// For lines and trails.
 std::unique_ptr<SplatGenerator> make_ribbon_generator(const EmitterDrawInfo& info, bool has_motion_blur);
+std::unique_ptr<SplatGenerator> make_streak_generator(const EmitterDrawInfo& info);
 
 }  // namespace plume

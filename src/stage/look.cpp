@@ -94,6 +94,20 @@ Fields Trail::fields() {
            ribbon.fields() + material.fields();
 }
 
+Fields LightStreak::fields() {
+    Fields rows{
+        {"length", slot(length, {1e-3, 1e6, "s"}), "The exposure time: how much of the past it shows."},
+        {"segments", slot(segments, {1, 64, ""}), "The number of straight segments. Each costs as much as a particle."},
+        {"pixels", slot(pixels, {1.2, 100, "pixels"}),
+         "The width that is drawn, at any resolution. Its light is that of a line `size` wide."},
+        {"fade", slot(fade, fraction_limits),
+         "Multiplies `alpha`; its `life` runs from the tail to the head. By default both ends fade out."}};
+    for (const auto& row : material.fields()) {
+        if (row.name == "depth_fade" || row.name == "unit_temperature") rows.push_back(row);
+    }
+    return rows;
+}
+
 Fields Sway::fields() {
     return {{"flex", slot(flex, {0, 1e3, "s"}), "The metres that a point at `height` leans, for each m/s of `wind`."},
             {"height", slot(height, length_limits), "Above the root. The lean grows with the square of the height."},
@@ -105,6 +119,8 @@ Fields Sway::fields() {
 }
 
 std::optional<TrailHistory> Look::history() const {
+    if (const auto* streak = std::get_if<LightStreak>(&draw))
+        return TrailHistory{static_cast<size_t>(streak->segments), streak->length, true};
     const auto* trail = std::get_if<Trail>(&draw);
     if (trail == nullptr) return std::nullopt;
     return TrailHistory{static_cast<size_t>(trail->segments), trail->length};
@@ -120,12 +136,14 @@ ParticleMaterial Look::material() const {
 }
 
 Fields Look::fields() {
-    return {{"size", slot(size, extent_limits), "The diameter, or the width of a line or a trail."},
+    return {{"size", slot(size, extent_limits), "The diameter, or the width of a line, a trail or a streak."},
             {"color", slot(color), "Multiplies the texture."},
             {"alpha", slot(alpha, fraction_limits), "The opacity; for `add`, a multiplier of the light."},
             {"temperature", slot(temperature, Limits{0, 40000, "K"}),
              "Black-body emission, which also lights the scene. It multiplies `color`, or is added if the sprite is "
              "`lit`."},
+            {"flame_color", slot(flame_color),
+             "The hue of the light that `temperature` gives, such as blue or green. Left out, it is natural."},
             {"draw", slot(draw, Presence::optional), "What is drawn for a particle."},
             {"sway", slot(sway), "Bends plants in the scene's `wind`. It affects only drawing, and needs no `drag`."}};
 }

@@ -97,6 +97,20 @@ struct Trail {
     Fields fields();
 };
 
+/// Always additive and unlit.
+struct LightStreak {
+    static constexpr std::string_view type = "streak";
+    static constexpr std::string_view about =
+        "A hairline of added light along the particle's path, as a spark leaves in a photograph.";
+    double length = 0.1;
+    int64_t segments = 16;
+    double pixels = 1.2;
+    std::optional<NumberValue> fade;
+    ParticleMaterial material{.blend = BlendMode::add};
+
+    Fields fields();
+};
+
 struct Invisible {
     static constexpr std::string_view type = "none";
     static constexpr std::string_view about = "Simulated but not drawn.";
@@ -122,12 +136,13 @@ struct Look {
     ColorValue color;
     NumberValue alpha = 1;
     std::optional<NumberValue> temperature;
-    std::variant<Sprite, PointSprite, Line, Trail, Invisible> draw;
+    std::optional<Color> flame_color;
+    std::variant<Sprite, PointSprite, Line, Trail, LightStreak, Invisible> draw;
     std::optional<Sway> sway;
 
     Fields fields();
     ParticleMaterial material() const;
-    /// The past positions that the simulation must record. Empty unless the style is a trail.
+    /// The past positions that the simulation must record. Empty unless the style is a trail or a streak.
     std::optional<TrailHistory> history() const;
     bool is_card() const { return std::holds_alternative<Sprite>(draw) && std::get<Sprite>(draw).tumble; }
 };

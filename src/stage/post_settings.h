@@ -5,8 +5,8 @@
 
 namespace plume {
 
-enum class Tonemap { none, filmic };
-inline constexpr std::array<std::string_view, 2> tonemap_names{"none", "filmic"};
+enum class Tonemap { none, filmic, photographic };
+inline constexpr std::array<std::string_view, 3> tonemap_names{"none", "filmic", "photographic"};
 
 /// Post-processing: how a frame's linear radiance becomes display pixels.
 struct PostSettings {
@@ -20,7 +20,8 @@ struct PostSettings {
     Fields fields() {
         return {{"exposure", slot(exposure, {-30, 30, "stops"}), "Each stop doubles the light."},
                 {"tonemap", slot(tonemap, tonemap_names),
-                 "`none` clips at 1; `filmic` rolls highlights off and keeps their hue."},
+                 "`none` clips at 1; `filmic` rolls highlights off and keeps their hue; `photographic` takes the "
+                 "brightest to white, as a camera does."},
                 {"bloom", slot(bloom, fraction_limits), "The fraction of all light that spreads into a glow."},
                 {"dither", slot(dither), "Hides banding with noise of less than one level."}};
     }

@@ -37,7 +37,7 @@ const std::vector<ShaderVariants> shader_variants{
     {"fullscreen.vert",
      "post.frag",
      {{{}, {"EXACT_SRGB"}, {"LINEAR_OUTPUT"}},
-      {{}, {"BLOOM", "FILMIC"}},
+      {{}, {"BLOOM", "FILMIC"}, {"PHOTOGRAPHIC"}},
       {{}, {"MATTE"}, {"MATTE", "STRAIGHT", "MATTE_WORLD"}, {"MATTE", "STRAIGHT_SRGB"}}}},
     {"fullscreen.vert",
      "resolve.frag",

@@ -26,7 +26,7 @@ std::string simulation_key_of(Scene scene) {
     std::string trail_key;
     for (auto& [emitter, look] : scene.emitters) {
         const TrailHistory history = look.history().value_or(TrailHistory{});
-        trail_key += fmt::format(" {} {}", history.segments, history.length.value_or(0));
+        trail_key += fmt::format(" {} {} {}", history.segments, history.length.value_or(0), history.follows_bounces);
         look = {.color = inherits_color ? look.color : ColorValue()};
     }
     return expanded_json_of(std::move(scene)) + trail_key;

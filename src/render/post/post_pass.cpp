@@ -14,6 +14,7 @@ ShaderDefines post_defines(const RenderScene& scene, gl::Format format) {
     const bool is_transparent = scene.matte.has_value();
     return {{"BLOOM", scene.post.bloom > 0},
             {"FILMIC", scene.post.tonemap == Tonemap::filmic},
+            {"PHOTOGRAPHIC", scene.post.tonemap == Tonemap::photographic},
             {"EXACT_SRGB", format == gl::Format::rgba16},
             {"LINEAR_OUTPUT", format == gl::Format::rgba32f},
             {"MATTE", is_transparent},

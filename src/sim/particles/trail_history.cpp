@@ -30,9 +30,18 @@ void TrailHistory::record(const StepTrajectory& trajectory, Block& block) const 
             columns[column].rows[row] = columns[column - 3 * new_points].rows[row];
         }
         for (size_t point = 0; point < new_points; ++point) {
-            const glm::vec3 position = trajectory.at(row, (newest - static_cast<double>(point)) * interval).position;
+            const glm::vec3 position =
+                trajectory.at(row, (newest - static_cast<double>(point)) * interval, follows_bounces).position;
             for (int axis = 0; axis < 3; ++axis) columns[column_of(point, axis)].rows[row] = position[axis];
         }
+    }
+    if (!follows_bounces || !length) return;
+    for (const Impact& impact : trajectory.impacts()) {
+        const double sample = std::floor(trajectory.age_at(impact) / (*length / segment_count));
+        const double point = columns[latest_column].rows[impact.row] - sample;
+        if (point < 0 || point > segment_count) continue;
+        for (int axis = 0; axis < 3; ++axis)
+            columns[column_of(static_cast<size_t>(point), axis)].rows[impact.row] = impact.position[axis];
     }
 }
 

@@ -15,6 +15,9 @@ struct TrailHistory {
     size_t segments = 0;
     /// In seconds. If empty, the trail covers the whole of `Block::active_life`.
     std::optional<double> length;
+    /// For streaks: a bounce replaces the point before it, so that no corner is cut, and the path curves within a step
+    /// even among colliders.
+    bool follows_bounces = false;
 
     static constexpr size_t latest_column = 0;
     static constexpr size_t column_of(size_t point, int axis) { return 1 + 3 * point + axis; }

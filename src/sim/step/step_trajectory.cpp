@@ -38,7 +38,7 @@ double StepTrajectory::last_age(size_t row) const {
     return std::min<double>(fatal != nullptr ? age_at(*fatal) : life_[row], end_age(row));
 }
 
-StepTrajectory::State StepTrajectory::at(size_t row, double age) const {
+StepTrajectory::State StepTrajectory::at(size_t row, double age, bool is_only_drawn) const {
     const Block& block = batch().block;
     State from{block.position.at(row), block.velocity.at(row)};
     State to{motion_.position.at(row), motion_.velocity.at(row)};
@@ -58,8 +58,8 @@ StepTrajectory::State StepTrajectory::at(size_t row, double age) const {
     const double fraction =
         to_time > from_time ? std::clamp((seconds - from_time) / (to_time - from_time), 0.0, 1.0) : 1;
     State state{glm::mix(from.position, to.position, fraction), glm::mix(from.velocity, to.velocity, fraction)};
-    // Bend the chord into a parabola. Not with colliders, since only the straight chord was tested against them.
-    if (colliders_.empty())
+    // Bend the chord into a parabola.
+    if (colliders_.empty() || (is_only_drawn && impacts_of(row).empty()))
         state.position += (from.velocity - to.velocity) * (0.5 * to_time * fraction * (1 - fraction));
     return state;
 }

@@ -44,7 +44,8 @@ public:
         Vec3 velocity;
     };
     /// Interpolates a particle's state between the ends of the step and its impacts.
-    State at(size_t row, double age) const;
+    /// Among colliders it keeps to the straight chords that were tested against them, unless `is_only_drawn`.
+    State at(size_t row, double age, bool is_only_drawn = false) const;
 
 private:
     const StepMotion& motion_;

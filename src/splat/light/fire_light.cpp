@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/math/portable_math.h"
+#include "geometry/volume/volume_material.h"
 
 #define HWY_TARGET_INCLUDE "splat/light/fire_light.cpp"
 #include "core/simd/lanes-inl.h"
@@ -63,7 +64,8 @@ double max_radiance(const Look& look) {
     hottest.fill(static_cast<float>(look.temperature.value_or(0).bounds().max.x));
     Column3 emission;
     Blackbody(look.material().unit_temperature).evaluate(hottest, 1, emission);
-    return channel_sum(emission.at(0) * (look.material().lit ? Vec3(1.0) : look.color.bounds().max));
+    const Vec3 radiance(flame_palette(look.flame_color) * glm::vec3(emission.at(0)));
+    return channel_sum(radiance * (look.material().lit ? Vec3(1.0) : look.color.bounds().max));
 }
 
 }  // namespace
