@@ -8,6 +8,7 @@
 #include "core/errors.h"
 #include "media/import/image_loader.h"
 #include "media/import/mesh_loader.h"
+#include "media/vdb/vdb_sequence.h"
 
 namespace plume {
 namespace {
@@ -53,6 +54,12 @@ std::shared_ptr<const TriangleMesh> AssetCache::mesh(const std::filesystem::path
     return mesh;
 }
 
+std::shared_ptr<const VolumeSequence> AssetCache::volume(const std::filesystem::path& file) {
+    std::shared_ptr<const VolumeSequence>& volume = volumes_[file];
+    if (!volume) volume = open_vdb_sequence(file, reports_[file] = {});
+    return volume;
+}
+
 std::vector<std::string> AssetCache::warnings(const std::filesystem::path& file) const {
     const auto found = reports_.find(file);
     return found != reports_.end() ? found->second.warnings : std::vector<std::string>();
@@ -67,6 +74,10 @@ std::vector<std::filesystem::path> AssetCache::sources_of(const TriangleMesh& me
     std::vector<std::filesystem::path> paths = reports_.at(file).referenced_files;
     paths.insert(paths.begin(), file);
     return paths;
+}
+
+std::vector<std::filesystem::path> AssetCache::sources_of(const VolumeSequence& volume) const {
+    return reports_.at(file_of(volume, volumes_)).referenced_files;
 }
 
 std::vector<std::filesystem::path> AssetCache::files() const {

@@ -11,7 +11,9 @@
 
 namespace plume {
 
-/// Loads and caches the images and meshes that a scene names, within a budget of pixels and triangles.
+class VolumeSequence;
+
+/// Loads and caches the images, meshes and volumes that a scene names, within a budget of pixels and triangles.
 class AssetCache {
 public:
     explicit AssetCache(std::filesystem::path scene_folder) : scene_folder_(std::move(scene_folder)) {}
@@ -19,9 +21,11 @@ public:
     /// A path in the scene file is relative to that file's folder; one from the command line, to the current folder.
     std::filesystem::path resolve_path(std::string path, bool is_from_scene_file) const;
 
-    /// Both throw InputError if the file cannot be read or the budget is spent.
+    /// These throw InputError if the file cannot be read or the budget is spent.
     std::shared_ptr<const LinearImage> image(const std::filesystem::path& file);
     std::shared_ptr<const TriangleMesh> mesh(const std::filesystem::path& file);
+    /// `file` may be the pattern of a sequence. This only finds the files: they are read when they are needed.
+    std::shared_ptr<const VolumeSequence> volume(const std::filesystem::path& file);
 
     /// What the loader had to say about a file that it could read.
     std::vector<std::string> warnings(const std::filesystem::path& file) const;
@@ -29,6 +33,7 @@ public:
     /// The files that an asset from this cache was read from: its own, and then those that it names.
     std::vector<std::filesystem::path> sources_of(const LinearImage& image) const;
     std::vector<std::filesystem::path> sources_of(const TriangleMesh& mesh) const;
+    std::vector<std::filesystem::path> sources_of(const VolumeSequence& volume) const;
 
     /// Every file that was requested or that one of those names, whether or not it could be read.
     std::vector<std::filesystem::path> files() const;
@@ -37,7 +42,8 @@ private:
     std::filesystem::path scene_folder_;
     std::map<std::filesystem::path, std::shared_ptr<const LinearImage>> images_;
     std::map<std::filesystem::path, std::shared_ptr<const TriangleMesh>> meshes_;
-    std::map<std::filesystem::path, ImportReport> reports_;  ///< For each mesh.
+    std::map<std::filesystem::path, std::shared_ptr<const VolumeSequence>> volumes_;
+    std::map<std::filesystem::path, ImportReport> reports_;  ///< For each mesh and volume.
     size_t pixel_count_ = 0;
     size_t triangle_count_ = 0;
 };

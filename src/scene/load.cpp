@@ -106,6 +106,8 @@ std::vector<std::vector<std::filesystem::path>> asset_sources_of(Scene& scene, c
             sources.push_back(assets.sources_of(*image->value->image));
         } else if (const auto* mesh = std::get_if<MeshSlot>(&leaf.kind)) {
             sources.push_back(assets.sources_of(*mesh->value->mesh));
+        } else if (const auto* volume = std::get_if<VolumeSlot>(&leaf.kind)) {
+            sources.push_back(assets.sources_of(*volume->value->sequence));
         }
     });
     return sources;

@@ -167,6 +167,7 @@ private:
 
     bool read_into(const ImageSlot& slot) const { return read_asset(slot, &AssetCache::image); }
     bool read_into(const MeshSlot& slot) const { return read_asset(slot, &AssetCache::mesh); }
+    bool read_into(const VolumeSlot& slot) const { return read_asset(slot, &AssetCache::volume); }
 
     template <class FileSlot, class Load>
     bool read_asset(const FileSlot& slot, Load load) const {

@@ -16,6 +16,16 @@ Prop collider_to_prop(const SceneCollider& entry) {
         entry.collider.geometry);
 }
 
+void separate_volumes(World& world, const FrameRate& scene_fps) {
+    for (Prop& prop : world.props) {
+        auto* volume = std::get_if<VolumeProp>(&prop.geometry);
+        if (volume == nullptr) continue;
+        volume->fps = volume->fps.value_or(scene_fps);
+        world.volumes.push_back(prop);
+    }
+    std::erase_if(world.props, [](const Prop& prop) { return prop.volume() != nullptr; });
+}
+
 }  // namespace
 
 Fields OutputSettings::fields() {
@@ -101,6 +111,7 @@ RenderScene to_render_scene(const Scene& scene) {
                              .post = scene.post,
                              .alpha = scene.output.alpha,
                              .loop_frames = scene.output.loop ? scene.frame_count() : 0};
+    separate_volumes(render_scene.world, scene.output.fps);
     for (const SceneCollider& entry : scene.colliders) {
         if (entry.visible) render_scene.world.props.push_back(collider_to_prop(entry));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/volume/volume.h"
 #include "sim/emitter_filter.h"
 
 namespace plume {
@@ -43,9 +44,10 @@ Fields Ground::fields() {
 }
 
 Fields Prop::fields() {
-    return variant_fields(geometry, Presence::required) +
-           Fields{{"material", slot(material, Presence::optional), "What it is made of."},
-                  {"motion", slot(motion), "How it moves and rotates. Constant values simply position it."}};
+    Fields rows = variant_fields(geometry, Presence::required);
+    if (volume() == nullptr) rows.emplace_back("material", slot(material, Presence::optional), "What it is made of.");
+    rows.emplace_back("motion", slot(motion), "How it moves and rotates. Constant values simply position it.");
+    return rows;
 }
 
 Fields SnowMaterial::fields() {
@@ -64,6 +66,15 @@ Fields World::fields() {
 
 bool World::is_static() const {
     return !snow && std::ranges::all_of(props, [](const Prop& prop) { return prop.motion.is_static(); });
+}
+
+std::vector<Volume> World::volumes_at(double time) const {
+    std::vector<Volume> result;
+    for (const Prop& prop : volumes) {
+        Volume volume = prop.volume()->at(time, AnimatedTransform(prop.motion).at(time));
+        if (volume.voxels->brick_count() > 0) result.push_back(std::move(volume));
+    }
+    return result;
 }
 
 Vec3 World::ground_albedo() const {

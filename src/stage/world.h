@@ -5,6 +5,7 @@
 #include "stage/lights.h"
 #include "stage/material.h"
 #include "stage/rock.h"
+#include "stage/volume_prop.h"
 
 namespace plume {
 
@@ -37,14 +38,16 @@ struct Ground {
     Fields fields();
 };
 
-/// Geometry that is drawn but not collided with.
+/// Something that is drawn but not collided with.
 struct Prop {
-    SurfaceShape<Rock> geometry;
+    SurfaceShape<Rock, VolumeProp> geometry;
     Material material;
     RigidMotion motion;
 
     Fields fields();
     void check(Diagnostics& diagnostics) const { check_variant(geometry, diagnostics); }
+    /// Null for a solid.
+    const VolumeProp* volume() const { return std::get_if<VolumeProp>(&geometry); }
 };
 
 /// How the snow cover appears.
@@ -63,13 +66,17 @@ struct World {
     Lights lights;
     std::optional<Haze> haze;
     std::vector<Prop> props;
+    /// Not in `fields()`: `to_render_scene` moves the volumes here, which leaves only solids in `props`.
+    std::vector<Prop> volumes;
     std::optional<SnowMaterial> snow;  ///< Not in `fields()`: it is read from the scene's `snow`.
 
     Fields fields();
     std::optional<double> ground_height() const { return ground ? std::optional(ground->height) : std::nullopt; }
     bool is_empty() const { return !sky && !ground && props.empty() && !snow; }
-    /// Whether it is the same in every frame.
+    /// Whether its surfaces are the same in every frame.
     bool is_static() const;
+    /// Those of `volumes` that hold something at this time, in world space. It may read files.
+    std::vector<Volume> volumes_at(double time) const;
     /// The mean over the ground; 0 without one.
     Vec3 ground_albedo() const;
     /// The ambient light from below.

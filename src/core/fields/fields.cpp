@@ -63,6 +63,10 @@ Slot slot(MeshFile& value) {
     return {MeshSlot{&value}};
 }
 
+Slot slot(VolumeFile& value) {
+    return {VolumeSlot{&value}};
+}
+
 Slot slot(NumberValue& value, Limits limits, Variability variability) {
     return {ValueSlot{&value, ValueKind::number, limits, variability}};
 }

@@ -41,6 +41,7 @@ inline constexpr Limits color_limits{0, 1e6, ""};
 
 struct Slot;
 struct TriangleMesh;
+class VolumeSequence;
 struct Field;
 using Fields = std::vector<Field>;
 
@@ -101,6 +102,16 @@ struct MeshFile {
 
 struct MeshSlot {
     MeshFile* value;
+};
+
+/// A volume file, or a numbered sequence of them, that the scene refers to. Loading the scene fills in `sequence`.
+struct VolumeFile {
+    std::string path;  ///< As written, so relative to the scene file.
+    std::shared_ptr<const VolumeSequence> sequence;
+};
+
+struct VolumeSlot {
+    VolumeFile* value;
 };
 
 /// An enumeration, chosen by name. A field named "type" selects the object's other fields: after setting it, call
@@ -167,7 +178,7 @@ struct EitherSlot {
 /// A typed reference to a field's storage, with the constraints on its value.
 struct Slot {
     std::variant<BoolSlot, IntegerSlot, NumberSlot, VectorSlot, SizeSlot, ColorSlot, FrameRateSlot, StringSlot,
-                 ImageSlot, MeshSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot, OptionalSlot, EitherSlot>
+                 ImageSlot, MeshSlot, VolumeSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot, OptionalSlot, EitherSlot>
         kind;
 };
 
@@ -206,6 +217,7 @@ Slot slot(FrameRate& value);
 Slot slot(std::string& value);
 Slot slot(ImageFile& value);
 Slot slot(MeshFile& value);
+Slot slot(VolumeFile& value);
 Slot slot(NumberValue& value, Limits limits, Variability variability = Variability::any);
 Slot slot(VectorValue& value, Limits limits, Variability variability = Variability::any);
 Slot slot(ColorValue& value, Variability variability = Variability::any);

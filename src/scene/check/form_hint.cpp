@@ -43,6 +43,11 @@ bool names_mesh(const JsonNode& node) {
     return has_extension(node, {".obj", ".stl", ".ply", ".gltf", ".glb", ".fbx"});
 }
 
+bool is_file_slot(const Slot& slot) {
+    return std::holds_alternative<ImageSlot>(slot.kind) || std::holds_alternative<MeshSlot>(slot.kind) ||
+           std::holds_alternative<VolumeSlot>(slot.kind);
+}
+
 /// The node as JSON, shortened if it is very long.
 std::string shown(const JsonNode& node) {
     return excerpt(serialize_node(node), 200);
@@ -66,6 +71,7 @@ bool has_shape_of(const JsonNode& node, const Slot& slot) {
     if (std::holds_alternative<StringSlot>(kind)) return node.kind == JsonKind::string;
     if (std::holds_alternative<ImageSlot>(kind)) return names_image(node);
     if (std::holds_alternative<MeshSlot>(kind)) return names_mesh(node);
+    if (std::holds_alternative<VolumeSlot>(kind)) return has_extension(node, {".vdb"});
     return std::holds_alternative<ObjectSlot>(kind) && node.kind == JsonKind::object;
 }
 
@@ -224,9 +230,7 @@ std::string object_with_file(const JsonNode& file, const Slot& slot, int depth) 
     std::string found;
     const auto* object = std::get_if<ObjectSlot>(&slot.kind);
     if (object == nullptr) {
-        const bool is_file =
-            std::holds_alternative<ImageSlot>(slot.kind) || std::holds_alternative<MeshSlot>(slot.kind);
-        if (is_file) return has_shape_of(file, slot) ? shown(file) : "";
+        if (is_file_slot(slot)) return has_shape_of(file, slot) ? shown(file) : "";
         if (std::holds_alternative<ListSlot>(slot.kind)) return "";
         for_each_nested_slot(slot, [&](const Slot& nested) { found += object_with_file(file, nested, depth); });
         return found;
@@ -329,8 +333,7 @@ std::string form_hint(const JsonNode& node, const Slot& slot) {
     if (std::holds_alternative<OptionalSlot>(kind) && node.kind == JsonKind::boolean && !node.boolean) {
         return "to do without it, leave it out or write null";
     }
-    const bool is_file = std::holds_alternative<ImageSlot>(kind) || std::holds_alternative<MeshSlot>(kind);
-    if (is_file && node.children.size() == 1 && has_shape_of(node.children[0], slot)) {
+    if (is_file_slot(slot) && node.children.size() == 1 && has_shape_of(node.children[0], slot)) {
         return "write " + shown(node.children[0]);
     }
     return "";

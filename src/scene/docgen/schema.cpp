@@ -76,6 +76,7 @@ struct SchemaWriter {
     Json operator()(const SizeSlot& slot) const { return list_schema(number_schema("integer", slot.limits), 2, 2); }
     Json operator()(const StringSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const MeshSlot& /*slot*/) const { return type_schema("string"); }
+    Json operator()(const VolumeSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const ImageSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const ChoiceSlot& slot) const { return {{"enum", slot.names}}; }
     Json operator()(const OptionalSlot& slot) const {

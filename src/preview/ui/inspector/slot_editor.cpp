@@ -41,6 +41,7 @@ struct LeafFieldEditor {
     bool operator()(const ColorSlot& slot) const { return color_field(slot.value->rgb, width); }
     bool operator()(const StringSlot& slot) const { return text_field(*slot.value, width); }
     bool operator()(const ImageSlot& slot) const { return text_field(slot.value->path, width, "image.png"); }
+    bool operator()(const VolumeSlot& slot) const { return text_field(slot.value->path, width, "smoke.vdb"); }
     bool operator()(const MeshSlot& slot) const { return text_field(slot.value->path, width, "mesh.obj"); }
 
     bool operator()(const IntegerSlot& slot) const {
