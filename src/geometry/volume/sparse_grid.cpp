@@ -17,14 +17,17 @@ size_t SparseGrid::bytes() const {
 }
 
 int32_t SparseGrid::find_or_add(const glm::ivec3& coord) {
+    const int32_t index = find(coord);
+    return index != no_brick ? index : add(coord, std::vector<Brick>(channels_));
+}
+
+int32_t SparseGrid::add(const glm::ivec3& coord, std::vector<Brick> channels) {
     constexpr size_t bricks_between_checks = 8192;
-    assert(contains_brick(coord));
-    int32_t& index = table_[slot(coord)];
-    if (index != no_brick) return index;
+    assert(contains_brick(coord) && find(coord) == no_brick && std::ssize(channels) == channels_);
     if ((bricks_.size() + 1) % bricks_between_checks == 0)
         require_memory(bricks_between_checks * channels_ * sizeof(Brick));
-    bricks_.push_back({coord, std::vector<Brick>(channels_)});
-    return index = static_cast<int32_t>(bricks_.size() - 1);
+    bricks_.push_back({coord, std::move(channels)});
+    return table_[slot(coord)] = static_cast<int32_t>(bricks_.size() - 1);
 }
 
 void SparseGrid::keep_bricks(std::span<const uint8_t> keep) {

@@ -51,6 +51,8 @@ public:
     /// As `find`, but adds a brick of zeros if there is none. `coord` must be inside the grid. Indices and references
     /// to other bricks stay valid. Not safe beside any other call.
     int32_t find_or_add(const glm::ivec3& coord);
+    /// Adds a brick that is not yet stored, with one `Brick` for each channel, and returns its index.
+    int32_t add(const glm::ivec3& coord, std::vector<Brick> channels);
     /// Removes each brick whose entry in `keep` is 0. The others keep their order, but not their indices.
     void keep_bricks(std::span<const uint8_t> keep);
     /// A grid of zeros with the same bricks at the same indices.

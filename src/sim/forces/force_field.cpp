@@ -15,16 +15,18 @@ std::string force_label(const SimulationSetup& setup, size_t index) {
     return std::string(std::visit([](const auto& kind) { return kind.type; }, force.kind)) + std::to_string(earlier);
 }
 
+std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, size_t index, const AirSimulation* air) {
+    const ForceContext context{setup, setup.forces[index].affects,
+                               RandomKey(setup.seed) / "force" / force_label(setup, index), air};
+    return std::visit([&](const auto& kind) { return kind.create_field(context); }, setup.forces[index].kind);
+}
+
 std::vector<std::unique_ptr<ForceField>> create_force_fields(
     const SimulationSetup& setup, std::span<const std::unique_ptr<AirSimulation>> air_boxes) {
     std::vector<std::unique_ptr<ForceField>> force_fields;
     for (size_t index = 0; index < setup.forces.size(); ++index) {
         const auto box = std::ranges::find(air_boxes, index, &AirSimulation::force_index);
-        const ForceContext context{setup, setup.forces[index].affects,
-                                   RandomKey(setup.seed) / "force" / force_label(setup, index),
-                                   box != air_boxes.end() ? box->get() : nullptr};
-        force_fields.push_back(
-            std::visit([&](const auto& kind) { return kind.create_field(context); }, setup.forces[index].kind));
+        force_fields.push_back(create_force_field(setup, index, box != air_boxes.end() ? box->get() : nullptr));
     }
     return force_fields;
 }

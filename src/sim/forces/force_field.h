@@ -32,7 +32,8 @@ struct ForceInput {
     int64_t step;              ///< Counted from the start of the warm-up, or of a loop's period.
     double time;               ///< Half-way through the step, in seconds.
     double step_seconds;       ///< The length of a full step, even during a partial step.
-    size_t emitter;            ///< An index into the setup's emitters.
+    /// An index into the setup's emitters. For the gas of a `volume`, their number plus the index of its `air` force.
+    size_t emitter;
 };
 
 /// The runtime form of a force: its settings, with whatever can be precomputed.
@@ -58,6 +59,9 @@ struct ForceContext {
 /// A force's name, or else its type and its index among forces of that type. It keys the force's random numbers, so
 /// adding a force of another type changes nothing.
 std::string force_label(const SimulationSetup& setup, size_t index);
+
+/// The field of one force. `air` is its box if it is an `air` force.
+std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, size_t index, const AirSimulation* air);
 
 /// One force field for each of the setup's forces, in order. `air_boxes` must outlive them.
 std::vector<std::unique_ptr<ForceField>> create_force_fields(const SimulationSetup& setup,
