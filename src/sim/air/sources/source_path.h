@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "core/math/spline.h"
+#include "geometry/rigid_motion.h"
+#include "sim/forces/air.h"
+
+namespace plume::air {
+
+/// An instant at which a source acts.
+struct SweepSample {
+    double time;
+    double fraction;  ///< Of the substep.
+};
+
+/// A source's keyed motion. Within a substep it is sampled all along its path and between all of its keys, so a fast
+/// source leaves no gaps and a short puff is not missed.
+class SourcePath {
+public:
+    explicit SourcePath(const AirSource& settings);
+
+    Vec3 position_at(double time) const { return position_.at(time); }
+    Vec3 velocity_at(double time) const { return position_.derivative_at(time); }
+    Pose pose_at(double time) const { return {euler_rotation(rotation_.at(time)), position_.at(time)}; }
+
+    /// Roughly how far its fastest point moves while it is on, in metres. A jump does not count.
+    double travel(double time, double seconds) const;
+    /// Chooses the instants of a substep, at most half a cell of travel apart.
+    void plan_sweep(double time, double seconds, double cell_size, std::vector<SweepSample>& sweep) const;
+
+private:
+    /// Cuts a span of time at the keys, and calls `visit(start, seconds)` for each piece.
+    template <class Visit>
+    void for_each_piece(double time, double seconds, const Visit& visit) const;
+    /// For a span with no key inside it.
+    double travel_between_keys(double time, double seconds) const;
+
+    Spline position_;
+    Spline rotation_;
+    Spline strength_;
+    double metres_per_degree_ = 0;   ///< At the shape's furthest point.
+    std::vector<double> key_times_;  ///< Of all its curves, sorted.
+};
+
+}  // namespace plume::air

@@ -1,0 +1,77 @@
+#include "sim/air/sources/source_size.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "geometry/triangle_mesh.h"
+#include "sim/air/sources/swept_shape.h"
+
+namespace plume::air {
+namespace {
+
+using std::numbers::pi;
+
+/// Flames along a curve rise apart from each other, so its length counts only as a strip of this aspect ratio.
+constexpr double strip_aspect = 16;
+/// A burning wall's flames are about as tall as those of a pool of this fraction of its area.
+constexpr double upright_share = 0.25;
+
+/// The area of a convex solid's shadow, along a unit direction in its own frame.
+double box_shadow(const Vec3& size, const Vec3& direction) {
+    return glm::dot(glm::abs(direction), Vec3(size.y * size.z, size.x * size.z, size.x * size.y));
+}
+
+double strip_area(double extent) {
+    return extent * extent / strip_aspect;
+}
+
+double mesh_shadow(const MeshShape& shape, const Vec3& up) {
+    const TriangleMesh& mesh = *shape.file.mesh;
+    Vec2 facing(0.0);
+    double total = 0;
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const Vec3 area = 0.5 * glm::cross(mesh.points[b] - mesh.points[a], mesh.points[c] - mesh.points[a]);
+        facing[glm::dot(area, up) > 0 ? 0 : 1] += std::abs(glm::dot(area, up));
+        total += glm::length(area);
+    }
+    // Exact for a convex mesh or a height field. Half of a closed mesh's surface faces any one way.
+    return std::max({facing.x, facing.y, 0.5 * upright_share * total}) * shape.scale * shape.scale;
+}
+
+double burning_area(const Shape& shape, const Vec3& up) {
+    const Vec3 size = shape_bounds(shape).size();
+    const double largest_box_face = max_component(Vec3(size.y * size.z, size.x * size.z, size.x * size.y));
+    const double box_area = std::max(box_shadow(size, up), upright_share * largest_box_face);
+    if (const auto* sphere = std::get_if<SphereShape>(&shape)) return pi * sphere->radius * sphere->radius;
+    if (const auto* mesh = std::get_if<MeshShape>(&shape)) return std::min(mesh_shadow(*mesh, up), box_area);
+    if (const auto* disc = std::get_if<DiscShape>(&shape))
+        return pi * disc->radius * disc->radius * std::max(std::abs(up.y), upright_share);
+    if (const auto* cone = std::get_if<ConeShape>(&shape)) {
+        const double from_side = cone->radius * cone->height * glm::length(Vec2(up.x, up.z));
+        return std::max(pi * cone->radius * cone->radius * std::abs(up.y), from_side);
+    }
+    if (const auto* ring = std::get_if<RingShape>(&shape)) return strip_area(ring->spokes > 0 ? 0 : pi * ring->radius);
+    if (std::holds_alternative<BoxShape>(shape) && box_area > 0) return box_area;
+    return strip_area(max_component(size));
+}
+
+}  // namespace
+
+double source_width(const AirSource& source, double cell) {
+    constexpr double min_cells = 2;
+    if (!source.shape) return std::max(2 * source.radius.bounds().max.x, min_cells * cell);
+    const Vec3 up = Vec3(0, 1, 0) * euler_rotation(Spline(source.rotation).at(0));
+    return std::max(2 * std::sqrt(burning_area(*source.shape, up) / pi), min_cells * cell);
+}
+
+Bounds source_bounds(const AirSource& source) {
+    const Bounds path = source.position.bounds();
+    if (!source.shape) return path.padded(source.radius.bounds().max.x);
+    const Bounds local = shape_bounds(*source.shape);
+    if (source.rotation.curve) return path.padded(glm::length(glm::max(-local.min, local.max)));
+    const Bounds rotated = transformed_bounds(local, {euler_rotation(source.rotation.min), Vec3(0.0)});
+    return {path.min + rotated.min, path.max + rotated.max};
+}
+
+}  // namespace plume::air

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/forces/air.h"
+
+namespace plume::air {
+
+/// The width in metres that sets the scale of a source's fire, and at least two cells. It is the diameter of a circle
+/// with the area that the source covers from above, or for a curve or an upright sheet what burns like it.
+double source_width(const AirSource& source, double cell);
+
+/// Bounds on all that a source ever covers. Not for one that is made of particles.
+Bounds source_bounds(const AirSource& source);
+
+}  // namespace plume::air
