@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "raster/volume/tile_marcher.h"
 #include "splat/light/dynamic_lighting.h"
 
 #define HWY_TARGET_INCLUDE "raster/tile.cpp"
@@ -18,7 +19,12 @@ constexpr int patch_width = lanes < 4 ? lanes : 4;
 constexpr int patch_height = lanes / patch_width;
 
 /// What may lie in front of a splat. Each case has its own inner loop, so unoccluded splats skip the depth test.
-enum class Occlusion { none, solids, glass };
+enum class Occlusion { none, solids, glass, volumes };
+
+/// A tile's inputs, and the volumes in front of the splat that is being drawn.
+struct SplatJob : TileJob {
+    VolumeCover cover;
+};
 
 HWY_INLINE Floats load_channel(const float* pixel, size_t index) {
     return hn::Load(float_tag, pixel + index * microtile_pixels);
@@ -75,7 +81,7 @@ private:
 
 /// Shades one patch, tests it against the G-buffer's depths and glass, and blends it under what `target` holds.
 template <Footprint footprint, Occlusion occlusion>
-HWY_INLINE void blend_patch(const Splat& splat, const TileJob& job, Floats coverage, Floats u, Floats v, size_t index,
+HWY_INLINE void blend_patch(const Splat& splat, const SplatJob& job, Floats coverage, Floats u, Floats v, size_t index,
                             ColorTile& target) {
     Texel color{broadcast3(splat.color), broadcast(splat.color.a)};
     if constexpr (footprint == Footprint::image) {
@@ -87,14 +93,15 @@ HWY_INLINE void blend_patch(const Splat& splat, const TileJob& job, Floats cover
         const Texel shading = ribbon_shading(splat, u, v);
         color = {color.rgb * shading.rgb, hn::Min(color.alpha * shading.alpha, broadcast(1))};
     }
-    if constexpr (occlusion != Occlusion::none) {
+    if (occlusion == Occlusion::volumes ? job.gbuffer != nullptr : occlusion != Occlusion::none) {
         const float* depths = job.gbuffer->depths.values.data() + index;
         const auto soft_depth_test = [&](Floats depth) HWY_ATTR {
             return clamp((depth - broadcast(splat.depth)) * broadcast(splat.depth_fade_rate), 0, 1);
         };
         coverage = coverage * mix(soft_depth_test(load_channel(depths, 1)), soft_depth_test(load_channel(depths, 0)),
                                   load_channel(depths, 2));
-        if constexpr (occlusion == Occlusion::glass) {
+        if (occlusion == Occlusion::volumes ? splat.depth > job.gbuffer->nearest_glass
+                                            : occlusion == Occlusion::glass) {
             const float* pane = job.gbuffer->glass.values.data() + index;
             const Mask behind = load_channel(depths, 3) < broadcast(splat.depth);
             const Floats3 glass_light{load_channel(pane, 0), load_channel(pane, 1), load_channel(pane, 2)};
@@ -102,6 +109,14 @@ HWY_INLINE void blend_patch(const Splat& splat, const TileJob& job, Floats cover
             color.rgb = {hn::IfThenElse(behind, dimmed.x, color.rgb.x), hn::IfThenElse(behind, dimmed.y, color.rgb.y),
                          hn::IfThenElse(behind, dimmed.z, color.rgb.z)};
         }
+    }
+    if constexpr (occlusion == Occlusion::volumes) {
+        // As behind glass. The splat hides the volumes, which are blended last, so it carries their light.
+        const auto cover = [&](size_t channel) HWY_ATTR {
+            return mix(load_channel(&job.cover.nearer->values[index], channel),
+                       load_channel(&job.cover.further->values[index], channel), broadcast(job.cover.fraction));
+        };
+        color.rgb = color.rgb * cover(3) + Floats3{cover(0), cover(1), cover(2)} * color.alpha;
     }
     float* pixel = target.values.data() + index;
     const Floats transmittance = load_channel(pixel, 3);
@@ -129,7 +144,7 @@ constexpr bool is_round = footprint == Footprint::soft || footprint == Footprint
 
 /// Blends the patches of one span of the row at `y`.
 template <Footprint footprint, Occlusion occlusion>
-HWY_INLINE void rasterize_span(const Splat& splat, const TileJob& job, const PixelOffsets& offsets, int y,
+HWY_INLINE void rasterize_span(const Splat& splat, const SplatJob& job, const PixelOffsets& offsets, int y,
                                PixelSpan span, ColorTile& target) {
     const Floats dy = offsets.y + broadcast(static_cast<float>(y));
     const Floats row_u = dy * broadcast(splat.u_per_pixel.y);
@@ -149,7 +164,7 @@ HWY_INLINE void rasterize_span(const Splat& splat, const TileJob& job, const Pix
 /// The fast path for `soft`. Along a row 1 - u² - v² is a parabola, so forward differencing advances it with two
 /// additions per microtile.
 template <Occlusion occlusion>
-HWY_INLINE void rasterize_soft_span(const Splat& splat, const TileJob& job, glm::vec2 center, int y, PixelSpan span,
+HWY_INLINE void rasterize_soft_span(const Splat& splat, const SplatJob& job, glm::vec2 center, int y, PixelSpan span,
                                     ColorTile& target) {
     constexpr size_t vectors = microtile_pixels / lanes;
     const float step = microtile_size * splat.u_per_pixel.x;
@@ -178,7 +193,7 @@ HWY_INLINE void rasterize_soft_span(const Splat& splat, const TileJob& job, glm:
 
 /// `splat` and `box` are passed by value, so that the compiler knows that stores to `target` do not alias them.
 template <Footprint footprint, Occlusion occlusion>
-HWY_INLINE void rasterize_splat(const Splat splat, const TileEntry box, const TileJob& job, ColorTile& target) {
+HWY_INLINE void rasterize_splat(const Splat splat, const TileEntry box, const SplatJob& job, ColorTile& target) {
     constexpr int max_width_without_spans = 12;
     const glm::vec2 center = splat.center - glm::vec2(job.left, job.top) - 0.5F;
     const PixelOffsets offsets(0, center);
@@ -201,10 +216,12 @@ HWY_INLINE void rasterize_splat(const Splat splat, const TileEntry box, const Ti
 }
 
 template <Footprint footprint>
-HWY_INLINE void rasterize_with_occlusion(const Splat& splat, const TileEntry& box, const TileJob& job,
+HWY_INLINE void rasterize_with_occlusion(const Splat& splat, const TileEntry& box, const SplatJob& job,
                                          ColorTile& target) {
     const GBufferTile* gbuffer = job.gbuffer;
-    if (gbuffer != nullptr && splat.depth > gbuffer->nearest_glass) {
+    if (job.cover.nearer != nullptr) {
+        rasterize_splat<footprint, Occlusion::volumes>(splat, box, job, target);
+    } else if (gbuffer != nullptr && splat.depth > gbuffer->nearest_glass) {
         rasterize_splat<footprint, Occlusion::glass>(splat, box, job, target);
     } else if (gbuffer != nullptr && (gbuffer->nearest_solid - splat.depth) * splat.depth_fade_rate < 1) {
         rasterize_splat<footprint, Occlusion::solids>(splat, box, job, target);
@@ -214,7 +231,7 @@ HWY_INLINE void rasterize_with_occlusion(const Splat& splat, const TileEntry& bo
 }
 
 /// Not inlined, so that the loop over splats keeps its registers for `soft`, the most common footprint.
-HWY_NOINLINE void rasterize_uncommon(const Splat& splat, const TileEntry& box, const TileJob& job, ColorTile& target) {
+HWY_NOINLINE void rasterize_uncommon(const Splat& splat, const TileEntry& box, const SplatJob& job, ColorTile& target) {
     switch (splat.footprint()) {
         case Footprint::disc:
             return rasterize_with_occlusion<Footprint::disc>(splat, box, job, target);
@@ -255,16 +272,33 @@ HWY_INLINE bool flush_opaque_pixels(ColorTile& target) {
     return hn::AllTrue(float_tag, max_transmittance == broadcast(0));
 }
 
+HWY_INLINE void blend_under(const ColorTile& layer, ColorTile& target) {
+    for (size_t microtile = 0; microtile < target.values.size(); microtile += ColorTile::microtile_floats) {
+        for (size_t index = microtile; index < microtile + microtile_pixels; index += lanes) {
+            float* pixel = &target.values[index];
+            const Floats transmittance = load_channel(pixel, 3);
+            for (size_t channel = 0; channel < 3; ++channel) {
+                store_channel(
+                    pixel, channel,
+                    load_channel(pixel, channel) + load_channel(&layer.values[index], channel) * transmittance);
+            }
+            store_channel(pixel, 3, load_channel(&layer.values[index], 3) * transmittance);
+        }
+    }
+}
+
 void rasterize_tile_simd(const TileJob& shared_job, ColorTile& target) {
     constexpr size_t prefetch_distance = 12;
     constexpr size_t splats_between_flushes = 512;
-    const TileJob job = shared_job;
+    SplatJob job{shared_job, {}};
     clear(target);
     for (size_t index = 0; index < job.entries.size(); ++index) {
         hwy::Prefetch(job.splats + job.entries[std::min(index + prefetch_distance, job.entries.size() - 1)].row);
         const TileEntry& entry = job.entries[index];
         const Splat& splat = job.splats[entry.row];
         if (job.gbuffer != nullptr && splat.depth > job.gbuffer->farthest_solid) continue;
+        if (job.volumes != nullptr && splat.depth > job.volumes->front())
+            job.cover = job.volumes->cover_at(splat.depth);
         if (splat.footprint() == Footprint::soft) {
             rasterize_with_occlusion<Footprint::soft>(splat, entry, job, target);
         } else {
@@ -272,6 +306,7 @@ void rasterize_tile_simd(const TileJob& shared_job, ColorTile& target) {
         }
         if ((index + 1) % splats_between_flushes == 0 && flush_opaque_pixels(target)) break;
     }
+    if (job.volumes != nullptr) blend_under(job.volumes->finish(), target);
 }
 
 }  // namespace plume::HWY_NAMESPACE

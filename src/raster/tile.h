@@ -8,6 +8,7 @@
 
 namespace plume {
 
+class TileMarcher;
 struct DynamicLighting;
 
 /// Four channels of a tile take 32 KiB, so it stays in the L1 cache while its splats are blended.
@@ -37,6 +38,13 @@ struct alignas(64) TilePlanes {
 /// The blended splats' red, green and blue, and their transmittance: the fraction of the background that still shows.
 using ColorTile = TilePlanes<4>;
 
+/// The light and transmittance of the volumes in front of some depth, as a mix of those at two others.
+struct VolumeCover {
+    const ColorTile* nearer = nullptr;
+    const ColorTile* further = nullptr;
+    float fraction = 0;
+};
+
 /// One tile of the G-buffer, with depth bounds for culling. shaders/resolve.frag defines the channels.
 struct GBufferTile {
     TilePlanes<4> depths, glass;
@@ -63,10 +71,11 @@ struct TileJob {
     std::span<const TileEntry> entries;  ///< Front to back.
     const Splat* splats;
     const uint32_t* atlas;
-    const GBufferTile* gbuffer;  ///< Null if the world is empty.
+    const GBufferTile* gbuffer;      ///< Null if the world is empty.
+    TileMarcher* volumes = nullptr;  ///< At its start. Null if the tile sees no volume.
 };
 
-/// Clears `target` and blends the tile's splats into it, front to back.
+/// Clears `target` and blends the tile's splats and volumes into it, front to back.
 void rasterize_tile(const TileJob& job, ColorTile& target);
 
 }  // namespace plume

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #define HWY_TARGET_INCLUDE "raster/tile_composite.cpp"
+#include "raster/half_float-inl.h"
 #include "splat/light/grid_sampling-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -11,23 +12,6 @@ namespace plume::HWY_NAMESPACE {
 HWY_INLINE Floats3 load3(const float* pixel) {
     return {hn::Load(float_tag, pixel), hn::Load(float_tag, pixel + microtile_pixels),
             hn::Load(float_tag, pixel + 2 * microtile_pixels)};
-}
-
-constexpr hn::Rebind<uint16_t, decltype(float_tag)> half_tag;
-
-/// Clamps to the positive half floats and rounds to nearest even. Highway's conversion truncates on a CPU without
-/// F16C, so there the exponent is rebiased (127 - 15 = 112) and the 13 dropped bits are rounded by hand.
-HWY_INLINE auto to_half(Floats value) {
-    const Floats clamped = clamp(value, 0, max_half_float);
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2  // AVX2 or better
-    return hn::BitCast(half_tag, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(float_tag)>(), clamped));
-#else
-    const Ints bits = hn::BitCast(int_tag, clamped);
-    const Ints normal =
-        hn::ShiftRight<13>(bits + broadcast_int(0xfff - (112 << 23)) + (hn::ShiftRight<13>(bits) & broadcast_int(1)));
-    const Ints subnormal = hn::NearestInt(hn::Min(clamped, broadcast(0x1p-14F)) * broadcast(0x1p24F));
-    return hn::DemoteTo(half_tag, hn::IfThenElse(bits < broadcast_int(113 << 23), subnormal, normal));
-#endif
 }
 
 /// Applies a frame's `DynamicLighting` to G-buffer pixels, in single precision.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/parallel.h"
+#include "raster/volume/tile_marcher.h"
 
 namespace plume {
 namespace {
@@ -103,7 +104,7 @@ void TileRasterizer::fill_bins(const Splats& splats, Band band) {
 }
 
 void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
-                               Band band) {
+                               const VolumeFrame& volumes, Band band) {
     // Largest bins first: a plume crowds into a few tiles, and all threads would wait for one that was left for last.
     busiest_first_.resize(static_cast<size_t>(band.end_row - band.first_row) * columns_);
     std::iota(busiest_first_.begin(), busiest_first_.end(), band.first_row * columns_);
@@ -112,11 +113,16 @@ void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, 
     std::atomic<size_t> next = 0;
     parallel_for(busiest_first_.size(), [&](size_t /*index*/) {
         const auto tile = static_cast<int>(busiest_first_[next++]);
-        const TileJob job{
+        TileJob job{
             tile % columns_ * tile_width, tile / columns_ * tile_height, bins_[tile],
             splats.splats.data(),         atlas.words().data(),          gbuffer_.empty() ? nullptr : &gbuffer_[tile]};
-        const bool untouched =
-            job.entries.empty() && (job.gbuffer == nullptr || !job.gbuffer->needs_relighting(lighting));
+        if (!volumes.slices_of_tile(tile).empty()) {
+            static thread_local const auto marcher = std::make_unique<TileMarcher>();
+            marcher->begin(volumes, tile, job.gbuffer);
+            job.volumes = marcher.get();
+        }
+        const bool untouched = job.entries.empty() && job.volumes == nullptr &&
+                               (job.gbuffer == nullptr || !job.gbuffer->needs_relighting(lighting));
         if (std::exchange(is_untouched_[tile], untouched) != 0 && untouched) return;
         static thread_local ColorTile target;
         rasterize_tile(job, target);
@@ -125,14 +131,14 @@ void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, 
 }
 
 std::span<const HalfPixel> TileRasterizer::draw(const Splats& splats, const TextureAtlas& atlas,
-                                                const DynamicLighting& lighting) {
+                                                const DynamicLighting& lighting, const VolumeFrame& volumes) {
     count_bins(splats);
     // Large splats are in many bins. Working in bands keeps the memory proportional to the number of splats.
     const size_t max_entries = std::max<size_t>(2 * splats.order.size(), 1 << 21);
     for (int row = 0; row < rows_;) {
         const Band band = plan_band(row, max_entries);
         fill_bins(splats, band);
-        draw_band(splats, atlas, lighting, band);
+        draw_band(splats, atlas, lighting, volumes, band);
         row = band.end_row;
     }
     return frame_;

@@ -6,12 +6,13 @@
 
 #include "raster/cpu_gbuffer.h"
 #include "raster/tile_composite.h"
+#include "raster/volume/volume_frame.h"
 #include "splat/atlas/texture_atlas.h"
 
 namespace plume {
 
-/// Draws splats over the world. One thread draws each tile, in the splats' order, so the image does not depend on the
-/// number of threads.
+/// Draws splats and volumes over the world. One thread draws each tile, in the splats' order, so the image does not
+/// depend on the number of threads.
 class TileRasterizer {
 public:
     /// `background` is the colour behind the splats until a G-buffer is set.
@@ -20,7 +21,8 @@ public:
     void set_gbuffer(const CpuGBuffer& gbuffer);
 
     /// Returns the frame in linear light, top row first. It is valid until the next call.
-    std::span<const HalfPixel> draw(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting);
+    std::span<const HalfPixel> draw(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
+                                    const VolumeFrame& volumes = {});
 
 private:
     /// A range of tile rows that is binned and drawn at once.
@@ -32,7 +34,8 @@ private:
     void count_bins(const Splats& splats);
     Band plan_band(int first_row, size_t max_entries);
     void fill_bins(const Splats& splats, Band band);
-    void draw_band(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting, Band band);
+    void draw_band(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
+                   const VolumeFrame& volumes, Band band);
 
     Size size_;
     int columns_;

@@ -2,6 +2,7 @@
 
 #include "core/stopwatch.h"
 #include "gl/context.h"
+#include "raster/volume/volume_frame.h"
 #include "render/backends/backend.h"
 #include "splat/splat_builder.h"
 
@@ -20,6 +21,7 @@ struct Renderer::State {
     bool camera_is_static;
     RasterizerKind rasterizer;
     SplatBuilder splat_builder;
+    VolumeFrame volumes;
     std::unique_ptr<Backend> backend;
     bool is_aliased = false;
     bool snow_is_visible = true;
@@ -88,8 +90,12 @@ void Renderer::draw() {
     const WorldQuality max_quality =
         state.is_aliased ? WorldQuality::aliased
                          : (state.camera_is_static ? WorldQuality::supersampled : WorldQuality::multisampled);
+    const Stopwatch stopwatch;
+    state.volumes.prepare(state.splat_builder.volumes(), state.splat_builder.constants());
+    state.timings.rasterizer += stopwatch.seconds();
     const DynamicLighting lighting = state.splat_builder.dynamic_lighting();
-    state.backend->draw({state.splat_builder.splats(), lighting, state.time, state.frame, max_quality}, state.timings);
+    state.backend->draw({state.splat_builder.splats(), state.volumes, lighting, state.time, state.frame, max_quality},
+                        state.timings);
 }
 
 void Renderer::read(Image& image) {

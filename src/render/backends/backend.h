@@ -10,6 +10,7 @@ namespace plume {
 
 class SnowCover;
 class TextureAtlas;
+class VolumeFrame;
 struct DynamicLighting;
 struct RenderScene;
 struct Splats;
@@ -17,6 +18,7 @@ struct Splats;
 /// What changes from one frame to the next.
 struct FrameInput {
     const Splats& splats;
+    const VolumeFrame& volumes;
     const DynamicLighting& lighting;  ///< With the view.
     double time;                      ///< For moving props.
     int64_t number;                   ///< Varies the dither.

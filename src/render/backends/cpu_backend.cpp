@@ -44,7 +44,7 @@ public:
         if (world_) update_gbuffer(input);
         timings.world += stopwatch.lap();
 
-        radiance_.upload(rasterizer_.draw(input.splats, atlas_, input.lighting));
+        radiance_.upload(rasterizer_.draw(input.splats, atlas_, input.lighting, input.volumes));
         timings.rasterizer += stopwatch.lap();
 
         post_.draw(radiance_, world_ ? &world_->gbuffer() : nullptr, input.number);
