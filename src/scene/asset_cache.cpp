@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/errors.h"
+#include "geometry/built_in_meshes.h"
 #include "media/import/image_loader.h"
 #include "media/import/mesh_loader.h"
 #include "media/vdb/vdb_sequence.h"
@@ -22,6 +23,10 @@ void check_budget(size_t limit, std::string_view unit, size_t used, const std::f
                                  file.string(), limit / 1'000'000, unit));
 }
 
+bool is_built_in(const std::filesystem::path& file) {
+    return file.native().starts_with(built_in_mesh_prefix);
+}
+
 template <class Asset>
 const std::filesystem::path& file_of(const Asset& asset,
                                      const std::map<std::filesystem::path, std::shared_ptr<const Asset>>& cache) {
@@ -31,7 +36,7 @@ const std::filesystem::path& file_of(const Asset& asset,
 }  // namespace
 
 std::filesystem::path AssetCache::resolve_path(std::string path, bool is_from_scene_file) const {
-    if (!is_from_scene_file) return path;
+    if (!is_from_scene_file || is_built_in(path)) return path;
     std::ranges::replace(path, '\\', '/');  // A scene may come from Windows.
     return scene_folder_ / path;
 }
@@ -48,6 +53,12 @@ std::shared_ptr<const LinearImage> AssetCache::image(const std::filesystem::path
 std::shared_ptr<const TriangleMesh> AssetCache::mesh(const std::filesystem::path& file) {
     std::shared_ptr<const TriangleMesh>& mesh = meshes_[file];
     if (mesh) return mesh;
+    if (is_built_in(file)) {
+        std::optional<TriangleMesh> made = built_in_mesh(file.native());
+        if (!made)
+            throw InputError(fmt::format(R"(there is no mesh {}; the built-in one is "builtin:knot")", file.string()));
+        return mesh = std::make_shared<const TriangleMesh>(std::move(*made));
+    }
     check_budget(max_total_triangles, "triangles", triangle_count_, file);
     mesh = std::make_shared<const TriangleMesh>(load_mesh(file, &(reports_[file] = {})));
     triangle_count_ += mesh->triangles.size();
@@ -71,6 +82,7 @@ std::vector<std::filesystem::path> AssetCache::sources_of(const LinearImage& ima
 
 std::vector<std::filesystem::path> AssetCache::sources_of(const TriangleMesh& mesh) const {
     const std::filesystem::path& file = file_of(mesh, meshes_);
+    if (is_built_in(file)) return {};
     std::vector<std::filesystem::path> paths = reports_.at(file).referenced_files;
     paths.insert(paths.begin(), file);
     return paths;
@@ -83,7 +95,9 @@ std::vector<std::filesystem::path> AssetCache::sources_of(const VolumeSequence& 
 std::vector<std::filesystem::path> AssetCache::files() const {
     std::set<std::filesystem::path> paths;
     for (const auto& [file, cached_image] : images_) paths.insert(file);
-    for (const auto& [file, cached_mesh] : meshes_) paths.insert(file);
+    for (const auto& [file, cached_mesh] : meshes_) {
+        if (!is_built_in(file)) paths.insert(file);
+    }
     for (const auto& [file, report] : reports_) {
         paths.insert(report.referenced_files.begin(), report.referenced_files.end());
         paths.insert(report.unread_files.begin(), report.unread_files.end());

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include "sim/air/environment.h"
+
 #include <algorithm>
 
 namespace plume {
@@ -33,7 +35,8 @@ Fields OutputSettings::fields() {
                {"size", slot(size, {1, 16384, "pixels"}), "The width and height of a frame."},
                {"fps", slot(fps), "Frames per second. 23.976, 29.97 and 59.94 mean the /1001 rates."},
                {"detail", slot(detail, {0.001, 1000, ""}),
-                "Multiplies the particle count. Each gets fainter and smaller, so opacity and light are kept."},
+                "Multiplies the particle count. Each gets fainter and smaller, so opacity and light are kept. It "
+                "multiplies the number of cells of an air with a `volume` too."},
                {"transparent", slot(transparent),
                 "Leaves out the background, the sky and the ground, and writes alpha."},
                {"alpha", slot(alpha, alpha_mode_names),
@@ -94,6 +97,10 @@ SimulationSetup to_simulation_setup(const Scene& scene) {
                              .steps_per_second = scene.steps_per_second,
                              .detail = scene.output.detail,
                              .forces = scene.forces};
+    for (Force& force : settings.forces) {
+        // The number of voxels follows the detail, as the number of particles does.
+        if (air::has_volume(force)) std::get<Air>(force.kind).cell /= portable::pow(settings.detail, 1.0 / 3);
+    }
     for (const SceneCollider& entry : scene.colliders) settings.colliders.push_back(entry.collider);
     for (const auto& [emitter, look] : scene.emitters) {
         settings.emitters.push_back(emitter);

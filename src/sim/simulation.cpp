@@ -181,6 +181,7 @@ Simulation::Summary Simulation::summary() const {
         hash += sum;
         particles += block.count;
     });
+    for (const auto& box : state_->air_boxes) hash += box->gas() != nullptr ? box->gas_hash() : 0;
     return {particles, hash};
 }
 
@@ -196,7 +197,12 @@ std::vector<const AirSimulation*> Simulation::air_boxes() const {
 }
 
 std::vector<Volume> Simulation::volumes() const {
-    return {};
+    const double steps_ago = static_cast<double>(state_->last_air_step + 1) - state_->current_tick;
+    std::vector<Volume> volumes;
+    for (const auto& box : state_->air_boxes) {
+        if (box->gas() != nullptr) volumes.push_back(box->volume(steps_ago));
+    }
+    return volumes;
 }
 
 const SnowCover* Simulation::snow() const {

@@ -90,7 +90,7 @@ public:
 
     struct Summary {
         size_t particles = 0;
-        uint64_t state_hash = 0;  ///< Of every live particle's seed, position, velocity, age and life.
+        uint64_t state_hash = 0;  ///< Of every live particle's seed, position, velocity, age and life, and of the gas.
     };
     Summary summary() const;
     /// Whole steps taken so far, summed over the particles.

@@ -44,7 +44,9 @@ std::string digest_of_scene(Scene scene, const AssetSources& assets, const FileD
     ContentHasher digest;
     digest.update(fmt::format("0.1.0 {} {}", scene.output.authored_height.value_or(0), to_json_text(slot(scene))));
     std::set<std::string> contents;
-    for (const auto& sources : assets) contents.insert(files.at(sources.front()));
+    for (const auto& sources : assets) {
+        if (!sources.empty()) contents.insert(files.at(sources.front()));
+    }
     for (const std::string& content : contents) digest.update(content);
     return digest.hex_digest();
 }

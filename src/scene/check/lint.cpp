@@ -151,6 +151,10 @@ bool moves_air(const Force& force) {
 }
 
 void check_drag_coupling(const Force& force, const std::string& path, const Scene& scene, Diagnostics& diagnostics) {
+    const auto is_moved_gas = [&](const Force& other) {
+        return air::has_volume(other) && (&other == &force || force.affects.includes(other.name));
+    };
+    if (std::ranges::any_of(scene.forces, is_moved_gas)) return;
     bool affects_any = false;
     for (const auto& [emitter, look] : scene.emitters) {
         if (!force.affects.includes(emitter.name)) continue;
@@ -179,16 +183,19 @@ void check_emitter_names(const Scene& scene, Diagnostics& diagnostics) {
     std::erase(names, "");
     const SimulationSetup settings = to_simulation_setup(scene);
     for (size_t index = 0; index < scene.emitters.size(); ++index) check_parent(settings, index, names, diagnostics);
+    if (scene.snow) {
+        check_emitter_filter(scene.snow->snow.affects, "snow.affects", names, diagnostics);
+        check_snow_lands(scene, diagnostics);
+    }
+    for (const Force& force : scene.forces) {
+        if (air::has_volume(force) && !force.name.empty()) names.push_back(force.name);
+    }
     for (size_t index = 0; index < scene.forces.size(); ++index) {
         check_emitter_filter(scene.forces[index].affects, index_path("forces", index) + ".affects", names, diagnostics);
     }
     for (size_t index = 0; index < scene.colliders.size(); ++index) {
         check_emitter_filter(scene.colliders[index].collider.affects, index_path("colliders", index) + ".affects",
                              names, diagnostics);
-    }
-    if (scene.snow) {
-        check_emitter_filter(scene.snow->snow.affects, "snow.affects", names, diagnostics);
-        check_snow_lands(scene, diagnostics);
     }
 }
 

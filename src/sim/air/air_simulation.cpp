@@ -1,6 +1,9 @@
 #include "sim/air/air_simulation.h"
 
+#include <bit>
+
 #include "core/parallel.h"
+#include "sim/air/volume/gas_simulation.h"
 #include "sim/simulation_setup.h"
 
 namespace plume {
@@ -37,10 +40,15 @@ AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, c
       clock_(setup.clock()),
       ambient_wind_(setup, settings),
       grid_({air::box_of(settings), settings.cell}, walls),
-      solver_(settings, grid_),
+      gas_(settings.volume ? std::make_unique<air::GasSimulation>(setup, force_index, grid_, walls,
+                                                                  unfaded_region(settings, grid_.bounds()))
+                           : nullptr),
+      solver_(settings, grid_, gas_.get()),
       sampler_(grid_, walls, unfaded_region(settings, grid_.bounds())) {
     if (is_frozen()) freeze_to_time_average();
 }
+
+AirSimulation::~AirSimulation() = default;
 
 void AirSimulation::take_step(int64_t step) {
     if (is_frozen()) return;
@@ -48,11 +56,39 @@ void AirSimulation::take_step(int64_t step) {
     sampler_.update(solver_.velocity(), wind_);
 }
 
+/// The solver's state, the gas's, and last the length of the solver's.
+std::vector<float> AirSimulation::save_state() const {
+    std::vector<float> state = solver_.save_state();
+    const auto solver_size = static_cast<uint32_t>(state.size());
+    if (gas_) gas_->save_state(state);
+    state.push_back(std::bit_cast<float>(solver_size));
+    return state;
+}
+
 void AirSimulation::restore_state(std::span<const float> state, int64_t step) {
     if (is_frozen()) return;
-    solver_.restore_state(state);
+    const auto solver_size = std::bit_cast<uint32_t>(state.back());
+    solver_.restore_state(state.first(solver_size));
+    if (gas_) gas_->restore_state(state.subspan(solver_size, state.size() - solver_size - 1));
+    begin_gas_step(step);
     wind_ = wind_during(step);
     sampler_.update(solver_.velocity(), wind_);
+}
+
+const air::GasGrid* AirSimulation::gas() const {
+    return gas_ ? &gas_->gas() : nullptr;
+}
+
+Volume AirSimulation::volume(double steps_ago) {
+    return gas_->volume(solver_.velocity(), steps_ago / clock_.steps_per_second);
+}
+
+uint64_t AirSimulation::gas_hash() const {
+    return gas_->hash();
+}
+
+void AirSimulation::begin_gas_step(int64_t step) {
+    if (gas_) gas_->begin_step(clock_.step_in_cycle(step), clock_.scene_time(step, static_cast<double>(step) + 0.5));
 }
 
 Vec3 AirSimulation::wind_during(int64_t step) const {
@@ -61,6 +97,7 @@ Vec3 AirSimulation::wind_during(int64_t step) const {
 
 void AirSimulation::advance(int64_t step) {
     wind_ = wind_during(step);
+    begin_gas_step(step);
     solver_.advance(clock_.scene_time(step, static_cast<double>(step)), 1 / clock_.steps_per_second, wind_);
 }
 

@@ -4,8 +4,9 @@
 ///
 /// `Simulation` owns one `AirSimulation` for each `air` force, and steps it just ahead of the particles. The force
 /// (sim/forces/air.cpp) only samples it. Start reading at `FluidSolver` (solver/); grid/ has the MAC grid and its
-/// walls.
+/// walls, sources/ what feeds the air, and volume/ the fire and smoke that it may carry.
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,11 +18,18 @@
 
 namespace plume {
 
+struct Volume;
+namespace air {
+class GasSimulation;
+struct GasGrid;
+}  // namespace air
+
 /// One box of air at run time.
 class AirSimulation {
 public:
     /// `force_index` is that of an `air` force in the setup.
     AirSimulation(const SimulationSetup& setup, size_t force_index);
+    ~AirSimulation();
     AirSimulation(const AirSimulation&) = delete;
     AirSimulation& operator=(const AirSimulation&) = delete;
 
@@ -34,7 +42,7 @@ public:
     /// Simulates `step`. Call once for each step, in order, before any particle takes it.
     void take_step(int64_t step);
 
-    std::vector<float> save_state() const { return solver_.save_state(); }
+    std::vector<float> save_state() const;
     /// Restores a state saved after `step`. Ignores one from a grid of another resolution.
     void restore_state(std::span<const float> state, int64_t step);
 
@@ -48,11 +56,19 @@ public:
     /// The velocity as particles feel it.
     const air::VelocitySampler& sampler() const { return sampler_; }
 
+    /// The fuel, heat and smoke at the end of the last step simulated. Null without a `volume`, which the next two
+    /// need.
+    const air::GasGrid* gas() const;
+    /// The gas to draw, `steps_ago` (0 to 1) before the end of that step.
+    Volume volume(double steps_ago);
+    uint64_t gas_hash() const;
+
 private:
     AirSimulation(const SimulationSetup& setup, size_t force_index, const Air& settings,
                   std::span<const air::WallTriangle> walls);
 
     Vec3 wind_during(int64_t step) const;
+    void begin_gas_step(int64_t step);
     void advance(int64_t step);
     void freeze_to_time_average();
 
@@ -61,6 +77,7 @@ private:
     Clock clock_;
     air::AmbientWind ambient_wind_;
     air::MacGrid grid_;
+    std::unique_ptr<air::GasSimulation> gas_;
     air::FluidSolver solver_;
     air::VelocitySampler sampler_;
     Vec3 wind_{0.0};

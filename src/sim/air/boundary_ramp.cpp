@@ -158,6 +158,11 @@ RampInputs ramp_inputs(const SimulationSetup& setup, const Emitter& emitter) {
     return inputs;
 }
 
+RampInputs ramp_inputs(const SimulationSetup& setup, const Force& force) {
+    if (!has_volume(force)) return {};
+    return {{as_air(force)}, walls_of(setup, *as_air(force))};
+}
+
 }  // namespace
 }  // namespace plume::air
 
@@ -166,14 +171,16 @@ namespace plume {
 std::vector<std::shared_ptr<const BoundaryRamp>> BoundaryRamp::for_emitters(const SimulationSetup& setup,
                                                                             const EmitterFilter& affects,
                                                                             double width) {
-    std::vector<std::shared_ptr<const BoundaryRamp>> ramps(setup.emitters.size());
+    std::vector<std::shared_ptr<const BoundaryRamp>> ramps;
     std::map<air::RampInputs, std::shared_ptr<const BoundaryRamp>> distinct;
-    for (size_t index = 0; index < ramps.size(); ++index) {
-        if (!affects.includes(setup.emitters[index].name)) continue;
-        const auto [entry, is_new] = distinct.try_emplace(air::ramp_inputs(setup, setup.emitters[index]));
+    const auto add = [&](const auto& receiver) {
+        const auto [entry, is_new] = distinct.try_emplace(
+            affects.includes(receiver.name) ? air::ramp_inputs(setup, receiver) : air::RampInputs{});
         if (is_new) entry->second = air::make_ramp(entry->first, width);
-        ramps[index] = entry->second;
-    }
+        ramps.push_back(entry->second);
+    };
+    std::ranges::for_each(setup.emitters, add);
+    std::ranges::for_each(setup.forces, add);
     return ramps;
 }
 

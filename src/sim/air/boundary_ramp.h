@@ -17,7 +17,8 @@ public:
     virtual ~BoundaryRamp() = default;
 
     /// One for each of the setup's emitters, from the colliders that act on it and are walls to air that acts on it.
-    /// Null where there are none, and for the emitters that `affects` leaves out. Equal ramps are shared.
+    /// Then one for each force, for the gas of a `volume`.
+    /// Null where there are none, and for what `affects` leaves out. Equal ramps are shared.
     static std::vector<std::shared_ptr<const BoundaryRamp>> for_emitters(const SimulationSetup& setup,
                                                                          const EmitterFilter& affects, double width);
 

@@ -11,6 +11,7 @@ std::vector<std::string_view> affected_emitters(const SimulationSetup& setup, co
     for (const Emitter& emitter : setup.emitters) {
         if (air_force == setup.forces.end() || air_force->affects.includes(emitter.name)) names.push_back(emitter.name);
     }
+    if (air_force != setup.forces.end() && air.volume) names.push_back(air_force->name);
     return names;
 }
 

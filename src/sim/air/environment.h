@@ -1,7 +1,7 @@
 #pragma once
 
-/// The parts of a scene that act on a box of air: its walls and the ambient wind. Both depend on which emitters the
-/// air affects.
+/// The parts of a scene that act on a box of air: its walls and the ambient wind. Both depend on what the air carries:
+/// the emitters that it affects, and its own gas, which an `affects` list names by the air's name.
 
 #include <vector>
 
@@ -19,6 +19,10 @@ namespace plume::air {
 
 /// Null for another kind of force.
 const Air* as_air(const Force& force);
+
+inline bool has_volume(const Force& force) {
+    return as_air(force) != nullptr && as_air(force)->volume.has_value();
+}
 
 inline Bounds box_of(const Air& air) {
     return {air.center - 0.5 * air.size, air.center + 0.5 * air.size};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/air/boundary_ramp.h"
+#include "sim/air/environment.h"
 #include "sim/forces/curl_noise.h"
 #include "sim/particles/value_evaluator.h"
 #include "sim/simulation_setup.h"
@@ -82,10 +83,12 @@ std::vector<TurbulenceKey> core_keys(const Turbulence& turbulence) {
     return keys;
 }
 
-bool share_an_emitter(const SimulationSetup& setup, const EmitterFilter& first, const EmitterFilter& second) {
-    return std::ranges::any_of(setup.emitters, [&](const Emitter& emitter) {
-        return first.includes(emitter.name) && second.includes(emitter.name);
-    });
+/// Whether both act on one emitter, or on the gas of one `volume`.
+bool share_a_receiver(const SimulationSetup& setup, const EmitterFilter& first, const EmitterFilter& second) {
+    const auto is_shared = [&](const auto& named) { return first.includes(named.name) && second.includes(named.name); };
+    return std::ranges::any_of(setup.emitters, is_shared) || std::ranges::any_of(setup.forces, [&](const Force& force) {
+               return air::has_volume(force) && is_shared(force);
+           });
 }
 
 CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const ForceContext& context) {
@@ -99,7 +102,7 @@ CurlNoise::Spectrum spectrum_of(const Turbulence& turbulence, const ForceContext
     }
     for (const Force& force : setup.forces) {
         const auto* wind = std::get_if<Wind>(&force.kind);
-        if (wind == nullptr || !share_an_emitter(setup, force.affects, context.affects)) continue;
+        if (wind == nullptr || !share_a_receiver(setup, force.affects, context.affects)) continue;
         mean_wind += wind->velocity * force.strength.bounds().center();
     }
     return {turbulence.eddy_size,          static_cast<int>(turbulence.octaves), turbulence.roughness,
@@ -113,12 +116,14 @@ public:
           outer_(turbulence.keys),
           core_(core_keys(turbulence)),
           core_fraction_(static_cast<float>(turbulence.core.fraction)),
+          emitter_count_(context.setup.emitters.size()),
           boundary_ramps_(BoundaryRamp::for_emitters(context.setup, context.affects, turbulence.eddy_size / 2)) {}
 
     void apply(const ForceInput& input, const Column& strength, ForceAccumulator& accumulator) const override {
         static thread_local Scratch scratch;
         // Not keyed by the force, so that the same particles are the core of every turbulence.
         if (has_core()) (input.batch.rng() / "core").uniform(scratch.core_randoms);
+        if (input.emitter >= emitter_count_) scratch.core_randoms.fill(1);  // gas has no core
         sample_noise(input, scratch);
         add_scaled(accumulator.air_velocity, strength, scratch.velocity, input.batch.count());
         if (!glm::any(outer_.has_wind || core_.has_wind)) return;
@@ -176,7 +181,8 @@ private:
     HeightProfile outer_;
     HeightProfile core_;
     float core_fraction_;
-    std::vector<std::shared_ptr<const BoundaryRamp>> boundary_ramps_;  ///< For each emitter.
+    size_t emitter_count_;
+    std::vector<std::shared_ptr<const BoundaryRamp>> boundary_ramps_;  ///< By `ForceInput::emitter`.
 };
 
 void check_heights(const std::vector<TurbulenceKey>& keys, std::string_view path, Diagnostics& diagnostics) {

@@ -1,0 +1,92 @@
+#include "sim/air/volume/combustion_model.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math/portable_math.h"
+#include "geometry/volume/volume.h"
+#include "sim/air/sources/gas_sources.h"
+
+namespace plume::air {
+namespace {
+
+constexpr double gravity = 9.81;
+
+double peak(const Value& value) {
+    return value.bounds().max.x;
+}
+
+/// The extremes over an air's sources.
+struct SourceSummary {
+    double fire_width = 0;
+    double width = 0;
+    double smoke = 0;
+    double speed = 0;
+    bool has_color = false;
+
+    explicit SourceSummary(const Air& air) {
+        for (const AirSource& source : air.sources) {
+            const double own_width = source_width(source, air.cell);
+            const double strength = peak(source.strength);
+            if (peak(source.fuel) > 0) fire_width = std::max(fire_width, own_width);
+            width = std::max(width, own_width);
+            smoke = std::max(smoke, strength * peak(source.smoke));
+            has_color = has_color || source.color.has_value();
+            speed = std::max(speed, std::sqrt(strength * std::abs(peak(source.heat)) * own_width));
+            if (!source.velocity) continue;
+            const Bounds velocities = source.velocity->bounds();
+            speed = std::max(speed, 0.5 * strength * max_component(glm::max(-velocities.min, velocities.max)));
+        }
+        width = burns() ? fire_width : std::max(width, air.cell);
+    }
+
+    bool burns() const { return fire_width > 0; }
+};
+
+/// Flames are about four widths tall on a match and one and a half on a house, as in Heskestad's correlation.
+double natural_flame_height(double width) {
+    return 2.1 * portable::pow(width, 0.85);
+}
+
+/// The time that gas takes to rise to the flames' tips. The factor is fitted to simulated pool fires.
+double rise_time(double height, double lift) {
+    return 1.9 * std::sqrt(height / lift);
+}
+
+}  // namespace
+
+CombustionModel::CombustionModel(const Air& air) {
+    constexpr double ambient_kelvin = 300;
+    const VolumeSettings& settings = *air.volume;
+    const SourceSummary sources(air);
+    channels = 1 + (sources.has_color ? VolumeChannel::blue
+                                      : (sources.burns() ? VolumeChannel::flame : VolumeChannel::density));
+    width = sources.width;
+    lift = gravity * settings.buoyancy;
+    speed = std::max(sources.speed, std::sqrt(gravity * width) * (sources.burns() ? 1 : 0.3));
+
+    const double height = settings.flame_height.value_or(natural_flame_height(width));
+    const double burn_time = settings.burn_time.value_or(rise_time(height, std::max(lift, 1.0)));
+    burn_rate = 1 / burn_time;
+    flame_kelvin = settings.temperature - ambient_kelvin;
+    radiation = 3.4 / (burn_time * settings.afterglow);
+    conduction = 0.4 / (burn_time * settings.afterglow);
+    expansion_per_fuel = 0.5 * settings.expansion;
+
+    // Soot is a property of the fuel and not of the fire's size, so a match is clean and a house smokes heavily.
+    soot_per_fuel = 0.75 * settings.soot;
+    const double soot_depth = soot_per_fuel * width;
+    heat_per_fuel = glm::mix(6.0, 1.5, soot_depth / (soot_depth + 8));
+    typical_density = std::max({sources.smoke, sources.burns() ? soot_per_fuel : 0, 1e-3 / width});
+    min_density = 0.004 / max_component(air.size);
+    dissipation = settings.dissipation.value_or(0.1 / std::sqrt(width));
+
+    // Viscosity keeps flames under about 5 cm laminar.
+    wildness = settings.wildness * width / (width + 0.05);
+
+    material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.12 : 0.75);
+    material.sheet_density = static_cast<float>(2.5 / width);
+    material.glow = flame_palette(settings.flame_color) * static_cast<float>(settings.brightness);
+}
+
+}  // namespace plume::air
