@@ -17,11 +17,11 @@ uniform int fire_count;
 uniform vec4 fire_positions[MAX_FIRE_LIGHTS];  // w is the squared radius
 uniform vec4 fire_intensities[MAX_FIRE_LIGHTS];
 
-// The smoke's optical depth towards the sun, with one cascade on top of another. The axes are world X, Z and Y.
+// The smoke's optical depth towards the sun, with one grid on top of another. The axes are world X, Z and Y.
 uniform sampler3D smoke_optical_depth;
 uniform int smoke_count;
-uniform vec4 smoke_min[MAX_SMOKE_CASCADES];  // a grid's first point; w is the cell size
-uniform vec4 smoke_max[MAX_SMOKE_CASCADES];  // its last point; w is its first layer in the texture
+uniform vec4 smoke_min[MAX_SHADOW_GRIDS];  // a grid's first point; w is the cell size
+uniform vec4 smoke_max[MAX_SHADOW_GRIDS];  // its last point; w is its first layer in the texture
 uniform float multiple_scattering;
 uniform vec3 towards_sun;
 

@@ -78,7 +78,7 @@ private:
     glm::vec3 eye_, right_, down_, forward_;
     bool perspective_;
     size_t fire_count_;
-    std::array<Fire, max_fire_lights> fires_{};
+    std::array<Fire, max_world_fire_lights> fires_{};
 };
 
 /// `world_color(microtile, first_pixel, x, y)` gives the lit world for a vector of pixels.

@@ -5,7 +5,6 @@
 #include "raster/tile.h"
 #include "render/world/gbuffer.h"
 #include "splat/atlas/texture_atlas.h"
-#include "splat/light/cascade_layout.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/light/sweep.h"
 #include "stage/lights.h"
@@ -37,9 +36,9 @@ std::string shader_constant_defines() {
     text += define_line("ATLAS_ALIGNMENT", TextureAtlas::alignment);
     text += define_line("ATLAS_HEADER_WORDS", TextureAtlas::header_words);
     text += define_line("MAX_POINT_LIGHTS", max_point_lights);
-    text += define_line("MAX_FIRE_LIGHTS", max_fire_lights);
+    text += define_line("MAX_FIRE_LIGHTS", max_world_fire_lights);
     text += define_line("FIRE_LIGHT_WRAP", fire_light_wrap);
-    text += define_line("MAX_SMOKE_CASCADES", CascadeLayout::count);
+    text += define_line("MAX_SHADOW_GRIDS", max_shadow_grids);
     text += define_line("SCATTERED_EXTINCTION", scattered_extinction);
     text += define_line("MAX_HALF_FLOAT", max_half_float);
     text += define_line("SKY_DEPTH", sky_depth);

@@ -1,6 +1,7 @@
 #include "splat/splat_builder.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "splat/shutter.h"
@@ -57,16 +58,19 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
     const std::vector<size_t> groups = cluster_positions(fire_positions, fire_spacing);
     for (size_t index = 0; index < groups.size(); ++index) {
         fire_entries[index]->fire_group = groups[index];
-        fires_.resize(std::max(fires_.size(), groups[index] + 1));
+        particle_fires_.resize(std::max(particle_fires_.size(), groups[index] + 1));
     }
-    if (smoke_) environment_.occluders = static_shadow_casters(scene.world);
+    volume_props_.volumes = scene.world.volumes;
+    const bool has_volumes = !scene.world.volumes.empty() || !scene.simulated_volumes.empty();
+    if (smoke_ || has_volumes) environment_.occluders = static_shadow_casters(scene.world);
+    if (has_volumes) environment_.moving_occluders = moving_shadow_casters(scene.world);
 }
 
 DynamicLighting SplatBuilder::dynamic_lighting() const {
     DynamicLighting lighting{view(), fires_};
     for (SphereLight& fire : lighting.fires) fire.intensity *= constants_.exposure_scale;
-    if (smoke_ && !smoke_->sun_shadow().volumes.empty()) {
-        lighting.shadow.emplace(SmokeShadow{smoke_->sun_shadow(), environment_.lights.smoke.multiple_scattering});
+    if (!sun_shadow_.volumes.empty()) {
+        lighting.shadow.emplace(SmokeShadow{sun_shadow_, environment_.lights.smoke.multiple_scattering});
     }
     return lighting;
 }
@@ -88,8 +92,8 @@ void SplatBuilder::accumulate_chunk(const Simulation::Chunk& chunk) {
                                  entry.first_sample + (chunk.first_row - entry.range.first_row) * samples, density_);
 }
 
-/// The first pass over the particles: gathers fire lights and smoke density, then lights the grid.
-void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
+/// The first pass over the particles: gathers fire lights and smoke density.
+void SplatBuilder::accumulate_particles(const Simulation& simulation, double time) {
     size_t samples = 0;
     size_t sample_chunks = 0;
     for (EmitterEntry& entry : entries_) {
@@ -103,18 +107,37 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
     if (smoke_) density_.begin(sample_chunks, samples);
     simulation.visit_and_cache([this](const Simulation::Chunk& chunk) { accumulate_chunk(chunk); });
 
-    std::fill(fires_.begin(), fires_.end(), SphereLight{});
+    std::fill(particle_fires_.begin(), particle_fires_.end(), SphereLight{});
     for (const EmitterEntry& entry : entries_) {
         if (!entry.fire) continue;
         SphereLight sphere_light = entry.fire->result();
         sphere_light.intensity *= environment_.lights.fire;
-        fires_[entry.fire_group] = merge_lights(std::array{fires_[entry.fire_group], sphere_light});
+        particle_fires_[entry.fire_group] = merge_lights(std::array{particle_fires_[entry.fire_group], sphere_light});
     }
     if (!smoke_) return;
     const View first_view(camera_, view().size, 0);
     density_.finish(view(), first_view.height_at(first_view.target_depth),
                     static_cast<double>(environment_.lights.smoke.resolution));
-    smoke_->update(environment_, density_, view(), fires_);
+}
+
+void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
+    const bool particles_take_part = smoke_ || !particle_fires_.empty();
+    if (particles_take_part) accumulate_particles(simulation, time);
+    std::vector<Volume> all_volumes = simulation.volumes();
+    std::ranges::move(volume_props_.volumes_at(time), std::back_inserter(all_volumes));
+    volume_light_.prepare(std::move(all_volumes), environment_, view(), !particles_take_part);
+
+    fires_ = particle_fires_;
+    std::ranges::copy(volume_light_.fires(), std::back_inserter(fires_));
+    sun_shadow_ = BeamShadow(environment_.lights.sun.unit_direction());
+    if (smoke_) {
+        smoke_->update(environment_, density_, view(), fires_, volume_light_.shadows());
+        sun_shadow_.volumes = smoke_->sun_shadow().volumes;
+    }
+    volume_light_.shade(environment_, time, particle_fires_, sun_shadow_.volumes);
+    for (const GridVolume& shadow : volume_light_.shadows().sun) {
+        if (sun_shadow_.volumes.size() < max_shadow_grids) sun_shadow_.volumes.push_back(shadow);
+    }
 }
 
 /// Shows each `SheetFilter` where its particles are.
@@ -155,8 +178,7 @@ void SplatBuilder::build(const Simulation& simulation, double time) {
         entry.first_splat = rows;
         if (entry.generator) rows += entry.range.rows * entry.generator->splats_per_particle();
     }
-    if (smoke_ || !fires_.empty()) update_lighting(simulation, time);
-    volume_light_.update(simulation.volumes(), environment_);
+    update_lighting(simulation, time);
     measure_sheets(simulation);
 
     grow_discarding(splats_.splats, rows);

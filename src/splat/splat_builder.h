@@ -8,7 +8,7 @@
 #include "splat/depth_sort.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/splat_generator.h"
-#include "splat/volume/volume_light.h"
+#include "splat/volume/light/volume_light.h"
 #include "stage/render_scene.h"
 
 namespace plume {
@@ -36,7 +36,7 @@ private:
         ParticleMaterial material;
         Appearance appearance;
         std::unique_ptr<FireLightAccumulator> fire;
-        size_t fire_group = 0;  ///< An index into `fires_`.
+        size_t fire_group = 0;  ///< An index into `particle_fires_`.
 
         // The emitter's offsets in this frame's arrays.
         Simulation::EmitterRange range;
@@ -46,6 +46,7 @@ private:
     };
 
     void accumulate_chunk(const Simulation::Chunk& chunk);
+    void accumulate_particles(const Simulation& simulation, double time);
     void update_lighting(const Simulation& simulation, double time);
     void measure_sheets(const Simulation& simulation);
     void generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk);
@@ -62,8 +63,13 @@ private:
 
     DensityGrid density_;
     std::optional<SmokeLight> smoke_;
-    std::vector<SphereLight> fires_;
+    std::vector<SphereLight> particle_fires_;
+    World volume_props_;  ///< Holds only the world's `volumes`.
     VolumeLight volume_light_;
+
+    // Of particles and volumes together.
+    std::vector<SphereLight> fires_;
+    BeamShadow sun_shadow_;
 
     Splats splats_;
     LargeArray<uint32_t> keys_;

@@ -38,6 +38,25 @@ Facets static_shadow_casters(const World& world) {
     return result;
 }
 
+std::vector<MovingCaster> moving_shadow_casters(const World& world) {
+    PropLods lods(world.props);
+    const double max_error = lods.affordable_error();
+    std::vector<MovingCaster> result;
+    for (const Prop& prop : world.props) {
+        if (!casts_shadow(prop) || prop.motion.is_static()) continue;
+        const int level = lods.level_for(prop, max_error);
+        lods.prepare(prop, level);
+        result.push_back({lods.tessellate(prop, level), AnimatedTransform(prop.motion)});
+    }
+    return result;
+}
+
+Facets pose_casters(std::span<const MovingCaster> casters, double time) {
+    Facets result;
+    for (const MovingCaster& caster : casters) append_transformed(caster.facets, caster.transform.at(time), result);
+    return result;
+}
+
 Bounds moving_caster_bounds(const World& world) {
     PropLods lods(world.props);
     const double max_error = lods.affordable_error();

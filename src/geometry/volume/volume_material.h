@@ -16,6 +16,8 @@ struct VolumeMaterial {
     float sheet_density = 10;  ///< The extinction in the middle of that sheet, per metre.
     /// From the colour of a black body to the radiance that is drawn: `flame_palette` times a brightness.
     glm::mat3 glow{1.0F};
+
+    bool operator==(const VolumeMaterial&) const = default;
 };
 
 /// Recolours black-body light. A cool flame takes `color`, and a hotter one pales towards white as a natural flame does

@@ -53,7 +53,7 @@ bool is_lone_sphere(const World& world, const Vec3& eye) {
            glm::distance(AnimatedTransform(world.props[0].motion).at(0).to_local(eye), sphere->center) > sphere->radius;
 }
 
-/// The maps cover a few frame widths around the emitters and around the solid nearest to the camera.
+/// The maps cover a few frame widths around the emitters and volumes, and around the solid nearest to the camera.
 std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const RenderScene& scene, int sample_count) {
     const Vec3 eye = View(scene.camera, scene.size, 0).eye;
     if (!geometry.has(SurfaceKind::solid) || is_lone_sphere(scene.world, eye)) return std::nullopt;
@@ -72,6 +72,11 @@ std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const Render
     }
     std::vector<VectorValue> emitters;
     for (const EmitterDrawInfo& emitter : scene.emitters) emitters.push_back(emitter.position);
+    for (const VolumeDrawInfo& volume : scene.simulated_volumes) emitters.emplace_back(volume.bounds.center());
+    for (const Prop& prop : scene.world.volumes) {
+        const Bounds box = prop.volume()->bounds();
+        if (!box.empty()) emitters.emplace_back(AnimatedTransform(prop.motion).at(0).to_world(box.center()));
+    }
     Bounds visible = Framing(scene.camera, scene.size, {nearest}).region();
     if (!emitters.empty()) visible.grow(Framing(scene.camera, scene.size, emitters).region());
     return ShadowMaps(geometry, bounds, visible.padded(max_component(visible.size())), scene.world.lights,

@@ -12,13 +12,18 @@ namespace plume {
 /// cosine.
 inline constexpr float fire_light_wrap = 0.25F;
 
+/// Particles and volumes each have `max_fire_lights`.
+inline constexpr size_t max_world_fire_lights = 2 * max_fire_lights;
+/// The grids of smoke that can shade the world: every cascade of the particles, and some volumes.
+inline constexpr size_t max_shadow_grids = 32;
+
 /// The shadow that smoke casts on the world from the sun.
 struct SmokeShadow {
     const BeamShadow& sun;
     double multiple_scattering;
 };
 
-/// The lighting that one frame's particles contribute to the world: firelight and smoke shadows.
+/// The lighting that one frame's particles and volumes contribute to the world: firelight and smoke shadows.
 struct DynamicLighting {
     const View& view;
     std::vector<SphereLight> fires;  ///< With the exposure applied.

@@ -97,6 +97,12 @@ struct LaneRange {
     HWY_INLINE float max() const { return hn::GetLane(hn::MaxOfLanes(float_tag, high)); }
 };
 
+/// The Henyey-Greenstein phase function, scaled so that isotropic scattering gives 1.
+HWY_INLINE Floats henyey_greenstein(Floats cosine, float g) {
+    const Floats base = broadcast(1 + g * g) - broadcast(2 * g) * cosine;
+    return broadcast(1 - g * g) / (base * hn::Sqrt(base));
+}
+
 /// Beer-Lambert transmittance, mixed by `multiple_scattering` with that of thinner smoke (`scattered_extinction`).
 HWY_INLINE Floats beam_transmittance(Floats optical_depth, float multiple_scattering) {
     static_assert(scattered_extinction == 1.F / 5);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/math/vectors.h"
@@ -44,10 +45,16 @@ struct GridVolume {
 struct BeamShadow {
     glm::vec3 to_light{1.0F};  ///< No component is 0, so a ray-box test can divide by it.
     glm::vec3 inverse_to_light{1.0F};
-    std::vector<GridVolume> volumes;  ///< One for each cascade that has smoke.
+    std::vector<GridVolume> volumes;  ///< One for each cascade that has smoke, or for each volume.
 
     BeamShadow() = default;
     explicit BeamShadow(const Vec3& direction);
+};
+
+/// Volumes as they shade other things, with one grid for each.
+struct VolumeShadows {
+    std::span<const GridVolume> densities;  ///< The optical depth over one cell's length.
+    std::span<const GridVolume> sun;        ///< The optical depth towards the sun. Empty if the sun is off.
 };
 
 }  // namespace plume

@@ -3,14 +3,16 @@
 #include "geometry/facet.h"
 #include "splat/light/fire_light.h"
 #include "stage/lights.h"
+#include "stage/prop_geometry.h"
 
 namespace plume {
 
-/// The lights and occluders that shade lit particles.
+/// The lights and occluders that shade lit particles and volumes.
 struct LightingEnvironment {
     Lights lights;
     Vec3 ground_albedo{0.0};
     Facets occluders;
+    std::vector<MovingCaster> moving_occluders;  ///< These shade only volumes.
 
     /// Light reflected by the ground, which fills half of the sphere of directions around a particle.
     Vec3 ground_bounce() const { return 0.5 * ground_albedo * lights.ground_irradiance(); }

@@ -11,12 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// The Henyey-Greenstein phase function, scaled so that isotropic scattering gives 1.
-HWY_INLINE Floats henyey_greenstein(Floats cosine, float g) {
-    const Floats base = broadcast(1 + g * g) - broadcast(2 * g) * cosine;
-    return broadcast(1 - g * g) / (base * hn::Sqrt(base));
-}
-
 /// The fraction of a light behind `optical_depth` that is scattered to the eye. Multiple scattering is isotropic.
 HWY_INLINE Floats scattered_fraction(const SmokeScattering& smoke, Floats optical_depth, Floats cosine) {
     const Floats clamped = hn::Min(optical_depth, broadcast(60));

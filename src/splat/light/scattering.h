@@ -13,7 +13,7 @@ namespace plume {
 
 /// The inputs for lighting the points of one cascade's grid. The beam of a light that is off has no volumes.
 struct ScatteringInputs {
-    std::span<const GridVolume> densities;  ///< Of every cascade that has smoke.
+    std::span<const GridVolume> densities;  ///< Of every cascade that has smoke, then of every volume.
     size_t own;                             ///< This cascade's index in `densities`, and in each beam's volumes.
     const View& view;
     const SmokeScattering& smoke;

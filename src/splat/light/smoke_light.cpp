@@ -1,18 +1,11 @@
 #include "splat/light/smoke_light.h"
 
 #include "core/parallel.h"
+#include "splat/light/sky_directions.h"
 #include "splat/light/sweep.h"
 
 namespace plume {
 namespace {
-
-/// The sky is approximated by five beams at 35 degrees of elevation and one near the zenith. None is aligned with the
-/// grid, so interpolation blurs their shadows as they travel.
-const std::array<Vec3, 6> sky_directions{glm::normalize(Vec3(1.35, 1, 0.45)),  glm::normalize(Vec3(-0.85, 1, -1.15)),
-                                         glm::normalize(Vec3(-1.35, 1, 0.45)), glm::normalize(Vec3(0.85, 1, -1.15)),
-                                         glm::normalize(Vec3(0.1, 1, 1.45)),   glm::normalize(Vec3(-0.15, 1, -0.15))};
-
-constexpr double horizon_fraction = 0.25;
 
 /// A directional light: the sun, or one of the beams that stand for the sky and the ground.
 struct BeamLight {
@@ -30,7 +23,6 @@ BeamLight beam_light(const LightingEnvironment& environment, size_t beam) {
         return {sky_directions[beam - 1],
                 lights.sky.rgb * (1 - horizon_fraction) / static_cast<double>(sky_directions.size())};
     }
-    // The sky's beams all come from high up, so its light from the horizon is added to the ground bounce.
     return {glm::normalize(Vec3(0.4, -1, 0.4)), environment.ground_bounce() + horizon_fraction * lights.sky.rgb};
 }
 
@@ -55,7 +47,7 @@ void SmokeLight::sweep_beam(const LightingEnvironment& environment, const Densit
 }
 
 void SmokeLight::update(const LightingEnvironment& environment, const DensityGrid& density, const View& view,
-                        std::span<const SphereLight> fires) {
+                        std::span<const SphereLight> fires, const VolumeShadows& volumes) {
     static_assert(std::tuple_size_v<decltype(sky_directions)> == sky_beam_count);
     layout_ = density.layout();
     const std::span<const int> occupied = density.occupied();
@@ -76,6 +68,10 @@ void SmokeLight::update(const LightingEnvironment& environment, const DensityGri
             beams_[beam].volumes.emplace_back(density.cascade(index).grid, cascades_[index].optical_depths[beam]);
     }
 
+    densities.insert(densities.end(), volumes.densities.begin(), volumes.densities.end());
+    BeamShadow all_sun_shadows = beams_[sun_beam];
+    all_sun_shadows.volumes.insert(all_sun_shadows.volumes.end(), volumes.sun.begin(), volumes.sun.end());
+
     const std::vector<SphereLight> point_lights = environment.point_lights();
     lit_cascades_ = {};
     for (size_t own = 0; own < occupied.size(); ++own) {
@@ -90,7 +86,7 @@ void SmokeLight::update(const LightingEnvironment& environment, const DensityGri
                                       .sun = beam_light(environment, sun_beam).irradiance,
                                       .sky_beam = beam_light(environment, sun_beam + 1).irradiance,
                                       .bounce = beam_light(environment, ground_beam).irradiance,
-                                      .sun_shadow = beams_[sun_beam],
+                                      .sun_shadow = all_sun_shadows,
                                       .sky_shadows = std::span(beams_).subspan(sun_beam + 1, sky_beam_count),
                                       .bounce_shadow = beams_[ground_beam],
                                       .sun_shadow_map = shadow_maps.first(sun_maps),

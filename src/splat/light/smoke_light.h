@@ -21,11 +21,11 @@ class SmokeLight {
 public:
     /// The environment's occluders must be the same in every call.
     void update(const LightingEnvironment& environment, const DensityGrid& density, const View& view,
-                std::span<const SphereLight> fires);
+                std::span<const SphereLight> fires, const VolumeShadows& volumes = {});
     /// Multiplies each particle's albedo by its light, and sets `density` to the optical depth of one cell there.
     void illuminate(const Column3& positions, size_t count, Column3& albedo, Column& density) const;
 
-    /// The optical depth of the smoke towards the sun. It has no volumes if the sun is off.
+    /// The optical depth of the particles towards the sun. It has no volumes if the sun is off.
     const BeamShadow& sun_shadow() const { return beams_[sun_beam]; }
 
 private:

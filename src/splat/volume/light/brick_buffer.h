@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "core/large_array.h"
+#include "core/memory.h"
+#include "splat/volume/light/sweeps.h"
+
+namespace plume {
+
+/// Storage for one channel that is not part of a `SparseGrid`. It keeps its memory, and its old values, between frames.
+class BrickBuffer {
+public:
+    void resize(size_t bricks, size_t values_per_brick = brick_voxels) {
+        if (bricks * values_per_brick > values_.capacity()) require_memory(bricks * values_per_brick * sizeof(float));
+        grow_discarding(values_, bricks * values_per_brick);
+        bricks_.resize(bricks);
+        for (size_t index = 0; index < bricks; ++index) bricks_[index] = values_.data() + index * values_per_brick;
+    }
+    BrickChannel channel() const { return bricks_; }
+    float* operator[](size_t brick) const { return bricks_[brick]; }
+
+private:
+    LargeArray<float> values_;
+    std::vector<float*> bricks_;
+};
+
+/// The means of a brick's cells of 2 × 2 × 2 voxels.
+inline std::array<float, half_cells> downsample(const float* brick) {
+    constexpr int layer = brick_side * brick_side;
+    std::array<float, brick_voxels / 4> sums{};
+    for (ptrdiff_t row = 0; row < ptrdiff_t{half_side} * half_side; ++row) {
+        const float* voxels = brick + row / half_side * 2 * layer + row % half_side * 2 * brick_side;
+        for (int x = 0; x < brick_side; ++x)
+            sums[row * brick_side + x] =
+                voxels[x] + voxels[x + brick_side] + voxels[x + layer] + voxels[x + layer + brick_side];
+    }
+    std::array<float, half_cells> cells{};
+    for (size_t cell = 0; cell < cells.size(); ++cell) cells[cell] = 0.125F * (sums[2 * cell] + sums[2 * cell + 1]);
+    return cells;
+}
+
+/// The centre of one of those cells, in voxels from the brick's lowest.
+inline glm::vec3 half_cell_center(int cell) {
+    return 2.F * glm::vec3(cell % half_side, cell / half_side % half_side, cell / (half_side * half_side)) + 0.5F;
+}
+
+/// The side of a cube as large as a voxel, in metres.
+inline double mean_voxel_size(const glm::dmat3& voxel_to_world) {
+    return std::cbrt(std::abs(glm::dot(voxel_to_world[0], glm::cross(voxel_to_world[1], voxel_to_world[2]))));
+}
+
+}  // namespace plume

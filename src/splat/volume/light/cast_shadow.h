@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "geometry/volume/volume.h"
+#include "splat/volume/light/sweeps.h"
+
+namespace plume {
+
+/// A volume on a coarse `LightGrid`, which is the form in which smoke shadows the world, particles and other volumes.
+class CastShadow {
+public:
+    /// Without a `sun`, only `density` is set.
+    void update(const Volume& volume, BrickChannel extinction, const std::optional<Beam>& sun);
+
+    /// The optical depth over one cell's length.
+    GridVolume density() const { return {grid_, density_}; }
+    GridVolume sun_optical_depth() const { return {grid_, sun_optical_depth_}; }
+
+private:
+    LightGrid grid_;
+    ScalarVolume density_, sun_optical_depth_;
+};
+
+/// Where a box of whole voxels lies in the world. `end` is one past its last voxel.
+Bounds world_bounds(const Volume& volume, const glm::ivec3& first, const glm::ivec3& end);
+
+}  // namespace plume

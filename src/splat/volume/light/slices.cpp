@@ -1,0 +1,59 @@
+#include "splat/volume/light/slices.h"
+
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace plume {
+
+RayBundle::RayBundle(const glm::ivec3& size, const Vec2& slope, float entering_value)
+    : size_(size), pitch_(size.x + PaddedImage::margin_columns), entering_value_(entering_value) {
+    // The origin slides against the rays.
+    const auto travel = [&](double cells_per_slice, double sign) {
+        return static_cast<ptrdiff_t>(std::max(sign * cells_per_slice, 0.0) * size.z) + 2 * margin + 2;
+    };
+    origin_ = travel(slope.x, 1) + travel(slope.y, 1) * pitch_;
+    values_.assign(origin_ + travel(slope.x, -1) + (size.y + travel(slope.y, -1)) * pitch_, entering_value);
+}
+
+void RayBundle::advance(const glm::ivec2& step) {
+    origin_ -= step.x + step.y * pitch_;
+    // Rows that enter are untouched, but columns that enter wrap round from the other side.
+    const int first = step.x > 0 ? -margin : size_.x + margin + step.x;
+    for (int u = first; u < first + std::abs(step.x); ++u) {
+        for (int v = -margin; v < size_.y + margin; ++v) *at(u, v) = entering_value_;
+    }
+}
+
+void RayBundle::scale(float factor) {
+    for (float* value = at(0, 0); value != at(0, size_.y); ++value) *value = *value > 1e-20F ? *value * factor : 0;
+}
+
+Slices::Slices(const SparseGrid& grid, int axis, int side)
+    : axes_(slice_axes(axis)), side_(side), order_(grid.brick_count()) {
+    std::vector<glm::ivec3> coords(grid.brick_count());
+    glm::ivec3 lowest = to_slice_space(grid.brick_coord(0), axes_);
+    glm::ivec3 highest = lowest;
+    for (size_t index = 0; index < coords.size(); ++index) {
+        coords[index] = to_slice_space(grid.brick_coord(index), axes_);
+        lowest = glm::min(lowest, coords[index]);
+        highest = glm::max(highest, coords[index]);
+    }
+    low_ = lowest * side;
+    size_ = (highest - lowest + 1) * side;
+
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, {},
+                      [&](uint32_t index) { return std::tuple(coords[index].z, coords[index].y, coords[index].x); });
+    layers_.resize(highest.z - lowest.z + 1);
+    for (size_t rank = 0; rank < order_.size(); ++rank) {
+        const glm::ivec3 coord = coords[order_[rank]] - lowest;
+        std::vector<Run>& runs = layers_[coord.z];
+        if (runs.empty() || runs.back().v != coord.y * side || runs.back().u + runs.back().width != coord.x * side)
+            runs.push_back({coord.x * side, coord.y * side, 0, rank, 0});
+        runs.back().width += side;
+        ++runs.back().count;
+    }
+}
+
+}  // namespace plume

@@ -1,0 +1,202 @@
+#include "splat/volume/light/volume_fire.h"
+
+#include <glm/matrix.hpp>
+#include <numbers>
+
+#include "core/parallel.h"
+
+#define HWY_TARGET_INCLUDE "splat/volume/light/volume_fire.cpp"
+#include "splat/volume/emission-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+/// Sets a brick's inputs to the glow sweep, and `escaping` to the red, green and blue light that leaves the volume from
+/// each voxel, per metre. Returns false, and leaves `escaping` alone, if the brick is cold.
+bool emit_brick(const Volume& volume, size_t brick, const float* extinction, const float* escape,
+                std::span<float> half_extinction, std::span<float> half_source, std::span<Brick> escaping) {
+    const float* temperature = volume.voxels->brick(brick, VolumeChannel::temperature).data();
+    const auto voxel_size = static_cast<float>(mean_voxel_size(volume.voxel_to_world));
+    Brick blocking;
+    Floats hottest = broadcast(0);
+    for (size_t at = 0; at < brick_voxels; at += lanes) {
+        // Opacity is what averages: one very dense voxel cannot block a whole cell.
+        const Floats voxel_extinction = hn::Load(float_tag, extinction + at);
+        hn::Store(voxel_extinction / (broadcast(1) + voxel_extinction * broadcast(voxel_size)), float_tag,
+                  &blocking[at]);
+        hottest = hn::Max(hottest, hn::Load(float_tag, temperature + at));
+    }
+    std::ranges::copy(downsample(blocking.data()), half_extinction.begin());
+    std::ranges::fill(half_source, 0.F);
+    if (hn::AllTrue(float_tag, hottest <= broadcast(min_glow_temperature))) return false;
+
+    // Fire behind dark soot is left out, or the coarse cells would leak it. Through pale smoke it does shine.
+    const float albedo = std::min(static_cast<float>(max_component(volume.material.albedo)), 1.F);
+    const Floats hidden_weight = broadcast(albedo * albedo);
+    const float step = std::numbers::sqrt3_v<float> * voxel_size;
+    Brick emitted;
+    for (size_t at = 0; at < brick_voxels; at += lanes) {
+        const Floats3 radiance = glow_radiance(volume.material, hn::Load(float_tag, temperature + at));
+        const Floats depth = hn::Load(float_tag, extinction + at) * broadcast(step);
+        const Floats opacity = hn::IfThenElse(depth < broadcast(1e-3F), depth, broadcast(1) - exp(hn::Neg(depth)));
+        const Floats transmittance = hn::Load(float_tag, escape + at);
+        const Floats3 leaving = radiance * (opacity * transmittance * broadcast(1 / step));
+        hn::Store(leaving.x, float_tag, &escaping[0][at]);
+        hn::Store(leaving.y, float_tag, &escaping[1][at]);
+        hn::Store(leaving.z, float_tag, &escaping[2][at]);
+        const Floats weight = mix(hn::Min(transmittance * broadcast(4), broadcast(1)), broadcast(1), hidden_weight);
+        hn::Store((radiance.x + radiance.y + radiance.z) * weight * hn::Load(float_tag, &blocking[at]), float_tag,
+                  &emitted[at]);
+    }
+    const std::array emission = downsample(emitted.data());
+    for (size_t cell = 0; cell < half_cells; ++cell)
+        half_source[cell] = emission[cell] / (half_extinction[cell] + 1e-20F);
+    return true;
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+namespace {
+
+HWY_EXPORT(emit_brick);
+
+double total_of(const Vec3& rgb) {
+    return rgb.r + rgb.g + rgb.b;
+}
+
+SphereLight brick_light(const Volume& volume, size_t brick, std::span<const Brick> escaping) {
+    const std::array channels{downsample(escaping[0].data()), downsample(escaping[1].data()),
+                              downsample(escaping[2].data())};
+    Vec3 power(0.0);
+    Vec3 moment(0.0);
+    double second_moment = 0;
+    for (int cell = 0; cell < half_cells; ++cell) {
+        const Vec3 rgb(channels[0][cell], channels[1][cell], channels[2][cell]);
+        const Vec3 center = half_cell_center(cell);
+        power += rgb;
+        moment += center * total_of(rgb);
+        second_moment += glm::dot(center, center) * total_of(rgb);
+    }
+    if (!(total_of(power) > 0)) return {};
+    const Vec3 mean = moment / total_of(power);
+    const double variance = second_moment / total_of(power) - glm::dot(mean, mean) + 1;  // a cell's own is 1
+    const double voxel_size = mean_voxel_size(volume.voxel_to_world);
+    const Vec3 voxel = Vec3(volume.voxels->brick_coord(brick) * brick_side) + mean;
+    // An opaque ball of radius r and radiance L has an intensity of L r².
+    return {volume.voxel_to_world * glm::dvec4(voxel, 1),
+            power * (8 * voxel_size * voxel_size * voxel_size / std::numbers::pi), voxel_size * std::sqrt(variance)};
+}
+
+double trace_of(const glm::dmat3& matrix) {
+    return matrix[0][0] + matrix[1][1] + matrix[2][2];
+}
+
+/// Along the principal axis of a covariance, with a length of 1 / the standard deviation there for a line. It falls to
+/// 0 as the second axis grows as long as the first, where the direction would be unstable.
+Vec3 principal_gradient(const glm::dmat3& covariance) {
+    if (!(trace_of(covariance) > 0)) return Vec3(0.0);
+    glm::dmat3 power = covariance / trace_of(covariance);
+    for (int squaring = 0; squaring < 8; ++squaring) power = power * power / trace_of(power * power);
+    int longest = 0;
+    for (const int column : {1, 2}) longest = power[column][column] > power[longest][longest] ? column : longest;
+    const Vec3 axis = glm::normalize(power[longest]);
+    const double variance = glm::dot(axis, covariance * axis);
+    return axis * (std::max(2 - trace_of(covariance) / variance, 0.0) / std::sqrt(variance));
+}
+
+}  // namespace
+
+std::vector<SphereLight> split_lights(std::span<const SphereLight> sphere_lights, size_t count) {
+    const SphereLight whole = merge_lights(sphere_lights);
+    if (!(total_of(whole.intensity) > 0)) return {};
+    if (count == 1) return {whole};
+    glm::dmat3 covariance(0.0);
+    for (const SphereLight& light : sphere_lights) {
+        const Vec3 offset = light.position - whole.position;
+        covariance += glm::outerProduct(offset, offset) * (total_of(light.intensity) / total_of(whole.intensity));
+    }
+    const Vec3 gradient = principal_gradient(covariance);
+    const auto last = static_cast<double>(count - 1);
+    std::vector<SphereLight> parts;
+    std::vector<SphereLight> shares(sphere_lights.begin(), sphere_lights.end());
+    for (size_t part = 0; part < count; ++part) {
+        for (size_t index = 0; index < shares.size(); ++index) {
+            const double deviations = glm::dot(gradient, shares[index].position - whole.position);
+            const double place = 0.5 * last * (1 + std::clamp(deviations, -1.0, 1.0));
+            const double weight = std::max(1 - std::abs(place - static_cast<double>(part)), 0.0);
+            shares[index].intensity = sphere_lights[index].intensity * weight;
+        }
+        const SphereLight merged = merge_lights(shares);
+        if (total_of(merged.intensity) > 0) parts.push_back(merged);
+    }
+    return parts;
+}
+
+void VolumeFire::gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count) {
+    const size_t bricks = volume.voxels->brick_count();
+    for (BrickBuffer* buffer : {&extinction_, &source_, glow_.data(), &glow_[1]}) buffer->resize(bricks, half_cells);
+    std::vector<SphereLight> brick_lights(bricks);
+    parallel_for(bricks, [&](size_t brick) {
+        std::array<Brick, 3> escaping;
+        const auto emit = HWY_DYNAMIC_DISPATCH(emit_brick);
+        if (emit(volume, brick, extinction[brick], escape[brick], {extinction_[brick], half_cells},
+                 {source_[brick], half_cells}, escaping))
+            brick_lights[brick] = brick_light(volume, brick, escaping);
+    });
+    lights_ = split_lights(brick_lights, light_count);
+    const Vec3 intensity = merge_lights(lights_).intensity;
+    if (!lights_.empty()) color_ = intensity / total_of(intensity);
+}
+
+void VolumeFire::sweep(const Volume& volume, bool is_from_above) {
+    const double albedo = std::min(max_component(volume.material.albedo), 1.0);
+    const GlowSweep glow{source_.channel(), static_cast<float>(1 - 0.85 * albedo), 1.2 * merge_lights(lights_).radius};
+    sweep_glow({*volume.voxels, volume.voxel_to_world, extinction_.channel()},
+               Hemisphere(volume.voxel_to_world, is_from_above), glow, glow_[is_from_above ? 1 : 0].channel());
+}
+
+VolumeFire::Corners VolumeFire::glow_at_corners(const SparseGrid& grid, size_t brick) const {
+    // The brick's cells and one layer of its neighbours'. Each corner takes the mean of those round it that exist.
+    constexpr int side = half_side + 2;
+    constexpr int layer = side * side;
+    std::array<glm::vec2, side * layer + layer + side + 1> cells{};
+    for (int neighbour = 0; neighbour < 27; ++neighbour) {
+        const glm::ivec3 step(neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - 1);
+        const int32_t index = grid.find(grid.brick_coord(brick) + step);
+        if (index == SparseGrid::no_brick) continue;
+        const glm::ivec3 origin = step * half_side + 1;
+        const glm::ivec3 low = glm::max(-origin, 0);
+        const glm::ivec3 high = glm::min(side - origin, half_side);
+        const float* from_below = glow_[0][index];
+        const float* from_above = glow_[1][index];
+        for (int z = low.z; z < high.z; ++z) {
+            for (int y = low.y; y < high.y; ++y) {
+                for (int x = low.x; x < high.x; ++x) {
+                    const int cell = x + half_side * (y + half_side * z);
+                    cells[origin.x + x + side * (origin.y + y) + layer * (origin.z + z)] = {
+                        from_below[cell] + from_above[cell], 2};
+                }
+            }
+        }
+    }
+    for (const int stride : {1, side, layer}) {
+        for (int at = 0; at < side * layer; ++at) cells[at] += cells[at + stride];
+    }
+    Corners corners{};
+    float* corner = corners.data();
+    for (int z = 0; z < corner_side; ++z) {
+        for (int y = 0; y < corner_side; ++y) {
+            for (int x = 0; x < corner_side; ++x) {
+                const glm::vec2& sum = cells[x + side * y + layer * z];
+                *corner++ = sum.x / sum.y;
+            }
+        }
+    }
+    return corners;
+}
+
+}  // namespace plume
+#endif

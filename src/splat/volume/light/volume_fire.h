@@ -1,0 +1,41 @@
+#pragma once
+
+#include "geometry/volume/volume.h"
+#include "splat/light/fire_light.h"
+#include "splat/volume/light/brick_buffer.h"
+
+namespace plume {
+
+/// The light of one volume's fire. Nearby smoke gets it as a glow that is swept from every burning cell. Distant smoke,
+/// the world and particles get it from a few sphere lights.
+class VolumeFire {
+public:
+    /// `escape` is from `sweep_escape`. The light is divided among `light_count` spheres.
+    void gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count);
+    void clear() { lights_.clear(); }
+
+    /// The light that leaves the smoke. Empty if nothing glows.
+    std::span<const SphereLight> lights() const { return lights_; }
+    /// The fire's mean colour, with channels that sum to 1.
+    const glm::vec3& color() const { return color_; }
+
+    /// The two halves of the glow. After `gather` they may run at once.
+    void sweep(const Volume& volume, bool is_from_above);
+    /// The sum of red, green and blue in the mean radiance at the corners of a brick's half-resolution cells.
+    static constexpr int corner_side = half_side + 1;
+    using Corners = std::array<float, corner_side * corner_side * corner_side>;
+    Corners glow_at_corners(const SparseGrid& grid, size_t brick) const;
+
+private:
+    std::vector<SphereLight> lights_;
+    glm::vec3 color_{0.0F};
+    // At half resolution.
+    BrickBuffer extinction_, source_;
+    std::array<BrickBuffer, 2> glow_;
+};
+
+/// Divides many small lights among `count` that lie along their principal axis. The result is continuous in the
+/// lights, so it does not flicker; for a round fire they coincide.
+std::vector<SphereLight> split_lights(std::span<const SphereLight> sphere_lights, size_t count);
+
+}  // namespace plume

@@ -1,0 +1,241 @@
+#include "splat/volume/light/volume_light.h"
+
+#include <functional>
+#include <glm/matrix.hpp>
+
+#include "core/parallel.h"
+#include "splat/volume/light/brick_shading.h"
+#include "splat/volume/light/cast_shadow.h"
+
+namespace plume {
+
+/// What one volume keeps from `prepare` to `shade`. Its memory is reused in the next frame.
+struct VolumeLight::Workspace {
+    BrickBuffer extinction;
+    /// The result of `sweep_escape`, and later the optical depth towards the fires.
+    BrickBuffer fire_channel;
+    std::array<BrickBuffer, max_point_lights> lamp_channels;
+    VolumeFire fire;
+    CastShadow cast_shadow;
+    std::array<SolidShadows, 2> solids;  ///< The static ones, and those that move.
+};
+
+namespace {
+
+using SweepTasks = std::vector<std::function<void()>>;
+
+void run_tasks(const SweepTasks& tasks) {
+    parallel_for(tasks.size(), [&](size_t index) { tasks[index](); });
+}
+
+std::vector<float*> channel_of(SparseGrid& grid, int channel) {
+    std::vector<float*> bricks(grid.brick_count());
+    for (size_t index = 0; index < bricks.size(); ++index) bricks[index] = grid.brick(index, channel).data();
+    return bricks;
+}
+
+bool is_same_volume(const Volume& a, const Volume& b) {
+    return a.voxels == b.voxels && a.voxel_to_world == b.voxel_to_world && a.material == b.material;
+}
+
+/// False for the AOVs that need no light.
+bool has_any_light(const Lights& lights) {
+    return max_component(lights.sun.irradiance() + lights.sky.rgb) > 0 || !lights.points.empty() || lights.fire > 0;
+}
+
+Vec3 hemisphere_light(const LightingEnvironment& environment, const Hemisphere& hemisphere) {
+    const Vec3& sky = environment.lights.sky.rgb;
+    Vec3 sum(0.0);
+    for (size_t ray = 0; ray < Hemisphere::count; ++ray) {
+        const double is_sky = std::clamp(0.5 + hemisphere.to_light[ray].y, 0.0, 1.0);
+        sum += double{hemisphere.weights[ray]} *
+               glm::mix(environment.ground_bounce() + horizon_fraction * sky, (1 - horizon_fraction) * sky, is_sky);
+    }
+    return sum;
+}
+
+void sweep_sphere_lights(const Volume& volume, BrickChannel extinction, const SweptLights& swept,
+                         const Lights& lights) {
+    const Vec3 position = glm::inverse(volume.voxel_to_world) * glm::dvec4(swept.merged.position, 1);
+    sweep_from_point({*volume.voxels, volume.voxel_to_world, extinction},
+                     {position, swept.merged.radius, lights.smoke.shadow_density}, swept.optical_depth);
+}
+
+/// Merges lights by how much each gives to a box, so that a distant fire does not move a near one's shadows.
+SphereLight merge_as_seen_from(std::vector<SphereLight> sphere_lights, const Bounds& box) {
+    for (SphereLight& light : sphere_lights) {
+        const Vec3 offset = light.position - glm::clamp(light.position, box.min, box.max);
+        const double nearness = 1 / (1 + 16 * glm::dot(offset, offset) / glm::dot(box.size(), box.size()));
+        light.intensity *= nearness * nearness;
+    }
+    return merge_lights(sphere_lights);
+}
+
+/// The whole grid's, which unlike its bricks' does not change as the smoke moves.
+Bounds grid_bounds(const Volume& volume) {
+    return world_bounds(volume, glm::ivec3(0), volume.voxels->resolution());
+}
+
+}  // namespace
+
+VolumeLight::VolumeLight() = default;
+VolumeLight::VolumeLight(VolumeLight&&) noexcept = default;
+VolumeLight& VolumeLight::operator=(VolumeLight&&) noexcept = default;
+VolumeLight::~VolumeLight() = default;
+
+bool VolumeLight::is_unchanged(std::span<const Volume> volumes, const View& view) const {
+    return is_shaded_ && is_reusable_ && view_ == view &&
+           std::ranges::equal(volumes, lit_, is_same_volume, {}, &LitVolume::volume);
+}
+
+void VolumeLight::prepare(std::vector<Volume> volumes, const LightingEnvironment& environment, const View& view,
+                          bool is_alone) {
+    std::erase_if(volumes, [](const Volume& volume) { return volume.voxels->brick_count() == 0; });
+    if (is_alone && is_unchanged(volumes, view)) {
+        for (size_t index = 0; index < volumes.size(); ++index) lit_[index].volume = std::move(volumes[index]);
+        return;
+    }
+    is_shaded_ = false;
+    is_reusable_ = is_alone && environment.moving_occluders.empty();
+    view_ = view;
+    lit_.clear();
+    workspaces_.resize(volumes.size());
+    for (Volume& volume : volumes) {
+        SparseGrid scattered = volume.voxels->with_same_bricks(3);
+        lit_.push_back({std::move(volume), std::move(scattered)});
+    }
+
+    const Lights& lights = environment.lights;
+    is_shaded_ = !has_any_light(lights);
+    if (is_shaded_) return;
+    std::optional<Beam> sun;
+    if (max_component(lights.sun.irradiance()) > 0) sun = {lights.sun.unit_direction(), lights.smoke.shadow_density};
+    SweepTasks tasks;
+    for (size_t index = 0; index < lit_.size(); ++index) {
+        const Volume& volume = lit_[index].volume;
+        SparseGrid& swept = lit_[index].scattered;
+        Workspace& work = workspaces_[index];
+        work.extinction.resize(swept.brick_count());
+        parallel_for(swept.brick_count(),
+                     [&](size_t brick) { compute_extinction(volume, brick, work.extinction[brick]); });
+        const SweptMedium medium{*volume.voxels, volume.voxel_to_world, work.extinction.channel()};
+        tasks.emplace_back([&, medium] { work.cast_shadow.update(volume, medium.extinction, sun); });
+        if (sun) {
+            tasks.emplace_back(
+                [&, medium] { sweep_directional(medium, *sun, channel_of(swept, SweptChannel::sun_optical_depth)); });
+        }
+        if (volume.has_fire() && lights.fire > 0) {
+            work.fire_channel.resize(swept.brick_count());
+            tasks.emplace_back([&, medium] { sweep_escape(medium, work.fire_channel.channel()); });
+        }
+        for (const int channel : {SweptChannel::visibility_above, SweptChannel::visibility_below}) {
+            tasks.emplace_back([&, medium, channel] {
+                sweep_ambient(medium, Hemisphere(medium.voxel_to_world, channel == SweptChannel::visibility_above),
+                              ambient_falloff(lights.smoke, volume.material.albedo), channel_of(swept, channel));
+            });
+        }
+    }
+    run_tasks(tasks);
+
+    gather_fires(lights);
+    densities_.clear();
+    sun_shadows_.clear();
+    for (const Workspace& work : workspaces_) {
+        densities_.push_back(work.cast_shadow.density());
+        if (sun) sun_shadows_.push_back(work.cast_shadow.sun_optical_depth());
+    }
+}
+
+void VolumeLight::gather_fires(const Lights& lights) {
+    std::vector<size_t> burning;
+    std::vector<Vec3> centers;
+    for (size_t index = 0; index < lit_.size(); ++index) {
+        workspaces_[index].fire.clear();
+        if (!lit_[index].volume.has_fire() || lights.fire <= 0) continue;
+        burning.push_back(index);
+        centers.push_back(grid_bounds(lit_[index].volume).center());
+    }
+    const bool has_room = burning.size() <= max_fire_lights;
+    const std::vector<size_t> clusters = cluster_positions(centers, 0);
+    fires_.assign(has_room ? 0 : max_fire_lights, {});
+    for (size_t rank = 0; rank < burning.size(); ++rank) {
+        Workspace& work = workspaces_[burning[rank]];
+        work.fire.gather(lit_[burning[rank]].volume, work.extinction.channel(), work.fire_channel.channel(),
+                         has_room ? max_fire_lights / burning.size() : 1);
+        for (const SphereLight& light : work.fire.lights()) {
+            if (has_room) fires_.push_back(light);
+            if (!has_room) fires_[clusters[rank]] = merge_lights(std::array{fires_[clusters[rank]], light});
+        }
+    }
+    for (SphereLight& light : fires_) light.intensity *= lights.fire;
+}
+
+void VolumeLight::shade(const LightingEnvironment& environment, double time,
+                        std::span<const SphereLight> particle_fires, std::span<const GridVolume> particle_shadow) {
+    if (is_shaded_ || lit_.empty()) return;
+    const Facets moving_occluders = pose_casters(environment.moving_occluders, time);
+    for (size_t index = 0; index < lit_.size(); ++index)
+        shade_volume(index, environment, moving_occluders, particle_fires, particle_shadow);
+    is_shaded_ = true;
+}
+
+void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environment, const Facets& moving_occluders,
+                               std::span<const SphereLight> particle_fires,
+                               std::span<const GridVolume> particle_shadow) {
+    const Lights& lights = environment.lights;
+    LitVolume& lit = lit_[index];
+    Workspace& work = workspaces_[index];
+    const size_t bricks = lit.scattered.brick_count();
+
+    std::vector<SweptLights> sphere_lights;
+    for (const SphereLight& lamp : environment.point_lights()) {
+        BrickBuffer& buffer = work.lamp_channels[sphere_lights.size()];
+        buffer.resize(bricks);
+        sphere_lights.push_back({{lamp}, 0, lamp, buffer.channel()});
+    }
+    SweptLights fires{.own_count = work.fire.lights().size()};
+    for (size_t other = 0; other < lit_.size(); ++other) {
+        for (const SphereLight& light : workspaces_[(index + other) % lit_.size()].fire.lights())
+            fires.lights.push_back({light.position, light.intensity * lights.fire, light.radius});
+    }
+    fires.lights.insert(fires.lights.end(), particle_fires.begin(), particle_fires.end());
+    fires.merged = merge_as_seen_from(fires.lights, grid_bounds(lit.volume));
+    if (max_component(fires.merged.intensity) > 0) {
+        work.fire_channel.resize(bricks);
+        fires.optical_depth = work.fire_channel.channel();
+        sphere_lights.push_back(fires);
+    }
+
+    SweepTasks tasks;
+    for (const SweptLights& swept : sphere_lights)
+        tasks.emplace_back([&] { sweep_sphere_lights(lit.volume, work.extinction.channel(), swept, lights); });
+    for (const bool is_from_above : {false, true}) {
+        if (!work.fire.lights().empty())
+            tasks.emplace_back([&, is_from_above] { work.fire.sweep(lit.volume, is_from_above); });
+    }
+    tasks.emplace_back([&] {
+        const Bounds bounds = grid_bounds(lit.volume);
+        const Bounds& covered = work.solids[0].bounds;
+        if (covered.min != bounds.min || covered.max != bounds.max)
+            work.solids[0] = {environment.occluders, lights, bounds};
+        work.solids[1] = {moving_occluders, lights, bounds};
+    });
+    run_tasks(tasks);
+
+    BeamShadow other_smoke(lights.sun.unit_direction());
+    other_smoke.volumes.assign(particle_shadow.begin(), particle_shadow.end());
+    for (size_t other = 0; other < sun_shadows_.size(); ++other) {
+        if (other != index) other_smoke.volumes.push_back(sun_shadows_[other]);
+    }
+    const ShadingInputs inputs{.view = *view_,
+                               .lights = lights,
+                               .above = hemisphere_light(environment, Hemisphere(lit.volume.voxel_to_world, true)),
+                               .below = hemisphere_light(environment, Hemisphere(lit.volume.voxel_to_world, false)),
+                               .other_smoke = other_smoke,
+                               .solids = work.solids,
+                               .sphere_lights = sphere_lights,
+                               .fire = work.fire};
+    parallel_for(bricks, [&](size_t brick) { shade_brick(inputs, lit, brick); });
+}
+
+}  // namespace plume

@@ -1,0 +1,55 @@
+/// The lighting of volumes; docs/volume-lighting.md has the model. Light is swept through the bricks (sweeps.h), fire
+/// is reduced to a glow and a few lights (volume_fire.h), and each voxel then sums what reaches it (brick_shading.h).
+
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "splat/light/light_grid.h"
+#include "splat/light/lighting_environment.h"
+#include "splat/volume/lit_volume.h"
+#include "stage/view.h"
+
+namespace plume {
+
+/// Lights the volumes of a scene. Volumes and particles light and shade each other, so each frame calls `prepare`, then
+/// lights the particles, then calls `shade`. The environment must be the same in every call.
+class VolumeLight {
+public:
+    VolumeLight();
+    VolumeLight(VolumeLight&&) noexcept;
+    VolumeLight& operator=(VolumeLight&&) noexcept;
+    ~VolumeLight();
+
+    /// If `is_alone`, no particle lights or shades anything, and volumes that have not changed keep their lighting.
+    void prepare(std::vector<Volume> volumes, const LightingEnvironment& environment, const View& view, bool is_alone);
+    /// `particle_shadow` holds the particles' optical depth towards the sun.
+    void shade(const LightingEnvironment& environment, double time, std::span<const SphereLight> particle_fires,
+               std::span<const GridVolume> particle_shadow);
+
+    /// At most `max_fire_lights`, with `lights.fire` applied.
+    std::span<const SphereLight> fires() const { return fires_; }
+    VolumeShadows shadows() const { return {densities_, sun_shadows_}; }
+    /// Those that have any bricks. Complete only after `shade`.
+    std::span<const LitVolume> volumes() const { return lit_; }
+
+private:
+    struct Workspace;
+
+    bool is_unchanged(std::span<const Volume> volumes, const View& view) const;
+    void gather_fires(const Lights& lights);
+    void shade_volume(size_t index, const LightingEnvironment& environment, const Facets& moving_occluders,
+                      std::span<const SphereLight> particle_fires, std::span<const GridVolume> particle_shadow);
+
+    std::vector<LitVolume> lit_;
+    std::vector<Workspace> workspaces_;  ///< One for each of `lit_`.
+    std::optional<View> view_;
+    bool is_reusable_ = false;
+    bool is_shaded_ = false;
+    std::vector<SphereLight> fires_;
+    std::vector<GridVolume> densities_, sun_shadows_;
+};
+
+}  // namespace plume
