@@ -38,6 +38,38 @@ TEST(Detail, ConservesOpacityAndLight) {
     }
 }
 
+TEST(FlameColor, GivesItsHueToTheFlameAndItsFirelightAndKeepsTheLuminance) {
+    struct Light {
+        Vec3 drawn, cast;
+    };
+    const auto light_of = [](double kelvin, const std::optional<Color>& color, bool lit) {
+        SplatFixture fixture;
+        fixture.add({.size = 10,
+                     .color = Color{Vec3(lit ? 0.0 : 1.0)},
+                     .temperature = kelvin,
+                     .flame_color = color,
+                     .draw = Sprite{BuiltInTexture::square, {.lit = lit, .unit_temperature = kelvin}}});
+        Simulation simulation(fixture.setup);
+        simulation.advance_to(0);
+        SplatBuilder builder(fixture.scene);
+        builder.build(simulation, 0);
+        return Light{fixture.draw().light_at(0, 0), builder.dynamic_lighting().fires[0].intensity};
+    };
+    for (const bool lit : {false, true}) {
+        for (const int channel : {1, 2}) {
+            Color color{Vec3(0.0)};
+            color.rgb[channel] = 0.5;
+            const Light cool = light_of(1300, color, lit);
+            const Light hot = light_of(2600, color, lit);
+            EXPECT_NEAR(luminance(cool.drawn), 1, 0.01);
+            EXPECT_NEAR(luminance(hot.drawn), 1, 0.01);
+            EXPECT_LT(cool.drawn.r / cool.drawn[channel], 0.03);
+            EXPECT_GT(hot.drawn.r / hot.drawn[channel], 2 * cool.drawn.r / cool.drawn[channel]);
+            EXPECT_TRUE(near(hot.cast / luminance(light_of(2600, std::nullopt, lit).cast), hot.drawn, 0.02));
+        }
+    }
+}
+
 TEST(Children, InheritTheParentsColourAtBirthAndItsScale) {
     SplatFixture fixture;
     Look fading{.draw = Invisible{}};

@@ -69,8 +69,9 @@ double bytes_per_particle(const Scene& scene, const SimulationSetup& settings, s
     if (workload == Workload::simulate || std::holds_alternative<Invisible>(look.draw)) return simulated;
     const double copies = scene.output.passes.empty() ? 1 : 2;  // an AOV has splats of its own
     const double drawn = copies * bytes_per_splat + (casts_shadows(scene, look) ? bytes_per_density_sample : 0);
-    const size_t blurred_tip = look.history() && scene.camera.shutter > 0 ? 1 : 0;
-    return simulated + drawn * static_cast<double>(settings.particle_cost(emitter) + blurred_tip);
+    // A streak has one more splat for its dot, and a blurred trail for its tip.
+    const size_t tip = std::holds_alternative<LightStreak>(look.draw) || (look.history() && scene.camera.shutter > 0) ? 1 : 0;
+    return simulated + drawn * static_cast<double>(settings.particle_cost(emitter) + tip);
 }
 
 /// The images and meshes as they were loaded, each once.

@@ -122,6 +122,20 @@ void check_size_and_alpha(const Look& look, const std::string& path, Diagnostics
     if (is_zero(look.alpha)) diagnostics.warn(path + ".alpha", "is always 0, so nothing is seen");
 }
 
+/// Below about 3000 K a black body has next to no blue for `color` to multiply.
+void check_fire_tint(const Look& look, const std::string& path, Diagnostics& diagnostics) {
+    if (!look.temperature || look.flame_color || look.material().lit || look.temperature->bounds().max.x > 3000) return;
+    const Vec3 tint = look.color.bounds().max;
+    if (tint.b <= 2 * tint.r || tint.b < tint.g) return;
+    diagnostics.warn(path + ".color",
+                     "multiplies the light of `temperature`, which has next to no blue; for a blue fire, use `flame_color`");
+}
+
+void check_flame_color(const Look& look, const std::string& path, Diagnostics& diagnostics) {
+    if (look.flame_color && !look.temperature)
+        diagnostics.warn(path + ".flame_color", "does nothing without a `temperature`; add one, such as 1700");
+}
+
 void check_collision_trigger(const Scene& scene, size_t index, Diagnostics& diagnostics) {
     const std::optional<ParentLink>& parent = scene.emitters[index].emitter.parent;
     if (!parent || parent->on != SpawnTrigger::collision) return;
@@ -230,6 +244,8 @@ void lint_scene(const Scene& scene, double end_time, Diagnostics& diagnostics) {
         check_births(scene.emitters[index].emitter, path, 0 - scene.warmup, end_time, diagnostics);
         check_collision_trigger(scene, index, diagnostics);
         check_size_and_alpha(scene.emitters[index].look, path, diagnostics);
+        check_fire_tint(scene.emitters[index].look, path, diagnostics);
+        check_flame_color(scene.emitters[index].look, path, diagnostics);
     }
     for (size_t index = 0; index < scene.forces.size(); ++index) {
         if (moves_air(scene.forces[index]))

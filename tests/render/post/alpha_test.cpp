@@ -31,6 +31,8 @@ Scene smoke_and_fire() {
 TEST(AlphaMode, EachModeCompositedOverBlackIsTheRenderOnBlack) {
     for (const RasterizerKind rasterizer : rasterizers) {
         Scene scene = smoke_and_fire();
+        // Both rasterizers share the post-processing, so each tries one tone map.
+        if (rasterizer == RasterizerKind::cpu) scene.post.tonemap = Tonemap::photographic;
         const Image on_black = render(scene, rasterizer);
         scene.world.background = {Vec3(0.5)};
         scene.world.sky.emplace();

@@ -77,6 +77,53 @@ TEST(Post, FilmicKeepsMidGreyAndTheHueOfFire) {
     EXPECT_GT(fire.g, fire.b + 50);
 }
 
+/// The 8-bit levels of `color` under the photographic tone map, at each quarter of a stop from 1/4 to 128 times.
+std::vector<Vec3> photographic_ramp(const glm::vec3& color) {
+    constexpr Size size{37, 1};
+    const gl::Context context;
+    std::vector<glm::vec4> pixels;
+    for (int index = 0; index < size.width; ++index)
+        pixels.emplace_back(color * std::exp2(0.25F * static_cast<float>(index) - 2), 1);
+    gl::Texture radiance(size, gl::Format::rgba32f);
+    radiance.upload(pixels);
+    const gl::RenderTarget target(size, gl::Format::rgba32f);
+    gl::draw({target.framebuffer,
+              load_program("fullscreen.vert", "post.frag", {{"PHOTOGRAPHIC", true}}),
+              gl::Mesh::fullscreen_triangle(),
+              {{"frame", &radiance}, {"max_level", 255.F}}});
+    target.texture.download(pixels);
+    std::vector<Vec3> levels;
+    for (const glm::vec4& pixel : pixels) levels.push_back(glm::round(255.0 * Vec3(pixel)));
+    return levels;
+}
+
+TEST(Post, PhotographicKeepsMidGrey) {
+    const Scene scene =
+        ortho_scene(R"("post": {"tonemap": "photographic"}, "world": {"background": [0.18, 0.18, 0.18]})");
+    EXPECT_EQ(levels_at(render(scene), 5, 5), Vec3(std::round(255 * linear_to_srgb(0.18))));
+}
+
+TEST(Post, PhotographicTakesAnyHueToWhiteWithNoStep) {
+    for (const glm::vec3& color : {glm::vec3(1, 0.15, 0), glm::vec3(1, 0, 0), glm::vec3(0, 1, 0), glm::vec3(0, 0, 1)}) {
+        const std::vector<Vec3> ramp = photographic_ramp(color);
+        EXPECT_EQ(ramp.back(), Vec3(255));
+        for (size_t index = 1; index < ramp.size(); ++index) {
+            const Vec3 step = ramp[index] - ramp[index - 1];
+            EXPECT_LE(max_component(-step), 0);
+            EXPECT_LT(max_component(step), 40);
+        }
+    }
+}
+
+TEST(Post, PhotographicFireTurnsYellowBeforeItPales) {
+    for (const float green : {0.06F, 0.13F, 0.2F}) {  // black bodies from 1200 to 1800 K
+        for (const Vec3& level : photographic_ramp({1, green, 0})) {
+            EXPECT_TRUE(level.g > 200 || level.b < 64) << "salmon at " << level.g;
+            EXPECT_TRUE(level.g < 240 || level.b > 128) << "lemon at " << level.b;
+        }
+    }
+}
+
 TEST(Post, TheShaderWritesWholeLevelsSoThatGlHasNothingToRound) {
     const gl::Context context;
     std::vector<glm::vec4> pixels;

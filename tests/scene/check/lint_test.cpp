@@ -143,6 +143,8 @@ TEST(Warnings, SettingsWithNoEffectAreReported) {
         {R"("rate": 1, "bursts": [{"time": -1, "count": 1}])", "bursts[0].time: is before the clock starts"},
         {R"("rate": 1, "color": [255, 170, 0])", "write \"#ffaa00\""},
         {R"("rate": 1, "alpha": 0)", "alpha: is always 0"},
+        {R"("rate": 1, "temperature": 1800, "color": "#3060ff")", "for a blue fire, use `flame_color`"},
+        {R"("rate": 1, "flame_color": "#3060ff")", "flame_color: does nothing without a `temperature`"},
         {R"("rate": 1, "size": {"keys": [[0, 1], [4, 2]]})", "life runs from 0 to 1"}};
     for (const auto& [members, message] : cases) {
         EXPECT_THAT(warnings_in(with_emitter(members)), ElementsAre(HasSubstr(message)));
