@@ -70,7 +70,8 @@ double bytes_per_particle(const Scene& scene, const SimulationSetup& settings, s
     const double copies = scene.output.passes.empty() ? 1 : 2;  // an AOV has splats of its own
     const double drawn = copies * bytes_per_splat + (casts_shadows(scene, look) ? bytes_per_density_sample : 0);
     // A streak has one more splat for its dot, and a blurred trail for its tip.
-    const size_t tip = std::holds_alternative<LightStreak>(look.draw) || (look.history() && scene.camera.shutter > 0) ? 1 : 0;
+    const size_t tip =
+        std::holds_alternative<LightStreak>(look.draw) || (look.history() && scene.camera.shutter > 0) ? 1 : 0;
     return simulated + drawn * static_cast<double>(settings.particle_cost(emitter) + tip);
 }
 

@@ -127,8 +127,9 @@ void check_fire_tint(const Look& look, const std::string& path, Diagnostics& dia
     if (!look.temperature || look.flame_color || look.material().lit || look.temperature->bounds().max.x > 3000) return;
     const Vec3 tint = look.color.bounds().max;
     if (tint.b <= 2 * tint.r || tint.b < tint.g) return;
-    diagnostics.warn(path + ".color",
-                     "multiplies the light of `temperature`, which has next to no blue; for a blue fire, use `flame_color`");
+    diagnostics.warn(
+        path + ".color",
+        "multiplies the light of `temperature`, which has next to no blue; for a blue fire, use `flame_color`");
 }
 
 void check_flame_color(const Look& look, const std::string& path, Diagnostics& diagnostics) {
