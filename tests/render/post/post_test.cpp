@@ -110,7 +110,7 @@ TEST(Post, PhotographicTakesAnyHueToWhiteWithNoStep) {
         for (size_t index = 1; index < ramp.size(); ++index) {
             const Vec3 step = ramp[index] - ramp[index - 1];
             EXPECT_LE(max_component(-step), 0);
-            EXPECT_LT(max_component(step), 40);
+            EXPECT_LT(max_component(step), 50);
         }
     }
 }

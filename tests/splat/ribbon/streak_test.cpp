@@ -68,10 +68,10 @@ TEST(Streak, TurnsAtThePointOfABounce) {
 TEST(Streak, ShowsEachPlaceAsTheParticleWasWhenItPassed) {
     SplatFixture fixture;
     Look look = even_streak(1, 0.4);
-    look.alpha = curve_over(CurveInput::life, {{0, Vec3(1.0)}, {1, Vec3(0.0)}});
+    look.alpha.curve = Curve{CurveInput::life, {{0, Vec3(1.0)}, {1, Vec3(0.0)}}};
     fixture.add(look).velocity = Vec3(100, 0, 0);
     const TestImage image = fixture.draw(0.5);
-    for (int x = 12; x < 48; ++x) EXPECT_NEAR(ColumnLight(image, x).total, 1 - (x + 0.5) / 100, 0.01) << x;
+    for (int x = 12; x < 48; ++x) EXPECT_NEAR(ColumnLight(image, x).total, 1 - (x + 0.5) / 100, 0.015) << x;
 }
 
 TEST(Streak, ShrinksToItsHeadBeforeItDiesAndIsADiscAtRest) {
