@@ -14,6 +14,11 @@ uniform usamplerBuffer atlas;  // laid out as `Atlas` describes
 uniform sampler2D depths;
 uniform sampler2D glass;
 
+// The light and transmittance of the volumes, up to the front and the back of the slab that holds the splat.
+uniform sampler2D volumes_before;
+uniform sampler2D volumes_after;
+uniform vec2 slab;  // the depth of its front, and 1 / its thickness
+
 out vec4 frag_color;
 
 uint atlas_word(int index) {
@@ -95,5 +100,12 @@ void main() {
         vec4 glass_texel = texelFetch(glass, ivec2(gl_FragCoord.xy), 0);
         frag_color.rgb = frag_color.rgb * glass_texel.a + glass_texel.rgb * frag_color.a;
     }
+#endif
+#ifdef VOLUMES
+    // As behind glass. The splat hides the volumes, which are blended last, so it carries their light.
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 cover = mix(texelFetch(volumes_before, pixel, 0), texelFetch(volumes_after, pixel, 0),
+                     clamp((splat.center_depth.z - slab.x) * slab.y, 0.0, 1.0));
+    frag_color.rgb = frag_color.rgb * cover.a + cover.rgb * frag_color.a;
 #endif
 }

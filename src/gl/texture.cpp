@@ -20,8 +20,8 @@ GLint query_limit(GLenum name) {
 }
 
 GLint internal_format(Format format) {
-    constexpr std::array<GLint, 7> internal_formats{GL_RGBA8, GL_RGBA16,   GL_RGBA16F,           GL_RGBA32F,
-                                                    GL_R32UI, GL_RGBA32UI, GL_DEPTH_COMPONENT32F};
+    constexpr std::array<GLint, 8> internal_formats{
+        GL_RGBA8, GL_RGBA16, GL_RGBA16F, GL_RGBA32F, GL_R32UI, GL_RGBA32UI, GL_DEPTH_COMPONENT32F, GL_R32F};
     return internal_formats[static_cast<size_t>(format)];
 }
 
@@ -92,6 +92,19 @@ Texture Texture::volume(glm::ivec3 size, std::span<const float> values) {
     return texture;
 }
 
+Texture Texture::volume(glm::ivec3 size, Format format) {
+    Texture texture(GL_TEXTURE_3D, {size.x, size.y});
+    glTexImage3D(texture.target_, 0, internal_format(format), size.x, size.y, size.z, 0, pixel_format(format), GL_FLOAT,
+                 nullptr);
+    set_sampler(texture.target_, SamplerMode::linear);
+    check_errors("allocate a 3D texture");
+    return texture;
+}
+
+int Texture::max_volume_side() {
+    return query_limit(GL_MAX_3D_TEXTURE_SIZE);
+}
+
 Texture Texture::uint_buffer(std::span<const uint32_t> values) {
     if (const auto limit = static_cast<size_t>(query_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); values.size() > limit) {
         throw MachineError(fmt::format("the textures take {} MB, and this OpenGL driver holds {}; use --splatter cpu",
@@ -122,6 +135,13 @@ void Texture::upload(std::span<const glm::vec4> pixels) {
 void Texture::upload(std::span<const std::array<uint16_t, 4>> half_floats) {
     bind();
     glTexSubImage2D(target_, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_HALF_FLOAT, half_floats.data());
+}
+
+void Texture::upload_layers(int first_layer, std::span<const std::array<uint16_t, 4>> half_floats) {
+    bind();
+    glTexSubImage3D(target_, 0, 0, 0, first_layer, size_.width, size_.height,
+                    static_cast<GLsizei>(half_floats.size() / size_.area()), GL_RGBA, GL_HALF_FLOAT,
+                    half_floats.data());
 }
 
 void Texture::download(std::span<glm::vec4> pixels) const {

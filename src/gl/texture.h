@@ -11,7 +11,7 @@
 
 namespace plume::gl {
 
-enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, rgba32ui, depth32f };
+enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, rgba32ui, depth32f, r32f };
 
 enum class SamplerMode {
     nearest,
@@ -32,6 +32,9 @@ public:
     static Texture array(Size size, int layers, Format format, SamplerMode sampler);
     /// A filtered `sampler3D`.
     static Texture volume(glm::ivec3 size, std::span<const float> values);
+    /// The same, to be filled by `upload_layers`.
+    static Texture volume(glm::ivec3 size, Format format);
+    static int max_volume_side();
     /// A `usamplerBuffer`.
     static Texture uint_buffer(std::span<const uint32_t> values);
     /// Repeating and mipmapped. An image too large for the driver is halved until it fits.
@@ -39,6 +42,8 @@ public:
 
     void upload(std::span<const glm::vec4> pixels);
     void upload(std::span<const std::array<uint16_t, 4>> half_floats);
+    /// Whole layers of a 3D texture.
+    void upload_layers(int first_layer, std::span<const std::array<uint16_t, 4>> half_floats);
     void download(std::span<glm::vec4> pixels) const;
     void download(std::span<std::array<uint16_t, 4>> half_floats) const;
 

@@ -4,6 +4,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "raster/tile_rasterizer.h"
+#include "raster/volume/aov_volume.h"
 #include "stage/camera_cuts.h"
 
 namespace plume {
@@ -11,12 +12,21 @@ namespace {
 
 /// Renders one frame on the CPU, with opacity in the alpha.
 std::vector<glm::vec4> render_pixels(const RenderScene& scene, const Simulation& simulation, double time,
-                                     ColorOverride color_override = {}) {
+                                     const ColorOverride& color_override = {}, bool has_white_volumes = false) {
     TileRasterizer rasterizer(scene.size);
-    SplatBuilder builder(scene, std::move(color_override));
+    SplatBuilder builder(scene, color_override);
+    if (has_white_volumes) builder.set_volume_edit(whiten_volume);
     builder.build(simulation, time);
+    std::vector<LitVolume> painted;
+    for (const LitVolume& lit : builder.volumes()) {
+        if (color_override.apply) painted.push_back(paint_values(lit.volume, color_override));
+    }
+    VolumeFrame volumes;
+    volumes.prepare(color_override.apply ? std::span<const LitVolume>(painted) : builder.volumes(),
+                    builder.constants());
     std::vector<glm::vec4> pixels;
-    for (const HalfPixel& half : rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting())) {
+    for (const HalfPixel& half :
+         rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting(), volumes)) {
         const glm::vec4 pixel = glm::unpackHalf4x16(std::bit_cast<uint64_t>(half));
         pixels.emplace_back(glm::vec3(pixel), 1 - pixel.a);
     }
@@ -69,8 +79,10 @@ glm::vec3 to_srgb(const glm::vec3& light) {
 AovRenderer::AovRenderer(RenderScene scene, double cell_seconds)
     : scene_(std::move(scene)), cell_seconds_(cell_seconds) {
     const std::optional<double> ground_height = scene_.world.ground_height();
+    std::vector<Prop> volumes = std::move(scene_.world.volumes);
     scene_.world = {
         .lights = {.sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = scene_.world.lights.smoke}};
+    scene_.world.volumes = std::move(volumes);
     // A black ground is neither drawn nor reflects, but gives an orthographic view the near plane of the colour sheet.
     if (ground_height) scene_.world.ground = Ground{.height = *ground_height, .surface = {.color = {Vec3(0.0)}}};
 }
@@ -145,7 +157,7 @@ AovRenderer::Pixels AovRenderer::render_lit_from(const Vec3& direction, const Si
         if (info.look.material().blend == BlendMode::add) info.look.draw = Invisible{};
         make_white(info.look, {.lit = true});
     }
-    return render_pixels(scene, simulation, time);
+    return render_pixels(scene, simulation, time, {}, true);
 }
 
 /// Six-way lighting: each channel is lit along one view axis, from its positive or its negative side.

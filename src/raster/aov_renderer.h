@@ -14,7 +14,7 @@ struct MotionImage {
     std::vector<uint8_t> coverage;
 };
 
-/// Renders the AOVs that a game engine uses with a flipbook. They show only the particles, and need no GL.
+/// Renders the AOVs that a game engine uses with a flipbook. They show only the particles and volumes, and need no GL.
 ///
 /// | AOV | Red, green, blue | Alpha |
 /// |---|---|---|
@@ -48,7 +48,7 @@ private:
     Pixels render_lit_from(const Vec3& direction, const Simulation& simulation, double time) const;
     Pixels render_six_way(bool positive, const Simulation& simulation, double time) const;
 
-    RenderScene scene_;  ///< Without its world, and with all lights off.
+    RenderScene scene_;  ///< Without its sky, ground and solids, and with all lights off.
     double cell_seconds_;
 };
 

@@ -272,7 +272,7 @@ HWY_INLINE bool flush_opaque_pixels(ColorTile& target) {
     return hn::AllTrue(float_tag, max_transmittance == broadcast(0));
 }
 
-HWY_INLINE void blend_under(const ColorTile& layer, ColorTile& target) {
+void blend_under_simd(const ColorTile& layer, ColorTile& target) {
     for (size_t microtile = 0; microtile < target.values.size(); microtile += ColorTile::microtile_floats) {
         for (size_t index = microtile; index < microtile + microtile_pixels; index += lanes) {
             float* pixel = &target.values[index];
@@ -306,7 +306,6 @@ void rasterize_tile_simd(const TileJob& shared_job, ColorTile& target) {
         }
         if ((index + 1) % splats_between_flushes == 0 && flush_opaque_pixels(target)) break;
     }
-    if (job.volumes != nullptr) blend_under(job.volumes->finish(), target);
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -316,6 +315,7 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(rasterize_tile_simd);
+HWY_EXPORT(blend_under_simd);
 
 bool GBufferTile::needs_relighting(const DynamicLighting& lighting) const {
     return has_surfaces && (lighting.shadow || !lighting.fires.empty());
@@ -323,6 +323,10 @@ bool GBufferTile::needs_relighting(const DynamicLighting& lighting) const {
 
 void rasterize_tile(const TileJob& job, ColorTile& target) {
     HWY_DYNAMIC_DISPATCH(rasterize_tile_simd)(job, target);
+}
+
+void blend_under(const ColorTile& layer, ColorTile& target) {
+    HWY_DYNAMIC_DISPATCH(blend_under_simd)(layer, target);
 }
 
 }  // namespace plume

@@ -75,7 +75,9 @@ struct TileJob {
     TileMarcher* volumes = nullptr;  ///< At its start. Null if the tile sees no volume.
 };
 
-/// Clears `target` and blends the tile's splats and volumes into it, front to back.
+/// Clears `target` and blends the tile's splats into it, front to back, each behind the volumes in front of it.
 void rasterize_tile(const TileJob& job, ColorTile& target);
+/// Blends `layer` behind what `target` holds.
+void blend_under(const ColorTile& layer, ColorTile& target);
 
 }  // namespace plume

@@ -35,6 +35,11 @@ TileEntry make_tile_entry(uint32_t splat, const PixelBox& box, int left, int top
             static_cast<uint8_t>(std::min(box.bottom - top, tile_height))};
 }
 
+bool touches(const PixelBox& box, const TileJob& tile) {
+    return box.left < tile.left + tile_width && tile.left < box.right && box.top < tile.top + tile_height &&
+           tile.top < box.bottom;
+}
+
 }  // namespace
 
 TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
@@ -44,7 +49,8 @@ TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
       background_(background),
       frame_(size.area()),
       is_untouched_(static_cast<size_t>(columns_) * rows_),
-      bins_(is_untouched_.size()) {}
+      bins_(is_untouched_.size()),
+      waiting_splats_(bins_.size()) {}
 
 void TileRasterizer::set_gbuffer(const CpuGBuffer& gbuffer) {
     gbuffer_.resize(bins_.size());
@@ -113,25 +119,52 @@ void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, 
     std::atomic<size_t> next = 0;
     parallel_for(busiest_first_.size(), [&](size_t /*index*/) {
         const auto tile = static_cast<int>(busiest_first_[next++]);
-        TileJob job{
-            tile % columns_ * tile_width, tile / columns_ * tile_height, bins_[tile],
-            splats.splats.data(),         atlas.words().data(),          gbuffer_.empty() ? nullptr : &gbuffer_[tile]};
+        TileJob job = job_of(tile);
+        job.entries = bins_[tile];
+        job.splats = splats.splats.data();
+        job.atlas = atlas.words().data();
         if (!volumes.slices_of_tile(tile).empty()) {
             static thread_local const auto marcher = std::make_unique<TileMarcher>();
             marcher->begin(volumes, tile, job.gbuffer);
             job.volumes = marcher.get();
         }
-        const bool untouched = job.entries.empty() && job.volumes == nullptr &&
-                               (job.gbuffer == nullptr || !job.gbuffer->needs_relighting(lighting));
-        if (std::exchange(is_untouched_[tile], untouched) != 0 && untouched) return;
         static thread_local ColorTile target;
-        rasterize_tile(job, target);
+        const bool is_blurred = touches(volumes.motion().blurred, job);
+        const bool untouched = job.entries.empty() && job.volumes == nullptr && !is_blurred &&
+                               (job.gbuffer == nullptr || !job.gbuffer->needs_relighting(lighting));
+        const bool is_reused = std::exchange(is_untouched_[tile], untouched) != 0 && untouched;
+        if (!is_reused) rasterize_tile(job, target);
+        const ColorTile* volume_image = job.volumes != nullptr ? &job.volumes->finish() : nullptr;
+        if (touches(volumes.motion().read, job)) motion_blur_.store(job, volume_image);
+        if (is_blurred && !job.entries.empty()) waiting_splats_[tile] = std::make_unique<ColorTile>(target);
+        if (is_blurred || is_reused) return;
+        if (volume_image != nullptr) blend_under(*volume_image, target);
         composite_tile({lighting, background_, size_, frame_.data()}, job, target);
+    });
+}
+
+TileJob TileRasterizer::job_of(int tile) const {
+    return {.left = tile % columns_ * tile_width,
+            .top = tile / columns_ * tile_height,
+            .gbuffer = gbuffer_.empty() ? nullptr : &gbuffer_[tile]};
+}
+
+void TileRasterizer::finish_blurred_tiles(const MotionField& motion, const DynamicLighting& lighting) {
+    parallel_for(bins_.size(), [&](size_t tile) {
+        const TileJob job = job_of(static_cast<int>(tile));
+        if (!touches(motion.blurred, job)) return;
+        static thread_local ColorTile volume_image;
+        motion_blur_.blur(motion, job, volume_image);
+        const std::unique_ptr<ColorTile> splats = std::move(waiting_splats_[tile]);
+        if (splats) blend_under(volume_image, *splats);
+        composite_tile({lighting, background_, size_, frame_.data()}, job, splats ? *splats : volume_image);
     });
 }
 
 std::span<const HalfPixel> TileRasterizer::draw(const Splats& splats, const TextureAtlas& atlas,
                                                 const DynamicLighting& lighting, const VolumeFrame& volumes) {
+    const MotionField& motion = volumes.motion();
+    if (!motion.blurred.empty()) motion_blur_.resize(size_);
     count_bins(splats);
     // Large splats are in many bins. Working in bands keeps the memory proportional to the number of splats.
     const size_t max_entries = std::max<size_t>(2 * splats.order.size(), 1 << 21);
@@ -141,6 +174,7 @@ std::span<const HalfPixel> TileRasterizer::draw(const Splats& splats, const Text
         draw_band(splats, atlas, lighting, volumes, band);
         row = band.end_row;
     }
+    if (!motion.blurred.empty()) finish_blurred_tiles(motion, lighting);
     return frame_;
 }
 

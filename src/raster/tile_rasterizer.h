@@ -6,6 +6,7 @@
 
 #include "raster/cpu_gbuffer.h"
 #include "raster/tile_composite.h"
+#include "raster/volume/motion_blur.h"
 #include "raster/volume/volume_frame.h"
 #include "splat/atlas/texture_atlas.h"
 
@@ -36,6 +37,9 @@ private:
     void fill_bins(const Splats& splats, Band band);
     void draw_band(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
                    const VolumeFrame& volumes, Band band);
+    /// With no splats and no volumes.
+    TileJob job_of(int tile) const;
+    void finish_blurred_tiles(const MotionField& motion, const DynamicLighting& lighting);
 
     Size size_;
     int columns_;
@@ -52,6 +56,10 @@ private:
     LargeArray<TileEntry> entries_;
     std::vector<std::span<const TileEntry>> bins_;  ///< The splats of each tile.
     std::vector<uint32_t> busiest_first_;
+
+    VolumeMotionBlur motion_blur_;
+    /// The blended splats of each tile that must wait for its neighbours' volumes. Null if it has none.
+    std::vector<std::unique_ptr<ColorTile>> waiting_splats_;
 };
 
 }  // namespace plume

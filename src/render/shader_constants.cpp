@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include "raster/tile.h"
+#include "render/volume/volume_atlas.h"
 #include "render/world/gbuffer.h"
 #include "splat/atlas/texture_atlas.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/light/sweep.h"
+#include "splat/volume/emission.h"
 #include "stage/lights.h"
 
 namespace plume {
@@ -46,6 +48,23 @@ std::string shader_constant_defines() {
     text += define_line("MSAA_SAMPLES", msaa_samples);
     text += define_line("SKY_LIGHT_SAMPLES", sky_light_samples);
     text += define_line("HEARTH_LIGHT_SAMPLES", hearth_light_samples);
+    text += define_line("TILE_WIDTH", tile_width);
+    text += define_line("TILE_HEIGHT", tile_height);
+    text += define_line("BRICK_SIDE", brick_side);
+    text += define_line("VOLUME_RECORD_WORDS", volume_record_words);
+    text += define_line("SAMPLE_SPACING_VOXELS", sample_spacing_voxels);
+    text += define_line("MIN_SAMPLE_SPACING", min_sample_spacing);
+    text += define_line("MIN_RAY_TRANSMITTANCE", min_ray_transmittance);
+    text += define_line("SUBSTEP_KELVIN", substep_kelvin);
+    text += define_line("SUBSTEP_SHEET_FRACTION", substep_sheet_fraction);
+    text += define_line("MAX_SUBSTEPS", max_substeps);
+    text += define_line("MOTION_CELL_SIZE", motion_cell_size);
+    text += define_line("BLUR_TAP_SPACING", blur_tap_spacing);
+    text += define_line("MAX_BLUR_TAPS", max_blur_taps);
+    text += define_line("AMBIENT_KELVIN", ambient_kelvin);
+    text += define_line("UNIT_GLOW_KELVIN", unit_glow_kelvin);
+    text += define_line("WIEN_RED_STOPS", wien_red_stops);
+    text += define_line("MIN_GLOW_TEMPERATURE", min_glow_temperature);
     return text;
 }
 

@@ -125,6 +125,7 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
     if (particles_take_part) accumulate_particles(simulation, time);
     std::vector<Volume> all_volumes = simulation.volumes();
     std::ranges::move(volume_props_.volumes_at(time), std::back_inserter(all_volumes));
+    if (volume_edit_) std::ranges::for_each(all_volumes, volume_edit_);
     volume_light_.prepare(std::move(all_volumes), environment_, view(), !particles_take_part);
 
     fires_ = particle_fires_;

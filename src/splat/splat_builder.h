@@ -19,6 +19,8 @@ public:
     explicit SplatBuilder(const RenderScene& scene, ColorOverride color_override = {});
 
     void set_camera(const Camera& camera) { camera_ = camera; }
+    /// `edit` is applied to each volume before it is lit, for AOVs.
+    void set_volume_edit(std::function<void(Volume&)> edit) { volume_edit_ = std::move(edit); }
     /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
     void build(const Simulation& simulation, double time);
 
@@ -56,6 +58,7 @@ private:
     double loop_seconds_;  ///< 0 for no loop.
     LightingEnvironment environment_;
     ColorOverride color_override_;
+    std::function<void(Volume&)> volume_edit_;
     ViewConstants constants_;
     TextureAtlas atlas_;
     std::vector<EmitterEntry> entries_;

@@ -120,7 +120,6 @@ HWY_INLINE void add_fire(const Neighbours& smoke, const Neighbours& fire, const 
     const float width = 1 / static_cast<float>(substeps);
     const Floats length = ray_length * broadcast(width);
     Floats sheet_sum = broadcast(0);
-    Floats depth_sum = broadcast(0);
     Floats opacity = broadcast(0);
     Floats3 light{broadcast(0), broadcast(0), broadcast(0)};
     for (int substep = 0; substep < substeps; ++substep) {
@@ -132,8 +131,8 @@ HWY_INLINE void add_fire(const Neighbours& smoke, const Neighbours& fire, const 
         light = light + glow_radiance(material, temperature.at(basis)) * weight;
         opacity = opacity + weight;
         sheet_sum = sheet_sum + sheet;
-        depth_sum = depth_sum + depth;
     }
+    const Floats depth_sum = smoke_depth.mean() * ray_length + sheet_sum;
     medium = {medium.depth + sheet_sum, medium.source + light * (depth_sum / (opacity + broadcast(1e-30F)))};
 }
 

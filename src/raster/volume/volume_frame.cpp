@@ -135,6 +135,8 @@ void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstant
         volume.material.glow *= static_cast<float>(constants.exposure_scale);
         volume.view_to_voxel =
             glm::translate(glm::dmat4(1), Vec3(1.0)) * glm::inverse(source.volume.voxel_to_world) * view_to_world;
+        volume.velocity = source.volume.velocity;
+        volume.view_to_velocity = glm::inverse(source.volume.velocity_to_world) * view_to_world;
         if (!std::isnormal(glm::determinant(volume.view_to_voxel))) continue;
         const double step = volume.step = choose_step(volume.view_to_voxel, source.volume.voxels->resolution(), view);
         pack_volume(source, step, constants.exposure_scale, volume.packed);
@@ -155,6 +157,7 @@ void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstant
         for (const DepthRange& depths : tile_depths[index])
             volumes_[index].tile_slices.push_back(find_slices(slices_, depths));
     }
+    motion_.measure(*this);
 }
 
 float VolumeFrame::fade(const Slice& slice) const {

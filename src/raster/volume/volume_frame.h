@@ -7,6 +7,7 @@
 #include <limits>
 #include <span>
 
+#include "raster/volume/motion_field.h"
 #include "raster/volume/packed_volume.h"
 #include "splat/view_constants.h"
 
@@ -50,6 +51,8 @@ struct ViewVolume {
     VolumeMaterial material;      ///< Its glow has the exposure applied.
     glm::dmat4 view_to_voxel{1};  ///< From metres right, down and forward of the eye, to packed voxel coordinates.
     double step = 0;              ///< The thickness of slice that it needs, over which its optical depth is stored.
+    std::shared_ptr<const SparseGrid> velocity;  ///< As in `Volume`.
+    glm::dmat4 view_to_velocity{1};
     /// For each tile, the slices to sample. The first and the last two are empty, unless they are behind the eye.
     std::vector<SliceRange> tile_slices;
 
@@ -67,6 +70,7 @@ public:
     bool empty() const { return count_ == 0; }
     /// Front to back. There may be gaps where no volume is.
     std::span<const Slice> slices() const { return slices_; }
+    const MotionField& motion() const { return motion_; }
     /// Only valid if there are volumes.
     const ViewConstants& constants() const { return *constants_; }
     /// How much of a slice is drawn: 0 behind the eye, and less than 1 within the camera's `near_fade`.
@@ -83,6 +87,7 @@ private:
     std::vector<ViewVolume> volumes_;
     size_t count_ = 0;
     std::vector<Slice> slices_;
+    MotionField motion_;
 };
 
 }  // namespace plume

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "gl/draw.h"
+#include "render/volume/volume_pass.h"
 #include "splat/atlas/texture_atlas.h"
 #include "splat/splat.h"
 #include "stage/render_scene.h"
 
 namespace plume {
 
-/// Rasterizes splats in GL, as instanced quads that are blended front to back.
+/// Rasterizes splats in GL, as instanced quads that are blended front to back, among the volumes.
 class SplatPass {
 public:
     SplatPass(const RenderScene& scene, const TextureAtlas& atlas);
@@ -15,9 +16,9 @@ public:
     SplatPass& operator=(const SplatPass&) = delete;
     ~SplatPass() = default;
 
-    /// Returns the splats' premultiplied radiance, with their transmittance in alpha. `gbuffer_uniforms` binds the
+    /// Returns the premultiplied radiance, with the transmittance in alpha. `gbuffer_uniforms` binds the
     /// textures of the `GBuffer`, and is empty if there is no world.
-    const gl::Texture& draw(const Splats& splats, const gl::Uniforms& gbuffer_uniforms);
+    const gl::Texture& draw(const Splats& splats, const VolumeFrame& volumes, const gl::Uniforms& gbuffer_uniforms);
 
 private:
     /// The inputs of shaders/splat.vert.
@@ -26,6 +27,8 @@ private:
         PixelBox box;
     };
 
+    void draw_rows(const Splats& splats, std::span<const uint32_t> rows, const gl::Program& program,
+                   const gl::Uniforms& uniforms);
     void gather(const Splats& splats, std::span<const uint32_t> rows);
 
     gl::RenderTarget accumulation_;
@@ -34,6 +37,10 @@ private:
     std::optional<gl::Texture> atlas_;
     gl::Uniforms scene_uniforms_;
     std::vector<QuadInstance> quads_;
+    bool has_world_;
+    // Made for the first frame that has a volume.
+    std::optional<VolumePass> volume_pass_;
+    std::optional<gl::Program> behind_volumes_program_;
 };
 
 }  // namespace plume

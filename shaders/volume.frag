@@ -1,0 +1,231 @@
+// Marches each pixel's ray through a run of slices of the volumes. The CPU marcher in src/raster/volume/ does the same,
+// and the two must agree.
+
+#include "camera.glsl"
+#include "emission.glsl"
+#include "haze.glsl"
+
+// The bricks of all volumes, and the records that find them. `VolumeAtlas` describes both.
+uniform sampler3D bricks;
+uniform usamplerBuffer records;
+uniform int volume_count;
+uniform int first_slice_word;
+uniform int tile_columns;
+
+uniform int begin_slice;
+uniform int end_slice;
+uniform sampler2D color_before;
+uniform sampler2D transmittance_before;
+
+// The G-buffer, from resolve.frag.
+uniform sampler2D depths;
+uniform sampler2D glass;
+
+// The light gathered so far, and the transmittance of the pixel as a whole.
+layout(location = 0) out vec4 color;
+// The transmittance of the part of the pixel that no solid has hidden yet.
+layout(location = 1) out float transmittance;
+
+int int_at(int word) {
+    return int(texelFetch(records, word).r);
+}
+
+float float_at(int word) {
+    return uintBitsToFloat(texelFetch(records, word).r);
+}
+
+vec3 vec3_at(int word) {
+    return vec3(float_at(word), float_at(word + 1), float_at(word + 2));
+}
+
+struct Volume {
+    int table_word;
+    ivec3 brick_resolution;
+    mat4x3 view_to_voxel;
+    float step_length;
+    VolumeMaterial material;
+};
+
+Volume load_volume(int index) {
+    int word = index * VOLUME_RECORD_WORDS;
+    return Volume(int_at(word + 1), ivec3(int_at(word + 2), int_at(word + 3), int_at(word + 4)),
+                  mat4x3(vec3_at(word + 5), vec3_at(word + 8), vec3_at(word + 11), vec3_at(word + 14)),
+                  float_at(word + 17),
+                  VolumeMaterial(float_at(word + 18), float_at(word + 19),
+                                 mat3(vec3_at(word + 20), vec3_at(word + 23), vec3_at(word + 26))));
+}
+
+// The slices that this pixel's tile samples: the first, and one past the last.
+ivec2 slices_of_volume(int index) {
+    ivec2 tile = ivec2(gl_FragCoord.xy) / ivec2(TILE_WIDTH, TILE_HEIGHT);
+    int word = int_at(index * VOLUME_RECORD_WORDS) + 2 * (tile.y * tile_columns + tile.x);
+    return ivec2(int_at(word), int_at(word + 1));
+}
+
+// The depth of its front, its thickness, and how much of it is drawn.
+vec3 load_slice(int slice) {
+    return vec3_at(first_slice_word + 3 * slice);
+}
+
+struct Gas {
+    vec4 smoke;  // the slice's optical depth along the view axis, and that times the scattered light
+    vec2 fire;   // temperature and flame
+};
+
+vec4 sample_brick(int place, vec3 within) {
+    vec3 corner = vec3(((ivec3(place) >> ivec3(0, 10, 20)) & 1023) * (BRICK_SIDE + 1));
+    return textureLod(bricks, (corner + within + 0.5) / vec3(textureSize(bricks, 0)), 0.0);
+}
+
+void add_tap(Volume volume, vec3 voxel, inout Gas sum) {
+    if (any(lessThan(voxel, vec3(0.0))) || any(greaterThanEqual(voxel, vec3(volume.brick_resolution * BRICK_SIDE))))
+        return;
+    ivec3 brick = ivec3(voxel) / BRICK_SIDE;
+    int word =
+        volume.table_word + 2 * (brick.x + volume.brick_resolution.x * (brick.y + volume.brick_resolution.y * brick.z));
+    vec3 within = voxel - vec3(brick * BRICK_SIDE);
+    int smoke_place = int_at(word);
+    int fire_place = int_at(word + 1);
+    if (smoke_place >= 0) {
+        vec4 smoke = sample_brick(smoke_place, within);
+        sum.smoke += smoke.x * vec4(1.0, smoke.yzw);
+    }
+    if (fire_place >= 0) sum.fire += sample_brick(fire_place, within).xy;
+}
+
+// Four trilinear taps across the ray, with the same variance as the CPU's B-spline.
+Gas sample_slice(Volume volume, int slice) {
+    vec3 bounds = load_slice(slice);
+    float depth = bounds.x + 0.5 * bounds.y;
+    float metres_per_pixel = mix(1.0, depth, perspective) / focal_length;
+    vec3 center = volume.view_to_voxel * vec4((gl_FragCoord.xy - frame_center) * metres_per_pixel, depth, 1.0);
+
+    float pixels_per_metre = focal_length / mix(1.0, max(depth, 0.5 * volume.step_length), perspective);
+    vec2 wanted = SAMPLE_SPACING_VOXELS * pixels_per_metre /
+                  vec2(length(volume.view_to_voxel[0]), length(volume.view_to_voxel[1]));
+    vec2 spacing = MIN_SAMPLE_SPACING * exp2(0.25 * max(round(4.0 * log2(wanted / MIN_SAMPLE_SPACING)), 0.0));
+    vec3 across = volume.view_to_voxel[0] * (0.5 * spacing.x * metres_per_pixel);
+    vec3 downwards = volume.view_to_voxel[1] * (0.5 * spacing.y * metres_per_pixel);
+
+    Gas sum = Gas(vec4(0.0), vec2(0.0));
+    add_tap(volume, center - across - downwards, sum);
+    add_tap(volume, center + across - downwards, sum);
+    add_tap(volume, center - across + downwards, sum);
+    add_tap(volume, center + across + downwards, sum);
+    return Gas(sum.smoke * (0.25 * bounds.y / volume.step_length), 0.25 * sum.fire);
+}
+
+// (1 - e^-depth) / depth.
+float mean_transmittance(float depth) {
+    return depth < 0.01 ? 1.0 - 0.5 * depth : (1.0 - exp(-depth)) / depth;
+}
+
+// The Bezier points of the gas along the ray through a slice: a piece of the quadratic B-spline of three slices.
+struct Profile {
+    Gas front, control, back;
+};
+
+Gas halfway(Gas one, Gas other) {
+    return Gas(0.5 * (one.smoke + other.smoke), 0.5 * (one.fire + other.fire));
+}
+
+// A medium is a uniform layer: its optical depth in x, and in yzw that times the radiance it would have if it were
+// opaque. In thick smoke the front counts for more, which the second term of the Magnus expansion accounts for.
+vec4 smoke_medium(Profile gas, float ray_length) {
+    vec4 mean = (gas.front.smoke + gas.control.smoke + gas.back.smoke) * (ray_length / 3.0);
+    vec4 commutator = gas.front.smoke * gas.back.smoke.x - gas.back.smoke * gas.front.smoke.x;
+    return max(mean + commutator * (ray_length * ray_length / max(3.0 * mean.x, 12.0)), 0.0);
+}
+
+vec4 fire_medium(Profile gas, VolumeMaterial material, float thickness, float ray_length) {
+    vec2 highest = max(max(gas.front.fire, gas.back.fire), gas.control.fire);
+    if (highest.x <= MIN_GLOW_TEMPERATURE && highest.y <= 0.0) return vec4(0.0);
+    vec2 slope = 2.0 * max(abs(gas.control.fire - gas.front.fire), abs(gas.back.fire - gas.control.fire));
+    vec2 wanted = slope / vec2(SUBSTEP_KELVIN, SUBSTEP_SHEET_FRACTION * material.sheet_width);
+    int substeps = int(min(max(wanted.x, wanted.y) + 1.0, float(MAX_SUBSTEPS)));
+    float substep_length = ray_length / float(substeps);
+    float sheet_sum = 0.0;
+    float opacity = 0.0;
+    vec3 light = vec3(0.0);
+    for (int substep = 0; substep < substeps; ++substep) {
+        float along = (float(substep) + 0.5) / float(substeps);
+        vec3 basis = vec3((1.0 - along) * (1.0 - along), 2.0 * along * (1.0 - along), along * along);
+        vec2 fire = mat3x2(gas.front.fire, gas.control.fire, gas.back.fire) * basis;
+        float sheet = sheet_extinction(material, fire.y) * thickness * substep_length;
+        float depth = dot(vec3(gas.front.smoke.x, gas.control.smoke.x, gas.back.smoke.x), basis) * substep_length + sheet;
+        float weight = (1.0 - opacity) * depth * mean_transmittance(depth);
+        light += glow_radiance(material, fire.x) * weight;
+        opacity += weight;
+        sheet_sum += sheet;
+    }
+    float depth_sum = (gas.front.smoke.x + gas.control.smoke.x + gas.back.smoke.x) * (ray_length / 3.0) + sheet_sum;
+    return vec4(sheet_sum, light * (depth_sum / (opacity + 1e-30)));
+}
+
+// Puts a medium behind what the ray has gathered. It ends at each of the pixel's two solid depths, and is tinted behind
+// glass.
+void blend_medium(vec4 medium, vec3 slice, vec4 world_depths, vec4 pane) {
+    vec3 parts = clamp((world_depths.xyw - slice.x) / slice.y, 0.0, 1.0);
+    vec3 weights = parts * vec3(mean_transmittance(medium.x * parts.x), mean_transmittance(medium.x * parts.y),
+                                mean_transmittance(medium.x * parts.z));
+    float weight = mix(weights.y, weights.x, world_depths.z);
+    vec3 tinted = medium.yzw * pane.a + pane.rgb * medium.x;
+    float before_glass = min(weights.z, weight);
+    color.rgb += transmittance * (medium.yzw * before_glass + tinted * (weight - before_glass));
+    color.a -= transmittance * weight * medium.x;
+    transmittance *= exp(-medium.x);
+    if (transmittance <= MIN_RAY_TRANSMITTANCE) {
+        color.a -= transmittance * mix(floor(parts.y), floor(parts.x), world_depths.z);
+        transmittance = 0.0;
+    }
+    color.a = max(color.a, 0.0);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    color = texelFetch(color_before, pixel, 0);
+    transmittance = texelFetch(transmittance_before, pixel, 0).r;
+#ifdef WORLD
+    vec4 world_depths = texelFetch(depths, pixel, 0);
+    vec4 pane = texelFetch(glass, pixel, 0);
+#else
+    vec4 world_depths = vec4(1e30, 1e30, 0.0, 1e30);
+    vec4 pane = vec4(0.0, 0.0, 0.0, 1.0);
+#endif
+    float ray_length = length(vec3((gl_FragCoord.xy - frame_center) * (perspective / focal_length), 1.0));
+
+    ivec2 wanted = ivec2(end_slice, begin_slice);
+    for (int index = 0; index < volume_count; ++index) {
+        ivec2 range = slices_of_volume(index);
+        wanted = ivec2(min(wanted.x, range.x), max(wanted.y, range.y - 1));
+    }
+
+    // The last volume's samples are kept for the next slice. Where volumes overlap, they are taken anew.
+    Volume volume = load_volume(0);
+    ivec2 kept = ivec2(-1);
+    Gas middle = Gas(vec4(0.0), vec2(0.0));
+    Gas next = middle;
+    for (int slice = max(wanted.x, begin_slice); slice < min(wanted.y, end_slice); ++slice) {
+        vec3 bounds = load_slice(slice);
+        if (transmittance == 0.0 || bounds.x >= world_depths.y) break;
+        vec4 medium = vec4(0.0);
+        for (int index = 0; index < volume_count; ++index) {
+            ivec2 range = slices_of_volume(index);
+            if (slice < range.x || slice + 1 >= range.y) continue;
+            if (index != max(kept.x, 0)) volume = load_volume(index);
+            Gas previous = middle;
+            for (int ahead = kept == ivec2(index, slice) ? 1 : -1; ahead <= 1; ++ahead) {
+                previous = middle;
+                middle = next;
+                next = sample_slice(volume, max(slice + ahead, range.x));
+            }
+            kept = ivec2(index, slice + 1);
+            Profile gas = Profile(halfway(previous, middle), middle, halfway(middle, next));
+            medium += smoke_medium(gas, ray_length) + fire_medium(gas, volume.material, bounds.y, ray_length);
+        }
+        if (medium.x == 0.0) continue;
+        float haze = haze_transmittance(max(bounds.x + 0.5 * bounds.y - camera_depth, 0.0) * ray_length);
+        medium.yzw = mix(haze_color * medium.x, medium.yzw, haze);
+        blend_medium(medium * bounds.z, bounds, world_depths, pane);
+    }
+}

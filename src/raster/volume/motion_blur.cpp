@@ -1,0 +1,109 @@
+#include "raster/volume/motion_blur.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace plume {
+namespace {
+
+constexpr float no_solid = std::numeric_limits<float>::max();
+
+/// Where a pixel's centre lies between two cells of the motion field.
+struct CellPair {
+    int first, second;
+    float fraction;
+
+    static CellPair at(int pixel, int cells) {
+        const float position = std::clamp((static_cast<float>(pixel) + 0.5F) / motion_cell_size - 0.5F, 0.F,
+                                          static_cast<float>(cells - 1));
+        const auto first = static_cast<int>(position);
+        return {first, std::min(first + 1, cells - 1), position - static_cast<float>(first)};
+    }
+};
+
+}  // namespace
+
+void VolumeMotionBlur::resize(Size size) {
+    size_ = size;
+    image_.resize(size.area() + size.width + 1);
+    solid_depths_.resize(size.area());
+}
+
+void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
+    for (int y = 0; y < std::min(tile_height, size_.height - job.top); ++y) {
+        const size_t start = static_cast<size_t>(job.top + y) * size_.width + job.left;
+        for (int x = 0; x < std::min(tile_width, size_.width - job.left); ++x) {
+            const size_t index = ColorTile::index_of(x, y);
+            const auto channel = [&](size_t number) { return volumes->values[index + number * microtile_pixels]; };
+            image_[start + x].value =
+                volumes != nullptr ? Pixel{channel(0), channel(1), channel(2), channel(3)} : Pixel{0, 0, 0, 1};
+            solid_depths_[start + x] = job.gbuffer != nullptr ? job.gbuffer->depths.values[index] : no_solid;
+        }
+    }
+}
+
+/// A box filter along the motion. A tap counts for less the more a solid cuts its ray at another depth than this
+/// pixel's, so that nothing is smeared over or out from behind a solid in front.
+inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const Pixel& motion, float tolerance,
+                                                            float furthest_solid) const {
+    const size_t width = size_.width;
+    const Pixel sharp = image_[y * width + x].value;
+    const float length = std::sqrt(motion[0] * motion[0] + motion[1] * motion[1]);
+    if (length == 0) return sharp;
+    const float behind = motion[2] + tolerance;
+    const float own_depth = std::min(solid_depths_[y * width + x], behind);
+    const auto likeness = [&, rate = 1 / tolerance](float solid) {
+        return std::max(1 - std::abs(std::min(solid, behind) - own_depth) * rate, 0.F);
+    };
+    const int taps = std::min(static_cast<int>(length * (1 / blur_tap_spacing)) + 2, max_blur_taps);
+    const float share = 1 / static_cast<float>(taps);
+    const glm::vec2 last(size_.width - 1, size_.height - 1);
+    const glm::vec2 stride = glm::vec2(motion[0], motion[1]) * share;
+    glm::vec2 position = glm::vec2(x, y) - stride * (0.5F * static_cast<float>(taps - 1));
+    Pixel change{};
+    for (int tap = 0; tap < taps; ++tap, position += stride) {
+        const glm::vec2 at = glm::clamp(position, glm::vec2(0), last);
+        const glm::ivec2 whole(at);
+        const glm::vec2 fraction = at - glm::vec2(whole);
+        const StoredPixel* corner = &image_[whole.y * width + whole.x];
+        const Pixel upper = corner[0].value * (1 - fraction.x) + corner[1].value * fraction.x;
+        const Pixel lower = corner[width].value * (1 - fraction.x) + corner[width + 1].value * fraction.x;
+        const glm::ivec2 nearest(at + 0.5F);
+        change += (upper * (1 - fraction.y) + lower * fraction.y - sharp) *
+                  likeness(solid_depths_[nearest.y * width + nearest.x]);
+    }
+    // A pixel on a solid's edge stays as it is, antialiased.
+    return sharp + change * (share * likeness(furthest_solid));
+}
+
+void VolumeMotionBlur::blur(const MotionField& field, const TileJob& job, ColorTile& result) const {
+    std::array<CellPair, tile_width> columns{};
+    for (int x = 0; x < tile_width; ++x) columns[x] = CellPair::at(job.left + x, field.cells.x);
+    for (int y = 0; y < tile_height; ++y) {
+        const CellPair rows = CellPair::at(job.top + y, field.cells.y);
+        std::array<StoredPixel, tile_width / motion_cell_size + 2> line{};
+        const int first = columns.front().first;
+        for (int cell = first; cell <= columns.back().second; ++cell) {
+            const glm::vec4 value = glm::mix(field.values[rows.first * field.cells.x + cell],
+                                             field.values[rows.second * field.cells.x + cell], rows.fraction);
+            line[cell - first].value = Pixel{value.x, value.y, value.z, value.w};
+        }
+        for (int x = 0; x < tile_width; ++x) {
+            const size_t index = ColorTile::index_of(x, y);
+            Pixel value{0, 0, 0, 1};
+            if (job.left + x < size_.width && job.top + y < size_.height) {
+                const CellPair& pair = columns[x];
+                const Pixel motion = line[pair.first - first].value * (1 - pair.fraction) +
+                                     line[pair.second - first].value * pair.fraction;
+                const float furthest =
+                    job.gbuffer != nullptr ? job.gbuffer->depths.values[index + microtile_pixels] : no_solid;
+                value = blur_pixel(job.left + x, job.top + y, motion, field.depth_tolerance, furthest);
+            }
+            for (size_t channel = 0; channel < 4; ++channel)
+                result.values[index + channel * microtile_pixels] = std::max(value[channel], 0.F);
+        }
+    }
+}
+
+}  // namespace plume

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/large_array.h"
+#include "raster/tile.h"
+#include "raster/volume/motion_field.h"
+
+namespace plume {
+
+/// Blurs the image of the volumes along their `MotionField`. shaders/volume_blend.frag is the GL counterpart.
+class VolumeMotionBlur {
+public:
+    void resize(Size size);
+    /// Keeps one tile of the image. `volumes` is null if the tile sees none.
+    void store(const TileJob& job, const ColorTile* volumes);
+    /// Writes one tile of the blurred image. Every tile that touches `field.read` must have been stored.
+    void blur(const MotionField& field, const TileJob& job, ColorTile& result) const;
+
+private:
+    /// Light and transmittance in one register. A compiler vector extension.
+    using Pixel = float __attribute__((vector_size(4 * sizeof(float))));
+    struct StoredPixel {
+        Pixel value;
+    };
+
+    Pixel blur_pixel(int x, int y, const Pixel& motion, float tolerance, float furthest_solid) const;
+
+    Size size_{};
+    /// By rows, with a spare pixel and row for bilinear taps at the edge.
+    LargeArray<StoredPixel> image_;
+    LargeArray<float> solid_depths_;
+};
+
+}  // namespace plume

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "splat/splat.h"
+
+namespace plume {
+
+class VolumeFrame;
+
+/// The side of a cell of the motion field, in pixels.
+inline constexpr int motion_cell_size = 8;
+/// Motion blur takes a tap for about every this many pixels of its length, up to a limit.
+inline constexpr float blur_tap_spacing = 2;
+inline constexpr int max_blur_taps = 24;
+
+/// How far the volumes move across the image while the shutter is open, at a coarse resolution. The marched image is
+/// blurred along it.
+struct MotionField {
+    glm::ivec2 cells{0};
+    /// By rows: the motion in X and Y, in pixels, the mean depth of what is seen, and 1. All 0 far from any volume.
+    std::vector<glm::vec4> values;
+    /// Blur does not cross between pixels where solids cut the volumes at depths this many metres apart.
+    float depth_tolerance = 0;
+    PixelBox blurred{};  ///< The pixels that have any motion. Empty if there is no blur.
+    PixelBox read{};     ///< The pixels that their taps read.
+
+    /// `frame` must have its volumes and slices.
+    void measure(const VolumeFrame& frame);
+};
+
+}  // namespace plume

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gl/program.h"
+#include "raster/volume/volume_frame.h"
+
+namespace plume {
+
+/// The words of one volume's record.
+inline constexpr int volume_record_words = 29;
+
+/// A frame's volumes in the textures that shaders/volume.frag reads.
+///
+/// `bricks` is a 3D texture of all their packed bricks. `records` is a buffer of 32-bit words:
+/// - for each volume, a record: the first words of its tile slices and of its table, the table's resolution,
+///   `view_to_voxel` as four columns, `step`, and the material;
+/// - for each slice, its front, its thickness and its fade;
+/// - for each volume, two words for each tile's `SliceRange`, then two for each `PackedBrickIndices`. These hold a
+///   brick's place in `bricks`, with 10 bits for each axis, or -1.
+class VolumeAtlas {
+public:
+    /// Throws MachineError if the driver cannot hold the volumes.
+    explicit VolumeAtlas(const VolumeFrame& frame);
+
+    gl::Uniforms uniforms() const;
+
+private:
+    glm::ivec3 grid_;  ///< The size of `bricks_`, in bricks.
+    int volume_count_;
+    int tile_columns_;
+    gl::Texture bricks_;
+    gl::Texture records_;
+};
+
+}  // namespace plume
