@@ -37,7 +37,7 @@ void AmbientFlow::evaluate(std::span<const CellBox> boxes) {
         for (int z = low.z; z <= high.z; ++z) {
             for (int y = low.y; y <= high.y; ++y) {
                 for (int x = low.x; x <= high.x; ++x) {
-                    auto is_done = is_evaluated_[x + tile_count_.x * (y + static_cast<size_t>(tile_count_.y) * z)];
+                    auto is_done = is_evaluated_[tile_index({x, y, z})];
                     if (!is_done) tiles.emplace_back(x, y, z);
                     is_done = true;
                 }
@@ -45,6 +45,12 @@ void AmbientFlow::evaluate(std::span<const CellBox> boxes) {
         }
     }
     parallel_for(tiles.size(), [&](size_t index) { evaluate_tile(tiles[index]); });
+}
+
+glm::vec3 AmbientFlow::at_if_evaluated(const CellCoord& cell) const {
+    if (!velocity_ || !is_evaluated_[tile_index(cell / brick_side)]) return glm::vec3(0);
+    const size_t index = layout_.index(cell);
+    return {(*velocity_)[0][index], (*velocity_)[1][index], (*velocity_)[2][index]};
 }
 
 /// Each cell stands in for a particle at rest, in the middle of its life.

@@ -19,10 +19,13 @@ public:
 
     /// Forgets all cells. `time` is the middle of the step.
     void begin_step(int64_t step, double time);
+    void forget() { is_evaluated_.assign(is_evaluated_.size(), false); }
     /// Evaluates those cells of `boxes` that this step has not yet.
     void evaluate(std::span<const CellBox> boxes);
     /// Null if no force acts on the gas.
     const VectorField* velocity() const { return velocity_ ? &*velocity_ : nullptr; }
+    /// 0 at a cell that has not been evaluated.
+    glm::vec3 at_if_evaluated(const CellCoord& cell) const;
 
 private:
     struct BoundForce {
@@ -31,6 +34,9 @@ private:
         std::optional<Region> region;
     };
 
+    size_t tile_index(const CellCoord& tile) const {
+        return tile.x + tile_count_.x * (tile.y + static_cast<size_t>(tile_count_.y) * tile.z);
+    }
     void evaluate_tile(const CellCoord& tile);
 
     const GridLayout& layout_;

@@ -6,6 +6,7 @@
 #include "core/math/portable_math.h"
 #include "geometry/volume/volume.h"
 #include "sim/air/sources/gas_sources.h"
+#include "sim/air/volume/tune.h"
 
 namespace plume::air {
 namespace {
@@ -50,7 +51,7 @@ double natural_flame_height(double width) {
 
 /// The time that gas takes to rise to the flames' tips. The factor is fitted to simulated pool fires.
 double rise_time(double height, double lift) {
-    return 1.9 * std::sqrt(height / lift);
+    return tune("RISE", 1.9) * std::sqrt(height / lift);
 }
 
 }  // namespace
@@ -69,14 +70,14 @@ CombustionModel::CombustionModel(const Air& air) {
     const double burn_time = settings.burn_time.value_or(rise_time(height, std::max(lift, 1.0)));
     burn_rate = 1 / burn_time;
     flame_kelvin = settings.temperature - ambient_kelvin;
-    radiation = 3.4 / (burn_time * settings.afterglow);
-    conduction = 0.4 / (burn_time * settings.afterglow);
+    radiation = tune("RAD", 3.4) / (burn_time * settings.afterglow);
+    conduction = tune("COND", 0.4) / (burn_time * settings.afterglow);
     expansion_per_fuel = 0.5 * settings.expansion;
 
     // Soot is a property of the fuel and not of the fire's size, so a match is clean and a house smokes heavily.
     soot_per_fuel = 0.75 * settings.soot;
     const double soot_depth = soot_per_fuel * width;
-    heat_per_fuel = glm::mix(6.0, 1.5, soot_depth / (soot_depth + 8));
+    heat_per_fuel = glm::mix(tune("HPF0", 6.0), tune("HPF", 2.5), soot_depth / (soot_depth + 8));
     typical_density = std::max({sources.smoke, sources.burns() ? soot_per_fuel : 0, 1e-3 / width});
     min_density = 0.004 / max_component(air.size);
     dissipation = settings.dissipation.value_or(0.1 / std::sqrt(width));
@@ -84,8 +85,9 @@ CombustionModel::CombustionModel(const Air& air) {
     // Viscosity keeps flames under about 5 cm laminar.
     wildness = settings.wildness * width / (width + 0.05);
 
-    material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.12 : 0.75);
-    material.sheet_density = static_cast<float>(2.5 / width);
+    material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.08 : 0.75);
+    material.sheet_density = static_cast<float>(tune("SHEET", 2.5) / width);
+    material.sheet_width = tune("SW", 0.3);
     material.glow = flame_palette(settings.flame_color) * static_cast<float>(settings.brightness);
 }
 

@@ -5,6 +5,7 @@
 
 #include "sim/air/grid/float4.h"
 #include "sim/air/volume/face_courants.h"
+#include "sim/air/volume/tune.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/volume/gas_advection.cpp"
 #include "sim/air/grid/stencil-inl.h"
@@ -36,6 +37,7 @@ struct Bundle {
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
+static const float sharp = tune("SHARP", 2);
 /// The flux through the face between `low` and `high`, at a Courant number from -1 to 1.
 HWY_INLINE Floats limited_flux(Floats far_low, Floats low, Floats high, Floats far_high, Floats courant) {
     const Mask is_forward = courant > broadcast(0);
@@ -45,7 +47,7 @@ HWY_INLINE Floats limited_flux(Floats far_low, Floats low, Floats high, Floats f
     const Floats upwind = hn::Xor(hn::IfThenElse(is_forward, low - far_low, far_high - high), sign);
     const Floats t = hn::Min(hn::Abs(courant), broadcast(1));
     const Floats rest = broadcast(1) - t;
-    const Floats correction = t * rest * broadcast(1.0F / 6) * ((downwind + upwind) + (rest * downwind + t * upwind));
+    const Floats correction = t * rest * broadcast(sharp / 6) * ((downwind + upwind) + (rest * downwind + t * upwind));
     const Floats limited = hn::Max(hn::Min(correction, hn::Min(t * downwind, rest * upwind)), broadcast(0));
     return courant * hn::IfThenElse(is_forward, low, high) + hn::Xor(limited, sign);
 }

@@ -82,7 +82,7 @@ namespace {
 HWY_EXPORT(compute_gas_forces);
 
 /// The smallest eddy that the grid can turn.
-constexpr double min_eddy_cells = 1.5;
+const double min_eddy_cells = tune("MINEDDY", 1.1);
 
 /// A copy of `tile` shifted by one cell along `axis`, with the layer that comes in taken from `next`, if any.
 void shift_tile(const Brick& tile, const Brick* next, int axis, int direction, Brick& shifted) {
@@ -112,7 +112,11 @@ void load_stencil(const SparseGrid& means, size_t tile, int channel, TileStencil
 CurlNoise::Spectrum disturbance_spectrum(const CombustionModel& model, double eddy_size, double cell_size) {
     int octaves = 1;
     while (octaves < 3 && eddy_size / (1 << octaves) >= 0.99 * min_eddy_cells * cell_size) ++octaves;
-    return {eddy_size, octaves, 1.0, tune("CHURN", 0.4) * model.speed, {0, tune("DRIFT", 0.5) * model.speed, 0}};
+    return {eddy_size,
+            octaves,
+            tune("ROUGH", 1.3),
+            tune("CHURN", 0.4) * model.speed,
+            {0, tune("DRIFT", 0.5) * model.speed, 0}};
 }
 
 }  // namespace
@@ -133,7 +137,7 @@ void GasForces::apply_to_tile(const SparseGrid& means, size_t tile, double time,
                               ScalarField& target_divergence) const {
     static thread_local TileStencil temperature, density;
     static thread_local Column3 positions, noise, flow;
-    static const double shred = tune("SHRED", 1.0), disturb = tune("DISTURB", 0.6);
+    static const double shred = tune("SHRED", 1.0), disturb = tune("DISTURB", 0.7);
     const CellBox cells = tile_cells(grid_, means.brick_coord(tile));
     load_stencil(means, tile, CellMean::temperature, temperature);
     load_stencil(means, tile, CellMean::density, density);

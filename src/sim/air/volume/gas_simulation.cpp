@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "sim/air/volume/cell_tile.h"
-#include "sim/air/volume/snapshot.h"
+#include "sim/air/volume/tune.h"
 #include "sim/simulation_setup.h"
 
 namespace plume::air {
@@ -27,8 +27,8 @@ GasThresholds thresholds_of(const CombustionModel& model) {
     return thresholds;
 }
 
-/// The resolution, the number of channels, the axis order and the wind.
-constexpr size_t state_header_size = 8;
+/// The resolution, the number of channels, the axis order, the wind and `subdivide`.
+constexpr size_t state_header_size = 9;
 
 }  // namespace
 
@@ -39,6 +39,7 @@ GasSimulation::GasSimulation(const SimulationSetup& setup, size_t force_index, c
       thresholds_(thresholds_of(model_)),
       gas_(grid, static_cast<int>(air_at(setup, force_index).volume->subdivide), model_.channels),
       means_(grid.resolution(), CellMean::count),
+      coordinates_(grid, tune("LIFE", 0.55) * model_.width / model_.speed),
       sources_(setup, air_at(setup, force_index), grid, key_of(setup, force_index) / "sources", model_.material.albedo),
       ambient_(setup, force_index, grid),
       layer_(grid, gas_, unfaded),
@@ -49,6 +50,7 @@ void GasSimulation::advect(const VectorField& velocity, const Vec3& wind, double
     const GasFlow flow{grid_, velocity, wind, wind_, ambient_};
     for (int order = 0; order < 3; ++order)
         advect_gas(flow, reverse_axes_ ? 2 - order : order, seconds, thresholds_, gas_);
+    coordinates_.advect(flow, cell_bounds(gas_), seconds);
     reverse_axes_ = !reverse_axes_;
     wind_ = wind;
 }
@@ -64,7 +66,7 @@ void GasSimulation::react(double time, double seconds, VectorField& velocity, Sc
 
 Volume GasSimulation::volume(const VectorField& velocity, double seconds_ago) {
     const GasFlow flow{grid_, velocity, wind_, wind_, ambient_};
-    return take_snapshot(gas_, flow, thresholds_, wall_fit_, model_.material, seconds_ago);
+    return take_snapshot({gas_, coordinates_, flow, model_, thresholds_, wall_fit_}, seconds_ago);
 }
 
 uint64_t GasSimulation::hash() const {
@@ -83,9 +85,11 @@ uint64_t GasSimulation::hash() const {
 
 void GasSimulation::save_state(std::vector<float>& state) const {
     const glm::vec3 resolution(gas_.resolution());
-    state.reserve(state.size() + state_header_size + gas_.brick_count() * (3 + gas_.channels() * brick_voxels));
-    state.insert(state.end(), {resolution.x, resolution.y, resolution.z, static_cast<float>(gas_.channels()),
-                               reverse_axes_ ? 1.0F : 0.0F, wind_.x, wind_.y, wind_.z});
+    state.insert(state.end(),
+                 {resolution.x, resolution.y, resolution.z, static_cast<float>(gas_.channels()),
+                  reverse_axes_ ? 1.0F : 0.0F, wind_.x, wind_.y, wind_.z, static_cast<float>(gas_.subdivide)});
+    coordinates_.save_state(state);
+    state.reserve(state.size() + gas_.brick_count() * (3 + gas_.channels() * brick_voxels));
     for (size_t index = 0; index < gas_.brick_count(); ++index) {
         const glm::vec3 coord(gas_.brick_coord(index));
         state.insert(state.end(), {coord.x, coord.y, coord.z});
@@ -97,11 +101,11 @@ void GasSimulation::save_state(std::vector<float>& state) const {
 void GasSimulation::restore_state(std::span<const float> state) {
     gas_.keep_bricks(std::vector<uint8_t>(gas_.brick_count()));
     if (state.size() < state_header_size || glm::ivec3(state[0], state[1], state[2]) != gas_.resolution() ||
-        static_cast<int>(state[3]) != gas_.channels())
+        static_cast<int>(state[3]) != gas_.channels() || static_cast<int>(state[8]) != gas_.subdivide)
         return;
     reverse_axes_ = state[4] != 0;
     wind_ = {state[5], state[6], state[7]};
-    for (state = state.subspan(state_header_size); !state.empty();) {
+    for (state = coordinates_.restore_state(state.subspan(state_header_size)); !state.empty();) {
         const int32_t index = gas_.find_or_add({state[0], state[1], state[2]});
         state = state.subspan(3);
         for (int channel = 0; channel < gas_.channels(); ++channel, state = state.subspan(brick_voxels))

@@ -9,7 +9,7 @@
 #include "sim/air/sources/gas_sources.h"
 #include "sim/air/volume/combustion.h"
 #include "sim/air/volume/gas_forces.h"
-#include "sim/air/volume/wall_fit.h"
+#include "sim/air/volume/snapshot.h"
 
 namespace plume::air {
 
@@ -44,6 +44,7 @@ private:
     GasThresholds thresholds_;
     GasGrid gas_;
     SparseGrid means_;  ///< With the channels of `CellMean`.
+    TextureCoordinates coordinates_;
     GasSources sources_;
     AmbientFlow ambient_;
     AbsorbingLayer layer_;

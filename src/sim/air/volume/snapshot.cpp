@@ -61,21 +61,43 @@ void unpremultiply_color(const glm::vec3& fallback, size_t index, GasGrid& gas) 
     }
 }
 
-}  // namespace
-
-Volume take_snapshot(const GasGrid& gas, const GasFlow& flow, const GasThresholds& thresholds, const WallFit& wall_fit,
-                     const VolumeMaterial& material, double seconds_ago) {
+GasGrid displaced_in_the_past(const GasState& state, double seconds_ago, double top_speed) {
     constexpr double max_cells_per_part = 3;
     constexpr double max_parts = 16;
-    require_memory(gas.bytes());
-    GasGrid copy = gas;
-    SparseGrid velocity = cell_velocities(gas, flow);
-    if (seconds_ago > 0) {
-        const double cells = max_component_of(velocity) * seconds_ago / flow.grid.cell_size();
-        const double parts = std::clamp(std::ceil(cells / max_cells_per_part), 1.0, max_parts);
-        for (int pass = 0; pass < 3 * parts; ++pass) advect_gas(flow, pass % 3, -seconds_ago / parts, thresholds, copy);
+    const double cells = top_speed * seconds_ago / state.flow.grid.cell_size();
+    const double parts = std::clamp(std::ceil(cells / max_cells_per_part), 1.0, max_parts);
+    GasGrid gas = state.gas;
+    TextureCoordinates coordinates = state.coordinates;
+    for (int part = 0; part < parts; ++part) {
+        for (int axis = 0; axis < 3; ++axis) advect_gas(state.flow, axis, -seconds_ago / parts, state.thresholds, gas);
+        coordinates.advect(state.flow, cell_bounds(gas), -seconds_ago / parts);
     }
-    wall_fit.apply(copy);
+    return displace_edges(gas, state.flow, coordinates, state.model);
+}
+
+}  // namespace
+
+CellBox cell_bounds(const GasGrid& gas) {
+    glm::ivec3 low = gas.brick_resolution();
+    glm::ivec3 high(-1);
+    for (size_t index = 0; index < gas.brick_count(); ++index) {
+        low = glm::min(low, gas.brick_coord(index));
+        high = glm::max(high, gas.brick_coord(index));
+    }
+    return {low * brick_side / gas.subdivide, (high + 1) * brick_side / gas.subdivide - 1};
+}
+
+Volume take_snapshot(const GasState& state, double seconds_ago) {
+    const GasGrid& gas = state.gas;
+    const GasFlow& flow = state.flow;
+    const VolumeMaterial& material = state.model.material;
+    require_memory(gas.bytes() * (seconds_ago > 0 ? 2 : 1));
+    // The result must not depend on which cells the step, or an earlier snapshot, had evaluated.
+    flow.ambient.forget();
+    SparseGrid velocity = cell_velocities(gas, flow);
+    GasGrid copy = seconds_ago > 0 ? displaced_in_the_past(state, seconds_ago, max_component_of(velocity))
+                                   : displace_edges(gas, flow, state.coordinates, state.model);
+    state.wall_fit.apply(copy);
     if (copy.has_color())
         parallel_for(copy.brick_count(), [&](size_t index) { unpremultiply_color(material.albedo, index, copy); });
     return {.voxels = std::make_shared<const SparseGrid>(std::move(copy)),
