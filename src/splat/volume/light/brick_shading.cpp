@@ -174,7 +174,7 @@ public:
         : anisotropy_(static_cast<float>(smoke.anisotropy)), multiple_(static_cast<float>(smoke.multiple_scattering)) {
         const Floats3 ones = broadcast3(Vec3(1.0));
         const Floats3 limited{clamp(albedo.x, 0, 1), clamp(albedo.y, 0, 1), clamp(albedo.z, 0, 1)};
-        absorption_ = (ones - limited) * broadcast(0.16F);
+        absorption_ = (ones - limited) * broadcast(0.3F) + broadcast3(Vec3(0.01));
         buildup_ = limited * limited * limited *
                    ((broadcast(1) - openness) * broadcast(multiple_scattering_buildup * multiple_));
     }
@@ -184,7 +184,7 @@ public:
     HWY_INLINE Floats3 of_beam(Floats depth, Floats cosine) const {
         const Floats single = exp(hn::Max(hn::Neg(depth), broadcast(-30))) * henyey_greenstein(cosine, anisotropy_) *
                               broadcast(1 - multiple_);
-        const Floats diffusion = broadcast(1) + depth * broadcast(0.15F);
+        const Floats diffusion = broadcast(1) + depth * broadcast(0.3F);
         const Floats squared = depth * depth;
         const auto channel = [&](Floats buildup, Floats absorption) HWY_ATTR {
             return single + (broadcast(multiple_) + buildup) / (diffusion + absorption * squared);
