@@ -7,9 +7,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// Scales the glow, which is a true mean radiance. Smoke scatters up to four times its true share of the other lights,
-/// so that it is as bright as a surface would be.
-constexpr float glow_gain = 2.5F;
 /// How much brighter multiple scattering is in the depths of white smoke than in a wisp.
 constexpr float multiple_scattering_buildup = 2.2F;
 
@@ -219,6 +216,12 @@ HWY_INLINE Floats3 scatter_swept_lights(const SweptLights& swept, const VoxelSca
     return light * scattering.of_beam(depth, dot(offset, view_dir) / reach);
 }
 
+/// Smoke scatters four times its true share of the other lights, so that it is as bright as a surface would be. So it
+/// does of the glow, short of outshining the fire.
+HWY_INLINE float glow_scale(const VolumeMaterial& material, const Lights& lights) {
+    return static_cast<float>(lights.fire / std::max(max_component(material.albedo), 0.25));
+}
+
 void shade_brick_simd(const ShadingInputs& in, LitVolume& lit, size_t brick) {
     static constexpr LatticePoints<brick_side> voxels(0, 1);
     const Volume& volume = lit.volume;
@@ -233,7 +236,8 @@ void shade_brick_simd(const ShadingInputs& in, LitVolume& lit, size_t brick) {
     const glm::vec3 above = in.above;
     const glm::vec3 below = in.below;
     const glm::vec3 eye = in.view.eye;
-    const glm::vec3 glow_color = in.fire.color() * (glow_gain * static_cast<float>(in.lights.fire));
+    const glm::vec3 glow_color = in.fire.color();
+    const Floats glow_gain = broadcast(glow_scale(volume.material, in.lights));
     const SmokeScattering smoke = in.lights.smoke;
     for (size_t at = 0; at < brick_voxels; at += lanes) {
         const auto read = [at](const float* values) HWY_ATTR { return hn::Load(float_tag, values + at); };
@@ -261,8 +265,10 @@ void shade_brick_simd(const ShadingInputs& in, LitVolume& lit, size_t brick) {
         if (!in.fire.lights().empty()) {
             // Gas that glows as brightly as its surroundings is in equilibrium, and its emission is all that it shows.
             const Floats3 own = glow_radiance(volume.material, read_voxels(VolumeChannel::temperature));
-            const Floats excess = read(coarse.glow.data()) - (own.x + own.y + own.z);
-            light = light + broadcast3(glow_color) * hn::Max(excess, broadcast(0));
+            const Floats3 excess = broadcast3(glow_color) * read(coarse.glow.data()) - own;
+            const Floats zero = broadcast(0);
+            light =
+                light + Floats3{hn::Max(excess.x, zero), hn::Max(excess.y, zero), hn::Max(excess.z, zero)} * glow_gain;
         }
         hn::Store(albedo.x * light.x, float_tag, channels[0] + at);
         hn::Store(albedo.y * light.y, float_tag, channels[1] + at);
