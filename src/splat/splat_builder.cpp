@@ -136,8 +136,11 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
         sun_shadow_.volumes = smoke_->sun_shadow().volumes;
     }
     volume_light_.shade(environment_, time, particle_fires_, sun_shadow_.volumes);
+    int layers = 0;
+    for (const GridVolume& shadow : sun_shadow_.volumes) layers += shadow.grid.count.y;
     for (const GridVolume& shadow : volume_light_.shadows().sun) {
-        if (sun_shadow_.volumes.size() < max_shadow_grids) sun_shadow_.volumes.push_back(shadow);
+        layers += shadow.grid.count.y;
+        if (sun_shadow_.volumes.size() < max_shadow_grids && layers <= max_shadow_layers) sun_shadow_.volumes.push_back(shadow);
     }
 }
 

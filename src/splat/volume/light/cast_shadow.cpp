@@ -5,8 +5,9 @@
 namespace plume {
 namespace {
 
-/// Cells are two voxels wide, until the grid would have more points than this.
+/// Cells are two voxels wide, until the grid would have more points than this, in all or along a side.
 constexpr double max_shadow_points = 500'000;
+constexpr double max_shadow_side = 200;
 
 LightGrid fit_shadow_grid(const Volume& volume) {
     glm::ivec3 low = volume.voxels->brick_coord(0);
@@ -18,9 +19,9 @@ LightGrid fit_shadow_grid(const Volume& volume) {
     const Bounds bounds = world_bounds(volume, low * brick_side, (high + 1) * brick_side);
     const glm::dmat3 axes(volume.voxel_to_world);
     const double longest_side = max_component({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
-    const Vec3 size = glm::max(bounds.size(), max_component(bounds.size()) / 64);
+    const Vec3 size = bounds.size();
     // `LightGrid` counts its cells from the world's origin, in 32 bits.
-    const double finest = 1e-8 * max_component(glm::max(bounds.max, -bounds.min));
+    const double finest = std::max(max_component(size) / max_shadow_side, 1e-8 * max_component(glm::max(bounds.max, -bounds.min)));
     return LightGrid::around(
         bounds, std::max({2 * longest_side, std::cbrt(size.x * size.y * size.z / max_shadow_points), finest}));
 }
