@@ -24,6 +24,14 @@ ParticleLayout layout_of(const SimulationSetup& setup, const Emitter& emitter) {
             emitter.travel.has_value(), setup.look_inputs_of(emitter).history};
 }
 
+const air::GasGrid& gas_named(const SimulationSetup& setup, std::span<const std::unique_ptr<AirSimulation>> boxes,
+                              const std::string& name) {
+    const auto found = std::ranges::find_if(
+        boxes, [&](const auto& box) { return box->gas() != nullptr && setup.forces[box->force_index()].name == name; });
+    assert(found != boxes.end());
+    return *(*found)->gas();
+}
+
 }  // namespace
 
 Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.clock()}) {
@@ -44,8 +52,14 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
                                   setup.particle_cost(emitter), block_bytes(setup, emitter),
                                   layout_of(setup, emitter)});
         if (setup.snow && setup.snow->affects.includes(emitter.name)) state.emitters.back().stepper.record_landings();
+        if (emitter.in_flame) {
+            State::EmitterState& embers = state.emitters.back();
+            embers.flame = std::make_unique<FlameSampler>(gas_named(setup, state.air_boxes, *emitter.in_flame));
+            embers.stepper.spawn_in_flame(*embers.flame);
+        }
         state.generations = std::max(state.generations, generation + 1);
     }
+    state.update_flames();
     if (state.generations > 1) state.max_range_steps = max_range_steps_with_children;
     // A population's ids are assigned round by round within a step, so with longer ranges they would depend on the
     // range's length. The air must step together with the particles.
@@ -116,6 +130,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
         const auto saved = checkpoint.air_states.find(box->label());
         if (saved != checkpoint.air_states.end()) box->restore_state(saved->second, state.last_air_step);
     }
+    state.update_flames();
     if (state.snowfall && checkpoint.snow) state.snowfall->cover.copy_depths_from(*checkpoint.snow);
     state.plan_chunks();
 }

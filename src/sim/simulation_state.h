@@ -4,6 +4,7 @@
 
 #include "sim/air/air_simulation.h"
 #include "sim/checkpoint.h"
+#include "sim/emit/flame_sampler.h"
 #include "sim/simulation.h"
 #include "sim/simulation_setup.h"
 #include "sim/snow/snow_system.h"
@@ -30,6 +31,7 @@ struct Simulation::State {
         Simulation::EmitterRange chunk_range;
         uint32_t decimation = 1;
         std::vector<std::unique_ptr<SteppedCopy>> chunk_cache;  ///< For its first blocks. Null until used.
+        std::unique_ptr<FlameSampler> flame;                    ///< For `in_flame`.
     };
 
     /// The work on one block. `block` may index past the pool's last block, for newborns that need a new one.
@@ -68,6 +70,7 @@ struct Simulation::State {
 
     int64_t range_length(int64_t last_tick) const;
     void step_air();
+    void update_flames();
     [[noreturn]] void throw_particle_limit(size_t emitter, double to_tick) const;
     void plan_tasks(size_t emitter, double to_tick);
     void reserve_blocks(size_t first_task);

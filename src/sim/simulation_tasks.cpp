@@ -61,7 +61,20 @@ int64_t Simulation::State::range_length(int64_t last_tick) const {
 void Simulation::State::step_air() {
     if (last_air_step >= tick) return;
     last_air_step = tick;
-    for (const auto& box : air_boxes) box->take_step(tick);
+    for (const auto& box : air_boxes) {
+        if (box->is_frozen()) continue;
+        box->sources().for_each_particle_source([&](air::ParticleSource& source) {
+            source.collect(emitters[source.emitter()].pool.blocks, emitters[source.emitter()].stepper, tick);
+        });
+        box->take_step(tick);
+    }
+    update_flames();
+}
+
+void Simulation::State::update_flames() {
+    for (EmitterState& emitter_state : emitters) {
+        if (emitter_state.flame) emitter_state.flame->update();
+    }
 }
 
 void Simulation::State::throw_particle_limit(size_t emitter, double to_tick) const {
@@ -77,6 +90,8 @@ void Simulation::State::plan_tasks(size_t emitter, double to_tick) {
     const BirthSchedule& births = emitter_state.stepper.births();
     if (emitter_state.layout.population) pool.queue_scheduled(births, tick, to_tick);
     uint64_t due = pool.plan_scheduled(births, to_tick) + pool.plan_pending();
+    // Their ids are skipped, since an id says when its particle is born.
+    if (emitter_state.flame && !emitter_state.flame->is_burning()) due = 0;
 
     const size_t blocks = pool.blocks.size();
     size_t rows = due;

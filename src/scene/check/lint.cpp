@@ -55,6 +55,38 @@ void check_emitter_filter(const EmitterFilter& filter, const std::string& path,
     }
 }
 
+void check_source_particles(const Air& air, const std::string& path, std::span<const std::string_view> emitters,
+                            Diagnostics& diagnostics) {
+    for (size_t index = 0; index < air.sources.size(); ++index) {
+        const std::optional<std::string>& name = air.sources[index].particles;
+        if (!name || std::ranges::find(emitters, *name) != emitters.end()) continue;
+        diagnostics.error(index_path(path + ".sources", index) + ".particles",
+                          unknown_emitter_message(*name, emitters));
+    }
+}
+
+void check_in_flame(const std::string& name, const std::string& path, std::span<const Force> forces,
+                    Diagnostics& diagnostics) {
+    std::vector<std::string_view> volumes;
+    for (const Force& force : forces) {
+        if (!air::has_volume(force) || force.name.empty()) continue;
+        volumes.push_back(force.name);
+        if (force.name != name) continue;
+        const auto has_fuel = [](const AirSource& source) { return source.fuel.bounds().max.x > 0; };
+        if (std::ranges::none_of(air::as_air(force)->sources, has_fuel))
+            diagnostics.warn(path, fmt::format("never fires, since no source of {} has `fuel`", in_quotes(name)));
+        return;
+    }
+    const auto is_named_air = [&](const Force& force) { return air::as_air(force) != nullptr && force.name == name; };
+    if (!name.empty() && std::ranges::any_of(forces, is_named_air))
+        return diagnostics.error(path,
+                                 fmt::format(R"(the air {} has no flames; give it "volume": {{}})", in_quotes(name)));
+    const std::string choices =
+        volumes.empty() ? "give an air a `name` and a `volume`" : "use " + prose_list(volumes, "or");
+    diagnostics.error(
+        path, fmt::format("no air with a volume is named {}; {}", in_quotes(name), suggest(name, volumes, choices)));
+}
+
 bool is_zero(const Value& value) {
     const Bounds bounds = value.bounds();
     return bounds.min == Vec3(0.0) && bounds.max == Vec3(0.0);
@@ -197,7 +229,15 @@ void check_emitter_names(const Scene& scene, Diagnostics& diagnostics) {
     }
     std::erase(names, "");
     const SimulationSetup settings = to_simulation_setup(scene);
-    for (size_t index = 0; index < scene.emitters.size(); ++index) check_parent(settings, index, names, diagnostics);
+    for (size_t index = 0; index < scene.emitters.size(); ++index) {
+        check_parent(settings, index, names, diagnostics);
+        if (const std::optional<std::string>& name = settings.emitters[index].in_flame)
+            check_in_flame(*name, index_path("emitters", index) + ".in_flame", scene.forces, diagnostics);
+    }
+    for (size_t index = 0; index < scene.forces.size(); ++index) {
+        if (const Air* air = air::as_air(scene.forces[index]))
+            check_source_particles(*air, index_path("forces", index), names, diagnostics);
+    }
     if (scene.snow) {
         check_emitter_filter(scene.snow->snow.affects, "snow.affects", names, diagnostics);
         check_snow_lands(scene, diagnostics);

@@ -18,10 +18,11 @@ std::vector<air::WallTriangle> walls_near_box(const SimulationSetup& setup, cons
 }
 
 /// The region in which the air acts at full strength. It includes the sources, so one near a side is not faded.
-Bounds unfaded_region(const Air& air, const Bounds& box) {
+Bounds unfaded_region(const SimulationSetup& setup, const Air& air, const Bounds& box) {
     Bounds inner{box.min + air.fade * box.size(), box.max - air.fade * box.size()};
     for (const AirSource& source : air.sources) {
-        inner.grow(source.position.bounds().padded(source.radius.bounds().max.x));
+        const Bounds bounds = air::source_bounds(setup, source);
+        if (boxes_overlap(bounds, box)) inner.grow(bounds);
     }
     const Bounds limit = box.padded(-0.5 * air.cell);
     return {glm::clamp(inner.min, limit.min, limit.max), glm::clamp(inner.max, limit.min, limit.max)};
@@ -40,11 +41,13 @@ AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, c
       clock_(setup.clock()),
       ambient_wind_(setup, settings),
       grid_({air::box_of(settings), settings.cell}, walls),
-      gas_(settings.volume ? std::make_unique<air::GasSimulation>(setup, force_index, grid_, walls,
-                                                                  unfaded_region(settings, grid_.bounds()))
+      sources_(setup, settings, grid_),
+      gas_(settings.volume ? std::make_unique<air::GasSimulation>(setup, force_index, grid_, walls, sources_,
+                                                                  unfaded_region(setup, settings, grid_.bounds()))
                            : nullptr),
       solver_(settings, grid_, gas_.get()),
-      sampler_(grid_, walls, unfaded_region(settings, grid_.bounds())) {
+      sampler_(grid_, walls, unfaded_region(setup, settings, grid_.bounds())) {
+    solver_.bind_sources(settings, sources_);
     if (is_frozen()) freeze_to_time_average();
 }
 

@@ -13,6 +13,7 @@
 
 #include "sim/air/environment.h"
 #include "sim/air/solver/fluid_solver.h"
+#include "sim/air/sources/source_context.h"
 #include "sim/air/velocity_sampler.h"
 #include "sim/clock.h"
 
@@ -41,6 +42,8 @@ public:
     bool is_frozen() const { return clock_.loop_steps > 0; }
     /// Simulates `step`. Call once for each step, in order, before any particle takes it.
     void take_step(int64_t step);
+    /// For handing particles to the sources, before each step.
+    air::SourceContext& sources() { return sources_; }
 
     std::vector<float> save_state() const;
     /// Restores a state saved after `step`. Ignores one from a grid of another resolution.
@@ -77,6 +80,7 @@ private:
     Clock clock_;
     air::AmbientWind ambient_wind_;
     air::MacGrid grid_;
+    air::SourceContext sources_;
     std::unique_ptr<air::GasSimulation> gas_;
     air::FluidSolver solver_;
     air::VelocitySampler sampler_;

@@ -8,6 +8,9 @@
 #include "sim/air/environment.h"
 #include "sim/air/grid/grid_layout.h"
 #include "sim/air/limits.h"
+#include "sim/air/sources/shape_distance.h"
+#include "sim/air/sources/source_size.h"
+#include "sim/air/sources/swept_spheres.h"
 #include "sim/simulation_setup.h"
 
 namespace plume {
@@ -15,6 +18,7 @@ namespace {
 
 constexpr double min_cells_across_tube = 3;
 constexpr double min_cells_across_box = 4;
+constexpr double min_particle_share = 0.05;
 
 std::string format_position(const Vec3& vector) {
     return fmt::format("[{:g}, {:g}, {:g}]", vector.x, vector.y, vector.z);
@@ -68,27 +72,81 @@ void check_grid(const Air& air, double cell_budget, const std::string& path, Dia
     }
 }
 
-void check_source(const SimulationSetup& setup, const Air& air, const AirSource& source, const std::string& path,
-                  Diagnostics& diagnostics) {
+void check_source_place(const SimulationSetup& setup, const Air& air, const AirSource& source, const std::string& path,
+                        Diagnostics& diagnostics) {
     const Bounds box = air::box_of(air);
-    if (!boxes_intersect(source.position.bounds(), box)) {
-        diagnostics.error(path + ".position",
-                          fmt::format("is outside the box of air, which runs from {} to {}; move the source, or change "
-                                      "the air's center or size (with a larger cell, if the grid grows too much)",
-                                      format_position(box.min), format_position(box.max)));
+    const std::string extent = fmt::format("runs from {} to {}", format_position(box.min), format_position(box.max));
+    const char* change_box = "change the air's center or size (with a larger cell, if the grid grows too much)";
+    if (!source.shape) {
+        if (boxes_intersect(source.position.bounds(), box)) return;
+        return diagnostics.error(
+            path + ".position",
+            fmt::format("is outside the box of air, which {}; move the source, or {}", extent, change_box));
+    }
+    const Bounds bounds = air::source_bounds(setup, source);
+    const std::string where =
+        fmt::format("runs from {} to {}", format_position(bounds.min), format_position(bounds.max));
+    if (!boxes_intersect(bounds, box)) {
+        diagnostics.error(path + ".shape", fmt::format("{}, outside the box of air, which {}; move the source, or {}",
+                                                       where, extent, change_box));
+    } else if (const bool is_still = source.position.is_constant() && source.rotation.is_constant();
+               is_still && max_component(bounds.size() - box.size()) > 0.5 * max_component(box.size())) {
+        diagnostics.warn(path + ".shape",
+                         fmt::format("{}, and most of it is outside the box of air, which {}; shrink it, or {}", where,
+                                     extent, change_box));
+    }
+}
+
+void check_source_size(const Air& air, const AirSource& source, const std::string& path, Diagnostics& diagnostics) {
+    if (source.shape) {
+        const double extent = max_component(air::shape_bounds(*source.shape).size());
+        if (extent >= air.cell || std::holds_alternative<PointShape>(*source.shape)) return;
+        return diagnostics.warn(
+            path + ".shape",
+            fmt::format(
+                "is {:.3g} m across, less than a cell, and will act as a point; enlarge it, or use a smaller cell",
+                extent));
     }
     const double radius = source.radius.bounds().max.x;
+    const double spacing = air.volume ? air.cell / static_cast<double>(air.volume->subdivide) : air.cell;
     if (radius == 0) {
         diagnostics.warn(path + ".radius",
                          fmt::format("is 0, so the source does nothing; use at least {:g}", air.cell));
-    } else if (radius < air::min_source_radius_cells * air.cell) {
+    } else if (source.particles && air::SweptSpheres::dilution(radius, spacing) < min_particle_share) {
+        diagnostics.warn(path + ".radius", fmt::format("is too small for the grid, which thins what the particles give "
+                                                       "to under {:g}%; use about {:.2g}, or a smaller cell",
+                                                       100 * min_particle_share, spacing));
+    } else if (!source.particles && radius < air::min_source_radius_cells * air.cell) {
         diagnostics.warn(path + ".radius",
                          fmt::format("is too small for the grid, and will act as {:g}; use a cell of at most {:g}",
                                      air::min_source_radius_cells * air.cell, round_down_to_two_digits(radius)));
     }
-    if (!source.velocity && is_zero(source.heat) && is_zero(source.expansion)) {
-        diagnostics.warn(path, "does nothing to the air; give it a velocity, a heat or an expansion");
+}
+
+void check_source_effect(const Air& air, const AirSource& source, const std::string& path, Diagnostics& diagnostics) {
+    const bool has_gas = !is_zero(source.fuel) || !is_zero(source.smoke);
+    if (has_gas && !air.volume) {
+        diagnostics.error(path + (is_zero(source.fuel) ? ".smoke" : ".fuel"),
+                          R"(needs a volume to hold it; give the air "volume": {})");
     }
+    if (source.color && is_zero(source.smoke)) {
+        diagnostics.warn(path + ".color",
+                         "is that of the source's `smoke`, and it has none; soot takes the volume's `color`, and "
+                         "flames its `flame_color`");
+    }
+    if (source.rotation != VectorValue() && !source.shape)
+        diagnostics.warn(path + ".rotation", "does nothing without a `shape`; it does not turn the `velocity`");
+    if (!has_gas && !source.velocity && source.inherit == 0 && is_zero(source.heat) && is_zero(source.expansion)) {
+        diagnostics.warn(path, fmt::format("does nothing to the air; give it {}a velocity, a heat or an expansion",
+                                           air.volume ? "fuel, smoke, " : ""));
+    }
+}
+
+void check_source(const SimulationSetup& setup, const Air& air, const AirSource& source, const std::string& path,
+                  Diagnostics& diagnostics) {
+    if (!source.particles) check_source_place(setup, air, source, path, diagnostics);
+    check_source_size(air, source, path, diagnostics);
+    check_source_effect(air, source, path, diagnostics);
     if (!source.velocity) return;
     const Bounds velocities = source.velocity->bounds();
     const double speed = max_component(glm::max(-velocities.min, velocities.max)) * source.strength.bounds().max.x;

@@ -88,6 +88,11 @@ void Emitter::check(Diagnostics& diagnostics) const {
         diagnostics.error("bursts", fmt::format("has {} that repeat, and the limit is {}; split them among emitters",
                                                 repeating, max_repeating_bursts));
     }
+    if (in_flame && (parent || population)) {
+        diagnostics.error("in_flame",
+                          fmt::format("cannot go with a `{}`; give the emitter a `rate` or `bursts` instead",
+                                      parent ? "parent" : "population"));
+    }
     if (fill_time > 0 && !population) diagnostics.error("fill_time", "needs a `population`");
     if (start && stop && *stop < *start) {
         diagnostics.error("stop", fmt::format("is before the `start` at {} s; make it later", *start));

@@ -5,6 +5,7 @@
 
 #include "geometry/rotation.h"
 #include "sim/collide/surface_queries.h"
+#include "sim/emit/flame_sampler.h"
 #include "sim/step/integrator.h"
 
 namespace plume {
@@ -158,6 +159,27 @@ void Spawner::keep_on_parents_side(const RowSpawns& spawns, const EmitterCollide
     }
 }
 
+/// A voxel may straddle a wall, so each particle is swept there from the centre of its cell.
+void Spawner::move_into_flame(const Rng& rng, const Column& times, const EmitterColliders& colliders,
+                              Block& block) const {
+    static thread_local PointSweeper sweeper;
+    Column3 places, cell_centers;
+    flame_->sample(rng, places, cell_centers);
+    for (size_t row = 0; row < block.count; ++row) {
+        Vec3 position = places.at(row) + block.position.at(row);
+        if (!colliders.empty()) {
+            const int64_t step = int64_t{block.first_step[row]} - 1;
+            if (row == 0 || block.first_step[row - 1] != block.first_step[row]) {
+                const auto start_tick = static_cast<double>(step);
+                sweeper.begin(colliders, clock_.scene_time(step, start_tick), clock_.scene_time(step, start_tick + 1));
+            }
+            const Vec3 start = sweeper.lift_to_front(cell_centers.at(row));
+            position = sweeper.move({start, times[row]}, {position, times[row]}).value_or(start);
+        }
+        block.position.set(row, position);
+    }
+}
+
 void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent> spawns,
                     const EmitterColliders& colliders, Block& block) const {
     block.count = count;
@@ -191,6 +213,7 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     } else {
         block.inherited.clear();
     }
+    if (flame_ != nullptr) move_into_flame(batch.rng() / "flame", times, colliders, block);
     if (flicker_) flicker_->shorten(block.position, times, count, block.life);
     block.birth_height = block.position[1];
     block.travel_time.resize(emitter_.travel ? 1 : 0);

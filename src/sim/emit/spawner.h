@@ -9,6 +9,7 @@
 namespace plume {
 
 class EmitterColliders;
+class FlameSampler;
 
 /// Initializes an emitter's new particles. It is stateless: a particle follows from its id and its spawn event alone.
 class Spawner {
@@ -16,6 +17,8 @@ public:
     Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key, std::optional<TrailHistory> history);
 
     const BirthSchedule& births() const { return births_; }
+    /// Adds a place in the flame to each position. `flame` must outlive the spawner, and burn at every `spawn`.
+    void spawn_in_flame(const FlameSampler& flame) { flame_ = &flame; }
 
     /// Fills `block` with the particles from `first_id` on, each as it is at the instant of its birth. `spawns` must
     /// cover those ids, or be empty for an emitter whose births all come from its `BirthSchedule`. A child starts on
@@ -35,6 +38,7 @@ private:
                               Column3& velocity) const;
     void apply_parent_frame(const RowSpawns& spawns, Block& block) const;
     void keep_on_parents_side(const RowSpawns& spawns, const EmitterColliders& colliders, Block& block) const;
+    void move_into_flame(const Rng& rng, const Column& times, const EmitterColliders& colliders, Block& block) const;
 
     Emitter emitter_;
     BirthSchedule births_;
@@ -51,6 +55,7 @@ private:
     Spline mean_position_;
     Spline mean_rotation_;
     std::optional<FlickerNoise> flicker_;
+    const FlameSampler* flame_ = nullptr;
 };
 
 }  // namespace plume

@@ -33,6 +33,8 @@ public:
     bool has_sub_emitters() const { return !sub_emitters_.empty(); }
     /// Makes `run` fill `StepEvents::landings`.
     void record_landings() { records_landings_ = true; }
+    /// As `Spawner::spawn_in_flame`.
+    void spawn_in_flame(const FlameSampler& flame) { spawner_.spawn_in_flame(flame); }
 
     /// Leaves only live particles in `block`, and their ages in `age`. `spawns` are as for `Spawner::spawn`.
     void run(const StepRange& range, std::span<const SpawnEvent> spawns, Block& block, Column& age,

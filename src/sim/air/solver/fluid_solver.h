@@ -26,6 +26,12 @@ public:
     /// Ignores a state saved from a grid of another resolution.
     void restore_state(std::span<const float> state);
 
+    /// Gives the sources their shapes, particles and walls. Plain spheres do not need it.
+    void bind_sources(const Air& air, const SourceContext& context) {
+        for (size_t index = 0; index < sources_.size(); ++index)
+            sources_[index].bind(air.sources[index], context, index);
+    }
+
 private:
     template <class Self>
     static auto persistent_fields(Self& self) {

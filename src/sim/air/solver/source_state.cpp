@@ -4,109 +4,112 @@
 #include <cmath>
 
 #include "sim/air/limits.h"
+#include "sim/air/sources/source_context.h"
 
 namespace plume::air {
+namespace {
+
+CellBox cells_of_brick(const GridLayout& grid, const glm::ivec3& brick) {
+    return {brick * brick_side, glm::min((brick + 1) * brick_side, grid.resolution()) - 1};
+}
+
+}  // namespace
 
 SourceState::SourceState(const AirSource& settings)
-    : position_(settings.position),
+    : path_(settings),
       radius_(settings.radius),
+      velocity_(settings.velocity.value_or(VectorValue())),
       heat_(settings.heat),
       expansion_(settings.expansion),
-      strength_(settings.strength) {
-    if (settings.velocity) velocity_.emplace(*settings.velocity);
-    const auto add_key_times = [this](const Value& value) {
-        if (!value.curve) return;
-        for (const CurveKey& key : value.curve->keys) key_times_.push_back(key.x);
-    };
-    add_key_times(settings.position);
-    if (settings.velocity) add_key_times(*settings.velocity);
-    for (const Value* value : {&settings.radius, &settings.heat, &settings.expansion, &settings.strength})
-        add_key_times(*value);
-    std::ranges::sort(key_times_);
+      strength_(settings.strength),
+      inherit_(settings.inherit),
+      sets_velocity_(settings.velocity || settings.inherit != 0),
+      has_expansion_(settings.expansion != NumberValue(0)),
+      is_sphere_(!settings.shape && !settings.particles) {}
+
+void SourceState::bind(const AirSource& settings, const SourceContext& context, size_t source) {
+    walls_ = context.walls();
+    if (settings.particles) {
+        particles_.emplace(settings, *context.particles(source), walls_);
+    } else if (settings.shape && (sets_velocity_ || has_expansion_ || settings.heat != NumberValue(0))) {
+        shapes_.assign(cell_centers + 1, SweptShape(context.shape(source)));
+    }
 }
 
 double SourceState::estimated_speed(double time, double cell_size) const {
+    if (particles_) return particles_->estimated_speed(time, cell_size);
     const double strength = strength_.at(time).x;
-    const double jet_speed = velocity_ ? max_component(glm::abs(velocity_->at(time))) : 0;
-    const double expansion_speed = std::abs(expansion_.at(time).x) * radius_.at(time).x / 3;
+    const double radius = shapes_.empty() ? radius_.at(time).x : shapes_[0].half_thickness(0);
+    const double jet_speed = max_component(glm::abs(velocity_at(time)));
+    const double expansion_speed = std::abs(expansion_.at(time).x) * radius / 3;
     const double buoyant_speed = std::sqrt(std::abs(2 * strength * heat_.at(time).x) * cell_size);
     return std::max(strength * (jet_speed + expansion_speed), buoyant_speed);
 }
 
-template <class Visit>
-void SourceState::for_each_piece(double time, double seconds, const Visit& visit) const {
-    // A key that misses the start or the end of a step only by rounding makes no piece.
-    const double shortest = 1e-6 * seconds;
-    for (auto key = std::ranges::upper_bound(key_times_, time); key != key_times_.end(); ++key) {
-        const double length = *key - time;
-        if (length > seconds - shortest) break;
-        if (length < shortest) continue;
-        visit(time, length);
-        time = *key;
-        seconds -= length;
-    }
-    visit(time, seconds);
-}
-
-double SourceState::travel_between_keys(double time, double seconds) const {
-    if (strength_.at(time + seconds / 2).x <= 0) return 0;
-    double speed = 0;
-    for (const double fraction : {0.1, 0.5, 0.9}) {
-        speed = std::max(speed, glm::length(position_.derivative_at(time + fraction * seconds)));
-    }
-    return speed * seconds;
-}
-
-double SourceState::travel(double time, double seconds) const {
-    double distance = 0;
-    for_each_piece(time, seconds, [&](double start, double length) { distance += travel_between_keys(start, length); });
-    return distance;
-}
-
 void SourceState::plan_sweep(double time, double seconds, double cell_size) {
-    constexpr double samples_per_cell = 2;
-    constexpr double max_samples = 4096;
-    sweep_.clear();
-    for_each_piece(time, seconds, [&](double start, double length) {
-        const double cells = travel_between_keys(start, length) / cell_size;
-        const double count = std::clamp(std::ceil(cells * samples_per_cell), 1.0, max_samples);
-        for (int sample = 0; sample < count; ++sample) {
-            sweep_.push_back({start + length * (sample + 0.5) / count, length / (seconds * count)});
-        }
-    });
+    substep_start_ = time;
+    substep_seconds_ = seconds;
+    if (!particles_) path_.plan_sweep(time, seconds, cell_size, sweep_);
 }
 
 template <class Visit>
-void SourceState::for_each_covered(const MacGrid& grid, double time, const Vec3& offset, const Visit& visit) const {
+void SourceState::for_each_in_shape(const MacGrid& grid, double time, int points, const Visit& visit) {
+    const Lattice lattice = points == cell_centers ? Lattice::of_voxels(grid, 1) : Lattice::of_faces(grid, points);
+    const Placement placement{path_.pose_at(time)};
+    shapes_[points].update(lattice, {&placement, 1}, grid.cell_size() / 2, walls_, time);
+    const auto cells_per_metre = static_cast<float>(1 / grid.cell_size());
+    for (const SweptShape::SampledBrick& brick : shapes_[points].bricks()) {
+        const CellBox box = written_.emplace_back(cells_of_brick(grid, brick.coord));
+        grid.for_each_cell(box.low, box.high, [&](const CellCoord& cell, size_t index) {
+            const float weight = 0.5F - brick.distance[Brick::offset_of(cell)] * cells_per_metre;
+            if (weight > 0) visit(index, std::min(weight, 1.0F));
+        });
+    }
+}
+
+template <class Visit>
+void SourceState::for_each_covered(const MacGrid& grid, double time, int points, const Visit& visit) {
+    if (!shapes_.empty()) return for_each_in_shape(grid, time, points, visit);
     const double radius = radius_.at(time).x / grid.cell_size();
-    if (radius <= 0 || strength_.at(time).x <= 0) return;
-    const Vec3 centre = grid.to_grid(position_.at(time)) - offset;
+    if (!is_sphere_ || radius <= 0) return;
+    Vec3 centre = grid.to_grid(path_.position_at(time));
+    if (points != cell_centers) centre[points] += 0.5;
     // A soft edge one cell wide antialiases the sphere, and lets it move smoothly.
     const double outer = std::max(radius, min_source_radius_cells) + 0.5;
+    CellBox box{grid.resolution(), CellCoord(-1)};
     grid.for_each_cell_in(Bounds{centre, centre}.padded(outer), [&](const CellCoord& cell, size_t index) {
         const double weight = outer - glm::distance(Vec3(cell), centre);
-        if (weight > 0) visit(index, static_cast<float>(std::min(weight, 1.0)));
+        if (weight <= 0) return;
+        visit(index, static_cast<float>(std::min(weight, 1.0)));
+        box = {glm::min(box.low, cell), glm::max(box.high, cell)};
     });
+    if (box.high.x >= 0) written_.push_back(box);
 }
 
 void SourceState::inject(const MacGrid& grid, const Vec3& wind, AdvectedFields& fields,
-                         ScalarField& target_divergence) const {
+                         ScalarField& target_divergence) {
+    written_.clear();
+    if (particles_) {
+        particles_->inject(grid, substep_start_, substep_seconds_, wind, fields, target_divergence);
+        for (const glm::ivec3& brick : particles_->written_bricks()) written_.push_back(cells_of_brick(grid, brick));
+        return;
+    }
     for (const SweepSample& sample : sweep_) {
         const double time = sample.time;
         const double strength = strength_.at(time).x;
-        for (int axis = 0; velocity_ && axis < 3; ++axis) {
-            const auto target = static_cast<float>(strength * velocity_->at(time)[axis] - wind[axis]);
-            Vec3 to_face(0.0);
-            to_face[axis] = -0.5;
+        if (strength <= 0) continue;
+        for (int axis = 0; sets_velocity_ && axis < 3; ++axis) {
+            const auto target = static_cast<float>(strength * velocity_at(time)[axis] - wind[axis]);
             ScalarField& velocity = fields.velocity[axis];
-            for_each_covered(grid, time, to_face, [&](size_t index, float weight) {
+            for_each_covered(grid, time, axis, [&](size_t index, float weight) {
                 if (grid.has(index, flag::open_face(axis))) velocity[index] += (target - velocity[index]) * weight;
             });
         }
         const auto heat = static_cast<float>(strength * heat_.at(time).x);
         const auto divergence =
             static_cast<float>(strength * expansion_.at(time).x * grid.cell_size() * sample.fraction);
-        for_each_covered(grid, time, Vec3(0.0), [&](size_t index, float weight) {
+        if (heat == 0 && divergence == 0) continue;
+        for_each_covered(grid, time, cell_centers, [&](size_t index, float weight) {
             // A hot source cools nothing, and a cold one warms nothing.
             if (heat > 0) fields.heat[index] = std::max(fields.heat[index], heat * weight);
             if (heat < 0) fields.heat[index] = std::min(fields.heat[index], heat * weight);
@@ -116,10 +119,10 @@ void SourceState::inject(const MacGrid& grid, const Vec3& wind, AdvectedFields& 
 }
 
 void SourceState::clear_divergence(const MacGrid& grid, ScalarField& target_divergence) const {
-    for (const SweepSample& sample : sweep_) {
-        if (expansion_.at(sample.time).x == 0) continue;
-        for_each_covered(grid, sample.time, Vec3(0.0),
-                         [&](size_t index, float /*weight*/) { target_divergence[index] = 0; });
+    if (!has_expansion_) return;
+    for (const CellBox& box : written_) {
+        grid.for_each_cell(box.low, box.high,
+                           [&](const CellCoord& /*cell*/, size_t index) { target_divergence[index] = 0; });
     }
 }
 

@@ -79,12 +79,24 @@ void hold_shape_gas(const air::ShapeGas& held, const Brick& distances, const air
     }
 }
 
+void hold_voxel_gas(const air::VoxelGas& held, const air::GasNoise& noise, const Column3& noise_points,
+                    air::GasGrid& gas, size_t brick) {
+    const GasWriter writer(noise, gas, brick);
+    for (size_t row = 0; row < brick_voxels; row += lanes) {
+        const Floats fuel = load(held.fuel, row);
+        const Floats smoke = load(held.smoke, row);
+        if (hn::AllFalse(float_tag, fuel + smoke > broadcast(0))) continue;
+        writer.raise(row, fuel, smoke, load(held.albedo, row), writer.noise_at(noise_points, row));
+    }
+}
+
 }  // namespace plume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace plume {
 HWY_EXPORT(hold_shape_gas);
+HWY_EXPORT(hold_voxel_gas);
 }  // namespace plume
 
 namespace plume::air {
@@ -99,6 +111,10 @@ GasNoise::GasNoise(double noise, double source_width, double voxel_size, uint32_
 void hold_gas(const ShapeGas& held, const Brick& distance, const GasNoise& noise, const Column3& noise_points,
               GasGrid& gas, size_t brick) {
     HWY_DYNAMIC_DISPATCH(hold_shape_gas)(held, distance, noise, noise_points, gas, brick);
+}
+
+void hold_gas(const VoxelGas& held, const GasNoise& noise, const Column3& noise_points, GasGrid& gas, size_t brick) {
+    HWY_DYNAMIC_DISPATCH(hold_voxel_gas)(held, noise, noise_points, gas, brick);
 }
 
 }  // namespace plume::air

@@ -29,4 +29,13 @@ struct ShapeGas {
 void hold_gas(const ShapeGas& held, const Brick& distance, const GasNoise& noise, const Column3& noise_points,
               GasGrid& gas, size_t brick);
 
+/// What particles hold in each voxel of a brick.
+struct VoxelGas {
+    const Column& fuel;
+    const Column& smoke;
+    const Column3& albedo;
+};
+
+void hold_gas(const VoxelGas& held, const GasNoise& noise, const Column3& noise_points, GasGrid& gas, size_t brick);
+
 }  // namespace plume::air

@@ -9,32 +9,69 @@
 
 namespace plume::air {
 
-GasSources::GasSources(const SimulationSetup& setup, const Air& air, const MacGrid& grid, RandomKey key,
+GasSources::GasSources(const SourceContext& context, const Air& air, const GridLayout& grid, RandomKey key,
                        glm::vec3 default_albedo)
-    : cells_(grid) {
-    const double cell = grid.cell_size();
+    : cells_(grid), walls_(context.walls()) {
     for (size_t index = 0; index < air.sources.size(); ++index) {
         const AirSource& source = air.sources[index];
-        if (source.particles || (source.fuel.bounds().max.x <= 0 && source.smoke.bounds().max.x <= 0)) continue;
+        if (source.fuel.bounds().max.x <= 0 && source.smoke.bounds().max.x <= 0) continue;
         const RandomKey source_key = source.name.empty() ? key / index : key / source.name;
-        sources_.push_back(
-            {.path = SourcePath(source),
-             .radius = Spline(source.shape ? NumberValue(0) : source.radius),
-             .fuel = Spline(source.fuel),
-             .smoke = Spline(source.smoke),
-             .strength = Spline(source.strength),
-             .albedo = Spline(source.color.value_or(Color{Vec3(default_albedo)})),
-             .has_shape = source.shape.has_value(),
-             .noise = source.noise,
-             .width = source_width(source, cell),
-             .seed = static_cast<uint32_t>(source_key.bits()),
-             .swept = SweptShape(std::make_shared<ShapeDistance>(source.shape.value_or(Shape()), cell))});
+        sources_.push_back({.particles = context.particles(index),
+                            .path = SourcePath(source),
+                            .radius = Spline(source.shape ? NumberValue(0) : source.radius),
+                            .fuel = Spline(source.fuel),
+                            .smoke = Spline(source.smoke),
+                            .strength = Spline(source.strength),
+                            .albedo = Spline(source.color.value_or(Color{Vec3(default_albedo)})),
+                            .has_shape = source.shape.has_value(),
+                            .has_color = source.color.has_value(),
+                            .noise = source.noise,
+                            .width = source_width(source, grid.cell_size()),
+                            .seed = static_cast<uint32_t>(source_key.bits()),
+                            .swept = SweptShape(context.shape(index))});
     }
-    if (!sources_.empty()) walls_ = source_walls(setup, air, grid.bounds().padded(2 * cell));
 }
 
 void GasSources::inject(double time, double seconds, GasGrid& gas) {
-    for (Source& source : sources_) inject_shape(source, time, seconds, gas);
+    for (Source& source : sources_) {
+        if (source.particles != nullptr) {
+            inject_particles(source, time, seconds, gas);
+        } else {
+            inject_shape(source, time, seconds, gas);
+        }
+    }
+}
+
+void GasSources::inject_particles(const Source& source, double time, double seconds, GasGrid& gas) {
+    const Lattice lattice = Lattice::of_voxels(cells_, gas.subdivide);
+    spheres_.update(lattice, 0, *source.particles, time, seconds, walls_);
+    const std::vector<SourceSphere>& spheres = source.particles->spheres();
+    std::vector<float> fuels(spheres.size());
+    std::vector<float> smokes(spheres.size());
+    for (size_t index = 0; index < spheres.size(); ++index) {
+        fuels[index] = spheres[index].fuel * spheres_.capsules()[index].dilution;
+        smokes[index] = spheres[index].smoke * spheres_.capsules()[index].dilution;
+    }
+    const std::vector<glm::ivec3>& bricks = spheres_.bricks();
+    for (const glm::ivec3& brick : bricks) gas.find_or_add(brick);
+    // The noise is fixed in the box, and the particles fly through it.
+    const GasNoise noise(source.noise, source.width, gas.voxel_size, source.seed, time + seconds / 2);
+    const Pose noise_frame{Rotation(1.0), lattice.origin};
+    const Vec3 common_albedo = source.albedo.at(time);
+    parallel_for(bricks.size(), [&](size_t brick) {
+        static thread_local SweptSpheres::Maxima fuel, smoke;
+        static thread_local Column3 albedo, noise_points;
+        spheres_.find_maxima(lattice, brick, fuels, fuel);
+        spheres_.find_maxima(lattice, brick, smokes, smoke);
+        albedo.fill(common_albedo);
+        if (source.has_color) {
+            albedo.set_uniform(false);
+            for (size_t row = 0; row < brick_voxels; ++row)
+                albedo.set(row, smoke.value[row] > 0 ? spheres[smoke.capsule[row]].color : glm::vec3(0));
+        }
+        lattice.local_points(bricks[brick], noise_frame, 1 / noise.feature_size, noise_points);
+        hold_gas({fuel.value, smoke.value, albedo}, noise, noise_points, gas, gas.find(bricks[brick]));
+    });
 }
 
 void GasSources::inject_shape(Source& source, double time, double seconds, GasGrid& gas) {

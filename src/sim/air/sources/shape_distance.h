@@ -20,7 +20,6 @@ public:
     /// `cell` is the side of the air's cells.
     ShapeDistance(const Shape& shape, double cell);
 
-    const Shape& shape() const { return shape_; }
     const Bounds& bounds() const { return bounds_; }
     /// The radius of the largest ball that fits inside: 0 for a surface, a curve or a point.
     double inradius() const { return inradius_; }

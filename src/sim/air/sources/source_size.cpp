@@ -6,6 +6,7 @@
 
 #include "geometry/triangle_mesh.h"
 #include "sim/air/sources/swept_shape.h"
+#include "sim/simulation_setup.h"
 
 namespace plume::air {
 namespace {
@@ -65,7 +66,12 @@ double source_width(const AirSource& source, double cell) {
     return std::max(2 * std::sqrt(burning_area(*source.shape, up) / pi), min_cells * cell);
 }
 
-Bounds source_bounds(const AirSource& source) {
+Bounds source_bounds(const SimulationSetup& setup, const AirSource& source) {
+    if (source.particles) {
+        const auto emitter = std::ranges::find(setup.emitters, *source.particles, &Emitter::name);
+        if (emitter == setup.emitters.end() || emitter->parent || emitter->in_flame) return {};
+        return emitter->position.bounds().padded(source.radius.bounds().max.x);
+    }
     const Bounds path = source.position.bounds();
     if (!source.shape) return path.padded(source.radius.bounds().max.x);
     const Bounds local = shape_bounds(*source.shape);

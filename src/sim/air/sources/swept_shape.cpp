@@ -30,7 +30,7 @@ Bounds transformed_bounds(const Bounds& local, const Pose& pose) {
     return {center - half_size, center + half_size};
 }
 
-SweptShape::SweptShape(std::shared_ptr<const ShapeDistance> shape) : shape_(std::move(shape)) {
+SweptShape::SweptShape(const ShapeDistance& shape) : shape_(&shape) {
     const double distance = glm::length(shape_->bounds().size()) + shape_->min_half_thickness();
     for (int index = 0; index < 27; ++index) {
         const glm::ivec3 direction = glm::ivec3(index % 3, index / 3 % 3, index / 9) - 1;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,12 +12,11 @@ namespace plume::air {
 /// A source's shape at one instant of a sweep.
 struct Placement {
     Pose pose;
-    double radius = 0;    ///< Grows the shape. A plain sphere is a point with a radius.
-    double fraction = 1;  ///< Of the substep.
+    double radius = 0;  ///< Grows the shape. A plain sphere is a point with a radius.
 
     bool operator==(const Placement& other) const {
         return pose.rotation == other.pose.rotation && pose.translation == other.pose.translation &&
-               radius == other.radius && fraction == other.fraction;
+               radius == other.radius;
     }
 };
 
@@ -35,9 +33,9 @@ public:
         Brick distance;
     };
 
-    explicit SweptShape(std::shared_ptr<const ShapeDistance> shape);
+    /// `shape` must outlive it.
+    explicit SweptShape(const ShapeDistance& shape);
 
-    const ShapeDistance& shape() const { return *shape_; }
     /// The radius of the largest ball inside the thickened shape.
     double half_thickness(double radius) const {
         return std::max(shape_->inradius() + radius, shape_->min_half_thickness());
@@ -63,7 +61,7 @@ private:
     void apply_walls(std::span<const Placement* const> placements, std::span<const NearbyWall> walls,
                      SampledBrick& brick) const;
 
-    std::shared_ptr<const ShapeDistance> shape_;
+    const ShapeDistance* shape_;
     std::vector<Vec3> surface_points_;  ///< A few, all round the shape.
     Lattice lattice_;
     std::vector<Placement> placements_;

@@ -22,7 +22,6 @@ public:
     explicit TriangleSet(std::vector<Triangle> triangles);
 
     const Bounds& bounds() const { return bvh_.bounds(); }
-    const std::vector<Triangle>& triangles() const { return triangles_; }
 
     /// Nothing if no triangle is within `limit`.
     std::optional<Vec3> closest_point(const Vec3& point, double limit) const;

@@ -33,14 +33,15 @@ constexpr size_t state_header_size = 9;
 }  // namespace
 
 GasSimulation::GasSimulation(const SimulationSetup& setup, size_t force_index, const MacGrid& grid,
-                             std::span<const WallTriangle> walls, const Bounds& unfaded)
+                             std::span<const WallTriangle> walls, const SourceContext& sources, const Bounds& unfaded)
     : grid_(grid),
       model_(air_at(setup, force_index)),
       thresholds_(thresholds_of(model_)),
       gas_(grid, static_cast<int>(air_at(setup, force_index).volume->subdivide), model_.channels),
       means_(grid.resolution(), CellMean::count),
       coordinates_(grid, tune("LIFE", 0.55) * model_.width / model_.speed),
-      sources_(setup, air_at(setup, force_index), grid, key_of(setup, force_index) / "sources", model_.material.albedo),
+      sources_(sources, air_at(setup, force_index), grid, key_of(setup, force_index) / "sources",
+               model_.material.albedo),
       ambient_(setup, force_index, grid),
       layer_(grid, gas_, unfaded),
       forces_(model_, grid, key_of(setup, force_index) / "disturbance"),

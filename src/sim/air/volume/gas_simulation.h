@@ -18,7 +18,7 @@ class GasSimulation final : public CarriedMedium {
 public:
     /// `force_index` is the air's. Gas dissolves between `unfaded` and the sides of the grid.
     GasSimulation(const SimulationSetup& setup, size_t force_index, const MacGrid& grid,
-                  std::span<const WallTriangle> walls, const Bounds& unfaded);
+                  std::span<const WallTriangle> walls, const SourceContext& sources, const Bounds& unfaded);
 
     /// Call before the solver takes a step. `time` is the middle of the step.
     void begin_step(int64_t step, double time) { ambient_.begin_step(step, time); }
@@ -27,7 +27,6 @@ public:
     const std::vector<CellBox>& occupied_cells() const override { return occupied_; }
 
     const GasGrid& gas() const { return gas_; }
-    GasSources& sources() { return sources_; }
     /// The gas as it was `seconds_ago`, within the last step: advected backwards by the air's present `velocity`.
     Volume volume(const VectorField& velocity, double seconds_ago);
     /// Of every voxel. It does not depend on the order of the bricks.

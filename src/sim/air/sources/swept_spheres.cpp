@@ -1,0 +1,152 @@
+#include "sim/air/sources/swept_spheres.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/air/limits.h"
+
+#define HWY_TARGET_INCLUDE "sim/air/sources/swept_spheres.cpp"
+#include "core/simd/lanes-inl.h"
+// Only after lanes-inl.h.
+#include "sim/air/sources/distance_functions-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
+
+/// The capsule is in the units of `points`, which are one apart and start at the origin.
+void raise_to_capsule(const air::SweptSpheres::Capsule& capsule, uint32_t index, float value, const Column3& points,
+                      air::SweptSpheres::Maxima& maxima) {
+    const double outer = capsule.radius + 0.5;
+    const glm::ivec3 low(glm::clamp(glm::ceil(glm::min(capsule.from, capsule.to) - outer), 0.0, 8.0));
+    const glm::ivec3 high(glm::clamp(glm::floor(glm::max(capsule.from, capsule.to) + outer), -1.0, 7.0));
+    const SegmentDistance distance_of(capsule.from, capsule.to);
+    // A slight fall from the axis outwards lets the nearest of equal capsules win.
+    const auto slope = static_cast<float>(-1e-4 * value / outer);
+    for (int z = low.z; z <= high.z; ++z) {
+        // The same rows for every vector width.
+        const size_t end = (z * 64 + high.y * 8 + 8 + max_lanes - 1) / max_lanes * max_lanes;
+        for (size_t row = (z * 64 + low.y * 8) / max_lanes * max_lanes; row < end; row += lanes) {
+            const Floats distance = distance_of(load(points, row));
+            const Floats coverage = hn::Min(broadcast(static_cast<float>(outer)) - distance, broadcast(1));
+            const Floats held = hn::Max(coverage, broadcast(0)) * polynomial(distance, value, slope);
+            const Floats before = load(maxima.value, row);
+            const Mask wins = held > before;
+            store(hn::IfThenElse(wins, held, before), maxima.value, row);
+            uint32_t* const winners = maxima.capsule.data() + row;
+            hn::Store(
+                hn::IfThenElse(hn::RebindMask(uint_tag, wins), broadcast_uint(index), hn::Load(uint_tag, winners)),
+                uint_tag, winners);
+        }
+    }
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+HWY_EXPORT(raise_to_capsule);
+}  // namespace plume
+
+namespace plume::air {
+namespace {
+
+const Column3& unit_brick_points() {
+    static const Column3 points = [] {
+        Column3 filled;
+        for (int offset = 0; offset < brick_voxels; ++offset) filled.set(offset, Brick::voxel_at(offset));
+        return filled;
+    }();
+    return points;
+}
+
+}  // namespace
+
+float SweptSpheres::dilution(double radius, double spacing) {
+    const double ratio = std::min(radius / (min_source_radius_cells * spacing), 1.0);
+    return static_cast<float>(ratio * ratio);
+}
+
+void SweptSpheres::update(const Lattice& lattice, double max_shift, const ParticleSource& source, double time,
+                          double seconds, std::span<const SourceWall> walls) {
+    source_ = &source;
+    walls_.clear();
+    for (const SourceWall& wall : walls) walls_.emplace_back(wall, time + seconds / 2);
+    capsules_.clear();
+    entries_.clear();
+    const glm::ivec3 counts = (lattice.resolution + (brick_side - 1)) / brick_side;
+    const double start = time - source.step_start();
+    for (const SourceSphere& sphere : source.spheres()) {
+        const auto position_at = [&](double offset) {
+            return Vec3(sphere.position) + Vec3(sphere.velocity) * std::min(offset, double{sphere.after});
+        };
+        const Capsule capsule{position_at(start > 0 ? start : -sphere.before), position_at(start + seconds),
+                              std::max(double{sphere.radius}, min_source_radius_cells * lattice.spacing),
+                              dilution(sphere.radius, lattice.spacing)};
+        const double reach = capsule.radius + lattice.spacing / 2 + max_shift;
+        const Bounds bounds{glm::min(capsule.from, capsule.to), glm::max(capsule.from, capsule.to)};
+        lattice.for_each_brick_in(bounds.padded(reach), [&](const glm::ivec3& coord) {
+            const Vec3 center = lattice.brick_center(coord);
+            const double distance = glm::distance(closest_on_segment(capsule.from, capsule.to, center), center);
+            const uint64_t slot = coord.x + counts.x * (coord.y + counts.y * coord.z);
+            if (distance < reach + lattice.brick_radius()) entries_.push_back(slot << 32 | capsules_.size());
+        });
+        capsules_.push_back(capsule);
+    }
+    std::ranges::sort(entries_);
+    coords_.clear();
+    first_entries_.clear();
+    for (size_t entry = 0; entry < entries_.size(); ++entry) {
+        const uint64_t slot = entries_[entry] >> 32;
+        if (entry > 0 && slot == entries_[entry - 1] >> 32) continue;
+        coords_.emplace_back(slot % counts.x, slot / counts.x % counts.y, slot / counts.x / counts.y);
+        first_entries_.push_back(entry);
+    }
+    first_entries_.push_back(entries_.size());
+}
+
+void SweptSpheres::find_maxima(const Lattice& lattice, size_t brick, std::span<const float> values,
+                               Maxima& maxima) const {
+    maxima.value.rows.fill(0);
+    const Vec3 corner = lattice.to_world(coords_[brick] * brick_side);
+    const double scale = 1 / lattice.spacing;
+    for (size_t entry = first_entries_[brick]; entry < first_entries_[brick + 1]; ++entry) {
+        const auto index = static_cast<uint32_t>(entries_[entry]);
+        if (values[index] <= 0) continue;
+        const Capsule& capsule = capsules_[index];
+        const Capsule local{(capsule.from - corner) * scale, (capsule.to - corner) * scale, capsule.radius * scale, 1};
+        HWY_DYNAMIC_DISPATCH(raise_to_capsule)(local, index, values[index], unit_brick_points(), maxima);
+    }
+    lattice.fill_outside(coords_[brick], 0, maxima.value.rows.data());
+    if (!walls_.empty()) hide_behind_walls(lattice, brick, maxima);
+}
+
+void SweptSpheres::hide_behind_walls(const Lattice& lattice, size_t brick, Maxima& maxima) const {
+    const double cell = lattice.cell_size();
+    double radius = 0;
+    for (size_t entry = first_entries_[brick]; entry < first_entries_[brick + 1]; ++entry)
+        radius = std::max(radius, capsules_[static_cast<uint32_t>(entries_[entry])].radius);
+    for (const PosedWall& wall : walls_) {
+        if (!wall.may_be_within(lattice.brick_center(coords_[brick]), lattice.brick_radius() + radius + 2 * cell))
+            continue;
+        const auto is_hidden = [&](uint32_t index, const Vec3& center) {
+            // A path may end on the wall, and a particle may rest on it, so the ray starts a little back and up.
+            const Vec3 closest = closest_on_segment(capsules_[index].from, capsules_[index].to, center);
+            const Vec3 from = glm::mix(closest, Vec3(source_->spheres()[index].position), 0.01);
+            return wall.separates(from + Vec3(0, 1e-4 * cell, 0), center);
+        };
+        lattice.for_each_cell_of(coords_[brick], [&](const CellCoord& coord) {
+            std::optional<uint32_t> tested;
+            bool hidden = false;
+            lattice.for_each_point_of(coords_[brick], coord, [&](int offset) {
+                if (maxima.value.rows[offset] <= 0) return;
+                if (tested != maxima.capsule[offset])
+                    hidden = is_hidden(tested.emplace(maxima.capsule[offset]), lattice.cell_center(coord));
+                if (hidden) maxima.value.rows[offset] = 0;
+            });
+        });
+    }
+}
+
+}  // namespace plume::air
+#endif

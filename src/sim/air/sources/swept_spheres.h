@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/air/sources/lattice.h"
+#include "sim/air/sources/particle_source.h"
+#include "sim/air/sources/source_walls.h"
+
+namespace plume::air {
+
+/// The capsules that particles sweep in a substep, sorted into the bricks of a lattice.
+class SweptSpheres {
+public:
+    struct Capsule {
+        Vec3 from;
+        Vec3 to;
+        double radius;  ///< No less than the lattice can resolve.
+        /// The particle's cross-section over the capsule's. Times this, a thin trail keeps its amount when it is
+        /// widened.
+        float dilution;
+    };
+
+    /// For each point of a brick: the greatest value that a capsule holds there, and that capsule's index.
+    struct Maxima {
+        Column value;
+        UintColumn capsule;
+    };
+
+    /// The share of a sphere's amount that is left after it is widened for a lattice of this spacing.
+    static float dilution(double radius, double spacing);
+
+    /// The bricks also serve a lattice that is shifted by up to `max_shift` metres. `source` and `walls` must outlive
+    /// the calls that follow.
+    void update(const Lattice& lattice, double max_shift, const ParticleSource& source, double time, double seconds,
+                std::span<const SourceWall> walls);
+
+    /// One for each of the source's spheres.
+    const std::vector<Capsule>& capsules() const { return capsules_; }
+    /// The coordinates of the bricks that they may reach. `find_maxima` takes an index into this.
+    const std::vector<glm::ivec3>& bricks() const { return coords_; }
+
+    /// `values` has one for each capsule, and none below 0. They fade out over the lattice's spacing at a capsule's
+    /// edge, and are 0 behind a wall. Many threads may call it at once.
+    void find_maxima(const Lattice& lattice, size_t brick, std::span<const float> values, Maxima& maxima) const;
+
+private:
+    void hide_behind_walls(const Lattice& lattice, size_t brick, Maxima& maxima) const;
+
+    const ParticleSource* source_ = nullptr;
+    std::vector<PosedWall> walls_;
+    std::vector<Capsule> capsules_;
+    std::vector<uint64_t> entries_;  ///< A brick's slot above a capsule's index, sorted.
+    std::vector<glm::ivec3> coords_;
+    std::vector<size_t> first_entries_;  ///< For each brick, and one more.
+};
+
+}  // namespace plume::air
