@@ -1,9 +1,14 @@
 # plume_embed(TARGET FUNCTION PATTERN...): compiles the matching files into TARGET, where
-# `std::span<const EmbeddedFile> plume::FUNCTION()` lists them, sorted by file name.
+# `std::span<const EmbeddedFile> plume::FUNCTION()` lists them, sorted by file name. In place of the
+# patterns it takes the name of one program to build.
 # The build runs this same file as a script to write that source.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
     function(plume_embed target function)
-        file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+        if(TARGET "${ARGN}")
+            set(files $<TARGET_FILE:${ARGN}>)
+        else()
+            file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+        endif()
         set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
         add_custom_command(
             OUTPUT ${source}

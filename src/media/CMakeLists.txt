@@ -18,3 +18,22 @@ target_link_libraries(plume_media PUBLIC plume_geometry
                               meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # At -O2 GCC leaves stb's row filter unvectorised.
 set_source_files_properties(image/png.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+# Only the converter links OpenVDB. It is embedded in the module, and run for each file.
+find_library(OPENVDB_LIBRARY openvdb REQUIRED)
+find_path(OPENVDB_FOLDER openvdb/openvdb.h REQUIRED)
+find_package(TBB REQUIRED)
+add_executable(plume-vdb vdb/converter/main.cpp)
+target_include_directories(plume-vdb PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(plume-vdb SYSTEM PRIVATE ${OPENVDB_FOLDER})
+target_link_libraries(plume-vdb PRIVATE ${OPENVDB_LIBRARY} TBB::tbb)
+# A sanitizer's shadow memory would exceed the converter's own memory limit.
+target_compile_options(plume-vdb PRIVATE -O1 -fno-sanitize=all)
+target_link_options(plume-vdb PRIVATE -s -fno-sanitize=all)
+plume_embed(plume_media embedded_vdb_converter plume-vdb)
+
+file(REAL_PATH ${OPENVDB_LIBRARY} openvdb_file)
+string(REGEX REPLACE ".*\\.so\\.([0-9]+\\.[0-9]+).*" "libopenvdb\\1" PLUME_OPENVDB_PACKAGE ${openvdb_file})
+set(PLUME_OPENVDB_PACKAGE ${PLUME_OPENVDB_PACKAGE} PARENT_SCOPE)
+set_source_files_properties(vdb/converter_process.cpp
+                            PROPERTIES COMPILE_DEFINITIONS PLUME_OPENVDB_PACKAGE="${PLUME_OPENVDB_PACKAGE}")

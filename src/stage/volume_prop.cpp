@@ -12,6 +12,13 @@
 namespace plume {
 namespace {
 
+GridOptions grid_options(const VolumeProp& prop) {
+    GridOptions options{prop.grids, prop.temperature_scale};
+    if (prop.color) options.names.color = "";
+    if (prop.velocity_scale == 0) options.names.velocity = "";
+    return options;
+}
+
 glm::dmat4 file_to_world(const VolumeProp& prop, const Pose& pose) {
     glm::dmat3 linear = pose.rotation * euler_rotation(prop.rotation);
     for (int axis = 0; axis < 3; ++axis) linear[axis] *= prop.scale[axis];
@@ -77,7 +84,7 @@ void VolumeProp::check(Diagnostics& diagnostics) const {
 }
 
 const VolumeSummary& VolumeProp::summary() const {
-    return file.sequence->summary(grids);
+    return file.sequence->summary(grid_options(*this));
 }
 
 Bounds VolumeProp::bounds() const {
@@ -103,14 +110,13 @@ Volume VolumeProp::at(double time, const Pose& pose) const {
     const int64_t count = file.sequence->last_number() - first + 1;
     const int64_t index = frame_number(time) - first;
     Volume volume = file.sequence->load(
-        first + (repeat ? (index % count + count) % count : std::clamp<int64_t>(index, 0, count - 1)), grids,
-        temperature_scale);
+        first + (repeat ? (index % count + count) % count : std::clamp<int64_t>(index, 0, count - 1)),
+        grid_options(*this));
 
     const glm::dmat4 matrix = file_to_world(*this, pose);
     volume.voxel_to_world = matrix * volume.voxel_to_world;
     volume.velocity_to_world = matrix * volume.velocity_to_world;
     const glm::mat3 velocity_matrix(glm::dmat3(matrix) * velocity_scale);
-    if (velocity_scale == 0) volume.velocity = nullptr;
     if (volume.velocity && velocity_matrix != glm::mat3(1.0F))
         volume.velocity = transformed_vectors(*volume.velocity, velocity_matrix);
 

@@ -8,6 +8,15 @@
 
 namespace plume {
 
+/// How the grids of a file become the channels of a volume.
+struct GridOptions {
+    GridNames names;
+    /// The kelvin in one unit of the temperature grid. Without it, the unit is judged from the values.
+    std::optional<double> temperature_scale;
+
+    bool operator==(const GridOptions&) const = default;
+};
+
 /// What is known of a sequence once all its files have been read.
 struct VolumeSummary {
     Bounds bounds;               ///< Round every frame, in the files' own space.
@@ -28,11 +37,10 @@ public:
     virtual int64_t first_number() const = 0;
     virtual int64_t last_number() const = 0;
 
-    /// Reads every file on the first call with these names. Throws InputError if one cannot be used.
-    virtual const VolumeSummary& summary(const GridNames& names) const = 0;
-    /// In the file's own space. `temperature_scale` is the kelvin in one unit of the temperature grid; without it, the
-    /// unit is judged from the values.
-    virtual Volume load(int64_t number, const GridNames& names, std::optional<double> temperature_scale) const = 0;
+    /// Reads every file on the first call with these options. Throws InputError if one cannot be used.
+    virtual const VolumeSummary& summary(const GridOptions& options) const = 0;
+    /// In the file's own space. The latest frame stays in memory.
+    virtual Volume load(int64_t number, const GridOptions& options) const = 0;
 };
 
 }  // namespace plume
