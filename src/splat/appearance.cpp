@@ -80,6 +80,11 @@ void Appearance::evaluate_coverage(const ParticleBatch& batch, Attributes& attri
         HWY_DYNAMIC_DISPATCH(scale_for_detail)(detail_scale_, batch.count(), attributes.size, attributes.alpha);
 }
 
+void Appearance::evaluate_temperature(const ParticleBatch& batch, Column& kelvin) const {
+    if (!temperature_) return kelvin.fill(0);
+    temperature_->evaluate(batch, kelvin);
+}
+
 void Appearance::evaluate_emission(const ParticleBatch& batch, Column3& radiance) const {
     if (!temperature_ || !blackbody_) return radiance.fill(Vec3(0.0));
     Column kelvin;

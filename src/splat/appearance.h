@@ -25,6 +25,9 @@ public:
     /// Evaluates only the size and the alpha.
     void evaluate_coverage(const ParticleBatch& batch, Attributes& attributes) const;
 
+    /// In kelvin. Zero if the look has no `temperature`.
+    void evaluate_temperature(const ParticleBatch& batch, Column& kelvin) const;
+
     bool is_emissive() const { return temperature_.has_value(); }
     /// The black-body radiance of the `temperature`, in its `flame_color` but without `color`. Zero if the look has no
     /// temperature.

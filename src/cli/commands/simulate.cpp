@@ -32,7 +32,8 @@ struct SimulateCommand {
              "The time in seconds, which may exceed the duration. Required, except for a sequence, which ends there.",
              [this](const std::string& value) { job.time = parse_time(value); }},
             {"-o,--output", "FILE",
-             "Write the live particles as .csv or .ply; for each frame if it is a sequence, such as cache/%04d.ply.",
+             "Write the live particles as .csv or .ply, or smoke and fire as .vdb; for each frame if it is a sequence, "
+             "such as cache/%04d.ply.",
              parse_output},
             {"--frames", "N|A:B", "Instead of --time: one frame, or A to B inclusive for a sequence.",
              [this](const std::string& value) { job.frames = parse_frames(value); }}};
@@ -53,10 +54,10 @@ struct SimulateCommand {
 }  // namespace
 
 Command simulate_command() {
-    return make_command<SimulateCommand>("simulate",
-                                         "Write a scene's particles at a time, or at each frame. Needs no OpenGL.",
-                                         {"plume simulate campfire --time 2.5 -o particles.csv",
-                                          "plume simulate fountain --frames 0:59 -o cache/%04d.ply"});
+    return make_command<SimulateCommand>(
+        "simulate", "Write a scene's particles or volumes at a time, or at each frame. Needs no OpenGL.",
+        {"plume simulate campfire --time 2.5 -o particles.csv",
+         "plume simulate fountain --frames 0:59 -o cache/%04d.ply", "plume simulate explosion -o smoke/%04d.vdb"});
 }
 
 }  // namespace plume::cli

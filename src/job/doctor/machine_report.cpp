@@ -9,6 +9,7 @@
 #include "core/simd/instruction_set.h"
 #include "gl/context.h"
 #include "media/output/formats.h"
+#include "media/vdb/vdb_writer.h"
 
 namespace plume {
 namespace {
@@ -48,6 +49,12 @@ void probe_formats(MachineReport& report) {
         }
     }
     for (const PointFileFormat& format : point_formats()) add_row(report, format.extension, format.name);
+    try {
+        require_vdb_library();
+        add_row(report, ".vdb", "OpenVDB grids");
+    } catch (const MachineError& failure) {
+        add_missing(report, ".vdb", failure.what());
+    }
 }
 
 }  // namespace

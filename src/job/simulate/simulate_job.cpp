@@ -9,9 +9,11 @@
 #include "core/strings.h"
 #include "job/analysis/resource_estimate.h"
 #include "job/output_paths.h"
+#include "job/simulate/particle_volume.h"
 #include "job/simulation_driver.h"
 #include "job/stats.h"
 #include "media/points/point_cache_writer.h"
+#include "media/vdb/vdb_writer.h"
 #include "scene/scene.h"
 #include "splat/appearance.h"
 
@@ -27,7 +29,7 @@ void check_time(double time, const SimulationSetup& setup) {
     }
 }
 
-/// The times at which point caches are written, and where.
+/// The times at which caches are written, and where.
 struct CachePlan {
     std::optional<FramePattern> pattern;
     FrameRange frames;           ///< A single frame if there is no pattern.
@@ -56,6 +58,7 @@ class PointsView {
 public:
     PointBatch of(const ParticleBatch& batch, const Appearance& appearance, std::string_view emitter) {
         appearance.evaluate(batch, attributes_);
+        appearance.evaluate_temperature(batch, temperature_);
         copies_used_ = 0;
         return {.emitter = emitter,
                 .ids = {batch.block.ids.data(), batch.count()},
@@ -65,7 +68,8 @@ public:
                 .life = dense(batch.block.life),
                 .size = dense(attributes_.size),
                 .color = dense(attributes_.color),
-                .alpha = dense(attributes_.alpha)};
+                .alpha = dense(attributes_.alpha),
+                .temperature = dense(temperature_)};
     }
 
 private:
@@ -80,7 +84,8 @@ private:
     }
 
     Appearance::Attributes attributes_;
-    std::array<std::array<float, block_capacity>, 13> copies_{};
+    Column temperature_;
+    std::array<std::array<float, block_capacity>, 14> copies_{};
     size_t copies_used_ = 0;
 };
 
@@ -109,6 +114,16 @@ bool write_particles(const Simulation& simulation, const Scene& scene, PointCach
     return written == count;
 }
 
+/// Writes the gas, or the particles of a scene that has none. Returns false if cancelled.
+bool write_grids(const Simulation& simulation, const Scene& scene, AtomicFile& file, const CancelToken& cancel) {
+    std::vector<Volume> volumes = simulation.volumes();
+    if (volumes.empty()) volumes.push_back(deposit_particles(simulation, scene));
+    write_vdb(volumes, file);
+    if (cancel.is_cancelled()) return false;
+    file.commit();
+    return true;
+}
+
 }  // namespace
 
 void run(const SimulateJob& job, const Scene& scene, const JobContext& context) {
@@ -125,17 +140,29 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
     require_enough_memory(scene, only_time.value_or(scene.output.fps.time_of(frames.last)), Workload::simulate,
                           available_memory());
 
+    const bool writes_grids = writes && is_vdb_path(job.output);
+    if (writes_grids) require_vdb_library();
+
     StatsFile stats_file(job.stats, context.cancel);
     SimulationDriver driver(setup, context.cancel);
     std::optional<Progress> progress;
     double time = 0;
     for (int64_t frame = frames.first; frame <= frames.last; ++frame) {
+        // Opened first, so that a bad path fails before the simulation runs.
+        const std::filesystem::path path = pattern ? pattern->path_for(frame) : job.output;
+        std::optional<AtomicFile> grid_file;
         std::optional<PointCacheWriter> cache;
-        if (writes) cache.emplace(pattern ? pattern->path_for(frame) : job.output, context.cancel);
+        if (writes_grids) {
+            grid_file.emplace(path, context.cancel);
+        } else if (writes) {
+            cache.emplace(path, context.cancel);
+        }
         time = only_time.value_or(scene.output.fps.time_of(frame));
         driver.seek(time, progress ? nullptr : context.sink);
-        if (context.cancel.is_cancelled() || (cache && !write_particles(driver.simulation(), scene, *cache,
-                                                                        pattern ? context.without_sink() : context))) {
+        if (context.cancel.is_cancelled() ||
+            (grid_file && !write_grids(driver.simulation(), scene, *grid_file, context.cancel)) ||
+            (cache &&
+             !write_particles(driver.simulation(), scene, *cache, pattern ? context.without_sink() : context))) {
             throw pattern ? cancelled_after(frame - frames.first, frames.count(), "frame")
                           : Cancelled("interrupted; nothing was written");
         }

@@ -58,10 +58,11 @@ const Format* find_by_extension(const std::array<Format, count>& table, const st
 }
 
 template <class Table>
-const auto& require_by_extension(const Table& table, const std::filesystem::path& path, std::string_view content) {
+const auto& require_by_extension(const Table& table, const std::filesystem::path& path, std::string_view content,
+                                 std::string_view others = "") {
     if (const auto* format = find_by_extension(table, path)) return *format;
-    throw InputError(fmt::format("{}: the extension picks the format, and for {} it must be {}", path.string(), content,
-                                 list_extensions(table, [](const auto&) { return true; })));
+    throw InputError(fmt::format("{}: the extension picks the format, and for {} it must be {}{}", path.string(),
+                                 content, list_extensions(table, [](const auto&) { return true; }), others));
 }
 
 /// Describes the size or frame rate limit that the clip breaks. Empty if there is none.
@@ -101,7 +102,7 @@ const OutputFormat& output_format_for(const std::filesystem::path& path) {
 }
 
 const PointFileFormat& point_format_for(const std::filesystem::path& path) {
-    return require_by_extension(point_format_table, path, "particles");
+    return require_by_extension(point_format_table, path, "particles", ", or .vdb for grids");
 }
 
 std::string missing_dependency(const EncoderConfig& config) {

@@ -40,7 +40,7 @@ void append_unorm8(double value, std::string& bytes) {
 }  // namespace
 
 std::string csv_header(size_t /*count*/) {
-    return "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha\n";
+    return "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha,temperature\n";
 }
 
 void append_csv(const PointBatch& batch, std::string& bytes) {
@@ -52,7 +52,7 @@ void append_csv(const PointBatch& batch, std::string& bytes) {
         for (const PointBatch::Column column : batch.velocity) append_csv_cell(column[row], bytes);
         for (const PointBatch::Column column : {batch.age, batch.life, batch.size}) append_csv_cell(column[row], bytes);
         for (const PointBatch::Column column : batch.color) append_csv_cell(column[row], bytes);
-        append_csv_cell(batch.alpha[row], bytes);
+        for (const PointBatch::Column column : {batch.alpha, batch.temperature}) append_csv_cell(column[row], bytes);
         bytes += '\n';
     }
 }
@@ -62,7 +62,9 @@ std::string ply_header(size_t count) {
     for (const char* name : {"x", "y", "z", "vx", "vy", "vz", "size"})
         header += fmt::format("property float {}\n", name);
     for (const char* name : {"red", "green", "blue", "alpha"}) header += fmt::format("property uchar {}\n", name);
-    return header + "property float age\nproperty float life\nproperty uint id\nproperty uint emitter\nend_header\n";
+    return header +
+           "property float age\nproperty float life\nproperty uint id\nproperty uint emitter\n"
+           "property float temperature\nend_header\n";
 }
 
 void append_ply(const PointBatch& batch, std::string& bytes) {
@@ -74,6 +76,7 @@ void append_ply(const PointBatch& batch, std::string& bytes) {
         append_unorm8(batch.alpha[row], bytes);
         for (const PointBatch::Column column : {batch.age, batch.life}) append_binary(column[row], bytes);
         for (const uint32_t number : {batch.ids[row], batch.emitter_index}) append_binary(number, bytes);
+        append_binary(batch.temperature[row], bytes);
     }
 }
 

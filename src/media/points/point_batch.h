@@ -21,7 +21,8 @@ struct PointBatch {
     Column size = nullptr;
     std::array<Column, 3> color{};  ///< Linear.
     Column alpha = nullptr;
-    uint32_t emitter_index = 0;  ///< In the scene's list of emitters.
+    Column temperature = nullptr;  ///< In kelvin, or 0.
+    uint32_t emitter_index = 0;    ///< In the scene's list of emitters.
 };
 
 /// CSV, with each float in the shortest form that round-trips.
@@ -29,7 +30,7 @@ std::string csv_header(size_t count);
 void append_csv(const PointBatch& batch, std::string& bytes);
 
 /// Binary little-endian PLY: position, velocity and size as floats, sRGB colour and alpha as bytes, age and life as
-/// floats, and the id and the emitter's index as unsigned integers.
+/// floats, the id and the emitter's index as unsigned integers, and the temperature as a float.
 std::string ply_header(size_t count);
 void append_ply(const PointBatch& batch, std::string& bytes);
 

@@ -11,6 +11,17 @@
 namespace plume::vdb {
 namespace {
 
+constexpr double max_grid_side = 16384;
+constexpr double max_table_entries = 1 << 25;
+
+Vec3 lowest_brick(const Bounds& indices) {
+    return glm::floor(indices.min / double{brick_side});
+}
+
+Vec3 bricks_across(const Bounds& indices) {
+    return glm::floor(glm::ceil(indices.max) / double{brick_side}) - lowest_brick(indices) + 1.0;
+}
+
 /// Rounds away the error of two transforms that differ by whole voxels, so that such a copy is exact.
 Vec3 snapped(const Vec3& voxel) {
     const Vec3 nearest = glm::round(voxel);
@@ -48,12 +59,17 @@ std::vector<uint8_t> mark_reached(const SparseGrid& source, const glm::dmat4& ma
 
 }  // namespace
 
+bool fits_one_grid(const Bounds& indices) {
+    const Vec3 bricks = bricks_across(indices);
+    return max_component(bricks) * brick_side <= max_grid_side && bricks.x * bricks.y * bricks.z <= max_table_entries;
+}
+
 PlacedGrid make_placed_grid(const Bounds& indices, const glm::dmat4& transform, int channels) {
     if (indices.empty()) return {SparseGrid(glm::ivec3(brick_side), channels), transform};
-    const Vec3 origin = glm::floor(indices.min / double{brick_side}) * double{brick_side};
-    const Vec3 size = glm::ceil(indices.max) - origin + 1.0;
-    const Vec3 bricks = glm::ceil(size / double{brick_side});
-    if (!(max_component(size) <= max_grid_side && bricks.x * bricks.y * bricks.z <= max_table_entries)) {
+    const Vec3 origin = lowest_brick(indices) * double{brick_side};
+    const Vec3 bricks = bricks_across(indices);
+    if (!fits_one_grid(indices)) {
+        const Vec3 size = indices.size() + 1.0;
         throw InputError(
             fmt::format("its voxels are spread over {:.0f} x {:.0f} x {:.0f}, and the limits are {} along a side and "
                         "{:.2g} in all; "

@@ -8,16 +8,15 @@
 
 namespace plume::vdb {
 
-/// Beyond these the table of bricks would be too large, however few voxels are filled.
-inline constexpr double max_grid_side = 16384;
-inline constexpr double max_table_entries = 1 << 25;
-
 /// A sparse grid and its place.
 struct PlacedGrid {
     SparseGrid grid;
     glm::dmat4 to_world{1.0};
     glm::ivec3 origin{0};  ///< The index that its voxel (0, 0, 0) has in a file; a multiple of `brick_side`.
 };
+
+/// Whether voxels with these indices are close enough together for a table of bricks, however few are filled.
+bool fits_one_grid(const Bounds& indices);
 
 /// An empty grid for the voxels whose indices lie in `indices`. `transform` maps indices to world space.
 /// Throws InputError with only the cause if they are too far apart.

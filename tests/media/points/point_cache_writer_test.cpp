@@ -16,9 +16,9 @@ using testing::IsEmpty;
 
 class PointCaches : public InEmptyFolder {
 protected:
-    /// One point, whose 13 numbers are in the CSV's order.
+    /// One point, whose 14 numbers are in the CSV's order.
     static std::string write_one_point(const char* path, std::string_view emitter,
-                                       const std::array<float, 13>& numbers) {
+                                       const std::array<float, 14>& numbers) {
         const std::array<uint32_t, 1> ids{4'000'000'000};
         const float* first = numbers.data();
         PointCacheWriter cache(path);
@@ -31,7 +31,8 @@ protected:
                      first + 7,
                      first + 8,
                      {first + 9, first + 10, first + 11},
-                     first + 12});
+                     first + 12,
+                     first + 13});
         cache.finish();
         return contents_of(path);
     }
@@ -39,9 +40,9 @@ protected:
 
 TEST_F(PointCaches, CsvHasExactFloatsAndQuotedNames) {
     EXPECT_EQ(write_one_point("p.csv", "a \"b\", c",
-                              {0.1F, 1.0F / 3, -1.17549435e-38F, 16777216, 5, 6, 7, 8, 9, 10, 11, 12, 13}),
-              "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha\n"
-              "\"a \"\"b\"\", c\",4000000000,0.1,0.33333334,-1.1754944e-38,16777216,5,6,7,8,9,10,11,12,13\n");
+                              {0.1F, 1.0F / 3, -1.17549435e-38F, 16777216, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14}),
+              "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha,temperature\n"
+              "\"a \"\"b\"\", c\",4000000000,0.1,0.33333334,-1.1754944e-38,16777216,5,6,7,8,9,10,11,12,13,14\n");
 }
 
 TEST_F(PointCaches, CsvEscapesSpreadsheetFormulas) {
@@ -51,22 +52,22 @@ TEST_F(PointCaches, CsvEscapesSpreadsheetFormulas) {
 }
 
 TEST_F(PointCaches, PlyHasFloatsAndSrgbBytes) {
-    const std::string ply = write_one_point("p.ply", "a", {1, 2, 3, 4, 5, 6, 8, 9, 7, 0, 0.5F, 9, 0.2F});
+    const std::string ply = write_one_point("p.ply", "a", {1, 2, 3, 4, 5, 6, 8, 9, 7, 0, 0.5F, 9, 0.2F, 2});
     const std::string header =
         "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n"
         "property float vx\nproperty float vy\nproperty float vz\nproperty float size\nproperty uchar red\n"
         "property uchar green\nproperty uchar blue\nproperty uchar alpha\nproperty float age\n"
-        "property float life\nproperty uint id\nproperty uint emitter\nend_header\n";
+        "property float life\nproperty uint id\nproperty uint emitter\nproperty float temperature\nend_header\n";
     std::array<float, 7> floats{};
-    ASSERT_EQ(ply.size(), header.size() + sizeof floats + 20);
+    ASSERT_EQ(ply.size(), header.size() + sizeof floats + 24);
     EXPECT_EQ(ply.substr(0, header.size()), header);
     std::memcpy(floats.data(), ply.data() + header.size(), sizeof floats);
     EXPECT_THAT(floats, ElementsAre(1, 2, 3, 4, 5, 6, 7));
-    EXPECT_THAT(std::vector<uint8_t>(ply.end() - 20, ply.end() - 16), ElementsAre(0, 188, 255, 51));
-    // 8 and 9 as floats, then 4,000,000,000 and 0.
-    std::array<uint32_t, 4> words{};
-    std::memcpy(words.data(), &ply[ply.size() - 16], sizeof words);
-    EXPECT_THAT(words, ElementsAre(0x41000000, 0x41100000, 4'000'000'000, 0));
+    EXPECT_THAT(std::vector<uint8_t>(ply.end() - 24, ply.end() - 20), ElementsAre(0, 188, 255, 51));
+    // 8 and 9 as floats, then 4,000,000,000 and 0, then 2 as a float.
+    std::array<uint32_t, 5> words{};
+    std::memcpy(words.data(), &ply[ply.size() - 20], sizeof words);
+    EXPECT_THAT(words, ElementsAre(0x41000000, 0x41100000, 4'000'000'000, 0, 0x40000000));
 }
 
 TEST_F(PointCaches, RejectAnImageExtension) {
