@@ -107,11 +107,13 @@ TEST_F(Jobs, WriteARowForEachParticleInOrder) {
     scene.emitters.push_back(scene.emitters[0]);
     scene.emitters[1].emitter.name = "second";
     scene.emitters[1].look.alpha = 0.25;
+    scene.emitters[1].look.temperature = 1800;
+    scene.emitters[1].look.draw = Sprite{.material = {.lit = true}};
     run(SimulateJob{{}, 0, "new/p.csv"}, scene);
 
-    std::string want = "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha\n";
-    for (int id = 0; id < 1200; ++id) want += fmt::format("square,{},-15,0,0,0,0,0,0,1000,2,1,1,1,1\n", id);
-    for (int id = 0; id < 1200; ++id) want += fmt::format("second,{},-15,0,0,0,0,0,0,1000,2,1,1,1,0.25\n", id);
+    std::string want = "emitter,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,alpha,temperature\n";
+    for (int id = 0; id < 1200; ++id) want += fmt::format("square,{},-15,0,0,0,0,0,0,1000,2,1,1,1,1,0\n", id);
+    for (int id = 0; id < 1200; ++id) want += fmt::format("second,{},-15,0,0,0,0,0,0,1000,2,1,1,1,0.25,1800\n", id);
     EXPECT_TRUE(contents_of("new/p.csv") == want) << contents_of("new/p.csv").substr(0, 200);
 }
 

@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
+#include "job/render/digest_text.h"
 #include "media/output/content_hasher.h"
 #include "scene/scene.h"
-#include "scene/write.h"
 
 namespace plume {
 namespace {
@@ -42,7 +42,7 @@ std::string digest_of_scene(Scene scene, const AssetSources& assets, const FileD
     scene.schema = scene.description = "";
     scene.output.encoding = {.bits = scene.output.encoding.bits};
     ContentHasher digest;
-    digest.update(fmt::format("0.1.0 {} {}", scene.output.authored_height.value_or(0), to_json_text(slot(scene))));
+    digest.update(fmt::format("0.1.0 {} {}", scene.output.authored_height.value_or(0), digest_text(scene)));
     std::set<std::string> contents;
     for (const auto& sources : assets) {
         if (!sources.empty()) contents.insert(files.at(sources.front()));
