@@ -6,6 +6,8 @@
 
 #include "core/math/spline.h"
 #include "job/analysis/trial_run.h"
+#include "scene/check/volumes.h"
+#include "scene/json/json_path.h"
 #include "scene/scene.h"
 #include "sim/air/environment.h"
 #include "sim/simulation.h"
@@ -63,11 +65,45 @@ Bounds offscreen_bounds(const Scene& scene) {
     return run_trial(scene, all_offscreen) ? bounds : Bounds{};
 }
 
+/// Files come in any unit and with any origin, so a volume is easily lost.
+void check_volume_in_view(const Scene& scene, const Bounds& bounds, const RigidMotion& motion, const std::string& path,
+                          Diagnostics& diagnostics) {
+    constexpr int time_samples = 64;
+    if (bounds.empty()) return;
+    const AnimatedTransform transform(motion);
+    for (int sample = 0; sample <= time_samples; ++sample) {
+        const double time = scene.duration * sample / time_samples;
+        const View view(scene.camera, scene.output.size, time, scene.world.ground_height());
+        if (sphere_in_frustum(view, transform.at(time).to_world(bounds.center()), 0.5 * glm::length(bounds.size())))
+            return;
+    }
+    const Vec3 center = transform.at(0).to_world(bounds.center());
+    diagnostics.warn(path,
+                     fmt::format("is never in view; it is {:.3g} m across and centred on [{:.3g}, {:.3g}, {:.3g}], so "
+                                 "move it, or aim the camera's `target` there",
+                                 max_component(bounds.size()), center.x, center.y, center.z));
+}
+
+void check_volumes_in_view(const Scene& scene, Diagnostics& diagnostics) {
+    for (size_t index = 0; index < scene.world.props.size(); ++index) {
+        const Prop& prop = scene.world.props[index];
+        if (prop.volume() == nullptr) continue;
+        check_volume_in_view(scene, prop.volume()->bounds(), prop.motion, index_path("world.props", index),
+                             diagnostics);
+    }
+    for (size_t index = 0; index < scene.forces.size(); ++index) {
+        const Air* air = air::as_air(scene.forces[index]);
+        if (air == nullptr || !air->volume) continue;
+        check_volume_in_view(scene, air::box_of(*air), {}, index_path("forces", index) + ".volume", diagnostics);
+    }
+}
+
 }  // namespace
 
 void check_visibility(const Scene& scene, Diagnostics& diagnostics) {
-    if (scene.emitters.empty()) return;
+    check_volumes_in_view(scene, diagnostics);
     if (std::ranges::none_of(scene.emitters, is_drawn)) {
+        if (scene.emitters.empty() || has_volume(scene)) return;
         return diagnostics.warn("emitters", "none is drawn, so the image has no particles");
     }
     for (const double time : {0.0, 0.5 * scene.duration, scene.duration}) {

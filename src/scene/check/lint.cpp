@@ -6,6 +6,7 @@
 
 #include "core/math/spline.h"
 #include "core/strings.h"
+#include "scene/check/volumes.h"
 #include "scene/json/json_path.h"
 #include "scene/scene.h"
 #include "scene/text.h"
@@ -279,7 +280,9 @@ void check_run_limits(const Scene& scene, double end_time, Diagnostics& diagnost
 }
 
 void lint_scene(const Scene& scene, double end_time, Diagnostics& diagnostics) {
-    if (scene.emitters.empty()) diagnostics.warn("emitters", "there are none, so the scene has no particles");
+    check_volume_sequences(scene, diagnostics);
+    if (scene.emitters.empty() && !has_volume(scene))
+        diagnostics.warn("emitters", "there are none, so the scene has no particles");
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
         const std::string path = index_path("emitters", index);
         check_births(scene.emitters[index].emitter, path, 0 - scene.warmup, end_time, diagnostics);
