@@ -14,7 +14,9 @@
 #include "job/analysis/light_grid_memory.h"
 #include "job/analysis/output_memory.h"
 #include "job/analysis/trial_run.h"
+#include "job/analysis/volume_memory.h"
 #include "scene/check/face_counts.h"
+#include "scene/check/volumes.h"
 #include "scene/describe.h"
 #include "scene/scene.h"
 #include "sim/air/check.h"
@@ -223,9 +225,14 @@ std::string rounded_count_text(double count) {
 }  // namespace
 
 std::string ResourceEstimate::text() const {
-    return fmt::format("about {} particle{} at once{}, and {} to render{}", rounded_count_text(particles),
-                       std::round(particles) == 1 ? "" : "s",
-                       ignores_collisions ? " if no collider kills or spawns any" : "", format_bytes(bytes),
+    const std::string count = fmt::format("about {} particle{} at once{}, and ", rounded_count_text(particles),
+                                          std::round(particles) == 1 ? "" : "s",
+                                          ignores_collisions ? " if no collider kills or spawns any" : "");
+    return fmt::format("{}{}{} to render{}", has_only_volumes ? "" : count,
+                       is_bound           ? "at most "
+                       : has_only_volumes ? "about "
+                                          : "",
+                       format_bytes(bytes),
                        mp4_bytes > 0 ? " an image or " + format_bytes(mp4_bytes) + " for an MP4" : "");
 }
 
@@ -247,7 +254,10 @@ ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destinat
         });
         peak.ignores_collisions = !is_analytic && !settings.colliders.empty();
     }
-    const double particles_and_light = peak.bytes + light_grid_bytes(scene);
+    const VolumeMemory volumes = volume_memory(scene, scene.duration, GasExtent::by_trial);
+    peak.is_bound = volumes.is_bound;
+    peak.has_only_volumes = scene.emitters.empty() && has_volume(scene);
+    const double particles_and_light = peak.bytes + light_grid_bytes(scene) + volumes.to_simulate + volumes.to_render;
     const auto bytes_with = [&](std::span<const Destination> files) {
         return peak_bytes(scene, settings, Workload::render, particles_and_light + output_bytes(scene, files));
     };
@@ -269,8 +279,21 @@ void require_enough_memory(const Scene& scene, double end_time, Workload workloa
     const double bytes = peak_bytes(scene, settings, workload, lower_bound.bytes + encoders);
     // The estimate may be too high, so a borderline case is left to the check at each large allocation.
     constexpr double safety_factor = 0.8;
-    const double already_held = base_bytes + asset_bytes(scene);
-    if (safety_factor * (bytes - already_held) <= available_bytes) return;
+    const double already_held = base_bytes + asset_bytes(scene) + volume_memory(scene, 0, GasExtent::none).to_simulate;
+    const auto fits = [&](double needed) { return safety_factor * (needed - already_held) <= available_bytes; };
+    const auto with_volumes = [&](const VolumeMemory& volumes) {
+        return bytes + volumes.to_simulate + (workload == Workload::render ? volumes.to_render : 0);
+    };
+    if (fits(with_volumes(volume_memory(scene, end_time, GasExtent::whole_box)))) return;
+    if (fits(bytes)) {
+        VolumeMemory volumes = volume_memory(scene, end_time, GasExtent::by_trial);
+        if (volumes.is_bound) volumes = volume_memory(scene, end_time, GasExtent::none);
+        if (fits(with_volumes(volumes))) return;
+        throw MachineError(
+            fmt::format("out of memory: the scene needs about {} and {} is free; the largest volume is that of {}, so "
+                        "use larger voxels",
+                        format_bytes(with_volumes(volumes)), format_bytes(available_bytes), volumes.largest));
+    }
     throw MachineError(fmt::format("out of memory: the scene needs about {} and {} is free; lower --detail{}",
                                    format_bytes(bytes), format_bytes(available_bytes),
                                    workload == Workload::render ? " or --size" : ""));

@@ -17,6 +17,8 @@ struct ResourceEstimate {
     double bytes = 0;                 ///< The peak resident size.
     double mp4_bytes = 0;             ///< The same with an MP4 as the output, if `bytes` is for an assumed PNG; else 0.
     bool ignores_collisions = false;  ///< Particles that collisions kill or spawn are not accounted for.
+    bool is_bound = false;            ///< Each box of gas is counted as full.
+    bool has_only_volumes = false;    ///< And no emitter.
 
     /// For example "about 210,000 particles at once, and 330 MB to render".
     std::string text() const;
@@ -25,7 +27,8 @@ struct ResourceEstimate {
 /// Analytic where the settings determine the counts, and otherwise from a trial run. No outputs stand for one PNG.
 ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destination> outputs = {});
 
-/// Throws MachineError if a run up to `end_time` is certain to need more than `available_bytes`. Never simulates.
+/// Throws MachineError if a run up to `end_time` is certain to need more than `available_bytes`. Simulates only
+/// gas, coarsely, and only if its boxes would not fit when full.
 void require_enough_memory(const Scene& scene, double end_time, Workload workload, double available_bytes,
                            std::span<const Destination> outputs = {});
 

@@ -12,10 +12,7 @@
 namespace plume {
 
 bool has_simulated_volume(const Scene& scene) {
-    return std::ranges::any_of(scene.forces, [](const Force& force) {
-        const Air* air = air::as_air(force);
-        return air != nullptr && air->volume;
-    });
+    return std::ranges::any_of(scene.forces, air::has_volume);
 }
 
 bool has_volume(const Scene& scene) {
