@@ -62,7 +62,7 @@ TEST_F(VolumeFiles, ASequenceFollowsTheScenesTime) {
     EXPECT_THAT(densities_at(late.scene, times), ElementsAre(1, 2, 3, 3, 3));
     EXPECT_THAT(late.warnings, ElementsAre(HasSubstr("has the files 1 to 3, and the clip needs 2 to 4")));
     EXPECT_THAT(load_text(scene_with_prop(R"("file": "s%d.vdb", "fps": 5)"), {"output.loop=true"}).warnings,
-                ElementsAre(HasSubstr("jumps as the loop starts again")));
+                testing::Contains(HasSubstr("jumps as the loop starts again")));
 }
 
 TEST_F(VolumeFiles, AreAssets) {

@@ -64,7 +64,7 @@ TEST_F(VdbWriting, GivesEqualBytesForEqualVolumesAndAnotherUuidForOthers) {
 }
 
 TEST_F(VdbWriting, IsReadBackWithItsMaterialAndColour) {
-    Volume volume = block(Vec3(1.0), 0.1, {3, 1500, 0.25, 0.1F, 0.2F, 0.3F});
+    Volume volume = block(Vec3(1.0), 0.25, {3, 1500, 0.25, 0.1F, 0.2F, 0.3F});
     volume.material = {.albedo = {0.1F, 0.2F, 0.7F}, .sheet_width = 0.11F, .sheet_density = 33.3F};
     volume.material.glow = flame_palette(Color{{0.1, 0.3, 1}});
     write({volume});
