@@ -47,10 +47,10 @@ TEST(SceneMotion, AColliderMayNotJump) {
                 HasSubstr("colliders[0].motion.offset.interpolate: would make the collider jump"));
 }
 
-TEST(SceneMotion, AMovingColliderInSimulatedAirGivesAWarning) {
+TEST(SceneMotion, AMovingColliderInSimulatedAirGivesNoWarning) {
     const LoadedScene loaded = load_text(R"({"forces": [{"type": "air"}], "colliders": [{"type": "plane",
         "motion": {"offset": {"over": "time", "keys": [[0, [0, 0, 0]], [1, [0, 1, 0]]]}}}]})");
-    EXPECT_THAT(loaded.warnings, testing::Contains(AllOf(HasSubstr("colliders[0].motion"), HasSubstr("no wall"))));
+    EXPECT_THAT(loaded.warnings, testing::Not(testing::Contains(HasSubstr("colliders[0]"))));
 }
 
 }  // namespace

@@ -155,7 +155,7 @@ void expect_pinned_hash(const SimulationSetup& setup, uint64_t pinned) {
 }
 
 TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
-    expect_pinned_hash(busy_scene(), 0x9a07fcac062d7120);
+    expect_pinned_hash(busy_scene(), 0xa1420a231caf6b41);
 }
 
 TEST(Repeatability, OneHashHoldsForChildrenAmongCurvedAndMovingColliders) {

@@ -40,12 +40,14 @@ AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, c
       label_(force_label(setup, force_index)),
       clock_(setup.clock()),
       ambient_wind_(setup, settings),
+      affects_particles_(air::affects_particles(setup, settings)),
       grid_({air::box_of(settings), settings.cell}, walls),
+      moving_walls_(grid_, air::moving_walls_of(setup, settings)),
       sources_(setup, settings, grid_),
       gas_(settings.volume ? std::make_unique<air::GasSimulation>(setup, force_index, grid_, walls, sources_,
                                                                   unfaded_region(setup, settings, grid_.bounds()))
                            : nullptr),
-      solver_(settings, grid_, gas_.get()),
+      solver_(settings, grid_, gas_.get(), &moving_walls_),
       sampler_(grid_, walls, unfaded_region(setup, settings, grid_.bounds())) {
     solver_.bind_sources(settings, sources_);
     if (is_frozen()) freeze_to_time_average();
@@ -56,7 +58,7 @@ AirSimulation::~AirSimulation() = default;
 void AirSimulation::take_step(int64_t step) {
     if (is_frozen()) return;
     advance(step);
-    sampler_.update(solver_.velocity(), wind_);
+    update_sampler();
 }
 
 /// The solver's state, the gas's, and last the length of the solver's.
@@ -75,7 +77,11 @@ void AirSimulation::restore_state(std::span<const float> state, int64_t step) {
     if (gas_) gas_->restore_state(state.subspan(solver_size, state.size() - solver_size - 1));
     begin_gas_step(step);
     wind_ = wind_during(step);
-    sampler_.update(solver_.velocity(), wind_);
+    update_sampler();
+}
+
+void AirSimulation::update_sampler() {
+    if (affects_particles_) sampler_.update(solver_.velocity(), wind_, &solver_.region(), moving_walls_.bodies());
 }
 
 const air::GasGrid* AirSimulation::gas() const {
@@ -119,7 +125,7 @@ void AirSimulation::freeze_to_time_average() {
             for (size_t index = 0; index < grid_.size(); ++index) mean[axis][index] += current[index] * weight;
         });
     }
-    sampler_.update(mean, mean_wind);
+    if (affects_particles_) sampler_.update(mean, mean_wind);
 }
 
 }  // namespace plume

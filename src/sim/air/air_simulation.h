@@ -73,13 +73,16 @@ private:
     Vec3 wind_during(int64_t step) const;
     void begin_gas_step(int64_t step);
     void advance(int64_t step);
+    void update_sampler();
     void freeze_to_time_average();
 
     size_t force_index_;
     std::string label_;
     Clock clock_;
     air::AmbientWind ambient_wind_;
+    bool affects_particles_;
     air::MacGrid grid_;
+    air::MovingWalls moving_walls_;
     air::SourceContext sources_;
     std::unique_ptr<air::GasSimulation> gas_;
     air::FluidSolver solver_;

@@ -153,7 +153,8 @@ RampInputs ramp_inputs(const SimulationSetup& setup, const Emitter& emitter) {
     }
     if (inputs.boxes.empty()) return inputs;
     for (const Collider& collider : setup.colliders) {
-        if (is_wall(collider) && collider.affects.includes(emitter.name)) inputs.colliders.push_back(&collider);
+        if (collider.motion.is_static() && collider.affects.includes(emitter.name))
+            inputs.colliders.push_back(&collider);
     }
     return inputs;
 }

@@ -33,7 +33,7 @@ double round_down_to_two_digits(double value) {
 /// Includes ghost cells and padding, which dominate in a very flat box.
 double stored_cells(const Vec3& size, double cell) {
     const Vec3 resolution = air::GridLayout::resolution_for(size, cell);
-    return (resolution.x + 2) * (resolution.y + 2) * (resolution.z + 5);
+    return std::ceil((resolution.x + 2) / max_lanes) * max_lanes * (resolution.y + 2) * (resolution.z + 5);
 }
 
 double smallest_cell_within(const Air& air, double cells) {
@@ -150,7 +150,8 @@ void check_source(const SimulationSetup& setup, const Air& air, const AirSource&
     if (!source.velocity) return;
     const Bounds velocities = source.velocity->bounds();
     const double speed = max_component(glm::max(-velocities.min, velocities.max)) * source.strength.bounds().max.x;
-    const double needed_steps = speed / (air.cell * air::max_cells_per_substep * air::max_substeps);
+    const double needed_steps =
+        speed / (air.cell * air::max_cells_per_substep(air.volume.has_value()) * air::max_substeps);
     if (needed_steps > setup.steps_per_second) {
         diagnostics.warn(path + ".velocity",
                          fmt::format("is too fast for the grid, so the air will run in slow motion; use a larger cell, "
@@ -199,14 +200,8 @@ void check_air(const SimulationSetup& setup, Diagnostics& diagnostics) {
         }
         for (const Collider* collider : air::colliders_of(setup, *air)) {
             const std::string collider_path = fmt::format("colliders[{}]", collider - setup.colliders.data());
-            if (!air::is_wall(*collider)) {
-                diagnostics.warn(collider_path + ".motion",
-                                 fmt::format("makes the collider no wall to the air of {}: it stops particles, but the "
-                                             "air flows through it. To stir the air, move a source along with it",
-                                             path));
-            } else if (std::holds_alternative<Tube>(collider->geometry)) {
+            if (std::holds_alternative<Tube>(collider->geometry))
                 check_tube(*air, *collider, collider_path, diagnostics);
-            }
         }
     }
 }

@@ -37,14 +37,20 @@ std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Ai
     return walls;
 }
 
-bool is_wall(const Collider& collider) {
-    return collider.motion.is_static();
-}
-
 std::vector<const Collider*> walls_of(const SimulationSetup& setup, const Air& air) {
     std::vector<const Collider*> walls = colliders_of(setup, air);
-    std::erase_if(walls, [](const Collider* collider) { return !is_wall(*collider); });
+    std::erase_if(walls, [](const Collider* collider) { return !collider->motion.is_static(); });
     return walls;
+}
+
+std::vector<const Collider*> moving_walls_of(const SimulationSetup& setup, const Air& air) {
+    std::vector<const Collider*> walls = colliders_of(setup, air);
+    std::erase_if(walls, [](const Collider* collider) { return collider->motion.is_static(); });
+    return walls;
+}
+
+bool affects_particles(const SimulationSetup& setup, const Air& air) {
+    return !affected_emitters(setup, air).empty();
 }
 
 AmbientWind::AmbientWind(const SimulationSetup& setup, const Air& air) {

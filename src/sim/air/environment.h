@@ -30,10 +30,11 @@ inline Bounds box_of(const Air& air) {
 
 /// The colliders that act on any emitter that the air affects.
 std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Air& air);
-/// Walls are voxelized once, so air flows through a moving collider.
-bool is_wall(const Collider& collider);
-/// Those of `colliders_of` that are walls.
+/// Those of `colliders_of` that stand still, and those that do not.
 std::vector<const Collider*> walls_of(const SimulationSetup& setup, const Air& air);
+std::vector<const Collider*> moving_walls_of(const SimulationSetup& setup, const Air& air);
+
+bool affects_particles(const SimulationSetup& setup, const Air& air);
 
 /// The sum of the wind forces that act equally on all particles that the air affects.
 class AmbientWind {

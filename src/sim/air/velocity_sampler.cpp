@@ -1,5 +1,7 @@
 #include "sim/air/velocity_sampler.h"
 
+#include <utility>
+
 #include "sim/air/grid/float4.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/velocity_sampler.cpp"
@@ -130,29 +132,99 @@ glm::vec3 horizontal_sum(const std::array<Float4, 3>& components) {
 }  // namespace
 
 VelocitySampler::VelocitySampler(const MacGrid& grid, std::span<const WallTriangle> walls, const Bounds& unfaded)
-    : grid_(grid),
-      unfaded_(unfaded),
-      nearest_walls_(wall_distances(grid, walls, wall_search_cells)),
-      records_(grid, record_size) {
-    for (auto& [offset, distance] : nearest_walls_) offset /= std::max(distance, 1e-9F);
-    grid.for_each_cell([&](const CellCoord& /*cell*/, size_t index) {
-        const auto& [normal, distance] = nearest_walls_[index];
-        if (!grid.has(index, flag::beside_wall) || normal == glm::vec3(0.0F)) return;
-        const auto gap = static_cast<float>(2 * distance / max_component(glm::abs(normal)));
-        if (gap < 1) near_wall_cells_.push_back({index, normal, 1 - gap});
+    : grid_(grid), unfaded_(unfaded), static_walls_(walls.begin(), walls.end()), records_(grid, record_size) {}
+
+void VelocitySampler::note_if_near_wall(size_t index, std::vector<NearWallCell>& cells) const {
+    const auto& [normal, distance] = nearest_walls_[index];
+    if (normal == glm::vec3(0.0F)) return;
+    const auto gap = static_cast<float>(2 * distance / max_component(glm::abs(normal)));
+    if (gap < 1) cells.push_back({index, normal, 1 - gap});
+}
+
+void VelocitySampler::measure_static_walls() {
+    nearest_walls_ = wall_distances(grid_, std::exchange(static_walls_, {}), wall_search_cells);
+    grid_.for_each_cell([&](const CellCoord& /*cell*/, size_t index) {
+        auto& [offset, distance] = nearest_walls_[index];
+        if (offset == glm::vec3(0.0F)) return;
+        offset /= std::max(distance, 1e-9F);
+        note_if_near_wall(index, near_static_cells_);
     });
 }
 
-void VelocitySampler::update(const VectorField& velocity, const Vec3& wind) {
-    wind_ = wind;
-    grid_.parallel_for_ranges([&](IndexRange range) {
-        HWY_DYNAMIC_DISPATCH(write_records)(grid_, velocity, records_.data(), range);
-    });
-    for (const auto& [index, normal, excess] : near_wall_cells_) {
-        float* record = &records_[index * record_size];
-        const float approach = glm::dot(vector_at(record) + wind_, normal) * excess;
-        for (int axis = 0; axis < 3; ++axis) record[axis] -= normal[axis] * approach;
+void VelocitySampler::measure_moving_walls(std::span<const MovingWalls::Body> bodies) {
+    for (const auto& [index, nearest_static] : moved_cells_) {
+        nearest_walls_[index] = nearest_static;
+        nearest_bodies_[index] = 0;
     }
+    moved_cells_.clear();
+    body_velocities_.clear();
+    if (!bodies.empty()) nearest_bodies_.resize(grid_.size());
+    for (const MovingWalls::Body& body : bodies) {
+        body_velocities_.push_back(body.velocity);
+        if (body.crossed.empty()) continue;
+        // Only the corners of cut cubes need to know their nearest wall.
+        const CellBox box = grid_.cells_in(body.crossed_bounds.padded(1));
+        const std::vector<WallDistance> distances = wall_distances(grid_, body.triangles, wall_search_cells, box);
+        auto next = distances.begin();
+        grid_.for_each_cell(box.low, box.high, [&](const CellCoord& /*cell*/, size_t index) {
+            const auto& [offset, distance] = *next++;
+            if (distance >= nearest_walls_[index].distance) return;
+            if (nearest_bodies_[index] == 0) moved_cells_.push_back({index, nearest_walls_[index]});
+            nearest_walls_[index] = {offset / std::max(distance, 1e-9F), distance};
+            nearest_bodies_[index] = static_cast<uint32_t>(body_velocities_.size());
+        });
+    }
+    near_moving_cells_.clear();
+    for (const MovedCell& cell : moved_cells_) note_if_near_wall(cell.index, near_moving_cells_);
+}
+
+glm::vec3 VelocitySampler::wind_past_wall(size_t index) const {
+    if (nearest_bodies_.empty() || nearest_bodies_[index] == 0) return wind_;
+    return wind_ - glm::vec3(body_velocities_[nearest_bodies_[index] - 1].at(grid_.to_world(grid_.cell_at(index))));
+}
+
+void VelocitySampler::write_sparse_records(const VectorField& velocity, const ActiveRegion& region) {
+    const std::vector<uint32_t>& groups = region.groups().starts;
+    auto current = groups.begin();
+    for (const uint32_t start : written_groups_) {
+        while (current != groups.end() && *current < start) ++current;
+        if (current == groups.end() || *current != start)
+            std::fill_n(&records_[start * record_size], group_size * record_size, 0.0F);
+    }
+    written_groups_ = groups;
+    region.groups().parallel_for_ranges([&](GroupRange range) {
+        for (const uint32_t start : range.starts) {
+            HWY_DYNAMIC_DISPATCH(write_records)
+            (grid_, velocity, records_.data(), IndexRange{0, start, start + group_size});
+        }
+    });
+}
+
+void VelocitySampler::update(const VectorField& velocity, const Vec3& wind, const ActiveRegion* region,
+                             std::span<const MovingWalls::Body> moving_walls) {
+    wind_ = wind;
+    if (nearest_walls_.empty()) measure_static_walls();
+    measure_moving_walls(moving_walls);
+    if (region != nullptr && region->is_sparse()) {
+        write_sparse_records(velocity, *region);
+    } else {
+        grid_.parallel_for_ranges([&](IndexRange range) {
+            HWY_DYNAMIC_DISPATCH(write_records)(grid_, velocity, records_.data(), range);
+        });
+    }
+
+    const auto slow_approach = [&](const NearWallCell& cell) {
+        if (!(region != nullptr ? region->has(cell.index, flag::beside_wall)
+                                : grid_.has(cell.index, flag::beside_wall)))
+            return;
+        float* record = &records_[cell.index * record_size];
+        const float approach = glm::dot(vector_at(record) + wind_past_wall(cell.index), cell.normal) * cell.excess;
+        for (int axis = 0; axis < 3; ++axis) record[axis] -= cell.normal[axis] * approach;
+    };
+    for (const NearWallCell& cell : near_static_cells_) {
+        if (nearest_bodies_.empty() || nearest_bodies_[cell.index] == 0) slow_approach(cell);
+    }
+    for (const NearWallCell& cell : near_moving_cells_) slow_approach(cell);
 }
 
 void VelocitySampler::sample(const Column3& positions, const Column& randoms, size_t count, Column3& velocities) const {
@@ -168,6 +240,8 @@ void VelocitySampler::sample(const Column3& positions, const Column& randoms, si
 }
 
 glm::vec3 VelocitySampler::sample_near_wall(size_t base, const glm::vec3& fraction) const {
+    const int nearest_corner = (fraction.x > 0.5F ? 1 : 0) | (fraction.y > 0.5F ? 2 : 0) | (fraction.z > 0.5F ? 4 : 0);
+    const glm::vec3 wind = wind_past_wall(base + grid_.corner_offset(nearest_corner));
     // Trilinear interpolation over the visible corners. Each Z face of the cube has its four corners in the lanes.
     const Float4 from_x = fraction.x - Float4{0, 1, 0, 1};
     const Float4 from_y = fraction.y - Float4{0, 0, 1, 1};
@@ -191,7 +265,7 @@ glm::vec3 VelocitySampler::sample_near_wall(size_t base, const glm::vec3& fracti
         for (int axis = 0; axis < 3; ++axis) {
             velocities[axis] += weight * air[axis];
             normals[axis] += weight * wall[axis];
-            squared_speeds += weight * (air[axis] + wind_[axis]) * (air[axis] + wind_[axis]);
+            squared_speeds += weight * (air[axis] + wind[axis]) * (air[axis] + wind[axis]);
         }
         weights += weight;
         heights += weight * height;
@@ -200,7 +274,7 @@ glm::vec3 VelocitySampler::sample_near_wall(size_t base, const glm::vec3& fracti
     const float total = horizontal_sum(weights);
     const float height = horizontal_sum(heights);
     const float centres_height = horizontal_sum(distances);
-    if (centres_height < 1e-12F) return -wind_;
+    if (centres_height < 1e-12F) return -wind;
     const glm::vec3 velocity = horizontal_sum(velocities) * (1 / total);
     glm::vec3 away = horizontal_sum(normals);
     away *= 1 / std::max(glm::length(away), 1e-12F);
@@ -209,7 +283,7 @@ glm::vec3 VelocitySampler::sample_near_wall(size_t base, const glm::vec3& fracti
     const float excess = std::max(0.0F, 1 - height / centres_height);
     // A particle exactly on the wall would then never leave, and the flow along the wall would form clumps.
     const float repulsion = repulsion_fraction * speed * std::max(0.0F, 1 - height / (total * repulsion_range_cells));
-    return velocity + away * (repulsion - excess * glm::dot(velocity + wind_, away));
+    return velocity + away * (repulsion - excess * glm::dot(velocity + wind, away));
 }
 
 }  // namespace plume::air

@@ -76,6 +76,47 @@ TEST(Air, GivesTheSameBitsOnAnyThreadsAndInstructionSet) {
     cap_instruction_set("");
 }
 
+/// A plate that turns and swings through a cloud of tracers once a second.
+SimulationSetup stirred_air() {
+    Collider plate{.geometry = Plane{.normal = {1, 0, 0}, .size = Vec2(1.2)}};
+    plate.motion.offset.curve = Curve{CurveInput::time, {{0, {-1, 0, 0}}, {0.5, {1, 0, 0}}, {1, {-1, 0, 0}}}};
+    plate.motion.rotation.curve = Curve{CurveInput::time, {{0, Vec3(0.0)}, {1, {0, 360, 0}}}};
+    return {.steps_per_second = 20,
+            .forces = {{Air{.cell = 0.2}}},
+            .colliders = {plate},
+            .emitters = {tracers(Vec3(0.0), 1.2, 600)}};
+}
+
+TEST(Air, AMovingWallGivesTheSameBitsEverywhereAndAfterACheckpoint) {
+    for (const bool has_volume : {false, true}) {
+        SimulationSetup setup = stirred_air();
+        Air& air = std::get<Air>(setup.forces[0].kind);
+        if (has_volume) {
+            air.volume = VolumeSettings{.subdivide = 1};
+            air.sources = {{.position = Vec3(0, -1, 0), .radius = 0.3, .fuel = 1}};
+        }
+        Simulation simulation(setup);
+        simulation.advance_to(0);
+        const Checkpoint start = simulation.checkpoint();
+        simulation.advance_to(0.22);
+        const Checkpoint saved = simulation.checkpoint();
+        simulation.advance_to(0.4);
+        const uint64_t expected = simulation.summary().state_hash;
+        Simulation fresh(setup);
+        for (const auto& [run, from] : {std::pair{&simulation, &saved}, {&simulation, &start}, {&fresh, &saved}}) {
+            run->restore(*from);
+            run->advance_to(0.4);
+            EXPECT_EQ(run->summary().state_hash, expected) << has_volume;
+        }
+        const ThreadLimit one(1);
+        for (const std::string_view name : instruction_sets()) {
+            cap_instruction_set(name);
+            EXPECT_EQ(hash_at(setup, 0.4), expected) << name;
+        }
+        cap_instruction_set("");
+    }
+}
+
 TEST(Air, ItsFieldsCanBeReadFromTheSimulationAndFollowACheckpoint) {
     const Air heater{.cell = 0.25, .sources = {{.radius = 0.6, .heat = 3}}};
     Simulation simulation({.forces = {{Wind{.velocity = {0.5, 0, 0}}}, {heater}}});

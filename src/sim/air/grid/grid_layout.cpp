@@ -1,5 +1,7 @@
 #include "sim/air/grid/grid_layout.h"
 
+#include <atomic>
+
 #include "core/errors.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/grid/grid_layout.cpp"
@@ -45,18 +47,30 @@ Vec3 GridLayout::resolution_for(const Vec3& size, double cell_size) {
     return glm::max(glm::ceil(size / cell_size - 1e-6), 2.0);
 }
 
-GridLayout::GridLayout(const Bounds& box, double cell_size)
-    : resolution_(resolution_for(box.size(), cell_size)),
-      cell_size_(cell_size),
-      origin_(box.center() + (origin_jitter - 0.5 * Vec3(resolution_ - 1)) * cell_size),
-      strides_{1, resolution_.x + size_t{2}, (resolution_.x + size_t{2}) * (resolution_.y + size_t{2})},
-      begin_(round_up_to_vectors(2 * strides_[2])),
-      end_(round_up_to_vectors(index(resolution_) + 1)) {}
+GridLayout::GridLayout(const CellCoord& resolution)
+    : resolution_(resolution),
+      strides_{1, round_up_to_vectors(resolution.x + size_t{2}),
+               round_up_to_vectors(resolution.x + size_t{2}) * (resolution.y + size_t{2})},
+      begin_(2 * strides_[2]),
+      end_(round_up_to_vectors(index(resolution) + 1)) {}
 
-ScalarField::ScalarField(const GridLayout& layout, size_t floats_per_cell)
-    : values_(hwy::AllocateAligned<float>(layout.size() * floats_per_cell)) {
-    if (!values_) throw MachineError("there is not enough memory for the air; give it a larger `cell`");
-    std::fill_n(data(), layout.size() * floats_per_cell, 0.0F);
+GridLayout::GridLayout(const Bounds& box, double cell_size)
+    : GridLayout(CellCoord(resolution_for(box.size(), cell_size))) {
+    cell_size_ = cell_size;
+    origin_ = box.center() + (origin_jitter - 0.5 * Vec3(resolution_ - 1)) * cell_size;
+}
+
+ScalarField::ScalarField(size_t count) {
+    // Fields start at different offsets in a page, or the same cell of each would compete for one cache set.
+    constexpr size_t line_bytes = 64;
+    constexpr size_t page_bytes = 4096;
+    static std::atomic<size_t> fields_made;
+    const size_t offset = fields_made++ * 5 * line_bytes % page_bytes;
+    size_t bytes = count * sizeof(float) + 2 * page_bytes;
+    memory_.reset(std::calloc(bytes, 1));
+    void* start = memory_.get();
+    if (start == nullptr) throw MachineError("there is not enough memory for the air; give it a larger `cell`");
+    values_ = static_cast<float*>(std::align(page_bytes, 1, start, bytes)) + offset / sizeof(float);
 }
 
 HWY_EXPORT(locate_in_grid);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <memory>
 
 #include "core/parallel.h"
 #include "core/simd/column.h"
@@ -11,6 +11,12 @@
 namespace plume::air {
 
 using CellCoord = glm::ivec3;
+
+/// A box of cells, both ends included.
+struct CellBox {
+    CellCoord low;
+    CellCoord high;
+};
 
 /// One thread's unit of work: a range of array indices whose ends are multiples of the widest SIMD vector.
 struct IndexRange {
@@ -21,11 +27,14 @@ struct IndexRange {
 
 /// The geometry and memory layout of a uniform grid of cubic cells: one flat array with X varying fastest. A layer of
 /// ghost cells surrounds the box, with padding beyond it, so a kernel can sweep the array in whole SIMD vectors and
-/// reach two cells either way by shifted loads. A face value is stored with the cell whose lower face it is on.
+/// reach two cells either way by shifted loads. Each row starts at a multiple of the widest vector. A face value is
+/// stored with the cell whose lower face it is on.
 class GridLayout {
 public:
     /// Covers at least `box`, with the same centre.
     GridLayout(const Bounds& box, double cell_size);
+    /// A grid of unit cells, with the first at the origin.
+    explicit GridLayout(const CellCoord& resolution);
 
     /// The number of cells along each axis for a box of `size`. In doubles, since it may be huge.
     static Vec3 resolution_for(const Vec3& size, double cell_size);
@@ -43,9 +52,21 @@ public:
     size_t stride(int axis) const { return strides_[axis]; }
     const std::array<size_t, 3>& strides() const { return strides_; }
     size_t index(const CellCoord& cell) const { return begin_ + cell.x + cell.y * strides_[1] + cell.z * strides_[2]; }
+    /// The inverse of `index`, for a cell with no negative coordinate.
+    CellCoord cell_at(size_t index) const {
+        const size_t offset = index - begin_;
+        return CellCoord(offset % strides_[1], offset % strides_[2] / strides_[1], offset / strides_[2]);
+    }
     /// The index offset from the lowest of eight neighbouring cell centres to another; bit k of `corner` is axis k.
     size_t corner_offset(int corner) const {
         return (corner & 1) + (corner >> 1 & 1) * strides_[1] + (corner >> 2) * strides_[2];
+    }
+
+    /// The cells whose centres lie in `range`, which is in grid space. If there are none, `high` is below `low`.
+    CellBox cells_in(const Bounds& range) const {
+        const Vec3 extent(resolution_);
+        return {CellCoord(glm::clamp(glm::ceil(range.min), Vec3(0.0), extent)),
+                CellCoord(glm::clamp(glm::floor(range.max), Vec3(-1.0), extent - 1.0))};
     }
 
     /// Calls `visit(cell, index)` for each cell, in storage order.
@@ -56,9 +77,8 @@ public:
     /// The same for the cells whose centres lie in `range`, which is in grid space.
     template <class Visit>
     void for_each_cell_in(const Bounds& range, const Visit& visit) const {
-        const Vec3 extent(resolution_);
-        for_each_cell(CellCoord(glm::clamp(glm::ceil(range.min), Vec3(0.0), extent)),
-                      CellCoord(glm::clamp(glm::floor(range.max), Vec3(-1.0), extent - 1.0)), visit);
+        const CellBox box = cells_in(range);
+        for_each_cell(box.low, box.high, visit);
     }
     template <class Visit>
     void for_each_cell(const CellCoord& low, const CellCoord& high, const Visit& visit) const {
@@ -83,25 +103,31 @@ private:
     static constexpr size_t range_length = 4096;
 
     CellCoord resolution_;
-    double cell_size_;
-    Vec3 origin_;
+    double cell_size_ = 1;
+    Vec3 origin_{0.0};
     std::array<size_t, 3> strides_;
     size_t begin_;
     size_t end_;
 };
 
-/// A float (or several) for each index of a grid, initially zero.
+/// A float (or several) for each index of a grid, initially zero. Pages that are never written take no memory.
 class ScalarField {
 public:
-    explicit ScalarField(const GridLayout& layout, size_t floats_per_cell = 1);
+    explicit ScalarField(const GridLayout& layout, size_t floats_per_cell = 1)
+        : ScalarField(layout.size() * floats_per_cell) {}
+    explicit ScalarField(size_t count);
 
-    float* data() { return values_.get(); }
-    const float* data() const { return values_.get(); }
+    float* data() { return values_; }
+    const float* data() const { return values_; }
     float& operator[](size_t index) { return values_[index]; }
     float operator[](size_t index) const { return values_[index]; }
 
 private:
-    hwy::AlignedFreeUniquePtr<float[]> values_;  // NOLINT(modernize-avoid-c-arrays)
+    struct Free {
+        void operator()(void* memory) const { std::free(memory); }
+    };
+    std::unique_ptr<void, Free> memory_;
+    float* values_;
 };
 
 /// One `ScalarField` for each component.

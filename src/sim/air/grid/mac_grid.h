@@ -27,8 +27,8 @@ constexpr uint32_t closed_face(int axis) {
 
 /// The cell is inside the box: not a ghost cell or padding.
 inline constexpr uint32_t inside = 1U << 12;
-/// The cell's colour in red-black (checkerboard) ordering.
-inline constexpr uint32_t black = 1U << 13;
+/// A moving wall closes one of the cell's faces.
+inline constexpr uint32_t beside_moving_wall = 1U << 13;
 /// The cell has a closed face.
 inline constexpr uint32_t beside_wall = 1U << 14;
 /// A wall crosses the cube spanned by eight cell centres, of which this is the lowest.
@@ -37,13 +37,18 @@ inline constexpr uint32_t cut_cube = 1U << 15;
 }  // namespace flag
 
 /// A staggered (marker-and-cell) grid with its solid boundaries. A face is closed where a wall crosses the segment
-/// between the two adjacent cell centres, so a wall needs no thickness and is airtight at any angle.
+/// between the two adjacent cell centres, so a wall needs no thickness and is airtight at any angle. `MovingWalls`
+/// changes the flags in each substep.
 struct MacGrid : GridLayout {
     std::vector<uint16_t> flags;
 
     MacGrid(const GridLayout& layout, std::span<const WallTriangle> walls);
 
     bool has(size_t index, uint32_t bit) const { return (flags[index] & bit) != 0; }
+
+    /// These keep the flags of the cells and cubes round the face up to date.
+    void close_face(const GridFace& face);
+    void reopen_face(const GridFace& face);
 };
 
 }  // namespace plume::air

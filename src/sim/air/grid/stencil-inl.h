@@ -1,6 +1,7 @@
 /// SIMD helpers for stencil kernels on the air's grid. Extends core/simd/lanes-inl.h, and is included in the same way.
 
 #include "core/simd/lanes-inl.h"
+#include "sim/air/grid/cell_groups.h"
 #include "sim/air/grid/mac_grid.h"
 
 #if defined(PLUME_SIM_AIR_STENCIL_INL) == defined(HWY_TARGET_TOGGLE)
@@ -31,6 +32,27 @@ HWY_INLINE Uints load(const uint16_t* from) {
 HWY_INLINE void store(Floats values, float* to) {
     hn::StoreU(values, float_tag, to);
 }
+
+/// For `for (const size_t i : VectorsOf(range))`: the index of the first lane of each vector in a range's groups.
+class VectorsOf {
+public:
+    struct Iterator {
+        const uint32_t* starts;
+        size_t vector;
+
+        HWY_INLINE size_t operator*() const { return starts[vector / per_group] + vector % per_group * lanes; }
+        HWY_INLINE void operator++() { ++vector; }
+        HWY_INLINE bool operator!=(const Iterator& other) const { return vector != other.vector; }
+    };
+
+    HWY_INLINE explicit VectorsOf(const GroupRange& range) : starts_(range.starts) {}
+    HWY_INLINE Iterator begin() const { return {starts_.data(), 0}; }
+    HWY_INLINE Iterator end() const { return {starts_.data(), starts_.size() * per_group}; }
+
+private:
+    static constexpr size_t per_group = group_size / lanes;
+    std::span<const uint32_t> starts_;
+};
 
 /// `bit` must have exactly one bit set.
 HWY_INLINE Mask has(Uints flags, uint32_t bit) {

@@ -73,6 +73,7 @@ struct GridTriangle {
 
 std::vector<GridTriangle> to_grid_triangles(const GridLayout& layout, std::span<const WallTriangle> walls) {
     std::vector<GridTriangle> triangles;
+    triangles.reserve(walls.size());
     for (const WallTriangle& wall : walls) {
         const GridTriangle triangle(layout, wall);
         if (triangle.normal != Vec3(0.0)) triangles.push_back(triangle);
@@ -80,7 +81,8 @@ std::vector<GridTriangle> to_grid_triangles(const GridLayout& layout, std::span<
     return triangles;
 }
 
-void mark_crossings(const GridLayout& layout, const GridTriangle& triangle, int axis, std::vector<uint8_t>& crossed) {
+void append_crossings(const GridLayout& layout, const GridTriangle& triangle, int axis,
+                      std::vector<GridFace>& crossed) {
     if (std::abs(triangle.normal[axis]) < 1e-9) return;
     Vec3 direction(0.0);
     direction[axis] = 1;
@@ -91,52 +93,77 @@ void mark_crossings(const GridLayout& layout, const GridTriangle& triangle, int 
         const double face =
             std::ceil(glm::dot(triangle.corners[0] - Vec3(start), triangle.normal) / triangle.normal[axis]);
         if (face < 0 || face > layout.resolution()[axis]) return;
-        crossed[index + static_cast<size_t>(face) * layout.stride(axis)] |= 1 << axis;
+        crossed.push_back({static_cast<uint32_t>(index + static_cast<size_t>(face) * layout.stride(axis)), axis});
     });
+}
+
+/// `position_of(cell, index)` says where in the result a cell of `box` belongs.
+template <class Position>
+std::vector<WallDistance> find_distances(const GridLayout& layout, std::span<const WallTriangle> walls,
+                                         double max_distance, const CellBox& box, size_t count,
+                                         const Position& position_of) {
+    std::vector<WallDistance> distances(count, {glm::vec3(0.0F), static_cast<float>(max_distance)});
+    const std::vector<GridTriangle> triangles = to_grid_triangles(layout, walls);
+    parallel_for(box.high.z - box.low.z + 1, [&](size_t slice) {
+        Bounds limit{Vec3(box.low), Vec3(box.high)};
+        limit.min.z = limit.max.z = box.low.z + static_cast<double>(slice);
+        for (const GridTriangle& triangle : triangles) {
+            const Bounds reach = triangle.bounds.padded(max_distance);
+            if (reach.min.z > limit.max.z || reach.max.z < limit.min.z) continue;
+            const Bounds range{glm::max(reach.min, limit.min), glm::min(reach.max, limit.max)};
+            layout.for_each_cell_in(range, [&](const CellCoord& cell, size_t index) {
+                WallDistance& nearest = distances[position_of(cell, index)];
+                const double best = nearest.distance;
+                if (triangle.squared_distance_lower_bound(cell) >= best * best) return;
+                const Vec3 offset = triangle.offset_to(cell);
+                const double distance = glm::length(offset);
+                if (distance < best) nearest = {offset, static_cast<float>(distance)};
+            });
+        }
+    });
+    return distances;
 }
 
 }  // namespace
 
-std::vector<WallTriangle> wall_triangles(std::span<const Collider* const> colliders, const Bounds& region) {
-    std::vector<WallTriangle> triangles;
-    for (const Collider* collider : colliders) {
-        for (const Facet& facet : collider_surface(*collider, region)) {
-            for (size_t k = 2; k < facet.vertex_count; ++k) {
-                triangles.push_back({facet.vertices[0], facet.vertices[k - 1], facet.vertices[k]});
-            }
+void append_triangles(const Facets& facets, std::vector<WallTriangle>& triangles) {
+    for (const Facet& facet : facets) {
+        for (size_t k = 2; k < facet.vertex_count; ++k) {
+            triangles.push_back({facet.vertices[0], facet.vertices[k - 1], facet.vertices[k]});
         }
     }
+}
+
+std::vector<WallTriangle> wall_triangles(std::span<const Collider* const> colliders, const Bounds& region) {
+    std::vector<WallTriangle> triangles;
+    for (const Collider* collider : colliders) append_triangles(collider_surface(*collider, region), triangles);
     return triangles;
 }
 
-std::vector<uint8_t> crossed_faces(const GridLayout& layout, std::span<const WallTriangle> walls) {
-    std::vector<uint8_t> crossed(layout.size());
-    for (const GridTriangle& triangle : to_grid_triangles(layout, walls)) {
-        for (int axis = 0; axis < 3; ++axis) mark_crossings(layout, triangle, axis, crossed);
+std::vector<GridFace> crossed_faces(const GridLayout& layout, std::span<const WallTriangle> walls) {
+    std::vector<GridFace> crossed;
+    for (const WallTriangle& wall : walls) {
+        const GridTriangle triangle(layout, wall);
+        for (int axis = 0; axis < 3; ++axis) append_crossings(layout, triangle, axis, crossed);
     }
     return crossed;
 }
 
 std::vector<WallDistance> wall_distances(const GridLayout& layout, std::span<const WallTriangle> walls,
                                          double max_distance) {
-    std::vector<WallDistance> nearest(layout.size(), {glm::vec3(0.0F), static_cast<float>(max_distance)});
-    const std::vector<GridTriangle> triangles = to_grid_triangles(layout, walls);
-    parallel_for(layout.resolution().z, [&](size_t slice) {
-        const auto z = static_cast<double>(slice);
-        for (const GridTriangle& triangle : triangles) {
-            Bounds range = triangle.bounds.padded(max_distance);
-            range.min.z = std::max(range.min.z, z);
-            range.max.z = std::min(range.max.z, z);
-            layout.for_each_cell_in(range, [&](const CellCoord& cell, size_t index) {
-                const double best = nearest[index].distance;
-                if (triangle.squared_distance_lower_bound(cell) >= best * best) return;
-                const Vec3 offset = triangle.offset_to(cell);
-                const double distance = glm::length(offset);
-                if (distance < best) nearest[index] = {offset, static_cast<float>(distance)};
-            });
-        }
-    });
-    return nearest;
+    return find_distances(layout, walls, max_distance, {CellCoord(0), layout.resolution() - 1}, layout.size(),
+                          [](const CellCoord& /*cell*/, size_t index) { return index; });
+}
+
+std::vector<WallDistance> wall_distances(const GridLayout& layout, std::span<const WallTriangle> walls,
+                                         double max_distance, const CellBox& box) {
+    const CellCoord extent = box.high - box.low + 1;
+    if (extent.x <= 0 || extent.y <= 0 || extent.z <= 0) return {};
+    return find_distances(layout, walls, max_distance, box, static_cast<size_t>(extent.x) * extent.y * extent.z,
+                          [&](const CellCoord& cell, size_t /*index*/) {
+                              const CellCoord local = cell - box.low;
+                              return local.x + extent.x * (local.y + extent.y * local.z);
+                          });
 }
 
 }  // namespace plume::air

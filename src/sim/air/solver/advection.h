@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/air/grid/mac_grid.h"
+#include "sim/air/grid/active_region.h"
 
 namespace plume::air {
 
@@ -12,23 +12,26 @@ struct AdvectedFields {
     explicit AdvectedFields(const GridLayout& layout) : velocity(layout), heat(layout) {}
 };
 
-/// Dimensionally split semi-Lagrangian advection, with cubic interpolation clamped to the two nearest values. A pass
-/// moves values by at most one cell, so it uses shifted loads and no gathers. It reads only along links (pairs of
-/// neighbouring sample points) that cross no wall.
+/// Dimensionally split semi-Lagrangian advection, with cubic interpolation clamped to the two nearest values. The
+/// stencil walks upwind one cell at a time, so it uses shifted loads and no gathers. It reads only along links (pairs
+/// of neighbouring sample points) that cross no wall.
 class Advection {
 public:
-    explicit Advection(const MacGrid& grid);
+    explicit Advection(const ActiveRegion& region);
 
-    /// Advects `fields` for `seconds` by `velocity` + `wind`, whose components are at most `max_speeds`. Overwrites
-    /// `scratch`.
-    void advect(const VectorField& velocity, const Vec3& wind, const Vec3& max_speeds, double seconds,
-                AdvectedFields& fields, AdvectedFields& scratch);
+    /// Call whenever the region's flags have changed.
+    void update_links();
+
+    /// Advects `fields` for `seconds` by `velocity` + `wind`. Overwrites `scratch`. Unless `has_heat`, the heat is left
+    /// as it is.
+    void advect(const VectorField& velocity, const Vec3& wind, double seconds, bool has_heat, AdvectedFields& fields,
+                AdvectedFields& scratch);
 
     /// The order of the axes alternates between steps, which cancels the leading splitting error.
     bool reverse_axes = false;
 
 private:
-    const MacGrid& grid_;
+    const ActiveRegion& region_;
     /// For each axis and index, four bits for each advected field: which links of its five-point stencil are open.
     std::array<std::vector<uint16_t>, 3> links_;
 };

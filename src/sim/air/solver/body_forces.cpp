@@ -27,13 +27,13 @@ HWY_INLINE void store(const Floats3& values, const std::array<float*, 3>& compon
 }
 
 /// The curl of the velocity at the cell centres, multiplied by the cell size, so in m/s.
-void compute_vorticity(const MacGrid& grid, const VectorField& velocity, VectorField& vorticity, float* magnitude,
-                       IndexRange range) {
-    const auto strides = grid.strides();
+void compute_vorticity(const ActiveRegion& region, const VectorField& velocity, VectorField& vorticity,
+                       float* magnitude, GroupRange range) {
+    const auto strides = region.grid().strides();
     const auto from = velocity.const_pointers();
     const auto to = vorticity.pointers();
-    const uint16_t* all_flags = grid.flags.data();
-    for (size_t i = range.begin; i < range.end; i += lanes) {
+    const uint16_t* all_flags = region.flags();
+    for (const size_t i : VectorsOf(range)) {
         const Uints flags = load(all_flags + i);
         const auto partial = [&](int component, int axis) HWY_ATTR {
             const float* at = from[component] + i;
@@ -47,17 +47,17 @@ void compute_vorticity(const MacGrid& grid, const VectorField& velocity, VectorF
     }
 }
 
-/// The velocity change at the cell centres from vorticity confinement, buoyancy and wall friction.
-void compute_velocity_change(const MacGrid& grid, SubstepForces forces, const AdvectedFields& fields,
+/// The velocity change at the cell centres from vorticity confinement, buoyancy and friction at static walls.
+void compute_velocity_change(const ActiveRegion& region, SubstepForces forces, const AdvectedFields& fields,
                              const VectorField& vorticity, const float* magnitude, VectorField& changes,
-                             IndexRange range) {
-    const auto strides = grid.strides();
+                             GroupRange range) {
+    const auto strides = region.grid().strides();
     const auto velocity = fields.velocity.const_pointers();
     const auto curl = vorticity.const_pointers();
     const auto to = changes.pointers();
     const float* heat = fields.heat.data();
-    const uint16_t* all_flags = grid.flags.data();
-    for (size_t i = range.begin; i < range.end; i += lanes) {
+    const uint16_t* all_flags = region.flags();
+    for (const size_t i : VectorsOf(range)) {
         const Uints flags = load(all_flags + i);
         const Floats3 gradient{central_difference_at(flags, magnitude + i, 0, strides[0]),
                                central_difference_at(flags, magnitude + i, 1, strides[1]),
@@ -65,40 +65,41 @@ void compute_velocity_change(const MacGrid& grid, SubstepForces forces, const Ad
         // Regularized: where the vorticity is nearly uniform, as inside a vortex, its gradient's direction is noise.
         const Floats gradient_norm = length(gradient) + broadcast(0.05F) * load(magnitude + i) + broadcast(1e-6F);
         Floats3 change = cross(gradient, load(curl, i)) * (broadcast(forces.confinement) / gradient_norm);
-        change.y = change.y + load(heat + i) * broadcast(forces.seconds);
+        if (forces.has_heat) change.y = change.y + load(heat + i) * broadcast(forces.seconds);
 
         if (!clear_of_walls(flags)) {
             const Floats3 world_velocity =
                 Floats3{face_average(velocity[0] + i, strides[0]), face_average(velocity[1] + i, strides[1]),
                         face_average(velocity[2] + i, strides[2])} +
                 broadcast3(forces.wind);
+            const Mask beside_static_wall =
+                hn::AndNot(has(flags, flag::beside_moving_wall), has(flags, flag::beside_wall));
             const Floats rate =
-                zero_unless(flags, flag::beside_wall, length(world_velocity) * broadcast(forces.friction));
+                hn::IfThenElseZero(beside_static_wall, length(world_velocity) * broadcast(forces.friction));
             change = change - world_velocity * (rate / (broadcast(1) + rate));
         }
         store(change, to, i);
     }
 }
 
-/// Averages the changes onto the faces, enforces the walls' velocity, and cools the air.
-void apply_velocity_change(const MacGrid& grid, SubstepForces forces, const VectorField& changes,
-                           AdvectedFields& fields, IndexRange range) {
-    const uint16_t* all_flags = grid.flags.data();
-    for (int axis = 0; axis < 3; ++axis) {
-        const size_t stride = grid.stride(axis);
-        const float* change = changes[axis].data() - stride;
-        float* velocity = fields.velocity[axis].data();
-        const Floats at_rest = broadcast(-forces.wind[axis]);
-        for (size_t i = range.begin; i < range.end; i += lanes) {
-            const Uints flags = load(all_flags + i);
-            const Floats updated = load(velocity + i) + face_average(change + i, stride);
-            store(hn::IfThenElse(has(flags, flag::open_face(axis)), flush_to_zero(updated),
-                                 zero_unless(flags, flag::closed_face(axis), at_rest)),
-                  velocity + i);
+/// Averages the changes onto the open faces, and cools the air.
+void apply_velocity_change(const ActiveRegion& region, SubstepForces forces, const VectorField& changes,
+                           AdvectedFields& fields, GroupRange range) {
+    const auto strides = region.grid().strides();
+    const auto change = changes.const_pointers();
+    const auto velocity = fields.velocity.pointers();
+    const uint16_t* all_flags = region.flags();
+    for (const size_t i : VectorsOf(range)) {
+        const Uints flags = load(all_flags + i);
+        PLUME_EACH_AXIS
+        for (int axis = 0; axis < 3; ++axis) {
+            const Floats gain = face_average(change[axis] + i - strides[axis], strides[axis]);
+            store(load(velocity[axis] + i) + zero_unless(flags, flag::open_face(axis), gain), velocity[axis] + i);
         }
     }
+    if (!forces.has_heat) return;
     float* heat = fields.heat.data();
-    for (size_t i = range.begin; i < range.end; i += lanes) {
+    for (const size_t i : VectorsOf(range)) {
         store(flush_to_zero(load(heat + i) * broadcast(forces.heat_decay)), heat + i);
     }
 }
@@ -108,24 +109,43 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace plume::air {
+namespace {
 
 HWY_EXPORT(compute_vorticity);
 HWY_EXPORT(compute_velocity_change);
 HWY_EXPORT(apply_velocity_change);
 
-void apply_body_forces(const MacGrid& grid, const SubstepForces& forces, AdvectedFields& fields,
+void add_moving_wall_friction(const ActiveRegion& region, const SubstepForces& forces,
+                              std::span<const MovingWalls::Cell> cells, const VectorField& velocity,
+                              VectorField& changes) {
+    for (const auto& [index, wall_velocity] : cells) {
+        if (!region.has(index, flag::inside)) continue;
+        glm::vec3 slip = forces.wind - wall_velocity;
+        for (int axis = 0; axis < 3; ++axis) {
+            slip[axis] += 0.5F * (velocity[axis][index] + velocity[axis][index + region.grid().stride(axis)]);
+        }
+        const float rate = glm::length(slip) * forces.friction;
+        for (int axis = 0; axis < 3; ++axis) changes[axis][index] -= slip[axis] * (rate / (1 + rate));
+    }
+}
+
+}  // namespace
+
+void apply_body_forces(const ActiveRegion& region, const SubstepForces& forces,
+                       std::span<const MovingWalls::Cell> beside_moving_walls, AdvectedFields& fields,
                        AdvectedFields& scratch, VectorField& extra_scratch) {
     VectorField& vorticity = scratch.velocity;
     float* magnitude = scratch.heat.data();
     VectorField& changes = extra_scratch;
-    grid.parallel_for_ranges([&](IndexRange range) {
-        HWY_DYNAMIC_DISPATCH(compute_vorticity)(grid, fields.velocity, vorticity, magnitude, range);
+    region.groups().parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(compute_vorticity)(region, fields.velocity, vorticity, magnitude, range);
     });
-    grid.parallel_for_ranges([&](IndexRange range) {
-        HWY_DYNAMIC_DISPATCH(compute_velocity_change)(grid, forces, fields, vorticity, magnitude, changes, range);
+    region.groups().parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(compute_velocity_change)(region, forces, fields, vorticity, magnitude, changes, range);
     });
-    grid.parallel_for_ranges([&](IndexRange range) {
-        HWY_DYNAMIC_DISPATCH(apply_velocity_change)(grid, forces, changes, fields, range);
+    add_moving_wall_friction(region, forces, beside_moving_walls, fields.velocity, changes);
+    region.groups().parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(apply_velocity_change)(region, forces, changes, fields, range);
     });
 }
 

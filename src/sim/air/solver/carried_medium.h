@@ -6,12 +6,6 @@
 
 namespace plume::air {
 
-/// A box of cells, both ends included.
-struct CellBox {
-    CellCoord low;
-    CellCoord high;
-};
-
 /// Something that the air carries and that pushes back on it, as burning gas does. `FluidSolver` calls these in order
 /// in each substep, with the substep's start and length in seconds.
 class CarriedMedium {

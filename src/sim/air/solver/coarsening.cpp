@@ -5,191 +5,447 @@
 namespace plume::air {
 namespace {
 
-/// Volumes of air (nodes) and the openings between them (edges), in units of cells.
-struct CellGraph {
-    struct Node {
-        /// In cells of this level.
-        CellCoord coord;
-        float volume;
-        glm::vec3 centroid;
-        glm::vec3 boundary_area;  ///< The area that is open to the outside, along each axis.
-    };
-    struct Edge {
-        uint32_t first;
-        uint32_t second;
-        float area;
-    };
-    std::vector<Node> nodes;
-    std::vector<Edge> edges;
+CellCoord corner_coord(int corner) {
+    return {corner & 1, corner >> 1 & 1, corner >> 2};
+}
+
+int corner_of(const CellCoord& cell) {
+    return (cell.x & 1) | (cell.y & 1) << 1 | (cell.z & 1) << 2;
+}
+
+/// The air's own grid, as the finer of two levels.
+struct FinestView {
+    const ActiveRegion& region;
+
+    const GridLayout& layout() const { return region.grid(); }
+    const GroupList& groups() const { return region.groups(); }
+    std::span<const CoarseLevel::ExtraNode> extra_nodes() const { return {}; }
+    std::span<const CoarseLevel::ExtraEdge> extra_edges() const { return {}; }
+    bool has_air(size_t index) const { return region.has(index, flag::inside); }
+    bool is_full(size_t index) const { return region.has(index, flag::interior); }
+
+    /// Of the opening to the air of the cell below.
+    float area(size_t index, int axis) const {
+        return region.has(index, flag::open_below(axis)) && has_air(index - layout().stride(axis)) ? 1 : 0;
+    }
+
+    Aggregate aggregate(size_t index, const CellCoord& cell) const {
+        Aggregate result{.volume = 1, .moment = cell};
+        if (is_full(index)) return result;
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto add_boundary = [&](float side) {
+                result.boundary_area += 1;
+                result.boundary_normals[axis] += side;
+                result.boundary_moment += side * result.moment[axis] + 1;
+            };
+            const size_t stride = layout().stride(axis);
+            if (region.has(index, flag::open_below(axis)) && !has_air(index - stride)) add_boundary(-1);
+            if (region.has(index, flag::open_above(axis)) && !has_air(index + stride)) add_boundary(1);
+        }
+        return result;
+    }
 };
 
-bool is_black(const CellCoord& coord) {
-    return (coord.x + coord.y + coord.z) % 2 == 1;
-}
+/// A coarse level, with the same interface.
+struct CoarseView {
+    const CoarseLevel& level;
 
-/// `indices` gets the grid's index of each node.
-CellGraph graph_of(const MacGrid& grid, std::vector<uint32_t>& indices) {
-    const CellCoord resolution = grid.resolution();
-    const glm::uvec3 node_strides(1, resolution.x, resolution.x * resolution.y);
-    CellGraph graph;
-    grid.for_each_cell([&](const CellCoord& cell, size_t index) {
-        const auto node = static_cast<uint32_t>(graph.nodes.size());
-        glm::vec3 boundary_area(0.0F);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (cell[axis] == resolution[axis] - 1 && grid.has(index, flag::open_above(axis))) boundary_area[axis] += 1;
-            if (!grid.has(index, flag::open_below(axis))) continue;
-            if (cell[axis] == 0) {
-                boundary_area[axis] += 1;
-            } else {
-                graph.edges.push_back({node - node_strides[axis], node, 1});
-            }
-        }
-        graph.nodes.push_back({cell, 1, cell, boundary_area});
-        indices.push_back(static_cast<uint32_t>(index));
-    });
-    return graph;
-}
+    const GridLayout& layout() const { return level; }
+    const GroupList& groups() const { return level.grid_groups; }
+    std::span<const CoarseLevel::ExtraNode> extra_nodes() const { return level.extra_nodes; }
+    std::span<const CoarseLevel::ExtraEdge> extra_edges() const { return level.extra_edges; }
+    bool has_air(size_t index) const { return level.cell_kinds[index] != CoarseLevel::empty_cell; }
+    bool is_full(size_t index) const { return level.cell_kinds[index] == CoarseLevel::full_cell; }
+    float area(size_t index, int axis) const { return level.areas[axis][index]; }
 
-/// Union-find. For each node, the lowest-numbered node connected to it within its 2×2×2 group.
-std::vector<uint32_t> find_aggregates(const CellGraph& graph) {
-    std::vector<uint32_t> roots(graph.nodes.size());
-    std::iota(roots.begin(), roots.end(), 0);
-    const auto find_root = [&](uint32_t node) {
-        while (roots[node] != node) node = roots[node] = roots[roots[node]];
-        return node;
+    glm::vec3 centre(const CellCoord& cell) const {
+        return (glm::vec3(cell) + 0.5F) * static_cast<float>(level.span) - 0.5F;
+    }
+    Aggregate aggregate(size_t index, const CellCoord& cell) const {
+        if (!is_full(index)) return level.aggregates[level.cell_kinds[index] - CoarseLevel::first_partial];
+        const auto volume = static_cast<float>(level.span * level.span * level.span);
+        return {.volume = volume, .moment = centre(cell) * volume};
+    }
+    /// `node` may be an extra one.
+    glm::vec3 centroid(size_t node, const CellCoord& cell) const {
+        if (node >= level.size()) return level.extra_nodes[node - level.size()].aggregate.centroid();
+        return is_full(node) ? centre(cell) : aggregate(node, cell).centroid();
+    }
+};
+
+/// Builds one level's nodes and edges from the finer level's. Only partial cells take much work. Their children are
+/// numbered eight to a cell, and the finer level's extra nodes come after those.
+template <class Finer>
+class LevelBuilder {
+public:
+    LevelBuilder(const Finer& finer, CoarseLevel& level) : finer_(finer), level_(level) {
+        for (int corner = 0; corner < 8; ++corner) corner_offsets_[corner] = finer.layout().corner_offset(corner);
+    }
+
+    void build() {
+        clear();
+        list_groups();
+        classify_cells();
+        find_components();
+        number_nodes();
+        sum_areas();
+    }
+
+private:
+    struct PartialCell {
+        CellCoord cell;
+        uint32_t index;
+        uint32_t first_child;
     };
-    for (const CellGraph::Edge& edge : graph.edges) {
-        if (graph.nodes[edge.first].coord / 2 != graph.nodes[edge.second].coord / 2) continue;
-        const uint32_t first = find_root(edge.first);
-        const uint32_t second = find_root(edge.second);
-        roots[std::max(first, second)] = std::min(first, second);
-    }
-    for (uint32_t& root : roots) root = roots[root];
-    return roots;
-}
 
-/// Returns each node's parent on the coarser level. Red parents are numbered first.
-std::vector<uint32_t> number_aggregates(const CellGraph& graph) {
-    const std::vector<uint32_t> roots = find_aggregates(graph);
-    std::vector<uint32_t> parents(roots.size());
-    uint32_t count = 0;
-    for (const bool black : {false, true}) {
-        for (size_t node = 0; node < roots.size(); ++node) {
-            if (is_black(graph.nodes[node].coord / 2) != black) continue;
-            parents[node] = roots[node] == node ? count++ : parents[roots[node]];
+    void clear() {
+        level_.grid_groups.clear_in(level_.cell_kinds.data());
+        for (ScalarField& areas : level_.areas) level_.grid_groups.clear_in(areas.data());
+        level_.extra_nodes.clear();
+        level_.extra_edges.clear();
+        level_.extra_children.clear();
+    }
+
+    void list_groups() {
+        std::vector<uint8_t> is_used(level_.size() / group_size);
+        level_.group_parents.clear();
+        for (const uint32_t start : finer_.groups().starts) {
+            level_.group_parents.push_back(static_cast<uint32_t>(level_.index(finer_.layout().cell_at(start) / 2)));
+            is_used[level_.group_parents.back() / group_size] = 1;
+        }
+        level_.grid_groups.starts.clear();
+        level_.group_children.clear();
+        for (size_t group = 0; group < is_used.size(); ++group) {
+            if (is_used[group] == 0) continue;
+            const CellCoord cell = level_.cell_at(group * group_size);
+            if (glm::min(cell, level_.resolution() - 1) != cell) continue;  // only ghost cells
+            level_.grid_groups.starts.push_back(static_cast<uint32_t>(group * group_size));
+            level_.group_children.push_back(static_cast<uint32_t>(finer_.layout().index(2 * cell)));
         }
     }
-    return parents;
-}
 
-/// `produce(add)` calls `add(list, item)` for every item. It runs twice: to count the items, then to store them.
-template <class Item, class Produce>
-CompressedLists<Item> build_lists(size_t list_count, const Produce& produce) {
-    CompressedLists<Item> lists;
-    lists.offsets.resize(list_count + 1);
-    produce([&](uint32_t list, const Item&) { ++lists.offsets[list + 1]; });
-    std::partial_sum(lists.offsets.begin(), lists.offsets.end(), lists.offsets.begin());
-    lists.items.resize(lists.offsets.back());
-    std::vector<uint32_t> next = lists.offsets;
-    produce([&](uint32_t list, const Item& item) { lists.items[next[list]++] = item; });
-    return lists;
-}
-
-CellGraph::Node merged_node(const CellGraph& graph, std::span<const uint32_t> children) {
-    CellGraph::Node sum{graph.nodes[children[0]].coord / 2, 0, glm::vec3(0.0F), glm::vec3(0.0F)};
-    for (const uint32_t child : children) {
-        const CellGraph::Node& node = graph.nodes[child];
-        sum.volume += node.volume;
-        sum.centroid += node.centroid * node.volume;
-        sum.boundary_area += node.boundary_area;
-    }
-    sum.centroid /= sum.volume;
-    return sum;
-}
-
-CellGraph coarsen(const CellGraph& fine, const std::vector<uint32_t>& parents,
-                  const CompressedLists<uint32_t>& children) {
-    const auto openings = build_lists<CellGraph::Edge>(children.size(), [&](const auto& add) {
-        for (const CellGraph::Edge& edge : fine.edges) {
-            const auto [first, second] = std::minmax(parents[edge.first], parents[edge.second]);
-            if (first != second) add(first, {first, second, edge.area});
-        }
-    });
-    CellGraph coarse;
-    for (size_t node = 0; node < children.size(); ++node) {
-        coarse.nodes.push_back(merged_node(fine, children[node]));
-        const auto first_edge = std::ssize(coarse.edges);
-        for (const CellGraph::Edge& opening : openings[node]) {
-            const auto same = std::ranges::find(coarse.edges.begin() + first_edge, coarse.edges.end(), opening.second,
-                                                &CellGraph::Edge::second);
-            if (same == coarse.edges.end()) {
-                coarse.edges.push_back(opening);
-            } else {
-                same->area += opening.area;
+    void classify_cells() {
+        const auto full_area = static_cast<float>(level_.span * level_.span);
+        for (size_t group = 0; group < level_.group_children.size(); ++group) {
+            uint32_t index = level_.grid_groups.starts[group];
+            uint32_t child = level_.group_children[group];
+            CellCoord cell = level_.cell_at(index);
+            const int end = std::min(cell.x + static_cast<int>(group_size), level_.resolution().x);
+            for (; cell.x < end; ++cell.x, ++index, child += 2) {
+                const auto is_full = [&](size_t offset) { return finer_.is_full(child + offset); };
+                const auto has_air = [&](size_t offset) { return finer_.has_air(child + offset); };
+                if (std::ranges::all_of(corner_offsets_, is_full)) {
+                    level_.cell_kinds[index] = CoarseLevel::full_cell;
+                    for (int axis = 0; axis < 3; ++axis) {
+                        if (level_.cell_kinds[index - level_.stride(axis)] == CoarseLevel::full_cell)
+                            level_.areas[axis][index] = full_area;
+                    }
+                } else if (std::ranges::any_of(corner_offsets_, has_air)) {
+                    level_.cell_kinds[index] =
+                        CoarseLevel::first_partial + static_cast<uint32_t>(partial_cells_.size());
+                    partial_cells_.push_back({cell, index, child});
+                }
             }
         }
     }
-    return coarse;
+
+    /// For a node of the finer level, in `cell` of that level, whose parent cell is partial.
+    uint32_t child_number(size_t node, const CellCoord& cell) const {
+        const size_t first_extra = finer_.layout().size();
+        if (node >= first_extra) return static_cast<uint32_t>(8 * partial_cells_.size() + (node - first_extra));
+        return 8 * (level_.cell_kinds[level_.index(cell / 2)] - CoarseLevel::first_partial) + corner_of(cell);
+    }
+
+    uint32_t find_root(uint32_t child) {
+        while (roots_[child] != child) child = roots_[child] = roots_[roots_[child]];
+        return child;
+    }
+
+    void unite(uint32_t first, uint32_t second) {
+        first = find_root(first);
+        second = find_root(second);
+        roots_[std::max(first, second)] = std::min(first, second);
+    }
+
+    /// Union-find, within each cell. A component's root is its lowest-numbered child.
+    void find_components() {
+        roots_.resize(8 * partial_cells_.size() + finer_.extra_nodes().size());
+        std::iota(roots_.begin(), roots_.end(), 0);
+        for (uint32_t partial = 0; partial < partial_cells_.size(); ++partial) {
+            for (int corner = 1; corner < 8; ++corner) {
+                const size_t child = partial_cells_[partial].first_child + corner_offsets_[corner];
+                for (int axis = 0; axis < 3; ++axis) {
+                    if ((corner >> axis & 1) == 0 || finer_.area(child, axis) == 0) continue;
+                    unite(8 * partial + corner, 8 * partial + (corner ^ 1 << axis));
+                }
+            }
+        }
+        for (const CoarseLevel::ExtraEdge& edge : finer_.extra_edges()) {
+            if (edge.upper_cell[edge.axis] % 2 == 0) continue;
+            unite(child_number(edge.upper, edge.upper_cell),
+                  child_number(edge.lower, edge.upper_cell - corner_coord(1 << edge.axis)));
+        }
+    }
+
+    void number_nodes() {
+        parents_.resize(roots_.size());
+        level_.aggregates.assign(partial_cells_.size(), {});
+        const size_t first_extra = level_.size();
+        const auto adopt = [&](size_t child, uint32_t number, const CellCoord& cell, size_t index,
+                               const Aggregate& air) {
+            Aggregate& first_node = level_.aggregates[level_.cell_kinds[index] - CoarseLevel::first_partial];
+            size_t parent = index;
+            if (const uint32_t root = find_root(number); root != number) {
+                parent = parents_[root];
+            } else if (first_node.volume > 0) {
+                parent = first_extra + level_.extra_nodes.size();
+                level_.extra_nodes.push_back({cell, {}});
+            }
+            parents_[number] = static_cast<uint32_t>(parent);
+            (parent == index ? first_node : level_.extra_nodes[parent - first_extra].aggregate) += air;
+            if (parent != index || child >= finer_.layout().size())
+                level_.extra_children.push_back({static_cast<uint32_t>(child), parents_[number]});
+        };
+        uint32_t number = 0;
+        for (const auto& [cell, index, first_child] : partial_cells_) {
+            for (int corner = 0; corner < 8; ++corner, ++number) {
+                const size_t child = first_child + corner_offsets_[corner];
+                if (finer_.has_air(child))
+                    adopt(child, number, cell, index, finer_.aggregate(child, 2 * cell + corner_coord(corner)));
+            }
+        }
+        size_t child = finer_.layout().size();
+        for (const auto& [cell, air] : finer_.extra_nodes())
+            adopt(child++, number++, cell / 2, level_.index(cell / 2), air);
+    }
+
+    /// The parent of one of the eight first children of the cell at `index`.
+    uint32_t parent_of(size_t index, int corner) const {
+        const uint32_t kind = level_.cell_kinds[index];
+        return kind == CoarseLevel::full_cell ? static_cast<uint32_t>(index)
+                                              : parents_[8 * (kind - CoarseLevel::first_partial) + corner];
+    }
+
+    void add_area(uint32_t lower, uint32_t upper, const CellCoord& upper_cell, int axis, float area) {
+        if (std::max(lower, upper) < level_.size()) {
+            level_.areas[axis][upper] += area;
+        } else {
+            level_.extra_edges.push_back({lower, upper, upper_cell, axis, area, 0});
+        }
+    }
+
+    /// Adds the four finer edges across the lower face of a cell.
+    void add_face(const CellCoord& cell, size_t index, size_t first_child, int axis) {
+        for (int corner = 0; corner < 8; ++corner) {
+            if ((corner >> axis & 1) != 0) continue;
+            const float area = finer_.area(first_child + corner_offsets_[corner], axis);
+            if (area > 0)
+                add_area(parent_of(index - level_.stride(axis), corner | 1 << axis), parent_of(index, corner), cell,
+                         axis, area);
+        }
+    }
+
+    void sum_areas() {
+        for (const auto& [cell, index, first_child] : partial_cells_) {
+            for (int axis = 0; axis < 3; ++axis) {
+                add_face(cell, index, first_child, axis);
+                const size_t above = index + level_.stride(axis);
+                if (level_.cell_kinds[above] != CoarseLevel::full_cell) continue;
+                add_face(cell + corner_coord(1 << axis), above, first_child + 2 * finer_.layout().stride(axis), axis);
+            }
+        }
+        const auto parent_of_node = [&](uint32_t node, const CellCoord& cell) {
+            if (node >= finer_.layout().size()) return parents_[child_number(node, cell)];
+            return parent_of(level_.index(cell / 2), corner_of(cell));
+        };
+        for (const CoarseLevel::ExtraEdge& edge : finer_.extra_edges()) {
+            if (edge.upper_cell[edge.axis] % 2 == 1) continue;
+            add_area(parent_of_node(edge.lower, edge.upper_cell - corner_coord(1 << edge.axis)),
+                     parent_of_node(edge.upper, edge.upper_cell), edge.upper_cell / 2, edge.axis, edge.area);
+        }
+
+        // Areas are whole numbers, so the order in which equal edges are merged does not matter.
+        std::vector<CoarseLevel::ExtraEdge>& edges = level_.extra_edges;
+        const auto ends = [](const CoarseLevel::ExtraEdge& edge) { return uint64_t{edge.upper} << 32 | edge.lower; };
+        std::ranges::sort(edges, {}, ends);
+        size_t count = 0;
+        for (const CoarseLevel::ExtraEdge& edge : edges) {
+            if (count > 0 && ends(edges[count - 1]) == ends(edge)) {
+                edges[count - 1].area += edge.area;
+            } else {
+                edges[count++] = edge;
+            }
+        }
+        edges.resize(count);
+    }
+
+    Finer finer_;
+    CoarseLevel& level_;
+    std::array<size_t, 8> corner_offsets_{};
+    std::vector<PartialCell> partial_cells_;
+    std::vector<uint32_t> roots_;
+    std::vector<uint32_t> parents_;
+};
+
+/// Zeroes the arrays, with room for the extra nodes, and lists the groups to sweep.
+void reset_arrays(CoarseLevel& level) {
+    CoarseLevel::Arrays& arrays = level.arrays;
+    // The stencil kernels run over the extra nodes too, with weights of zero.
+    const size_t needed = level.size() + level.extra_nodes.size() + level.stride(2) + group_size;
+    if (arrays.size < needed) {
+        arrays = CoarseLevel::Arrays(needed + level.extra_nodes.size());
+    } else {
+        level.node_groups.parallel_for_ranges([&](GroupRange range) {
+            for (ScalarField* field : {&arrays.weights[0], &arrays.weights[1], &arrays.weights[2], &arrays.diagonal,
+                                       &arrays.inverse_diagonal, &arrays.rhs, &arrays.estimate, &arrays.scratch}) {
+                for (const uint32_t start : range.starts) std::fill_n(field->data() + start, group_size, 0.0F);
+            }
+        });
+    }
+    level.node_groups = level.grid_groups;
+    for (size_t node = 0; node < level.extra_nodes.size(); node += group_size) {
+        level.node_groups.starts.push_back(static_cast<uint32_t>(level.size() + node));
+    }
 }
 
 /// The finite-volume Laplacian: an edge's weight is its area over the distance between the centroids.
-CoarseLevel discretize(const CellGraph& graph, const CellCoord& resolution) {
-    CoarseLevel level;
-    level.neighbours = build_lists<CoarseLevel::Neighbour>(graph.nodes.size(), [&](const auto& add) {
-        for (const auto& [first, second, area] : graph.edges) {
-            const float weight = area / glm::distance(graph.nodes[first].centroid, graph.nodes[second].centroid);
-            add(first, {second, weight});
-            add(second, {first, weight});
+void discretize(CoarseLevel& level) {
+    const CoarseView view{level};
+    CoarseLevel::Arrays& arrays = level.arrays;
+    const auto weigh = [&](size_t lower, size_t upper, const CellCoord& upper_cell, int axis, float area) {
+        return area / glm::distance(view.centroid(lower, upper_cell - corner_coord(1 << axis)),
+                                    view.centroid(upper, upper_cell));
+    };
+    level.grid_groups.parallel_for_ranges([&](GroupRange range) {
+        for (const uint32_t start : range.starts) {
+            CellCoord cell = level.cell_at(start);
+            for (size_t index = start; index < start + group_size; ++index, ++cell.x) {
+                if (!view.has_air(index)) continue;
+                const bool full = view.is_full(index);
+                if (!full) arrays.diagonal[index] = view.aggregate(index, cell).boundary_weight();
+                for (int axis = 0; axis < 3; ++axis) {
+                    const size_t below = index - level.stride(axis);
+                    if (full && view.is_full(below)) {
+                        arrays.weights[axis][index] = static_cast<float>(level.span);
+                    } else if (const float area = view.area(index, axis); area > 0) {
+                        arrays.weights[axis][index] = weigh(below, index, cell, axis, area);
+                    }
+                }
+            }
         }
     });
-    for (size_t index = 0; index < graph.nodes.size(); ++index) {
-        const CellGraph::Node& node = graph.nodes[index];
-        const glm::vec3 to_ghosts = glm::min(node.centroid + 1.0F, glm::vec3(resolution) - node.centroid);
-        float diagonal = glm::dot(node.boundary_area, 1.0F / to_ghosts);
-        for (const CoarseLevel::Neighbour& neighbour : level.neighbours[index]) diagonal += neighbour.weight;
-        level.inverse_diagonal.push_back(diagonal > 0 ? 1 / diagonal : 0);
-        if (!is_black(node.coord)) ++level.red_count;
+    for (size_t node = 0; node < level.extra_nodes.size(); ++node) {
+        arrays.diagonal[level.size() + node] = level.extra_nodes[node].aggregate.boundary_weight();
     }
-    return level;
+    for (CoarseLevel::ExtraEdge& edge : level.extra_edges) {
+        edge.weight = weigh(edge.lower, edge.upper, edge.upper_cell, edge.axis, edge.area);
+        arrays.diagonal[edge.lower] += edge.weight;
+        arrays.diagonal[edge.upper] += edge.weight;
+    }
+    level.node_groups.parallel_for_ranges([&](GroupRange range) {
+        for (const uint32_t start : range.starts) {
+            for (size_t node = start; node < start + group_size; ++node) {
+                float sum = arrays.diagonal[node];
+                for (int axis = 0; axis < 3; ++axis)
+                    sum += arrays.weights[axis][node] + arrays.weights[axis][node + level.stride(axis)];
+                arrays.diagonal[node] = sum;
+                arrays.inverse_diagonal[node] = sum > 0 ? 1 / sum : 0;
+            }
+        }
+    });
 }
 
-/// Lists the grid indices under one node of the coarsest level.
-void collect_cells(std::span<const CoarseLevel> levels, uint32_t node, std::vector<uint32_t>& cells) {
-    std::vector<uint32_t> nodes{node};
-    for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-        cells.clear();
-        for (const uint32_t parent : nodes) {
-            cells.insert(cells.end(), level->children[parent].begin(), level->children[parent].end());
+/// Replaces each list of a level's nodes with the list of their children.
+template <class Finer>
+void descend(const CoarseLevel& level, const Finer& finer, std::vector<std::vector<uint32_t>>& regions) {
+    std::vector<CoarseLevel::ExtraChild> by_parent = level.extra_children;
+    std::ranges::stable_sort(by_parent, {}, &CoarseLevel::ExtraChild::parent);
+    std::vector<bool> is_extra_child(finer.layout().size() + finer.extra_nodes().size());
+    for (const CoarseLevel::ExtraChild& extra : by_parent) is_extra_child[extra.child] = true;
+
+    for (std::vector<uint32_t>& nodes : regions) {
+        std::vector<uint32_t> children;
+        for (const uint32_t node : nodes) {
+            const bool in_grid = node < level.size();
+            if (!in_grid || !CoarseView{level}.is_full(node)) {
+                auto extra = std::ranges::lower_bound(by_parent, node, {}, &CoarseLevel::ExtraChild::parent);
+                for (; extra != by_parent.end() && extra->parent == node; ++extra) children.push_back(extra->child);
+            }
+            if (!in_grid) continue;
+            const size_t first_child = finer.layout().index(2 * level.cell_at(node));
+            for (int corner = 0; corner < 8; ++corner) {
+                const size_t child = first_child + finer.layout().corner_offset(corner);
+                if (finer.has_air(child) && !is_extra_child[child]) children.push_back(static_cast<uint32_t>(child));
+            }
         }
-        nodes = cells;
+        nodes = std::move(children);
     }
-    std::ranges::sort(cells);
 }
 
 }  // namespace
 
-std::vector<CoarseLevel> build_coarse_levels(const MacGrid& grid) {
-    std::vector<uint32_t> indices;
-    CellGraph graph = graph_of(grid, indices);
+void Aggregate::operator+=(const Aggregate& other) {
+    volume += other.volume;
+    moment += other.moment;
+    boundary_area += other.boundary_area;
+    boundary_normals += other.boundary_normals;
+    boundary_moment += other.boundary_moment;
+}
+
+float Aggregate::boundary_weight() const {
+    if (boundary_area == 0) return 0;
+    const float distance = (boundary_moment - glm::dot(boundary_normals, centroid())) / boundary_area;
+    return boundary_area / std::max(distance, 1.0F);
+}
+
+CoarseLevel::Arrays::Arrays(size_t count)
+    : weights{ScalarField(count), ScalarField(count), ScalarField(count)},
+      diagonal(count),
+      inverse_diagonal(count),
+      rhs(count),
+      estimate(count),
+      scratch(count),
+      size(count) {}
+
+CoarseLevel::CoarseLevel(const CellCoord& cells, int cell_span)
+    : GridLayout(cells), span(cell_span), arrays(0), cell_kinds(size()), areas(*this) {}
+
+std::vector<CoarseLevel> make_coarse_levels(const GridLayout& grid) {
     std::vector<CoarseLevel> levels;
-    for (int span = 1; span < max_component(grid.resolution()); span *= 2) {
-        const std::vector<uint32_t> parents = number_aggregates(graph);
-        auto children = build_lists<uint32_t>(std::ranges::max(parents) + 1, [&](const auto& add) {
-            for (uint32_t node = 0; node < parents.size(); ++node) add(parents[node], node);
-        });
-        graph = coarsen(graph, parents, children);
-        levels.push_back(discretize(graph, grid.resolution()));
-        levels.back().children = std::move(children);
+    CellCoord cells = grid.resolution();
+    for (int span = 2; cells != CellCoord(1); span *= 2) {
+        cells = (cells + 1) / 2;
+        levels.emplace_back(cells, span);
     }
-    for (uint32_t& child : levels.front().children.items) child = indices[child];
     return levels;
 }
 
-std::vector<std::vector<uint32_t>> find_sealed_regions(const std::vector<CoarseLevel>& levels) {
-    std::vector<std::vector<uint32_t>> regions;
-    for (uint32_t component = 0; component < levels.back().size(); ++component) {
-        if (levels.back().inverse_diagonal[component] == 0) collect_cells(levels, component, regions.emplace_back());
+void coarsen(const ActiveRegion& region, std::span<CoarseLevel> levels) {
+    for (size_t depth = 0; depth < levels.size(); ++depth) {
+        if (depth == 0) {
+            LevelBuilder(FinestView{region}, levels[0]).build();
+        } else {
+            LevelBuilder(CoarseView{levels[depth - 1]}, levels[depth]).build();
+        }
+        reset_arrays(levels[depth]);
+        discretize(levels[depth]);
     }
+}
+
+std::vector<std::vector<uint32_t>> find_sealed_regions(const ActiveRegion& region,
+                                                       std::span<const CoarseLevel> levels) {
+    std::vector<std::vector<uint32_t>> regions;
+    const CoarseLevel& top = levels.back();
+    const auto add_if_sealed = [&](size_t node) {
+        if (top.arrays.diagonal[node] == 0) regions.push_back({static_cast<uint32_t>(node)});
+    };
+    if (!top.aggregates.empty()) add_if_sealed(top.index(CellCoord(0)));
+    for (size_t node = 0; node < top.extra_nodes.size(); ++node) add_if_sealed(top.size() + node);
+    if (regions.empty()) return regions;
+
+    for (size_t depth = levels.size() - 1; depth > 0; --depth)
+        descend(levels[depth], CoarseView{levels[depth - 1]}, regions);
+    descend(levels[0], FinestView{region}, regions);
     return regions;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/air/solver/fluid_solver.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/math/portable_math.h"
@@ -12,12 +13,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-float max_abs_velocity(const float* velocity, float wind, IndexRange range) {
-    Floats max_speed = broadcast(0);
-    for (size_t i = range.begin; i < range.end; i += lanes) {
-        max_speed = hn::Max(max_speed, hn::Abs(load(velocity + i) + broadcast(wind)));
+/// Returns the largest component of velocity + wind, and that of the velocity on open faces. Marks the cells in which
+/// the latter is above `fast`.
+glm::vec2 find_max_speeds(const ActiveRegion& region, const VectorField& velocity, glm::vec3 wind, float fast,
+                          uint16_t* fast_cells, GroupRange range) {
+    const auto faces = velocity.const_pointers();
+    Floats max_absolute = broadcast(0);
+    Floats max_relative = broadcast(0);
+    for (size_t group = 0; group < range.starts.size(); ++group) {
+        uint32_t bits = 0;
+        for (size_t offset = 0; offset < group_size; offset += lanes) {
+            const size_t i = range.starts[group] + offset;
+            const Uints flags = load(region.flags() + i);
+            Floats relative = broadcast(0);
+            PLUME_EACH_AXIS
+            for (int axis = 0; axis < 3; ++axis) {
+                const Floats component = load(faces[axis] + i);
+                max_absolute = hn::Max(max_absolute, hn::Abs(component + broadcast(wind[axis])));
+                relative = hn::Max(relative, zero_unless(flags, flag::open_face(axis), hn::Abs(component)));
+            }
+            max_relative = hn::Max(max_relative, relative);
+            bits |= mask_bits(relative > broadcast(fast)) << offset;
+        }
+        fast_cells[range.first + group] = static_cast<uint16_t>(bits);
     }
-    return hn::GetLane(hn::MaxOfLanes(float_tag, max_speed));
+    return {hn::GetLane(hn::MaxOfLanes(float_tag, max_absolute)), hn::GetLane(hn::MaxOfLanes(float_tag, max_relative))};
 }
 
 }  // namespace plume::air::HWY_NAMESPACE
@@ -25,105 +45,179 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace plume::air {
+namespace {
 
-HWY_EXPORT(max_abs_velocity);
+HWY_EXPORT(find_max_speeds);
 
-FluidSolver::FluidSolver(const Air& air, const MacGrid& grid, CarriedMedium* medium)
+constexpr int cg_iterations_with_medium = 2;
+/// Air that is slower than this fraction of the fastest, and carries nothing, may leave the active region.
+constexpr float negligible_speed_fraction = 0.08F;
+
+bool gives_heat(const AirSource& source) {
+    const Bounds heat = source.heat.bounds();
+    return heat.min.x != 0 || heat.max.x != 0;
+}
+
+/// The resolution, the axis order of the next advection, and the peak speed.
+constexpr size_t solver_header_size = 5;
+
+}  // namespace
+
+FluidSolver::FluidSolver(const Air& air, const MacGrid& grid, CarriedMedium* medium, MovingWalls* moving_walls)
     : grid_(grid),
       medium_(medium),
+      moving_walls_(moving_walls),
+      has_heat_(std::ranges::any_of(air.sources, gives_heat)),
       cooling_(air.cooling),
       vorticity_(air.vorticity),
       friction_(air.friction),
       sources_(air.sources.begin(), air.sources.end()),
-      advection_(grid),
-      projection_(grid),
+      region_(grid, medium != nullptr ? ActiveRegion::Kind::sparse : ActiveRegion::Kind::dense),
+      advection_(region_),
+      projection_(region_, medium != nullptr ? cg_iterations_with_medium : PressureProjection::max_iterations),
       velocity_(grid),
       fields_(grid),
       scratch_(grid),
-      target_divergence_(grid),
-      range_max_speeds_(grid.range_count()) {}
+      target_divergence_(grid) {}
 
 void FluidSolver::advance(double time, double seconds, const Vec3& wind) {
-    const double max_distance = max_cells_per_substep * grid_.cell_size();
-    const double shortest_for_sweep = seconds / max_substeps;
+    const double cell_size = grid_.cell_size();
+    const double max_distance = max_cells_per_substep(medium_ != nullptr) * cell_size;
+    const double step_seconds = seconds;
+    const double max_wall_speed = max_wall_substeps * cell_size / seconds;
     for (int cfl_limited = 0; cfl_limited < max_substeps;) {
-        const Vec3 speeds = max_speeds(wind);
-        double speed = max_component(speeds);
+        double speed = measure_speed(wind);
         double travel = 0;
         for (const SourceState& source : sources_) {
-            speed = std::max(speed, source.estimated_speed(time + seconds / 2, grid_.cell_size()));
+            speed = std::max(speed, source.estimated_speed(time + seconds / 2, cell_size));
             travel = std::max(travel, source.travel(time, seconds));
         }
+        const double wall_travel = moving_walls_ != nullptr ? moving_walls_->travel(time, seconds) : 0;
         const double for_cfl = std::max(1.0, std::ceil(speed * seconds / max_distance));
         // All of a substep's sweep starts to act at once, so a long one would leave a staircase. That is a matter of
         // accuracy and not of stability, so these substeps never make the air run in slow motion.
-        const double for_sweep = std::min(std::ceil(travel / max_distance), std::round(seconds / shortest_for_sweep));
+        const double share = seconds / step_seconds;
+        const double for_sweep =
+            std::max(std::min(std::ceil(travel / max_distance), std::round(share * max_substeps)),
+                     std::min(std::ceil(wall_travel / cell_size - 1e-6), std::round(share * max_wall_substeps)));
         if (for_cfl >= for_sweep) ++cfl_limited;
         const double substeps = std::max(for_cfl, for_sweep);
         const double substep_seconds = seconds / substeps;
-        substep(time, substep_seconds, wind, speeds);
+        substep(time, substep_seconds, wind, max_wall_speed);
         if (substeps == 1) return;
         time += substep_seconds;
         seconds -= substep_seconds;
     }
 }
 
-/// The grid's resolution, the axis order of the next advection, then the fields.
+/// The header, the moving walls, the region, then the fields in it.
 std::vector<float> FluidSolver::save_state() const {
     const glm::vec3 counts(grid_.resolution());
-    std::vector<float> state{counts.x, counts.y, counts.z, advection_.reverse_axes ? 1.F : 0.F};
-    state.reserve(state.size() + persistent_fields(*this).size() * grid_.size());
-    for (const ScalarField* field : persistent_fields(*this))
-        state.insert(state.end(), field->data(), field->data() + grid_.size());
+    std::vector<float> state{counts.x, counts.y, counts.z, advection_.reverse_axes ? 1.F : 0.F, peak_speed_};
+    if (moving_walls_ != nullptr) moving_walls_->save_state(state);
+    state.resize(solver_header_size + MovingWalls::state_size);
+    region_.save_state(state);
+    state.reserve(state.size() + persistent_fields(*this).size() * region_.groups().starts.size() * group_size);
+    for (const ScalarField* field : persistent_fields(*this)) {
+        for (const uint32_t start : region_.groups().starts)
+            state.insert(state.end(), field->data() + start, field->data() + start + group_size);
+    }
     return state;
 }
 
 void FluidSolver::restore_state(std::span<const float> state) {
     if (CellCoord(state[0], state[1], state[2]) != grid_.resolution()) return;
     advection_.reverse_axes = state[3] != 0;
-    state = state.subspan(4);
+    peak_speed_ = state[4];
+    if (moving_walls_ != nullptr) moving_walls_->restore_state(state.subspan(solver_header_size));
+    state = region_.restore_state(state.subspan(solver_header_size + MovingWalls::state_size));
+    follow_region();
     for (ScalarField* field : persistent_fields(*this)) {
-        std::ranges::copy(state.first(grid_.size()), field->data());
-        state = state.subspan(grid_.size());
+        for (const uint32_t start : region_.groups().starts) {
+            std::ranges::copy(state.first(group_size), field->data() + start);
+            state = state.subspan(group_size);
+        }
     }
 }
 
-Vec3 FluidSolver::max_speeds(const Vec3& wind) {
-    grid_.parallel_for_ranges([&](IndexRange range) {
-        for (int axis = 0; axis < 3; ++axis) {
-            range_max_speeds_[range.ordinal][axis] =
-                HWY_DYNAMIC_DISPATCH(max_abs_velocity)(velocity_[axis].data(), static_cast<float>(wind[axis]), range);
-        }
+double FluidSolver::measure_speed(const Vec3& wind) {
+    const GroupList& groups = region_.groups();
+    range_speeds_.resize(groups.range_count());
+    fast_cells_.resize(groups.starts.size());
+    groups.parallel_for_ranges([&](GroupRange range) {
+        range_speeds_[range.ordinal] = HWY_DYNAMIC_DISPATCH(find_max_speeds)(
+            region_, velocity_, wind, negligible_speed_fraction * peak_speed_, fast_cells_.data(), range);
     });
-    Vec3 speeds(0.0);
-    for (const Vec3& range_speeds : range_max_speeds_) speeds = glm::max(speeds, range_speeds);
-    return speeds;
+    for (size_t group = 0; region_.is_sparse() && group < groups.starts.size(); ++group) {
+        if (fast_cells_[group] != 0) region_.cover_cells(groups.starts[group], fast_cells_[group]);
+    }
+    glm::vec2 speeds(max_component(glm::abs(wind)), 0);
+    for (const glm::vec2& range_speeds : range_speeds_) speeds = glm::max(speeds, range_speeds);
+    peak_speed_ = speeds[1];
+    return speeds[0];
 }
 
-void FluidSolver::substep(double time, double seconds, const Vec3& wind, const Vec3& speeds) {
+void FluidSolver::substep(double time, double seconds, const Vec3& wind, double max_wall_speed) {
     // Vorticity confinement is a positive feedback, and in a long step it would outgrow advection's dissipation.
     constexpr double max_confinement = 0.25;
     const SubstepForces forces{.seconds = static_cast<float>(seconds),
                                .confinement = static_cast<float>(std::min(vorticity_ * seconds, max_confinement)),
                                .friction = static_cast<float>(friction_ * seconds / grid_.cell_size()),
                                .heat_decay = static_cast<float>(portable::exp(-cooling_ * seconds)),
-                               .wind = wind};
+                               .wind = wind,
+                               .has_heat = has_heat_};
+    const bool walls_move = moving_walls_ != nullptr;
 
     if (medium_ != nullptr) medium_->advect(velocity_, wind, time, seconds);
     projection_.apply_mean_pressure(velocity_, fields_.velocity);
-    advection_.advect(velocity_, wind, speeds, seconds, fields_, scratch_);
-    apply_body_forces(grid_, forces, fields_, scratch_, velocity_);
-    if (medium_ != nullptr) medium_->react(time, seconds, fields_.velocity, target_divergence_);
+    advection_.advect(velocity_, wind, seconds, has_heat_, fields_, scratch_);
+    apply_body_forces(region_, forces, walls_move ? moving_walls_->cells() : std::span<const MovingWalls::Cell>(),
+                      fields_, scratch_, velocity_);
+    if (walls_move) move_walls(time, seconds, wind, max_wall_speed);
+
+    // Fields must stay zero outside the region, so it has to cover all that is written here.
+    if (medium_ != nullptr) {
+        medium_->react(time, seconds, fields_.velocity, target_divergence_);
+        for (const CellBox& box : medium_->occupied_cells()) region_.cover(box);
+        region_.cover_walls_facing(wind);
+    }
     for (SourceState& source : sources_) {
         source.plan_sweep(time, seconds, grid_.cell_size());
         source.inject(grid_, wind, fields_, target_divergence_);
+        for (const CellBox& box : source.written_cells()) region_.cover(box);
     }
-    projection_.project(fields_.velocity, target_divergence_, velocity_);
+    if (region_.update(walls_move ? moving_walls_->changed_boxes() : std::span<const CellBox>())) follow_region();
+
+    const WallVelocities walls{wind, walls_move ? moving_walls_->faces() : std::span<const MovingWalls::Face>()};
+    projection_.project(fields_.velocity, target_divergence_, walls, velocity_, scratch_.velocity);
+    if (medium_ != nullptr) return region_.groups().clear_in(target_divergence_.data());
     for (const SourceState& source : sources_) source.clear_divergence(grid_, target_divergence_);
-    if (medium_ == nullptr) return;
-    for (const CellBox& box : medium_->occupied_cells()) {
-        grid_.for_each_cell(box.low, box.high, [&](const CellCoord&, size_t index) { target_divergence_[index] = 0; });
+}
+
+void FluidSolver::move_walls(double time, double seconds, const Vec3& wind, double max_speed) {
+    moving_walls_->move(time, seconds, max_speed);
+    // Or these cells would bring the heat and the pressure of one side of the wall to the other.
+    ScalarField& pressure = projection_.mean_pressure();
+    for (const auto& [index, neighbour] : moving_walls_->swept_cells()) {
+        if (!region_.has(index, flag::inside)) continue;
+        pressure[index] = pressure[neighbour];
+        fields_.heat[index] = fields_.heat[neighbour];
     }
+    for (const MovingWalls::Face& face : moving_walls_->faces()) {
+        if (face.velocity == static_cast<float>(wind[face.axis])) continue;
+        region_.cover_cells(face.index / group_size * group_size, 1U << face.index % group_size);
+    }
+}
+
+void FluidSolver::follow_region() {
+    const GroupList& dropped = region_.dropped_groups();
+    for (VectorField* field : {&velocity_, &fields_.velocity, &scratch_.velocity}) {
+        for (ScalarField& component : *field) dropped.clear_in(component.data());
+    }
+    for (ScalarField* field : {&fields_.heat, &scratch_.heat, &projection_.mean_pressure()})
+        dropped.clear_in(field->data());
+    advection_.update_links();
+    projection_.rebuild();
 }
 
 }  // namespace plume::air

@@ -8,18 +8,23 @@ namespace plume::air {
 
 /// An incompressible Euler solver on a MAC grid. Each substep advects velocity and heat, applies body forces and
 /// sources, then projects the velocity to be divergence-free. docs/air.md has the methods.
+///
+/// With a medium the air is only a means to move it, so the solver works near the medium and the fast air alone, in
+/// longer substeps and with fewer pressure iterations.
 class FluidSolver {
 public:
-    /// `medium` may be null. It must outlive the solver.
-    FluidSolver(const Air& air, const MacGrid& grid, CarriedMedium* medium = nullptr);
+    /// `medium` and `moving_walls` may be null. They must outlive the solver.
+    FluidSolver(const Air& air, const MacGrid& grid, CarriedMedium* medium = nullptr,
+                MovingWalls* moving_walls = nullptr);
 
-    /// Advances from `time` by `seconds`, in substeps limited by the CFL condition and by the sources' motion. If the
-    /// CFL condition needs more than `max_substeps` it stops short, so a step of any length is stable.
+    /// Advances from `time` by `seconds`, in substeps limited by the CFL condition and by the motion of sources and
+    /// walls. If the CFL condition needs more than `max_substeps` it stops short, so a step of any length is stable.
     void advance(double time, double seconds, const Vec3& wind);
 
-    /// On the faces, and relative to the wind: zero in undisturbed air, and minus the wind at a wall.
+    /// On the faces, and relative to the wind: zero in undisturbed air, and at a wall its velocity minus the wind.
     const VectorField& velocity() const { return velocity_; }
     const ScalarField& heat() const { return fields_.heat; }
+    const ActiveRegion& region() const { return region_; }
 
     /// Everything that the next step depends on.
     std::vector<float> save_state() const;
@@ -39,23 +44,32 @@ private:
                           &self.projection_.mean_pressure()};
     }
 
-    /// The maximum of |velocity + wind| along each axis.
-    Vec3 max_speeds(const Vec3& wind);
-    void substep(double time, double seconds, const Vec3& wind, const Vec3& speeds);
+    /// Returns the largest component of velocity + wind, and keeps the fast air in the region.
+    double measure_speed(const Vec3& wind);
+    void substep(double time, double seconds, const Vec3& wind, double max_wall_speed);
+    void move_walls(double time, double seconds, const Vec3& wind, double max_speed);
+    /// Brings everything up to date with the region's flags.
+    void follow_region();
 
     const MacGrid& grid_;
     CarriedMedium* medium_;
+    MovingWalls* moving_walls_;
+    bool has_heat_;
     double cooling_;
     double vorticity_;
     double friction_;
     std::vector<SourceState> sources_;
+    ActiveRegion region_;
     Advection advection_;
     PressureProjection projection_;
     VectorField velocity_;
     AdvectedFields fields_;
     AdvectedFields scratch_;
     ScalarField target_divergence_;
-    std::vector<Vec3> range_max_speeds_;
+    /// The largest component of the velocity, a substep ago.
+    float peak_speed_ = 0;
+    std::vector<glm::vec2> range_speeds_;
+    std::vector<uint16_t> fast_cells_;  ///< A bit for each cell of each of the region's groups.
 };
 
 }  // namespace plume::air

@@ -1,102 +1,201 @@
 #include "sim/air/solver/multigrid.h"
 
-namespace plume::air {
-namespace {
+#include <utility>
 
-template <class Body>
-void parallel_for_nodes(size_t begin, size_t end, const Body& body) {
-    constexpr size_t chunk_size = 1024;
-    const auto run_chunk = [&](size_t chunk) {
-        const size_t first = begin + chunk * chunk_size;
-        for (size_t node = first; node < std::min(first + chunk_size, end); ++node) body(node);
-    };
-    if (end - begin <= chunk_size) return run_chunk(0);
-    parallel_for((end - begin + chunk_size - 1) / chunk_size, run_chunk);
+#define HWY_TARGET_INCLUDE "sim/air/solver/multigrid.cpp"
+#include "sim/air/grid/stencil-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::air::HWY_NAMESPACE {
+
+/// A level's equation, without its extra edges.
+class CoarseStencil {
+public:
+    explicit CoarseStencil(const CoarseLevel& level)
+        : weights_{level.arrays.weights[0].data(), level.arrays.weights[1].data(), level.arrays.weights[2].data()},
+          strides_{1, level.stride(1), level.stride(2)},
+          rhs_(level.arrays.rhs.data()),
+          estimate_(level.arrays.estimate.data()) {}
+
+    HWY_INLINE Floats estimate(size_t i) const { return load(estimate_ + i); }
+
+    HWY_INLINE Floats rhs_plus_neighbours(size_t i) const {
+        const auto along = [&](int axis) HWY_ATTR {
+            const size_t stride = strides_[axis];
+            return load(weights_[axis] + i) * estimate(i - stride) +
+                   load(weights_[axis] + i + stride) * estimate(i + stride);
+        };
+        return (load(rhs_ + i) + along(0)) + (along(1) + along(2));
+    }
+
+private:
+    std::array<const float*, 3> weights_;
+    std::array<size_t, 3> strides_;
+    const float* rhs_;
+    const float* estimate_;
+};
+
+void relax_coarse_from_zero(CoarseLevel& level, float weight, GroupRange range) {
+    const float* rhs = level.arrays.rhs.data();
+    const float* inverse_diagonal = level.arrays.inverse_diagonal.data();
+    float* to = level.arrays.estimate.data();
+    for (const size_t i : VectorsOf(range))
+        store(load(rhs + i) * load(inverse_diagonal + i) * broadcast(weight), to + i);
 }
 
-/// Away from walls and the box's sides every list has `usual_length` items, and that case is unrolled.
-template <size_t usual_length, class Item, class Visit>
-inline void for_each_unrolled(std::span<const Item> items, const Visit& visit) {
-    if (items.size() == usual_length) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < usual_length; ++i) visit(items[i]);
-    } else {
-        for (const Item& item : items) visit(item);
+/// A weighted Jacobi sweep, into the scratch array.
+void relax_coarse(CoarseLevel& level, float weight, GroupRange range) {
+    const CoarseStencil stencil(level);
+    const float* inverse_diagonal = level.arrays.inverse_diagonal.data();
+    float* to = level.arrays.scratch.data();
+    for (const size_t i : VectorsOf(range)) {
+        store(mix(stencil.estimate(i), stencil.rhs_plus_neighbours(i) * load(inverse_diagonal + i), broadcast(weight)),
+              to + i);
     }
 }
 
-inline float neighbour_sum(const CoarseLevel& level, const float* estimate, size_t node) {
-    float sum = 0;
-    for_each_unrolled<6>(level.neighbours[node],
-                         [&](const auto& other) { sum += other.weight * estimate[other.node]; });
-    return sum;
+void compute_coarse_residual(CoarseLevel& level, GroupRange range) {
+    const CoarseStencil stencil(level);
+    const float* diagonal = level.arrays.diagonal.data();
+    float* to = level.arrays.scratch.data();
+    for (const size_t i : VectorsOf(range))
+        store(stencil.rhs_plus_neighbours(i) - load(diagonal + i) * stencil.estimate(i), to + i);
 }
+
+/// Sums each cell's eight children into its right-hand side.
+void sum_children(CoarseLevel& level, const GridLayout& finer, const float* residual, GroupRange range) {
+    const size_t row = finer.stride(1);
+    const size_t slice = finer.stride(2);
+    const float* diagonal = level.arrays.diagonal.data();
+    float* rhs = level.arrays.rhs.data();
+    const auto sum_pairs = [](const float* from) HWY_ATTR {
+        Floats even;
+        Floats odd;
+        hn::LoadInterleaved2(float_tag, from, even, odd);
+        return even + odd;
+    };
+    for (size_t group = 0; group < range.starts.size(); ++group) {
+        for (size_t offset = 0; offset < group_size; offset += lanes) {
+            const size_t i = range.starts[group] + offset;
+            const float* child = residual + level.group_children[range.first + group] + 2 * offset;
+            const Floats sum = (sum_pairs(child) + sum_pairs(child + row)) +
+                               (sum_pairs(child + slice) + sum_pairs(child + slice + row));
+            store(hn::IfThenElseZero(load(diagonal + i) > broadcast(0), sum), rhs + i);
+        }
+    }
+}
+
+/// Adds each cell's estimate to its eight children. If there are `flags`, ghost cells are left out.
+void add_to_children(const CoarseLevel& level, const uint16_t* flags, float* finer_estimate, GroupRange finer_range) {
+    const auto each_twice = hn::IndicesFromVec(float_tag, hn::ShiftRight<1>(hn::Iota(int_tag, 0)));
+    for (size_t group = 0; group < finer_range.starts.size(); ++group) {
+        const float* parents = level.arrays.estimate.data() + level.group_parents[finer_range.first + group];
+        for (size_t offset = 0; offset < group_size; offset += lanes) {
+            const size_t i = finer_range.starts[group] + offset;
+            Floats correction = hn::TableLookupLanes(load(parents + offset / 2), each_twice);
+            if (flags != nullptr) correction = zero_unless(load(flags + i), flag::inside, correction);
+            store(load(finer_estimate + i) + correction, finer_estimate + i);
+        }
+    }
+}
+
+}  // namespace plume::air::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume::air {
+namespace {
+
+HWY_EXPORT(relax_coarse_from_zero);
+HWY_EXPORT(relax_coarse);
+HWY_EXPORT(compute_coarse_residual);
+HWY_EXPORT(sum_children);
+HWY_EXPORT(add_to_children);
 
 /// Each level has an eighth of the nodes, so extra sweeps are cheap there. They carry pressure through narrow gaps.
 size_t sweeps_at(size_t depth) {
-    return std::min(size_t{1} << depth, size_t{8});
+    return std::min(size_t{2} << depth, size_t{16});
+}
+
+void relax(CoarseLevel& level, float weight) {
+    CoarseLevel::Arrays& arrays = level.arrays;
+    level.node_groups.parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(relax_coarse)(level, weight, range);
+    });
+    for (const CoarseLevel::ExtraEdge& edge : level.extra_edges) {
+        const float gain = weight * edge.weight;
+        arrays.scratch[edge.lower] += gain * arrays.inverse_diagonal[edge.lower] * arrays.estimate[edge.upper];
+        arrays.scratch[edge.upper] += gain * arrays.inverse_diagonal[edge.upper] * arrays.estimate[edge.lower];
+    }
+    std::swap(arrays.estimate, arrays.scratch);
+}
+
+/// Smooths from a zero estimate, and leaves the residual in the scratch array.
+void presmooth(CoarseLevel& level, size_t sweeps) {
+    level.node_groups.parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(relax_coarse_from_zero)(level, jacobi_weights[0], range);
+    });
+    for (size_t sweep = 1; sweep < sweeps; ++sweep) relax(level, jacobi_weights[sweep % 2]);
+    level.node_groups.parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(compute_coarse_residual)(level, range);
+    });
+    CoarseLevel::Arrays& arrays = level.arrays;
+    for (const CoarseLevel::ExtraEdge& edge : level.extra_edges) {
+        arrays.scratch[edge.lower] += edge.weight * arrays.estimate[edge.upper];
+        arrays.scratch[edge.upper] += edge.weight * arrays.estimate[edge.lower];
+    }
 }
 
 }  // namespace
 
-Multigrid::Multigrid(const MacGrid& grid)
-    : levels_(build_coarse_levels(grid)), sealed_regions_(find_sealed_regions(levels_)) {
-    for (const CoarseLevel& level : levels_) {
-        const std::vector<float> zeros(level.size());
-        vectors_.push_back({zeros, zeros, zeros});
-    }
+Multigrid::Multigrid(const ActiveRegion& region) : region_(region), levels_(make_coarse_levels(region.grid())) {
+    rebuild();
 }
 
-void Multigrid::correct(const float* residual, float* estimate) {
+void Multigrid::rebuild() {
+    coarsen(region_, levels_);
+    sealed_regions_ = find_sealed_regions(region_, levels_);
+    for (const CoarseLevel& level : levels_)
+        extra_values_.resize(std::max(extra_values_.size(), level.extra_children.size()));
+}
+
+void Multigrid::correct(float* residual, float* estimate) {
     for (size_t depth = 0; depth < levels_.size(); ++depth) {
-        restrict_and_smooth(depth, depth == 0 ? residual : vectors_[depth - 1].residual.data());
+        restrict_to(depth, depth == 0 ? residual : levels_[depth - 1].arrays.scratch.data());
+        presmooth(levels_[depth], sweeps_at(depth));
     }
     for (size_t depth = levels_.size(); depth-- > 0;) {
-        smooth_and_prolong(depth, depth == 0 ? estimate : vectors_[depth - 1].estimate.data());
+        for (size_t sweep = 0; sweep < sweeps_at(depth); ++sweep) relax(levels_[depth], jacobi_weights[sweep % 2]);
+        prolong_from(depth, depth == 0 ? estimate : levels_[depth - 1].arrays.estimate.data());
     }
 }
 
-void Multigrid::restrict_and_smooth(size_t depth, const float* finer_residual) {
-    const CoarseLevel& level = levels_[depth];
-    LevelVectors& vectors = vectors_[depth];
-    parallel_for_nodes(0, level.size(), [&](size_t node) {
-        float sum = 0;
-        for_each_unrolled<8>(level.children[node], [&](uint32_t child) { sum += finer_residual[child]; });
-        vectors.rhs[node] = sum;
-        vectors.estimate[node] = sum * level.inverse_diagonal[node];  // for red nodes, the first sweep from zero
+// The SIMD kernels pair each cell with its eight children, so the extra children are kept out of their way.
+
+void Multigrid::restrict_to(size_t depth, float* finer_residual) {
+    CoarseLevel& level = levels_[depth];
+    const std::vector<CoarseLevel::ExtraChild>& extras = level.extra_children;
+    for (size_t k = 0; k < extras.size(); ++k) extra_values_[k] = std::exchange(finer_residual[extras[k].child], 0.0F);
+    const GridLayout& finer = depth == 0 ? static_cast<const GridLayout&>(region_.grid()) : levels_[depth - 1];
+    level.grid_groups.parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(sum_children)(level, finer, finer_residual, range);
     });
-    relax(depth, true);
-    for (size_t sweep = 1; sweep < sweeps_at(depth); ++sweep) {
-        relax(depth, false);
-        relax(depth, true);
-    }
-    // Black nodes have just been solved, so their residuals stay zero.
-    parallel_for_nodes(0, level.red_count, [&](size_t node) {
-        const float inverse = level.inverse_diagonal[node];
-        const float rhs_plus_neighbours = vectors.rhs[node] + neighbour_sum(level, vectors.estimate.data(), node);
-        vectors.residual[node] = inverse > 0 ? rhs_plus_neighbours - vectors.estimate[node] / inverse : 0;
-    });
+    std::fill_n(level.arrays.rhs.data() + level.size(), level.extra_nodes.size(), 0.0F);
+    for (size_t k = 0; k < extras.size(); ++k) level.arrays.rhs[extras[k].parent] += extra_values_[k];
 }
 
-void Multigrid::smooth_and_prolong(size_t depth, float* finer_estimate) {
-    for (size_t sweep = 0; sweep < sweeps_at(depth); ++sweep) {
-        relax(depth, true);
-        relax(depth, false);
+void Multigrid::prolong_from(size_t depth, float* finer_estimate) {
+    const CoarseLevel& level = levels_[depth];
+    const std::vector<CoarseLevel::ExtraChild>& extras = level.extra_children;
+    for (size_t k = 0; k < extras.size(); ++k) {
+        extra_values_[k] = finer_estimate[extras[k].child] + level.arrays.estimate[extras[k].parent];
     }
-    const CoarseLevel& level = levels_[depth];
-    parallel_for_nodes(0, level.size(), [&](size_t node) {
-        const float correction = vectors_[depth].estimate[node];
-        for_each_unrolled<8>(level.children[node], [&](uint32_t child) { finer_estimate[child] += correction; });
+    // On coarse levels a ghost cell's edges have no weight, so its value does not matter.
+    const uint16_t* flags = depth == 0 ? region_.flags() : nullptr;
+    (depth == 0 ? region_.groups() : levels_[depth - 1].grid_groups).parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(add_to_children)(level, flags, finer_estimate, range);
     });
-}
-
-void Multigrid::relax(size_t depth, bool black) {
-    const CoarseLevel& level = levels_[depth];
-    const float* rhs = vectors_[depth].rhs.data();
-    float* estimate = vectors_[depth].estimate.data();
-    parallel_for_nodes(black ? level.red_count : 0, black ? level.size() : level.red_count, [&](size_t node) {
-        estimate[node] = (rhs[node] + neighbour_sum(level, estimate, node)) * level.inverse_diagonal[node];
-    });
+    for (size_t k = 0; k < extras.size(); ++k) finer_estimate[extras[k].child] = extra_values_[k];
 }
 
 void Multigrid::remove_null_space(ScalarField& values) const {
@@ -109,3 +208,4 @@ void Multigrid::remove_null_space(ScalarField& values) const {
 }
 
 }  // namespace plume::air
+#endif

@@ -6,10 +6,7 @@
 #include <numbers>
 #include <random>
 
-#include "sim/air/environment.h"
-#include "sim/air/solver/fluid_solver.h"
-#include "sim/air/velocity_sampler.h"
-#include "sim/collide/collider.h"
+#include "sim/air/solver/solver_fixture.h"
 
 namespace plume::air {
 namespace {
@@ -21,76 +18,8 @@ const Collider bent_tube{.geometry =
                              Tube{.path = {{-1, -1.2, 0}, {-1, 0, 0}, {0, 0.6, 0.3}, {1.3, 0.6, 0.3}}, .radius = 0.35}};
 const Collider closed_box{.geometry = Box{.size = Vec3(2.0)}};
 
-/// A box of air with at most one collider.
-struct SolverFixture {
-    std::vector<WallTriangle> walls;
-    MacGrid grid;
-    FluidSolver solver;
-    double time = 0;
-
-    explicit SolverFixture(const Air& air, const Collider* collider = nullptr)
-        : walls(wall_triangles({&collider, collider != nullptr ? 1U : 0U}, box_of(air))),
-          grid({box_of(air), air.cell}, walls),
-          solver(air, grid) {}
-
-    void run(int steps, const Vec3& wind = Vec3(0.0), double seconds = 1.0 / 60) {
-        for (int step = 0; step < steps; ++step, time += seconds) solver.advance(time, seconds, wind);
-    }
-
-    /// The flow in m³/s through the lower faces along `axis` of the cells whose centres satisfy `predicate`.
-    template <class Predicate>
-    double flux(int axis, const Predicate& predicate) const {
-        double sum = 0;
-        grid.for_each_cell([&](const CellCoord& cell, size_t index) {
-            if (predicate(grid.to_world(cell))) sum += solver.velocity()[axis][index];
-        });
-        return sum * grid.cell_size() * grid.cell_size();
-    }
-
-    /// NaN if any velocity is NaN.
-    template <class Predicate>
-    double max_speed(const Predicate& predicate) const {
-        double maximum = 0;
-        grid.for_each_cell([&](const CellCoord& cell, size_t index) {
-            for (const ScalarField& component : solver.velocity()) {
-                const double speed = std::abs(component[index]);
-                if (predicate(grid.to_world(cell)) && (speed > maximum || std::isnan(speed))) maximum = speed;
-            }
-        });
-        return maximum;
-    }
-
-    std::vector<Vec3> sample(const std::vector<Vec3>& points, const Vec3& wind = Vec3(0.0)) const {
-        VelocitySampler sampler(grid, walls, grid.bounds().padded(-0.3));
-        sampler.update(solver.velocity(), wind);
-        Column3 positions;
-        Column3 velocities;
-        for (size_t row = 0; row < points.size(); ++row) positions.set(row, points[row]);
-        sampler.sample(positions, Column(), points.size(), velocities);
-        std::vector<Vec3> samples;
-        for (size_t row = 0; row < points.size(); ++row) samples.push_back(velocities.at(row) + wind);
-        return samples;
-    }
-};
-
-bool anywhere(const Vec3& /*point*/) {
-    return true;
-}
-
 AirSource jet(const Vec3& position, const Vec3& velocity, double heat = 0) {
     return {.position = position, .radius = 0.25, .velocity = velocity, .heat = heat};
-}
-
-double rms_divergence(const MacGrid& grid, const VectorField& velocity) {
-    double sum = 0;
-    double count = 0;
-    grid.for_each_cell([&](const CellCoord& /*cell*/, size_t index) {
-        double net = 0;
-        for (int axis = 0; axis < 3; ++axis) net += velocity[axis][index + grid.stride(axis)] - velocity[axis][index];
-        sum += net * net;
-        count += 1;
-    });
-    return std::sqrt(sum / count);
 }
 
 TEST(PressureProjection, RemovesTheDivergenceOfARandomField) {
@@ -105,7 +34,9 @@ TEST(PressureProjection, RemovesTheDivergenceOfARandomField) {
             }
         }
         VectorField projected(fixture.grid);
-        PressureProjection(fixture.grid).project(velocity, ScalarField(fixture.grid), projected);
+        VectorField scratch(fixture.grid);
+        PressureProjection(fixture.solver.region())
+            .project(velocity, ScalarField(fixture.grid), {}, projected, scratch);
         EXPECT_LT(rms_divergence(fixture.grid, projected), 0.01 * rms_divergence(fixture.grid, velocity));
     }
 }
@@ -122,8 +53,10 @@ TEST(Advection, CarriesABlobAtTheWindsSpeedAndKeepsItsShape) {
     const VectorField still(grid);
     grid.for_each_cell(
         [&](const CellCoord& cell, size_t index) { fields.heat[index] = static_cast<float>(blob(cell, start)); });
-    Advection advection(grid);
-    for (int step = 0; step < 8; ++step) advection.advect(still, wind, glm::abs(wind), 0.1, fields, scratch);
+    const ActiveRegion region(grid);
+    Advection advection(region);
+    for (const double seconds : {0.05, 0.1, 0.1, 0.1, 0.15, 0.3})
+        advection.advect(still, wind, seconds, true, fields, scratch);
     double max_error = 0;
     grid.for_each_cell([&](const CellCoord& cell, size_t index) {
         max_error = std::max(max_error, std::abs(fields.heat[index] - blob(cell, start + 0.8 * wind)));
