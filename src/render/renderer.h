@@ -2,8 +2,8 @@
 
 /// The render module draws whole frames. `Renderer` turns the particles into splats and hands each frame to one of two
 /// back ends (backends/backend.h). Those run the passes in order: world/ fills a G-buffer with the sky, ground, props
-/// and snow; splats/ blends the particles over it; post/ adds bloom, tone-maps and reads the pixels back. Start with
-/// backends/gl_backend.cpp. The GLSL is in shaders/.
+/// and snow; splats/ and volume/ blend the particles and gas over it; post/ adds bloom, tone-maps and reads the pixels
+/// back. Start with backends/gl_backend.cpp. The GLSL is in shaders/.
 
 #include <array>
 #include <memory>

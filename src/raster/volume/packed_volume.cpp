@@ -1,6 +1,7 @@
 #include "raster/volume/packed_volume.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -146,6 +147,22 @@ BrickMask touched_cells(const std::vector<BrickMask>& voxels, const SourceBricks
     return cells;
 }
 
+OccupiedBox box_round(const BrickMask& cells, const glm::ivec3& coord, bool is_fire) {
+    glm::uvec3 used(0);  // a bit for each plane of cells
+    for (int z = 0; z < brick_side; ++z) {
+        for (int y = 0; y < brick_side; ++y) {
+            const auto row = static_cast<uint8_t>(cells[z] >> brick_side * y);
+            if (row != 0) used |= glm::uvec3(row, 1U << y, 1U << z);
+        }
+    }
+    OccupiedBox box{coord * brick_side, coord * brick_side, is_fire};
+    for (int axis = 0; axis < 3; ++axis) {
+        box.low[axis] += std::countr_zero(used[axis]);
+        box.high[axis] += static_cast<int>(std::bit_width(used[axis]));
+    }
+    return box;
+}
+
 /// The coordinates of the packed bricks that overlap a source brick. Uses `packed.table` as scratch space.
 std::vector<glm::ivec3> find_candidates(const SparseGrid& grid, PackedVolume& packed) {
     packed.brick_resolution = grid.brick_resolution() + 1;
@@ -180,7 +197,7 @@ void pack_volume(const LitVolume& source, double step, double exposure_scale, Pa
         const auto mark = HWY_DYNAMIC_DISPATCH(mark_voxels_simd);
         mark(smoke[0], index, smoke_voxels[index]);
         if (!source.volume.has_fire()) return;
-        mark(fire[0], index, fire_voxels[index]);
+        mark({&grid, VolumeChannel::temperature, 1, min_glow_temperature}, index, fire_voxels[index]);
         mark(fire[1], index, fire_voxels[index]);
     });
 
@@ -190,23 +207,19 @@ void pack_volume(const LitVolume& source, double step, double exposure_scale, Pa
         BrickMask cells;
     };
     std::vector<Job> jobs;
-    packed.occupied.clear();
-    packed.has_fire = false;
+    packed.boxes.clear();
     for (const glm::ivec3& coord : find_candidates(grid, packed)) {
         const SourceBricks sources = find_sources(grid, coord);
         const auto add = [&](const std::array<PackedChannel, 4>& channels, const std::vector<BrickMask>& voxels) {
             const BrickMask cells = touched_cells(voxels, sources);
             if (cells == BrickMask{}) return SparseGrid::no_brick;
             jobs.push_back({&channels, sources, cells});
+            packed.boxes.push_back(box_round(cells, coord, &channels == &fire));
             return static_cast<int32_t>(jobs.size() - 1);
         };
-        const PackedBrickIndices indices{add(smoke, smoke_voxels), add(fire, fire_voxels)};
-        packed.table[packed.slot(coord)] = indices;
-        packed.has_fire = packed.has_fire || indices.fire >= 0;
-        if (indices.smoke >= 0 || indices.fire >= 0) packed.occupied.push_back(coord);
+        packed.table[packed.slot(coord)] = {add(smoke, smoke_voxels), add(fire, fire_voxels)};
     }
 
-    packed.brick_count = jobs.size();
     if (jobs.size() > packed.bricks.capacity()) require_memory(jobs.size() * sizeof(PackedBrick));
     grow_discarding(packed.bricks, jobs.size());
     parallel_for(jobs.size(), [&](size_t index) {

@@ -31,14 +31,18 @@ struct PackedBrickIndices {
     int32_t fire = SparseGrid::no_brick;   ///< Temperature and flame.
 };
 
+/// The box round the cells of a packed brick that are not empty, in packed voxel coordinates.
+struct OccupiedBox {
+    glm::ivec3 low, high;
+    bool is_fire;
+};
+
 /// A volume in the layout that both ray marchers sample. Its voxel coordinates are those of the source plus 1.
 struct PackedVolume {
     glm::ivec3 brick_resolution{0};
     std::vector<PackedBrickIndices> table;  ///< X varies fastest.
-    std::vector<glm::ivec3> occupied;       ///< The coordinates of the entries in `table` that hold something.
-    LargeArray<PackedBrick> bricks;         ///< The first `brick_count` are in use.
-    size_t brick_count = 0;
-    bool has_fire = false;
+    std::vector<OccupiedBox> boxes;         ///< One for each brick in use.
+    LargeArray<PackedBrick> bricks;         ///< May have more than are in use.
 
     size_t slot(const glm::ivec3& coord) const {
         return coord.x + brick_resolution.x * (coord.y + static_cast<size_t>(brick_resolution.y) * coord.z);

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
-#include <cstring>
+#include <numeric>
 
 #define HWY_TARGET_INCLUDE "raster/volume/slice_sampler.cpp"
 #include "core/simd/lanes-inl.h"
@@ -19,6 +19,12 @@ struct RowCells {
     HWY_ALIGN float fractions[3][tile_width];
 };
 
+/// Highway's `Iota` is a loop through memory on GCC, which would cost as much as the rest of `locate_row`.
+alignas(64) constexpr auto sample_numbers = [] {
+    std::array<float, tile_width> numbers{};
+    std::iota(numbers.begin(), numbers.end(), 0.F);
+    return numbers;
+}();
 constexpr uint64_t lane_bits = (uint64_t{1} << lanes) - 1;
 
 /// Returns those of the `wanted` samples that are inside the table.
@@ -29,7 +35,7 @@ HWY_INLINE uint64_t locate_row(const PackedVolume& packed, glm::vec3 start, glm:
     uint64_t inside = 0;
     for (size_t first = 0; first < tile_width && wanted >> first != 0; first += lanes) {
         if ((wanted >> first & lane_bits) == 0) continue;
-        const Floats3 at = broadcast3(start) + broadcast3(stride) * hn::Iota(float_tag, static_cast<float>(first));
+        const Floats3 at = broadcast3(start) + broadcast3(stride) * hn::Load(float_tag, &sample_numbers[first]);
         const Mask is_inside = hn::And(hn::And(hn::Min(hn::Min(at.x, at.y), at.z) >= broadcast(0), at.x < limit.x),
                                        hn::And(at.y < limit.y, at.z < limit.z));
         inside |= uint64_t{mask_bits(is_inside)} << first;
@@ -105,13 +111,16 @@ HWY_INLINE void sample_row(const PackedVolume& packed, const RowCells& cells, ui
             hn::LoadInterleaved4(float_tag, voxels + 4 * first, values[0], values[1], values[2], values[3]);
             const std::array<uint8_t, 8> bytes{static_cast<uint8_t>(bits), static_cast<uint8_t>(bits >> 8)};
             const Mask is_set = hn::LoadMaskBits(float_tag, bytes.data());
+#pragma GCC unroll 4
             for (Floats& value : values) value = hn::IfThenElseZero(is_set, value);
         }
         if constexpr (is_smoke) {
             // Premultiplied, since an empty sample has no colour to give its neighbours.
             values[0] = values[0] * broadcast(depth_scale);
+#pragma GCC unroll 4
             for (size_t channel = 1; channel < channels; ++channel) values[channel] = values[channel] * values[0];
         }
+#pragma GCC unroll 4
         for (size_t channel = 0; channel < channels; ++channel)
             hn::Store(values[channel], float_tag, &layer.samples[row][channel][first]);
     }
@@ -119,7 +128,7 @@ HWY_INLINE void sample_row(const PackedVolume& packed, const RowCells& cells, ui
 
 /// Filters one row of samples to the pixel columns of the microtiles in `wanted`.
 template <size_t channels>
-HWY_INLINE void filter_row(const SplineTaps& taps, uint32_t wanted, SliceSampler::Layer<channels>& layer, int row) {
+HWY_NOINLINE void filter_row(const SplineTaps& taps, uint32_t wanted, SliceSampler::Layer<channels>& layer, int row) {
     constexpr uint32_t vector_microtiles = (1U << (lanes + microtile_size - 1) / microtile_size) - 1;
     for (size_t x = 0; x < tile_width; x += lanes) {
         if ((wanted >> x / microtile_size & vector_microtiles) == 0) continue;
@@ -145,14 +154,15 @@ HWY_INLINE void filter_row(const SplineTaps& taps, uint32_t wanted, SliceSampler
 
 /// Filters along Y, into the `wanted` microtiles of one row of them.
 template <size_t channels>
-HWY_INLINE void filter_columns(const SliceSampler& sampler, const SliceSampler::Layer<channels>& layer, int row,
-                               uint32_t wanted, TilePlanes<channels>& planes) {
+HWY_NOINLINE void filter_columns(const SliceSampler& sampler, const SliceSampler::Layer<channels>& layer, int row,
+                                 uint32_t wanted, TilePlanes<channels>& planes) {
     const int32_t* first_rows = &sampler.y_taps.first[row * microtile_size];
     for (; wanted != 0; wanted &= wanted - 1) {
         const int x = std::countr_zero(wanted) * microtile_size;
         float* target = &planes.values[planes.index_of(x, row * microtile_size)];
         for (size_t pixel = 0; pixel < microtile_pixels; pixel += lanes) {
             Floats sums[channels];
+#pragma GCC unroll 4
             for (Floats& sum : sums) sum = broadcast(0);
             const int end = first_rows[(pixel + lanes - 1) / microtile_size] + 3;
             for (int source = first_rows[pixel / microtile_size]; source < end; ++source) {
@@ -190,20 +200,30 @@ HWY_INLINE MicrotileMask filter_layer(const SliceSampler& sampler, const Microti
     for (int row = 0; row < sampler.y_taps.count; ++row) {
         if (readers[row] != 0) filter_row(sampler.x_taps, readers[row], layer, row);
     }
-    for (int row = 0; row < microtile_rows; ++row) filter_columns(sampler, layer, row, reached[row], planes);
+    for (int row = 0; row < microtile_rows; ++row) {
+        if (reached[row] != 0) filter_columns(sampler, layer, row, reached[row], planes);
+    }
     return reached;
 }
 
-void sample_slice_simd(SliceSampler& sampler, const Slice& slice, const MicrotileMask& wanted, SliceImage& image) {
-    std::array<uint64_t, SliceSampler::max_rows> wanted_samples{};
+/// For each row of the lattice, the samples that the `wanted` microtiles read.
+HWY_INLINE std::array<uint64_t, SliceSampler::max_rows> samples_under(const SliceSampler& sampler,
+                                                                      const MicrotileMask& wanted) {
+    std::array<uint64_t, SliceSampler::max_rows> samples{};
     for (int row = 0; row < microtile_rows; ++row) {
+        if (wanted[row] == 0) continue;
         uint64_t columns = 0;
         for (uint32_t bits = wanted[row]; bits != 0; bits &= bits - 1)
             columns |= sampler.x_taps.reach[std::countr_zero(bits)];
         for (uint64_t bits = sampler.y_taps.reach[row]; bits != 0; bits &= bits - 1)
-            wanted_samples[std::countr_zero(bits)] |= columns;
+            samples[std::countr_zero(bits)] |= columns;
     }
+    return samples;
+}
 
+void sample_slice_simd(SliceSampler& sampler, const Slice& slice, const LayerMasks& wanted, SliceImage& image) {
+    const auto smoke_samples = samples_under(sampler, wanted.smoke);
+    const auto fire_samples = samples_under(sampler, wanted.fire);
     const ViewVolume& volume = *sampler.volume;
     const double metres_per_pixel = (sampler.view->perspective ? slice.middle() : 1) / sampler.view->focal_length;
     const Vec3 right = Vec3(volume.view_to_voxel[0]) * metres_per_pixel;
@@ -214,14 +234,17 @@ void sample_slice_simd(SliceSampler& sampler, const Slice& slice, const Microtil
     const auto depth_scale = static_cast<float>(slice.thickness / volume.step);
     const PackedVolume& packed = volume.packed;
     for (int row = 0; row < sampler.y_taps.count; ++row) {
+        sampler.smoke.occupied[row] = sampler.fire.occupied[row] = 0;
+        const uint64_t either = smoke_samples[row] | fire_samples[row];
+        if (either == 0) continue;
         RowCells cells;
         const glm::vec3 start(corner + down * (row * double{sampler.y_taps.spacing}));
-        const uint64_t inside = locate_row(packed, start, stride, wanted_samples[row], cells);
-        sample_row(packed, cells, inside, sampler.x_taps.count, depth_scale, sampler.smoke, row);
-        sample_row(packed, cells, packed.has_fire ? inside : 0, sampler.x_taps.count, 1, sampler.fire, row);
+        const uint64_t inside = locate_row(packed, start, stride, either, cells);
+        sample_row(packed, cells, inside & smoke_samples[row], sampler.x_taps.count, depth_scale, sampler.smoke, row);
+        sample_row(packed, cells, inside & fire_samples[row], sampler.x_taps.count, 1, sampler.fire, row);
     }
-    image.has_smoke = filter_layer(sampler, wanted, sampler.smoke, image.smoke);
-    image.has_fire = filter_layer(sampler, wanted, sampler.fire, image.fire);
+    image.occupied = {filter_layer(sampler, wanted.smoke, sampler.smoke, image.smoke),
+                      filter_layer(sampler, wanted.fire, sampler.fire, image.fire)};
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -258,7 +281,7 @@ void SliceSampler::begin_tile(const ViewVolume& new_volume, const View& new_view
     x_taps.spacing = y_taps.spacing = 0;
 }
 
-void SliceSampler::sample(const Slice& slice, const MicrotileMask& wanted, SliceImage& image) {
+void SliceSampler::sample(const Slice& slice, const LayerMasks& wanted, SliceImage& image) {
     const glm::vec2 spacing = volume->sample_spacing(*view, slice.middle());
     if (spacing.x != x_taps.spacing) x_taps.place(tile_origin.x + 0.5 * (1 - view->size.width), tile_width, spacing.x);
     if (spacing.y != y_taps.spacing) {

@@ -10,14 +10,18 @@ inline constexpr int microtile_rows = tile_height / microtile_size;
 /// One bit for each microtile of a tile, in a word for each row.
 using MicrotileMask = std::array<uint32_t, microtile_rows>;
 
+/// The microtiles of each of a volume's two layers.
+struct LayerMasks {
+    MicrotileMask smoke, fire;
+};
+
 /// One slice of one volume at the pixels of a tile. A microtile that is not in a layer's mask is empty, and its values
 /// are stale.
 struct SliceImage {
     /// The slice's optical depth along the view axis, and that times the scattered red, green and blue.
     TilePlanes<4> smoke;
     TilePlanes<2> fire;  ///< Temperature and flame.
-    MicrotileMask has_smoke;
-    MicrotileMask has_fire;
+    LayerMasks occupied;
 };
 
 /// The quadratic B-spline that takes one axis of a lattice of samples to the pixels of a tile.
@@ -62,7 +66,7 @@ struct SliceSampler {
 
     void begin_tile(const ViewVolume& new_volume, const View& new_view, glm::ivec2 origin);
     /// Fills the `wanted` microtiles of `image`.
-    void sample(const Slice& slice, const MicrotileMask& wanted, SliceImage& image);
+    void sample(const Slice& slice, const LayerMasks& wanted, SliceImage& image);
 };
 
 }  // namespace plume

@@ -27,12 +27,32 @@ struct SliceJob {
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-constexpr size_t microtile_vectors = microtile_pixels / lanes;
-
 /// A uniform layer of gas: its optical depth, and that times the radiance it would have if it were opaque.
 struct Medium {
     Floats depth;
     Floats3 source;
+};
+
+/// The media of one slice in a row of microtiles.
+class MediumRow {
+public:
+    HWY_INLINE Medium load(int column, size_t pixel) const {
+        const auto channel = [&](size_t index) HWY_ATTR { return hn::Load(float_tag, values_[column][index] + pixel); };
+        return {channel(0), {channel(1), channel(2), channel(3)}};
+    }
+    HWY_INLINE void store(int column, size_t pixel, const Medium& medium) {
+        hn::Store(medium.depth, float_tag, values_[column][0] + pixel);
+        hn::Store(medium.source.x, float_tag, values_[column][1] + pixel);
+        hn::Store(medium.source.y, float_tag, values_[column][2] + pixel);
+        hn::Store(medium.source.z, float_tag, values_[column][3] + pixel);
+    }
+    HWY_INLINE void add(int column, size_t pixel, const Medium& medium) {
+        const Medium sum = load(column, pixel);
+        store(column, pixel, {sum.depth + medium.depth, sum.source + medium.source});
+    }
+
+private:
+    HWY_ALIGN float values_[microtile_columns][4][microtile_pixels];
 };
 
 /// (1 - e^-depth) / depth, with 1 - e^-depth within 3e-4, and exact as the depth nears 0 or infinity.
@@ -58,19 +78,6 @@ struct Profile {
 /// One microtile of one layer in three successive slices.
 struct Neighbours {
     std::array<const float*, 3> values;
-    bool is_empty = true;
-
-    template <size_t channels>
-    HWY_INLINE Neighbours(const std::array<const SliceImage*, 3>& images, TilePlanes<channels> SliceImage::*planes,
-                          MicrotileMask SliceImage::*mask, int row, int column) {
-        alignas(64) static constexpr std::array<float, channels * microtile_pixels> zeros{};
-        for (size_t index = 0; index < 3; ++index) {
-            const bool is_set = ((images[index]->*mask)[row] >> column & 1) != 0;
-            values[index] =
-                is_set ? (images[index]->*planes).microtile(row * microtile_columns + column) : zeros.data();
-            is_empty = is_empty && !is_set;
-        }
-    }
 
     HWY_INLINE Profile profile(size_t channel, size_t pixel) const {
         const size_t offset = channel * microtile_pixels + pixel;
@@ -80,9 +87,25 @@ struct Neighbours {
     }
 };
 
-/// Adds a slice's smoke. In thick smoke the front counts for more than the back, which the second term of the Magnus
+/// One row of microtiles of one layer in three successive slices.
+template <size_t channels>
+struct NeighbourRows {
+    std::array<const float*, 3> values;
+    std::array<uint32_t, 3> occupied;
+
+    HWY_INLINE uint32_t any() const { return occupied[0] | occupied[1] | occupied[2]; }
+    HWY_INLINE Neighbours at(int column) const {
+        alignas(64) static constexpr std::array<float, channels * microtile_pixels> zeros{};
+        const auto pick = [&](size_t index) {
+            return (occupied[index] >> column & 1) != 0 ? values[index] + column * zeros.size() : zeros.data();
+        };
+        return {{pick(0), pick(1), pick(2)}};
+    }
+};
+
+/// A slice's smoke. In thick smoke the front counts for more than the back, which the second term of the Magnus
 /// expansion accounts for.
-HWY_INLINE void add_smoke(const Neighbours& smoke, size_t pixel, Floats ray_length, Medium& medium) {
+HWY_INLINE Medium smoke_medium(const Neighbours& smoke, size_t pixel, Floats ray_length) {
     const Profile depth = smoke.profile(0, pixel);
     const Floats mean_depth = depth.mean() * ray_length;
     const Floats skew = ray_length / hn::Max(mean_depth * broadcast(3), broadcast(12));
@@ -91,29 +114,33 @@ HWY_INLINE void add_smoke(const Neighbours& smoke, size_t pixel, Floats ray_leng
     const Floats3 weights{front_weight, ray_length * broadcast(1.F / 3), back_weight};
     const auto source = [&](size_t channel)
                             HWY_ATTR { return hn::Max(smoke.profile(channel, pixel).at(weights), broadcast(0)); };
-    medium = {medium.depth + mean_depth, medium.source + Floats3{source(1), source(2), source(3)}};
+    return {mean_depth, {source(1), source(2), source(3)}};
 }
 
-/// How many substeps a microtile's fire needs, or 0 if it neither glows nor absorbs.
-HWY_INLINE int count_substeps(const Neighbours& fire, const VolumeMaterial& material) {
+/// How many substeps a microtile's fire needs, or 0 if it neither glows nor absorbs. The error falls as the square of
+/// their number, so rays that are already dimmed, and gas that barely glows, need fewer.
+HWY_INLINE int count_substeps(const Neighbours& fire, const VolumeMaterial& material, const float* transmittances) {
+    constexpr float full_glow_kelvin = 600;  // above `min_glow_temperature`
     Floats most = broadcast(0);
     for (size_t pixel = 0; pixel < microtile_pixels; pixel += lanes) {
         const Profile temperature = fire.profile(0, pixel);
         const Profile flame = fire.profile(1, pixel);
-        const Floats for_glow = temperature.half_slope() * broadcast(2 / substep_kelvin) + broadcast(1);
+        const Floats glow =
+            clamp((temperature.highest() - broadcast(min_glow_temperature)) * broadcast(1 / full_glow_kelvin), 0, 1);
+        const Floats for_glow = temperature.half_slope() * broadcast(2 / substep_kelvin) * glow;
         const Floats for_sheet =
             hn::IfThenElseZero(flame.lowest() < broadcast(material.sheet_width),
                                flame.half_slope() * broadcast(2 / (substep_sheet_fraction * material.sheet_width)));
-        most = hn::Max(most, hn::IfThenElseZero(temperature.highest() > broadcast(min_glow_temperature), for_glow));
-        most = hn::Max(most, hn::IfThenElseZero(flame.highest() > broadcast(0), for_sheet + broadcast(1)));
+        const Floats wanted = hn::Max(for_glow, for_sheet) * hn::Sqrt(hn::Load(float_tag, transmittances + pixel));
+        most = hn::Max(most, hn::IfThenElseZero(hn::Max(glow, flame.highest()) > broadcast(0), wanted + broadcast(1)));
     }
     return static_cast<int>(hn::GetLane(hn::MaxOfLanes(float_tag, hn::Min(most, broadcast(max_substeps)))));
 }
 
-/// Adds a slice's flame sheet and glow. They are mapped from the interpolated channels in each substep, so they can be
+/// A slice's flame sheet and glow. They are mapped from the interpolated channels in each substep, so they can be
 /// thinner than a slice.
-HWY_INLINE void add_fire(const Neighbours& smoke, const Neighbours& fire, const VolumeMaterial& material, int substeps,
-                         float thickness, size_t pixel, Floats ray_length, Medium& medium) {
+HWY_INLINE Medium fire_medium(const Neighbours& smoke, const Neighbours& fire, const VolumeMaterial& material,
+                              int substeps, float thickness, size_t pixel, Floats ray_length) {
     const Profile smoke_depth = smoke.profile(0, pixel);
     const Profile temperature = fire.profile(0, pixel);
     const Profile flame = fire.profile(1, pixel);
@@ -133,19 +160,30 @@ HWY_INLINE void add_fire(const Neighbours& smoke, const Neighbours& fire, const 
         sheet_sum = sheet_sum + sheet;
     }
     const Floats depth_sum = smoke_depth.mean() * ray_length + sheet_sum;
-    medium = {medium.depth + sheet_sum, medium.source + light * (depth_sum / (opacity + broadcast(1e-30F)))};
+    return {sheet_sum, light * (depth_sum / (opacity + broadcast(1e-30F)))};
 }
 
-HWY_INLINE void apply_fade_and_haze(const SliceJob& job, Floats ray_length, Medium& medium) {
-    if (job.fade < 1) medium = {medium.depth * broadcast(job.fade), medium.source * broadcast(job.fade)};
-    const ViewConstants& constants = job.constants;
-    if (constants.haze_distance == infinity) return;
-    const double depth = std::max(job.slice.middle() - constants.view.camera_depth, 0.0);
-    const Floats haze =
-        exp(hn::Max(ray_length * broadcast(static_cast<float>(-depth / constants.haze_distance)), broadcast(-20)));
-    medium.source = medium.source * haze + broadcast3(constants.haze_color * constants.exposure_scale) *
-                                               (medium.depth * (broadcast(1) - haze));
-}
+/// The near fade and the haze at one slice.
+class Atmosphere {
+public:
+    explicit Atmosphere(const SliceJob& job)
+        : fade_(job.fade),
+          haze_depth_(static_cast<float>(std::max(job.slice.middle() - job.constants.view.camera_depth, 0.0) /
+                                         job.constants.haze_distance)),
+          haze_color_(job.constants.haze_color * job.constants.exposure_scale) {}
+
+    HWY_INLINE Medium apply(Medium medium, Floats ray_length) const {
+        if (fade_ < 1) medium = {medium.depth * broadcast(fade_), medium.source * broadcast(fade_)};
+        if (haze_depth_ == 0) return medium;
+        const Floats haze = exp(hn::Max(ray_length * broadcast(-haze_depth_), broadcast(-20)));
+        return {medium.depth, medium.source * haze + broadcast3(haze_color_) * (medium.depth * (broadcast(1) - haze))};
+    }
+
+private:
+    float fade_;
+    float haze_depth_;  ///< The optical depth of the haze in front, along the view axis.
+    glm::vec3 haze_color_;
+};
 
 /// Puts a medium behind what the rays have gathered. With `has_surfaces`, the slice ends at each of the pixel's two
 /// solid depths, and is tinted behind glass. Returns whether any of the rays goes on.
@@ -199,55 +237,91 @@ HWY_INLINE bool blend_medium(const SliceJob& job, const Medium& medium, size_t m
     return !hn::AllFalse(float_tag, goes_on);
 }
 
-/// Returns whether any ray of the microtile goes on.
-HWY_INLINE bool integrate_microtile(const SliceJob& job, int row, int column, TileRays& rays) {
-    const size_t microtile = row * microtile_columns + column;
-    const auto ray_length = [&](size_t vector) HWY_ATTR {
-        return hn::Load(float_tag, rays.paths.microtile(microtile) + microtile_pixels + vector * lanes);
-    };
-    Medium media[microtile_vectors];
-    for (Medium& medium : media) medium = {broadcast(0), {broadcast(0), broadcast(0), broadcast(0)}};
-    const size_t first_image = (job.index + 2) % 3;
-    for (const std::unique_ptr<VolumeWindow>& window : job.windows) {
-        const std::array<const SliceImage*, 3> images{&window->images[first_image],
-                                                      &window->images[(first_image + 1) % 3],
-                                                      &window->images[(first_image + 2) % 3]};
-        const Neighbours smoke(images, &SliceImage::smoke, &SliceImage::has_smoke, row, column);
-        const Neighbours fire(images, &SliceImage::fire, &SliceImage::has_fire, row, column);
-        const VolumeMaterial& material = window->sampler.volume->material;
-        const int substeps = fire.is_empty ? 0 : count_substeps(fire, material);
-        for (size_t vector = 0; vector < microtile_vectors; ++vector) {
-            if (!smoke.is_empty) add_smoke(smoke, vector * lanes, ray_length(vector), media[vector]);
-            if (substeps == 0) continue;
-            add_fire(smoke, fire, material, substeps, job.slice.thickness, vector * lanes, ray_length(vector),
-                     media[vector]);
+HWY_INLINE Floats ray_length_at(const TileRays& rays, size_t microtile, size_t pixel) {
+    return hn::Load(float_tag, rays.paths.microtile(microtile) + microtile_pixels + pixel);
+}
+
+/// Adds one volume's part of the slice to the `wanted` microtiles of a row. Each stage has its own short loop, so that
+/// the processor can overlap the microtiles.
+HWY_NOINLINE void add_volume(const SliceJob& job, const VolumeWindow& window, const TileRays& rays, int row,
+                             uint32_t wanted, MediumRow& media) {
+    const size_t first = static_cast<size_t>(row) * microtile_columns;
+    NeighbourRows<4> smoke;
+    NeighbourRows<2> fire;
+    for (int index = 0; index < 3; ++index) {
+        const SliceImage& image = window.images[(job.index + index + 2) % 3];
+        smoke.values[index] = image.smoke.microtile(first);
+        smoke.occupied[index] = image.occupied.smoke[row];
+        fire.values[index] = image.fire.microtile(first);
+        fire.occupied[index] = image.occupied.fire[row];
+    }
+    for (uint32_t bits = smoke.any() & wanted; bits != 0; bits &= bits - 1) {
+        const int column = std::countr_zero(bits);
+        const Neighbours neighbours = smoke.at(column);
+#pragma GCC unroll 2
+        for (size_t pixel = 0; pixel < microtile_pixels; pixel += lanes)
+            media.add(column, pixel, smoke_medium(neighbours, pixel, ray_length_at(rays, first + column, pixel)));
+    }
+    const VolumeMaterial material = window.sampler.volume->material;
+    std::array<int, microtile_columns> substeps;
+    for (uint32_t bits = fire.any() & wanted; bits != 0; bits &= bits - 1) {
+        const int column = std::countr_zero(bits);
+        substeps[column] = count_substeps(fire.at(column), material, rays.paths.microtile(first + column));
+    }
+    for (uint32_t bits = fire.any() & wanted; bits != 0; bits &= bits - 1) {
+        const int column = std::countr_zero(bits);
+        for (size_t pixel = 0; substeps[column] > 0 && pixel < microtile_pixels; pixel += lanes) {
+            media.add(column, pixel,
+                      fire_medium(smoke.at(column), fire.at(column), material, substeps[column], job.slice.thickness,
+                                  pixel, ray_length_at(rays, first + column, pixel)));
         }
     }
-    const bool has_surfaces = job.slice.back() > rays.nearest_surface[microtile];
-    bool goes_on = false;
-    for (size_t vector = 0; vector < microtile_vectors; ++vector) {
-        apply_fade_and_haze(job, ray_length(vector), media[vector]);
-        goes_on |= has_surfaces ? blend_medium<true>(job, media[vector], microtile, vector * lanes, rays)
-                                : blend_medium<false>(job, media[vector], microtile, vector * lanes, rays);
+}
+
+HWY_NOINLINE void blend_row(const SliceJob& job, const MediumRow& media, int row, uint32_t wanted, TileRays& rays) {
+    const Atmosphere atmosphere(job);
+    const float back = job.slice.back();
+    uint32_t ended = 0;
+    for (uint32_t bits = wanted; bits != 0; bits &= bits - 1) {
+        const int column = std::countr_zero(bits);
+        const size_t microtile = row * microtile_columns + column;
+        const bool has_surfaces = back > rays.nearest_surface[microtile];
+        bool goes_on = false;
+#pragma GCC unroll 2
+        for (size_t pixel = 0; pixel < microtile_pixels; pixel += lanes) {
+            const Medium medium = atmosphere.apply(media.load(column, pixel), ray_length_at(rays, microtile, pixel));
+            goes_on |= has_surfaces ? blend_medium<true>(job, medium, microtile, pixel, rays)
+                                    : blend_medium<false>(job, medium, microtile, pixel, rays);
+        }
+        ended |= static_cast<uint32_t>(!goes_on) << column;
     }
-    return goes_on;
+    rays.active[row] &= ~ended;
 }
 
 void integrate_slice_simd(const SliceJob& job, TileRays& rays) {
     const bool meets_solids = job.gbuffer != nullptr && job.slice.front > job.gbuffer->nearest_solid;
     for (int row = 0; row < microtile_rows; ++row) {
-        for (int column = 0; meets_solids && column < microtile_columns; ++column) {
+        for (uint32_t bits = meets_solids ? rays.active[row] : 0; bits != 0; bits &= bits - 1) {
+            const int column = std::countr_zero(bits);
             if (job.slice.front >= rays.furthest_solid[row * microtile_columns + column])
                 rays.active[row] &= ~(1U << column);
         }
-        uint32_t occupied = 0;
+        uint32_t wanted = 0;
         for (const std::unique_ptr<VolumeWindow>& window : job.windows) {
-            for (const SliceImage& image : window->images) occupied |= image.has_smoke[row] | image.has_fire[row];
+            for (const SliceImage& image : window->images)
+                wanted |= image.occupied.smoke[row] | image.occupied.fire[row];
         }
-        for (uint32_t bits = occupied & rays.active[row]; bits != 0; bits &= bits - 1) {
-            const int column = std::countr_zero(bits);
-            if (!integrate_microtile(job, row, column, rays)) rays.active[row] &= ~(1U << column);
+        wanted &= rays.active[row];
+        if (wanted == 0) continue;
+        MediumRow media;
+        for (uint32_t bits = wanted; bits != 0; bits &= bits - 1) {
+#pragma GCC unroll 2
+            for (size_t pixel = 0; pixel < microtile_pixels; pixel += lanes)
+                media.store(std::countr_zero(bits), pixel, {broadcast(0), broadcast3(glm::vec3(0))});
         }
+        for (const std::unique_ptr<VolumeWindow>& window : job.windows)
+            add_volume(job, *window, rays, row, wanted, media);
+        blend_row(job, media, row, wanted, rays);
     }
 }
 
@@ -294,6 +368,38 @@ namespace plume {
 HWY_EXPORT(integrate_slice_simd);
 HWY_EXPORT(start_rays_simd);
 
+void VolumeWindow::begin(const ViewVolume& volume, const View& view, size_t tile, glm::ivec2 origin) {
+    sampler.begin_tile(volume, view, origin);
+    for (SliceImage& image : images) image.occupied = {};
+    slices = volume.tile_slices[tile];
+    candidates.assign(slices.end - slices.begin, {});
+    for (const uint32_t index : volume.tile_footprints[tile]) {
+        const BrickFootprint& footprint = volume.footprints[index];
+        const PixelBox& box = footprint.pixels;
+        const glm::ivec2 first = glm::max(glm::ivec2(box.left, box.top) - origin, 0) / microtile_size;
+        const glm::ivec2 last =
+            (glm::min(glm::ivec2(box.right, box.bottom) - origin, {tile_width, tile_height}) - 1) / microtile_size;
+        MicrotileMask covered{};
+        for (int row = first.y; row <= last.y; ++row) covered[row] = (2U << last.x) - (1U << first.x);
+        for (int slice = footprint.slices.begin; slice < footprint.slices.end; ++slice) {
+            LayerMasks& masks = candidates[slice - slices.begin];
+            MicrotileMask& mask = footprint.is_fire ? masks.fire : masks.smoke;
+            for (int row = 0; row < microtile_rows; ++row) mask[row] |= covered[row];
+        }
+    }
+}
+
+void VolumeWindow::sample(int index, const Slice& slice, const MicrotileMask& active) {
+    SliceImage& image = images[index % 3];
+    image.occupied = {};
+    if (!slices.contains(index)) return;
+    LayerMasks wanted = candidates[index - slices.begin];
+    uint32_t any = 0;
+    for (int row = 0; row < microtile_rows; ++row)
+        any |= (wanted.smoke[row] &= active[row]) | (wanted.fire[row] &= active[row]);
+    if (any != 0) sampler.sample(slice, wanted, image);
+}
+
 void TileMarcher::begin(const VolumeFrame& frame, size_t tile, const GBufferTile* gbuffer) {
     frame_ = &frame;
     gbuffer_ = gbuffer;
@@ -304,10 +410,7 @@ void TileMarcher::begin(const VolumeFrame& frame, size_t tile, const GBufferTile
     for (const ViewVolume& volume : frame.volumes()) {
         if (volume.tile_slices[tile].empty()) continue;
         if (window_count_ == windows_.size()) windows_.push_back(std::make_unique<VolumeWindow>());
-        VolumeWindow& window = *windows_[window_count_++];
-        window.sampler.begin_tile(volume, view, origin);
-        window.slices = volume.tile_slices[tile];
-        for (SliceImage& image : window.images) image.has_smoke = image.has_fire = {};
+        windows_[window_count_++]->begin(volume, view, tile, origin);
     }
     HWY_DYNAMIC_DISPATCH(start_rays_simd)(view, origin, gbuffer, rays_);
     slices_ = frame.slices_of_tile(tile);
@@ -318,12 +421,8 @@ void TileMarcher::begin(const VolumeFrame& frame, size_t tile, const GBufferTile
 }
 
 void TileMarcher::sample(int slice) {
-    for (size_t index = 0; index < window_count_; ++index) {
-        VolumeWindow& window = *windows_[index];
-        SliceImage& image = window.images[slice % 3];
-        image.has_smoke = image.has_fire = {};
-        if (window.slices.contains(slice)) window.sampler.sample(frame_->slices()[slice], rays_.active, image);
-    }
+    for (size_t index = 0; index < window_count_; ++index)
+        windows_[index]->sample(slice, frame_->slices()[slice], rays_.active);
 }
 
 void TileMarcher::integrate_next() {

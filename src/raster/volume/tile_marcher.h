@@ -23,6 +23,11 @@ struct VolumeWindow {
     SliceSampler sampler;
     std::array<SliceImage, 3> images{};
     SliceRange slices;
+    /// For each of `slices`, the microtiles that a brick may show in. The others are skipped.
+    std::vector<LayerMasks> candidates;
+
+    void begin(const ViewVolume& volume, const View& view, size_t tile, glm::ivec2 origin);
+    void sample(int index, const Slice& slice, const MicrotileMask& active);
 };
 
 /// Marches one tile's rays through the volumes, front to back, pausing for the splats that lie within them.

@@ -10,16 +10,6 @@ namespace {
 /// A volume that would need more slices gets thicker ones.
 constexpr double max_slices_per_volume = 8192;
 
-struct DepthRange {
-    double nearest = infinity;
-    double furthest = -infinity;
-
-    bool empty() const { return nearest > furthest; }
-    void extend(const DepthRange& other) {
-        *this = {std::min(nearest, other.nearest), std::max(furthest, other.furthest)};
-    }
-};
-
 /// Half the size of the view-space box round a box of voxels with the given half size.
 Vec3 half_extent_in_view(const glm::dmat4& voxel_to_view, const Vec3& half_size) {
     Vec3 extent(0.0);
@@ -39,36 +29,44 @@ double choose_step(const glm::dmat4& view_to_voxel, const glm::ivec3& resolution
     return std::max(march_step_voxels / voxels_per_metre, depth / max_slices_per_volume);
 }
 
-/// For each tile, the depths between which it sees bricks of the volume.
-std::vector<DepthRange> bin_bricks(const ViewVolume& volume, const View& view, glm::ivec2 tiles) {
+/// Sets the footprints of the bricks that are in view, all but their slices.
+void project_bricks(const View& view, ViewVolume& volume) {
     // The filter reaches 1.5 sample spacings, which are at most a tenth more than the nominal ones.
     constexpr double reach = 1.65;
     const glm::dmat4 to_view = glm::inverse(volume.view_to_voxel);
-    const Vec3 extent = half_extent_in_view(to_view, Vec3(0.5 * brick_side + reach * sample_spacing_voxels));
+    const Vec3 margin(reach * sample_spacing_voxels / glm::length(Vec3(volume.view_to_voxel[0])),
+                      reach * sample_spacing_voxels / glm::length(Vec3(volume.view_to_voxel[1])), 1e-3 * volume.step);
     const Vec2 size(view.size.width, view.size.height);
-    const Vec2 tile_size(tile_width, tile_height);
-    std::vector<DepthRange> ranges(static_cast<size_t>(tiles.x) * tiles.y);
-    for (const glm::ivec3& coord : volume.packed.occupied) {
-        const Vec3 center(to_view * glm::dvec4((Vec3(coord) + 0.5) * double{brick_side}, 1));
-        const DepthRange depths{center.z - extent.z, center.z + extent.z};
-        if (depths.furthest <= 0) continue;
+    volume.footprints.clear();
+    for (const OccupiedBox& box : volume.packed.boxes) {
+        const Vec3 center(to_view * glm::dvec4(0.5 * Vec3(box.low + box.high), 1));
+        const Vec3 extent = half_extent_in_view(to_view, 0.5 * Vec3(box.high - box.low)) + margin;
+        const double nearest = center.z - extent.z;
+        const double furthest = center.z + extent.z;
+        if (furthest <= 0) continue;
         Vec2 low(center - extent);
         Vec2 high(center + extent);
-        if (view.perspective) {
-            const double nearest = std::max(depths.nearest, 1e-3 * volume.step);
-            low = glm::min(low / nearest, low / depths.furthest);
-            high = glm::max(high / nearest, high / depths.furthest);
+        if (view.perspective && nearest > 0) {
+            low = glm::min(low / nearest, low / furthest);
+            high = glm::max(high / nearest, high / furthest);
+        } else if (view.perspective) {
+            // It reaches behind the eye, where the slice that feeds the filter is seen mirrored.
+            const Vec2 half_view = 0.5 * size * (std::max(furthest, volume.step) / view.focal_length);
+            if (glm::any(glm::greaterThan(glm::max(low, -high), half_view))) continue;
+            low = Vec2(-infinity);
+            high = Vec2(infinity);
         }
-        low = low * view.focal_length + 0.5 * size - reach * min_sample_spacing;
-        high = high * view.focal_length + 0.5 * size + reach * min_sample_spacing;
-        if (!(high.x > 0 && high.y > 0 && low.x < size.x && low.y < size.y)) continue;
-        const glm::ivec2 first(glm::max(low, 0.0) / tile_size);
-        const glm::ivec2 last(glm::min(high, size - 1.0) / tile_size);
-        for (int row = first.y; row <= last.y; ++row) {
-            for (int column = first.x; column <= last.x; ++column) ranges[row * tiles.x + column].extend(depths);
-        }
+        low = glm::max(low * view.focal_length + 0.5 * size - reach * min_sample_spacing, 0.0);
+        high = glm::min(high * view.focal_length + 0.5 * size + reach * min_sample_spacing, size);
+        if (!(low.x < high.x && low.y < high.y)) continue;
+        const glm::u16vec2 first(low);
+        const glm::u16vec2 end(glm::ceil(high));
+        volume.footprints.push_back({{first.x, first.y, end.x, end.y},
+                                     static_cast<float>(nearest),
+                                     static_cast<float>(furthest),
+                                     {},
+                                     box.is_fire});
     }
-    return ranges;
 }
 
 /// The slices that one volume asks for. They lie on multiples of `step`, so they stay put as the volume grows.
@@ -96,14 +94,29 @@ void cut_slices(std::span<const SliceRequest> requests, std::vector<Slice>& slic
     }
 }
 
-SliceRange find_slices(std::span<const Slice> slices, const DepthRange& depths) {
-    if (depths.empty()) return {};
-    const auto index_at = [slices](double depth) {
+/// Finds each footprint's slices, and the footprints and slices of each tile.
+void bin_footprints(std::span<const Slice> slices, glm::ivec2 tiles, ViewVolume& volume) {
+    const auto index_at = [slices](float depth) {
         const auto is_nearer = [depth](const Slice& slice) { return slice.middle() < depth; };
         return static_cast<int>(std::ranges::partition_point(slices, is_nearer) - slices.begin());
     };
-    return {std::max(index_at(depths.nearest) - 1, 0),
-            std::min(index_at(depths.furthest) + 2, static_cast<int>(slices.size()))};
+    volume.tile_slices.assign(static_cast<size_t>(tiles.x) * tiles.y, {});
+    volume.tile_footprints.resize(volume.tile_slices.size());
+    for (std::vector<uint32_t>& bin : volume.tile_footprints) bin.clear();
+    for (size_t index = 0; index < volume.footprints.size(); ++index) {
+        BrickFootprint& footprint = volume.footprints[index];
+        footprint.slices = {index_at(footprint.nearest), index_at(footprint.furthest)};
+        if (footprint.slices.empty()) continue;
+        const SliceRange padded{std::max(footprint.slices.begin - 1, 0),
+                                std::min(footprint.slices.end + 2, static_cast<int>(slices.size()))};
+        const PixelBox& box = footprint.pixels;
+        for (int row = box.top / tile_height; row * tile_height < box.bottom; ++row) {
+            for (int column = box.left / tile_width; column * tile_width < box.right; ++column) {
+                volume.tile_slices[row * tiles.x + column].extend(padded);
+                volume.tile_footprints[row * tiles.x + column].push_back(static_cast<uint32_t>(index));
+            }
+        }
+    }
 }
 
 }  // namespace
@@ -127,7 +140,6 @@ void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstant
     if (volumes_.size() < volumes.size()) volumes_.resize(volumes.size());
     const View& view = constants.view;
     const glm::dmat4 view_to_world({view.right, 0}, {view.down, 0}, {view.forward, 0}, {view.eye, 1});
-    std::vector<std::vector<DepthRange>> tile_depths;
     std::vector<SliceRequest> requests;
     for (const LitVolume& source : volumes) {
         ViewVolume& volume = volumes_[count_];
@@ -141,22 +153,18 @@ void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstant
         const double step = volume.step = choose_step(volume.view_to_voxel, source.volume.voxels->resolution(), view);
         pack_volume(source, step, constants.exposure_scale, volume.packed);
 
-        std::vector<DepthRange> depths = bin_bricks(volume, view, {tile_columns(), tile_rows()});
-        DepthRange all;
-        for (const DepthRange& range : depths) all.extend(range);
-        if (all.empty()) continue;
+        project_bricks(view, volume);
+        if (volume.footprints.empty()) continue;
+        const float nearest = std::ranges::min(volume.footprints, {}, &BrickFootprint::nearest).nearest;
+        const float furthest = std::ranges::max(volume.footprints, {}, &BrickFootprint::furthest).furthest;
         // One slice behind the eye feeds the filter of the first in front of it.
-        requests.push_back({std::max(std::floor(all.nearest / step) - 2, -1.0) * step,
-                            (std::ceil(all.furthest / step) + 3) * step, step});
-        tile_depths.push_back(std::move(depths));
+        requests.push_back(
+            {std::max(std::floor(nearest / step) - 2, -1.0) * step, (std::ceil(furthest / step) + 3) * step, step});
         ++count_;
     }
     cut_slices(requests, slices_);
-    for (size_t index = 0; index < count_; ++index) {
-        volumes_[index].tile_slices.clear();
-        for (const DepthRange& depths : tile_depths[index])
-            volumes_[index].tile_slices.push_back(find_slices(slices_, depths));
-    }
+    for (size_t index = 0; index < count_; ++index)
+        bin_footprints(slices_, {tile_columns(), tile_rows()}, volumes_[index]);
     motion_.measure(*this);
 }
 

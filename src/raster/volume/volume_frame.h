@@ -18,12 +18,12 @@ inline constexpr double march_step_voxels = 0.75;
 inline constexpr double sample_spacing_voxels = 0.65;
 /// Samples are never closer on screen than this many pixels.
 inline constexpr float min_sample_spacing = 1.1F;
-/// A ray ends, as opaque, once less light than this gets through.
-inline constexpr float min_ray_transmittance = 1.F / 2048;
+/// A ray ends, as opaque, once less light than this gets through. Any more, and bright fire behind soot shows bands.
+inline constexpr float min_ray_transmittance = 1.F / 8192;
 /// Within a slice, fire is integrated in substeps over which the temperature changes by at most this many kelvin, and
 /// the flame by at most this fraction of the sheet's width.
 inline constexpr float substep_kelvin = 150;
-inline constexpr float substep_sheet_fraction = 0.25F;
+inline constexpr float substep_sheet_fraction = 0.35F;
 inline constexpr int max_substeps = 8;
 
 /// A layer of view space, in metres of depth. The volumes are sampled in its middle.
@@ -45,6 +45,14 @@ struct SliceRange {
     void extend(const SliceRange& other) { *this = {std::min(begin, other.begin), std::max(end, other.end)}; }
 };
 
+/// Where an `OccupiedBox` may show, with the reach of the filter.
+struct BrickFootprint {
+    PixelBox pixels;
+    float nearest, furthest;
+    SliceRange slices;  ///< Those whose middles lie between these depths.
+    bool is_fire;
+};
+
 /// A packed volume as one view sees it.
 struct ViewVolume {
     PackedVolume packed;
@@ -53,6 +61,8 @@ struct ViewVolume {
     double step = 0;              ///< The thickness of slice that it needs, over which its optical depth is stored.
     std::shared_ptr<const SparseGrid> velocity;  ///< As in `Volume`.
     glm::dmat4 view_to_velocity{1};
+    std::vector<BrickFootprint> footprints;
+    std::vector<std::vector<uint32_t>> tile_footprints;  ///< For each tile, the indices of those that touch it.
     /// For each tile, the slices to sample. The first and the last two are empty, unless they are behind the eye.
     std::vector<SliceRange> tile_slices;
 

@@ -16,7 +16,7 @@ namespace {
 /// As near to a cube as may be.
 glm::ivec3 choose_grid(const VolumeFrame& frame) {
     size_t count = 0;
-    for (const ViewVolume& volume : frame.volumes()) count += volume.packed.brick_count;
+    for (const ViewVolume& volume : frame.volumes()) count += volume.packed.boxes.size();
     const size_t max_side = std::min(gl::Texture::max_volume_side() / packed_brick_side, 1024);
     const size_t max_count = max_side * max_side * max_side;
     if (count > max_count) {
@@ -35,7 +35,7 @@ glm::ivec3 place_of(size_t brick, const glm::ivec3& grid) {
 gl::Texture upload_bricks(const VolumeFrame& frame, const glm::ivec3& grid) {
     std::vector<const PackedBrick*> bricks;
     for (const ViewVolume& volume : frame.volumes()) {
-        for (size_t index = 0; index < volume.packed.brick_count; ++index)
+        for (size_t index = 0; index < volume.packed.boxes.size(); ++index)
             bricks.push_back(&volume.packed.bricks[index]);
     }
     const glm::ivec3 size = grid * packed_brick_side;
@@ -93,7 +93,7 @@ std::vector<uint32_t> make_records(const VolumeFrame& frame, const glm::ivec3& g
             words.push_back(encode(indices.fire));
         }
         record += volume_record_words;
-        first_brick += volume.packed.brick_count;
+        first_brick += volume.packed.boxes.size();
     }
     return words;
 }
