@@ -6,10 +6,17 @@
 
 #include "core/parallel.h"
 #include "core/simd/instruction_set.h"
+#include "geometry/volume/volume.h"
 #include "job/json_text.h"
 #include "job/simulation_driver.h"
 
 namespace plume {
+
+int64_t stored_voxels(const Simulation& simulation) {
+    size_t bricks = 0;
+    for (const Volume& volume : simulation.volumes()) bricks += volume.voxels->brick_count();
+    return static_cast<int64_t>(bricks) * brick_voxels;
+}
 
 StatsFile::StatsFile(const std::filesystem::path& path, CancelToken cancel) {
     if (!path.empty()) file_.emplace(path, cancel);
@@ -22,6 +29,7 @@ void StatsFile::write(const SimulationDriver& driver, double total_seconds, cons
                                  {"particle_steps", driver.simulation().particle_steps()},
                                  {"state_hash", fmt::format("{:016x}", summary.state_hash)},
                                  {"crushed", driver.simulation().crushed()},
+                                 {"voxels", stored_voxels(driver.simulation())},
                                  {"simd", instruction_set()},
                                  {"threads", thread_count()}};
 

@@ -9,7 +9,11 @@
 
 namespace plume {
 
+class Simulation;
 class SimulationDriver;
+
+/// In all the bricks of gas that are in memory now.
+int64_t stored_voxels(const Simulation& simulation);
 
 /// The statistics that only a render has.
 struct RenderStats {

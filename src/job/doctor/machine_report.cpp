@@ -50,7 +50,7 @@ void probe_formats(MachineReport& report) {
     }
     for (const PointFileFormat& format : point_formats()) add_row(report, format.extension, format.name);
     try {
-        require_vdb_library();
+        const VdbWriter writer;
         add_row(report, ".vdb", "OpenVDB grids");
     } catch (const MachineError& failure) {
         add_missing(report, ".vdb", failure.what());

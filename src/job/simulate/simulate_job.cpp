@@ -14,6 +14,7 @@
 #include "job/stats.h"
 #include "media/points/point_cache_writer.h"
 #include "media/vdb/vdb_writer.h"
+#include "scene/check/volumes.h"
 #include "scene/scene.h"
 #include "splat/appearance.h"
 
@@ -115,10 +116,11 @@ bool write_particles(const Simulation& simulation, const Scene& scene, PointCach
 }
 
 /// Writes the gas, or the particles of a scene that has none. Returns false if cancelled.
-bool write_grids(const Simulation& simulation, const Scene& scene, AtomicFile& file, const CancelToken& cancel) {
+bool write_grids(const Simulation& simulation, const Scene& scene, VdbWriter& writer, AtomicFile& file,
+                 const CancelToken& cancel) {
     std::vector<Volume> volumes = simulation.volumes();
     if (volumes.empty()) volumes.push_back(deposit_particles(simulation, scene));
-    write_vdb(volumes, file);
+    writer.write(volumes, file);
     if (cancel.is_cancelled()) return false;
     file.commit();
     return true;
@@ -140,8 +142,8 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
     require_enough_memory(scene, only_time.value_or(scene.output.fps.time_of(frames.last)), Workload::simulate,
                           available_memory());
 
-    const bool writes_grids = writes && is_vdb_path(job.output);
-    if (writes_grids) require_vdb_library();
+    std::optional<VdbWriter> grid_writer;
+    if (writes && is_vdb_path(job.output)) grid_writer.emplace();
 
     StatsFile stats_file(job.stats, context.cancel);
     SimulationDriver driver(setup, context.cancel);
@@ -152,7 +154,7 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
         const std::filesystem::path path = pattern ? pattern->path_for(frame) : job.output;
         std::optional<AtomicFile> grid_file;
         std::optional<PointCacheWriter> cache;
-        if (writes_grids) {
+        if (grid_writer) {
             grid_file.emplace(path, context.cancel);
         } else if (writes) {
             cache.emplace(path, context.cancel);
@@ -160,7 +162,7 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
         time = only_time.value_or(scene.output.fps.time_of(frame));
         driver.seek(time, progress ? nullptr : context.sink);
         if (context.cancel.is_cancelled() ||
-            (grid_file && !write_grids(driver.simulation(), scene, *grid_file, context.cancel)) ||
+            (grid_file && !write_grids(driver.simulation(), scene, *grid_writer, *grid_file, context.cancel)) ||
             (cache &&
              !write_particles(driver.simulation(), scene, *cache, pattern ? context.without_sink() : context))) {
             throw pattern ? cancelled_after(frame - frames.first, frames.count(), "frame")
@@ -174,12 +176,16 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
     stats_file.write(driver, clock.seconds());
     if (context.sink == nullptr) return;  // the hash takes a pass over every particle
     const Simulation::Summary summary = driver.simulation().summary();
+    std::vector<std::string> contents{counted(static_cast<int64_t>(summary.particles), "particle")};
+    if (has_simulated_volume(scene)) {
+        if (scene.emitters.empty()) contents.clear();
+        contents.push_back(counted(stored_voxels(driver.simulation()), "voxel"));
+    }
     context.report(
         MessageKind::summary,
         fmt::format("Wrote {}: {}{} at {} s, state hash {:016x}, in {}", writes ? job.output.string() : "nothing",
-                    pattern ? counted(frames.count(), "frame") + ", the last with " : "",
-                    counted(static_cast<int64_t>(summary.particles), "particle"), time, summary.state_hash,
-                    duration_text(clock.seconds())));
+                    pattern ? counted(frames.count(), "frame") + ", the last with " : "", prose_list(contents, "and"),
+                    time, summary.state_hash, duration_text(clock.seconds())));
 }
 
 }  // namespace plume

@@ -59,7 +59,7 @@ std::string last_line_of(std::FILE* log) {
 
 }  // namespace
 
-ConverterProcess::ConverterProcess(std::vector<std::string> arguments) {
+void ConverterProcess::start() {
     const std::string& program = converter_path();
     log_.reset(as_stream(memfd_create("plume-vdb-log", MFD_CLOEXEC), "r"));
     std::array<int, 2> ends{};
@@ -67,10 +67,8 @@ ConverterProcess::ConverterProcess(std::vector<std::string> arguments) {
     socket_.reset(as_stream(ends[0], "r"));
     const File other_end(as_stream(ends[1], "r"), std::fclose);
 
-    arguments.insert(arguments.begin(), "plume-vdb");
-    std::vector<char*> pointers(arguments.size() + 1);
-    for (size_t index = 0; index < arguments.size(); ++index) pointers[index] = arguments[index].data();
-
+    std::string name = "plume-vdb";
+    const std::array<char*, 2> arguments{name.data(), nullptr};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
@@ -80,14 +78,12 @@ ConverterProcess::ConverterProcess(std::vector<std::string> arguments) {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int error = posix_spawn(&process_, program.c_str(), &actions, &attributes, pointers.data(), environ);
+    pid_t process = -1;
+    const int error = posix_spawn(&process, program.c_str(), &actions, &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) fail_to_start(error);
-}
-
-ConverterProcess::~ConverterProcess() {
-    end();
+    process_ = process;
 }
 
 void ConverterProcess::send(const void* data, size_t size) {
@@ -96,6 +92,7 @@ void ConverterProcess::send(const void* data, size_t size) {
 }
 
 void ConverterProcess::flush() {
+    if (process_ < 0) start();
     for (std::string_view rest = unsent_; !rest.empty();) {
         const ssize_t sent = ::send(fileno(socket_.get()), rest.data(), rest.size(), MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) throw_stopped();
@@ -113,7 +110,8 @@ void ConverterProcess::receive(void* data, size_t size) {
     }
 }
 
-int ConverterProcess::end() {
+int ConverterProcess::stop() {
+    unsent_.clear();
     if (process_ < 0) return 0;
     // A process that has closed its socket by exiting keeps its own status.
     kill(process_, SIGKILL);
@@ -126,7 +124,7 @@ int ConverterProcess::end() {
 
 void ConverterProcess::throw_stopped() {
     constexpr int loader_failed = 127;
-    const int status = end();
+    const int status = stop();
     const std::string last_words = last_line_of(log_.get());
     if (WIFSIGNALED(status)) throw ConverterStopped(last_words, -1, WTERMSIG(status));
     if (WEXITSTATUS(status) != loader_failed) throw ConverterStopped(last_words, WEXITSTATUS(status), 0);

@@ -6,7 +6,6 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 namespace plume::vdb {
 
@@ -19,17 +18,22 @@ struct ConverterStopped : std::runtime_error {
 };
 
 /// A run of the converter (converter/main.cpp), which is embedded in Plume so that a lone copy of the program works.
-/// Each function throws MachineError if it cannot be started, as when the OpenVDB library is not installed.
+/// It starts when something is first sent, and again after it has stopped. That takes about 50 ms, so keep it for a
+/// whole sequence.
 class ConverterProcess {
 public:
-    explicit ConverterProcess(std::vector<std::string> arguments);
-    ~ConverterProcess();
+    ConverterProcess() = default;
+    ~ConverterProcess() { stop(); }
     ConverterProcess(const ConverterProcess&) = delete;
     ConverterProcess& operator=(const ConverterProcess&) = delete;
 
-    /// Both throw ConverterStopped. What is sent is buffered until the next `receive`.
+    /// These throw ConverterStopped, or MachineError if it cannot be started, as when OpenVDB is not installed. What is
+    /// sent is buffered until the next `flush` or `receive`.
     void send(const void* data, size_t size);
     void receive(void* data, size_t size);
+    void flush();
+    /// Ends the process if it still runs, and returns its status as `waitpid` gives it.
+    int stop();
 
     template <class Record>
     void send(const Record& record) {
@@ -45,9 +49,7 @@ public:
 private:
     using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-    void flush();
-    /// Ends the process if it still runs, and returns its status as `waitpid` gives it.
-    int end();
+    void start();
     [[noreturn]] void throw_stopped();
 
     File socket_{nullptr, std::fclose};

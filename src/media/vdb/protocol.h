@@ -2,11 +2,13 @@
 
 /// What Plume and its converter (converter/main.cpp) send each other, as the bytes of these structs.
 ///
-/// `read PATH MAX_BYTES MAX_SECONDS`: the converter sends a `FileRecord` and its `GridRecord`s. Then it answers each
-/// index of a grid, a `uint64_t`, with that grid's bricks.
+/// The converter serves one `Request` after another.
 ///
-/// `write`: Plume sends a `FileRecord`, and each `GridRecord` followed by its bricks. The converter answers with the
-/// file's size, a `uint64_t`, and its bytes.
+/// To a `read` it answers with a `FileRecord` and its `GridRecord`s. Then it answers each index of a grid, a
+/// `uint64_t`, with that grid's bricks, until `end_of_file`.
+///
+/// After a `write` Plume sends a `FileRecord`, and each `GridRecord` followed by its bricks. The converter answers with
+/// the file's size, a `uint64_t`, and its bytes.
 ///
 /// A brick is its `BrickOrigin`, then 8³ floats for each component, with X varying fastest. A 0 is an empty voxel.
 
@@ -20,9 +22,19 @@ using BrickOrigin = std::array<int32_t, 3>;  ///< The index of its lowest voxel.
 /// The converter's exit status.
 enum Status { success = 0, failed = 3, truncated = 4, out_of_memory = 5 };
 
+struct Request {
+    enum Kind : uint64_t { read, write } kind;
+    // Only for a `read`.
+    uint64_t max_bytes;
+    uint64_t max_cpu_seconds;
+    std::array<char, 4096> path;  ///< Texts end with a 0.
+};
+
+inline constexpr uint64_t end_of_file = UINT64_MAX;
+
 struct FileRecord {
     uint64_t grid_count;
-    std::array<char, 1024> material;  ///< The metadata `plume_material`. Texts end with a 0.
+    std::array<char, 1024> material;  ///< The metadata `plume_material`.
 };
 
 struct GridRecord {

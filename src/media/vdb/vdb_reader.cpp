@@ -10,7 +10,6 @@
 #include "core/errors.h"
 #include "core/memory.h"
 #include "geometry/volume/volume.h"
-#include "media/vdb/converter_process.h"
 #include "media/vdb/grid_choice.h"
 #include "media/vdb/material_metadata.h"
 
@@ -56,10 +55,12 @@ struct GridUse {
 
 class GridReader {
 public:
-    GridReader(const std::filesystem::path& path, double file_bytes, double max_bytes)
-        : converter_({"read", path.string(), fmt::format("{:.0f}", max_bytes),
-                      fmt::format("{:.0f}", max_cpu_seconds(file_bytes))}),
-          header_(converter_.receive<FileRecord>()) {
+    GridReader(const std::filesystem::path& path, double file_bytes, double max_bytes, ConverterProcess& converter)
+        : converter_(converter) {
+        Request request{Request::read, static_cast<uint64_t>(max_bytes), max_cpu_seconds(file_bytes), {}};
+        std::filesystem::absolute(path).string().copy(request.path.data(), request.path.size() - 1);
+        converter_.send(request);
+        header_ = converter_.receive<FileRecord>();
         header_.material.back() = 0;
         while (grids_.size() < header_.grid_count) {
             GridRecord& grid = grids_.emplace_back(converter_.receive<GridRecord>());
@@ -106,7 +107,7 @@ public:
 
 private:
     /// Far more than a sound file takes. It ends an endless loop on a damaged one.
-    static double max_cpu_seconds(double file_bytes) { return 15 + file_bytes / 1e6; }
+    static uint64_t max_cpu_seconds(double file_bytes) { return 15 + static_cast<uint64_t>(file_bytes / 1e6); }
 
     void receive_bricks(const GridUse& use, float min_value, PlacedGrid& target) {
         constexpr float max_value = 1e12;  // leaves room for products and sums
@@ -127,8 +128,8 @@ private:
         }
     }
 
-    ConverterProcess converter_;
-    FileRecord header_;
+    ConverterProcess& converter_;
+    FileRecord header_{};
     std::vector<GridRecord> grids_;
 };
 
@@ -197,7 +198,7 @@ std::string cause_of(const ConverterStopped& stop, bool is_memory_scarce) {
 
 }  // namespace
 
-FileContents read_vdb(const std::filesystem::path& path, const GridOptions& options) {
+FileContents read_vdb(const std::filesystem::path& path, const GridOptions& options, ConverterProcess& converter) {
     constexpr double max_compression = 1000;
     constexpr double converter_bytes = 256e6;
     try {
@@ -206,8 +207,10 @@ FileContents read_vdb(const std::filesystem::path& path, const GridOptions& opti
         const double plausible_bytes = converter_bytes + max_compression * file_bytes;
         const double available = std::max(available_memory(), converter_bytes);
         try {
-            GridReader reader(path, file_bytes, std::min(plausible_bytes, available));
+            GridReader reader(path, file_bytes, std::min(plausible_bytes, available), converter);
             FileContents contents = read_contents(reader, options);
+            converter.send(end_of_file);
+            converter.flush();
             for (std::string& warning : contents.warnings)
                 warning = fmt::format("{}: the grid {}", path.string(), warning);
             return contents;
@@ -215,7 +218,11 @@ FileContents read_vdb(const std::filesystem::path& path, const GridOptions& opti
             throw InputError(cause_of(stop, available < plausible_bytes));
         }
     } catch (const InputError& error) {
+        converter.stop();
         throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
+    } catch (...) {
+        converter.stop();  // it may be in the middle of an answer
+        throw;
     }
 }
 

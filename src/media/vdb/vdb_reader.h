@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/volume/volume_sequence.h"
+#include "media/vdb/converter_process.h"
 #include "media/vdb/placed_grid.h"
 
 namespace plume::vdb {
@@ -25,6 +26,6 @@ struct FileContents {
 };
 
 /// Throws InputError that names the file, or MachineError if OpenVDB is not installed.
-FileContents read_vdb(const std::filesystem::path& path, const GridOptions& options);
+FileContents read_vdb(const std::filesystem::path& path, const GridOptions& options, ConverterProcess& converter);
 
 }  // namespace plume::vdb

@@ -102,13 +102,19 @@ public:
         if (reading.loaded_number != number) {
             reading.loaded_number = -1;
             reading.loaded = {};
-            reading.loaded = to_volume(vdb::read_vdb(files_.at(number - first_), options), reading);
+            reading.loaded = to_volume(read_file(number - first_, options), reading);
             reading.loaded_number = number;
         }
         return reading.loaded;
     }
 
 private:
+    FileContents read_file(size_t index, const GridOptions& options) const {
+        FileContents contents = vdb::read_vdb(files_.at(index), options, converter_);
+        if (files_.size() == 1) converter_.stop();
+        return contents;
+    }
+
     Reading& reading_for(const GridOptions& options) const {
         auto found = std::ranges::find(readings_, options, &Reading::options);
         if (found == readings_.end()) {
@@ -129,9 +135,8 @@ private:
         Reading reading{options};
         try {
             // The first file is read last, and kept.
-            for (size_t index = 1; index < files_.size(); ++index)
-                reading.include(vdb::read_vdb(files_[index], options));
-            FileContents first = vdb::read_vdb(files_.front(), options);
+            for (size_t index = 1; index < files_.size(); ++index) reading.include(read_file(index, options));
+            FileContents first = read_file(0, options);
             reading.include(first);
             reading.loaded = to_volume(std::move(first), reading);
             reading.loaded_number = first_;
@@ -155,6 +160,7 @@ private:
     std::vector<std::filesystem::path> files_;
     int64_t first_;
     mutable std::mutex mutex_;
+    mutable vdb::ConverterProcess converter_;
     mutable std::list<Reading> readings_;
 };
 

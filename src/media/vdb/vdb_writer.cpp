@@ -9,7 +9,6 @@
 #include "core/strings.h"
 #include "media/output/atomic_file.h"
 #include "media/output/content_hasher.h"
-#include "media/vdb/converter_process.h"
 #include "media/vdb/material_metadata.h"
 #include "media/vdb/merge_volumes.h"
 #include "media/vdb/protocol.h"
@@ -52,11 +51,12 @@ void send_grid(const NamedGrid& named, vdb::ConverterProcess& converter) {
     }
 }
 
-std::string encode_grids(std::span<const NamedGrid> grids, const VolumeMaterial& material) {
-    vdb::ConverterProcess converter({"write"});
+std::string encode_grids(std::span<const NamedGrid> grids, const VolumeMaterial& material,
+                         vdb::ConverterProcess& converter) {
     vdb::FileRecord header{.grid_count = grids.size(), .material = {}};
     vdb::material_to_text(material).copy(header.material.data(), header.material.size() - 1);
     try {
+        converter.send(vdb::Request{.kind = vdb::Request::write});
         converter.send(header);
         for (const NamedGrid& grid : grids) send_grid(grid, converter);
         std::string bytes(converter.receive<uint64_t>(), '\0');
@@ -86,11 +86,11 @@ bool is_vdb_path(const std::filesystem::path& path) {
     return lower_case(path.extension().string()) == ".vdb";
 }
 
-void require_vdb_library() {
-    encode_grids({}, {});
+VdbWriter::VdbWriter() {
+    encode_grids({}, {}, converter_);
 }
 
-void write_vdb(std::span<const Volume> volumes, AtomicFile& file) {
+void VdbWriter::write(std::span<const Volume> volumes, AtomicFile& file) {
     const Volume volume = volumes.size() == 1 ? volumes.front() : vdb::merge_volumes(volumes);
     const SparseGrid* voxels = volume.voxels.get();
     const SparseGrid* fire = volume.has_fire() ? voxels : nullptr;
@@ -100,7 +100,7 @@ void write_vdb(std::span<const Volume> volumes, AtomicFile& file) {
         {"flame", fire, volume.voxel_to_world, VolumeChannel::flame},
         {"velocity", volume.velocity.get(), volume.velocity ? volume.velocity_to_world : volume.voxel_to_world, 0, 3}};
     if (volume.has_color()) grids.push_back({"color", voxels, volume.voxel_to_world, VolumeChannel::red, 3});
-    std::string bytes = encode_grids(grids, volume.material);
+    std::string bytes = encode_grids(grids, volume.material, converter_);
     replace_uuid_with_hash(bytes);
     file.write(bytes);
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "geometry/volume/volume.h"
+#include "media/vdb/converter_process.h"
 
 namespace plume {
 
@@ -11,11 +12,18 @@ class AtomicFile;
 
 bool is_vdb_path(const std::filesystem::path& path);
 
-/// Throws MachineError if the OpenVDB library is not installed.
-void require_vdb_library();
+class VdbWriter {
+public:
+    /// Throws MachineError if the OpenVDB library is not installed.
+    VdbWriter();
 
-/// Writes the grids `density`, `temperature`, `flame` and `velocity` in world space, and `color` if the albedo varies.
-/// Several volumes are merged, since other programs draw one grid of a name. Equal volumes give equal bytes.
-void write_vdb(std::span<const Volume> volumes, AtomicFile& file);
+    /// Writes the grids `density`, `temperature`, `flame` and `velocity` in world space, and `color` if the albedo
+    /// varies. Several volumes are merged, since other programs draw one grid of a name. Equal volumes give equal
+    /// bytes.
+    void write(std::span<const Volume> volumes, AtomicFile& file);
+
+private:
+    vdb::ConverterProcess converter_;
+};
 
 }  // namespace plume

@@ -22,9 +22,9 @@ protected:
         return {grid, glm::scale(glm::translate(glm::dmat4(1.0), corner + 0.5 * voxel_size), Vec3(voxel_size))};
     }
 
-    static std::string write(const std::vector<Volume>& volumes) {
+    std::string write(const std::vector<Volume>& volumes) {
         AtomicFile file("a.vdb");
-        write_vdb(volumes, file);
+        writer.write(volumes, file);
         file.commit();
         return contents_of("a.vdb");
     }
@@ -38,6 +38,8 @@ def mass(name):
     return sum(v.value * v.count for v in grids[name].citerOnValues()) * grids[name].transform.voxelVolume()
 print()" + expression + ")");
     }
+
+    VdbWriter writer;
 };
 
 TEST_F(VdbWriting, GivesGridsInWorldSpace) {

@@ -1,6 +1,7 @@
 /// The converter between OpenVDB files and plain bricks (../protocol.h), and the only user of the OpenVDB library.
 /// It is a program of its own because that library is slow to load, and trusts the sizes in a damaged file.
 
+#include <malloc.h>
 #include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
 #include <sys/resource.h>
@@ -11,6 +12,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <functional>
 #include <sstream>
@@ -33,6 +35,7 @@ std::FILE* const from_plume = stdin;
 std::FILE* const to_plume = fdopen(dup(STDIN_FILENO), "wb");
 
 void receive(void* data, size_t size) {
+    std::fflush(to_plume);
     if (std::fread(data, 1, size, from_plume) != size) _exit(success);  // Plume wants no more
 }
 
@@ -174,8 +177,9 @@ void read_file(const char* path) {
     for (const openvdb::GridBase::Ptr& grid : *grids) records.push_back(describe(*grid));
     send(&header, sizeof header);
     send(records.data(), records.size() * sizeof(GridRecord));
-    for (uint64_t index = 0; std::fflush(to_plume) == 0;) {
+    for (uint64_t index = 0;;) {
         receive(&index, sizeof index);
+        if (index == end_of_file) return;
         send_bricks(*grids->at(index), records[index]);
     }
 }
@@ -233,24 +237,31 @@ void write_file() {
     const uint64_t size = bytes.size();
     send(&size, sizeof size);
     send(bytes.data(), bytes.size());
-    std::fflush(to_plume);
-    _exit(success);
 }
 
 void set_limit(int resource, rlim_t value) {
-    const rlimit limit{value, value};
-    setrlimit(resource, &limit);  // It fails only if the present limit is lower.
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    limit.rlim_cur = std::min(value, limit.rlim_max);
+    setrlimit(resource, &limit);
 }
 
-int run(const std::vector<std::string>& arguments) {
+[[noreturn]] void serve() {
+    for (Request request{};; malloc_trim(0)) {
+        receive(&request, sizeof request);
+        const bool reads = request.kind == Request::read;
+        set_limit(RLIMIT_DATA, reads ? request.max_bytes : RLIM_INFINITY);
+        set_limit(RLIMIT_CPU, reads ? std::clock() / CLOCKS_PER_SEC + request.max_cpu_seconds : RLIM_INFINITY);
+        reads ? read_file(request.path.data()) : write_file();
+    }
+}
+
+Status run() {
     const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
     set_limit(RLIMIT_CORE, 0);
     try {
         openvdb::initialize();
-        if (arguments.at(1) == "write") write_file();
-        set_limit(RLIMIT_DATA, std::stoull(arguments.at(3)));
-        set_limit(RLIMIT_CPU, std::stoull(arguments.at(4)));
-        read_file(arguments[2].c_str());
+        serve();
     } catch (const std::ios::failure&) {
         return truncated;
     } catch (const std::bad_alloc&) {
@@ -264,6 +275,6 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace plume::vdb
 
-int main(int count, char** arguments) {
-    _exit(plume::vdb::run({arguments, arguments + count}));
+int main() {
+    _exit(plume::vdb::run());
 }
