@@ -25,6 +25,11 @@ uniform vec4 smoke_max[MAX_SHADOW_GRIDS];  // its last point; w is its first lay
 uniform float multiple_scattering;
 uniform vec3 towards_sun;
 
+// The outputs of volume.frag.
+uniform bool has_volumes;
+uniform sampler2D volume_color;
+uniform sampler2D volume_transmittance;
+
 out vec4 frame;
 
 vec4 fetch(sampler2D channel) {
@@ -60,14 +65,50 @@ float smoke_transmittance(vec3 position) {
     return mix(exp(-depth), exp(-SCATTERED_EXTINCTION * depth), multiple_scattering);
 }
 
+// Of the light that gets through the volumes, the part that can only be the nearer solid's. It takes its colour from the
+// neighbour that the solid covers best: see src/raster/volume/solid_edges.h.
+float edge_share() {
+    if (!has_volumes) return 0.0;
+    float whole = fetch(volume_color).a;
+    float nearer_only = whole - fetch(volume_transmittance).r;
+    return nearer_only > MIN_EDGE_SHARE ? nearer_only / whole : 0.0;
+}
+
+float mean_depth(ivec2 pixel) {
+    vec4 texel = texelFetch(depths, pixel, 0);
+    return texel.x * texel.z + texel.y * (1.0 - texel.z);
+}
+
+ivec2 nearest_neighbour() {
+    ivec2 nearest = ivec2(gl_FragCoord.xy);
+    for (int index = 0; index < 9; ++index) {
+        ivec2 pixel = clamp(ivec2(gl_FragCoord.xy) + ivec2(index % 3, index / 3) - 1, ivec2(0), textureSize(depths, 0) - 1);
+        if (mean_depth(pixel) < mean_depth(nearest)) nearest = pixel;
+    }
+    return nearest;
+}
+
 void main() {
+    vec4 texel = fetch(splats);
+    float transparency_gain = 1.0;
 #ifdef WORLD
+    vec4 light = fetch(static_light);
+    vec3 sun = fetch(sun_light).rgb;
+    vec3 reflectance = fetch(albedo).rgb;
+    float share = edge_share();
+    if (share > 0.0) {
+        ivec2 neighbour = nearest_neighbour();
+        float transparency = light.a;
+        light = mix(light, texelFetch(static_light, neighbour, 0), share);
+        sun = mix(sun, texelFetch(sun_light, neighbour, 0).rgb, share);
+        reflectance = mix(reflectance, texelFetch(albedo, neighbour, 0).rgb, share);
+        if (transparency > 0.0) transparency_gain = light.a / transparency;
+    }
     vec3 position = unproject(gl_FragCoord.xy, fetch(depths).x);
-    vec3 world = fetch(static_light).rgb - fetch(sun_light).rgb * (1.0 - smoke_transmittance(position)) +
-                 fetch(albedo).rgb * fire_irradiance(position, fetch(normal).xyz);
+    vec3 world = light.rgb - sun * (1.0 - smoke_transmittance(position)) +
+                 reflectance * fire_irradiance(position, fetch(normal).xyz);
 #else
     vec3 world = background;
 #endif
-    vec4 texel = fetch(splats);
-    frame = vec4(min(texel.rgb + texel.a * world, MAX_HALF_FLOAT), texel.a);
+    frame = vec4(min(texel.rgb + texel.a * world, MAX_HALF_FLOAT), texel.a * transparency_gain);
 }

@@ -23,7 +23,7 @@ uniform sampler2D glass;
 
 // The light gathered so far, and the transmittance of the pixel as a whole.
 layout(location = 0) out vec4 color;
-// The transmittance of the part of the pixel that no solid has hidden yet.
+// The transmittance of the ray to the furthest solid.
 layout(location = 1) out float transmittance;
 
 int int_at(int word) {
@@ -173,9 +173,9 @@ void blend_medium(vec4 medium, vec3 slice, vec4 world_depths, vec4 pane) {
     float before_glass = min(weights.z, weight);
     color.rgb += transmittance * (medium.yzw * before_glass + tinted * (weight - before_glass));
     color.a -= transmittance * weight * medium.x;
-    transmittance *= exp(-medium.x);
+    transmittance *= exp(-medium.x * parts.y);
     if (transmittance <= MIN_RAY_TRANSMITTANCE) {
-        color.a -= transmittance * mix(floor(parts.y), floor(parts.x), world_depths.z);
+        color.a -= transmittance * mix(1.0, floor(parts.x), world_depths.z);
         transmittance = 0.0;
     }
     color.a = max(color.a, 0.0);

@@ -8,36 +8,42 @@ uniform sampler2D depths;  // of the G-buffer, from resolve.frag
 
 out vec4 frag_color;
 
-// The nearest and the furthest.
-vec2 solid_depths(vec2 position) {
+// The nearest and the furthest, as far as `behind`.
+vec2 solid_depths(ivec2 pixel, float behind) {
 #ifdef WORLD
-    return texelFetch(depths, ivec2(position), 0).xy;
+    return min(texelFetch(depths, pixel, 0).xy, behind);
 #else
-    return vec2(1e30);
+    return vec2(behind);
 #endif
 }
 
-// 1 if solids cut two rays at the same depth, or both behind the volumes.
-float likeness(float one, float other, float behind) {
-    return max(1.0 - abs(min(one, behind) - min(other, behind)) / depth_tolerance, 0.0);
+// 1 if solids cut all of a pixel at `depth`.
+float likeness(vec2 solids, float depth) {
+    return max(1.0 - max(depth - solids.x, solids.y - depth) / depth_tolerance, 0.0);
 }
 
 // A box filter along the motion, which smears nothing over or out from behind a solid in front.
 vec4 blur(vec4 sharp) {
-    vec2 pixel = gl_FragCoord.xy;
-    vec3 motion = textureLod(motion_field, pixel / vec2(textureSize(motion_field, 0) * MOTION_CELL_SIZE), 0.0).xyz;
+    vec3 motion = textureLod(motion_field, gl_FragCoord.xy / vec2(textureSize(motion_field, 0) * MOTION_CELL_SIZE), 0.0).xyz;
     if (motion.xy == vec2(0.0)) return sharp;
-    vec2 size = vec2(textureSize(volumes, 0));
-    vec2 own = solid_depths(pixel);
-    float behind = motion.z + depth_tolerance;
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 last = textureSize(volumes, 0) - 1;
+    float behind = motion.z + BLUR_DEPTH_REACH * depth_tolerance;
+    vec2 own = solid_depths(pixel, behind);
     int taps = min(int(length(motion.xy) / BLUR_TAP_SPACING) + 2, MAX_BLUR_TAPS);
     vec4 change = vec4(0.0);
     for (int tap = 0; tap < taps; ++tap) {
-        vec2 at = clamp(pixel + motion.xy * ((float(tap) + 0.5) / float(taps) - 0.5), vec2(0.5), size - 0.5);
-        change += (textureLod(volumes, at / size, 0.0) - sharp) * likeness(solid_depths(at).x, own.x, behind);
+        vec2 at = clamp(vec2(pixel) + motion.xy * ((float(tap) + 0.5) / float(taps) - 0.5), vec2(0.0), vec2(last));
+        for (int corner = 0; corner < 4; ++corner) {
+            ivec2 offset = ivec2(corner & 1, corner >> 1);
+            ivec2 texel = min(ivec2(at) + offset, last);
+            vec2 weights = mix(1.0 - fract(at), fract(at), vec2(offset));
+            change += (texelFetch(volumes, texel, 0) - sharp) *
+                      (weights.x * weights.y * likeness(solid_depths(texel, behind), own.x));
+        }
     }
     // A pixel on a solid's edge stays as it is, antialiased.
-    return max(sharp + change * (likeness(own.y, own.x, behind) / float(taps)), 0.0);
+    return max(sharp + change * (likeness(own, own.x) / float(taps)), 0.0);
 }
 
 void main() {

@@ -48,7 +48,8 @@ struct VolumeCover {
 /// One tile of the G-buffer, with depth bounds for culling. shaders/resolve.frag defines the channels.
 struct GBufferTile {
     TilePlanes<4> depths, glass;
-    TilePlanes<3> static_and_sun_light;  ///< The light before fire and smoke shadows, including the sun's.
+    /// The light before fire and smoke shadows, including the sun's, and with a matte the world's transparency.
+    TilePlanes<4> static_and_sun_light;
     TilePlanes<3> sun_light, albedo, normal;
     float nearest_solid;
     float farthest_solid;

@@ -10,6 +10,8 @@ struct CompositeParams {
     glm::vec3 background;
     Size size;
     HalfPixel* frame;
+    /// Multiplies the transmittance that is written, from which a matte is made. Null for 1.
+    const TilePlanes<1>* transparency_gain = nullptr;
 };
 
 /// Lights the tile's part of the G-buffer, composites the blended splats over it, and writes that part of the frame.

@@ -50,7 +50,7 @@ TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
       frame_(size.area()),
       is_untouched_(static_cast<size_t>(columns_) * rows_),
       bins_(is_untouched_.size()),
-      waiting_splats_(bins_.size()) {}
+      waiting_(bins_.size()) {}
 
 void TileRasterizer::set_gbuffer(const CpuGBuffer& gbuffer) {
     gbuffer_.resize(bins_.size());
@@ -136,11 +136,24 @@ void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, 
         if (!is_reused) rasterize_tile(job, target);
         const ColorTile* volume_image = job.volumes != nullptr ? &job.volumes->finish() : nullptr;
         if (touches(volumes.motion().read, job)) motion_blur_.store(job, volume_image);
-        if (is_blurred && !job.entries.empty()) waiting_splats_[tile] = std::make_unique<ColorTile>(target);
-        if (is_blurred || is_reused) return;
+        if (is_reused) return;
+        std::vector<EdgePixel> edges = job.volumes != nullptr ? job.volumes->find_edges() : std::vector<EdgePixel>();
+        if (is_blurred) {
+            waiting_[tile] = {job.entries.empty() ? nullptr : std::make_unique<ColorTile>(target), std::move(edges)};
+            return;
+        }
         if (volume_image != nullptr) blend_under(*volume_image, target);
-        composite_tile({lighting, background_, size_, frame_.data()}, job, target);
+        composite(job, target, edges, lighting);
     });
+}
+
+void TileRasterizer::composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges, const DynamicLighting& lighting) {
+    if (edges.empty()) return composite_tile({lighting, background_, size_, frame_.data()}, job, blended);
+    static thread_local const auto mixed = std::make_unique<GBufferTile>();
+    *mixed = *job.gbuffer;
+    TilePlanes<1> transparency_gain;
+    mix_edges(edges, gbuffer_, size_, {job.left, job.top}, *mixed, transparency_gain);
+    composite_tile({lighting, background_, size_, frame_.data(), &transparency_gain}, {.left = job.left, .top = job.top, .gbuffer = mixed.get()}, blended);
 }
 
 TileJob TileRasterizer::job_of(int tile) const {
@@ -155,9 +168,9 @@ void TileRasterizer::finish_blurred_tiles(const MotionField& motion, const Dynam
         if (!touches(motion.blurred, job)) return;
         static thread_local ColorTile volume_image;
         motion_blur_.blur(motion, job, volume_image);
-        const std::unique_ptr<ColorTile> splats = std::move(waiting_splats_[tile]);
+        const auto [splats, edges] = std::move(waiting_[tile]);
         if (splats) blend_under(volume_image, *splats);
-        composite_tile({lighting, background_, size_, frame_.data()}, job, splats ? *splats : volume_image);
+        composite(job, splats ? *splats : volume_image, edges, lighting);
     });
 }
 

@@ -7,6 +7,7 @@
 #include "raster/cpu_gbuffer.h"
 #include "raster/tile_composite.h"
 #include "raster/volume/motion_blur.h"
+#include "raster/volume/solid_edges.h"
 #include "raster/volume/volume_frame.h"
 #include "splat/atlas/texture_atlas.h"
 
@@ -32,6 +33,12 @@ private:
         int end_row;
     };
 
+    /// A tile that must wait for its neighbours' volumes, for motion blur.
+    struct WaitingTile {
+        std::unique_ptr<ColorTile> splats;  ///< Null if it has none.
+        std::vector<EdgePixel> edges;
+    };
+
     void count_bins(const Splats& splats);
     Band plan_band(int first_row, size_t max_entries);
     void fill_bins(const Splats& splats, Band band);
@@ -39,6 +46,7 @@ private:
                    const VolumeFrame& volumes, Band band);
     /// With no splats and no volumes.
     TileJob job_of(int tile) const;
+    void composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges, const DynamicLighting& lighting);
     void finish_blurred_tiles(const MotionField& motion, const DynamicLighting& lighting);
 
     Size size_;
@@ -58,8 +66,7 @@ private:
     std::vector<uint32_t> busiest_first_;
 
     VolumeMotionBlur motion_blur_;
-    /// The blended splats of each tile that must wait for its neighbours' volumes. Null if it has none.
-    std::vector<std::unique_ptr<ColorTile>> waiting_splats_;
+    std::vector<WaitingTile> waiting_;
 };
 
 }  // namespace plume

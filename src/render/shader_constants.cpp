@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "raster/tile.h"
+#include "raster/volume/solid_edges.h"
 #include "render/volume/volume_atlas.h"
 #include "render/world/gbuffer.h"
 #include "splat/atlas/texture_atlas.h"
@@ -61,6 +62,8 @@ std::string shader_constant_defines() {
     text += define_line("MOTION_CELL_SIZE", motion_cell_size);
     text += define_line("BLUR_TAP_SPACING", blur_tap_spacing);
     text += define_line("MAX_BLUR_TAPS", max_blur_taps);
+    text += define_line("BLUR_DEPTH_REACH", blur_depth_reach);
+    text += define_line("MIN_EDGE_SHARE", min_edge_share);
     text += define_line("AMBIENT_KELVIN", ambient_kelvin);
     text += define_line("UNIT_GLOW_KELVIN", unit_glow_kelvin);
     text += define_line("WIEN_RED_STOPS", wien_red_stops);

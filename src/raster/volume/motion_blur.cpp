@@ -28,7 +28,7 @@ struct CellPair {
 void VolumeMotionBlur::resize(Size size) {
     size_ = size;
     image_.resize(size.area() + size.width + 1);
-    solid_depths_.resize(size.area());
+    solid_depths_.resize(image_.size());
 }
 
 void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
@@ -39,23 +39,25 @@ void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
             const auto channel = [&](size_t number) { return volumes->values[index + number * microtile_pixels]; };
             image_[start + x].value =
                 volumes != nullptr ? Pixel{channel(0), channel(1), channel(2), channel(3)} : Pixel{0, 0, 0, 1};
-            solid_depths_[start + x] = job.gbuffer != nullptr ? job.gbuffer->depths.values[index] : no_solid;
+            solid_depths_[start + x] = job.gbuffer != nullptr ? glm::vec2(job.gbuffer->depths.values[index], job.gbuffer->depths.values[index + microtile_pixels]) : glm::vec2(no_solid);
         }
     }
 }
 
 /// A box filter along the motion. A tap counts for less the more a solid cuts its ray at another depth than this
 /// pixel's, so that nothing is smeared over or out from behind a solid in front.
-inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const Pixel& motion, float tolerance,
-                                                            float furthest_solid) const {
+inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const Pixel& motion, float tolerance) const {
     const size_t width = size_.width;
     const Pixel sharp = image_[y * width + x].value;
     const float length = std::sqrt(motion[0] * motion[0] + motion[1] * motion[1]);
     if (length == 0) return sharp;
-    const float behind = motion[2] + tolerance;
-    const float own_depth = std::min(solid_depths_[y * width + x], behind);
-    const auto likeness = [&, rate = 1 / tolerance](float solid) {
-        return std::max(1 - std::abs(std::min(solid, behind) - own_depth) * rate, 0.F);
+    const float behind = motion[2] + blur_depth_reach * tolerance;
+    const glm::vec2 own = glm::min(solid_depths_[y * width + x], behind);
+    const auto lesser = [](Pixel one, Pixel other) { return one < other ? one : other; };
+    const auto likeness = [&, rate = 1 / tolerance](Pixel nearest, Pixel furthest) {
+        const Pixel below = lesser(nearest, Pixel{} + behind) - own.x;
+        const Pixel above = own.x - lesser(furthest, Pixel{} + behind);
+        return -lesser(-1 - lesser(below, above) * rate, Pixel{});
     };
     const int taps = std::min(static_cast<int>(length * (1 / blur_tap_spacing)) + 2, max_blur_taps);
     const float share = 1 / static_cast<float>(taps);
@@ -67,15 +69,17 @@ inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const 
         const glm::vec2 at = glm::clamp(position, glm::vec2(0), last);
         const glm::ivec2 whole(at);
         const glm::vec2 fraction = at - glm::vec2(whole);
-        const StoredPixel* corner = &image_[whole.y * width + whole.x];
-        const Pixel upper = corner[0].value * (1 - fraction.x) + corner[1].value * fraction.x;
-        const Pixel lower = corner[width].value * (1 - fraction.x) + corner[width + 1].value * fraction.x;
-        const glm::ivec2 nearest(at + 0.5F);
-        change += (upper * (1 - fraction.y) + lower * fraction.y - sharp) *
-                  likeness(solid_depths_[nearest.y * width + nearest.x]);
+        const size_t first = whole.y * width + whole.x;
+        const glm::vec2* depths = &solid_depths_[first];
+        const Pixel weights = Pixel{1 - fraction.x, fraction.x, 1 - fraction.x, fraction.x} *
+                              Pixel{1 - fraction.y, 1 - fraction.y, fraction.y, fraction.y} *
+                              likeness(Pixel{depths[0].x, depths[1].x, depths[width].x, depths[width + 1].x},
+                                       Pixel{depths[0].y, depths[1].y, depths[width].y, depths[width + 1].y});
+        const auto corner = [&](size_t offset) { return image_[first + offset].value - sharp; };
+        change += (corner(0) * weights[0] + corner(1) * weights[1]) + (corner(width) * weights[2] + corner(width + 1) * weights[3]);
     }
     // A pixel on a solid's edge stays as it is, antialiased.
-    return sharp + change * (share * likeness(furthest_solid));
+    return sharp + change * (share * likeness(Pixel{} + own.x, Pixel{} + own.y));
 }
 
 void VolumeMotionBlur::blur(const MotionField& field, const TileJob& job, ColorTile& result) const {
@@ -97,9 +101,7 @@ void VolumeMotionBlur::blur(const MotionField& field, const TileJob& job, ColorT
                 const CellPair& pair = columns[x];
                 const Pixel motion = line[pair.first - first].value * (1 - pair.fraction) +
                                      line[pair.second - first].value * pair.fraction;
-                const float furthest =
-                    job.gbuffer != nullptr ? job.gbuffer->depths.values[index + microtile_pixels] : no_solid;
-                value = blur_pixel(job.left + x, job.top + y, motion, field.depth_tolerance, furthest);
+                value = blur_pixel(job.left + x, job.top + y, motion, field.depth_tolerance);
             }
             for (size_t channel = 0; channel < 4; ++channel)
                 result.values[index + channel * microtile_pixels] = std::max(value[channel], 0.F);

@@ -22,12 +22,12 @@ private:
         Pixel value;
     };
 
-    Pixel blur_pixel(int x, int y, const Pixel& motion, float tolerance, float furthest_solid) const;
+    Pixel blur_pixel(int x, int y, const Pixel& motion, float tolerance) const;
 
     Size size_{};
     /// By rows, with a spare pixel and row for bilinear taps at the edge.
     LargeArray<StoredPixel> image_;
-    LargeArray<float> solid_depths_;
+    LargeArray<glm::vec2> solid_depths_;  ///< The nearest and the furthest.
 };
 
 }  // namespace plume

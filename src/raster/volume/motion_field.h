@@ -13,6 +13,8 @@ inline constexpr int motion_cell_size = 8;
 /// Motion blur takes a tap for about every this many pixels of its length, up to a limit.
 inline constexpr float blur_tap_spacing = 2;
 inline constexpr int max_blur_taps = 24;
+/// Solids this many `depth_tolerance`s behind what is seen are taken to be behind all of it.
+inline constexpr float blur_depth_reach = 8;
 
 /// How far the volumes move across the image while the shutter is open, at a coarse resolution. The marched image is
 /// blurred along it.

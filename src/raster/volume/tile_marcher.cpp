@@ -197,8 +197,7 @@ HWY_INLINE bool blend_medium(const SliceJob& job, const Medium& medium, size_t m
     const Floats transmittance = load(path, 0);
     // Opacity over optical depth, which stays finite in clear air.
     Floats weight = mean_transmittance(medium.depth);
-    const Floats remaining = transmittance - transmittance * weight * medium.depth;
-    Mask goes_on = remaining > broadcast(min_ray_transmittance);
+    Floats far_weight = weight;
     Floats3 source = medium.source;
     Floats visible = broadcast(1);
     if constexpr (has_surfaces) {
@@ -212,8 +211,9 @@ HWY_INLINE bool blend_medium(const SliceJob& job, const Medium& medium, size_t m
         const Floats far_part = part_before(1);
         const Floats near_coverage = load(depths, 2);
         const Floats whole = weight;
-        weight = mix(weight_of(far_part), weight_of(near_part), near_coverage);
-        visible = mix(hn::Floor(far_part), hn::Floor(near_part), near_coverage);
+        far_weight = weight_of(far_part);
+        weight = mix(far_weight, weight_of(near_part), near_coverage);
+        visible = mix(visible, hn::Floor(near_part), near_coverage);
         if (job.slice.back() > job.gbuffer->nearest_glass) {
             const float* pane = job.gbuffer->glass.microtile(microtile);
             const Floats3 tinted =
@@ -224,6 +224,8 @@ HWY_INLINE bool blend_medium(const SliceJob& job, const Medium& medium, size_t m
             source = source + (tinted - source) * behind;
         }
     }
+    const Floats remaining = transmittance - transmittance * far_weight * medium.depth;
+    const Mask goes_on = remaining > broadcast(min_ray_transmittance);
     weight = weight * transmittance;
     // What a ray that ends would still let through is dropped, so that thick smoke is quite opaque.
     const Floats dropped = hn::IfThenZeroElse(goes_on, remaining * visible);
@@ -443,6 +445,22 @@ VolumeCover TileMarcher::cover_at(float depth) {
     }
     if (saved_slice_.thickness == 0 || depth >= saved_slice_.back()) return {&rays_.color, &rays_.color, 0};
     return {&before_, &rays_.color, (depth - saved_slice_.front) / saved_slice_.thickness};
+}
+
+std::vector<EdgePixel> TileMarcher::find_edges() const {
+    std::vector<EdgePixel> edges;
+    const float back = frame_->slices()[next_].back();
+    for (size_t microtile = 0; microtile < rays_.nearest_surface.size(); ++microtile) {
+        for (size_t pixel = 0; rays_.nearest_surface[microtile] < back && pixel < microtile_pixels; ++pixel) {
+            const float whole = rays_.color.microtile(microtile)[3 * microtile_pixels + pixel];
+            const float nearer_only = whole - rays_.paths.microtile(microtile)[pixel];
+            if (nearer_only <= min_edge_share) continue;
+            edges.push_back({static_cast<uint8_t>(microtile % microtile_columns * microtile_size + pixel % microtile_size),
+                             static_cast<uint8_t>(microtile / microtile_columns * microtile_size + pixel / microtile_size),
+                             nearer_only / whole});
+        }
+    }
+    return edges;
 }
 
 const ColorTile& TileMarcher::finish() {

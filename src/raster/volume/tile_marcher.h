@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "raster/volume/slice_sampler.h"
+#include "raster/volume/solid_edges.h"
 
 namespace plume {
 
@@ -10,7 +11,7 @@ namespace plume {
 struct TileRays {
     /// The light gathered so far, and the transmittance of the pixel as a whole.
     ColorTile color;
-    /// The transmittance of the part of the pixel that no solid has hidden yet, and the ray's metres per metre of
+    /// The transmittance of the ray to the furthest solid, and the ray's metres per metre of
     /// depth.
     TilePlanes<2> paths;
     MicrotileMask active;  ///< The microtiles that have a ray which has not ended.
@@ -43,6 +44,8 @@ public:
     VolumeCover cover_at(float depth);
     /// Marches to the end, and returns the volumes' light and transmittance.
     const ColorTile& finish();
+    /// Call after `finish`.
+    std::vector<EdgePixel> find_edges() const;
 
 private:
     bool is_done() const { return next_ + 1 >= slices_.end || rays_.active == MicrotileMask{}; }

@@ -33,8 +33,8 @@ public:
         timings.world += stopwatch.lap();
 
         const gl::Uniforms channels = gbuffer != nullptr ? gbuffer->uniforms() : gl::Uniforms{};
-        const gl::Texture& radiance =
-            composite_.draw(splats_.draw(input.splats, input.volumes, channels), channels, input.lighting);
+        const gl::Texture& blended = splats_.draw(input.splats, input.volumes, channels);
+        const gl::Texture& radiance = composite_.draw(blended, splats_.volume_uniforms(), channels, input.lighting);
         timings.rasterizer += stopwatch.lap();
 
         post_.draw(radiance, gbuffer, input.number);

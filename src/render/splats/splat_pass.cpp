@@ -35,6 +35,8 @@ const gl::Texture& SplatPass::draw(const Splats& splats, const VolumeFrame& volu
     const gl::Uniforms uniforms = scene_uniforms_ + gbuffer_uniforms;
     std::span<const uint32_t> rows = splats.order;
     if (volumes.empty()) {
+        // Every sampler needs a texture of its own type on its unit, even if it is not read.
+        volume_uniforms_ = {{"has_volumes", 0}, {"volume_color", &accumulation_.texture}, {"volume_transmittance", &accumulation_.texture}};
         draw_rows(splats, rows, program_, uniforms);
         return accumulation_.texture;
     }
@@ -51,6 +53,7 @@ const gl::Texture& SplatPass::draw(const Splats& splats, const VolumeFrame& volu
         rows = rows.subspan(count);
     }
     volume_pass_->finish(accumulation_.framebuffer);
+    volume_uniforms_ = volume_pass_->composite_uniforms();
     return accumulation_.texture;
 }
 

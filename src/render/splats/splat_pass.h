@@ -19,6 +19,8 @@ public:
     /// Returns the premultiplied radiance, with the transmittance in alpha. `gbuffer_uniforms` binds the
     /// textures of the `GBuffer`, and is empty if there is no world.
     const gl::Texture& draw(const Splats& splats, const VolumeFrame& volumes, const gl::Uniforms& gbuffer_uniforms);
+    /// What `CompositePass` needs to know of the volumes in the last `draw`.
+    const gl::Uniforms& volume_uniforms() const { return volume_uniforms_; }
 
 private:
     /// The inputs of shaders/splat.vert.
@@ -37,6 +39,7 @@ private:
     std::optional<gl::Texture> atlas_;
     gl::Uniforms scene_uniforms_;
     std::vector<QuadInstance> quads_;
+    gl::Uniforms volume_uniforms_;
     bool has_world_;
     // Made for the first frame that has a volume.
     std::optional<VolumePass> volume_pass_;

@@ -27,7 +27,7 @@ gl::RowRange rows_with_volumes(const VolumeFrame& frame) {
 }  // namespace
 
 VolumePass::Rays::Rays(Size size)
-    : color(size, gl::Format::rgba32f, gl::SamplerMode::linear), transmittance(size, gl::Format::r32f) {}
+    : color(size, gl::Format::rgba32f), transmittance(size, gl::Format::r32f) {}
 
 VolumePass::VolumePass(Size size, bool has_world)
     : march_program_(load_program("fullscreen.vert", "volume.frag", {{"WORLD", has_world}})),
@@ -90,6 +90,11 @@ VolumePass::Slab VolumePass::slab_at(float depth) {
     march_to(end);
     const float back = slices[end - 1].back();
     return {back, cover(slices[first].front, 1 / (back - slices[first].front))};
+}
+
+gl::Uniforms VolumePass::composite_uniforms() const {
+    const Rays& rays = rays_[current_];
+    return {{"has_volumes", 1}, {"volume_color", &rays.color}, {"volume_transmittance", &rays.transmittance}};
 }
 
 void VolumePass::finish(const gl::Framebuffer& target) {

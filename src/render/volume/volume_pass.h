@@ -26,6 +26,8 @@ public:
     Slab slab_at(float depth);
     /// Marches to the end, and blends the volumes, with their motion blur, under what `target` holds.
     void finish(const gl::Framebuffer& target);
+    /// What shaders/composite.frag needs of the finished rays.
+    gl::Uniforms composite_uniforms() const;
 
 private:
     /// The outputs of shaders/volume.frag.

@@ -132,6 +132,22 @@ TEST_P(RayMarch, EndsAtAHoldoutWithAnAntialiasedEdge) {
     EXPECT_EQ(image.at(2, 2), glm::dvec4(0));
 }
 
+TEST_P(RayMarch, TheBackgroundDoesNotOutlineASolidBeforeThickSmoke) {
+    Scene scene = ortho_scene(R"("world": {"background": [1, 1, 1], "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]},
+        "props": [{"type": "sphere", "center": [0, 0, 30], "radius": 9.3, "material": {"color": [0, 0, 0], "glow": [0, 1, 0]}}]})");
+    const VolumeImage opaque = draw(scene, {make_slab({.density = 2})});
+    scene.output.transparent = true;
+    const VolumeImage layer = draw(scene, {make_slab({.density = 2})});
+    double green = 0;
+    for (int index = 0; index < 24 * 24; ++index) {
+        const int x = 20 + index % 24, y = 20 + index / 24;
+        ASSERT_NEAR(opaque.at(x, y).r, 0, 0.002) << x << " " << y;
+        ASSERT_NEAR(layer.at(x, y).a, 1, 0.002) << x << " " << y;
+        green += opaque.at(x, y).g;
+    }
+    EXPECT_NEAR(green / (glm::pi<double>() * 9.3 * 9.3), 1, 0.02);
+}
+
 TEST_P(RayMarch, IsDimmedBehindGlassAsASplatIs) {
     const Scene scene = ortho_scene(
         R"("world": {"lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]}, "props": [{"type": "plane", "normal": [0, 0, 1],
@@ -178,13 +194,14 @@ TEST_P(RayMarch, MotionBlurSpreadsAnEdgeOverTheDistanceMoved) {
 }
 
 TEST_P(RayMarch, MotionBlurDoesNotCrossAHoldoutInFront) {
-    Scene scene = ortho_scene(R"("world": {"props": [{"type": "box", "center": [-10, 0, 30], "size": [20, 20, 2]}]})");
+    Scene scene = ortho_scene(R"("world": {"props": [{"type": "box", "center": [-9.5, 0, 30], "size": [20, 20, 2]}]})");
     scene.camera.shutter = 360;
     scene.output.transparent = true;
     scene.output.matte.solids = Visibility::holdout;
     const VolumeImage image = draw(scene, {moving(make_slab({.density = 1}), {200, 0, 0})});
     EXPECT_NEAR(image.at(31, 32).a, 0, 0.002);
-    EXPECT_NEAR(image.at(32, 32).a, 1, 0.03);
+    EXPECT_NEAR(image.at(32, 32).a, 0.5, 0.002);
+    EXPECT_NEAR(image.at(33, 32).a, 1, 0.002);
 }
 
 /// A lumpy, turning ball of soot and flame, which stands on the ground among particles, a solid and glass.
