@@ -50,7 +50,10 @@ std::vector<const Collider*> moving_walls_of(const SimulationSetup& setup, const
 }
 
 bool affects_particles(const SimulationSetup& setup, const Air& air) {
-    return !affected_emitters(setup, air).empty();
+    const auto air_force = std::ranges::find(setup.forces, &air, as_air);
+    return std::ranges::any_of(setup.emitters, [&](const Emitter& emitter) {
+        return air_force == setup.forces.end() || air_force->affects.includes(emitter.name);
+    });
 }
 
 AmbientWind::AmbientWind(const SimulationSetup& setup, const Air& air) {

@@ -8,15 +8,12 @@ namespace {
 static_assert(group_size == 16, "a group's cells are the bits of a uint16_t");
 constexpr uint32_t whole_group = 0xffff;
 
-/// In cells. The region grows when it has less than the needed padding, and then takes the wanted one, so that it does
-/// not change in every substep.
-constexpr int needed_box_padding = 5;
-constexpr int wanted_box_padding = 8;
-constexpr int needed_cell_padding = 2;
-constexpr int wanted_cell_padding = 4;
-/// In substeps.
-constexpr uint8_t tile_lifetime = 6;
-constexpr int reshape_interval = 8;
+/// In cells, round what is covered.
+constexpr int box_padding = 8;
+constexpr int cell_padding = 4;
+/// In substeps. A new shape costs a fifth of a substep, so the region takes one only this often, unless it must.
+constexpr int reshape_interval = 4;
+constexpr uint8_t tile_lifetime = 4;
 /// The advection stencil reaches this far from a wall.
 constexpr int stencil_reach = 2;
 
@@ -65,26 +62,32 @@ ActiveRegion::ActiveRegion(const MacGrid& grid, Kind kind)
     refresh();
 }
 
-void ActiveRegion::cover(const CellBox& box, int needed_padding, int wanted_padding) {
-    for_each_tile(box, wanted_padding, [](Tile& tile, const CellCoord& /*corner*/) { tile.lifetime = tile_lifetime; });
+void ActiveRegion::want(const CellBox& box, int padding) {
+    for_each_tile(box, padding, [](Tile& tile, const CellCoord& /*corner*/) { tile.lifetime = tile_lifetime; });
+}
+
+void ActiveRegion::require(const CellBox& box, int padding) {
     if (must_grow_) return;
-    for_each_tile(box, needed_padding,
-                  [&](const Tile& tile, const CellCoord& /*corner*/) { must_grow_ |= !tile.active; });
+    for_each_tile(box, padding, [&](const Tile& tile, const CellCoord& /*corner*/) { must_grow_ |= !tile.active; });
 }
 
 void ActiveRegion::cover(const CellBox& box) {
-    const bool empty = box.high.x < box.low.x || box.high.y < box.low.y || box.high.z < box.low.z;
-    if (is_sparse() && !empty) cover(box, needed_box_padding, wanted_box_padding);
+    if (!is_sparse() || box.high.x < box.low.x || box.high.y < box.low.y || box.high.z < box.low.z) return;
+    want(box, box_padding);
+    require(box, 0);
 }
 
-void ActiveRegion::cover_cells(size_t start, uint32_t cells) {
-    if (is_sparse()) tiles_[tile_index(grid_.cell_at(start) / tile_size)].seed_cells |= cells;
+void ActiveRegion::cover_cells(size_t start, uint32_t wanted, uint32_t required) {
+    if (!is_sparse()) return;
+    Tile& tile = tiles_[tile_index(grid_.cell_at(start) / tile_size)];
+    tile.wanted_cells |= wanted;
+    tile.required_cells |= required;
 }
 
 void ActiveRegion::cover_walls_facing(const Vec3& wind) {
     const int windy_axes = (wind.x != 0 ? 1 : 0) | (wind.y != 0 ? 2 : 0) | (wind.z != 0 ? 4 : 0);
     for (Tile& tile : tiles_) {
-        if ((tile.closed_axes & windy_axes) != 0) tile.seed_cells = whole_group;
+        if ((tile.closed_axes & windy_axes) != 0) tile.required_cells = whole_group;
     }
 }
 
@@ -93,12 +96,17 @@ bool ActiveRegion::update(std::span<const CellBox> changed_walls) {
     bool changed = false;
     if (is_sparse()) {
         for_each_tile({CellCoord(0), grid_.resolution()}, 0, [&](Tile& tile, const CellCoord& corner) {
-            if (tile.seed_cells == 0) return;
-            CellBox box{corner, corner + tile_size - 1};
-            box.low.x += std::countr_zero(tile.seed_cells);
-            box.high.x -= std::countl_zero(tile.seed_cells);
-            tile.seed_cells = 0;
-            cover(box, needed_cell_padding, wanted_cell_padding);
+            const auto box_round = [&](uint16_t cells) {
+                return CellBox{corner + CellCoord(std::countr_zero(cells), 0, 0),
+                               corner + tile_size - 1 - CellCoord(std::countl_zero(cells), 0, 0)};
+            };
+            // Required cells get twice the room that they need, so that they do not force a change in every substep.
+            if (tile.required_cells != 0) {
+                want(box_round(tile.required_cells), 2 * cell_padding);
+                require(box_round(tile.required_cells), cell_padding);
+            }
+            if (tile.wanted_cells != 0) want(box_round(tile.wanted_cells), cell_padding);
+            tile.wanted_cells = tile.required_cells = 0;
         });
         if (must_grow_ || ++substeps_since_reshape_ == reshape_interval) {
             list_groups(dropped_groups_, [](const Tile& tile) { return tile.active && tile.lifetime == 0; });

@@ -30,10 +30,11 @@ public:
     const uint16_t* flags() const { return flags_.data(); }
     bool has(size_t index, uint32_t bit) const { return (flags_[index] & bit) != 0; }
 
-    /// Asks the next `update` to cover `box`, with room for what is in it to travel for a substep.
+    /// After the next `update` the region holds `box`, and within a few more it has room round it.
     void cover(const CellBox& box);
-    /// The same, with less room, for those cells of the group at `start` whose bits are set in `cells`.
-    void cover_cells(size_t start, uint32_t cells);
+    /// For the cells of the group at `start` whose bits are set. The `wanted` ones are covered within a few updates,
+    /// and the `required` ones by the next, with room to travel for a substep.
+    void cover_cells(size_t start, uint32_t wanted, uint32_t required);
     /// Covers the static walls that `wind` blows against.
     void cover_walls_facing(const Vec3& wind);
 
@@ -52,9 +53,10 @@ private:
     struct Tile {
         bool active = false;
         bool changed = false;
-        uint8_t lifetime = 0;     ///< The substeps for which it is still wanted.
-        uint8_t closed_axes = 0;  ///< Bit k is set if a static wall closes a face along axis k.
-        uint16_t seed_cells = 0;  ///< The X offsets given to `cover_cells`.
+        uint8_t lifetime = 0;       ///< The substeps for which it is still wanted.
+        uint8_t closed_axes = 0;    ///< Bit k is set if a static wall closes a face along axis k.
+        uint16_t wanted_cells = 0;  ///< A bit for each X offset, as given to `cover_cells`.
+        uint16_t required_cells = 0;
     };
 
     size_t tile_index(const CellCoord& tile) const {
@@ -64,7 +66,8 @@ private:
     void for_each_tile(const CellBox& cells, int padding, const Visit& visit);
     template <class Predicate>
     void list_groups(GroupList& list, const Predicate& predicate) const;
-    void cover(const CellBox& box, int needed_padding, int wanted_padding);
+    void want(const CellBox& box, int padding);
+    void require(const CellBox& box, int padding);
     /// Bit k is set if cell k of a group is active and no ghost. `group` has X in groups, and Y and Z in cells.
     uint32_t inside_cells(const CellCoord& group) const;
     void write_flags(size_t start);

@@ -1,5 +1,7 @@
 #include "sim/air/grid/grid_layout.h"
 
+#include <sys/mman.h>
+
 #include <atomic>
 
 #include "core/errors.h"
@@ -71,6 +73,10 @@ ScalarField::ScalarField(size_t count) {
     void* start = memory_.get();
     if (start == nullptr) throw MachineError("there is not enough memory for the air; give it a larger `cell`");
     values_ = static_cast<float*>(std::align(page_bytes, 1, start, bytes)) + offset / sizeof(float);
+#ifdef MADV_HUGEPAGE
+    // A kernel streams through a dozen fields at once, which thrashes the TLB. Only a hint, so failing does no harm.
+    madvise(start, bytes / page_bytes * page_bytes, MADV_HUGEPAGE);
+#endif
 }
 
 HWY_EXPORT(locate_in_grid);

@@ -47,7 +47,7 @@ void compute_vorticity(const ActiveRegion& region, const VectorField& velocity, 
     }
 }
 
-/// The velocity change at the cell centres from vorticity confinement, buoyancy and friction at static walls.
+/// The velocity change at the cell centres from vorticity confinement and friction at static walls.
 void compute_velocity_change(const ActiveRegion& region, SubstepForces forces, const AdvectedFields& fields,
                              const VectorField& vorticity, const float* magnitude, VectorField& changes,
                              GroupRange range) {
@@ -55,7 +55,6 @@ void compute_velocity_change(const ActiveRegion& region, SubstepForces forces, c
     const auto velocity = fields.velocity.const_pointers();
     const auto curl = vorticity.const_pointers();
     const auto to = changes.pointers();
-    const float* heat = fields.heat.data();
     const uint16_t* all_flags = region.flags();
     for (const size_t i : VectorsOf(range)) {
         const Uints flags = load(all_flags + i);
@@ -65,7 +64,6 @@ void compute_velocity_change(const ActiveRegion& region, SubstepForces forces, c
         // Regularized: where the vorticity is nearly uniform, as inside a vortex, its gradient's direction is noise.
         const Floats gradient_norm = length(gradient) + broadcast(0.05F) * load(magnitude + i) + broadcast(1e-6F);
         Floats3 change = cross(gradient, load(curl, i)) * (broadcast(forces.confinement) / gradient_norm);
-        if (forces.has_heat) change.y = change.y + load(heat + i) * broadcast(forces.seconds);
 
         if (!clear_of_walls(flags)) {
             const Floats3 world_velocity =
@@ -82,9 +80,9 @@ void compute_velocity_change(const ActiveRegion& region, SubstepForces forces, c
     }
 }
 
-/// Averages the changes onto the open faces, and cools the air.
-void apply_velocity_change(const ActiveRegion& region, SubstepForces forces, const VectorField& changes,
-                           AdvectedFields& fields, GroupRange range) {
+/// Averages the changes onto the open faces.
+void apply_velocity_change(const ActiveRegion& region, const VectorField& changes, AdvectedFields& fields,
+                           GroupRange range) {
     const auto strides = region.grid().strides();
     const auto change = changes.const_pointers();
     const auto velocity = fields.velocity.pointers();
@@ -97,11 +95,20 @@ void apply_velocity_change(const ActiveRegion& region, SubstepForces forces, con
             store(load(velocity[axis] + i) + zero_unless(flags, flag::open_face(axis), gain), velocity[axis] + i);
         }
     }
-    if (!forces.has_heat) return;
-    float* heat = fields.heat.data();
+}
+
+void apply_buoyancy(const ActiveRegion& region, float seconds, const float* heat, float* upward_velocity,
+                    GroupRange range) {
+    const size_t row = region.grid().stride(1);
+    const uint16_t* flags = region.flags();
     for (const size_t i : VectorsOf(range)) {
-        store(flush_to_zero(load(heat + i) * broadcast(forces.heat_decay)), heat + i);
+        const Floats gain = face_average(heat + i - row, row) * broadcast(seconds);
+        store(load(upward_velocity + i) + zero_unless(load(flags + i), flag::open_face(1), gain), upward_velocity + i);
     }
+}
+
+void cool_air(float decay, float* heat, GroupRange range) {
+    for (const size_t i : VectorsOf(range)) store(flush_to_zero(load(heat + i) * broadcast(decay)), heat + i);
 }
 
 }  // namespace plume::air::HWY_NAMESPACE
@@ -114,6 +121,8 @@ namespace {
 HWY_EXPORT(compute_vorticity);
 HWY_EXPORT(compute_velocity_change);
 HWY_EXPORT(apply_velocity_change);
+HWY_EXPORT(apply_buoyancy);
+HWY_EXPORT(cool_air);
 
 void add_moving_wall_friction(const ActiveRegion& region, const SubstepForces& forces,
                               std::span<const MovingWalls::Cell> cells, const VectorField& velocity,
@@ -129,11 +138,9 @@ void add_moving_wall_friction(const ActiveRegion& region, const SubstepForces& f
     }
 }
 
-}  // namespace
-
-void apply_body_forces(const ActiveRegion& region, const SubstepForces& forces,
-                       std::span<const MovingWalls::Cell> beside_moving_walls, AdvectedFields& fields,
-                       AdvectedFields& scratch, VectorField& extra_scratch) {
+void apply_confinement_and_friction(const ActiveRegion& region, const SubstepForces& forces,
+                                    std::span<const MovingWalls::Cell> beside_moving_walls, AdvectedFields& fields,
+                                    AdvectedFields& scratch, VectorField& extra_scratch) {
     VectorField& vorticity = scratch.velocity;
     float* magnitude = scratch.heat.data();
     VectorField& changes = extra_scratch;
@@ -145,7 +152,24 @@ void apply_body_forces(const ActiveRegion& region, const SubstepForces& forces,
     });
     add_moving_wall_friction(region, forces, beside_moving_walls, fields.velocity, changes);
     region.groups().parallel_for_ranges([&](GroupRange range) {
-        HWY_DYNAMIC_DISPATCH(apply_velocity_change)(region, forces, changes, fields, range);
+        HWY_DYNAMIC_DISPATCH(apply_velocity_change)(region, changes, fields, range);
+    });
+}
+
+}  // namespace
+
+void apply_body_forces(const ActiveRegion& region, const SubstepForces& forces,
+                       std::span<const MovingWalls::Cell> beside_moving_walls, AdvectedFields& fields,
+                       AdvectedFields& scratch, VectorField& extra_scratch) {
+    if (forces.confinement > 0 || forces.friction > 0)
+        apply_confinement_and_friction(region, forces, beside_moving_walls, fields, scratch, extra_scratch);
+    if (!forces.has_heat) return;
+    float* heat = fields.heat.data();
+    region.groups().parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(apply_buoyancy)(region, forces.seconds, heat, fields.velocity[1].data(), range);
+    });
+    region.groups().parallel_for_ranges([&](GroupRange range) {
+        HWY_DYNAMIC_DISPATCH(cool_air)(forces.heat_decay, heat, range);
     });
 }
 

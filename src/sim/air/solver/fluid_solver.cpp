@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/math/portable_math.h"
 #include "sim/air/limits.h"
@@ -14,14 +15,14 @@ HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
 /// Returns the largest component of velocity + wind, and that of the velocity on open faces. Marks the cells in which
-/// the latter is above `fast`.
-glm::vec2 find_max_speeds(const ActiveRegion& region, const VectorField& velocity, glm::vec3 wind, float fast,
-                          uint16_t* fast_cells, GroupRange range) {
+/// the latter is above each of two thresholds.
+glm::vec2 find_max_speeds(const ActiveRegion& region, const VectorField& velocity, glm::vec3 wind, glm::vec2 thresholds,
+                          std::array<uint16_t, 2>* fast_cells, GroupRange range) {
     const auto faces = velocity.const_pointers();
     Floats max_absolute = broadcast(0);
     Floats max_relative = broadcast(0);
     for (size_t group = 0; group < range.starts.size(); ++group) {
-        uint32_t bits = 0;
+        std::array<uint16_t, 2> bits{};
         for (size_t offset = 0; offset < group_size; offset += lanes) {
             const size_t i = range.starts[group] + offset;
             const Uints flags = load(region.flags() + i);
@@ -33,9 +34,9 @@ glm::vec2 find_max_speeds(const ActiveRegion& region, const VectorField& velocit
                 relative = hn::Max(relative, zero_unless(flags, flag::open_face(axis), hn::Abs(component)));
             }
             max_relative = hn::Max(max_relative, relative);
-            bits |= mask_bits(relative > broadcast(fast)) << offset;
+            for (int k = 0; k < 2; ++k) bits[k] |= mask_bits(relative > broadcast(thresholds[k])) << offset;
         }
-        fast_cells[range.first + group] = static_cast<uint16_t>(bits);
+        fast_cells[range.first + group] = bits;
     }
     return {hn::GetLane(hn::MaxOfLanes(float_tag, max_absolute)), hn::GetLane(hn::MaxOfLanes(float_tag, max_relative))};
 }
@@ -52,6 +53,11 @@ HWY_EXPORT(find_max_speeds);
 constexpr int cg_iterations_with_medium = 2;
 /// Air that is slower than this fraction of the fastest, and carries nothing, may leave the active region.
 constexpr float negligible_speed_fraction = 0.08F;
+
+/// The region grows at once for air that is faster than this fraction.
+constexpr float urgent_speed_fraction = 0.4F;
+/// In units of `SubstepForces::confinement`.
+constexpr double max_deferred_confinement = 0.1;
 
 bool gives_heat(const AirSource& source) {
     const Bounds heat = source.heat.bounds();
@@ -85,6 +91,7 @@ void FluidSolver::advance(double time, double seconds, const Vec3& wind) {
     const double max_distance = max_cells_per_substep(medium_ != nullptr) * cell_size;
     const double step_seconds = seconds;
     const double max_wall_speed = max_wall_substeps * cell_size / seconds;
+    double unforced_seconds = 0;
     for (int cfl_limited = 0; cfl_limited < max_substeps;) {
         double speed = measure_speed(wind);
         double travel = 0;
@@ -103,7 +110,11 @@ void FluidSolver::advance(double time, double seconds, const Vec3& wind) {
         if (for_cfl >= for_sweep) ++cfl_limited;
         const double substeps = std::max(for_cfl, for_sweep);
         const double substep_seconds = seconds / substeps;
-        substep(time, substep_seconds, wind, max_wall_speed);
+        // Confinement and friction are weak, so with a medium they act once for several substeps.
+        unforced_seconds += substep_seconds;
+        const bool forces_due =
+            medium_ == nullptr || substeps == 1 || vorticity_ * unforced_seconds > max_deferred_confinement;
+        substep({time, substep_seconds, forces_due ? std::exchange(unforced_seconds, 0) : 0, wind, max_wall_speed});
         if (substeps == 1) return;
         time += substep_seconds;
         seconds -= substep_seconds;
@@ -146,10 +157,12 @@ double FluidSolver::measure_speed(const Vec3& wind) {
     fast_cells_.resize(groups.starts.size());
     groups.parallel_for_ranges([&](GroupRange range) {
         range_speeds_[range.ordinal] = HWY_DYNAMIC_DISPATCH(find_max_speeds)(
-            region_, velocity_, wind, negligible_speed_fraction * peak_speed_, fast_cells_.data(), range);
+            region_, velocity_, wind, glm::vec2(negligible_speed_fraction, urgent_speed_fraction) * peak_speed_,
+            fast_cells_.data(), range);
     });
     for (size_t group = 0; region_.is_sparse() && group < groups.starts.size(); ++group) {
-        if (fast_cells_[group] != 0) region_.cover_cells(groups.starts[group], fast_cells_[group]);
+        const auto [moving, fast] = fast_cells_[group];
+        if (moving != 0) region_.cover_cells(groups.starts[group], moving, fast);
     }
     glm::vec2 speeds(max_component(glm::abs(wind)), 0);
     for (const glm::vec2& range_speeds : range_speeds_) speeds = glm::max(speeds, range_speeds);
@@ -157,15 +170,19 @@ double FluidSolver::measure_speed(const Vec3& wind) {
     return speeds[0];
 }
 
-void FluidSolver::substep(double time, double seconds, const Vec3& wind, double max_wall_speed) {
+void FluidSolver::substep(const Substep& step) {
+    const double time = step.time;
+    const double seconds = step.seconds;
+    const Vec3& wind = step.wind;
     // Vorticity confinement is a positive feedback, and in a long step it would outgrow advection's dissipation.
     constexpr double max_confinement = 0.25;
-    const SubstepForces forces{.seconds = static_cast<float>(seconds),
-                               .confinement = static_cast<float>(std::min(vorticity_ * seconds, max_confinement)),
-                               .friction = static_cast<float>(friction_ * seconds / grid_.cell_size()),
-                               .heat_decay = static_cast<float>(portable::exp(-cooling_ * seconds)),
-                               .wind = wind,
-                               .has_heat = has_heat_};
+    const SubstepForces forces{
+        .seconds = static_cast<float>(seconds),
+        .confinement = static_cast<float>(std::min(vorticity_ * step.forced_seconds, max_confinement)),
+        .friction = static_cast<float>(friction_ * step.forced_seconds / grid_.cell_size()),
+        .heat_decay = static_cast<float>(portable::exp(-cooling_ * seconds)),
+        .wind = wind,
+        .has_heat = has_heat_};
     const bool walls_move = moving_walls_ != nullptr;
 
     if (medium_ != nullptr) medium_->advect(velocity_, wind, time, seconds);
@@ -173,7 +190,7 @@ void FluidSolver::substep(double time, double seconds, const Vec3& wind, double 
     advection_.advect(velocity_, wind, seconds, has_heat_, fields_, scratch_);
     apply_body_forces(region_, forces, walls_move ? moving_walls_->cells() : std::span<const MovingWalls::Cell>(),
                       fields_, scratch_, velocity_);
-    if (walls_move) move_walls(time, seconds, wind, max_wall_speed);
+    if (walls_move) move_walls(step);
 
     // Fields must stay zero outside the region, so it has to cover all that is written here.
     if (medium_ != nullptr) {
@@ -194,8 +211,8 @@ void FluidSolver::substep(double time, double seconds, const Vec3& wind, double 
     for (const SourceState& source : sources_) source.clear_divergence(grid_, target_divergence_);
 }
 
-void FluidSolver::move_walls(double time, double seconds, const Vec3& wind, double max_speed) {
-    moving_walls_->move(time, seconds, max_speed);
+void FluidSolver::move_walls(const Substep& step) {
+    moving_walls_->move(step.time, step.seconds, step.max_wall_speed);
     // Or these cells would bring the heat and the pressure of one side of the wall to the other.
     ScalarField& pressure = projection_.mean_pressure();
     for (const auto& [index, neighbour] : moving_walls_->swept_cells()) {
@@ -204,8 +221,8 @@ void FluidSolver::move_walls(double time, double seconds, const Vec3& wind, doub
         fields_.heat[index] = fields_.heat[neighbour];
     }
     for (const MovingWalls::Face& face : moving_walls_->faces()) {
-        if (face.velocity == static_cast<float>(wind[face.axis])) continue;
-        region_.cover_cells(face.index / group_size * group_size, 1U << face.index % group_size);
+        if (face.velocity == static_cast<float>(step.wind[face.axis])) continue;
+        region_.cover_cells(face.index / group_size * group_size, 0, 1U << face.index % group_size);
     }
 }
 

@@ -38,6 +38,14 @@ public:
     }
 
 private:
+    struct Substep {
+        double time;
+        double seconds;
+        double forced_seconds;  ///< The time for which confinement and friction act.
+        Vec3 wind;
+        double max_wall_speed;
+    };
+
     template <class Self>
     static auto persistent_fields(Self& self) {
         return std::array{&self.velocity_[0], &self.velocity_[1], &self.velocity_[2], &self.fields_.heat,
@@ -46,8 +54,8 @@ private:
 
     /// Returns the largest component of velocity + wind, and keeps the fast air in the region.
     double measure_speed(const Vec3& wind);
-    void substep(double time, double seconds, const Vec3& wind, double max_wall_speed);
-    void move_walls(double time, double seconds, const Vec3& wind, double max_speed);
+    void substep(const Substep& step);
+    void move_walls(const Substep& step);
     /// Brings everything up to date with the region's flags.
     void follow_region();
 
@@ -69,7 +77,9 @@ private:
     /// The largest component of the velocity, a substep ago.
     float peak_speed_ = 0;
     std::vector<glm::vec2> range_speeds_;
-    std::vector<uint16_t> fast_cells_;  ///< A bit for each cell of each of the region's groups.
+    /// For each of the region's groups, a bit for each cell whose speed is not negligible, and for each where it is
+    /// urgent.
+    std::vector<std::array<uint16_t, 2>> fast_cells_;
 };
 
 }  // namespace plume::air

@@ -59,7 +59,7 @@ TEST(ActiveRegion, FollowsTheMediumAndLeavesNothingBehind) {
     medium.boxes = {{CellCoord(0), CellCoord(2)}};
     fixture.run(1);
     EXPECT_TRUE(is_active({0, 0, 0}));
-    EXPECT_TRUE(is_active({6, 6, 6}));  // as far as it can go in a substep
+    EXPECT_TRUE(is_active({6, 6, 6}));  // room for it to move
 }
 
 TEST(ActiveRegion, AnExpansionDrivesOutItsVolume) {
