@@ -66,6 +66,26 @@ void check_source_particles(const Air& air, const std::string& path, std::span<c
     }
 }
 
+void check_source_counts(const Scene& scene, double end_time, Diagnostics& diagnostics) {
+    constexpr double many_particles = 1e5;
+    for (size_t force = 0; force < scene.forces.size(); ++force) {
+        const Air* air = air::as_air(scene.forces[force]);
+        for (size_t index = 0; air != nullptr && index < air->sources.size(); ++index) {
+            if (!air->sources[index].particles) continue;
+            SimulationSetup settings = to_simulation_setup(scene);
+            settings.detail = std::min(settings.detail, 1.0);
+            const auto emitter = std::ranges::find(settings.emitters, *air->sources[index].particles, &Emitter::name);
+            const double count =
+                emitter != settings.emitters.end() ? expected_particles(settings, *emitter, end_time) : 0;
+            if (count <= many_particles) continue;
+            diagnostics.warn(fmt::format("forces[{}].sources[{}].particles", force, index),
+                             fmt::format("makes {:.3g} spheres at once, which is slow; a few thousand from an emitter "
+                                         "of their own look the same",
+                                         count));
+        }
+    }
+}
+
 void check_in_flame(const std::string& name, const std::string& path, std::span<const Force> forces,
                     Diagnostics& diagnostics) {
     std::vector<std::string_view> volumes;
@@ -281,6 +301,7 @@ void check_run_limits(const Scene& scene, double end_time, Diagnostics& diagnost
 
 void lint_scene(const Scene& scene, double end_time, Diagnostics& diagnostics) {
     check_volume_sequences(scene, diagnostics);
+    check_source_counts(scene, end_time, diagnostics);
     if (scene.emitters.empty() && !has_volume(scene))
         diagnostics.warn("emitters", "there are none, so the scene has no particles");
     for (size_t index = 0; index < scene.emitters.size(); ++index) {

@@ -55,6 +55,14 @@ TEST(Sources, SettingsThatDoLittleAreWarnedOf) {
         EXPECT_THAT(load_text(scene_with_source(source)).warnings, ElementsAre(HasSubstr(message)));
 }
 
+TEST(Sources, ParticlesAreWarnedOfWhenTheyAreTooManyOrLoop) {
+    const std::string source = R"("fuel": 1, "particles": "debris")";
+    EXPECT_THAT(load_text(scene_with_source(source, R"("volume": {},)", R"("bursts": [{"count": 500000}],)")).warnings,
+                ElementsAre(HasSubstr("particles: makes 5e+05 spheres at once")));
+    EXPECT_THAT(load_text(scene_with_source(source).insert(1, R"("output": {"loop": true},)")).warnings,
+                testing::Contains(HasSubstr("particles: feed nothing in a loop")));
+}
+
 TEST(InFlame, MustNameAnAirThatBurns) {
     const auto scene = [](const char* source, const char* air, const char* name) {
         return scene_with_source(source, air, fmt::format(R"("in_flame": "{}",)", name));

@@ -35,10 +35,11 @@ MeshDistance::MeshDistance(const MeshShape& shape, double spacing, double band)
 
 void MeshDistance::fill_tiles() {
     const double half_tile = 0.5 * tile_side * spacing_;
+    const double reach = band_ + std::sqrt(3.0) * half_tile;
     const auto corner_of = [&](size_t slot) { return origin_ + 2 * half_tile * Vec3(unflatten(slot, tile_counts_)); };
     table_.resize(static_cast<size_t>(tile_counts_.x) * tile_counts_.y * tile_counts_.z);
     parallel_for(table_.size(), [&](size_t slot) {
-        table_[slot] = surface_.closest_point(corner_of(slot) + half_tile, band_ + std::sqrt(3.0) * half_tile) ? 0 : -1;
+        table_[slot] = surface_.closest_point(corner_of(slot) + half_tile, reach, reach) ? 0 : -1;
     });
     std::vector<size_t> slots;
     for (size_t slot = 0; slot < table_.size(); ++slot) {
@@ -61,7 +62,7 @@ void MeshDistance::fill_tiles() {
 }
 
 float MeshDistance::exact_distance(const Vec3& point) const {
-    const std::optional<Vec3> closest = surface_.closest_point(point, band_);
+    const std::optional<Vec3> closest = surface_.closest_point(point, band_, spacing_ / 32);
     return static_cast<float>(closest ? glm::distance(*closest, point) : band_);
 }
 

@@ -161,7 +161,7 @@ bool ShapeDistance::may_be_within(const Vec3& point, double distance) const {
 }
 
 Vec3 ShapeDistance::closest_point(const Vec3& point) const {
-    if (mesh_) return *mesh_->surface().closest_point(point, infinity);
+    if (mesh_) return *mesh_->surface().closest_point(point, infinity, cell_ / 64);
     if (segment_bvh_) {
         Vec3 closest = point;
         double distance = infinity;

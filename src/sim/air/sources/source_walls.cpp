@@ -41,7 +41,7 @@ std::vector<SourceWall> source_walls(const SimulationSetup& setup, const Air& ai
 
 bool PosedWall::is_within(const Vec3& point, double distance) const {
     if (is_plane()) return std::abs(height_of(point)) <= distance;
-    return wall_->triangles->closest_point(pose_.to_local(point), distance).has_value();
+    return wall_->triangles->closest_point(pose_.to_local(point), distance, distance).has_value();
 }
 
 bool PosedWall::may_be_within(const Vec3& point, double distance) const {

@@ -21,7 +21,8 @@ public:
         float dilution;
     };
 
-    /// For each point of a brick: the greatest value that a capsule holds there, and that capsule's index.
+    /// For each point of a brick: the greatest value that a capsule holds there, and that capsule's index. Of equals,
+    /// the youngest wins.
     struct Maxima {
         Column value;
         UintColumn capsule;
@@ -45,14 +46,22 @@ public:
     void find_maxima(const Lattice& lattice, size_t brick, std::span<const float> values, Maxima& maxima) const;
 
 private:
-    void hide_behind_walls(const Lattice& lattice, size_t brick, Maxima& maxima) const;
+    struct Overlap {
+        uint32_t slot;  ///< Of a brick, among all of the lattice's.
+        uint32_t capsule;
+    };
+
+    void sort_by_brick(const glm::ivec3& counts);
+    void hide_behind(const PosedWall& wall, const Lattice& lattice, size_t brick, Maxima& maxima) const;
 
     const ParticleSource* source_ = nullptr;
     std::vector<PosedWall> walls_;
     std::vector<Capsule> capsules_;
-    std::vector<uint64_t> entries_;  ///< A brick's slot above a capsule's index, sorted.
+    std::vector<Overlap> overlaps_;
+    std::vector<size_t> slot_ends_;
+    std::vector<uint32_t> sorted_;  ///< The capsules of the overlaps, by brick.
     std::vector<glm::ivec3> coords_;
-    std::vector<size_t> first_entries_;  ///< For each brick, and one more.
+    std::vector<size_t> starts_;  ///< In `sorted_`, for each brick and one more.
 };
 
 }  // namespace plume::air

@@ -48,12 +48,12 @@ bool segment_hits(const TriangleSet::Triangle& corners, const Vec3& from, const 
 TriangleSet::TriangleSet(std::vector<Triangle> triangles)
     : triangles_(std::move(triangles)), bvh_(triangle_boxes(triangles_)) {}
 
-std::optional<Vec3> TriangleSet::closest_point(const Vec3& point, double limit) const {
+std::optional<Vec3> TriangleSet::closest_point(const Vec3& point, double limit, double tolerance) const {
     std::optional<Vec3> closest;
     bvh_.visit_near(point, limit, [&](uint32_t index) {
         const Vec3 candidate = closest_on_triangle(triangles_[index], point);
         if (squared_length(candidate - point) >= limit * limit) return;
-        limit = glm::distance(candidate, point);
+        limit = std::max(glm::distance(candidate, point) - tolerance, 0.0);
         closest = candidate;
     });
     return closest;

@@ -23,8 +23,9 @@ public:
 
     const Bounds& bounds() const { return bvh_.bounds(); }
 
-    /// Nothing if no triangle is within `limit`.
-    std::optional<Vec3> closest_point(const Vec3& point, double limit) const;
+    /// Nothing if no triangle is within `limit`. It may be up to `tolerance` further than the closest, which spares
+    /// most of the triangles of a dense mesh.
+    std::optional<Vec3> closest_point(const Vec3& point, double limit, double tolerance) const;
     /// Conservative: whether the bounding box of a triangle is within `distance`.
     bool may_be_within(const Vec3& point, double distance) const;
     bool intersects(const Vec3& from, const Vec3& to) const;
