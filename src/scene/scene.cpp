@@ -138,9 +138,7 @@ RenderScene to_render_scene(const Scene& scene) {
     for (const Force& force : scene.forces) {
         const auto* air = std::get_if<Air>(&force.kind);
         if (air == nullptr || !air->volume) continue;
-        const auto has_fuel = [](const AirSource& source) { return source.fuel.bounds().max.x > 0; };
-        render_scene.simulated_volumes.push_back({{air->center - 0.5 * air->size, air->center + 0.5 * air->size},
-                                                  std::ranges::any_of(air->sources, has_fuel)});
+        render_scene.simulated_volumes.push_back({air->center - 0.5 * air->size, air->center + 0.5 * air->size});
     }
     if (scene.snow) render_scene.world.snow = scene.snow->look;
     return render_scene;

@@ -13,12 +13,6 @@
 
 namespace plume {
 
-/// An `air` force that has a `volume`.
-struct VolumeDrawInfo {
-    Bounds bounds;       ///< The air's box.
-    bool burns = false;  ///< Whether any source holds fuel.
-};
-
 /// All that an image depends on, besides the particles and the simulated gas.
 struct RenderScene {
     Size size;
@@ -27,7 +21,7 @@ struct RenderScene {
     World world;  ///< Its props include the visible colliders.
     PostSettings post;
     std::vector<EmitterDrawInfo> emitters;  ///< One for each emitter, in order.
-    std::vector<VolumeDrawInfo> simulated_volumes;
+    std::vector<Bounds> simulated_volumes;  ///< The box of each `air` force that has a `volume`.
     std::optional<Matte> matte;             ///< Makes the frame transparent.
     AlphaMode alpha = AlphaMode::straight;  ///< Only used with a matte.
     int64_t loop_frames = 0;                ///< The period of the dither, so that a loop closes; 0 for no loop.

@@ -72,7 +72,7 @@ std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const Render
     }
     std::vector<VectorValue> emitters;
     for (const EmitterDrawInfo& emitter : scene.emitters) emitters.push_back(emitter.position);
-    for (const VolumeDrawInfo& volume : scene.simulated_volumes) emitters.emplace_back(volume.bounds.center());
+    for (const Bounds& box : scene.simulated_volumes) emitters.emplace_back(box.center());
     for (const Prop& prop : scene.world.volumes) {
         const Bounds box = prop.volume()->bounds();
         if (!box.empty()) emitters.emplace_back(AnimatedTransform(prop.motion).at(0).to_world(box.center()));

@@ -34,17 +34,26 @@ void draw_triangle(const Vec3& a, const Vec3& b, const Vec3& c, ShadowMap& shado
     }
 }
 
-void box_blur_and_transpose(std::vector<float>& map, int radius) {
-    std::vector<float> result(map.size());
-    std::array<double, resolution + 1> sums{};
-    for (int y = 0; y < resolution; ++y) {
-        for (int x = 0; x < resolution; ++x) sums[x + 1] = sums[x] + map[y * resolution + x];
+/// Takes several rows at once, which vectorizes and writes whole cache lines.
+void box_blur_and_transpose(std::vector<float>& map, int radius, std::vector<float>& scratch) {
+    constexpr int rows = 16;
+    scratch.assign(map.size(), 0);
+    std::array<std::array<double, rows>, resolution + 1> sums{};
+    const double scale = 1.0 / (2 * radius + 1);
+    for (int top = 0; top < resolution; top += rows) {
+        const float* band = map.data() + ptrdiff_t{top} * resolution;
+        if (std::all_of(band, band + ptrdiff_t{rows} * resolution, [](float value) { return value == 0; })) continue;
         for (int x = 0; x < resolution; ++x) {
-            const double sum = sums[std::min(x + radius + 1, resolution)] - sums[std::max(x - radius, 0)];
-            result[x * resolution + y] = static_cast<float>(sum / (2 * radius + 1));
+            for (int row = 0; row < rows; ++row) sums[x + 1][row] = sums[x][row] + band[row * resolution + x];
+        }
+        for (int x = 0; x < resolution; ++x) {
+            const auto& high = sums[std::min(x + radius + 1, resolution)];
+            const auto& low = sums[std::max(x - radius, 0)];
+            float* column = scratch.data() + ptrdiff_t{x} * resolution + top;
+            for (int row = 0; row < rows; ++row) column[row] = static_cast<float>((high[row] - low[row]) * scale);
         }
     }
-    map.swap(result);
+    map.swap(scratch);
 }
 
 }  // namespace
@@ -81,9 +90,11 @@ ShadowMap::ShadowMap(const Facets& occluders, const Vec3& direction, const Vec3&
     }
     // Two box blurs along each axis make a tent filter. Dividing by coverage then averages heights over occluders only.
     const int radius = std::clamp(static_cast<int>(blur * resolution / width / 3), 1, resolution / 8);
+    blur_reach = 1.5 * (2 * radius + 1) * width / resolution;
+    std::vector<float> scratch;
     for (int pass = 0; pass < 4; ++pass) {
-        box_blur_and_transpose(coverage, radius);
-        box_blur_and_transpose(height, radius);
+        box_blur_and_transpose(coverage, radius, scratch);
+        box_blur_and_transpose(height, radius, scratch);
     }
     for (size_t texel = 0; texel < coverage.size(); ++texel) height[texel] /= std::max(coverage[texel], 1e-6F);
 }

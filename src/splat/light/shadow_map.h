@@ -17,7 +17,8 @@ struct ShadowMap {
     /// A point near `point` such that maps of one width about any such points have their texels in the same places.
     static Vec3 snap_center(const Vec3& direction, const Vec3& point, double width);
 
-    double side = 0;  ///< The width, in metres.
+    double side = 0;        ///< The width, in metres.
+    double blur_reach = 0;  ///< How far an occluder's coverage spreads, in metres.
     glm::vec3 center{0.0F};
     glm::vec3 to_light{0.0F};
     /// The map's axes, in texels per metre.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "core/large_array.h"
@@ -28,16 +29,25 @@ private:
 
 /// The means of a brick's cells of 2 × 2 × 2 voxels.
 inline std::array<float, half_cells> downsample(const float* brick) {
+    using Quad = float __attribute__((vector_size(16)));
     constexpr int layer = brick_side * brick_side;
-    std::array<float, brick_voxels / 4> sums{};
+    const auto sum_rows = [](const float* voxels) {
+        const auto at = [voxels](int offset) {
+            Quad quad;
+            std::memcpy(&quad, voxels + offset, sizeof(quad));
+            return quad;
+        };
+        return at(0) + at(brick_side) + at(layer) + at(layer + brick_side);
+    };
+    std::array<float, half_cells> cells;
     for (ptrdiff_t row = 0; row < ptrdiff_t{half_side} * half_side; ++row) {
         const float* voxels = brick + row / half_side * 2 * layer + row % half_side * 2 * brick_side;
-        for (int x = 0; x < brick_side; ++x)
-            sums[row * brick_side + x] =
-                voxels[x] + voxels[x + brick_side] + voxels[x + layer] + voxels[x + layer + brick_side];
+        const auto left = sum_rows(voxels);
+        const auto right = sum_rows(voxels + half_side);
+        const Quad means =
+            0.125F * (Quad{left[0], left[2], right[0], right[2]} + Quad{left[1], left[3], right[1], right[3]});
+        std::memcpy(&cells[row * half_side], &means, sizeof(means));
     }
-    std::array<float, half_cells> cells{};
-    for (size_t cell = 0; cell < cells.size(); ++cell) cells[cell] = 0.125F * (sums[2 * cell] + sums[2 * cell + 1]);
     return cells;
 }
 

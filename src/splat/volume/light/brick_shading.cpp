@@ -129,26 +129,28 @@ struct CoarseTerms {
     Brick sun_occlusion, sky_occlusion, sun_optical_depth, glow;
 
     HWY_INLINE CoarseTerms(const ShadingInputs& in, const BrickFrame& frame, const SparseGrid& grid, size_t brick) {
-        evaluate_coarsely<5>(
-            frame,
-            [&](const Floats3& point) HWY_ATTR {
-                Floats visibility = broadcast(1);
-                for (const SolidShadows& solids : in.solids) {
-                    if (solids.sun) visibility = visibility * (broadcast(1) - solid_occlusion(*solids.sun, point, 2));
-                }
-                return broadcast(1) - visibility;
-            },
-            sun_occlusion);
-        evaluate_coarsely<3>(
-            frame,
-            [&](const Floats3& point) HWY_ATTR {
+        const Vec3 center = frame.origin + frame.axes * glm::vec3(0.5F * (brick_side - 1));
+        const double radius =
+            0.5 * brick_side * (glm::length(frame.axes[0]) + glm::length(frame.axes[1]) + glm::length(frame.axes[2]));
+        static thread_local std::vector<const ShadowMap*> sun_maps, sky_maps;
+        sun_maps.clear();
+        sky_maps.clear();
+        for (const SolidShadows& solids : in.solids) {
+            if (solids.sun && solids.may_shade(*solids.sun, center, radius)) sun_maps.push_back(&*solids.sun);
+            for (const ShadowMap& map : solids.sky) {
+                if (solids.may_shade(map, center, radius)) sky_maps.push_back(&map);
+            }
+        }
+        const auto occlusion = [](std::span<const ShadowMap* const> maps, float weight, float depth_blur) HWY_ATTR {
+            return [=](const Floats3& point) HWY_ATTR {
                 Floats sum = broadcast(0);
-                for (const SolidShadows& solids : in.solids) {
-                    for (const ShadowMap& map : solids.sky) sum = sum + solid_occlusion(map, point, 8);
-                }
-                return hn::Min(sum * broadcast(1.F / std::tuple_size_v<decltype(sky_directions)>), broadcast(1));
-            },
-            sky_occlusion);
+                for (const ShadowMap* map : maps) sum = sum + solid_occlusion(*map, point, depth_blur);
+                return hn::Min(sum * broadcast(weight), broadcast(1));
+            };
+        };
+        evaluate_coarsely<5>(frame, occlusion(sun_maps, 1, 2), sun_occlusion);
+        evaluate_coarsely<3>(frame, occlusion(sky_maps, 1.F / std::tuple_size_v<decltype(sky_directions)>, 8),
+                             sky_occlusion);
         evaluate_coarsely<5>(
             frame,
             [&](const Floats3& point) HWY_ATTR {

@@ -21,7 +21,8 @@ LightGrid fit_shadow_grid(const Volume& volume) {
     const double longest_side = max_component({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
     const Vec3 size = bounds.size();
     // `LightGrid` counts its cells from the world's origin, in 32 bits.
-    const double finest = std::max(max_component(size) / max_shadow_side, 1e-8 * max_component(glm::max(bounds.max, -bounds.min)));
+    const double finest =
+        std::max(max_component(size) / max_shadow_side, 1e-8 * max_component(glm::max(bounds.max, -bounds.min)));
     return LightGrid::around(
         bounds, std::max({2 * longest_side, std::cbrt(size.x * size.y * size.z / max_shadow_points), finest}));
 }

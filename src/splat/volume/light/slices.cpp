@@ -1,8 +1,8 @@
 #include "splat/volume/light/slices.h"
 
 #include <cmath>
-#include <numeric>
-#include <tuple>
+#include <glm/ext/vector_uint3_sized.hpp>
+#include <utility>
 
 namespace plume {
 
@@ -42,9 +42,14 @@ Slices::Slices(const SparseGrid& grid, int axis, int side)
     low_ = lowest * side;
     size_ = (highest - lowest + 1) * side;
 
-    std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::sort(order_, {},
-                      [&](uint32_t index) { return std::tuple(coords[index].z, coords[index].y, coords[index].x); });
+    std::vector<std::pair<uint64_t, uint32_t>> keys(coords.size());
+    const glm::u64vec3 extent(highest - lowest + 1);
+    for (uint32_t index = 0; index < keys.size(); ++index) {
+        const glm::u64vec3 coord(coords[index] - lowest);
+        keys[index] = {coord.x + extent.x * (coord.y + extent.y * coord.z), index};
+    }
+    std::ranges::sort(keys, {}, &std::pair<uint64_t, uint32_t>::first);
+    std::ranges::transform(keys, order_.begin(), &std::pair<uint64_t, uint32_t>::second);
     layers_.resize(highest.z - lowest.z + 1);
     for (size_t rank = 0; rank < order_.size(); ++rank) {
         const glm::ivec3 coord = coords[order_[rank]] - lowest;

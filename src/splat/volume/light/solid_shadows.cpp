@@ -9,6 +9,7 @@ namespace plume {
 SolidShadows::SolidShadows(const Facets& occluders, const Lights& lights, const Bounds& volume_bounds)
     : bounds(volume_bounds) {
     if (occluders.empty()) return;
+    for (const Facet& facet : occluders) occluder_bounds_.grow(facet.bounds());
     // The margin holds the solids that only their blur brings into the volume.
     const double width = 1.1 * glm::length(bounds.size());
     if (max_component(lights.sky.rgb) > 0) sky.resize(sky_directions.size());
@@ -20,6 +21,15 @@ SolidShadows::SolidShadows(const Facets& occluders, const Lights& lights, const 
             sun.emplace(occluders, lights.sun.unit_direction(), bounds.center(), width, penumbra);
         }
     });
+}
+
+bool SolidShadows::may_shade(const ShadowMap& map, const Vec3& center, double radius) const {
+    // The slab test, on a box that also holds the blur.
+    const Bounds box = occluder_bounds_.padded(radius + map.blur_reach);
+    const Vec3 direction = glm::mix(Vec3(map.to_light), Vec3(1e-9), glm::equal(map.to_light, glm::vec3(0)));
+    const Vec3 to_min = (box.min - center) / direction;
+    const Vec3 to_max = (box.max - center) / direction;
+    return std::max(max_component(glm::min(to_min, to_max)), 0.0) <= -max_component(-glm::max(to_min, to_max));
 }
 
 }  // namespace plume

@@ -9,13 +9,20 @@
 namespace plume {
 
 /// The shadows that one set of solids casts on one volume.
-struct SolidShadows {
+class SolidShadows {
+public:
     Bounds bounds;  ///< What the maps cover.
     std::optional<ShadowMap> sun;
     std::vector<ShadowMap> sky;
 
     SolidShadows() = default;
     SolidShadows(const Facets& occluders, const Lights& lights, const Bounds& volume_bounds);
+
+    /// False if no solid lies between a ball and the light of one of the maps.
+    bool may_shade(const ShadowMap& map, const Vec3& center, double radius) const;
+
+private:
+    Bounds occluder_bounds_;
 };
 
 }  // namespace plume

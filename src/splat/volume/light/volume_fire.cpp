@@ -54,6 +54,20 @@ bool emit_brick(const Volume& volume, size_t brick, const float* extinction, con
     return true;
 }
 
+/// Sets each of `sums` to the sum over the 2 × 2 × 2 cells from there on, divided by that of `counts`.
+void average_round_corners(VolumeFire::HaloCells& sums, const VolumeFire::HaloCells& counts) {
+    constexpr size_t side = VolumeFire::halo_side;
+    for (size_t at = 0; at < side * side * (side - 1); at += lanes) {
+        const auto box_sum = [at](const VolumeFire::HaloCells& cells) HWY_ATTR {
+            const auto pair = [&](size_t offset) HWY_ATTR {
+                return hn::LoadU(float_tag, &cells[at + offset]) + hn::LoadU(float_tag, &cells[at + offset + 1]);
+            };
+            return pair(0) + pair(side) + pair(side * side) + pair(side * side + side);
+        };
+        hn::StoreU(box_sum(sums) / hn::Max(box_sum(counts), broadcast(1)), float_tag, &sums[at]);
+    }
+}
+
 }  // namespace plume::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -62,6 +76,29 @@ namespace plume {
 namespace {
 
 HWY_EXPORT(emit_brick);
+HWY_EXPORT(average_round_corners);
+
+/// Copies what a brick sees of the glow in the neighbour that is `step` away.
+void copy_to_halo(const glm::ivec3& step, const float* from_below, const float* from_above, VolumeFire::HaloCells& sums,
+                  VolumeFire::HaloCells& counts) {
+    constexpr int side = VolumeFire::halo_side;
+    const glm::ivec3 origin = step * half_side + 1;
+    const glm::ivec3 low = glm::max(-origin, 0);
+    const glm::ivec3 high = glm::min(side - origin, half_side);
+    for (int z = low.z; z < high.z; ++z) {
+        for (int y = low.y; y < high.y; ++y) {
+            const int from = low.x + half_side * (y + half_side * z);
+            const int to = origin.x + low.x + side * (origin.y + y + side * (origin.z + z));
+            const auto copy = [&](int x) {
+                sums[to + x] = from_below[from + x] + from_above[from + x];
+                counts[to + x] = 2;
+            };
+            copy(0);
+            if (step.x != 0) continue;
+            for (int x = 1; x < half_side; ++x) copy(x);
+        }
+    }
+}
 
 double total_of(const Vec3& rgb) {
     return rgb.r + rgb.g + rgb.b;
@@ -135,19 +172,24 @@ std::vector<SphereLight> split_lights(std::span<const SphereLight> sphere_lights
     return parts;
 }
 
-void VolumeFire::gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count) {
+void VolumeFire::gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count,
+                        double min_radiance) {
     const size_t bricks = volume.voxels->brick_count();
     for (BrickBuffer* buffer : {&extinction_, &source_, glow_.data(), &glow_[1]}) buffer->resize(bricks, half_cells);
     std::vector<SphereLight> brick_lights(bricks);
+    std::vector<float> brick_peaks(bricks);
     parallel_for(bricks, [&](size_t brick) {
         std::array<Brick, 3> escaping;
         const auto emit = HWY_DYNAMIC_DISPATCH(emit_brick);
         if (emit(volume, brick, extinction[brick], escape[brick], {extinction_[brick], half_cells},
-                 {source_[brick], half_cells}, escaping))
+                 {source_[brick], half_cells}, escaping)) {
             brick_lights[brick] = brick_light(volume, brick, escaping);
+            brick_peaks[brick] = *std::max_element(source_[brick], source_[brick] + half_cells);
+        }
     });
     lights_ = split_lights(brick_lights, light_count);
     const Vec3 intensity = merge_lights(lights_).intensity;
+    if (std::ranges::max(brick_peaks) < min_radiance) return clear();
     if (!lights_.empty()) color_ = intensity / total_of(intensity);
 }
 
@@ -160,40 +202,22 @@ void VolumeFire::sweep(const Volume& volume, bool is_from_above) {
 
 VolumeFire::Corners VolumeFire::glow_at_corners(const SparseGrid& grid, size_t brick) const {
     // The brick's cells and one layer of its neighbours'. Each corner takes the mean of those round it that exist.
-    constexpr int side = half_side + 2;
-    constexpr int layer = side * side;
-    std::array<glm::vec2, side * layer + layer + side + 1> cells{};
-    for (int neighbour = 0; neighbour < 27; ++neighbour) {
-        const glm::ivec3 step(neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - 1);
-        const int32_t index = grid.find(grid.brick_coord(brick) + step);
-        if (index == SparseGrid::no_brick) continue;
-        const glm::ivec3 origin = step * half_side + 1;
-        const glm::ivec3 low = glm::max(-origin, 0);
-        const glm::ivec3 high = glm::min(side - origin, half_side);
-        const float* from_below = glow_[0][index];
-        const float* from_above = glow_[1][index];
-        for (int z = low.z; z < high.z; ++z) {
-            for (int y = low.y; y < high.y; ++y) {
-                for (int x = low.x; x < high.x; ++x) {
-                    const int cell = x + half_side * (y + half_side * z);
-                    cells[origin.x + x + side * (origin.y + y) + layer * (origin.z + z)] = {
-                        from_below[cell] + from_above[cell], 2};
-                }
+    HaloCells sums{};
+    HaloCells counts{};
+    for (int z = -1; z <= 1; ++z) {
+        for (int y = -1; y <= 1; ++y) {
+            for (int x = -1; x <= 1; ++x) {
+                const int32_t index = grid.find(grid.brick_coord(brick) + glm::ivec3(x, y, z));
+                if (index != SparseGrid::no_brick)
+                    copy_to_halo({x, y, z}, glow_[0][index], glow_[1][index], sums, counts);
             }
         }
     }
-    for (const int stride : {1, side, layer}) {
-        for (int at = 0; at < side * layer; ++at) cells[at] += cells[at + stride];
-    }
-    Corners corners{};
-    float* corner = corners.data();
-    for (int z = 0; z < corner_side; ++z) {
-        for (int y = 0; y < corner_side; ++y) {
-            for (int x = 0; x < corner_side; ++x) {
-                const glm::vec2& sum = cells[x + side * y + layer * z];
-                *corner++ = sum.x / sum.y;
-            }
-        }
+    HWY_DYNAMIC_DISPATCH(average_round_corners)(sums, counts);
+    Corners corners;
+    for (ptrdiff_t row = 0; row < ptrdiff_t{corner_side} * corner_side; ++row) {
+        const ptrdiff_t first = halo_side * (row % corner_side + halo_side * (row / corner_side));
+        std::memcpy(&corners[row * corner_side], &sums[first], corner_side * sizeof(float));
     }
     return corners;
 }

@@ -10,8 +10,10 @@ namespace plume {
 /// the world and particles get it from a few sphere lights.
 class VolumeFire {
 public:
-    /// `escape` is from `sweep_escape`. The light is divided among `light_count` spheres.
-    void gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count);
+    /// `escape` is from `sweep_escape`. The light is divided among `light_count` spheres. A fire that is nowhere as
+    /// bright as `min_radiance` gives none.
+    void gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count,
+                double min_radiance);
     void clear() { lights_.clear(); }
 
     /// The light that leaves the smoke. Empty if nothing glows.
@@ -25,6 +27,10 @@ public:
     static constexpr int corner_side = half_side + 1;
     using Corners = std::array<float, corner_side * corner_side * corner_side>;
     Corners glow_at_corners(const SparseGrid& grid, size_t brick) const;
+
+    /// A brick's cells with a halo of one, and room for SIMD loads past the end.
+    static constexpr int halo_side = half_side + 2;
+    using HaloCells = std::array<float, halo_side * halo_side * halo_side + 2 * max_lanes>;
 
 private:
     std::vector<SphereLight> lights_;

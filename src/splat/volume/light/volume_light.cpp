@@ -155,13 +155,14 @@ void VolumeLight::gather_fires(const Lights& lights) {
         burning.push_back(index);
         centers.push_back(grid_bounds(lit_[index].volume).center());
     }
+    const double unseen_radiance = 1e-3 * luminance(lights.sky.rgb) / std::max(lights.fire, 1e-9);
     const bool has_room = burning.size() <= max_fire_lights;
     const std::vector<size_t> clusters = cluster_positions(centers, 0);
     fires_.assign(has_room ? 0 : max_fire_lights, {});
     for (size_t rank = 0; rank < burning.size(); ++rank) {
         Workspace& work = workspaces_[burning[rank]];
         work.fire.gather(lit_[burning[rank]].volume, work.extinction.channel(), work.fire_channel.channel(),
-                         has_room ? max_fire_lights / burning.size() : 1);
+                         has_room ? max_fire_lights / burning.size() : 1, unseen_radiance);
         for (const SphereLight& light : work.fire.lights()) {
             if (has_room) fires_.push_back(light);
             if (!has_room) fires_[clusters[rank]] = merge_lights(std::array{fires_[clusters[rank]], light});

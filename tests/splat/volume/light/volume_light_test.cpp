@@ -3,10 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <glm/gtc/matrix_transform.hpp>
-#include <numbers>
 
 #include "core/parallel.h"
-#include "splat/light/sweep.h"
+#include "splat/splat_fixture.h"
 #include "splat/volume/emission.h"
 #include "splat/volume/light/volume_fire.h"
 
@@ -240,6 +239,41 @@ TEST(VolumeLight, ALongFireGivesLightsAlongItsLength) {
     EXPECT_NEAR(merge_lights(parts).intensity.r, 101, 1e-9);
     EXPECT_GT(std::abs(glm::dot(parts[2].position - parts[0].position, axis)), 6);
     for (const SphereLight& part : parts) EXPECT_LT(part.radius, 1.5);
+}
+
+/// A simulated ball of gas above a small white particle.
+SplatFixture particle_under_gas(AirSource source) {
+    SplatFixture fixture;
+    fixture.scene.world.lights = {.sun = {.direction = {0, 1, 0}, .intensity = 1},
+                                  .sky = {Vec3(0.0)},
+                                  .smoke = {.anisotropy = 0, .multiple_scattering = 0}};
+    source.position = Vec3(0, 20, 0);
+    source.radius = 12;
+    source.noise = 0;
+    const Air air{.center = {0, 20, 0}, .size = Vec3(48.0), .cell = 2, .sources = {source}, .volume = VolumeSettings{}};
+    fixture.setup.forces.push_back({.kind = air});
+    Look look = square_look(4, Vec3(1.0));
+    look.draw = Sprite{BuiltInTexture::square, {.blend = BlendMode::add, .lit = true}};
+    fixture.add(look, {0, -30, 0});
+    return fixture;
+}
+
+TEST(VolumeLight, SimulatedSmokeShadesAParticle) {
+    EXPECT_NEAR(particle_under_gas({.smoke = 0.04}).draw(0.1).light_at(0, -30).r, std::exp(-0.04 * 24), 0.05);
+}
+
+TEST(VolumeLight, SimulatedFireLightsAParticleAndTheWorld) {
+    SplatFixture fixture = particle_under_gas({.fuel = 0.2});
+    fixture.scene.world.lights.sun.intensity = 0;
+    Simulation simulation(fixture.setup);
+    simulation.advance_to(0.2);
+    SplatBuilder builder(fixture.scene);
+    builder.build(simulation, 0.2);
+    const SphereLight fire = merge_lights(builder.dynamic_lighting().fires);
+    EXPECT_LT(glm::distance(fire.position, Vec3(0, 20, 0)), 3);
+    ASSERT_GT(fire.intensity.r, 1);
+    const double expected = fire.intensity.r / (50 * 50 + fire.radius * fire.radius);
+    EXPECT_NEAR(fixture.draw(0.2).light_at(0, -30).r, expected, 0.2 * expected);
 }
 
 TEST(VolumeLight, HasTheSameBitsOnAnyThreadsAndAfterOtherFrames) {
