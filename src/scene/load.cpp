@@ -10,6 +10,7 @@
 #include "scene/check/face_counts.h"
 #include "scene/check/lint.h"
 #include "scene/check/looping.h"
+#include "scene/check/volumes.h"
 #include "scene/describe.h"
 #include "scene/json/json_path.h"
 #include "scene/read.h"
@@ -87,6 +88,8 @@ void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options,
     if (!report.has_errors()) {
         check_face_limits(scene, diagnostics);
         check_air(to_simulation_setup(scene), diagnostics);
+        if (std::ranges::none_of(diagnostics.entries(), &Diagnostics::Entry::is_error))
+            check_voxel_limit(scene, diagnostics);
         lint_scene(scene, std::max(scene.duration, end_time.value_or(0)), diagnostics);
     }
     report_diagnostics(diagnostics, root, "", report);

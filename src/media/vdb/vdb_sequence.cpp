@@ -52,7 +52,9 @@ struct Reading {
 /// In other programs' files the flame grid is the fire's intensity, in any unit, and the temperature seldom has one.
 /// The scale is taken from the whole sequence, so that the fire neither flickers nor stays bright as it dies.
 VolumeMaterial adapt_foreign_fire(const Reading& reading, SparseGrid& grid) {
-    constexpr float hottest_kelvin = 1700;
+    constexpr float coolest_kelvin = 450;
+    constexpr float hottest_kelvin = 1600;
+    constexpr float soot_albedo = 0.2F;
     constexpr double flame_optical_depth = 6;
     if (reading.max_flame <= 0 || grid.channels() <= VolumeChannel::flame) return {};
     const auto scale = static_cast<float>(1 / reading.max_flame);
@@ -60,16 +62,17 @@ VolumeMaterial adapt_foreign_fire(const Reading& reading, SparseGrid& grid) {
     for (size_t index = 0; index < grid.brick_count(); ++index) {
         Brick& flame = grid.brick(index, VolumeChannel::flame);
         Brick& temperature = grid.brick(index, VolumeChannel::temperature);
-        for (int voxel = 0; voxel < brick_voxels; ++voxel) {
-            flame[voxel] = std::min(flame[voxel] * scale, 1.0F);
-            // Radiance is so steep in temperature that this root makes it about proportional to the flame.
-            if (derives_temperature)
-                temperature[voxel] = hottest_kelvin * std::sqrt(std::sqrt(std::sqrt(flame[voxel])));
-        }
+        for (float& value : flame) value = std::min(value * scale, 1.0F);
+        if (!derives_temperature || std::ranges::max(flame) == 0) continue;
+        // Radiance is so steep in temperature that a root is needed for faint flames to show. Starting just below
+        // the first glow, and not at 0, keeps the voxels out of the flame's outline.
+        for (int voxel = 0; voxel < brick_voxels; ++voxel)
+            temperature[voxel] = glm::mix(coolest_kelvin, hottest_kelvin, std::cbrt(flame[voxel]));
     }
     const Vec3 size = reading.flame_bounds.size();
     // A sheet is densest at a third of its width, so this one thickens all the way up to a flame of 1.
-    return {.sheet_width = 3,
+    return {.albedo = glm::vec3(soot_albedo),
+            .sheet_width = 3,
             .sheet_density = static_cast<float>(flame_optical_depth / std::cbrt(size.x * size.y * size.z))};
 }
 
@@ -152,7 +155,7 @@ private:
                 fmt::format("{}: its temperature reaches only {:.3g}, so nothing glows; set `temperature_scale` to "
                             "about {:.0f} for "
                             "fire, or to 0 for smoke",
-                            name, reading.max_temperature, 1700 / reading.max_temperature));
+                            name, reading.max_temperature, 1600 / reading.max_temperature));
         }
         return reading;
     }

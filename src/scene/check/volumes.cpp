@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "geometry/volume/volume_sequence.h"
 #include "scene/json/json_path.h"
 #include "scene/scene.h"
 #include "sim/air/environment.h"
+#include "sim/air/grid/grid_layout.h"
 
 namespace plume {
 
@@ -18,6 +20,25 @@ bool has_simulated_volume(const Scene& scene) {
 bool has_volume(const Scene& scene) {
     return has_simulated_volume(scene) ||
            std::ranges::any_of(scene.world.props, [](const Prop& prop) { return prop.volume() != nullptr; });
+}
+
+void check_voxel_limit(const Scene& scene, Diagnostics& diagnostics) {
+    constexpr double max_voxels = 4e8;
+    std::vector<double> voxels;
+    for (const Force& force : to_simulation_setup(scene).forces) {
+        voxels.push_back(0);
+        if (!air::has_volume(force)) continue;
+        const Air& air = *air::as_air(force);
+        const Vec3 size =
+            air::GridLayout::resolution_for(air.size, air.cell) * static_cast<double>(air.volume->subdivide);
+        voxels.back() = size.x * size.y * size.z;
+    }
+    const double total = std::accumulate(voxels.begin(), voxels.end(), 0.0);
+    if (total <= max_voxels) return;
+    diagnostics.error(index_path("forces", std::ranges::max_element(voxels) - voxels.begin()) + ".volume.subdivide",
+                      fmt::format("brings the scene to {:.3g} voxels, and the limit is {:.3g}; lower it or the detail, "
+                                  "or use a larger `cell` or a smaller `size`",
+                                  total, max_voxels));
 }
 
 void check_volume_sequences(const Scene& scene, Diagnostics& diagnostics) {

@@ -104,12 +104,12 @@ for number, flame in [(1, 4), (2, 1)]:
 vdb.write("warm.vdb", grids=[grid("density", cube(1)), grid("temperature", cube(2))]))");
     const auto fire = open("f%d.vdb");
     EXPECT_EQ(at(fire->load(1, {}), Vec3(1.0), VolumeChannel::flame), 1);
-    EXPECT_EQ(at(fire->load(1, {}), Vec3(1.0), VolumeChannel::temperature), 1700);
+    EXPECT_EQ(at(fire->load(1, {}), Vec3(1.0), VolumeChannel::temperature), 1600);
     EXPECT_EQ(at(fire->load(2, {}), Vec3(1.0), VolumeChannel::flame), 0.25);
     EXPECT_EQ(at(fire->load(2, {.temperature_scale = 600}), Vec3(1.0), VolumeChannel::temperature), 1200);
 
     EXPECT_FALSE(load("warm.vdb").has_fire());
-    EXPECT_THAT(warnings_of("warm.vdb"), ElementsAre(HasSubstr("set `temperature_scale` to about 850")));
+    EXPECT_THAT(warnings_of("warm.vdb"), ElementsAre(HasSubstr("set `temperature_scale` to about 800")));
     EXPECT_THAT(open("warm.vdb")->summary({.temperature_scale = 0}).warnings.size(), 0);
 }
 
