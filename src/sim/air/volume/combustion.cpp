@@ -70,19 +70,19 @@ HWY_EXPORT(fade_brick);
 template <int subdivide>
 void add_to_means(const Brick& voxels, const glm::ivec3& first, Brick& means) {
     constexpr float weight = 1.0F / (subdivide * subdivide * subdivide);
-    for (int z = 0; z < brick_side; ++z) {
-        for (int y = 0; y < brick_side; ++y) {
-            const float* line = &voxels[Brick::offset_of({0, y, z})];
-            float* cells = &means[Brick::offset_of((first + glm::ivec3(0, y, z)) / subdivide)];
-            const Float4 low = load_float4(line);
-            const Float4 high = load_float4(line + 4);
-            if constexpr (subdivide == 2) {
-                const Float4 pairs =
-                    __builtin_shufflevector(low, high, 0, 2, 4, 6) + __builtin_shufflevector(low, high, 1, 3, 5, 7);
-                store_float4(load_float4(cells) + pairs * weight, cells);
-            } else {
-                for (int x = 0; x < brick_side; ++x) cells[(first.x % subdivide + x) / subdivide] += line[x] * weight;
+    const auto end_of_cell = [](int start, int at) { return std::min(at + subdivide - (start + at) % subdivide, brick_side); };
+    for (int z = 0; z < brick_side; z = end_of_cell(first.z, z)) {
+        for (int y = 0; y < brick_side; y = end_of_cell(first.y, y)) {
+            // The sum of the lines of voxels that lie in one line of cells.
+            std::array<Float4, 2> sum{};
+            for (int k = z; k < end_of_cell(first.z, z); ++k) {
+                for (int j = y; j < end_of_cell(first.y, y); ++j) {
+                    sum[0] += load_float4(&voxels[Brick::offset_of({0, j, k})]);
+                    sum[1] += load_float4(&voxels[Brick::offset_of({4, j, k})]);
+                }
             }
+            float* cells = &means[Brick::offset_of((first + glm::ivec3(0, y, z)) / subdivide)];
+            for (int x = 0; x < brick_side; ++x) cells[(first.x % subdivide + x) / subdivide] += sum[x / 4][x % 4] * weight;
         }
     }
 }

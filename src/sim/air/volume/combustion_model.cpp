@@ -77,7 +77,8 @@ CombustionModel::CombustionModel(const Air& air) {
     // Soot is a property of the fuel and not of the fire's size, so a match is clean and a house smokes heavily.
     soot_per_fuel = 0.75 * settings.soot;
     const double soot_depth = soot_per_fuel * width;
-    heat_per_fuel = glm::mix(tune("HPF0", 6.0), tune("HPF", 2.5), soot_depth / (soot_depth + 8));
+    sootiness = soot_depth / (soot_depth + 8);
+    heat_per_fuel = glm::mix(tune("HPF0", 6.0), tune("HPF", 2.5), sootiness);
     typical_density = std::max({sources.smoke, sources.burns() ? soot_per_fuel : 0, 1e-3 / width});
     min_density = 0.004 / max_component(air.size);
     dissipation = settings.dissipation.value_or(0.1 / std::sqrt(width));

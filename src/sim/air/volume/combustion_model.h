@@ -23,6 +23,7 @@ struct CombustionModel {
     double lift;                ///< The hottest gas's upward acceleration, in m/s².
     double dissipation;         ///< Per second.
     double wildness;
+    double sootiness;  ///< From 0 for a clear flame, towards 1 for one that its soot hides.
     double typical_density;  ///< Of the smoke near a source, per metre.
     double min_density;      ///< Thinner smoke cannot be seen, and is dropped.
     VolumeMaterial material;

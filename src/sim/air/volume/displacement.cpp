@@ -75,13 +75,13 @@ void compute_shifts(const WaveSets& sets, const NoiseInputs& inputs, Brick& shif
 }
 
 /// Moves each value towards the largest (or for a negative shift the smallest) of those `shifts` voxels away.
-void dilate_or_erode(const PaddedBrick& values, const Brick& shifts, Brick& result) {
+void dilate_or_erode(const PaddedBrick& values, const Brick& shifts, float scale, Brick& result) {
     const hn::CappedTag<float, brick_side> tag;
     const auto one = hn::Set(tag, 1);
     for (int offset = 0; offset < brick_voxels; offset += static_cast<int>(hn::Lanes(tag))) {
         const glm::ivec3 voxel = Brick::voxel_at(offset);
         const float* at = &values[padded_offset(voxel.x, voxel.y, voxel.z)];
-        const auto shift = hn::LoadU(tag, &shifts[offset]);
+        const auto shift = hn::LoadU(tag, &shifts[offset]) * hn::Set(tag, scale);
         // Erosion is the dilation of the negated values.
         const auto sign = hn::And(shift, hn::SignBit(tag));
         const auto value_at = [&](int distance) HWY_ATTR { return hn::Xor(hn::LoadU(tag, at + distance), sign); };
@@ -310,6 +310,8 @@ GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoo
     GasGrid displaced = with_room_to_grow(gas, flow, static_cast<float>(0.003 / gas.voxel_size));
     const SparseGrid amplitudes = node_amplitudes(displaced, flow, coordinates, model);
     const WaveSets waves = make_waves(coordinates);
+    // Thick soot moves further than the fire under it, which then shows in the creases.
+    const auto fire_share = static_cast<float>(glm::mix(tune("TS0", 0.7), tune("TS", 0.3), model.sootiness));
     parallel_for(displaced.brick_count(), [&](size_t index) {
         static thread_local NoiseInputs inputs;
         static thread_local PaddedBrick padded;
@@ -318,8 +320,9 @@ GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoo
         interpolate_inputs(coord, gas.subdivide, coordinates, amplitudes, inputs);
         HWY_DYNAMIC_DISPATCH(compute_shifts)(waves, inputs, shifts);
         for (int channel = 0; channel < gas.channels(); ++channel) {
-            if (load_padded(gas, coord, channel, padded))
-                HWY_DYNAMIC_DISPATCH(dilate_or_erode)(padded, shifts, displaced.brick(index, channel));
+            if (!load_padded(gas, coord, channel, padded)) continue;
+            const bool is_fire = channel == VolumeChannel::temperature || channel == VolumeChannel::flame;
+            HWY_DYNAMIC_DISPATCH(dilate_or_erode)(padded, shifts, is_fire ? fire_share : 1, displaced.brick(index, channel));
         }
     });
     return displaced;

@@ -15,7 +15,7 @@ struct GasFlow {
     AmbientFlow& ambient;
 
     /// In m/s. `ambient` must have evaluated the cells on both sides.
-    float at_face(int axis, size_t index) const {
+    [[gnu::always_inline]] float at_face(int axis, size_t index) const {
         if (!grid.has(index, flag::open_face(axis))) return velocity[axis][index] + solved_wind[axis];
         const float own = velocity[axis][index] + wind[axis];
         const VectorField* added = ambient.velocity();
