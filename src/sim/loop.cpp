@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/air/environment.h"
 #include "sim/emit/birth_schedule.h"
 
 namespace plume {
@@ -97,6 +98,18 @@ void loop_bursts(Emitter& emitter, double period) {
     }
 }
 
+void check_air_sources(const SimulationSetup& setup, Diagnostics& diagnostics) {
+    for (size_t index = 0; index < setup.forces.size(); ++index) {
+        const Air* air = air::as_air(setup.forces[index]);
+        for (size_t source = 0; air != nullptr && source < air->sources.size(); ++source) {
+            if (!air->sources[source].particles) continue;
+            diagnostics.error(fmt::format("forces[{}].sources[{}].particles", index, source),
+                              "cannot loop, since a loop's air is simulated before its particles; use a source with a "
+                              "`velocity` or a keyed `position`");
+        }
+    }
+}
+
 void describe_changes(const SimulationSetup& original, const LoopPlan& loop, std::vector<std::string>& changes) {
     const auto note = [&](const std::string& what, double before, double after) {
         if (std::abs(after - before) > 1e-7 * before)
@@ -107,7 +120,11 @@ void describe_changes(const SimulationSetup& original, const LoopPlan& loop, std
     note("seconds of warm-up", original.warmup, setup.warmup);
     for (size_t index = 0; index < setup.forces.size(); ++index) {
         const auto& kind = original.forces[index].kind;
-        if (std::holds_alternative<Air>(kind)) changes.push_back(fmt::format("forces[{}] to the air's average", index));
+        if (std::holds_alternative<Air>(kind) && !original.emitters.empty())
+            changes.push_back(fmt::format("forces[{}] to the air's average", index));
+        if (air::has_volume(original.forces[index]))
+            changes.push_back(
+                fmt::format("forces[{}].volume to a fade between two runs that are a cycle apart", index));
         const auto* wind = std::get_if<Wind>(&kind);
         if (wind == nullptr || wind->gust.velocity == Vec3(0.0)) continue;
         note(fmt::format("forces[{}].gust.period", index), wind->gust.period,
@@ -141,6 +158,7 @@ LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& dia
         return loop;
     }
     check_particle_sources(setup, diagnostics);
+    check_air_sources(setup, diagnostics);
     std::set<const Emitter*> unsettled_roots;
     for (const Emitter& emitter : setup.emitters) {
         if (!settles_in_warmup(setup, emitter, period)) unsettled_roots.insert(&root_of(setup, emitter));

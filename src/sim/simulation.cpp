@@ -39,6 +39,8 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
     for (size_t index = 0; index < setup.forces.size(); ++index) {
         if (air::as_air(setup.forces[index]) != nullptr)
             state.air_boxes.push_back(std::make_unique<AirSimulation>(setup, index));
+        if (air::has_volume(setup.forces[index]) && setup.loop_steps > 0)
+            state.looped_volumes.push_back(std::make_unique<LoopedVolume>(setup, index));
     }
     state.force_fields = create_force_fields(setup, state.air_boxes);
     state.emitters.reserve(setup.emitters.size());
@@ -196,7 +198,8 @@ Simulation::Summary Simulation::summary() const {
         hash += sum;
         particles += block.count;
     });
-    for (const auto& box : state_->air_boxes) hash += box->gas() != nullptr ? box->gas_hash() : 0;
+    for (const auto& box : state_->air_boxes) hash += box->gas() != nullptr && !box->is_frozen() ? box->gas_hash() : 0;
+    for (const auto& looped : state_->looped_volumes) hash += looped->hash_at(state_->current_tick);
     return {particles, hash};
 }
 
@@ -215,8 +218,10 @@ std::vector<Volume> Simulation::volumes() const {
     const double steps_ago = static_cast<double>(state_->last_air_step + 1) - state_->current_tick;
     std::vector<Volume> volumes;
     for (const auto& box : state_->air_boxes) {
-        if (box->gas() != nullptr) volumes.push_back(box->volume(steps_ago));
+        if (box->gas() != nullptr && !box->is_frozen()) volumes.push_back(box->volume(steps_ago));
     }
+    for (const auto& looped : state_->looped_volumes)
+        std::ranges::move(looped->volumes_at(state_->current_tick), std::back_inserter(volumes));
     return volumes;
 }
 

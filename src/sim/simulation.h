@@ -100,7 +100,8 @@ public:
 
     /// One for each `air` force, in order. Each has been simulated to the end of the step that is in progress.
     std::vector<const AirSimulation*> air_boxes() const;
-    /// A copy of the gas at the current time, for each `air` force that has a `volume`, in order.
+    /// A copy of the gas at the current time, for each `air` force that has a `volume`, in order. A loop may give two
+    /// for each, which it fades between.
     std::vector<Volume> volumes() const;
 
     /// The snow cover as it last settled, at most a tenth of a second or one step ago. Null if the setup has no snow.

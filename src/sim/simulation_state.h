@@ -3,6 +3,7 @@
 /// The private state of `Simulation`, shared by its two source files.
 
 #include "sim/air/air_simulation.h"
+#include "sim/air/volume/looped_volume.h"
 #include "sim/checkpoint.h"
 #include "sim/emit/flame_sampler.h"
 #include "sim/simulation.h"
@@ -49,6 +50,7 @@ struct Simulation::State {
 
     Clock clock;
     std::vector<std::unique_ptr<AirSimulation>> air_boxes;
+    std::vector<std::unique_ptr<LoopedVolume>> looped_volumes;  ///< In a loop, in place of the boxes' own gas.
     std::vector<std::unique_ptr<ForceField>> force_fields;
     std::vector<EmitterState> emitters;
     double particle_limit = max_particles;

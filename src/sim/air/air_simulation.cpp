@@ -30,17 +30,18 @@ Bounds unfaded_region(const SimulationSetup& setup, const Air& air, const Bounds
 
 }  // namespace
 
-AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index)
-    : AirSimulation(setup, force_index, air_settings(setup, force_index),
+AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, InLoop in_loop)
+    : AirSimulation(setup, force_index, in_loop, air_settings(setup, force_index),
                     walls_near_box(setup, air_settings(setup, force_index))) {}
 
-AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, const Air& settings,
+AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, InLoop in_loop, const Air& settings,
                              std::span<const air::WallTriangle> walls)
     : force_index_(force_index),
       label_(force_label(setup, force_index)),
       clock_(setup.clock()),
+      is_frozen_(clock_.loop_steps > 0 && in_loop == InLoop::freeze),
       ambient_wind_(setup, settings),
-      affects_particles_(air::affects_particles(setup, settings)),
+      affects_particles_(in_loop == InLoop::freeze && air::affects_particles(setup, settings)),
       grid_({air::box_of(settings), settings.cell}, walls),
       moving_walls_(grid_, air::moving_walls_of(setup, settings)),
       sources_(setup, settings, grid_),
@@ -50,7 +51,7 @@ AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, c
       solver_(settings, grid_, gas_.get(), &moving_walls_),
       sampler_(grid_, walls, unfaded_region(setup, settings, grid_.bounds())) {
     solver_.bind_sources(settings, sources_);
-    if (is_frozen()) freeze_to_time_average();
+    if (is_frozen() && !setup.emitters.empty()) freeze_to_time_average();
 }
 
 AirSimulation::~AirSimulation() = default;

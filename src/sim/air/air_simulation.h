@@ -28,8 +28,10 @@ struct GasGrid;
 /// One box of air at run time.
 class AirSimulation {
 public:
+    enum class InLoop { freeze, keep_running };
+
     /// `force_index` is that of an `air` force in the setup.
-    AirSimulation(const SimulationSetup& setup, size_t force_index);
+    AirSimulation(const SimulationSetup& setup, size_t force_index, InLoop in_loop = InLoop::freeze);
     ~AirSimulation();
     AirSimulation(const AirSimulation&) = delete;
     AirSimulation& operator=(const AirSimulation&) = delete;
@@ -39,7 +41,7 @@ public:
     const std::string& label() const { return label_; }
 
     /// True in a loop. A flow never repeats, so there particles sample its constant average, and it is not stepped.
-    bool is_frozen() const { return clock_.loop_steps > 0; }
+    bool is_frozen() const { return is_frozen_; }
     /// Simulates `step`. Call once for each step, in order, before any particle takes it.
     void take_step(int64_t step);
     /// For handing particles to the sources, before each step.
@@ -67,7 +69,7 @@ public:
     uint64_t gas_hash() const;
 
 private:
-    AirSimulation(const SimulationSetup& setup, size_t force_index, const Air& settings,
+    AirSimulation(const SimulationSetup& setup, size_t force_index, InLoop in_loop, const Air& settings,
                   std::span<const air::WallTriangle> walls);
 
     Vec3 wind_during(int64_t step) const;
@@ -79,6 +81,7 @@ private:
     size_t force_index_;
     std::string label_;
     Clock clock_;
+    bool is_frozen_;
     air::AmbientWind ambient_wind_;
     bool affects_particles_;
     air::MacGrid grid_;

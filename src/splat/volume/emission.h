@@ -6,7 +6,7 @@ namespace plume {
 
 inline constexpr float ambient_kelvin = 300;
 /// Opaque gas at this temperature has a red radiance of 1.
-inline constexpr float unit_glow_kelvin = 1700;
+inline constexpr float unit_glow_kelvin = 1580;
 /// Wien's approximation for red light: each unit of 1 / kelvin dims a black body by this many stops.
 inline constexpr float wien_red_stops = 32500;
 /// Cooler gas, in kelvin above the surroundings, gives no light that could be seen.

@@ -2,6 +2,7 @@
 
 #include "core/math/portable_math.h"
 #include "sim/air/grid/float4.h"
+#include "sim/air/volume/tune.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/volume/combustion.cpp"
 #include "sim/air/grid/stencil-inl.h"
@@ -11,6 +12,9 @@ namespace plume::air::HWY_NAMESPACE {
 
 /// Sets `burnt` to the fuel used, and adds its soot.
 void burn_brick(const Reaction& reaction, Brick* channels, bool has_color, Brick& burnt) {
+    // Lean gas burns cooler, so the tips of flames are red and their core is yellow.
+    static const float lean_heat = tune("LEAN", 0.84);
+    static const float lean_slope = tune("LEANS", 0.5);
     const CombustionModel& model = reaction.model;
     const auto constant = [](double value) HWY_ATTR { return broadcast(static_cast<float>(value)); };
     const Floats most_burnt = constant(model.burn_rate * reaction.seconds);
@@ -31,8 +35,9 @@ void burn_brick(const Reaction& reaction, Brick* channels, bool has_color, Brick
             flush_to_zero(load(&channels[VolumeChannel::temperature][i]) * per_kelvin * broadcast(1e-6F)) *
             broadcast(1e6F);
         const Floats cooled = heat / (conduction + radiation * heat * heat * heat);
-        store(hn::Min(hn::Max(cooled, (fuel - used) * heat_per_fuel), broadcast(1)) * flame_kelvin,
-              &channels[VolumeChannel::temperature][i]);
+        const Floats left = fuel - used;
+        const Floats burning = hn::Min(left * heat_per_fuel, broadcast(lean_heat) + left * broadcast(lean_slope));
+        store(hn::Min(hn::Max(cooled, burning), broadcast(1)) * flame_kelvin, &channels[VolumeChannel::temperature][i]);
 
         const Floats soot = used * soot_per_fuel;
         store(load(&channels[VolumeChannel::density][i]) + soot, &channels[VolumeChannel::density][i]);
@@ -70,7 +75,9 @@ HWY_EXPORT(fade_brick);
 template <int subdivide>
 void add_to_means(const Brick& voxels, const glm::ivec3& first, Brick& means) {
     constexpr float weight = 1.0F / (subdivide * subdivide * subdivide);
-    const auto end_of_cell = [](int start, int at) { return std::min(at + subdivide - (start + at) % subdivide, brick_side); };
+    const auto end_of_cell = [](int start, int at) {
+        return std::min(at + subdivide - (start + at) % subdivide, brick_side);
+    };
     for (int z = 0; z < brick_side; z = end_of_cell(first.z, z)) {
         for (int y = 0; y < brick_side; y = end_of_cell(first.y, y)) {
             // The sum of the lines of voxels that lie in one line of cells.
@@ -82,7 +89,8 @@ void add_to_means(const Brick& voxels, const glm::ivec3& first, Brick& means) {
                 }
             }
             float* cells = &means[Brick::offset_of((first + glm::ivec3(0, y, z)) / subdivide)];
-            for (int x = 0; x < brick_side; ++x) cells[(first.x % subdivide + x) / subdivide] += sum[x / 4][x % 4] * weight;
+            for (int x = 0; x < brick_side; ++x)
+                cells[(first.x % subdivide + x) / subdivide] += sum[x / 4][x % 4] * weight;
         }
     }
 }

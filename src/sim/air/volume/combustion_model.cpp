@@ -51,7 +51,7 @@ double natural_flame_height(double width) {
 
 /// The time that gas takes to rise to the flames' tips. The factor is fitted to simulated pool fires.
 double rise_time(double height, double lift) {
-    return tune("RISE", 1.9) * std::sqrt(height / lift);
+    return tune("RISE", 2.3) * std::sqrt(height / lift);
 }
 
 }  // namespace
@@ -78,7 +78,7 @@ CombustionModel::CombustionModel(const Air& air) {
     soot_per_fuel = 0.75 * settings.soot;
     const double soot_depth = soot_per_fuel * width;
     sootiness = soot_depth / (soot_depth + 8);
-    heat_per_fuel = glm::mix(tune("HPF0", 6.0), tune("HPF", 2.5), sootiness);
+    heat_per_fuel = 1 / glm::mix(1 / tune("HPF0", 13), 1 / tune("HPF", 2.4), sootiness);
     typical_density = std::max({sources.smoke, sources.burns() ? soot_per_fuel : 0, 1e-3 / width});
     min_density = 0.004 / max_component(air.size);
     dissipation = settings.dissipation.value_or(0.1 / std::sqrt(width));
@@ -87,8 +87,8 @@ CombustionModel::CombustionModel(const Air& air) {
     wildness = settings.wildness * width / (width + 0.05);
 
     material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.08 : 0.75);
-    material.sheet_density = static_cast<float>(tune("SHEET", 2.5) / width);
-    material.sheet_width = tune("SW", 0.3);
+    material.sheet_density = static_cast<float>(tune("SHEET", 5) / width);
+    material.sheet_width = tune("SW", 0.16);
     material.glow = flame_palette(settings.flame_color) * static_cast<float>(settings.brightness);
 }
 

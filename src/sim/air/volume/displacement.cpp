@@ -311,7 +311,7 @@ GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoo
     const SparseGrid amplitudes = node_amplitudes(displaced, flow, coordinates, model);
     const WaveSets waves = make_waves(coordinates);
     // Thick soot moves further than the fire under it, which then shows in the creases.
-    const auto fire_share = static_cast<float>(glm::mix(tune("TS0", 0.7), tune("TS", 0.3), model.sootiness));
+    const auto fire_share = static_cast<float>(glm::mix(tune("TS0", 0.15), tune("TS", 0.3), model.sootiness));
     parallel_for(displaced.brick_count(), [&](size_t index) {
         static thread_local NoiseInputs inputs;
         static thread_local PaddedBrick padded;
@@ -322,7 +322,8 @@ GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoo
         for (int channel = 0; channel < gas.channels(); ++channel) {
             if (!load_padded(gas, coord, channel, padded)) continue;
             const bool is_fire = channel == VolumeChannel::temperature || channel == VolumeChannel::flame;
-            HWY_DYNAMIC_DISPATCH(dilate_or_erode)(padded, shifts, is_fire ? fire_share : 1, displaced.brick(index, channel));
+            HWY_DYNAMIC_DISPATCH(dilate_or_erode)
+            (padded, shifts, is_fire ? fire_share : 1, displaced.brick(index, channel));
         }
     });
     return displaced;

@@ -37,7 +37,7 @@ struct Bundle {
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-static const float sharp = tune("SHARP", 2);
+static const float sharp = tune("SHARP", 1.8);
 /// The flux through the face between `low` and `high`, at a Courant number from -1 to 1.
 HWY_INLINE Floats limited_flux(Floats far_low, Floats low, Floats high, Floats far_high, Floats courant) {
     const Mask is_forward = courant > broadcast(0);

@@ -137,7 +137,7 @@ void GasForces::apply_to_tile(const SparseGrid& means, size_t tile, double time,
                               ScalarField& target_divergence) const {
     static thread_local TileStencil temperature, density;
     static thread_local Column3 positions, noise, flow;
-    static const double shred = tune("SHRED", 1.0), disturb = tune("DISTURB", 0.7);
+    static const double shred = tune("SHRED", 1.0), disturb = tune("DISTURB", 0.5);
     const CellBox cells = tile_cells(grid_, means.brick_coord(tile));
     load_stencil(means, tile, CellMean::temperature, temperature);
     load_stencil(means, tile, CellMean::density, density);
