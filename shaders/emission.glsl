@@ -3,6 +3,7 @@
 struct VolumeMaterial {
     float sheet_width;
     float sheet_density;
+    float sheet_temperature;
     mat3 glow;
 };
 
@@ -11,6 +12,11 @@ float sheet_extinction(VolumeMaterial material, float flame) {
     float depth = clamp(flame / material.sheet_width, 0.0, 1.0);
     float rest = 1.0 - depth;
     return depth * rest * rest * 6.75 * material.sheet_density;
+}
+
+// The temperature of an optical depth `total`, of which `sheet` is the flame's.
+float glow_temperature(VolumeMaterial material, float temperature, float sheet, float total) {
+    return temperature + max(material.sheet_temperature - temperature, 0.0) * (sheet / (total + 1e-20));
 }
 
 // The radiance of opaque gas, by a fit to Planck's law in linear sRGB.

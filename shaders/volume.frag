@@ -51,8 +51,8 @@ Volume load_volume(int index) {
     return Volume(int_at(word + 1), ivec3(int_at(word + 2), int_at(word + 3), int_at(word + 4)),
                   mat4x3(vec3_at(word + 5), vec3_at(word + 8), vec3_at(word + 11), vec3_at(word + 14)),
                   float_at(word + 17),
-                  VolumeMaterial(float_at(word + 18), float_at(word + 19),
-                                 mat3(vec3_at(word + 20), vec3_at(word + 23), vec3_at(word + 26))));
+                  VolumeMaterial(float_at(word + 18), float_at(word + 19), float_at(word + 20),
+                                 mat3(vec3_at(word + 21), vec3_at(word + 24), vec3_at(word + 27))));
 }
 
 // The slices that this pixel's tile samples: the first, and one past the last.
@@ -154,7 +154,7 @@ vec4 fire_medium(Profile gas, VolumeMaterial material, float thickness, float ra
         float sheet = sheet_extinction(material, fire.y) * thickness * substep_length;
         float depth = dot(vec3(gas.front.smoke.x, gas.control.smoke.x, gas.back.smoke.x), basis) * substep_length + sheet;
         float weight = (1.0 - opacity) * depth * mean_transmittance(depth);
-        light += glow_radiance(material, fire.x) * weight;
+        light += glow_radiance(material, glow_temperature(material, fire.x, sheet, depth)) * weight;
         opacity += weight;
         sheet_sum += sheet;
     }

@@ -64,18 +64,6 @@ void check_trail_settles(const SimulationSetup& setup, size_t index, double peri
                                   end));
 }
 
-/// A loop's air is simulated before any particle is.
-void check_particle_sources(const SimulationSetup& setup, Diagnostics& diagnostics) {
-    for (size_t force = 0; force < setup.forces.size(); ++force) {
-        const auto* air = std::get_if<Air>(&setup.forces[force].kind);
-        for (size_t source = 0; air != nullptr && source < air->sources.size(); ++source) {
-            if (!air->sources[source].particles) continue;
-            diagnostics.warn(fmt::format("forces[{}].sources[{}].particles", force, source),
-                             "feed nothing in a loop; use a source with a `position`, or render without the loop");
-        }
-    }
-}
-
 /// The birth rate that sustains the emitter's population: population / mean life, or more if colliders cut lives short.
 double rate_for_population(const SimulationSetup& setup, const Emitter& emitter, const BirthRateProbe& probe) {
     const double rate_from_life =
@@ -157,7 +145,6 @@ LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& dia
         diagnostics.error("snow", "cannot loop, since it only grows; leave it out, or pass --set snow=null");
         return loop;
     }
-    check_particle_sources(setup, diagnostics);
     check_air_sources(setup, diagnostics);
     std::set<const Emitter*> unsettled_roots;
     for (const Emitter& emitter : setup.emitters) {

@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "core/simd/instruction_set.h"
 #include "render/render_helpers.h"
+#include "geometry/volume/volume.h"
 
 namespace plume {
 namespace {
@@ -15,9 +16,9 @@ TEST_P(Bundled, IsTheSameOnAnyMachineAndInBothRasterizers) {
     Scene& scene = loaded.scene;
     scene.output.size = {192, 108};
     scene.output.detail = 0.05;
-    // Simulated air costs the same at any detail, so its scenes start late.
+    // Simulated air is slow at any detail, so its scenes start late.
     if (std::ranges::any_of(scene.forces, [](const Force& force) { return std::holds_alternative<Air>(force.kind); })) {
-        scene.warmup = 0;
+        scene.warmup = std::min(scene.warmup, 0.5);
     }
     constexpr int64_t last_frame = 40;
 
@@ -32,7 +33,9 @@ TEST_P(Bundled, IsTheSameOnAnyMachineAndInBothRasterizers) {
         EXPECT_EQ(playing.summary().state_hash, seeking.summary().state_hash);
         cap_instruction_set("");
     }
-    EXPECT_GT(seeking.summary().particles, 100U);
+    size_t bricks = 0;
+    for (const Volume& volume : seeking.volumes()) bricks += volume.voxels->brick_count();
+    EXPECT_GT(seeking.summary().particles + 20 * bricks, 100U) << "there is nothing to draw";
 
     const auto draw = [](Renderer& renderer, const Simulation& simulation) {
         Image image;

@@ -155,11 +155,26 @@ void expect_pinned_hash(const SimulationSetup& setup, uint64_t pinned) {
 }
 
 TEST(Repeatability, OneHashHoldsForEveryInstructionSetThreadCountAndFrameRate) {
-    expect_pinned_hash(busy_scene(), 0xa1420a231caf6b41);
+    expect_pinned_hash(busy_scene(), 0x145247919ab6f786);
 }
 
 TEST(Repeatability, OneHashHoldsForChildrenAmongCurvedAndMovingColliders) {
     expect_pinned_hash(stirred_sphere(), 0x21830c8c2dbad78f);
+}
+
+TEST(Repeatability, OneHashHoldsForBurningGas) {
+    const Air air{.size = Vec3(3),
+                  .cell = 0.15,
+                  .sources = {{.position = Vec3(0, -1, 0), .shape = DiscShape{0.4}, .fuel = 1, .color = Color{{1, 0, 0}}},
+                              {.radius = 0.2, .particles = "mist", .fuel = 0.5}},
+                  .volume = VolumeSettings{.subdivide = 3}};
+    SimulationSetup setup = stirred_sphere();
+    setup.steps_per_second = 20;
+    setup.forces.push_back({air, "fire"});
+    setup.forces.push_back({Turbulence{.eddy_size = 0.6}});
+    setup.emitters = {setup.emitters[2], {.name = "embers", .rate = 100, .in_flame = "fire"}};
+    setup.emitters[0].population = 5;
+    expect_pinned_hash(setup, 0x94cfa8c6e6c86353);
 }
 
 TEST(Repeatability, OneHashHoldsForALoop) {

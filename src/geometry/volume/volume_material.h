@@ -14,6 +14,9 @@ struct VolumeMaterial {
     /// The flame is a sheet of glowing soot, where the `flame` channel is between 0 and `sheet_width`.
     float sheet_width = 0.3F;
     float sheet_density = 10;  ///< The extinction in the middle of that sheet, per metre.
+    /// The sheet is at least this hot, in kelvin above the surroundings. Its interpolated temperature is too low where
+    /// a flame ends within a voxel, and would give it a dark outline.
+    float sheet_temperature = 0;
     /// From the colour of a black body to the radiance that is drawn: `flame_palette` times a brightness.
     glm::mat3 glow{1.0F};
 

@@ -17,6 +17,7 @@ std::vector<MaterialEntry> entries_of(VolumeMaterial& material) {
     return {{"albedo", {glm::value_ptr(material.albedo), 3}},
             {"sheet_width", {&material.sheet_width, 1}},
             {"sheet_density", {&material.sheet_density, 1}},
+            {"sheet_temperature", {&material.sheet_temperature, 1}},
             {"glow", {glm::value_ptr(material.glow), 9}}};
 }
 

@@ -155,7 +155,7 @@ HWY_INLINE Medium fire_medium(const Neighbours& smoke, const Neighbours& fire, c
         const Floats sheet = sheet_extinction(material, flame.at(basis)) * broadcast(thickness) * length;
         const Floats depth = smoke_depth.at(basis) * length + sheet;
         const Floats weight = (broadcast(1) - opacity) * (depth * mean_transmittance(depth));
-        light = light + glow_radiance(material, temperature.at(basis)) * weight;
+        light = light + glow_radiance(material, glow_temperature(material, temperature.at(basis), sheet, depth)) * weight;
         opacity = opacity + weight;
         sheet_sum = sheet_sum + sheet;
     }

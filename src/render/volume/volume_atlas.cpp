@@ -66,6 +66,7 @@ void append_record(std::vector<uint32_t>& words, const ViewVolume& volume) {
     for (int axis = 0; axis < 3; ++axis) words.push_back(volume.packed.brick_resolution[axis]);
     for (int column = 0; column < 4; ++column) append_floats(words, volume.view_to_voxel[column]);
     append_floats(words, {volume.step, volume.material.sheet_width, volume.material.sheet_density});
+    words.push_back(std::bit_cast<uint32_t>(volume.material.sheet_temperature));
     for (int column = 0; column < 3; ++column) append_floats(words, volume.material.glow[column]);
     assert(words.size() % volume_record_words == 0);
 }

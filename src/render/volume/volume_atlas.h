@@ -6,7 +6,7 @@
 namespace plume {
 
 /// The words of one volume's record.
-inline constexpr int volume_record_words = 29;
+inline constexpr int volume_record_words = 30;
 
 /// A frame's volumes in the textures that shaders/volume.frag reads.
 ///

@@ -23,6 +23,12 @@ HWY_INLINE Floats sheet_extinction(const VolumeMaterial& material, Floats flame)
     return depth * rest * rest * broadcast(6.75F * material.sheet_density);
 }
 
+/// The temperature of an optical depth `total`, of which `sheet` is the flame's.
+HWY_INLINE Floats glow_temperature(const VolumeMaterial& material, Floats temperature, Floats sheet, Floats total) {
+    const Floats lacking = hn::Max(broadcast(material.sheet_temperature) - temperature, broadcast(0));
+    return temperature + lacking * (sheet / (total + broadcast(1e-20F)));
+}
+
 /// The radiance of opaque gas, by a fit to Planck's law in linear sRGB from 1000 to 4000 K. The emission per metre is
 /// this times the extinction of the smoke and the sheet together (Kirchhoff's law).
 HWY_INLINE Floats3 glow_radiance(const VolumeMaterial& material, Floats temperature) {

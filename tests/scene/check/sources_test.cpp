@@ -55,12 +55,12 @@ TEST(Sources, SettingsThatDoLittleAreWarnedOf) {
         EXPECT_THAT(load_text(scene_with_source(source)).warnings, ElementsAre(HasSubstr(message)));
 }
 
-TEST(Sources, ParticlesAreWarnedOfWhenTheyAreTooManyOrLoop) {
+TEST(Sources, ParticlesShouldBeFewAndCannotLoop) {
     const std::string source = R"("fuel": 1, "particles": "debris")";
     EXPECT_THAT(load_text(scene_with_source(source, R"("volume": {},)", R"("bursts": [{"count": 500000}],)")).warnings,
                 ElementsAre(HasSubstr("particles: makes 5e+05 spheres at once")));
-    EXPECT_THAT(load_text(scene_with_source(source).insert(1, R"("output": {"loop": true},)")).warnings,
-                testing::Contains(HasSubstr("particles: feed nothing in a loop")));
+    EXPECT_THAT(only_error_in(scene_with_source(source).insert(1, R"("output": {"loop": true},)")),
+                HasSubstr("particles: cannot loop"));
 }
 
 TEST(InFlame, MustNameAnAirThatBurns) {

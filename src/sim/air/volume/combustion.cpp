@@ -2,7 +2,6 @@
 
 #include "core/math/portable_math.h"
 #include "sim/air/grid/float4.h"
-#include "sim/air/volume/tune.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/volume/combustion.cpp"
 #include "sim/air/grid/stencil-inl.h"
@@ -13,8 +12,8 @@ namespace plume::air::HWY_NAMESPACE {
 /// Sets `burnt` to the fuel used, and adds its soot.
 void burn_brick(const Reaction& reaction, Brick* channels, bool has_color, Brick& burnt) {
     // Lean gas burns cooler, so the tips of flames are red and their core is yellow.
-    static const float lean_heat = tune("LEAN", 0.84);
-    static const float lean_slope = tune("LEANS", 0.5);
+    constexpr float lean_heat = 0.84F;
+    constexpr float lean_slope = 0.5F;
     const CombustionModel& model = reaction.model;
     const auto constant = [](double value) HWY_ATTR { return broadcast(static_cast<float>(value)); };
     const Floats most_burnt = constant(model.burn_rate * reaction.seconds);

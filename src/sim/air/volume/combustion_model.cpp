@@ -6,7 +6,6 @@
 #include "core/math/portable_math.h"
 #include "geometry/volume/volume.h"
 #include "sim/air/sources/gas_sources.h"
-#include "sim/air/volume/tune.h"
 
 namespace plume::air {
 namespace {
@@ -49,9 +48,15 @@ double natural_flame_height(double width) {
     return 2.1 * portable::pow(width, 0.85);
 }
 
-/// The time that gas takes to rise to the flames' tips. The factor is fitted to simulated pool fires.
-double rise_time(double height, double lift) {
-    return tune("RISE", 2.3) * std::sqrt(height / lift);
+/// From 0 to 1. Viscosity keeps flames under about 5 cm laminar.
+double turbulent_share(double width) {
+    return width / (width + 0.05);
+}
+
+/// The time that gas takes to rise to the flames' tips, fitted to simulated pool fires. Laminar gas accelerates all the
+/// way, and turbulent gas soon reaches a steady speed.
+double rise_time(double height, double width, double lift) {
+    return 2.72 * std::sqrt(width / lift) * portable::pow(height / (1.45 * width), 0.5 + 0.42 * turbulent_share(width));
 }
 
 }  // namespace
@@ -63,32 +68,33 @@ CombustionModel::CombustionModel(const Air& air) {
     channels = 1 + (sources.has_color ? VolumeChannel::blue
                                       : (sources.burns() ? VolumeChannel::flame : VolumeChannel::density));
     width = sources.width;
-    lift = gravity * settings.buoyancy;
-    speed = std::max(sources.speed, std::sqrt(gravity * width) * (sources.burns() ? 1 : 0.3));
+    lift = gravity * settings.buoyancy;  // with which a pool fire puffs as fast as a real one
+    speed = std::max(sources.speed, std::sqrt(width * (sources.burns() ? std::max(lift, gravity) : 0.09 * gravity)));
 
     const double height = settings.flame_height.value_or(natural_flame_height(width));
-    const double burn_time = settings.burn_time.value_or(rise_time(height, std::max(lift, 1.0)));
+    const double burn_time = settings.burn_time.value_or(rise_time(height, width, std::max(lift, 1.0)));
     burn_rate = 1 / burn_time;
     flame_kelvin = settings.temperature - ambient_kelvin;
-    radiation = tune("RAD", 3.4) / (burn_time * settings.afterglow);
-    conduction = tune("COND", 0.4) / (burn_time * settings.afterglow);
+    // The constants below were chosen by eye, beside photographs.
+    radiation = 3.4 / (burn_time * settings.afterglow);
+    conduction = 0.4 / (burn_time * settings.afterglow);
     expansion_per_fuel = 0.5 * settings.expansion;
 
     // Soot is a property of the fuel and not of the fire's size, so a match is clean and a house smokes heavily.
     soot_per_fuel = 0.75 * settings.soot;
     const double soot_depth = soot_per_fuel * width;
     sootiness = soot_depth / (soot_depth + 8);
-    heat_per_fuel = 1 / glm::mix(1 / tune("HPF0", 13), 1 / tune("HPF", 2.4), sootiness);
+    heat_per_fuel = 1 / glm::mix(1 / 13.0, 1 / 2.4, sootiness);
     typical_density = std::max({sources.smoke, sources.burns() ? soot_per_fuel : 0, 1e-3 / width});
     min_density = 0.004 / max_component(air.size);
     dissipation = settings.dissipation.value_or(0.1 / std::sqrt(width));
 
-    // Viscosity keeps flames under about 5 cm laminar.
-    wildness = settings.wildness * width / (width + 0.05);
+    wildness = settings.wildness * turbulent_share(width);
 
     material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.08 : 0.75);
-    material.sheet_density = static_cast<float>(tune("SHEET", 5) / width);
-    material.sheet_width = tune("SW", 0.16);
+    material.sheet_density = static_cast<float>(5 / width);
+    material.sheet_width = 0.16F;
+    material.sheet_temperature = static_cast<float>(0.68 * flame_kelvin);
     material.glow = flame_palette(settings.flame_color) * static_cast<float>(settings.brightness);
 }
 

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "sim/air/grid/float4.h"
-#include "sim/air/volume/tune.h"
 #include "sim/particles/rng.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/volume/displacement.cpp"
@@ -61,7 +60,7 @@ HWY_INLINE Floats billow(const std::array<glm::vec4, waves_per_octave>& waves, c
 }
 
 void compute_shifts(const WaveSets& sets, const NoiseInputs& inputs, Brick& shifts) {
-    static const float fine = tune("FINE", 0.8);
+    constexpr float fine = 0.8F;  // the second octave's amplitude
     for (size_t i = 0; i < brick_voxels; i += lanes) {
         Floats noise = broadcast(0);
         for (size_t set = 0; set < sets.size(); ++set) {
@@ -109,7 +108,7 @@ HWY_EXPORT(compute_shifts);
 HWY_EXPORT(dilate_or_erode);
 
 WaveSets make_waves(const TextureCoordinates& coordinates) {
-    const std::array<double, octaves> wavelengths{tune("WAVE0", 11), tune("WAVE1", 4.7)};  // in voxels
+    constexpr std::array<double, octaves> wavelengths{11, 4.7};  // in voxels
     // The axes of an icosahedron, which are as far apart as they can be. Each octave leaves out another one.
     constexpr double phi = 1.618034;
     constexpr std::array<Vec3, 6> axes{
@@ -202,7 +201,7 @@ SparseGrid node_amplitudes(const GasGrid& gas, const GasFlow& flow, const Textur
             amplitudes.find_or_add(glm::clamp(node, glm::ivec3(0), last) / brick_side);
         }
     }
-    const auto most = static_cast<float>(tune("AMP", 2) * std::min(model.wildness, 1.5));
+    const auto most = static_cast<float>(std::min(gas.subdivide, max_shift) * std::min(model.wildness, 1.5));
     const auto half_speed = static_cast<float>(0.15 * model.speed);
     parallel_for(amplitudes.brick_count(), [&](size_t index) {
         for (int offset = 0; offset < brick_voxels; ++offset) {
@@ -311,7 +310,7 @@ GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoo
     const SparseGrid amplitudes = node_amplitudes(displaced, flow, coordinates, model);
     const WaveSets waves = make_waves(coordinates);
     // Thick soot moves further than the fire under it, which then shows in the creases.
-    const auto fire_share = static_cast<float>(glm::mix(tune("TS0", 0.15), tune("TS", 0.3), model.sootiness));
+    const auto fire_share = static_cast<float>(glm::mix(0.15, 0.3, model.sootiness));
     parallel_for(displaced.brick_count(), [&](size_t index) {
         static thread_local NoiseInputs inputs;
         static thread_local PaddedBrick padded;

@@ -5,7 +5,6 @@
 
 #include "sim/air/grid/float4.h"
 #include "sim/air/volume/face_courants.h"
-#include "sim/air/volume/tune.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/volume/gas_advection.cpp"
 #include "sim/air/grid/stencil-inl.h"
@@ -37,7 +36,10 @@ struct Bundle {
 HWY_BEFORE_NAMESPACE();
 namespace plume::air::HWY_NAMESPACE {
 
-static const float sharp = tune("SHARP", 1.8);
+/// Multiplies the third-order correction before it is limited. Above 1 the scheme is compressive, which keeps the edges
+/// of smoke about three voxels wide however far it travels.
+constexpr float compression = 1.8F;
+
 /// The flux through the face between `low` and `high`, at a Courant number from -1 to 1.
 HWY_INLINE Floats limited_flux(Floats far_low, Floats low, Floats high, Floats far_high, Floats courant) {
     const Mask is_forward = courant > broadcast(0);
@@ -47,7 +49,7 @@ HWY_INLINE Floats limited_flux(Floats far_low, Floats low, Floats high, Floats f
     const Floats upwind = hn::Xor(hn::IfThenElse(is_forward, low - far_low, far_high - high), sign);
     const Floats t = hn::Min(hn::Abs(courant), broadcast(1));
     const Floats rest = broadcast(1) - t;
-    const Floats correction = t * rest * broadcast(sharp / 6) * ((downwind + upwind) + (rest * downwind + t * upwind));
+    const Floats correction = t * rest * broadcast(compression / 6) * ((downwind + upwind) + (rest * downwind + t * upwind));
     const Floats limited = hn::Max(hn::Min(correction, hn::Min(t * downwind, rest * upwind)), broadcast(0));
     return courant * hn::IfThenElse(is_forward, low, high) + hn::Xor(limited, sign);
 }

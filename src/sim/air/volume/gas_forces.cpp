@@ -4,7 +4,6 @@
 
 #include "sim/air/volume/cell_tile.h"
 #include "sim/air/volume/combustion.h"
-#include "sim/air/volume/tune.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/volume/gas_forces.cpp"
 #include "sim/air/grid/stencil-inl.h"
@@ -82,7 +81,11 @@ namespace {
 HWY_EXPORT(compute_gas_forces);
 
 /// The smallest eddy that the grid can turn.
-const double min_eddy_cells = tune("MINEDDY", 1.1);
+constexpr double min_eddy_cells = 1.1;
+/// The disturbance, chosen by eye: its largest eddies across a source, and the fraction of its speed that gas is given
+/// as it passes one.
+constexpr double eddies_per_width = 8;
+constexpr double disturbance_strength = 0.5;
 
 /// A copy of `tile` shifted by one cell along `axis`, with the layer that comes in taken from `next`, if any.
 void shift_tile(const Brick& tile, const Brick* next, int axis, int direction, Brick& shifted) {
@@ -112,11 +115,8 @@ void load_stencil(const SparseGrid& means, size_t tile, int channel, TileStencil
 CurlNoise::Spectrum disturbance_spectrum(const CombustionModel& model, double eddy_size, double cell_size) {
     int octaves = 1;
     while (octaves < 3 && eddy_size / (1 << octaves) >= 0.99 * min_eddy_cells * cell_size) ++octaves;
-    return {eddy_size,
-            octaves,
-            tune("ROUGH", 1.3),
-            tune("CHURN", 0.4) * model.speed,
-            {0, tune("DRIFT", 0.5) * model.speed, 0}};
+    // The small eddies are the strongest, since the grid damps them most. All rise at about half the speed of the gas.
+    return {eddy_size, octaves, 1.3, 0.4 * model.speed, {0, 0.5 * model.speed, 0}};
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ CurlNoise::Spectrum disturbance_spectrum(const CombustionModel& model, double ed
 GasForces::GasForces(const CombustionModel& model, const MacGrid& grid, RandomKey key)
     : model_(model),
       grid_(grid),
-      eddy_size_(std::max(model.width / tune("EDDY", 8), 2 * min_eddy_cells * grid.cell_size())),
+      eddy_size_(std::max(model.width / eddies_per_width, 2 * min_eddy_cells * grid.cell_size())),
       noise_(disturbance_spectrum(model, eddy_size_, grid.cell_size()), key) {}
 
 void GasForces::apply(const SparseGrid& means, double time, double seconds, VectorField& velocity,
@@ -137,7 +137,6 @@ void GasForces::apply_to_tile(const SparseGrid& means, size_t tile, double time,
                               ScalarField& target_divergence) const {
     static thread_local TileStencil temperature, density;
     static thread_local Column3 positions, noise, flow;
-    static const double shred = tune("SHRED", 1.0), disturb = tune("DISTURB", 0.5);
     const CellBox cells = tile_cells(grid_, means.brick_coord(tile));
     load_stencil(means, tile, CellMean::temperature, temperature);
     load_stencil(means, tile, CellMean::density, density);
@@ -158,8 +157,8 @@ void GasForces::apply_to_tile(const SparseGrid& means, size_t tile, double time,
     const ForceGains gains{.per_kelvin = static_cast<float>(1 / model_.flame_kelvin),
                            .per_density = static_cast<float>(1 / model_.typical_density),
                            .lift = static_cast<float>(model_.lift * seconds),
-                           .shredding = static_cast<float>(shred * model_.wildness * model_.lift * seconds),
-                           .disturbance = static_cast<float>(disturb * model_.wildness),
+                           .shredding = static_cast<float>(model_.wildness * model_.lift * seconds),
+                           .disturbance = static_cast<float>(disturbance_strength * model_.wildness),
                            .eddies_per_speed = static_cast<float>(seconds / eddy_size_),
                            .per_top_speed = static_cast<float>(1 / (2 * model_.speed))};
     HWY_DYNAMIC_DISPATCH(compute_gas_forces)(gains, temperature, density, noise, flow);

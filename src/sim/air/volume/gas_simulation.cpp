@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "sim/air/volume/cell_tile.h"
-#include "sim/air/volume/tune.h"
 #include "sim/simulation_setup.h"
 
 namespace plume::air {
@@ -27,6 +26,9 @@ GasThresholds thresholds_of(const CombustionModel& model) {
     return thresholds;
 }
 
+/// How long texture coordinates are advected before they are reset, in the time that gas takes to cross its source.
+constexpr double texture_life = 0.55;
+
 /// The resolution, the number of channels, the axis order, the wind and `subdivide`.
 constexpr size_t state_header_size = 9;
 
@@ -39,7 +41,7 @@ GasSimulation::GasSimulation(const SimulationSetup& setup, size_t force_index, c
       thresholds_(thresholds_of(model_)),
       gas_(grid, static_cast<int>(air_at(setup, force_index).volume->subdivide), model_.channels),
       means_(grid.resolution(), CellMean::count),
-      coordinates_(grid, tune("LIFE", 0.55) * model_.width / model_.speed),
+      coordinates_(grid, texture_life * model_.width / model_.speed),
       sources_(sources, air_at(setup, force_index), grid, key_of(setup, force_index) / "sources",
                model_.material.albedo),
       ambient_(setup, force_index, grid),

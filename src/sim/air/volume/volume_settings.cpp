@@ -15,7 +15,7 @@ Fields VolumeSettings::fields() {
         {"soot", slot(soot, {0, 1e3, ""}), "Multiplies the smoke that fuel leaves. 0 is a gas flame, and 10 is oil."},
         {"wildness", slot(wildness, {0, 10, ""}),
          "How much flames and the edges of smoke are torn up. At 0 they are as smooth as a candle's."},
-        {"expansion", slot(expansion, {0, 100, ""}), "Multiplies the swelling of burning gas. A fireball has about 8."},
+        {"expansion", slot(expansion, {0, 100, ""}), "Multiplies the swelling of burning gas. A fireball has 2 or more."},
         {"buoyancy", slot(buoyancy, {0, 10, ""}), "Multiplies the lift of burning and burnt gas."},
         {"afterglow", slot(afterglow, {0.01, 100, ""}), "Multiplies the time that burnt gas takes to cool."},
         {"temperature", slot(temperature, {1000, 4000, "K"}),

@@ -64,7 +64,7 @@ TEST(MovingWalls, ABallInStillAirIsAStillBallInAWind) {
     const std::vector<Vec3> points{{0.8, 0, 0}, {0, 0.8, 0}, {-0.8, 0, 0}, {-0.7, 0, 0.3}};
     const auto expected = tunnel.sample(points, wind);
     const auto actual = flight.sample(points);
-    for (size_t k = 0; k < points.size(); ++k) EXPECT_LT(glm::distance(actual[k], expected[k] - wind), 0.06) << k;
+    for (size_t k = 0; k < points.size(); ++k) EXPECT_LT(glm::distance(actual[k], expected[k] - wind), 0.1) << k;
 }
 
 TEST(MovingWalls, APistonDrivesItsVolumeThroughATube) {

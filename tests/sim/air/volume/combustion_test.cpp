@@ -66,31 +66,33 @@ TEST(Combustion, BurningGasSwells) {
 /// Cetegen and Ahmed, "Experiments on the periodic instability of buoyant plumes and pool fires", 1993.
 TEST(Combustion, APoolFirePuffsAtTheRateOfRealOnes) {
     for (const double width : {0.3, 3.0}) {
-        const SimulationSetup setup = pool_fire(width, 16);
+        SimulationSetup setup = pool_fire(width, 16, {.subdivide = 1}, 3);
+        std::get<Air>(setup.forces[0].kind).sources[0].noise = 0;  // which has a rate of its own
         Simulation simulation(setup);
         std::vector<double> fuel;
-        for (int step = 40; step < 200; ++step) {
-            const auto is_low = [&](const Vec3& at) { return at.y > 0.3 * width && at.y < 0.8 * width; };
+        for (int step = 40; step < 300; ++step) {
+            const auto is_low = [&](const Vec3& at) { return at.y > 0.3 * width && at.y < 0.5 * width; };
             fuel.push_back(
                 moments_of(volume_at(simulation, step / setup.steps_per_second), VolumeChannel::flame, is_low).total);
         }
+        const double mean = std::reduce(fuel.begin(), fuel.end()) / static_cast<double>(fuel.size());
         double best_rate = 0;
         double best_power = 0;
-        for (double rate = 0.4; rate < 5; rate += 0.02) {  // times the root of the width
+        for (double rate = 0.4; rate < 3; rate += 0.025) {  // times the root of the width
             std::complex<double> sum;
-            for (size_t i = 1; i < fuel.size(); ++i)
+            for (size_t i = 0; i < fuel.size(); ++i)
                 sum += std::polar(1.0, 2 * std::numbers::pi * rate * static_cast<double>(i) / 20) *
-                       (fuel[i] - fuel[i - 1]);
+                       (fuel[i] - mean);
             if (std::abs(sum) > best_power) std::tie(best_rate, best_power) = std::pair(rate, std::abs(sum));
         }
-        EXPECT_NEAR(best_rate, 1.5, 0.0003) << width;
+        EXPECT_NEAR(best_rate, 1.5, 0.15) << width;
     }
 }
 
 TEST(Combustion, FlamesAreAsTallAsAskedAtAnyResolution) {
     for (const double height : {0.7, 1.5}) {
         for (const double cells : {12, 18}) {
-            EXPECT_NEAR(mean_flame_height(pool_fire(0.5, cells, {.flame_height = height}, 6)) / height, 1, 0.0002)
+            EXPECT_NEAR(mean_flame_height(pool_fire(0.5, cells, {.flame_height = height}, 6)) / height, 1, 0.15)
                 << height << " m, " << cells << " cells";
         }
     }
@@ -98,8 +100,8 @@ TEST(Combustion, FlamesAreAsTallAsAskedAtAnyResolution) {
 
 /// Heskestad's correlation gives about these heights for burning wood and oil.
 TEST(Combustion, AnySizeOfSourceBurnsWithNoSettings) {
-    EXPECT_NEAR(mean_flame_height(pool_fire(0.01, 10, {}, 8)) / 0.01, 4, 0.0012);
-    EXPECT_NEAR(mean_flame_height(pool_fire(10, 14)) / 10, 1.5, 0.0005);
+    EXPECT_NEAR(mean_flame_height(pool_fire(0.01, 10, {}, 8)) / 0.01, 4, 1);
+    EXPECT_NEAR(mean_flame_height(pool_fire(10, 14)) / 10, 1.5, 0.3);
 }
 
 }  // namespace

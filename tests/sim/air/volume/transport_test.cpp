@@ -13,10 +13,16 @@ TEST(GasTransport, SmokeIsKeptInAClosedBox) {
         air.volume = VolumeSettings{.subdivide = subdivide, .dissipation = 0.0};
         Simulation simulation(
             {.steps_per_second = 30, .forces = {{air}}, .colliders = {{.geometry = Box{.size = Vec3(1.6)}}}});
-        const double before = moments_of(volume_at(simulation, 0.2)).total;
-        const GasMoments after = moments_of(volume_at(simulation, 4));
-        EXPECT_GT(after.centre.y, 0.1) << "it has not risen";
-        EXPECT_NEAR(after.total / before, 1, 0.04) << subdivide;
+        const auto simulated = [&] {
+            return moments_of({.voxels = std::make_shared<SparseGrid>(*simulation.air_boxes()[0]->gas())}).total;
+        };
+        const double drawn_before = moments_of(volume_at(simulation, 0.2)).total;
+        const double before = simulated();
+        const GasMoments drawn = moments_of(volume_at(simulation, 4));
+        EXPECT_GT(drawn.centre.y, 0.1) << "it has not risen";
+        EXPECT_NEAR(simulated() / before, 1, 0.03) << subdivide;
+        // The billow noise is not conservative, and in this small puff it moves whole cells.
+        EXPECT_NEAR(drawn.total / drawn_before, 1, subdivide == 1 ? 0.08 : 0.04) << subdivide;
     }
 }
 

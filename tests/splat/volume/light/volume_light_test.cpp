@@ -221,11 +221,13 @@ TEST(VolumeLight, FireLightsSmokeNearAndFar) {
         return glm::distance(point, {0, -24, 0}) < 5 ? Vec2(5, unit_heat) : Vec2(1e-5, 0);
     })});
     EXPECT_NEAR(fixture.red_at({0, 26, 0}), 25.0 / 2500, 0.0015);
-    // No ray of the glow stands out.
+    // Nearer by, the glow is only approximate, but no ray of it stands out.
     for (const double distance : {8.0, 14.0, 24.0}) {
+        const double above = fixture.red_at({0, distance - 24, 0});
+        EXPECT_NEAR(std::log2(above * (distance * distance + 25) / 25), 0, 1.5) << distance;
         for (const Vec3& direction : {Vec3(0, 1, 0), Vec3(1, 1, 0), Vec3(1, 1, 1), Vec3(1, 0, 0), Vec3(-1, 0.4, 0.5)}) {
             const double light = fixture.red_at(Vec3(0, -24, 0) + distance * glm::normalize(direction));
-            EXPECT_NEAR(std::log2(light * (distance * distance + 25) / 25), 0, 1) << distance;
+            EXPECT_NEAR(std::log2(light / above), 0, 0.75) << distance;
         }
     }
 }
