@@ -105,9 +105,13 @@ HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, con
                 const float* blended = splats.microtile(microtile) + first_pixel;
                 const Floats transmittance = hn::Load(float_tag, blended + 3 * microtile_pixels);
                 const Floats3 light = load3(blended) + world_color(microtile, first_pixel, x, y) * transmittance;
-                const Floats written = params.transparency_gain == nullptr ? transmittance : transmittance * hn::Load(float_tag, params.transparency_gain->microtile(microtile) + first_pixel);
-                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(written),
-                                      half_tag, halves[column] + 4 * first_pixel);
+                const Floats written =
+                    params.transparency_gain == nullptr
+                        ? transmittance
+                        : transmittance *
+                              hn::Load(float_tag, params.transparency_gain->microtile(microtile) + first_pixel);
+                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(written), half_tag,
+                                      halves[column] + 4 * first_pixel);
             }
         }
         for (int row = 0; row < std::min(microtile_size, height - top); ++row) {

@@ -147,13 +147,15 @@ void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, 
     });
 }
 
-void TileRasterizer::composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges, const DynamicLighting& lighting) {
+void TileRasterizer::composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges,
+                               const DynamicLighting& lighting) {
     if (edges.empty()) return composite_tile({lighting, background_, size_, frame_.data()}, job, blended);
     static thread_local const auto mixed = std::make_unique<GBufferTile>();
     *mixed = *job.gbuffer;
     TilePlanes<1> transparency_gain;
     mix_edges(edges, gbuffer_, size_, {job.left, job.top}, *mixed, transparency_gain);
-    composite_tile({lighting, background_, size_, frame_.data(), &transparency_gain}, {.left = job.left, .top = job.top, .gbuffer = mixed.get()}, blended);
+    composite_tile({lighting, background_, size_, frame_.data(), &transparency_gain},
+                   {.left = job.left, .top = job.top, .gbuffer = mixed.get()}, blended);
 }
 
 TileJob TileRasterizer::job_of(int tile) const {

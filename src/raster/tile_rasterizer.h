@@ -46,7 +46,8 @@ private:
                    const VolumeFrame& volumes, Band band);
     /// With no splats and no volumes.
     TileJob job_of(int tile) const;
-    void composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges, const DynamicLighting& lighting);
+    void composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges,
+                   const DynamicLighting& lighting);
     void finish_blurred_tiles(const MotionField& motion, const DynamicLighting& lighting);
 
     Size size_;

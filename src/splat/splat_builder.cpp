@@ -140,7 +140,8 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
     for (const GridVolume& shadow : sun_shadow_.volumes) layers += shadow.grid.count.y;
     for (const GridVolume& shadow : volume_light_.shadows().sun) {
         layers += shadow.grid.count.y;
-        if (sun_shadow_.volumes.size() < max_shadow_grids && layers <= max_shadow_layers) sun_shadow_.volumes.push_back(shadow);
+        if (sun_shadow_.volumes.size() < max_shadow_grids && layers <= max_shadow_layers)
+            sun_shadow_.volumes.push_back(shadow);
     }
 }
 

@@ -29,14 +29,16 @@ Fields SmokeScattering::fields() {
             {"forward", slot(anisotropy, {-0.9, 0.9, ""}), "Henyey-Greenstein g: above 0, back-lit smoke is brighter."},
             {"multiple", slot(multiple_scattering, fraction_limits),
              "Multiple scattering: the fraction of light that scatters on into the shadows."},
-            {"resolution", slot(resolution, {8, 256, ""}), "Cells of the particles' light grid over the height of the image."}};
+            {"resolution", slot(resolution, {8, 256, ""}),
+             "Cells of the particles' light grid over the height of the image."}};
 }
 
 Fields Lights::fields() {
     return {{"sun", slot(sun), "A directional light, with shadows."},
             {"sky", slot(sky), "Soft light from above."},
             {"points", list_slot(points, 0, max_point_lights), "Point lights."},
-            {"fire", slot(fire, {0, 1e4, ""}), "Multiplies the light cast by burning volumes, and by particles that have a `temperature`."},
+            {"fire", slot(fire, {0, 1e4, ""}),
+             "Multiplies the light cast by burning volumes, and by particles that have a `temperature`."},
             {"hearth", slot(hearth), "Where the fire is. With it, solids cast shadows in the fire's light."},
             {"smoke", slot(smoke), "How light passes through `lit` particles and volumes."}};
 }

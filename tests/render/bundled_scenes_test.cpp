@@ -2,8 +2,8 @@
 
 #include "core/parallel.h"
 #include "core/simd/instruction_set.h"
-#include "render/render_helpers.h"
 #include "geometry/volume/volume.h"
+#include "render/render_helpers.h"
 
 namespace plume {
 namespace {

@@ -163,11 +163,12 @@ TEST(Repeatability, OneHashHoldsForChildrenAmongCurvedAndMovingColliders) {
 }
 
 TEST(Repeatability, OneHashHoldsForBurningGas) {
-    const Air air{.size = Vec3(3),
-                  .cell = 0.15,
-                  .sources = {{.position = Vec3(0, -1, 0), .shape = DiscShape{0.4}, .fuel = 1, .color = Color{{1, 0, 0}}},
-                              {.radius = 0.2, .particles = "mist", .fuel = 0.5}},
-                  .volume = VolumeSettings{.subdivide = 3}};
+    const Air air{
+        .size = Vec3(3),
+        .cell = 0.15,
+        .sources = {{.position = Vec3(0, -1, 0), .shape = DiscShape{0.4}, .fuel = 1, .color = Color{{1, 0, 0}}},
+                    {.radius = 0.2, .particles = "mist", .fuel = 0.5}},
+        .volume = VolumeSettings{.subdivide = 3}};
     SimulationSetup setup = stirred_sphere();
     setup.steps_per_second = 20;
     setup.forces.push_back({air, "fire"});

@@ -39,7 +39,10 @@ void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
             const auto channel = [&](size_t number) { return volumes->values[index + number * microtile_pixels]; };
             image_[start + x].value =
                 volumes != nullptr ? Pixel{channel(0), channel(1), channel(2), channel(3)} : Pixel{0, 0, 0, 1};
-            solid_depths_[start + x] = job.gbuffer != nullptr ? glm::vec2(job.gbuffer->depths.values[index], job.gbuffer->depths.values[index + microtile_pixels]) : glm::vec2(no_solid);
+            solid_depths_[start + x] =
+                job.gbuffer != nullptr
+                    ? glm::vec2(job.gbuffer->depths.values[index], job.gbuffer->depths.values[index + microtile_pixels])
+                    : glm::vec2(no_solid);
         }
     }
 }
@@ -76,7 +79,8 @@ inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const 
                               likeness(Pixel{depths[0].x, depths[1].x, depths[width].x, depths[width + 1].x},
                                        Pixel{depths[0].y, depths[1].y, depths[width].y, depths[width + 1].y});
         const auto corner = [&](size_t offset) { return image_[first + offset].value - sharp; };
-        change += (corner(0) * weights[0] + corner(1) * weights[1]) + (corner(width) * weights[2] + corner(width + 1) * weights[3]);
+        change += (corner(0) * weights[0] + corner(1) * weights[1]) +
+                  (corner(width) * weights[2] + corner(width + 1) * weights[3]);
     }
     // A pixel on a solid's edge stays as it is, antialiased.
     return sharp + change * (share * likeness(Pixel{} + own.x, Pixel{} + own.y));

@@ -155,7 +155,8 @@ HWY_INLINE Medium fire_medium(const Neighbours& smoke, const Neighbours& fire, c
         const Floats sheet = sheet_extinction(material, flame.at(basis)) * broadcast(thickness) * length;
         const Floats depth = smoke_depth.at(basis) * length + sheet;
         const Floats weight = (broadcast(1) - opacity) * (depth * mean_transmittance(depth));
-        light = light + glow_radiance(material, glow_temperature(material, temperature.at(basis), sheet, depth)) * weight;
+        light =
+            light + glow_radiance(material, glow_temperature(material, temperature.at(basis), sheet, depth)) * weight;
         opacity = opacity + weight;
         sheet_sum = sheet_sum + sheet;
     }
@@ -455,9 +456,10 @@ std::vector<EdgePixel> TileMarcher::find_edges() const {
             const float whole = rays_.color.microtile(microtile)[3 * microtile_pixels + pixel];
             const float nearer_only = whole - rays_.paths.microtile(microtile)[pixel];
             if (nearer_only <= min_edge_share) continue;
-            edges.push_back({static_cast<uint8_t>(microtile % microtile_columns * microtile_size + pixel % microtile_size),
-                             static_cast<uint8_t>(microtile / microtile_columns * microtile_size + pixel / microtile_size),
-                             nearer_only / whole});
+            edges.push_back(
+                {static_cast<uint8_t>(microtile % microtile_columns * microtile_size + pixel % microtile_size),
+                 static_cast<uint8_t>(microtile / microtile_columns * microtile_size + pixel / microtile_size),
+                 nearer_only / whole});
         }
     }
     return edges;

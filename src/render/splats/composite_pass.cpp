@@ -59,8 +59,8 @@ CompositePass::CompositePass(const RenderScene& scene)
       program_(load_program("fullscreen.vert", "composite.frag", {{"WORLD", scene.has_world()}})),
       frame_(scene.size, gl::Format::rgba16f, gl::SamplerMode::linear) {}
 
-const gl::Texture& CompositePass::draw(const gl::Texture& splats, const gl::Uniforms& volume_uniforms, const gl::Uniforms& gbuffer_uniforms,
-                                       const DynamicLighting& light) const {
+const gl::Texture& CompositePass::draw(const gl::Texture& splats, const gl::Uniforms& volume_uniforms,
+                                       const gl::Uniforms& gbuffer_uniforms, const DynamicLighting& light) const {
     const BeamShadow no_shadow;
     const bool has_shadow = light.shadow && !gbuffer_uniforms.empty();
     const BeamShadow& sun = has_shadow ? light.shadow->sun : no_shadow;
@@ -72,7 +72,8 @@ const gl::Texture& CompositePass::draw(const gl::Texture& splats, const gl::Unif
                      {"smoke_optical_depth", &smoke},
                      {"multiple_scattering", has_shadow ? static_cast<float>(light.shadow->multiple_scattering) : 0.F}};
     gl::draw({frame_.framebuffer, program_, fullscreen_,
-              pass_uniforms + volume_uniforms + gbuffer_uniforms + camera_uniforms(light.view) + fire_uniforms(light.fires)});
+              pass_uniforms + volume_uniforms + gbuffer_uniforms + camera_uniforms(light.view) +
+                  fire_uniforms(light.fires)});
     return frame_.texture;
 }
 

@@ -12,8 +12,8 @@ public:
     explicit CompositePass(const RenderScene& scene);
 
     /// `gbuffer_uniforms` binds the textures of the `GBuffer`, and is empty if there is no world.
-    const gl::Texture& draw(const gl::Texture& splats, const gl::Uniforms& volume_uniforms, const gl::Uniforms& gbuffer_uniforms,
-                            const DynamicLighting& light) const;
+    const gl::Texture& draw(const gl::Texture& splats, const gl::Uniforms& volume_uniforms,
+                            const gl::Uniforms& gbuffer_uniforms, const DynamicLighting& light) const;
 
 private:
     glm::vec3 background_;

@@ -36,7 +36,9 @@ const gl::Texture& SplatPass::draw(const Splats& splats, const VolumeFrame& volu
     std::span<const uint32_t> rows = splats.order;
     if (volumes.empty()) {
         // Every sampler needs a texture of its own type on its unit, even if it is not read.
-        volume_uniforms_ = {{"has_volumes", 0}, {"volume_color", &accumulation_.texture}, {"volume_transmittance", &accumulation_.texture}};
+        volume_uniforms_ = {{"has_volumes", 0},
+                            {"volume_color", &accumulation_.texture},
+                            {"volume_transmittance", &accumulation_.texture}};
         draw_rows(splats, rows, program_, uniforms);
         return accumulation_.texture;
     }

@@ -26,8 +26,7 @@ gl::RowRange rows_with_volumes(const VolumeFrame& frame) {
 
 }  // namespace
 
-VolumePass::Rays::Rays(Size size)
-    : color(size, gl::Format::rgba32f), transmittance(size, gl::Format::r32f) {}
+VolumePass::Rays::Rays(Size size) : color(size, gl::Format::rgba32f), transmittance(size, gl::Format::r32f) {}
 
 VolumePass::VolumePass(Size size, bool has_world)
     : march_program_(load_program("fullscreen.vert", "volume.frag", {{"WORLD", has_world}})),

@@ -133,7 +133,8 @@ TEST_P(RayMarch, EndsAtAHoldoutWithAnAntialiasedEdge) {
 }
 
 TEST_P(RayMarch, TheBackgroundDoesNotOutlineASolidBeforeThickSmoke) {
-    Scene scene = ortho_scene(R"("world": {"background": [1, 1, 1], "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]},
+    Scene scene =
+        ortho_scene(R"("world": {"background": [1, 1, 1], "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]},
         "props": [{"type": "sphere", "center": [0, 0, 30], "radius": 9.3, "material": {"color": [0, 0, 0], "glow": [0, 1, 0]}}]})");
     const VolumeImage opaque = draw(scene, {make_slab({.density = 2})});
     scene.output.transparent = true;

@@ -16,6 +16,8 @@ public:
     virtual void advect(const VectorField& velocity, const Vec3& wind, double time, double seconds) = 0;
     /// Adds its forces to `velocity` and its expansion to `target_divergence`, before the projection.
     virtual void react(double time, double seconds, VectorField& velocity, ScalarField& target_divergence) = 0;
+    /// Kinematic, in m²/s.
+    virtual double viscosity() const { return 0; }
     /// Boxes within the grid that cover all of the medium, and all that `react` wrote. They may overlap.
     virtual const std::vector<CellBox>& occupied_cells() const = 0;
 };

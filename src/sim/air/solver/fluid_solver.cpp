@@ -7,6 +7,7 @@
 #include "core/math/portable_math.h"
 #include "sim/air/limits.h"
 #include "sim/air/solver/body_forces.h"
+#include "sim/air/solver/viscosity.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/solver/fluid_solver.cpp"
 #include "sim/air/grid/stencil-inl.h"
@@ -194,6 +195,8 @@ void FluidSolver::substep(const Substep& step) {
 
     // Fields must stay zero outside the region, so it has to cover all that is written here.
     if (medium_ != nullptr) {
+        apply_viscosity(region_, medium_->viscosity() * seconds / (grid_.cell_size() * grid_.cell_size()),
+                        fields_.velocity, scratch_.velocity);
         medium_->react(time, seconds, fields_.velocity, target_divergence_);
         for (const CellBox& box : medium_->occupied_cells()) region_.cover(box);
         region_.cover_walls_facing(wind);

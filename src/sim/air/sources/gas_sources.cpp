@@ -16,6 +16,7 @@ GasSources::GasSources(const SourceContext& context, const Air& air, const GridL
         const AirSource& source = air.sources[index];
         if (source.fuel.bounds().max.x <= 0 && source.smoke.bounds().max.x <= 0) continue;
         const RandomKey source_key = source.name.empty() ? key / index : key / source.name;
+        const double width = source_width(source, grid.cell_size());
         sources_.push_back({.particles = context.particles(index),
                             .path = SourcePath(source),
                             .radius = Spline(source.shape ? NumberValue(0) : source.radius),
@@ -25,8 +26,8 @@ GasSources::GasSources(const SourceContext& context, const Air& air, const GridL
                             .albedo = Spline(source.color.value_or(Color{Vec3(default_albedo)})),
                             .has_shape = source.shape.has_value(),
                             .has_color = source.color.has_value(),
-                            .noise = source.noise,
-                            .width = source_width(source, grid.cell_size()),
+                            .noise = source.noise * std::min(width / laminar_width, 1.0),
+                            .width = width,
                             .seed = static_cast<uint32_t>(source_key.bits()),
                             .swept = SweptShape(context.shape(index))});
     }

@@ -6,6 +6,7 @@
 #include "core/math/portable_math.h"
 #include "geometry/volume/volume.h"
 #include "sim/air/sources/gas_sources.h"
+#include "sim/air/sources/source_size.h"
 
 namespace plume::air {
 namespace {
@@ -48,9 +49,9 @@ double natural_flame_height(double width) {
     return 2.1 * portable::pow(width, 0.85);
 }
 
-/// From 0 to 1. Viscosity keeps flames under about 5 cm laminar.
+/// From 0 for a laminar flame, towards 1.
 double turbulent_share(double width) {
-    return width / (width + 0.05);
+    return width / (width + laminar_width);
 }
 
 /// The time that gas takes to rise to the flames' tips, fitted to simulated pool fires. Laminar gas accelerates all the
@@ -89,13 +90,20 @@ CombustionModel::CombustionModel(const Air& air) {
     min_density = 0.004 / max_component(air.size);
     dissipation = settings.dissipation.value_or(0.1 / std::sqrt(width));
 
-    wildness = settings.wildness * turbulent_share(width);
+    viscosity = sources.burns() ? 2e-4 : 1.5e-5;  // of air at 1400 K, and at 300 K
+    // Molecular diffusion gives a small flame its tip. In a larger one it would only blur what the grid can hold.
+    const double laminar = std::max(1 - width / laminar_width, 0.0);
+    diffusivity = 0.1 * viscosity * laminar;
+    wildness = settings.wildness * turbulent_share(width) * (1 - laminar);
 
     material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.08 : 0.75);
-    material.sheet_density = static_cast<float>(5 / width);
-    material.sheet_width = 0.16F;
+    material.sheet_density = static_cast<float>(glm::mix(5.0, 2.0, laminar) / width);
+    // Diffusion spreads a laminar flame's glow through its whole body.
+    material.sheet_width = static_cast<float>(glm::mix(0.16, 0.7, laminar));
     material.sheet_temperature = static_cast<float>(0.68 * flame_kelvin);
-    material.glow = flame_palette(settings.flame_color) * static_cast<float>(settings.brightness);
+    // An opaque fire is many times brighter than a clear one. This takes up some of that, as a camera would.
+    const double exposure = std::max(1.5 - 2.2 * sootiness, 0.5);
+    material.glow = flame_palette(settings.flame_color) * static_cast<float>(settings.brightness * exposure);
 }
 
 }  // namespace plume::air

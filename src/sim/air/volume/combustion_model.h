@@ -22,8 +22,10 @@ struct CombustionModel {
     double expansion_per_fuel;  ///< The logarithm of the ratio of volumes.
     double lift;                ///< The hottest gas's upward acceleration, in m/s².
     double dissipation;         ///< Per second.
+    double viscosity;           ///< In m²/s.
+    double diffusivity;         ///< Of fuel, heat and smoke, in m²/s.
     double wildness;
-    double sootiness;  ///< From 0 for a clear flame, towards 1 for one that its soot hides.
+    double sootiness;        ///< From 0 for a clear flame, towards 1 for one that its soot hides.
     double typical_density;  ///< Of the smoke near a source, per metre.
     double min_density;      ///< Thinner smoke cannot be seen, and is dropped.
     VolumeMaterial material;

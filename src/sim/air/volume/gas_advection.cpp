@@ -26,6 +26,7 @@ struct Bundle {
     const RowSlice* courants;
     int first_line;
     int length;
+    float diffusion;  ///< The diffusivity times the time, in voxels squared.
     int passes;
 };
 
@@ -49,7 +50,8 @@ HWY_INLINE Floats limited_flux(Floats far_low, Floats low, Floats high, Floats f
     const Floats upwind = hn::Xor(hn::IfThenElse(is_forward, low - far_low, far_high - high), sign);
     const Floats t = hn::Min(hn::Abs(courant), broadcast(1));
     const Floats rest = broadcast(1) - t;
-    const Floats correction = t * rest * broadcast(compression / 6) * ((downwind + upwind) + (rest * downwind + t * upwind));
+    const Floats correction =
+        t * rest * broadcast(compression / 6) * ((downwind + upwind) + (rest * downwind + t * upwind));
     const Floats limited = hn::Max(hn::Min(correction, hn::Min(t * downwind, rest * upwind)), broadcast(0));
     return courant * hn::IfThenElse(is_forward, low, high) + hn::Xor(limited, sign);
 }
@@ -78,6 +80,25 @@ HWY_INLINE void advect_lines(const Bundle& bundle, size_t lane, int begin, int e
         high = far_high;
         courant_in = courant_out;
         flux_in = flux_out;
+    }
+}
+
+/// Explicit steps in place. A face with no flow may be a wall, so nothing diffuses through it.
+void diffuse_lines(const Bundle& bundle) {
+    constexpr float max_rate = 0.3F;
+    const float steps = std::min(std::ceil(bundle.diffusion / max_rate), 12.F);
+    const Floats rate = broadcast(std::min(bundle.diffusion / steps, max_rate));
+    for (int step = 0; static_cast<float>(step) < steps; ++step) {
+        for (size_t lane = 0; lane < bundle_lines; lane += lanes) {
+            Floats flux_in = broadcast(0);
+            for (int i = 0; i < bundle.length; ++i) {
+                const Floats here = load(&bundle.values[i][lane]);
+                const Mask is_open = load(&bundle.courants[i + 1][bundle.first_line + lane]) != broadcast(0);
+                const Floats flux_out = hn::IfThenElseZero(is_open, (here - load(&bundle.values[i + 1][lane])) * rate);
+                store(flush_to_zero(here + (flux_in - flux_out)), &bundle.values[i][lane]);
+                flux_in = flux_out;
+            }
+        }
     }
 }
 
@@ -117,6 +138,7 @@ bool advect_bundle(Bundle bundle, int max_passes, bool is_conserved) {
             is_conserved ? advect_lines<true>(bundle, lane, begin, end) : advect_lines<false>(bundle, lane, begin, end);
         }
     }
+    if (bundle.diffusion > 0) diffuse_lines(bundle);
     return true;
 }
 
@@ -222,6 +244,7 @@ std::vector<NewBrick> advect_row(const GasFlow& flow, const BrickRow& row, doubl
         const int32_t index = gas.find(row.brick_coord(ordinal));
         stored.push_back(index == SparseGrid::no_brick ? nullptr : &gas.brick(index, 0));
     }
+    const auto diffusion = static_cast<float>(flow.diffusivity * seconds / (gas.voxel_size * gas.voxel_size));
     std::vector<NewBrick> added(row.bricks);
     for (int bundle = 0; bundle < bundles_per_row; ++bundle) {
         for (int channel = 0; channel < gas.channels(); ++channel) {
@@ -231,7 +254,7 @@ std::vector<NewBrick> advect_row(const GasFlow& flow, const BrickRow& row, doubl
                 if (stored[ordinal] != nullptr) copy_bundle<false>(stored[ordinal][channel], row.axis, bundle, slices);
             }
             const bool is_conserved = channel != VolumeChannel::temperature && channel != VolumeChannel::flame;
-            const Bundle lines{values, courants.data(), bundle * bundle_lines, length};
+            const Bundle lines{values, courants.data(), bundle * bundle_lines, length, diffusion};
             if (!HWY_DYNAMIC_DISPATCH(advect_bundle)(lines, max_passes, is_conserved)) continue;
             for (int ordinal = 0; ordinal < row.bricks; ++ordinal) {
                 BundleSlice* slices = values + ordinal * brick_side;

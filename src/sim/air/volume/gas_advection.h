@@ -13,6 +13,7 @@ struct GasFlow {
     glm::vec3 wind;
     glm::vec3 solved_wind;  ///< The wind when `velocity` was solved, which a closed face's value is relative to.
     AmbientFlow& ambient;
+    double diffusivity = 0;  ///< In m²/s.
 
     /// In m/s. `ambient` must have evaluated the cells on both sides.
     [[gnu::always_inline]] float at_face(int axis, size_t index) const {
@@ -31,7 +32,7 @@ using GasThresholds = std::array<float, VolumeChannel::blue + 1>;
 ///
 /// The scheme is finite-volume: third-order upwind fluxes (Leonard's QUICKEST) under his universal limiter. No flux
 /// crosses a closed face, and smoke is conserved. Each row of bricks is copied to a buffer that stays in cache, and
-/// takes as many passes there as its own fastest face needs.
+/// takes as many passes there as its own fastest face needs. Diffusion follows there, if the flow has any.
 void advect_gas(const GasFlow& flow, int axis, double seconds, const GasThresholds& thresholds, GasGrid& gas);
 
 }  // namespace plume::air

@@ -50,7 +50,7 @@ GasSimulation::GasSimulation(const SimulationSetup& setup, size_t force_index, c
       wall_fit_(grid, gas_, walls) {}
 
 void GasSimulation::advect(const VectorField& velocity, const Vec3& wind, double /*time*/, double seconds) {
-    const GasFlow flow{grid_, velocity, wind, wind_, ambient_};
+    const GasFlow flow{grid_, velocity, wind, wind_, ambient_, model_.diffusivity};
     for (int order = 0; order < 3; ++order)
         advect_gas(flow, reverse_axes_ ? 2 - order : order, seconds, thresholds_, gas_);
     coordinates_.advect(flow, cell_bounds(gas_), seconds);

@@ -24,6 +24,7 @@ public:
     void begin_step(int64_t step, double time) { ambient_.begin_step(step, time); }
     void advect(const VectorField& velocity, const Vec3& wind, double time, double seconds) override;
     void react(double time, double seconds, VectorField& velocity, ScalarField& target_divergence) override;
+    double viscosity() const override { return model_.viscosity; }
     const std::vector<CellBox>& occupied_cells() const override { return occupied_; }
 
     const GasGrid& gas() const { return gas_; }

@@ -81,8 +81,7 @@ TEST(Combustion, APoolFirePuffsAtTheRateOfRealOnes) {
         for (double rate = 0.4; rate < 3; rate += 0.025) {  // times the root of the width
             std::complex<double> sum;
             for (size_t i = 0; i < fuel.size(); ++i)
-                sum += std::polar(1.0, 2 * std::numbers::pi * rate * static_cast<double>(i) / 20) *
-                       (fuel[i] - mean);
+                sum += std::polar(1.0, 2 * std::numbers::pi * rate * static_cast<double>(i) / 20) * (fuel[i] - mean);
             if (std::abs(sum) > best_power) std::tie(best_rate, best_power) = std::pair(rate, std::abs(sum));
         }
         EXPECT_NEAR(best_rate, 1.5, 0.15) << width;
