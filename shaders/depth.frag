@@ -1,3 +1,13 @@
-// For depth-only passes.
+// For depth-only passes. With MASKED it cuts a model away by its alpha.
 
-void main() {}
+#ifdef MASKED
+#include "camera.glsl"
+#include "surface.glsl"
+#include "base_color.glsl"
+#endif
+
+void main() {
+#ifdef MASKED
+    if (base_color().a < alpha_cutoff) discard;
+#endif
+}

@@ -1,4 +1,5 @@
-// Transforms the world's triangles, for the surface shaders and for depth-only passes.
+// Transforms the world's triangles, for the surface shaders and for depth-only passes. With MODEL, `noise_coord`
+// holds the texture coordinates and `color_gloss` the vertex colour.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -15,7 +16,11 @@ out Surface {
     centroid vec4 centroid_position;  // homogeneous
     centroid vec3 normal;
     vec4 noise_coord;
+#ifdef MODEL
+    vec4 color_gloss;
+#else
     flat vec4 color_gloss;
+#endif
     flat vec4 glow_mottle;
 } surface;
 

@@ -17,7 +17,7 @@ void main() {
     // A thin pane reflects at both faces, and the path through it grows as 1 / cosine.
     float reflectance = 2.0 * fresnel(cosine) / (1.0 + fresnel(cosine));
     float scattering = 1.0 - pow(max(1.0 - surface.color_gloss.a, 1e-6), 1.0 / cosine);
-    vec3 reflection = reflectance * environment_radiance(reflect(-towards_eye, normal));
+    vec3 reflection = reflectance * environment_radiance(reflect(-towards_eye, normal), 0.0);
     vec3 diffuse = 0.5 * (sky_irradiance + bounce_irradiance) + 0.5 * sun_irradiance * abs(dot(normal, towards_sun));
     reflection += 0.5 * sun_irradiance * blinn_phong(normal, towards_eye, towards_sun, 400.0);
     for (int index = 0; index < point_light_count; ++index) {

@@ -30,8 +30,36 @@ float blinn_phong(vec3 normal, vec3 towards_eye, vec3 towards_light, float shini
            fresnel(dot(halfway, towards_eye)) * max(dot(normal, towards_light), 0.0);
 }
 
+#ifdef PANORAMA
+uniform sampler2D reflections;  // as `PanoramaLight` describes these
+uniform vec4 harmonics[9];
+
+vec3 panorama_ambient(vec3 n) {
+    vec4 sum = harmonics[0] + harmonics[1] * n.x + harmonics[2] * n.y + harmonics[3] * n.z + harmonics[4] * n.x * n.y +
+               harmonics[5] * n.y * n.z + harmonics[6] * n.x * n.z + harmonics[7] * (3.0 * n.y * n.y - 1.0) +
+               harmonics[8] * (n.x * n.x - n.z * n.z);
+    return max(sum.rgb, 0.0);
+}
+
+vec3 ambient_light(vec3 normal, vec3 from_below, float sky_visibility) {
+    return panorama_ambient(normal) * mix(1.0, sky_visibility, 0.5 + 0.5 * normal.y);
+}
+
+// A mip level about as wide as the GGX lobe stands in for a prefiltered map, and the ambient light for the widest.
+vec3 environment_radiance(vec3 direction, float roughness) {
+    float level = clamp(log2(float(textureSize(reflections, 0).y) * 0.6 * roughness * roughness + 1e-6), 0.0, 5.0);
+    return mix(sample_panorama(reflections, direction, 0.0, level), panorama_ambient(direction),
+               smoothstep(0.35, 0.85, roughness));
+}
+#else
+// What a white matte surface shows of the sky and the ground.
+vec3 ambient_light(vec3 normal, vec3 from_below, float sky_visibility) {
+    return mix(from_below, sky_irradiance * sky_visibility, 0.5 + 0.5 * normal.y);
+}
+
 // What a mirror shows in a direction: the sky's gradient above the horizon, and the ground's bounce below.
-vec3 environment_radiance(vec3 direction) {
+vec3 environment_radiance(vec3 direction, float roughness) {
     vec3 above = max(sky_gradient(direction), sky_irradiance * (0.5 + direction.y));
     return mix(bounce_irradiance, above, smoothstep(-0.08, 0.08, direction.y));
 }
+#endif

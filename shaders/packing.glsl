@@ -9,8 +9,24 @@ uint pack_color(vec3 color) {
     return uint(components.r | components.g << 9 | components.b << 18 | exponent << 27);
 }
 
-// A black that `pack_color` never gives. It marks a holdout.
-const uint holdout_color = 1u << 27;
+// A holdout takes the words that `pack_color` never gives, with small components and an exponent of 1. They hold its
+// transparency, and the part of that which a catcher loses in the full shadow of smoke.
+uint pack_holdout(vec2 transparency) {
+    uvec2 levels = uvec2(255.0 * transparency + 0.5);
+    return 1u << 27 | levels.y << 9 | levels.x;
+}
+
+bool is_holdout(uint word) {
+#ifdef MATTE
+    return (word & 0xfffe0100u) == 1u << 27;
+#else
+    return false;
+#endif
+}
+
+vec2 unpack_holdout(uint word) {
+    return vec2(uvec2(word, word >> 9) & 255u) / 255.0;
+}
 
 vec3 unpack_color(uint word) {
     ivec3 components = ivec3(word, word >> 9, word >> 18) & 511;

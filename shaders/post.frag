@@ -5,6 +5,10 @@ uniform sampler2D static_light;  // from resolve.frag; its alpha is the world's 
 uniform sampler2D bloom_texture;
 uniform vec2 bloom_uv_per_pixel;
 uniform float bloom;
+uniform float remaining_gain;  // of a keyed exposure
+uniform sampler2D plate;
+uniform vec2 plate_uv_per_pixel;
+uniform float plate_left;      // in pixels
 uniform float dither;        // peak-to-peak amplitude, as a fraction of white
 uniform float dither_phase;  // changes with the frame
 
@@ -57,6 +61,15 @@ float dither_noise() {
     return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)) + dither_phase);
 }
 
+// Black beside a plate that is narrower than the frame.
+vec3 plate_light() {
+    vec2 uv = (gl_FragCoord.xy - vec2(plate_left, 0.0)) * plate_uv_per_pixel;
+    vec2 texels = vec2(textureSize(plate, 0));
+    float level = max(log2(texels.y * plate_uv_per_pixel.y), 0.0);
+    vec2 margin = 0.5 * exp2(ceil(level - 1e-3)) / texels;  // the texture repeats
+    return abs(uv.x - 0.5) > 0.5 ? vec3(0.0) : textureLod(plate, clamp(uv, margin, 1.0 - margin), level).rgb;
+}
+
 void main() {
     vec4 texel = texelFetch(frame, ivec2(gl_FragCoord.xy), 0);
     vec3 radiance = texel.rgb;
@@ -71,7 +84,11 @@ void main() {
 #ifdef BLOOM
     radiance = mix(radiance, texture(bloom_texture, gl_FragCoord.xy * bloom_uv_per_pixel).rgb, bloom);
 #endif
-#ifdef LINEAR_OUTPUT
+    radiance *= remaining_gain;
+
+#if defined(LINEAR_OUTPUT) && defined(PLATE)
+    color = vec4(radiance + (1.0 - coverage) * plate_light(), 1.0);
+#elif defined(LINEAR_OUTPUT)
     color = vec4(radiance, coverage);
 #else
 #ifdef FILMIC
@@ -82,7 +99,11 @@ void main() {
 #endif
     radiance = clamp(radiance, 0.0, 1.0);
     float noise = dither * (dither_noise() - 0.5);
-#ifdef MATTE
+#ifdef PLATE
+    // The bare plate gets no dither.
+    noise *= min(max_level * (coverage + radiance.r + radiance.g + radiance.b), 1.0);
+    color = vec4(to_srgb(min(radiance + (1.0 - coverage) * plate_light(), 1.0)) + noise, 1.0);
+#elif defined(MATTE)
     color = encode_with_alpha(radiance, coverage, noise);
 #else
     color = vec4(to_srgb(radiance) + noise, 1.0);

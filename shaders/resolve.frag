@@ -29,7 +29,8 @@ uniform float sample_count;
 
 // Radiance without firelight or smoke shadows. With a matte, alpha is the world's transparency.
 layout(location = 0) out vec4 static_light;
-layout(location = 1) out vec4 sun_light;  // the sun's part of it, which smoke may shadow
+// The sun's part of it, which smoke may shadow. Alpha is the share of the transparency that a catcher then loses.
+layout(location = 1) out vec4 sun_light;
 layout(location = 2) out vec4 albedo;     // reflectance for firelight, times the hearth's shadow and the haze
 layout(location = 3) out vec4 normal;
 // The nearest and furthest solid depth in the pixel, the fraction that the nearest covers, and the nearest glass depth.
@@ -51,7 +52,9 @@ vec4 sum_and_max(Samples samples) {
 // Sums over the samples that hit a solid.
 struct SolidSums {
     vec3 static_light, sun_light, albedo, normal;
-    float count, holdouts, depth, nearest, furthest;
+    float count;
+    vec2 holdouts;  // as for `pack_holdout`
+    float depth, nearest, furthest;
 };
 
 SolidSums sum_solid_samples() {
@@ -59,9 +62,10 @@ SolidSums sum_solid_samples() {
     vec4 depth = fetch(depth_sum, 0);
     vec4 normal_data = fetch(normal_sum, 0);
     return SolidSums(fetch(static_light_sum, 0).rgb, fetch(sun_light_sum, 0).rgb, fetch(albedo_sum, 0).rgb,
-                     normal_data.xyz, depth.y, depth.z, depth.x, -normal_data.a, depth.a);
+                     normal_data.xyz, depth.y, vec2(mod(depth.z, 4096.0), floor(depth.z / 4096.0)) / 255.0, depth.x,
+                     -normal_data.a, depth.a);
 #else
-    SolidSums sum = SolidSums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, SKY_DEPTH, -SKY_DEPTH);
+    SolidSums sum = SolidSums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0, vec2(0.0), 0.0, SKY_DEPTH, -SKY_DEPTH);
     int last = 0;
     vec3 last_static_light = vec3(0.0);
     for (int index = 0; index < stored_samples; ++index) {
@@ -72,10 +76,11 @@ SolidSums sum_solid_samples() {
             vec4 normal_data = unpack_normal(words.w);
             float half_range = 0.3 * normal_data.w * abs(depth);
             last = index;
-            last_static_light = unpack_color(words.y);
+            last_static_light = is_holdout(words.y) ? vec3(0.0) : unpack_color(words.y);
+            vec2 holdout = is_holdout(words.y) ? unpack_holdout(words.y) : vec2(0.0);
             sum = SolidSums(sum.static_light + last_static_light, vec3(0.0), sum.albedo + unpack_color(words.z),
                             sum.normal + normal_data.xyz, sum.count + 1.0,
-                            sum.holdouts + float(words.y == holdout_color), sum.depth + depth,
+                            sum.holdouts + holdout, sum.depth + depth,
                             min(sum.nearest, depth - half_range), max(sum.furthest, depth + half_range));
         }
     }
@@ -106,13 +111,14 @@ void main() {
 #endif
 #ifdef MATTE
     static_light = vec4(solids.static_light * weight * transmittance + glass_light,
-                        (sky_fraction + solids.holdouts * weight) * transmittance);
+                        (sky_fraction + solids.holdouts.x * weight) * transmittance);
 #else
     vec3 sky_color = texelFetch(sky, ivec2(gl_FragCoord.xy), 0).rgb;
     static_light = vec4((solids.static_light * weight + sky_color * sky_fraction) * transmittance + glass_light, 0.0);
 #endif
 #ifdef SMOKE
-    sun_light = vec4(solids.sun_light * weight * transmittance, 0.0);
+    sun_light = vec4(solids.sun_light * weight * transmittance,
+                     solids.holdouts.y * weight / (sky_fraction + solids.holdouts.x * weight + 1e-9));
 #endif
 #ifdef FIRE
     albedo = vec4(solids.albedo * weight * transmittance, 0.0);

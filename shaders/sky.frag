@@ -7,6 +7,8 @@
 
 uniform float stars;
 uniform sampler2D panorama;
+uniform float panorama_turns;
+uniform float panorama_intensity;
 uniform sampler2D cloud_layer;
 
 out vec4 sky;
@@ -30,11 +32,8 @@ void main() {
     float focal = sky_focal_length();
     vec3 direction = sky_direction(gl_FragCoord.xy);
 #ifdef TEXTURED
-    vec2 uv = vec2(0.5 + atan(direction.x, 1e-20 - direction.z) / (2.0 * pi), acos(clamp(direction.y, -1.0, 1.0)) / pi);
-    vec2 texels = vec2(textureSize(panorama, 0));
-    float level = max(log2(texels.y / (pi * focal)), 0.0);
-    float margin = 0.5 * exp2(ceil(level)) / texels.y;  // the poles must not wrap round
-    vec3 radiance = textureLod(panorama, vec2(uv.x, clamp(uv.y, margin, 1.0 - margin)), level).rgb;
+    float level = max(log2(float(textureSize(panorama, 0).y) / (pi * focal)), 0.0);
+    vec3 radiance = panorama_intensity * sample_panorama(panorama, direction, panorama_turns, level);
 #else
     vec3 radiance = sky_gradient(direction);
 #endif

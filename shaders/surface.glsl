@@ -5,7 +5,11 @@ in Surface {
     centroid vec4 centroid_position;  // homogeneous
     centroid vec3 normal;
     vec4 noise_coord;
+#ifdef MODEL
+    vec4 color_gloss;
+#else
     flat vec4 color_gloss;
+#endif
     flat vec4 glow_mottle;
 } surface;
 

@@ -1,4 +1,4 @@
-// Gives the marched volumes their motion blur, for blending under the splats. src/raster/volume/motion_blur.cpp does
+// Gives the marched volumes their motion blur and depth of field, for blending under the splats. src/raster/volume/motion_blur.cpp does
 // the same, and the two must agree.
 
 uniform sampler2D volumes;       // light, and the transmittance in alpha
@@ -24,16 +24,20 @@ float likeness(vec2 solids, float depth) {
 
 // A box filter along the motion, which smears nothing over or out from behind a solid in front.
 vec4 blur(vec4 sharp) {
-    vec3 motion = textureLod(motion_field, gl_FragCoord.xy / vec2(textureSize(motion_field, 0) * MOTION_CELL_SIZE), 0.0).xyz;
-    if (motion.xy == vec2(0.0)) return sharp;
+    vec4 motion = textureLod(motion_field, gl_FragCoord.xy / vec2(textureSize(motion_field, 0) * MOTION_CELL_SIZE), 0.0);
+    if (motion.xyw == vec3(0.0)) return sharp;
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     ivec2 last = textureSize(volumes, 0) - 1;
     float behind = motion.z + BLUR_DEPTH_REACH * depth_tolerance;
     vec2 own = solid_depths(pixel, behind);
-    int taps = min(int(length(motion.xy) / BLUR_TAP_SPACING) + 2, MAX_BLUR_TAPS);
+    int taps = min(int(length(motion.xy) / BLUR_TAP_SPACING) + 2, MAX_BLUR_TAPS) +
+               min(int(motion.w * DEFOCUS_TAPS_PER_PIXEL), MAX_DEFOCUS_TAPS);
+    vec2 spoke = vec2(motion.w, 0.0);
     vec4 change = vec4(0.0);
     for (int tap = 0; tap < taps; ++tap) {
-        vec2 at = clamp(vec2(pixel) + motion.xy * ((float(tap) + 0.5) / float(taps) - 0.5), vec2(0.0), vec2(last));
+        float along = (float(tap) + 0.5) / float(taps);
+        vec2 at = clamp(vec2(pixel) + motion.xy * (along - 0.5) + spoke * sqrt(along), vec2(0.0), vec2(last));
+        spoke = spoke * GOLDEN_ANGLE_COSINE + vec2(-spoke.y, spoke.x) * GOLDEN_ANGLE_SINE;
         for (int corner = 0; corner < 4; ++corner) {
             ivec2 offset = ivec2(corner & 1, corner >> 1);
             ivec2 texel = min(ivec2(at) + offset, last);

@@ -66,8 +66,8 @@ std::string passes_json(const std::string& value) {
     for (size_t start = 0; start <= value.size();) {
         const size_t end = std::min(value.find(',', start), value.size());
         const auto pass =
-            parse_choice<size_t>("a pass of --passes", value.substr(start, end - start), flipbook_aov_names);
-        names.push_back(in_quotes(flipbook_aov_names[pass]));
+            parse_choice<size_t>("a pass of --passes", value.substr(start, end - start), pass_names);
+        names.push_back(in_quotes(pass_names[pass]));
         start = end + 1;
     }
     return fmt::format("[{}]", fmt::join(names, ", "));
@@ -145,7 +145,8 @@ Options simulation_options(LoadOptions& load) {
 
 Options timing_options(LoadOptions& load) {
     return {field_option(load, "--fps", "R", "Frames per second: 25, 29.97 or 30000/1001.", "output.fps", number_json),
-            field_option(load, "--duration", "S", "The clip's length in seconds.", "duration", number_json)};
+            field_option(load, "--duration", "S", "The clip's length in seconds.", "duration", number_json),
+ field_option(load, "--start-number", "N", "Added to the numbers in a sequence's file names. --frames still counts from 0.", "output.start_number", number_json)};
 }
 
 Options clip_options(LoadOptions& load) {
@@ -163,16 +164,16 @@ Options output_options(LoadOptions& load) {
             "Implies --transparent."),
         transparency_option(
             load, "solids", "HOW",
-            "Colliders and props: drawn (the default), hidden, or holdout, which is transparent and hides what is "
-            "behind it. Implies --transparent."),
+            "Colliders and props: drawn (the default), hidden, holdout, which is transparent and hides what is "
+            "behind it, or catcher, a holdout that keeps the effect's shadow and firelight. Implies --transparent."),
         transparency_option(
             load, "ground", "HOW",
-            "The ground and the snow cover: hidden (the default), holdout or drawn. Implies --transparent."),
+            "The ground and the snow cover: hidden (the default), holdout, catcher or drawn. Implies --transparent."),
         field_option(
             load, "--flipbook", "CxR",
             "Write a sprite sheet of C by R frames over the duration, and a JSON file beside it. --size is one cell.",
             "output.flipbook", grid_json),
-        field_option(load, "--passes", "LIST", "Extra flipbook sheets (AOVs): any of emission,depth,motion,six-way.",
+        field_option(load, "--passes", "LIST", "More layers in EXR frames: any of depth,motion,emission,smoke,shadow,light,heat,matte. Or extra sheets of a flipbook: any of emission,depth,motion,six-way.",
                      "output.passes", passes_json),
         field_option(load, "--quality", "Q", "Quality of MP4, WebM, MOV and WebP, from 0 to 100. By default 80.",
                      "output.quality", number_json),

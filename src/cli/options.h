@@ -51,9 +51,9 @@ Options concat_options(std::initializer_list<Options> groups);
 
 /// --set, --seed, --detail and --loop.
 Options simulation_options(LoadOptions& load);
-/// --fps and --duration.
+/// --fps, --duration and --start-number.
 Options timing_options(LoadOptions& load);
-/// --size, --fps and --duration.
+/// Those, and --size.
 Options clip_options(LoadOptions& load);
 /// The options for alpha, flipbooks and encoding.
 Options output_options(LoadOptions& load);

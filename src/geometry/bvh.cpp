@@ -22,6 +22,16 @@ Bvh::Bvh(const std::vector<Bounds>& boxes) : nodes_(1) {
     build(0, boxes, centroids);
 }
 
+void Bvh::refit(const std::vector<Bounds>& boxes) {
+    for (size_t index = nodes_.size(); index-- > 0;) {  // children come after their parent
+        Node& node = nodes_[index];
+        node.bounds = node.axis == leaf ? boxes[node.index] : nodes_[node.index].bounds;
+        if (node.axis == leaf) continue;
+        node.bounds.grow(nodes_[node.index + 1].bounds);
+        node.split = node.bounds.center()[node.axis];
+    }
+}
+
 void Bvh::build(size_t node, const std::vector<Bounds>& boxes, std::span<Centroid> centroids) {
     if (centroids.size() == 1) {
         nodes_[node] = {boxes[centroids[0].index], centroids[0].index};

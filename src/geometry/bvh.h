@@ -39,6 +39,9 @@ public:
     /// `boxes` must not be empty.
     explicit Bvh(const std::vector<Bounds>& boxes);
 
+    /// Keeps the tree, and takes new boxes for the same items. Searches stay exact, but slow down as items mingle.
+    void refit(const std::vector<Bounds>& boxes);
+
     const Bounds& bounds() const { return nodes_[0].bounds; }
 
     /// Calls `visit` with the index of each box within `radius` of `point`, nearer subtrees first. `visit` may shrink

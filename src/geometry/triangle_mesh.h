@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "geometry/facet.h"
+#include "geometry/triangle.h"
 
 namespace plume {
 
@@ -10,6 +11,10 @@ namespace plume {
 struct TriangleMesh {
     std::vector<Vec3> points;                        ///< No two are equal, and each is a corner of some triangle.
     std::vector<std::array<uint32_t, 3>> triangles;  ///< Indices into `points`, wound as in the file.
+
+    Triangle triangle(size_t index) const {
+        return {points[triangles[index][0]], points[triangles[index][1]], points[triangles[index][2]]};
+    }
 };
 
 /// The triangles, without shading normals.

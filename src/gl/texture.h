@@ -20,6 +20,8 @@ enum class SamplerMode {
     shadow,  ///< Depth comparison with bilinear filtering (PCF).
 };
 
+enum class WrapMode { repeat, clamp, mirror };
+
 /// Row 0 is the top of the image in every texture and framebuffer, so nothing is ever flipped.
 /// The constructors throw MachineError if the driver cannot allocate the texture.
 class Texture {
@@ -39,6 +41,8 @@ public:
     static Texture uint_buffer(std::span<const uint32_t> values);
     /// Repeating and mipmapped. An image too large for the driver is halved until it fits.
     static Texture from_image(const LinearImage& image);
+    /// Mipmapped, in 8 bits. If it `is_srgb`, sampling decodes it.
+    static Texture from_levels(const Image& image, bool is_srgb, std::array<WrapMode, 2> wrap);
 
     void upload(std::span<const glm::vec4> pixels);
     void upload(std::span<const std::array<uint16_t, 4>> half_floats);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/simulation_setup.h"
+#include <cassert>
 
 namespace plume {
 namespace {
@@ -15,11 +16,36 @@ constexpr double chunk_seconds = 0.25;
 
 }  // namespace
 
-SimulationDriver::SimulationDriver(const SimulationSetup& setup, CancelToken cancel)
+SimulationDriver::SimulationDriver(const SimulationSetup& setup, CancelToken cancel, bool may_rewind)
     : simulation_(setup),
       clock_{setup.warmup, setup.steps_per_second},
       cancel_(cancel),
-      chunk_steps_(min_chunk_steps) {}
+      chunk_steps_(min_chunk_steps) {
+    if (!may_rewind) return;
+    simulation_.advance_to(clock_.time_of(0));
+    checkpoints_.push_back(simulation_.checkpoint());
+}
+
+/// Starts from the latest checkpoint, and saves one each time it has halved the way to `step`. Running n steps backwards
+/// then takes log n checkpoints and n log n steps (Griewank 1992).
+void SimulationDriver::rewind(int64_t step) {
+    assert(!checkpoints_.empty());
+    while (checkpoints_.back().tick > step) checkpoints_.pop_back();
+    simulation_.restore(checkpoints_.back());
+    step_ = checkpoints_.back().tick;
+    tick_ = static_cast<double>(step_);
+    while (step - step_ > 1) {
+        const int64_t halfway = (step_ + step + 1) / 2;
+        advance(clock_.time_of(static_cast<double>(halfway)), nullptr);
+        if (cancel_.is_cancelled()) return;
+        size_t bytes = 0;
+        for (size_t index = checkpoints_.size(); --index > 0;) {
+            bytes += checkpoints_[index].bytes();
+            if (bytes > max_checkpoint_bytes) checkpoints_.erase(checkpoints_.begin() + static_cast<ptrdiff_t>(index));
+        }
+        checkpoints_.push_back(simulation_.checkpoint());
+    }
+}
 
 void SimulationDriver::seek(double time, ProgressSink* sink) {
     Progress progress(sink, "simulating", steps_to(time), "steps");
@@ -28,6 +54,8 @@ void SimulationDriver::seek(double time, ProgressSink* sink) {
 
 void SimulationDriver::advance(double time, Progress* progress) {
     const int64_t last_step = steps_to(time);
+    if (clock_.tick_of(time) < tick_) rewind(last_step);
+    tick_ = clock_.tick_of(time);
     for (bool arrived = false; !arrived && !cancel_.is_cancelled();) {
         const int64_t steps = std::min(chunk_steps_, last_step - step_);
         step_ += steps;

@@ -6,13 +6,18 @@
 #include "job/progress.h"
 #include "sim/clock.h"
 #include "sim/simulation.h"
+#include "sim/checkpoint.h"
 
 namespace plume {
 
 /// Advances a simulation in chunks of steps, checking for cancellation and reporting progress between them.
 class SimulationDriver {
 public:
-    explicit SimulationDriver(const SimulationSetup& setup, CancelToken cancel = {});
+    /// The most memory that checkpoints take, besides the first and the latest.
+    static constexpr size_t max_checkpoint_bytes = size_t{512} << 20;
+
+    /// If it `may_rewind`, a time may be earlier than the last.
+    explicit SimulationDriver(const SimulationSetup& setup, CancelToken cancel = {}, bool may_rewind = false);
 
     /// Stops short if cancelled.
     void advance_to(double time) { advance(time, nullptr); }
@@ -25,6 +30,7 @@ public:
 
 private:
     void advance(double time, Progress* progress);
+    void rewind(int64_t step);
     /// Whole steps from the start of the warm-up.
     int64_t steps_to(double time) const { return static_cast<int64_t>(clock_.tick_of(time)); }
 
@@ -32,6 +38,8 @@ private:
     Clock clock_;
     CancelToken cancel_;
     int64_t step_ = 0;
+    double tick_ = 0;
+    std::vector<Checkpoint> checkpoints_;  ///< In order of time.
     int64_t chunk_steps_;
     double seconds_ = 0;
 };

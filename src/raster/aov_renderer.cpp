@@ -6,59 +6,14 @@
 #include "raster/tile_rasterizer.h"
 #include "raster/volume/aov_volume.h"
 #include "stage/camera_cuts.h"
+#include "core/math/spline.h"
 
 namespace plume {
 namespace {
 
-/// Renders one frame on the CPU, with opacity in the alpha.
-std::vector<glm::vec4> render_pixels(const RenderScene& scene, const Simulation& simulation, double time,
-                                     const ColorOverride& color_override = {}, bool has_white_volumes = false) {
-    TileRasterizer rasterizer(scene.size);
-    SplatBuilder builder(scene, color_override);
-    if (has_white_volumes) builder.set_volume_edit(whiten_volume);
-    builder.build(simulation, time);
-    std::vector<LitVolume> painted;
-    for (const LitVolume& lit : builder.volumes()) {
-        if (color_override.apply) painted.push_back(paint_values(lit.volume, color_override));
-    }
-    VolumeFrame volumes;
-    volumes.prepare(color_override.apply ? std::span<const LitVolume>(painted) : builder.volumes(),
-                    builder.constants());
-    std::vector<glm::vec4> pixels;
-    for (const HalfPixel& half :
-         rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting(), volumes)) {
-        const glm::vec4 pixel = glm::unpackHalf4x16(std::bit_cast<uint64_t>(half));
-        pixels.emplace_back(glm::vec3(pixel), 1 - pixel.a);
-    }
-    return pixels;
-}
-
-/// Makes a look white and non-emissive, with the given material. A texture keeps only its alpha.
-void make_white(Look& look, ParticleMaterial material) {
-    look.color = Color{};
-    look.temperature.reset();
-    std::visit(
-        [&](auto& style) {
-            if constexpr (requires { style.material; }) style.material = material;
-            if constexpr (requires { style.ribbon; })
-                style.ribbon = {style.ribbon.taper, {}, style.ribbon.fade, style.ribbon.section};
-        },
-        look.draw);
-
-    auto* sprite = std::get_if<Sprite>(&look.draw);
-    auto* texture = sprite != nullptr ? std::get_if<TextureFile>(&sprite->texture) : nullptr;
-    if (texture == nullptr) return;
-    LinearImage mask = *texture->file.image;
-    for (glm::vec4& texel : mask.pixels) texel = glm::vec4(texel.a);
-    texture->file.image = std::make_shared<const LinearImage>(std::move(mask));
-}
-
-/// Measured from the centre of the image, in image widths and heights, with Y up.
-Vec2 screen_position(const View& view, const Vec3& point) {
-    const Vec3 offset = point - view.eye;
-    const double scale = view.focal_length / (view.perspective ? std::max(view.depth_of(point), view.near_depth()) : 1);
-    return scale *
-           Vec2(glm::dot(offset, view.right) / view.size.width, -glm::dot(offset, view.down) / view.size.height);
+AovPixels render_pixels(const AovScene& aov, const Simulation& simulation, double time, double speed) {
+    TileRasterizer rasterizer(aov.scene.size);
+    return render_aov(aov, simulation, time, speed, rasterizer);
 }
 
 /// Returns `fallback` where the alpha is too small for half floats to hold the colour.
@@ -77,15 +32,7 @@ glm::vec3 to_srgb(const glm::vec3& light) {
 }  // namespace
 
 AovRenderer::AovRenderer(RenderScene scene, double cell_seconds)
-    : scene_(std::move(scene)), cell_seconds_(cell_seconds) {
-    const std::optional<double> ground_height = scene_.world.ground_height();
-    std::vector<Prop> volumes = std::move(scene_.world.volumes);
-    scene_.world = {
-        .lights = {.sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = scene_.world.lights.smoke}};
-    scene_.world.volumes = std::move(volumes);
-    // A black ground is neither drawn nor reflects, but gives an orthographic view the near plane of the colour sheet.
-    if (ground_height) scene_.world.ground = Ground{.height = *ground_height, .surface = {.color = {Vec3(0.0)}}};
-}
+    : scene_(without_lights(std::move(scene))), cell_seconds_(cell_seconds) {}
 
 double AovRenderer::depth_range() const {
     const View view(scene_.camera, scene_.size, 0);
@@ -93,20 +40,13 @@ double AovRenderer::depth_range() const {
 }
 
 /// With all lights off, only emission is seen.
-AovRenderer::Pixels AovRenderer::render_emission(const Simulation& simulation, double time) const {
-    return render_pixels(scene_, simulation, time);
-}
-
-/// Draws every particle as opaque as its alpha, so that each pixel is a mean of the values weighted by visibility.
-AovRenderer::Pixels AovRenderer::render_values(const ColorOverride& values, const Simulation& simulation,
-                                               double time) const {
+AovPixels AovRenderer::render_emission(const Simulation& simulation, double time) const {
     RenderScene scene = scene_;
-    scene.post.exposure = 0;
-    for (EmitterDrawInfo& info : scene.emitters) make_white(info.look, {.blend = BlendMode::alpha});
-    return render_pixels(scene, simulation, time, values);
+    scene.post.exposure = Spline(scene.post.exposure).at(time).x;
+    return render_pixels({scene}, simulation, time, speed_);
 }
 
-AovRenderer::Pixels AovRenderer::render_depth(const Simulation& simulation, double time) const {
+AovPixels AovRenderer::render_depth(const Simulation& simulation, double time) const {
     const View view(scene_.camera, scene_.size, time);
     const auto encode = [&, range = depth_range()](size_t count, const Column3& positions, const Column3& /*later*/,
                                                    Column3& color) {
@@ -116,14 +56,14 @@ AovRenderer::Pixels AovRenderer::render_depth(const Simulation& simulation, doub
             color.set(row, Vec3(std::clamp(0.5 + depth / range, 0.0, 1.0)));
         }
     };
-    return render_values({encode}, simulation, time);
+    return render_pixels(showing_values(scene_, {encode}), simulation, time, speed_);
 }
 
 MotionImage AovRenderer::draw_motion(const Simulation& simulation, double time) const {
     // Keeps slow, faint particles clear of the half floats' subnormal range.
     constexpr float gain = 256;
     const View view(scene_.camera, scene_.size, time);
-    const View next_view(scene_.camera, scene_.size, follow_until_cut(scene_.camera, time, cell_seconds_));
+    const View next_view(scene_.camera, scene_.size, follow_until_cut(scene_.camera, time, speed_ * cell_seconds_));
     MotionImage image{scene_.size, std::vector<glm::vec2>(scene_.size.area()),
                       std::vector<uint8_t>(scene_.size.area())};
     for (int axis = 0; axis < 2; ++axis) {
@@ -132,12 +72,12 @@ MotionImage AovRenderer::draw_motion(const Simulation& simulation, double time) 
             color.set_uniform(false);
             for (size_t row = 0; row < count; ++row) {
                 const Vec2 motion =
-                    screen_position(next_view, later.at(row)) - screen_position(view, positions.at(row));
+                    (next_view.project(later.at(row)) - view.project(positions.at(row))) / Vec2(view.size.width, -view.size.height);
                 const double value = gain * std::clamp(motion[axis], -max_displacement, max_displacement);
                 color.set(row, {std::max(value, 0.0), std::max(-value, 0.0), 0});
             }
         };
-        const Pixels pixels = render_values({encode, cell_seconds_}, simulation, time);
+        const AovPixels pixels = render_pixels(showing_values(scene_, {encode, speed_ * cell_seconds_}), simulation, time, speed_);
         for (size_t index = 0; index < pixels.size(); ++index) {
             const glm::vec3 mean = unpremultiply(pixels[index], 0);
             image.displacement[index][axis] = (mean.r - mean.g) / gain;
@@ -147,7 +87,7 @@ MotionImage AovRenderer::draw_motion(const Simulation& simulation, double time) 
     return image;
 }
 
-AovRenderer::Pixels AovRenderer::render_lit_from(const Vec3& direction, const Simulation& simulation,
+AovPixels AovRenderer::render_lit_from(const Vec3& direction, const Simulation& simulation,
                                                  double time) const {
     RenderScene scene = scene_;
     scene.post.exposure = 0;
@@ -157,16 +97,16 @@ AovRenderer::Pixels AovRenderer::render_lit_from(const Vec3& direction, const Si
         if (info.look.material().blend == BlendMode::add) info.look.draw = Invisible{};
         make_white(info.look, {.lit = true});
     }
-    return render_pixels(scene, simulation, time, {}, true);
+    return render_pixels({scene, {}, whiten_volume}, simulation, time, speed_);
 }
 
 /// Six-way lighting: each channel is lit along one view axis, from its positive or its negative side.
-AovRenderer::Pixels AovRenderer::render_six_way(bool positive, const Simulation& simulation, double time) const {
+AovPixels AovRenderer::render_six_way(bool positive, const Simulation& simulation, double time) const {
     const View view(scene_.camera, scene_.size, time);
     const std::array<Vec3, 3> axes{view.right, -view.down, view.forward};
-    Pixels packed(scene_.size.area());
+    AovPixels packed(scene_.size.area());
     for (int channel = 0; channel < 3; ++channel) {
-        const Pixels lit = render_lit_from(positive ? axes[channel] : -axes[channel], simulation, time);
+        const AovPixels lit = render_lit_from(positive ? axes[channel] : -axes[channel], simulation, time);
         for (size_t index = 0; index < lit.size(); ++index) {
             // Thin smoke is fully lit, so texture filtering should find white beyond its edge.
             packed[index][channel] = static_cast<float>(linear_to_srgb(unpremultiply(lit[index], 1).r));
@@ -174,7 +114,7 @@ AovRenderer::Pixels AovRenderer::render_six_way(bool positive, const Simulation&
         }
     }
     if (positive) return packed;
-    const Pixels emission = render_emission(simulation, time);
+    const AovPixels emission = render_emission(simulation, time);
     for (size_t index = 0; index < packed.size(); ++index) {
         const auto brightness = static_cast<float>(luminance(Vec3(emission[index])));
         packed[index].a = brightness / (1 + brightness);
@@ -184,7 +124,7 @@ AovRenderer::Pixels AovRenderer::render_six_way(bool positive, const Simulation&
 
 Image AovRenderer::draw(Aov aov, const Simulation& simulation, double time) const {
     assert(aov != Aov::motion);
-    Pixels pixels;
+    AovPixels pixels;
     if (aov == Aov::emission) {
         pixels = render_emission(simulation, time);
         for (glm::vec4& pixel : pixels) pixel = {to_srgb(Vec3(pixel) / (1 + max_component(Vec3(pixel)))), 1};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "splat/splat_builder.h"
+#include "raster/aov_scene.h"
 
 namespace plume {
 
@@ -28,6 +29,8 @@ public:
     /// `cell_seconds` is the time from one cell of the flipbook to the next.
     AovRenderer(RenderScene scene, double cell_seconds);
 
+    /// For a retimed clip: seconds of the scene in each of the clip, from now on.
+    void set_speed(double speed) { speed_ = speed; }
     /// Any but `motion`.
     Image draw(Aov aov, const Simulation& simulation, double time) const;
     /// Not yet quantized, since its range is fitted to the whole flipbook. Each component is within ±
@@ -39,17 +42,14 @@ public:
     double depth_range() const;
 
 private:
-    /// Linear and premultiplied, with coverage in the alpha.
-    using Pixels = std::vector<glm::vec4>;
-
-    Pixels render_emission(const Simulation& simulation, double time) const;
-    Pixels render_values(const ColorOverride& values, const Simulation& simulation, double time) const;
-    Pixels render_depth(const Simulation& simulation, double time) const;
-    Pixels render_lit_from(const Vec3& direction, const Simulation& simulation, double time) const;
-    Pixels render_six_way(bool positive, const Simulation& simulation, double time) const;
+    AovPixels render_emission(const Simulation& simulation, double time) const;
+    AovPixels render_depth(const Simulation& simulation, double time) const;
+    AovPixels render_lit_from(const Vec3& direction, const Simulation& simulation, double time) const;
+    AovPixels render_six_way(bool positive, const Simulation& simulation, double time) const;
 
     RenderScene scene_;  ///< Without its sky, ground and solids, and with all lights off.
     double cell_seconds_;
+    double speed_ = 1;
 };
 
 }  // namespace plume

@@ -74,7 +74,7 @@ void swizzle_tile_simd(const CpuGBuffer& gbuffer, Size size, glm::ivec2 origin, 
     swizzle_layer(gbuffer.normal, size, origin, tile.normal);
     const glm::vec4 reflected = swizzle_layer(gbuffer.sun_light, size, origin, tile.sun_light).high +
                                 swizzle_layer(gbuffer.albedo, size, origin, tile.albedo).high;
-    tile.has_surfaces = max_component(Vec3(reflected)) > 0;
+    tile.has_surfaces = max_component(Vec3(reflected)) > 0 || reflected.a > 0;
 }
 
 }  // namespace plume::HWY_NAMESPACE

@@ -4,6 +4,9 @@
 
 namespace plume {
 
+/// The depth that the G-buffer holds where there is only sky, in metres.
+inline constexpr float sky_depth = 1e9F;
+
 /// The G-buffer read back from GL, top row first. shaders/resolve.frag defines the channels. A layer that this frame's
 /// splats and lighting do not read may be empty; `static_light` and `depths` never are.
 struct CpuGBuffer {

@@ -50,7 +50,8 @@ struct GBufferTile {
     TilePlanes<4> depths, glass;
     /// The light before fire and smoke shadows, including the sun's, and with a matte the world's transparency.
     TilePlanes<4> static_and_sun_light;
-    TilePlanes<3> sun_light, albedo, normal;
+    TilePlanes<4> sun_light;  ///< And the share of that transparency which a catcher loses in full shadow.
+    TilePlanes<3> albedo, normal;
     float nearest_solid;
     float farthest_solid;
     float nearest_glass;

@@ -14,6 +14,12 @@ HWY_INLINE Floats3 load3(const float* pixel) {
             hn::Load(float_tag, pixel + 2 * microtile_pixels)};
 }
 
+/// The lit world at a vector of pixels.
+struct WorldPixels {
+    Floats3 color;
+    Floats transparency_gain;  ///< Below 1 where a catcher is in shadow.
+};
+
 /// Applies a frame's `DynamicLighting` to G-buffer pixels, in single precision.
 class DeferredLighting {
 public:
@@ -32,16 +38,17 @@ public:
     }
 
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
-    HWY_INLINE Floats3 shade(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x, Floats y) const {
+    HWY_INLINE WorldPixels shade(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x, Floats y) const {
         const Floats depth = hn::Load(float_tag, tile.depths.microtile(microtile) + first_pixel);
         const Floats3 lateral = broadcast3(right_) * x + broadcast3(down_) * y;
         const Floats3 position = broadcast3(eye_) + (perspective_ ? (broadcast3(forward_) + lateral) * depth
                                                                   : broadcast3(forward_) * depth + lateral);
-        Floats3 color = load3(tile.static_and_sun_light.microtile(microtile) + first_pixel);
-        if (shadow_ != nullptr) apply_smoke_shadow(position, tile.sun_light.microtile(microtile) + first_pixel, color);
-        if (fire_count_ == 0) return color;
-        return color + load3(tile.albedo.microtile(microtile) + first_pixel) *
+        WorldPixels world{load3(tile.static_and_sun_light.microtile(microtile) + first_pixel), broadcast(1)};
+        if (shadow_ != nullptr) apply_smoke_shadow(position, tile.sun_light.microtile(microtile) + first_pixel, world);
+        if (fire_count_ == 0) return world;
+        world.color = world.color + load3(tile.albedo.microtile(microtile) + first_pixel) *
                            fire_irradiance(position, load3(tile.normal.microtile(microtile) + first_pixel));
+        return world;
     }
 
 private:
@@ -64,14 +71,16 @@ private:
     }
 
     /// Subtracts the sunlight that smoke blocks.
-    HWY_INLINE void apply_smoke_shadow(const Floats3& position, const float* sun_light, Floats3& color) const {
+    HWY_INLINE void apply_smoke_shadow(const Floats3& position, const float* sun_light, WorldPixels& world) const {
         Floats depth = broadcast(0);
         for (const GridVolume& volume : shadow_->sun.volumes)
             depth = depth + optical_depth_through(shadow_->sun, volume, position);
         const Mask in_shadow = depth > broadcast(0);
         if (hn::AllFalse(float_tag, in_shadow)) return;
         const Floats transmittance = beam_transmittance(depth, static_cast<float>(shadow_->multiple_scattering));
-        color = color - load3(sun_light) * hn::IfThenElseZero(in_shadow, broadcast(1) - transmittance);
+        const Floats blocked = hn::IfThenElseZero(in_shadow, broadcast(1) - transmittance);
+        world.color = world.color - load3(sun_light) * blocked;
+        world.transparency_gain = broadcast(1) - hn::Load(float_tag, sun_light + 3 * microtile_pixels) * blocked;
     }
 
     const SmokeShadow* shadow_;
@@ -104,13 +113,14 @@ HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, con
                 const Floats y = from_center(hn::ShiftRight<2>(pixel), job.top + top, params.size.height);
                 const float* blended = splats.microtile(microtile) + first_pixel;
                 const Floats transmittance = hn::Load(float_tag, blended + 3 * microtile_pixels);
-                const Floats3 light = load3(blended) + world_color(microtile, first_pixel, x, y) * transmittance;
+                const WorldPixels world = world_color(microtile, first_pixel, x, y);
+                const Floats3 light = load3(blended) + world.color * transmittance;
                 const Floats written =
                     params.transparency_gain == nullptr
                         ? transmittance
                         : transmittance *
                               hn::Load(float_tag, params.transparency_gain->microtile(microtile) + first_pixel);
-                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(written), half_tag,
+                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(written * world.transparency_gain), half_tag,
                                       halves[column] + 4 * first_pixel);
             }
         }
@@ -131,10 +141,10 @@ void composite_tile_simd(const CompositeParams& params, const TileJob& job, cons
     const GBufferTile* tile = job.gbuffer;
     if (tile == nullptr) {
         const Floats3 background = broadcast3(params.background);
-        composite(params, job, splats, [&](size_t, size_t, Floats, Floats) HWY_ATTR { return background; });
+        composite(params, job, splats, [&](size_t, size_t, Floats, Floats) HWY_ATTR { return WorldPixels{background, broadcast(1)}; });
     } else if (!tile->needs_relighting(params.lighting)) {
         composite(params, job, splats, [&](size_t microtile, size_t first_pixel, Floats, Floats) HWY_ATTR {
-            return load3(tile->static_and_sun_light.microtile(microtile) + first_pixel);
+            return WorldPixels{load3(tile->static_and_sun_light.microtile(microtile) + first_pixel), broadcast(1)};
         });
     } else {
         const DeferredLighting deferred(params.lighting);

@@ -42,10 +42,11 @@ public:
     /// Frozen snow is drawn as it last was, so that a static camera can reuse the G-buffer.
     void set_snow_frozen(bool frozen);
 
-    /// Turns the particles into splats. After it the simulation is free to move on.
+    /// Turns the particles into splats, and draws the scene's passes. After it the simulation is free to move on.
     void capture(const Simulation& simulation, int64_t frame);
-    /// For a time that need not be the frame's own, as in a flipbook. The number only varies the dither.
-    void capture(const Simulation& simulation, int64_t frame, double time);
+    /// For a time that need not be the frame's own, as in a flipbook. The number only varies the dither. `speed` is
+    /// that of a retimed clip, in seconds of the scene for each of the clip.
+    void capture(const Simulation& simulation, int64_t frame, double time, double speed = 1);
     /// Draws what was captured, and starts to read it back.
     void draw();
     /// Waits for the oldest frame that was drawn and not yet read. At most `frames_in_flight()` may be pending.

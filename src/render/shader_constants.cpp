@@ -11,6 +11,7 @@
 #include "splat/light/sweep.h"
 #include "splat/volume/emission.h"
 #include "stage/lights.h"
+#include "raster/cpu_gbuffer.h"
 
 namespace plume {
 namespace {
@@ -49,6 +50,10 @@ std::string shader_constant_defines() {
     text += define_line("MSAA_SAMPLES", msaa_samples);
     text += define_line("SKY_LIGHT_SAMPLES", sky_light_samples);
     text += define_line("HEARTH_LIGHT_SAMPLES", hearth_light_samples);
+    text += define_line("DEFOCUS_TAPS_PER_PIXEL", defocus_taps_per_pixel);
+    text += define_line("MAX_DEFOCUS_TAPS", max_defocus_taps);
+    text += define_line("GOLDEN_ANGLE_COSINE", golden_angle_cosine);
+    text += define_line("GOLDEN_ANGLE_SINE", golden_angle_sine);
     text += define_line("TILE_WIDTH", tile_width);
     text += define_line("TILE_HEIGHT", tile_height);
     text += define_line("BRICK_SIDE", brick_side);

@@ -7,8 +7,6 @@
 
 namespace plume {
 
-/// The depth that the G-buffer holds where there is only sky, in metres.
-inline constexpr float sky_depth = 1e9F;
 /// An orthographic camera sees the sky in perspective, with this focal length in frame heights.
 inline constexpr double ortho_sky_focal_length = 1.375;
 /// Light samples for each sample of the world.

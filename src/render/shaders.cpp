@@ -76,6 +76,18 @@ gl::Program load_program(std::string_view vertex, std::string_view fragment, con
             inline_constants(preamble + expand_includes(fragment), constants)};
 }
 
+glm::mat4 view_projection(const View& view, double clearance, glm::vec2 jitter) {
+    const glm::dvec4 w = view.perspective ? glm::dvec4(view.forward, 0) : glm::dvec4(0, 0, 0, 1);
+    const double to_corner = glm::length(Vec3(view.size.width / 2.0, view.size.height / 2.0, view.focal_length));
+    const double near = std::max(0.5 * clearance * view.focal_length / to_corner, view.near_depth());
+    const double depth_range = 500 * std::max(clearance, view.height_at(1)) + view.camera_depth;
+    const glm::dvec4 z =
+        view.perspective ? glm::dvec4(view.forward, -2 * near) : glm::dvec4(view.forward / depth_range, -1);
+    const glm::dvec4 x = glm::dvec4(view.right * view.focal_length, 0) + w * double{jitter.x};
+    const glm::dvec4 y = glm::dvec4(view.down * view.focal_length, 0) + w * double{jitter.y};
+    return glm::transpose(glm::dmat4(x * (2.0 / view.size.width), y * (2.0 / view.size.height), z, w));
+}
+
 gl::Uniforms camera_uniforms(const View& view) {
     return {{"eye", glm::vec3(view.eye)},
             {"right", glm::vec3(view.right)},

@@ -10,6 +10,9 @@
 #include "media/import/image_loader.h"
 #include "media/import/mesh_loader.h"
 #include "media/vdb/vdb_sequence.h"
+#include "geometry/model/built_in_models.h"
+#include "media/import/footage_loader.h"
+#include "media/import/model_loader.h"
 
 namespace plume {
 namespace {
@@ -71,6 +74,26 @@ std::shared_ptr<const VolumeSequence> AssetCache::volume(const std::filesystem::
     return volume;
 }
 
+std::shared_ptr<const Model> AssetCache::model(const std::filesystem::path& file) {
+    std::shared_ptr<const Model>& model = models_[file];
+    if (model) return model;
+    if (is_built_in(file)) {
+        std::optional<Model> made = built_in_model(file.native());
+        if (made) return model = std::make_shared<const Model>(std::move(*made));
+        throw InputError(fmt::format(R"(there is no model {}; the built-in ones are "builtin:runner" and "builtin:dancer")", file.string()));
+    }
+    check_budget(max_total_triangles, "triangles", triangle_count_, file);
+    model = std::make_shared<const Model>(load_model(file, reports_[file] = {}));
+    triangle_count_ += model->triangle_count();
+    return model;
+}
+
+std::shared_ptr<const Footage> AssetCache::footage(const std::filesystem::path& file) {
+    std::shared_ptr<const Footage>& footage = footage_[file];
+    if (!footage) footage = open_footage(file, reports_[file] = {});
+    return footage;
+}
+
 std::vector<std::string> AssetCache::warnings(const std::filesystem::path& file) const {
     const auto found = reports_.find(file);
     return found != reports_.end() ? found->second.warnings : std::vector<std::string>();
@@ -81,7 +104,18 @@ std::vector<std::filesystem::path> AssetCache::sources_of(const LinearImage& ima
 }
 
 std::vector<std::filesystem::path> AssetCache::sources_of(const TriangleMesh& mesh) const {
-    const std::filesystem::path& file = file_of(mesh, meshes_);
+    return with_referenced_files(file_of(mesh, meshes_));
+}
+
+std::vector<std::filesystem::path> AssetCache::sources_of(const Model& model) const {
+    return with_referenced_files(file_of(model, models_));
+}
+
+std::vector<std::filesystem::path> AssetCache::sources_of(const Footage& footage) const {
+    return reports_.at(file_of(footage, footage_)).referenced_files;
+}
+
+std::vector<std::filesystem::path> AssetCache::with_referenced_files(const std::filesystem::path& file) const {
     if (is_built_in(file)) return {};
     std::vector<std::filesystem::path> paths = reports_.at(file).referenced_files;
     paths.insert(paths.begin(), file);
@@ -96,6 +130,9 @@ std::vector<std::filesystem::path> AssetCache::files() const {
     std::set<std::filesystem::path> paths;
     for (const auto& [file, cached_image] : images_) paths.insert(file);
     for (const auto& [file, cached_mesh] : meshes_) {
+        if (!is_built_in(file)) paths.insert(file);
+    }
+    for (const auto& [file, cached_model] : models_) {
         if (!is_built_in(file)) paths.insert(file);
     }
     for (const auto& [file, report] : reports_) {

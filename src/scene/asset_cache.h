@@ -11,9 +11,11 @@
 
 namespace plume {
 
+class Footage;
+struct Model;
 class VolumeSequence;
 
-/// Loads and caches the images, meshes and volumes that a scene names, within a budget of pixels and triangles.
+/// Loads and caches the files that a scene names, within a budget of pixels and triangles.
 class AssetCache {
 public:
     explicit AssetCache(std::filesystem::path scene_folder) : scene_folder_(std::move(scene_folder)) {}
@@ -27,6 +29,9 @@ public:
     /// `file` may be the pattern of a sequence. This only finds the files: they are read when they are needed.
     std::shared_ptr<const VolumeSequence> volume(const std::filesystem::path& file);
 
+    std::shared_ptr<const Model> model(const std::filesystem::path& file);
+    /// As for `volume`.
+    std::shared_ptr<const Footage> footage(const std::filesystem::path& file);
     /// What the loader had to say about a file that it could read.
     std::vector<std::string> warnings(const std::filesystem::path& file) const;
 
@@ -34,16 +39,22 @@ public:
     std::vector<std::filesystem::path> sources_of(const LinearImage& image) const;
     std::vector<std::filesystem::path> sources_of(const TriangleMesh& mesh) const;
     std::vector<std::filesystem::path> sources_of(const VolumeSequence& volume) const;
+    std::vector<std::filesystem::path> sources_of(const Model& model) const;
+    std::vector<std::filesystem::path> sources_of(const Footage& footage) const;
 
     /// Every file that was requested or that one of those names, whether or not it could be read.
     std::vector<std::filesystem::path> files() const;
 
 private:
+    std::vector<std::filesystem::path> with_referenced_files(const std::filesystem::path& file) const;
+
     std::filesystem::path scene_folder_;
     std::map<std::filesystem::path, std::shared_ptr<const LinearImage>> images_;
     std::map<std::filesystem::path, std::shared_ptr<const TriangleMesh>> meshes_;
     std::map<std::filesystem::path, std::shared_ptr<const VolumeSequence>> volumes_;
-    std::map<std::filesystem::path, ImportReport> reports_;  ///< For each mesh and volume.
+    std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
+    std::map<std::filesystem::path, std::shared_ptr<const Footage>> footage_;
+    std::map<std::filesystem::path, ImportReport> reports_;  ///< For all but the images.
     size_t pixel_count_ = 0;
     size_t triangle_count_ = 0;
 };

@@ -28,9 +28,11 @@ struct SlotDescriber {
                            describe(Limits{FrameRate::min_fps, FrameRate::max_fps, ""}));
     }
     std::string operator()(const StringSlot& /*slot*/) const { return "a string"; }
-    std::string operator()(const ImageSlot& /*slot*/) const { return "the path of a PNG or a JPEG"; }
+    std::string operator()(const ImageSlot& /*slot*/) const { return "the path of a PNG, JPEG, EXR or HDR"; }
     std::string operator()(const MeshSlot& /*slot*/) const { return "the path of an OBJ, STL, PLY or glTF file"; }
     std::string operator()(const VolumeSlot& /*slot*/) const { return "the path of a VDB file or sequence"; }
+    std::string operator()(const ModelSlot& /*slot*/) const { return "the path of a glTF file"; }
+    std::string operator()(const FootageSlot& /*slot*/) const { return "the path of a picture, a sequence or a video"; }
     std::string operator()(const ChoiceSlot& slot) const {
         std::vector<std::string> quoted;
         quoted.reserve(slot.names.size());

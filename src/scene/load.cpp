@@ -17,6 +17,8 @@
 #include "scene/text.h"
 #include "scene/write.h"
 #include "sim/air/check.h"
+#include "scene/link.h"
+#include "scene/check/shot.h"
 
 namespace plume {
 namespace {
@@ -79,8 +81,10 @@ void apply_overrides(const std::vector<Override>& overrides, JsonNode& root, Ass
 void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options, DiagnosticReport& report) {
     const std::optional<double> end_time = options.end_time;
     Diagnostics diagnostics;
+    link_scene(scene, diagnostics);
+    report_diagnostics(std::exchange(diagnostics, {}), root, "", report);
     if (!report.has_error_at("emitters")) check_emitter_names(scene, diagnostics);
-    check_run_limits(scene, end_time.value_or(scene.duration), diagnostics);
+    check_run_limits(scene, end_time.value_or(scene.end_time()), diagnostics);
     if (!end_time && scene.frame_count() == 0) {
         diagnostics.error("duration", fmt::format("{} s at {} fps is no frame at all; lengthen it",
                                                   number_text(scene.duration), scene.output.fps.to_string()));
@@ -90,7 +94,8 @@ void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options,
         check_air(to_simulation_setup(scene), diagnostics);
         if (std::ranges::none_of(diagnostics.entries(), &Diagnostics::Entry::is_error))
             check_voxel_limit(scene, diagnostics);
-        lint_scene(scene, std::max(scene.duration, end_time.value_or(0)), diagnostics);
+        lint_scene(scene, std::max(scene.end_time(), end_time.value_or(0)), diagnostics);
+        check_shot(scene, diagnostics);
     }
     report_diagnostics(diagnostics, root, "", report);
     if (report.has_errors() || !scene.output.loop) return;
@@ -98,7 +103,7 @@ void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options,
     Diagnostics loop_diagnostics;
     prepare_loop(scene, options.birth_rate_probe, loop_diagnostics);
     // Again, since a loop lengthens the warm-up.
-    check_run_limits(scene, end_time.value_or(scene.duration), loop_diagnostics);
+    check_run_limits(scene, end_time.value_or(scene.end_time()), loop_diagnostics);
     report_diagnostics(loop_diagnostics, root, "", report);
 }
 
@@ -111,6 +116,10 @@ std::vector<std::vector<std::filesystem::path>> asset_sources_of(Scene& scene, c
             sources.push_back(assets.sources_of(*mesh->value->mesh));
         } else if (const auto* volume = std::get_if<VolumeSlot>(&leaf.kind)) {
             sources.push_back(assets.sources_of(*volume->value->sequence));
+        } else if (const auto* model = std::get_if<ModelSlot>(&leaf.kind)) {
+            sources.push_back(assets.sources_of(*model->value->model));
+        } else if (const auto* footage = std::get_if<FootageSlot>(&leaf.kind)) {
+            sources.push_back(assets.sources_of(*footage->value->footage));
         }
     });
     return sources;

@@ -24,7 +24,7 @@ struct LoadedScene {
     Scene scene;
     std::vector<std::string> warnings;         ///< Formatted, with their locations.
     std::vector<std::filesystem::path> files;  ///< The scene file, its assets, and all files that those name.
-    /// For each image or mesh field in order: its file, and then the files that were read through it.
+    /// For each file field in order: its file, and then the files that were read through it.
     std::vector<std::vector<std::filesystem::path>> asset_sources;
 };
 

@@ -168,6 +168,8 @@ private:
     bool read_into(const ImageSlot& slot) const { return read_asset(slot, &AssetCache::image); }
     bool read_into(const MeshSlot& slot) const { return read_asset(slot, &AssetCache::mesh); }
     bool read_into(const VolumeSlot& slot) const { return read_asset(slot, &AssetCache::volume); }
+    bool read_into(const ModelSlot& slot) const { return read_asset(slot, &AssetCache::model); }
+    bool read_into(const FootageSlot& slot) const { return read_asset(slot, &AssetCache::footage); }
 
     template <class FileSlot, class Load>
     bool read_asset(const FileSlot& slot, Load load) const {

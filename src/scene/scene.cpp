@@ -18,6 +18,30 @@ Prop collider_to_prop(const SceneCollider& entry) {
         entry.collider.geometry);
 }
 
+/// Whether a prop already shows the same node in the same place.
+bool is_drawn_as_prop(const Collider& collider, const World& world) {
+    const auto* model = std::get_if<ModelSurface>(&collider.geometry);
+    return model != nullptr && std::ranges::any_of(world.props, [&](const Prop& prop) {
+        const auto* other = std::get_if<ModelSurface>(&prop.geometry);
+        return other != nullptr && prop.motion == collider.motion &&
+               (other->node == model->node || model->node.starts_with(other->node + "/"));
+    });
+}
+
+/// A plate shows wherever a transparent frame would be clear.
+void apply_matte(const OutputSettings& output, RenderScene& render_scene) {
+    World& world = render_scene.world;
+    if (output.transparent) world.plate.reset();
+    if (!output.transparent && !world.plate) return;
+    Matte& matte = render_scene.matte.emplace(output.matte);
+    if (world.plate && matte.ground == Visibility::hidden) matte.ground = Visibility::drawn;
+    // Glass occludes nothing, so as a holdout it is left out.
+    std::erase_if(world.props, [solids = matte.solids](const Prop& prop) {
+        return solids == Visibility::hidden ||
+               (solids != Visibility::drawn && std::holds_alternative<GlassMaterial>(prop.material));
+    });
+}
+
 void separate_volumes(World& world, const FrameRate& scene_fps) {
     for (Prop& prop : world.props) {
         auto* volume = std::get_if<VolumeProp>(&prop.geometry);
@@ -38,25 +62,30 @@ Fields OutputSettings::fields() {
                 "Multiplies the particle count. Each gets fainter and smaller, so opacity and light are kept. It "
                 "multiplies the number of cells of an air with a `volume` too."},
                {"transparent", slot(transparent),
-                "Leaves out the background, the sky and the ground, and writes alpha."},
+                "Leaves out the background, the plate, the sky and the ground, and writes alpha."},
                {"alpha", slot(alpha, alpha_mode_names),
                 "With `transparent`: `straight` for blending in linear light, `straight-srgb` for blending sRGB "
                 "values, "
                 "or `premultiplied`."},
                {"solids", slot(matte.solids, visibility_names),
-                "With `transparent`: colliders and props. A `holdout` is clear, and hides what is behind it."},
-               {"ground", slot(matte.ground, visibility_names), "With `transparent`: the ground and the snow cover."},
+                "With `transparent` or a plate: colliders and props. A `holdout` is clear, and hides what is behind it. A `catcher` also keeps the effect's shadow and firelight."},
+               {"ground", slot(matte.ground, visibility_names), "With `transparent` or a plate: the ground and the snow cover."},
                {"loop", slot(loop), "Makes the clip repeat without a seam."},
                {"flipbook", slot(flipbook, Limits{1, 256, "cells"}),
                 "The columns and rows of a sprite sheet, whose cells are spread evenly over the duration."},
-               {"passes", list_slot(passes, 0, flipbook_aov_names.size(), flipbook_aov_names),
-                "With `flipbook`: extra sheets (AOVs) for a game engine's shaders."}} +
+               {"passes", list_slot(passes, 0, pass_names.size(), pass_names),
+                "More layers in each EXR frame; or with `flipbook`, extra sheets for a game engine's shaders."},
+               {"start_number", slot(start_number, {0, 1e9, ""}), "Added to the numbers in a sequence's file names."}} +
            encoding.fields();
 }
 
 void OutputSettings::check(Diagnostics& diagnostics) const {
     encoding.check(diagnostics);
-    if (!passes.empty() && !flipbook) diagnostics.error("passes", "are sheets beside a flipbook; add --flipbook CxR");
+    for (const Pass pass : passes) {
+        if (flipbook ? is_flipbook_pass(pass) : is_frame_pass(pass)) continue;
+        diagnostics.error("passes", fmt::format("has {}, which is {}", pass_names[static_cast<size_t>(pass)], flipbook ? "a layer of EXR frames; leave out --flipbook"
+                                                         : "a sheet beside a flipbook; add --flipbook CxR"));
+    }
 }
 
 Fields SceneCollider::fields() {
@@ -81,7 +110,10 @@ Fields Scene::fields() {
             {"duration", slot(duration, {0.001, max_duration, "s"}), "A clip has round(`duration` × `fps`) frames."},
             {"warmup", slot(warmup, {0, max_duration, "s"}), "The clock starts this long before frame 0."},
             {"steps_per_second", slot(steps_per_second, {1, 1e6, "1/s"}), "The fixed timestep, whatever the `fps`."},
+            {"retime", slot(retime, Limits{-max_duration, max_duration, "s"}, Variability::over_time),
+             "The scene's time at each time of the clip, for slow motion, freezes and reverse."},
             {"output", slot(output), "The size, rate and encoding of the frames. Flags override it."},
+            {"models", list_slot(models, 0, max_list_items), "Animated glTF files. One does nothing until something names it."},
             {"camera", slot(camera), "Where the scene is seen from."},
             {"world", slot(world), "All that is drawn besides particles and colliders, and the lights."},
             {"post", slot(post), "Post-processing, from linear light to output pixels."},
@@ -98,10 +130,11 @@ SimulationSetup to_simulation_setup(const Scene& scene) {
                              .detail = scene.output.detail,
                              .forces = scene.forces};
     for (Force& force : settings.forces) {
+        if (auto* air = std::get_if<Air>(&force.kind)) std::ranges::for_each(air->sources, &AirSource::simplify_model);
         // The number of voxels follows the detail, as the number of particles does.
         if (air::has_volume(force)) std::get<Air>(force.kind).cell /= portable::pow(settings.detail, 1.0 / 3);
     }
-    for (const SceneCollider& entry : scene.colliders) settings.colliders.push_back(entry.collider);
+    for (const SceneCollider& entry : scene.colliders) settings.colliders.emplace_back(entry.collider).simplify_model();
     for (const auto& [emitter, look] : scene.emitters) {
         settings.emitters.push_back(emitter);
         settings.look_inputs[emitter.name] = {look.color, look.history(), look.is_card()};
@@ -120,16 +153,13 @@ RenderScene to_render_scene(const Scene& scene) {
                              .loop_frames = scene.output.loop ? scene.frame_count() : 0};
     separate_volumes(render_scene.world, scene.output.fps);
     for (const SceneCollider& entry : scene.colliders) {
-        if (entry.visible) render_scene.world.props.push_back(collider_to_prop(entry));
+        if (entry.visible && !is_drawn_as_prop(entry.collider, scene.world))
+            render_scene.world.props.push_back(collider_to_prop(entry));
     }
-    if (scene.output.transparent) {
-        const Visibility solids = render_scene.matte.emplace(scene.output.matte).solids;
-        // Glass occludes nothing, so as a holdout it is left out.
-        std::erase_if(render_scene.world.props, [solids](const Prop& prop) {
-            return solids == Visibility::hidden ||
-                   (solids == Visibility::holdout && std::holds_alternative<GlassMaterial>(prop.material));
-        });
-    }
+    apply_matte(scene.output, render_scene);
+    render_scene.world.gather_lights();
+    if (!scene.output.flipbook) render_scene.passes = scene.output.passes;
+
     const SimulationSetup settings = to_simulation_setup(scene);
     for (const auto& [emitter, look] : scene.emitters) {
         render_scene.emitters.push_back(

@@ -1,21 +1,20 @@
 #pragma once
 
 /// The scene module turns a scene file into a validated `Scene`, and back. Start at load.h. read.h and write.h
-/// serialize any struct that has `fields()`; override.h applies `--set`; rewrite.h saves edits into the user's text.
+/// serialize any struct that has `fields()`; link.h resolves names; override.h applies `--set`; rewrite.h saves edits into the user's text.
 /// json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and the reference.
 
 #include "core/image/frame.h"
 #include "media/output/encoding_settings.h"
 #include "sim/loop.h"
 #include "stage/render_scene.h"
+#include "geometry/model/model_instance.h"
+#include "scene/retime.h"
+#include "stage/pass.h"
 
 namespace plume {
 
 inline constexpr int64_t scene_version = 1;
-
-/// An extra sprite sheet (an arbitrary output variable) written beside a flipbook's colour sheet.
-enum class FlipbookAov { emission, depth, motion, six_way };
-inline constexpr std::array<std::string_view, 4> flipbook_aov_names{"emission", "depth", "motion", "six-way"};
 
 /// The scene's `output` object: what frames are made and how they are encoded.
 struct OutputSettings {
@@ -27,8 +26,9 @@ struct OutputSettings {
     Matte matte;
     bool loop = false;
     std::optional<Size> flipbook;  ///< Columns and rows.
-    std::vector<FlipbookAov> passes;
+    std::vector<Pass> passes;
     EncodingSettings encoding;
+    int64_t start_number = 0;
     /// The frame height before overrides; sizes in pixels are relative to it. Not a field of the file.
     std::optional<int> authored_height;
 
@@ -73,7 +73,9 @@ struct Scene {
     double duration = 5;
     double warmup = 0;
     double steps_per_second = 60;
+    std::optional<NumberValue> retime;
     OutputSettings output;
+    std::vector<ModelInstance> models;
     Camera camera;
     World world;
     PostSettings post;
@@ -86,6 +88,12 @@ struct Scene {
 
     Fields fields();
     int64_t frame_count() const { return output.fps.frames_in(duration); }
+    /// The scene's time that a frame shows.
+    double time_of(int64_t frame) const { return Retime(retime).scene_time(output.fps.time_of(frame)); }
+    /// The latest that the frames up to this one show.
+    double latest_time_by(int64_t frame) const { return Retime(retime).range_until(output.fps.time_of(frame)).y; }
+    /// The latest that the clip shows.
+    double end_time() const { return Retime(retime).range_until(duration).y; }
 };
 
 /// The part of a scene that the simulation needs.

@@ -51,6 +51,8 @@ struct SlotWriter {
     Json operator()(const MeshSlot& slot) const { return slot.value->path; }
     Json operator()(const ImageSlot& slot) const { return slot.value->path; }
     Json operator()(const VolumeSlot& slot) const { return slot.value->path; }
+    Json operator()(const ModelSlot& slot) const { return slot.value->path; }
+    Json operator()(const FootageSlot& slot) const { return slot.value->path; }
     Json operator()(const ChoiceSlot& slot) const { return slot.names[slot.get()]; }
     Json operator()(const OptionalSlot& slot) const {
         return slot.has_value() ? to_json(slot.get_or_emplace()) : Json();

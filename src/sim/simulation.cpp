@@ -45,7 +45,7 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
     state.force_fields = create_force_fields(setup, state.air_boxes);
     state.emitters.reserve(setup.emitters.size());
     if (setup.snow) state.snowfall.emplace(setup);
-    CollisionWorldCache world_cache(setup.colliders, setup.steps_per_second);
+    CollisionWorldCache world_cache(setup.colliders, setup.steps_per_second, setup.warmup);
     for (size_t index = 0; index < setup.emitters.size(); ++index) {
         const Emitter& emitter = setup.emitters[index];
         const size_t generation = setup.ancestors_of(emitter).size();
@@ -64,11 +64,12 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
     state.update_flames();
     if (state.generations > 1) state.max_range_steps = max_range_steps_with_children;
     // A population's ids are assigned round by round within a step, so with longer ranges they would depend on the
-    // range's length. The air must step together with the particles.
+    // range's length. The air must step together with the particles, and all blocks share a deforming collider's pose.
     if (std::ranges::any_of(
             state.emitters,
             [](const State::EmitterState& emitter_state) { return emitter_state.layout.population.has_value(); }) ||
-        !std::ranges::all_of(state.air_boxes, &AirSimulation::is_frozen)) {
+        !std::ranges::all_of(state.air_boxes, &AirSimulation::is_frozen) ||
+        std::ranges::any_of(setup.colliders, &Collider::deforms)) {
         state.max_range_steps = 1;
     }
 }

@@ -81,7 +81,7 @@ bool SimulationSetup::may_kill(const Emitter& emitter) const {
     return std::ranges::any_of(colliders, [&](const Collider& collider) {
         return collider.affects.includes(emitter.name) &&
                (std::holds_alternative<Kill>(collider.response.value_or(emitter.response)) ||
-                !collider.motion.is_static());
+                collider.moves());
     });
 }
 

@@ -7,6 +7,7 @@
 #include "splat/shutter.h"
 #include "splat/sprite/sheet_filter.h"
 #include "stage/prop_geometry.h"
+#include "splat/light/sky_directions.h"
 
 namespace plume {
 namespace {
@@ -21,16 +22,29 @@ std::unique_ptr<SplatGenerator> make_generator(const EmitterDrawInfo& info, cons
                      : make_sprite_generator(info, scene.size, atlas);
 }
 
+/// Smoke scatters the mean of the light from all sides, so each half of a panorama gives half of its mean radiance.
+LightingEnvironment environment_of(const World& world) {
+    LightingEnvironment environment{world.lights, world.ground_albedo()};
+    if (const PanoramaLight* panorama = world.panorama_light()) {
+        const Vec3 mean = 0.5 * (panorama->mean_above + panorama->mean_below);
+        environment.lights.sky.rgb = glm::min(0.5 * panorama->mean_above / (1 - horizon_fraction), mean);
+        environment.panorama_bounce = mean - environment.lights.sky.rgb;
+    }
+    return environment;
+}
+
 }  // namespace
 
 SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_override)
     : camera_(scene.camera),
       ground_height_(scene.world.ground_height()),
       loop_seconds_(scene.fps.time_of(scene.loop_frames)),
-      environment_{scene.world.lights, scene.world.ground_albedo()},
+      half_shutter_(scene.camera.shutter / 720 / scene.fps.per_second()),
+      environment_(environment_of(scene.world)),
+      unplaced_lights_(environment_.lights),
       color_override_(std::move(color_override)),
       constants_{.view = View(scene.camera, scene.size, 0),
-                 .half_shutter = scene.camera.shutter / 720 / scene.fps.per_second(),
+                 .half_shutter = half_shutter_,
                  .near_fade = scene.camera.near_fade,
                  .haze_distance = scene.world.haze ? scene.world.haze->distance : infinity,
                  .haze_color = scene.world.haze_color(),
@@ -121,12 +135,13 @@ void SplatBuilder::accumulate_particles(const Simulation& simulation, double tim
 }
 
 void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
+    environment_.lights = unplaced_lights_.at(time);
     const bool particles_take_part = smoke_ || !particle_fires_.empty();
     if (particles_take_part) accumulate_particles(simulation, time);
     std::vector<Volume> all_volumes = simulation.volumes();
     std::ranges::move(volume_props_.volumes_at(time), std::back_inserter(all_volumes));
     if (volume_edit_) std::ranges::for_each(all_volumes, volume_edit_);
-    volume_light_.prepare(std::move(all_volumes), environment_, view(), !particles_take_part);
+    volume_light_.prepare(std::move(all_volumes), environment_, view(), !particles_take_part && !unplaced_lights_.moves());
 
     fires_ = particle_fires_;
     std::ranges::copy(volume_light_.fires(), std::back_inserter(fires_));
@@ -167,10 +182,16 @@ void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulatio
                              entry.generator->splats_per_particle()};
     const SplatOutput rows = output.offset_rows(entry.first_splat).at_particle(chunk.first_row - entry.range.first_row);
     std::fill(rows.at_particle(chunk.batch.count()).boxes, rows.at_particle(chunk.rows).boxes, PixelBox{});
-    if (chunk.batch.count() > 0) entry.generator->generate(context, chunk, rows);
+    if (chunk.batch.count() == 0) return;
+    if (color_override_.emitter_colors.empty()) return entry.generator->generate(context, chunk, rows);
+    const ColorOverride flat{[&](size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/, Column3& color) {
+        color.fill(color_override_.emitter_colors[chunk.emitter]);
+    }};
+    entry.generator->generate({context.constants, context.unshadowed, context.smoke_light, flat, context.simulation}, chunk, rows);
 }
 
-void SplatBuilder::build(const Simulation& simulation, double time) {
+void SplatBuilder::build(const Simulation& simulation, double time, double speed) {
+    constants_.half_shutter = half_shutter_ * std::abs(speed);
     const Size size = view().size;
     constants_.view = View(camera_, size, time, ground_height_);
     constants_.shutter_views.reset();

@@ -22,7 +22,8 @@ public:
     /// `edit` is applied to each volume before it is lit, for AOVs.
     void set_volume_edit(std::function<void(Volume&)> edit) { volume_edit_ = std::move(edit); }
     /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
-    void build(const Simulation& simulation, double time);
+    /// `speed` is that of a retimed clip, and scales the shutter.
+    void build(const Simulation& simulation, double time, double speed = 1);
 
     const Splats& splats() const { return splats_; }
     const TextureAtlas& atlas() const { return atlas_; }
@@ -56,7 +57,9 @@ private:
     Camera camera_;
     std::optional<double> ground_height_;
     double loop_seconds_;  ///< 0 for no loop.
+    double half_shutter_;  ///< In seconds of the clip.
     LightingEnvironment environment_;
+    Lights unplaced_lights_;  ///< As in `environment_`, with their attachments.
     ColorOverride color_override_;
     std::function<void(Volume&)> volume_edit_;
     ViewConstants constants_;

@@ -16,6 +16,7 @@ struct ColorOverride {
     /// `later` is where each point will be drawn `look_ahead` seconds on, by its velocity and its sway.
     std::function<void(size_t count, const Column3& positions, const Column3& later, Column3& color)> apply;
     double look_ahead = 0;
+    std::vector<Vec3> emitter_colors;  ///< In place of `apply`: one colour for each emitter.
 };
 
 /// The view and the lighting with which a frame's splats are generated.

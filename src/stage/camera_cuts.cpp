@@ -33,13 +33,27 @@ void clip_to_shot(const Value& value, double time, double reach, double& first, 
     }
 }
 
+/// An exported camera has a key in every frame, so a cut is only a move that dwarfs the one on the other side.
+bool node_cuts(const Camera& camera, double time, double seconds) {
+    constexpr double min_jump = 0.02;  // in radians, as the subject is seen
+    const Pose now = camera.node->frame.at(time);
+    const double distance = std::max(glm::distance(camera.node->subject.at(time), now.translation), 1e-3);
+    const auto moved_in = [&](double interval) {
+        const Pose then = camera.node->frame.at(time + interval);
+        return glm::distance(then.translation, now.translation) / distance + glm::distance(then.rotation[0], now.rotation[0]) +
+               glm::distance(then.rotation[2], now.rotation[2]);
+    };
+    return moved_in(seconds) > min_jump + min_jump_ratio * moved_in(-seconds);
+}
+
 }  // namespace
 
 double follow_until_cut(const Camera& camera, double time, double seconds) {
+    if (camera.node && node_cuts(camera, time, seconds)) return time;
     double first = std::min(time, time + seconds);
     double last = std::max(time, time + seconds);
     const Value& zoom = camera.ortho_height ? *camera.ortho_height : camera.fov;
-    for (const Value* value : std::initializer_list<const Value*>{&camera.position, &camera.target, &zoom}) {
+    for (const Value* value : std::initializer_list<const Value*>{&camera.position, &camera.target, &zoom, &camera.roll}) {
         clip_to_shot(*value, time, std::abs(seconds), first, last);
     }
     return seconds < 0 ? first : last;

@@ -60,7 +60,8 @@ EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emit
                                int reference_height) {
     const std::vector<const Emitter*> ancestors = setup.ancestors_of(emitter);
     EmitterDrawInfo info{look, emitter.effective_detail(setup.detail),
-                         (ancestors.empty() ? emitter : *ancestors.back()).position, reference_height};
+                         (ancestors.empty() ? emitter : *ancestors.back()).world_path(), reference_height};
+    info.name = emitter.name;
     if (info.look.sway && setup.loop_steps > 0) {
         info.look.sway->period = fit_to_period(info.look.sway->period, setup.clock().period());
     }

@@ -27,6 +27,7 @@ struct EmitterDrawInfo {
     /// If the emitter makes a dense, regular sheet of soft sprites (see `SheetFilter`), about how many are in a piece
     /// of it that is as long as it is wide. Otherwise 0.
     double sheet_particles = 0;
+    std::string name;
 };
 
 EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emitter, const Look& look,

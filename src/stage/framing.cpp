@@ -22,6 +22,7 @@ Framing::Framing(const Camera& camera, Size size, const std::vector<VectorValue>
     add_times(camera.position);
     add_times(camera.target);
     add_times(camera.ortho_height.value_or(camera.fov));
+    if (camera.node) std::ranges::copy(camera.node->frame.active_range().samples(64), std::back_inserter(key_times_));
     constexpr int orbit_samples = 16;
     for (int sample = 1; camera.orbit && sample < orbit_samples; ++sample) {
         key_times_.push_back(glm::abs(camera.orbit->period) * sample / orbit_samples);

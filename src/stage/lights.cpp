@@ -1,4 +1,6 @@
 #include "stage/lights.h"
+#include <algorithm>
+#include <utility>
 
 namespace plume {
 
@@ -15,12 +17,12 @@ Fields PointLight::fields() {
              "Where it is. Smoke shadows itself from it; nothing else casts a shadow."},
             {"color", slot(color), "The colour of its light."},
             {"intensity", slot(intensity, color_limits), "At one metre. It falls with the square of the distance."},
-            {"radius", slot(radius, length_limits), "Its size, which limits the brightness of things close to it."}};
+            {"radius", slot(radius, length_limits), "Its size, which limits the brightness of things close to it."}, attach.field()};
 }
 
 Fields Hearth::fields() {
     return {{"position", slot(position, coordinate_limits), "The middle of the flames."},
-            {"radius", slot(radius, length_limits), "Half the flames' height. It softens the shadows."}};
+            {"radius", slot(radius, length_limits), "Half the flames' height. It softens the shadows."}, attach.field()};
 }
 
 Fields SmokeScattering::fields() {
@@ -40,7 +42,22 @@ Fields Lights::fields() {
             {"fire", slot(fire, {0, 1e4, ""}),
              "Multiplies the light cast by burning volumes, and by particles that have a `temperature`."},
             {"hearth", slot(hearth), "Where the fire is. With it, solids cast shadows in the fire's light."},
-            {"smoke", slot(smoke), "How light passes through `lit` particles and volumes."}};
+            {"smoke", slot(smoke), "How light passes through `lit` particles and volumes."},
+            {"from", slot(from), "A model, or a node of one. Its lamps join `points`, and its sun, if it has one, replaces `sun`."}};
+}
+
+bool Lights::moves() const {
+    return (hearth && hearth->attach.moves()) || std::ranges::any_of(points, &Attachment::moves, &PointLight::attach);
+}
+
+Lights Lights::at(double time) const {
+    Lights placed = *this;
+    const auto place = [time](auto& light) {
+        if (light.attach.frame) light.position = std::exchange(light.attach, {}).at(time).to_world(light.position);
+    };
+    std::ranges::for_each(placed.points, place);
+    if (placed.hearth) place(*placed.hearth);
+    return placed;
 }
 
 Fields Haze::fields() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/fields/fields.h"
+#include "geometry/attachment.h"
 
 namespace plume {
 
@@ -24,6 +25,7 @@ struct PointLight {
     Color color;
     double intensity = 1;
     double radius = 0.1;
+    Attachment attach;
 
     Fields fields();
 };
@@ -32,6 +34,7 @@ struct PointLight {
 struct Hearth {
     Vec3 position{0.0};
     double radius = 0.2;
+    Attachment attach;
 
     Fields fields();
 };
@@ -46,6 +49,12 @@ struct SmokeScattering {
     Fields fields();
 };
 
+/// The lights that `lights.from` names.
+struct ModelLights {
+    std::optional<Sun> sun;
+    std::vector<PointLight> points;
+};
+
 /// The scene's `lights`. Units: a white diffuse surface that faces a light of intensity 1 has a luminance of 1.
 struct Lights {
     Sun sun;
@@ -54,8 +63,13 @@ struct Lights {
     double fire = 1;
     std::optional<Hearth> hearth;
     SmokeScattering smoke;
+    std::string from;
+    std::optional<ModelLights> of_model;  ///< Not a field: loading fills it in, and `World::gather_lights` applies it.
 
     Fields fields();
+    bool moves() const;
+    /// With what is attached moved to world space.
+    Lights at(double time) const;
     /// The light from the sun and the sky on unshadowed, level ground.
     Vec3 ground_irradiance() const { return sun.irradiance() * glm::max(sun.unit_direction().y, 0.0) + sky.rgb; }
 };

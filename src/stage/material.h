@@ -15,6 +15,7 @@ struct SolidMaterial {
     Color glow{Vec3(0.0)};
 
     Fields fields();
+    bool operator==(const SolidMaterial&) const = default;
 };
 
 struct GlassMaterial {

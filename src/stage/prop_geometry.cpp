@@ -1,6 +1,7 @@
 #include "stage/prop_geometry.h"
 
 #include "stage/prop_lods.h"
+#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -18,6 +19,40 @@ void append_transformed(const Facets& facets, const Pose& pose, Facets& result) 
     }
 }
 
+/// The triangles of a model's parts that are animated, or of those that are not.
+Facets model_facets(const AnimatedSurface& surface, bool animated, double time) {
+    std::vector<size_t> indices;
+    for (size_t index = 0; index < surface.parts().size(); ++index) {
+        if (surface.parts()[index].moves == animated) indices.push_back(index);
+    }
+    Facets facets;
+    const std::vector<PosedVertices> posed = surface.pose_parts(indices, time, false);
+    for (size_t part = 0; part < indices.size(); ++part) {
+        const std::vector<uint32_t>& corners = surface.parts()[indices[part]].primitive->triangles;
+        const std::vector<Vec3>& points = posed[part].positions;
+        for (size_t first = 0; first < corners.size(); first += 3)
+            facets.push_back(Facet::triangle(points[corners[first]], points[corners[first + 1]], points[corners[first + 2]]));
+    }
+    return facets;
+}
+
+/// In the prop's local space, without a model's animated parts.
+Facets rigid_facets(const Prop& prop, PropLods& lods, double max_error) {
+    if (prop.surface() != nullptr) return model_facets(*prop.surface(), false, 0);
+    const int level = lods.level_for(prop, max_error);
+    lods.prepare(prop, level);
+    return lods.tessellate(prop, level);
+}
+
+/// For a motion that has no bounds in closed form.
+Bounds sampled_caster_bounds(const Prop& prop, PropLods& lods, double max_error) {
+    Bounds local = prop.surface() != nullptr ? prop.surface()->bounds() : Bounds{};
+    for (const Facet& facet : rigid_facets(prop, lods, max_error)) local.grow(facet.bounds());
+    if (local.empty()) return local;
+    const Bounds bounds = AnimatedTransform(prop.motion).sampled_bounds(local);
+    return bounds.padded(0.02 * max_component(bounds.size()));
+}
+
 }  // namespace
 
 bool is_infinite(const Prop& prop) {
@@ -31,9 +66,7 @@ Facets static_shadow_casters(const World& world) {
     Facets result;
     for (const Prop& prop : world.props) {
         if (!casts_shadow(prop) || !prop.motion.is_static()) continue;
-        const int level = lods.level_for(prop, max_error);
-        lods.prepare(prop, level);
-        append_transformed(lods.tessellate(prop, level), AnimatedTransform(prop.motion).at(0), result);
+        append_transformed(rigid_facets(prop, lods, max_error), AnimatedTransform(prop.motion).at(0), result);
     }
     return result;
 }
@@ -43,17 +76,20 @@ std::vector<MovingCaster> moving_shadow_casters(const World& world) {
     const double max_error = lods.affordable_error();
     std::vector<MovingCaster> result;
     for (const Prop& prop : world.props) {
-        if (!casts_shadow(prop) || prop.motion.is_static()) continue;
-        const int level = lods.level_for(prop, max_error);
-        lods.prepare(prop, level);
-        result.push_back({lods.tessellate(prop, level), AnimatedTransform(prop.motion)});
+        if (!casts_shadow(prop) || !prop.moves()) continue;
+        const auto* model = std::get_if<ModelSurface>(&prop.geometry);
+        result.push_back({prop.motion.is_static() ? Facets{} : rigid_facets(prop, lods, max_error),
+                          AnimatedTransform(prop.motion), model != nullptr ? model->surface : nullptr});
     }
     return result;
 }
 
 Facets pose_casters(std::span<const MovingCaster> casters, double time) {
     Facets result;
-    for (const MovingCaster& caster : casters) append_transformed(caster.facets, caster.transform.at(time), result);
+    for (const MovingCaster& caster : casters) {
+        append_transformed(caster.facets, caster.transform.at(time), result);
+        if (caster.surface) append_transformed(model_facets(*caster.surface, true, time), caster.transform.at(time), result);
+    }
     return result;
 }
 
@@ -62,8 +98,12 @@ Bounds moving_caster_bounds(const World& world) {
     const double max_error = lods.affordable_error();
     Bounds result;
     for (const Prop& prop : world.props) {
-        if (!casts_shadow(prop) || prop.motion.is_static()) continue;
+        if (!casts_shadow(prop) || !prop.moves()) continue;
         const RigidMotion& motion = prop.motion;
+        if (motion.attach.frame || prop.surface() != nullptr) {
+            result.grow(sampled_caster_bounds(prop, lods, max_error));
+            continue;
+        }
         const Rotation rotation = euler_rotation(motion.rotation.min);
         const int level = lods.level_for(prop, max_error);
         lods.prepare(prop, level);

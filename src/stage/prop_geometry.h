@@ -18,6 +18,7 @@ Facets static_shadow_casters(const World& world);
 struct MovingCaster {
     Facets facets;  ///< In its local space.
     AnimatedTransform transform;
+    std::shared_ptr<const AnimatedSurface> surface;  ///< Its animated parts join the facets. Null unless it is a model.
 };
 std::vector<MovingCaster> moving_shadow_casters(const World& world);
 /// All their facets at one time, in world space.

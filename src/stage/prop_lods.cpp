@@ -37,6 +37,7 @@ struct FacetsAtLevel {
         const size_t count = mesh.file.mesh ? mesh.file.mesh->triangles.size() : 0;
         return level < PropLods::full ? std::min(count, size_t{8} << 2 * level) : count;
     }
+    size_t operator()(const ModelSurface& model) const { return model.facet_count(); }
     size_t operator()(const auto& /*flat_shape*/) const { return 6; }
 };
 

@@ -10,6 +10,7 @@
 #include "stage/matte.h"
 #include "stage/post_settings.h"
 #include "stage/world.h"
+#include "stage/pass.h"
 
 namespace plume {
 
@@ -22,9 +23,10 @@ struct RenderScene {
     PostSettings post;
     std::vector<EmitterDrawInfo> emitters;  ///< One for each emitter, in order.
     std::vector<Bounds> simulated_volumes;  ///< The box of each `air` force that has a `volume`.
-    std::optional<Matte> matte;             ///< Makes the frame transparent.
+    std::optional<Matte> matte;             ///< Makes the frame transparent, or shows the world's plate.
     AlphaMode alpha = AlphaMode::straight;  ///< Only used with a matte.
     int64_t loop_frames = 0;                ///< The period of the dither, so that a loop closes; 0 for no loop.
+    std::vector<Pass> passes;  ///< Drawn only for frames in linear light.
 
     /// Linear radiance, with the exposure applied.
     glm::vec3 background() const { return matte ? Vec3(0.0) : world.background.rgb * post.gain(); }

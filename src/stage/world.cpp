@@ -4,6 +4,7 @@
 
 #include "geometry/volume/volume.h"
 #include "sim/emitter_filter.h"
+#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -31,7 +32,20 @@ Fields Sky::fields() {
         {"cloud_color", slot(cloud_color), "The colour of a cloud's bright side."},
         {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
         {"hills", slot(hills), "Ridges along the horizon."},
-        {"file", slot(file), "A panorama (equirectangular, -Z in the middle, read as sRGB) in place of the gradient."}};
+        {"file", slot(file), "A panorama (equirectangular, -Z in the middle) in place of the gradient. An EXR or an HDR is linear; others are read as sRGB."},
+        {"rotation", slot(rotation, angle_limits), "Turns the panorama about Y. At -90 it lies as in Blender."},
+        {"intensity", slot(intensity, color_limits), "Multiplies the panorama."},
+        {"lighting", slot(lighting), "The panorama lights the scene, in place of `lights.sun` and `lights.sky`. The sun in it casts shadows."}};
+}
+
+void Sky::check(Diagnostics& diagnostics) const {
+    if (lighting && !file) diagnostics.error("lighting", "needs a panorama; give the sky a `file`");
+}
+
+Fields Plate::fields() {
+    return {{"file", slot(file), "A picture, a sequence such as plate.%04d.png, or a video. An EXR is linear; others are read as sRGB.", Presence::required},
+            {"start", slot(start, {-1e6, 1e6, "s"}), "The scene's time at its first frame."},
+            {"fps", slot(fps), "The rate of a sequence. By default the output's."}};
 }
 
 Fields Ground::fields() {
@@ -47,7 +61,23 @@ Fields Prop::fields() {
     Fields rows = variant_fields(geometry, Presence::required);
     if (volume() == nullptr) rows.emplace_back("material", slot(material, Presence::optional), "What it is made of.");
     rows.emplace_back("motion", slot(motion), "How it moves and rotates. Constant values simply position it.");
+    rows.emplace_back("name", slot(name), "For `attach` and `--set`.");
+    rows.push_back(motion.attach.field());
     return rows;
+}
+
+const AnimatedSurface* Prop::surface() const {
+    const auto* model = std::get_if<ModelSurface>(&geometry);
+    return model != nullptr ? model->surface.get() : nullptr;
+}
+
+bool Prop::moves() const {
+    return !motion.is_static() || (surface() != nullptr && !surface()->active_range().empty());
+}
+
+bool Prop::has_own_materials() const {
+    const auto* solid = std::get_if<SolidMaterial>(&material);
+    return surface() != nullptr && solid != nullptr && *solid == SolidMaterial();
 }
 
 Fields SnowMaterial::fields() {
@@ -57,15 +87,26 @@ Fields SnowMaterial::fields() {
 
 Fields World::fields() {
     return {{"background", slot(background), "The colour behind everything, when there is no `sky`."},
-            {"sky", slot(sky), "A sky all round. It is only seen; `lights.sky` is its light."},
+            {"sky", slot(sky), "A sky all round. Unless it has `lighting` it is only seen, and `lights.sky` is its light."},
             {"ground", slot(ground), "Level ground to the horizon. It is only drawn."},
             {"lights", slot(lights), "What lights geometry and `lit` particles."},
             {"haze", slot(haze), "Fades what is far away."},
-            {"props", list_slot(props, 0, max_list_items), "Things that are drawn but not collided with."}};
+            {"props", list_slot(props, 0, max_list_items), "Things that are drawn but not collided with."},
+            {"plate", slot(plate), "Footage behind everything, in place of the sky. No exposure or tone map changes it."}};
 }
 
-bool World::is_static() const {
-    return !snow && std::ranges::all_of(props, [](const Prop& prop) { return prop.motion.is_static(); });
+bool World::moves() const {
+    return lights.moves() || std::ranges::any_of(props, &Prop::moves);
+}
+
+void World::gather_lights() {
+    if (const std::optional<ModelLights> model = std::exchange(lights.of_model, {})) {
+        lights.sun = model->sun.value_or(lights.sun);
+        lights.points.insert(lights.points.end(), model->points.begin(), model->points.end());
+    }
+    if (panorama_light() == nullptr) return;
+    lights.sun = panorama_light()->sun;
+    lights.sky = {panorama_light()->on_level_ground};
 }
 
 std::vector<Volume> World::volumes_at(double time) const {
@@ -84,6 +125,7 @@ Vec3 World::ground_albedo() const {
 }
 
 Vec3 World::bounce_light() const {
+    if (panorama_light() != nullptr) return panorama_light()->mean_below;
     // Without a ground, undersides would be black.
     return ground ? ground_albedo() * lights.ground_irradiance() : 0.4 * lights.sky.rgb;
 }
@@ -93,7 +135,7 @@ Vec3 World::haze_color() const {
     if (!sky) return background.rgb;
     if (sky->hills) return glm::mix(sky->hills->color.rgb, sky->horizon.rgb, 0.15);
     if (!sky->file) return sky->horizon.rgb;
-    return mean_of_rows(*sky->file->image, (sky->file->image->size.height - 1) / 2, 1);
+    return sky->intensity * mean_of_rows(*sky->file->image, (sky->file->image->size.height - 1) / 2, 1);
 }
 
 }  // namespace plume

@@ -6,6 +6,7 @@
 #include "stage/material.h"
 #include "stage/rock.h"
 #include "stage/volume_prop.h"
+#include "stage/panorama_light.h"
 
 namespace plume {
 
@@ -25,6 +26,20 @@ struct Sky {
     double stars = 0;
     std::optional<Hills> hills;
     std::optional<ImageFile> file;
+    double rotation = 0;
+    double intensity = 1;
+    bool lighting = false;
+    std::shared_ptr<const PanoramaLight> light;  ///< Not a field: with `lighting`, loading the scene fills it in.
+
+    Fields fields();
+    void check(Diagnostics& diagnostics) const;
+};
+
+/// Footage that is shown behind the scene, as it is.
+struct Plate {
+    FootageFile file;
+    double start = 0;
+    std::optional<FrameRate> fps;
 
     Fields fields();
 };
@@ -43,9 +58,15 @@ struct Prop {
     SurfaceShape<Rock, VolumeProp> geometry;
     Material material;
     RigidMotion motion;
+    std::string name;
 
     Fields fields();
     void check(Diagnostics& diagnostics) const { check_variant(geometry, diagnostics); }
+    /// Null unless it is a model.
+    const AnimatedSurface* surface() const;
+    bool moves() const;
+    /// A model keeps the materials of its file unless the scene gives it another.
+    bool has_own_materials() const;
     /// Null for a solid.
     const VolumeProp* volume() const { return std::get_if<VolumeProp>(&geometry); }
 };
@@ -65,6 +86,7 @@ struct World {
     std::optional<Ground> ground;
     Lights lights;
     std::optional<Haze> haze;
+    std::optional<Plate> plate;
     std::vector<Prop> props;
     /// Not in `fields()`: `to_render_scene` moves the volumes here, which leaves only solids in `props`.
     std::vector<Prop> volumes;
@@ -73,8 +95,14 @@ struct World {
     Fields fields();
     std::optional<double> ground_height() const { return ground ? std::optional(ground->height) : std::nullopt; }
     bool is_empty() const { return !sky && !ground && props.empty() && !snow; }
+    /// Whether a prop or a light moves.
+    bool moves() const;
     /// Whether its surfaces are the same in every frame.
-    bool is_static() const;
+    bool is_static() const { return !snow && !moves(); }
+    /// Null unless the sky's panorama lights the scene.
+    const PanoramaLight* panorama_light() const { return sky ? sky->light.get() : nullptr; }
+    /// Puts a model's lights, and the panorama's sun and sky, into `lights`.
+    void gather_lights();
     /// Those of `volumes` that hold something at this time, in world space. It may read files.
     std::vector<Volume> volumes_at(double time) const;
     /// The mean over the ground; 0 without one.

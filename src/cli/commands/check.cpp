@@ -8,6 +8,10 @@
 #include "job/flipbook/flipbook_plan.h"
 #include "job/render/render_plan.h"
 #include "job/render/scene_clip.h"
+#include "geometry/built_in_meshes.h"
+#include "job/analysis/model_summary.h"
+#include "media/import/model_loader.h"
+#include "scene/asset_cache.h"
 
 namespace plume::cli {
 namespace {
@@ -18,7 +22,7 @@ struct CheckCommand {
     LoadOptions load{.extra_check = check_visibility};
 
     Options options() {
-        const Option positional{"SCENE", "SCENE", "Scene files, or the names of bundled scenes.",
+        const Option positional{"SCENE", "SCENE", "Scene files, or the names of bundled scenes. Of a glTF file, it lists the nodes, cameras, animations and size.",
                                 [this](const std::string& value) { scenes.push_back(value); }, Occurrence::one_or_more};
         const Option output{"-o,--output", "OUT",
                             "An output, as for `render`. It is validated and its encoder's memory is counted, but "
@@ -38,15 +42,26 @@ struct CheckCommand {
         if (loaded.scene.output.flipbook) {
             plan_flipbook(job, loaded.scene);
         } else {
-            plan_render(job, clip_of(loaded.scene, job));
+            plan_render(job, clip_of(loaded.scene, job), !loaded.scene.output.passes.empty());
         }
         std::vector<Destination> destinations;
         for (const std::string& output : outputs) destinations.emplace_back(output, job.name);
         return destinations;
     }
 
+    static void list_model(const std::string& path) {
+        AssetCache assets({});
+        const ModelFile file{path, assets.model(path)};
+        for (const std::string& warning : assets.warnings(path)) print_warning("warning: " + warning);
+        fmt::print("{}", model_summary(file));
+    }
+
     bool check_scene(const std::string& name) const {
         try {
+            if (is_model_path(name) || name.starts_with(built_in_mesh_prefix)) {
+                list_model(name);
+                return true;
+            }
             const LoadedScene loaded = load_and_analyze(find_scene(name), load);
             for (const std::string& warning : loaded.warnings) print_warning(warning);
             const ResourceEstimate estimate = estimate_resources(loaded.scene, plan_outputs(name, loaded));
@@ -69,7 +84,7 @@ struct CheckCommand {
 
 Command check_command() {
     return make_command<CheckCommand>("check", "Validate scenes, warn of likely mistakes, and estimate memory.",
-                                      {"plume check scene.json", "plume check scenes/*.json --detail 10"});
+                                      {"plume check scene.json", "plume check scenes/*.json --detail 10", "plume check shot.glb"});
 }
 
 }  // namespace plume::cli

@@ -14,7 +14,7 @@ struct EncodeCommand {
             if (!job.fps)
                 throw_invalid_value("--fps", value, "a rate from 0.01 to 1000, such as 25, 29.97 or 30000/1001");
         };
-        return {{"PATTERN", "PATTERN", "The PNG frames, such as frames/%04d.png or frames/####.png.",
+        return {{"PATTERN", "PATTERN", "The PNG or EXR frames, such as frames/%04d.png or frames/####.png.",
                  [this](const std::string& value) { job.pattern = value; }, Occurrence::required},
                 {"-o,--output", "OUT",
                  "A video, whose extension picks the format, or - for Y4M. May be repeated. Required.",
@@ -28,6 +28,8 @@ struct EncodeCommand {
                  [this](const std::string& value) { job.codec = parse_choice<Codec>("--codec", value, codec_names); }},
                 {"--repeat", "", "Make a GIF, APNG or WebP replay, even if the frames do not loop.",
                  [this](const std::string&) { job.repeat = true; }},
+                {"--tonemap", "NAME", "For EXR frames: none, filmic or photographic. By default that of the render.",
+                 [this](const std::string& value) { job.tonemap = parse_choice<Tonemap>("--tonemap", value, tonemap_names); }},
                 quiet_option(),
                 progress_option()};
     }

@@ -67,6 +67,14 @@ Slot slot(VolumeFile& value) {
     return {VolumeSlot{&value}};
 }
 
+Slot slot(ModelFile& value) {
+    return {ModelSlot{&value}};
+}
+
+Slot slot(FootageFile& value) {
+    return {FootageSlot{&value}};
+}
+
 Slot slot(NumberValue& value, Limits limits, Variability variability) {
     return {ValueSlot{&value, ValueKind::number, limits, variability}};
 }

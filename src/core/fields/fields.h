@@ -42,6 +42,8 @@ inline constexpr Limits color_limits{0, 1e6, ""};
 struct Slot;
 struct TriangleMesh;
 class VolumeSequence;
+struct Model;
+class Footage;
 struct Field;
 using Fields = std::vector<Field>;
 
@@ -114,6 +116,24 @@ struct VolumeSlot {
     VolumeFile* value;
 };
 
+/// A glTF file with its nodes and animations. Loading the scene fills in `model`.
+struct ModelFile {
+    std::string path;  ///< As written, so relative to the scene file.
+    std::shared_ptr<const Model> model;
+};
+struct ModelSlot {
+    ModelFile* value;
+};
+
+/// A picture, a numbered sequence of them, or a video. Loading the scene fills in `footage`.
+struct FootageFile {
+    std::string path;  ///< As written, so relative to the scene file.
+    std::shared_ptr<const Footage> footage;
+};
+struct FootageSlot {
+    FootageFile* value;
+};
+
 /// An enumeration, chosen by name. A field named "type" selects the object's other fields: after setting it, call
 /// `fields()` again.
 struct ChoiceSlot {
@@ -178,7 +198,7 @@ struct EitherSlot {
 /// A typed reference to a field's storage, with the constraints on its value.
 struct Slot {
     std::variant<BoolSlot, IntegerSlot, NumberSlot, VectorSlot, SizeSlot, ColorSlot, FrameRateSlot, StringSlot,
-                 ImageSlot, MeshSlot, VolumeSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot, OptionalSlot, EitherSlot>
+                 ImageSlot, MeshSlot, VolumeSlot, ModelSlot, FootageSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot, OptionalSlot, EitherSlot>
         kind;
 };
 
@@ -218,6 +238,8 @@ Slot slot(std::string& value);
 Slot slot(ImageFile& value);
 Slot slot(MeshFile& value);
 Slot slot(VolumeFile& value);
+Slot slot(ModelFile& value);
+Slot slot(FootageFile& value);
 Slot slot(NumberValue& value, Limits limits, Variability variability = Variability::any);
 Slot slot(VectorValue& value, Limits limits, Variability variability = Variability::any);
 Slot slot(ColorValue& value, Variability variability = Variability::any);

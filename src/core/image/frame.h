@@ -4,6 +4,8 @@
 #include <string_view>
 
 #include "core/image/image.h"
+#include <string>
+#include <vector>
 
 namespace plume {
 
@@ -21,11 +23,19 @@ struct Image16 {
     std::vector<uint16_t> rgba;
 };
 
+/// An extra channel of an EXR frame, such as "Z" or "emission.R", with a value for each pixel.
+struct FrameChannel {
+    std::string name;
+    std::vector<float> values;
+    bool needs_32_bits = false;
+};
+
 /// One output frame, in each pixel format that was requested. The other images are empty.
 struct Frame {
     Image srgb8;
     Image16 srgb16;
     LinearImage linear;  ///< HDR: after exposure and bloom, before tone mapping.
+    std::vector<FrameChannel> passes;
 };
 
 /// Which images of a `Frame` are filled.

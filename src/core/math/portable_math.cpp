@@ -20,6 +20,14 @@ double cos_turns(double turns) {
     return sin_turns(turns - std::round(turns) + 0.25);
 }
 
+double acute_angle_turns(double sine, double cosine) {
+    // Each step adds the sine of what is missing, so the error falls as its cube.
+    double turns = 0.25 * sine / (sine + cosine);
+    for (int step = 0; step < 3; ++step)
+        turns += (sine * cos_turns(turns) - cosine * sin_turns(turns)) / (2 * std::numbers::pi);
+    return turns;
+}
+
 double exp(double x) {
     x = std::clamp(x, -800.0, 800.0);
     const double binary_exponent = std::round(x * std::numbers::log2e);

@@ -7,6 +7,9 @@ namespace plume::portable {
 /// Angles are in turns (1 is 360 degrees), and quarter turns are exact.
 double sin_turns(double turns);
 double cos_turns(double turns);
+/// The angle, from 0 to 0.25 turns, that has this sine and cosine. Neither may be negative.
+double acute_angle_turns(double sine, double cosine);
+
 double exp(double x);
 /// For x > 0.
 double log(double x);

@@ -11,11 +11,12 @@
 #include "geometry/shapes/polygon.h"
 #include "geometry/shapes/sphere.h"
 #include "geometry/shapes/tube.h"
+#include "geometry/shapes/model_surface.h"
 
 namespace plume {
 
 /// The shapes that a collider can have, plus any `Others` that are only drawn.
 template <class... Others>
-using SurfaceShape = std::variant<Plane, Polygon, Tube, Box, Sphere, Mesh, Others...>;
+using SurfaceShape = std::variant<Plane, Polygon, Tube, Box, Sphere, Mesh, ModelSurface, Others...>;
 
 }  // namespace plume

@@ -69,7 +69,7 @@ std::optional<double> peak_voxels(const Scene& scene) {
 
 bool casts_shadows(const Scene& scene, const Look& look) {
     if (std::holds_alternative<Invisible>(look.draw)) return false;
-    const bool has_six_way = std::ranges::count(scene.output.passes, FlipbookAov::six_way) > 0;
+    const bool has_six_way = std::ranges::count(scene.output.passes, Pass::six_way) > 0;
     return look.material().has_shadows() || (has_six_way && look.material().blend != BlendMode::add);
 }
 

@@ -56,8 +56,8 @@ double flipbook_bytes(const OutputSettings& output, ClipInfo sheet, std::span<co
         formats = formats | config.buffers;
         encoder = std::max(encoder, encoder_bytes(config, sheet));
     }
-    const auto aov_sheets = std::ssize(output.passes) + std::ranges::count(output.passes, FlipbookAov::six_way);
-    const double motion_cells = static_cast<double>(std::ranges::count(output.passes, FlipbookAov::motion)) *
+    const auto aov_sheets = std::ssize(output.passes) + std::ranges::count(output.passes, Pass::six_way);
+    const double motion_cells = static_cast<double>(std::ranges::count(output.passes, Pass::motion)) *
                                 static_cast<double>(MotionCells::bytes_per_pixel * sheet.size.area());
     return 2 * frame_bytes(formats, output.size) + frame_bytes(formats, sheet.size) + motion_cells +
            static_cast<double>(aov_sheets) * frame_bytes({.srgb8 = true}, sheet.size) + encoder;

@@ -24,6 +24,7 @@
 #include "sim/simulation.h"
 #include "stage/prop_lods.h"
 #include "stage/view.h"
+#include "core/image/footage.h"
 
 namespace plume {
 namespace {
@@ -60,7 +61,7 @@ constexpr double packing_bytes_per_cell_texel = 26;
 /// Allows for particle blocks that are not quite full.
 constexpr double block_overhead = 1.1;
 
-bool has_pass(const Scene& scene, FlipbookAov aov) {
+bool has_pass(const Scene& scene, Pass aov) {
     return std::ranges::count(scene.output.passes, aov) > 0;
 }
 
@@ -78,6 +79,18 @@ double bytes_per_particle(const Scene& scene, const SimulationSetup& settings, s
 }
 
 /// The images and meshes as they were loaded, each once.
+/// Its vertices, and each texture that is not yet `seen`, as read and in GL with its mipmaps.
+double model_bytes(const Model& model, std::set<const void*>& seen) {
+    constexpr double bytes_per_triangle = 150;
+    constexpr double bytes_per_texel = 4 + 4 * 4.0 / 3;
+    double bytes = bytes_per_triangle * static_cast<double>(model.triangle_count());
+    for (const ModelMaterial& material : model.materials) {
+        for (const auto& map : {material.base_color_map, material.emission_map, material.metallic_roughness_map, material.normal_map})
+            bytes += map && seen.insert(map.get()).second ? bytes_per_texel * static_cast<double>(map->size.area()) : 0;
+    }
+    return bytes;
+}
+
 double asset_bytes(Scene scene) {
     std::set<const void*> seen;
     double bytes = 0;
@@ -88,6 +101,8 @@ double asset_bytes(Scene scene) {
             bytes += bytes_per_image_texel * static_cast<double>(image->value->image->pixels.size());
         } else if (mesh != nullptr && seen.insert(mesh->value->mesh.get()).second) {
             bytes += bytes_per_mesh_triangle * static_cast<double>(mesh->value->mesh->triangles.size());
+        } else if (const auto* model = std::get_if<ModelSlot>(&leaf.kind); model != nullptr && seen.insert(model->value->model.get()).second) {
+            bytes += model_bytes(*model->value->model, seen);
         }
     });
     return bytes;
@@ -173,6 +188,10 @@ void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes
     if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
     bytes.in_frames +=
         static_cast<double>(seen.size.area()) * (gbuffer_bytes_per_pixel + (has_glass ? glass_bytes_per_pixel : 0));
+    // The textures of `WorldBlur`.
+    const bool has_motion = seen.camera.shutter > 0 && (world.moves() || !seen.camera.is_static());
+    const bool has_defocus = seen.camera.aperture != NumberValue(0);
+    if (has_motion || has_defocus) bytes.in_frames += static_cast<double>(seen.size.area()) * (has_motion && has_defocus ? 156 : 100);
 }
 
 RendererBytes renderer_bytes(const Scene& scene) {
@@ -180,8 +199,12 @@ RendererBytes renderer_bytes(const Scene& scene) {
     RendererBytes bytes{.throughout = opengl_bytes, .in_frames = pixels * bytes_per_pixel};
     if (!scene.output.passes.empty()) {
         bytes.in_frames +=
-            pixels * (has_pass(scene, FlipbookAov::six_way) ? six_way_bytes_per_pixel : aov_bytes_per_pixel);
+            pixels * (has_pass(scene, Pass::six_way) ? six_way_bytes_per_pixel : aov_bytes_per_pixel);
     }
+    // A frame's passes have a G-buffer of their own, and their channels wait in the encoders' queue.
+    if (!scene.output.flipbook && !scene.output.passes.empty())
+        bytes.in_frames += pixels * (130 + 40 * static_cast<double>(scene.output.passes.size()));
+    if (scene.world.plate) bytes.in_frames += static_cast<double>(scene.world.plate->file.footage->size().area()) * (2 * bytes_per_image_texel + bytes_per_gl_texel);
     add_sprite_textures(scene, bytes);
     if (const RenderScene seen = to_render_scene(scene); seen.has_world()) add_world(scene, seen, bytes);
     return bytes;
@@ -250,11 +273,11 @@ ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destinat
         settings.emitters, [&](const Emitter& emitter) { return has_analytic_count(settings, emitter); });
     if (is_analytic || !run_trial(scene, update_peak)) {
         peak = estimate_for_counts(scene, settings, Workload::render, [&](size_t emitter) {
-            return expected_particles(settings, settings.emitters[emitter], scene.duration);
+            return expected_particles(settings, settings.emitters[emitter], scene.end_time());
         });
         peak.ignores_collisions = !is_analytic && !settings.colliders.empty();
     }
-    const VolumeMemory volumes = volume_memory(scene, scene.duration, GasExtent::by_trial);
+    const VolumeMemory volumes = volume_memory(scene, scene.end_time(), GasExtent::by_trial);
     peak.is_bound = volumes.is_bound;
     peak.has_only_volumes = scene.emitters.empty() && has_volume(scene);
     const double particles_and_light = peak.bytes + light_grid_bytes(scene) + volumes.to_simulate + volumes.to_render;

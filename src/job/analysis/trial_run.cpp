@@ -38,12 +38,12 @@ double sum_of(const std::vector<double>& numbers) {
 bool run_trial(const Scene& scene, const std::function<bool(const TrialFrame&)>& on_frame) {
     SimulationSetup settings = to_simulation_setup(scene);
     const FrameRate fps = scene.output.fps;
-    const double steps = (settings.warmup + scene.duration) * std::max(settings.steps_per_second, fps.per_second());
+    const double steps = (settings.warmup + scene.end_time()) * std::max(settings.steps_per_second, fps.per_second());
     if (steps > max_trial_steps || count_faces(scene).collision > max_trial_faces) return false;
     std::erase_if(settings.forces, air::as_air);
     settings.snow.reset();
 
-    const std::vector<double> peaks = approximate_peaks(settings, scene.duration);
+    const std::vector<double> peaks = approximate_peaks(settings, scene.end_time());
     const double fraction = target_trial_particles / std::max(sum_of(peaks), target_trial_particles);
     const double detail = std::exchange(settings.detail, settings.detail * fraction);
     std::vector<double> weights;
@@ -52,11 +52,11 @@ bool run_trial(const Scene& scene, const std::function<bool(const TrialFrame&)>&
         emitter.follow_detail = fraction * peaks[weights.size()] * detail / full_detail >= min_reduced_particles;
         weights.push_back(full_detail / emitter.effective_detail(settings.detail));
     }
-    if (sum_of(approximate_peaks(settings, scene.duration)) > max_trial_particles) return false;
+    if (sum_of(approximate_peaks(settings, scene.end_time())) > max_trial_particles) return false;
 
     Simulation simulation(settings);
     simulation.set_particle_limit(max_trial_particles);
-    for (int64_t frame = -fps.frames_in(settings.warmup); frame < scene.frame_count(); ++frame) {
+    for (int64_t frame = -fps.frames_in(settings.warmup); frame < fps.frames_in(scene.end_time()); ++frame) {
         try {
             simulation.advance_to(fps.time_of(frame));
         } catch (const InputError&) {

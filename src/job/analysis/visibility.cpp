@@ -32,7 +32,7 @@ bool is_drawn(const SceneEmitter& entry) {
 /// particles anywhere in its box.
 bool has_source_in_view(const Scene& scene, const View& view, double time) {
     const auto is_emitter_in_view = [&](const SceneEmitter& entry) {
-        return !entry.emitter.parent && sphere_in_frustum(view, Spline(entry.emitter.position).at(time), 0);
+        return !entry.emitter.parent && sphere_in_frustum(view, Spline(entry.emitter.world_path()).at(time), 0);
     };
     const auto is_air_in_view = [&](const Force& force) {
         const Air* air = air::as_air(force);
@@ -72,7 +72,7 @@ void check_volume_in_view(const Scene& scene, const Bounds& bounds, const RigidM
     if (bounds.empty()) return;
     const AnimatedTransform transform(motion);
     for (int sample = 0; sample <= time_samples; ++sample) {
-        const double time = scene.duration * sample / time_samples;
+        const double time = scene.end_time() * sample / time_samples;
         const View view(scene.camera, scene.output.size, time, scene.world.ground_height());
         if (sphere_in_frustum(view, transform.at(time).to_world(bounds.center()), 0.5 * glm::length(bounds.size())))
             return;
@@ -106,7 +106,7 @@ void check_visibility(const Scene& scene, Diagnostics& diagnostics) {
         if (scene.emitters.empty() || has_volume(scene)) return;
         return diagnostics.warn("emitters", "none is drawn, so the image has no particles");
     }
-    for (const double time : {0.0, 0.5 * scene.duration, scene.duration}) {
+    for (const double time : {0.0, 0.5 * scene.end_time(), scene.end_time()}) {
         if (has_source_in_view(scene, View(scene.camera, scene.output.size, time, scene.world.ground_height()), time))
             return;
     }

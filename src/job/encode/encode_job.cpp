@@ -9,6 +9,8 @@
 #include "job/encoder_pool.h"
 #include "job/output_paths.h"
 #include "media/image/frame_loader.h"
+#include "gl/context.h"
+#include "render/post/tone_mapper.h"
 
 namespace plume {
 namespace {
@@ -35,6 +37,11 @@ std::vector<Destination> videos_for(const EncodeJob& job, const ClipInfo& clip) 
     return videos;
 }
 
+Tonemap tonemap_for(const EncodeJob& job, const ClipInfo& clip) {
+    const auto* const named = std::ranges::find(tonemap_names, clip.tonemap);
+    return job.tonemap.value_or(named != tonemap_names.end() ? static_cast<Tonemap>(named - tonemap_names.begin()) : Tonemap::none);
+}
+
 }  // namespace
 
 void run(const EncodeJob& job, const JobContext& context) {
@@ -50,6 +57,8 @@ void run(const EncodeJob& job, const JobContext& context) {
                                    clip.fps.to_string()));
     }
 
+    std::optional<gl::Context> gl_context;
+    std::optional<ToneMapper> tone_mapper;
     PixelFormats formats;
     std::vector<EncoderPool::Target> targets;
     std::vector<std::string> names;
@@ -66,6 +75,11 @@ void run(const EncodeJob& job, const JobContext& context) {
              number <= clip.requested_frames.last && !context.cancel.is_cancelled(); ++number) {
             Frame& frame = encoders.next_frame();
             frame = sequence.load(number);
+            if (!frame.linear.pixels.empty()) {
+                if (!gl_context) gl_context.emplace();
+                if (!tone_mapper) tone_mapper.emplace(clip.size, tonemap_for(job, clip), clip.alpha, formats);
+                tone_mapper->finish(frame, number);
+            }
             convert_bit_depth(frame, formats);
             encoders.submit(number);
             progress.set_done(number - clip.requested_frames.first + 1);

@@ -6,6 +6,7 @@
 #include "job/frame_selection.h"
 #include "job/job_context.h"
 #include "media/output/encoding_settings.h"
+#include "stage/post_settings.h"
 
 namespace plume {
 
@@ -18,9 +19,11 @@ struct EncodeJob {
     std::optional<double> quality;
     std::optional<Codec> codec;
     bool repeat = false;
+    std::optional<Tonemap> tonemap;  ///< For EXR frames.
 };
 
-/// Encodes PNG frames into videos, identical to those that a render would have written.
+/// Encodes frames into videos. From PNGs they are identical to those that a render would have written. EXRs are tone
+/// mapped first, which needs OpenGL.
 /// Throws InputError, MachineError or Cancelled.
 void run(const EncodeJob& job, const JobContext& context = {});
 

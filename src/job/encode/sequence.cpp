@@ -36,6 +36,10 @@ void require_all_frames(const FramePattern& pattern, FrameRange wanted, const st
 /// For frames with no metadata: takes size, bit depth and alpha from the first.
 ClipInfo infer_clip(Frame frame) {
     ClipInfo clip{.size = frame_size(frame), .encoding = {.bits = frame.srgb16.rgba.empty() ? 8 : 16}};
+    if (!frame.linear.pixels.empty()) {
+        if (std::ranges::any_of(frame.linear.pixels, [](const glm::vec4& pixel) { return pixel.a < 1; })) clip.alpha = AlphaMode::straight;
+        return clip;
+    }
     convert_bit_depth(frame, {.srgb8 = true});
     for (size_t at = 3; at < frame.srgb8.rgba.size(); at += 4) {
         if (frame.srgb8.rgba[at] < 255) clip.alpha = AlphaMode::straight;
@@ -75,19 +79,10 @@ void merge_metadata(Sequence& sequence, const std::vector<int64_t>& frames) {
     }
 }
 
-Frame load_png(const std::filesystem::path& path) {
-    Frame frame = load_frame(path);
-    if (frame.linear.pixels.empty()) return frame;
-    throw InputError(
-        fmt::format("{}: an EXR holds light that has no tone map yet; render PNG frames for a video, with "
-                    "--bits 16 for a deep one",
-                    path.string()));
-}
-
 }  // namespace
 
 Frame Sequence::load(int64_t number) const {
-    Frame frame = load_png(pattern.path_for(number));
+    Frame frame = load_frame(pattern.path_for(number));
     if (const Size size = frame_size(frame); size != clip.size) {
         throw InputError(fmt::format("{}: is {}x{}, and the clip is {}x{}", pattern.path_for(number).string(),
                                      size.width, size.height, clip.size.width, clip.size.height));
@@ -96,7 +91,7 @@ Frame Sequence::load(int64_t number) const {
 }
 
 Sequence find_sequence(const std::string& pattern, const std::optional<FrameSelection>& selection) {
-    const std::optional<FramePattern> parsed = FramePattern::parse(pattern);
+    std::optional<FramePattern> parsed = FramePattern::parse(pattern);
     if (!parsed)
         throw InputError(pattern + ": has no place for the frame's number; name the frames as in frames/%04d.png");
     std::vector<int64_t> frames = parsed->frames_on_disk();
@@ -104,12 +99,17 @@ Sequence find_sequence(const std::string& pattern, const std::optional<FrameSele
         throw InputError(
             fmt::format("{}: there are no such frames; frame 0 would be {}", pattern, parsed->path_for(0).string()));
     }
+    if (const std::optional<ClipInfo> first = read_frame_metadata(parsed->path_for(frames.front()));
+        first && first->start_number > 0 && first->start_number <= frames.front()) {
+        parsed->start_at(first->start_number);
+        frames = parsed->frames_on_disk();
+    }
     if (selection) {
         std::erase_if(frames, [&](int64_t frame) { return !selection->range().contains(frame); });
         require_all_frames(*parsed, selection->range(), frames);
     }
 
-    Sequence sequence{*parsed, infer_clip(load_png(parsed->path_for(frames.front())))};
+    Sequence sequence{*parsed, infer_clip(load_frame(parsed->path_for(frames.front())))};
     merge_metadata(sequence, frames);
     ClipInfo& clip = sequence.clip;
     if (selection || clip.digest.empty()) clip.requested_frames = {frames.front(), frames.back()};

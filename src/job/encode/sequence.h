@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// PNG frames on disk, of one clip and with none missing.
+/// PNG or EXR frames on disk, of one clip and with none missing.
 struct Sequence {
     FramePattern pattern;
     ClipInfo clip;  ///< Its requested range is the frames to read. The digest is empty if they have no metadata.

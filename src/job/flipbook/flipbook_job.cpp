@@ -54,14 +54,15 @@ public:
         ++cells_;
     }
 
-    void draw_aovs(const Simulation& simulation, int64_t cell) {
+    void draw_aovs(const Simulation& simulation, int64_t cell, double time, double speed) {
+        aov_renderer_.set_speed(speed);
         for (size_t index = 0; index < plan_.aovs.size() && !cancel_.is_cancelled(); ++index) {
             const Aov aov = plan_.aovs[index].aov;
             if (aov == Aov::motion) {
-                motion_.add(aov_renderer_.draw_motion(simulation, plan_.time_of(cell)));
+                motion_.add(aov_renderer_.draw_motion(simulation, time));
                 continue;
             }
-            Frame frame{.srgb8 = aov_renderer_.draw(aov, simulation, plan_.time_of(cell))};
+            Frame frame{.srgb8 = aov_renderer_.draw(aov, simulation, time)};
             if (aov == Aov::depth) bleed_alpha(frame);
             aov_sheets_[index].copy_to_cell(frame, cell);
         }
@@ -147,7 +148,7 @@ void run_flipbook(const RenderJob& job, const Scene& scene, const JobContext& co
     EdgeClippingCheck edges(empty_cell(plan, session.renderer()), plan.sheet.alpha);
     Frame frame;
     const auto time_of = [&](int64_t cell) { return plan.time_of(cell); };
-    const auto draw_aovs = [&](int64_t cell, const Simulation& simulation) { files.draw_aovs(simulation, cell); };
+    const auto draw_aovs = [&](int64_t cell, const Simulation& simulation, double time, double speed) { files.draw_aovs(simulation, cell, time, speed); };
     const auto add = [&](int64_t cell) {
         session.renderer().read(frame);
         edges.add_cell(frame.srgb8);

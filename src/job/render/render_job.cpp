@@ -32,12 +32,12 @@ void run(const RenderJob& job, const Scene& scene, const JobContext& context) {
     const Stopwatch clock;
     WatchdogScope setup_watchdog(context);
     ClipInfo clip = clip_of(scene, job);
-    RenderPlan plan = plan_render(job, clip);
+    RenderPlan plan = plan_render(job, clip, !scene.output.passes.empty());
     if (job.is_dry_run)
         return context.report(MessageKind::summary, "Would render " + frames_text(plan.frames, clip.size));
     std::vector<Destination> destinations;
     for (const RenderPlan::Output& output : plan.outputs) destinations.push_back(output.destination);
-    require_enough_memory(scene, clip.fps.time_of(plan.frames.last), Workload::render, available_memory(),
+    require_enough_memory(scene, scene.latest_time_by(plan.frames.last), Workload::render, available_memory(),
                           destinations);
     RenderSession session(job, scene, plan.pixel_formats(clip), clock, context);
     clip.requested_frames = plan.requested;

@@ -40,9 +40,9 @@ PixelFormats RenderPlan::pixel_formats(const ClipInfo& clip) const {
     return all;
 }
 
-RenderPlan plan_render(const RenderJob& job, const ClipInfo& clip) {
+RenderPlan plan_render(const RenderJob& job, const ClipInfo& clip, bool has_passes) {
     std::vector<Destination> destinations;
-    for (const std::string& output : job.outputs) destinations.emplace_back(output, job.name);
+    for (const std::string& output : job.outputs) destinations.emplace_back(output, job.name, clip.start_number);
     const auto count_of = [&](Kind kind) { return std::ranges::count(destinations, kind, &Destination::kind); };
     const bool all_stills = count_of(Kind::still) == std::ssize(destinations);
     const FrameRange requested = selected_frames(job.frames, clip.frame_count, clip.fps);
@@ -67,6 +67,8 @@ RenderPlan plan_render(const RenderJob& job, const ClipInfo& clip) {
         plan.outputs.push_back({destination, {intersection(wanted, plan.frames)}});
         output_paths.push_back(OutputPaths::frames_of(destination, wanted));
     }
+    if (has_passes && !plan.pixel_formats(clip).linear)
+        throw InputError("--passes are layers of EXR frames, or sheets beside a --flipbook; add an output such as frames/%04d.exr");
     check_output_paths(std::move(output_paths), job);
     return plan;
 }

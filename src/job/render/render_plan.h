@@ -22,6 +22,6 @@ struct RenderPlan {
 
 /// Throws InputError for every mistake that can be found before drawing, and MachineError for a missing
 /// encoder. Changes nothing on disk.
-RenderPlan plan_render(const RenderJob& job, const ClipInfo& clip);
+RenderPlan plan_render(const RenderJob& job, const ClipInfo& clip, bool has_passes = false);
 
 }  // namespace plume

@@ -16,15 +16,17 @@ RenderSession::RenderSession(const RenderJob& job, const Scene& scene, PixelForm
     : clock_(clock),
       context_(context),
       fps_(scene.output.fps),
+      retime_(scene.retime),
       renderer_(to_render_scene(scene), job.rasterizer, formats),
-      driver_(to_simulation_setup(scene), context.cancel),
+      driver_(to_simulation_setup(scene), context.cancel, scene.retime.has_value()),
       stats_file_(job.stats, context.cancel) {}
 
 void RenderSession::draw(const FrameSet& numbers, const Callbacks& callbacks) {
     if (numbers.count() == 0) return;
     const WatchdogScope watchdog(context_, callbacks.save_partial);
     int64_t next = numbers.first_at_or_after(numbers.first);
-    driver_.seek(callbacks.time_of(next), context_.sink);
+    const auto time_of = [&](int64_t number) { return retime_.scene_time(callbacks.time_of(number)); };
+    driver_.seek(time_of(next), context_.sink);
     Progress progress(context_.sink, "rendering", numbers.count(), "frames");
     std::deque<int64_t> in_flight;
     const auto read_oldest = [&] {
@@ -38,13 +40,14 @@ void RenderSession::draw(const FrameSet& numbers, const Callbacks& callbacks) {
     };
 
     while (next <= numbers.last && !context_.cancel.is_cancelled()) {
-        const double time = callbacks.time_of(next);
-        renderer_.capture(driver_.simulation(), std::llround(time * fps_.per_second()), time);
-        if (callbacks.on_capture) callbacks.on_capture(next, driver_.simulation());
+        const double time = time_of(next);
+        const double speed = retime_.speed(callbacks.time_of(next));
+        renderer_.capture(driver_.simulation(), std::llround(time * fps_.per_second()), time, speed);
+        if (callbacks.on_capture) callbacks.on_capture(next, driver_.simulation(), time, speed);
         in_flight.push_back(next);
         next = numbers.first_at_or_after(next + 1);
         run_concurrently(draw_captured, [&] {
-            if (next <= numbers.last) driver_.advance_to(callbacks.time_of(next));
+            if (next <= numbers.last) driver_.advance_to(time_of(next));
         });
     }
     while (!in_flight.empty()) read_oldest();

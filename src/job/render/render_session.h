@@ -7,6 +7,7 @@
 #include "job/render/render_job.h"
 #include "job/simulation_driver.h"
 #include "job/stats.h"
+#include "scene/retime.h"
 
 namespace plume {
 
@@ -19,9 +20,9 @@ public:
 
     /// Each takes the number of a frame or of a flipbook cell.
     struct Callbacks {
-        std::function<double(int64_t)> time_of;
-        /// Optional. Called while the simulation is at the image's time.
-        std::function<void(int64_t, const Simulation&)> on_capture;
+        std::function<double(int64_t)> time_of;  ///< In the clip.
+        /// Optional. Called while the simulation is at the image's time, with that time and the clip's speed.
+        std::function<void(int64_t, const Simulation&, double, double)> on_capture;
         /// Must read the image back from the renderer.
         std::function<void(int64_t)> on_drawn;
         /// Saves the finished frames, from another thread, if the job is cancelled during a slow frame.
@@ -40,6 +41,7 @@ private:
     Stopwatch clock_;
     JobContext context_;
     FrameRate fps_;
+    Retime retime_;
     gl::Context gl_context_;
     Renderer renderer_;
     SimulationDriver driver_;

@@ -40,6 +40,7 @@ struct CachePlan {
 CachePlan plan_caches(const SimulateJob& job, const Scene& scene, const SimulationSetup& setup) {
     const FrameRate fps = scene.output.fps;
     CachePlan plan{FramePattern::parse(job.output)};
+    if (plan.pattern) plan.pattern->start_at(scene.output.start_number);
     if (job.time && job.frames) throw InputError("--time and --frames both say when; keep one");
     if (!job.time) {
         plan.frames = selected_frames(job.frames, scene.frame_count(), fps);
@@ -139,14 +140,14 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
         output_paths.push_back(pattern ? OutputPaths::frames_of(*pattern, frames)
                                        : OutputPaths::single_file(job.output));
     check_output_paths(std::move(output_paths), job);
-    require_enough_memory(scene, only_time.value_or(scene.output.fps.time_of(frames.last)), Workload::simulate,
+    require_enough_memory(scene, only_time.value_or(job.time.value_or(scene.latest_time_by(frames.last))), Workload::simulate,
                           available_memory());
 
     std::optional<VdbWriter> grid_writer;
     if (writes && is_vdb_path(job.output)) grid_writer.emplace();
 
     StatsFile stats_file(job.stats, context.cancel);
-    SimulationDriver driver(setup, context.cancel);
+    SimulationDriver driver(setup, context.cancel, scene.retime.has_value());
     std::optional<Progress> progress;
     double time = 0;
     for (int64_t frame = frames.first; frame <= frames.last; ++frame) {
@@ -159,7 +160,7 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
         } else if (writes) {
             cache.emplace(path, context.cancel);
         }
-        time = only_time.value_or(scene.output.fps.time_of(frame));
+        time = only_time.value_or(job.time ? scene.output.fps.time_of(frame) : scene.time_of(frame));  // --time is not retimed
         driver.seek(time, progress ? nullptr : context.sink);
         if (context.cancel.is_cancelled() ||
             (grid_file && !write_grids(driver.simulation(), scene, *grid_writer, *grid_file, context.cancel)) ||

@@ -172,6 +172,16 @@ void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file) {
                       Imf::Slice(Imf::HALF, reinterpret_cast<char*>(&row[0][channel]), sizeof row[0], 0));
     }
 
+    std::vector<std::vector<Imath::half>> half_passes(frame.passes.size());
+    for (size_t index = 0; index < frame.passes.size(); ++index) {
+        const auto& [name, values, needs_32_bits] = frame.passes[index];
+        if (!needs_32_bits) std::ranges::transform(values, std::back_inserter(half_passes[index]), truncate_to_half);
+        const Imf::PixelType type = needs_32_bits ? Imf::FLOAT : Imf::HALF;
+        header.channels().insert(name, Imf::Channel(type));
+        buffer.insert(name, Imf::Slice::Make(type, needs_32_bits ? static_cast<const void*>(values.data()) : half_passes[index].data(),
+                                             header.dataWindow()));
+    }
+
     // In memory, because OpenEXR seeks back to write its offset table, and `file` may be a pipe.
     Imf::StdOSStream bytes;
     try {

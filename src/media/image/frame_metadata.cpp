@@ -55,12 +55,14 @@ std::string format_frame_metadata(const ClipInfo& clip) {
     return fmt::format(
         "{}{}\ndigest={}\nrenderer={}\nwidth={}\nheight={}\nfps={}\nframes={}\nfirst={}\nlast={}\nloop={:d}\nalpha={}"
         "\nquality={}\n"
-        "codec={}\nbits={}\nrepeat={:d}\n{}",
+        "codec={}\nbits={}\nrepeat={:d}\n{}{}{}",
         metadata_prefix, PLUME_VERSION, clip.digest, clip.renderer, clip.size.width, clip.size.height,
         clip.fps.to_string(), clip.frame_count, clip.requested_frames.first, clip.requested_frames.last, clip.loop,
         clip.alpha ? alpha_mode_names[static_cast<size_t>(*clip.alpha)] : opaque_alpha_name, encoding.quality,
         codec_names[static_cast<size_t>(encoding.codec)], encoding.bits, encoding.repeat,
-        clip.asset_digest.empty() ? "" : fmt::format("assets={}\n", clip.asset_digest));
+        clip.asset_digest.empty() ? "" : fmt::format("assets={}\n", clip.asset_digest),
+        clip.start_number == 0 ? "" : fmt::format("start={}\n", clip.start_number),
+        clip.tonemap.empty() ? "" : fmt::format("tonemap={}\n", clip.tonemap));
 }
 
 std::optional<ClipInfo> parse_frame_metadata(std::string_view bytes) {
@@ -82,6 +84,8 @@ std::optional<ClipInfo> parse_frame_metadata(std::string_view bytes) {
     const std::string_view release = bytes.substr(start + metadata_prefix.size());
     clip.release = release.substr(0, release.find('\n'));
     clip.asset_digest = MetadataParser(parser).text("assets");  // optional, so read through a copy
+    clip.start_number = MetadataParser(parser).number<int64_t>("start", 0, max_metadata_frames);
+    clip.tonemap = MetadataParser(parser).text("tonemap");
     return fps && !parser.failed() && clip.requested_frames.count() > 0 ? std::optional(clip) : std::nullopt;
 }
 

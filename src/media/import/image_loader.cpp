@@ -7,6 +7,11 @@
 #include "core/image/color.h"
 #include "media/import/exif.h"
 #include "media/libav/image_decoder.h"
+#include <sstream>
+#include <cmath>
+#include "media/image/exr.h"
+#include "media/import/radiance.h"
+#include "media/libav/rgba_converter.h"
 
 namespace plume {
 namespace {
@@ -136,13 +141,33 @@ void apply_1bit_color_key(std::string_view png, LinearImage& image) {
     }
 }
 
+/// Renderers and stitchers leave a few pixels that are negative or not finite.
+LinearImage load_exr_image(const std::string& bytes) {
+    std::istringstream file(bytes);
+    LinearImage image = read_exr(file, max_image_side);
+    for (glm::vec4& pixel : image.pixels) {
+        for (int channel = 0; channel < 4; ++channel) pixel[channel] = pixel[channel] > 0 ? std::min(pixel[channel], 1e9F) : 0;
+    }
+    return image;
+}
+
 }  // namespace
+
+Image decode_texture(std::string_view bytes, int max_side) {
+    const bool is_png = bytes.starts_with(av::png_signature.magic);
+    if (!is_png && !bytes.starts_with(av::jpeg_signature.magic)) throw InputError("it is neither a PNG nor a JPEG");
+    const av::Owned<AVFrame> frame = av::decode_image(bytes, is_png ? av::png_signature : av::jpeg_signature, max_image_side);
+    return av::to_rgba8(*frame, {std::min(frame->width, max_side), std::min(frame->height, max_side)});
+}
 
 LinearImage load_image(const std::filesystem::path& path) {
     try {
         const std::string bytes = read_file(path, av::max_image_mebibytes);
+        if (bytes.starts_with(radiance_magic)) return parse_radiance(bytes, max_image_side);
+        if (bytes.starts_with(exr_magic)) return load_exr_image(bytes);
         const bool is_png = bytes.starts_with(av::png_signature.magic);
-        if (!is_png && !bytes.starts_with(av::jpeg_signature.magic)) throw InputError("it is neither a PNG nor a JPEG");
+        if (!is_png && !bytes.starts_with(av::jpeg_signature.magic))
+            throw InputError("it is neither a PNG nor a JPEG, nor an EXR or a Radiance .hdr");
         av::Owned<AVFrame> frame =
             av::decode_image(bytes, is_png ? av::png_signature : av::jpeg_signature, max_image_side);
         const Orientation orientation = is_png ? png_orientation(bytes) : jpeg_orientation(*frame);

@@ -10,6 +10,7 @@
 namespace plume {
 
 inline constexpr size_t max_mesh_triangles = 1'000'000;
+inline constexpr size_t max_model_triangles = 4'000'000;
 inline constexpr size_t max_mesh_mebibytes = 512;
 
 /// Coordinates are 32-bit floats in every format, so a model has the same bits as text and as binary.

@@ -11,6 +11,7 @@
 #include "media/import/obj.h"
 #include "media/import/ply.h"
 #include "media/import/stl.h"
+#include "media/import/model_loader.h"
 
 namespace plume {
 namespace {
@@ -23,7 +24,8 @@ TriangleMesh parse_mesh_file(const std::filesystem::path& path, std::string_view
         return gltf::rest_pose_mesh(gltf::parse_document(content, path.parent_path(), report));
     }
     if (extension != ".obj" && extension != ".ply" && extension != ".stl") {
-        throw InputError("a mesh's name must end in .obj, .stl, .ply, .gltf or .glb");
+        const std::string advice = export_advice(path);
+        throw InputError("a mesh's name must end in .obj, .stl, .ply, .gltf or .glb" + (advice.empty() ? "" : ". " + advice));
     }
     if (extension == ".obj") return parse_obj(content);
     std::vector<std::string> warnings;

@@ -39,7 +39,7 @@ private:
 
 }  // namespace
 
-Destination::Destination(const std::string& text, const std::optional<std::string>& name)
+Destination::Destination(const std::string& text, const std::optional<std::string>& name, int64_t start_number)
     : text_(substitute_name(text, name)) {
     if (text == "null") return;
     format_ = &output_format_for(text == standard_output ? "stream.y4m" : text_);
@@ -50,6 +50,7 @@ Destination::Destination(const std::string& text, const std::optional<std::strin
         }
     } else {
         pattern_ = FramePattern::parse(text, name);
+        if (pattern_) pattern_->start_at(start_number);
         kind_ = pattern_ ? Kind::sequence : Kind::still;
     }
 }

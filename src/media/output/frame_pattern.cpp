@@ -61,7 +61,7 @@ std::optional<FramePattern> FramePattern::parse(const std::filesystem::path& pat
 }
 
 std::filesystem::path FramePattern::path_for(int64_t frame) const {
-    return folder_ / fmt::format("{}{:0{}}{}", prefix_, frame, digits_, suffix_);
+    return folder_ / fmt::format("{}{:0{}}{}", prefix_, frame + start_number_, digits_, suffix_);
 }
 
 std::optional<int64_t> FramePattern::frame_for_path(const std::filesystem::path& path) const {
@@ -85,7 +85,7 @@ std::optional<int64_t> FramePattern::parse_frame_number(const std::string& file_
     if (file_name.size() <= prefix_.size() + suffix_.size()) return std::nullopt;
     int64_t frame = -1;
     std::from_chars(file_name.data() + prefix_.size(), file_name.data() + file_name.size() - suffix_.size(), frame);
-    return frame >= 0 ? std::optional(frame) : std::nullopt;
+    return frame >= start_number_ ? std::optional(frame - start_number_) : std::nullopt;
 }
 
 }  // namespace plume

@@ -21,6 +21,9 @@ public:
     static std::optional<FramePattern> parse(const std::filesystem::path& path,
                                              const std::optional<std::string>& name = {});
 
+    /// From now on frame 0 has this number in its name.
+    void start_at(int64_t number) { start_number_ = number; }
+
     std::filesystem::path path_for(int64_t frame) const;
     /// The frame that would be written to `path`, if any.
     std::optional<int64_t> frame_for_path(const std::filesystem::path& path) const;
@@ -35,6 +38,7 @@ private:
     std::string prefix_;
     std::string suffix_;
     size_t digits_ = 0;
+    int64_t start_number_ = 0;
 };
 
 }  // namespace plume

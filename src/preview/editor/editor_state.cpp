@@ -105,7 +105,7 @@ void EditorState::step(int frames) {
 }
 
 OrbitCamera& EditorState::ensure_orbit_camera() {
-    return orbit_camera ? *orbit_camera : orbit_camera.emplace(document.scene()->camera, time());
+    return orbit_camera ? *orbit_camera : orbit_camera.emplace(document.scene()->camera, document.scene()->time_of(frame()));
 }
 
 void EditorState::reset_view_and_snow() {
@@ -126,6 +126,8 @@ std::vector<std::string_view> EditorState::animated_camera_fields() const {
     std::vector<std::string_view> names;
     if (!camera.position.is_constant()) names.emplace_back("position");
     if (!camera.target.is_constant()) names.emplace_back("target");
+    if (camera.node) names.emplace_back("node");
+    if (!camera.roll.is_constant()) names.emplace_back("roll");
     if (camera.orbit) names.emplace_back("orbit");
     if (!camera.fov.is_constant()) names.emplace_back("fov");
     if (camera.ortho_height && !camera.ortho_height->is_constant()) names.emplace_back("ortho_height");

@@ -82,6 +82,7 @@ struct WireframeBuilder {
             lines.emplace_back(cone.radius * side, Vec3(0, cone.height, 0));
         }
     }
+    void operator()(const ModelSurface& model) const { add_faces(model.facets()); }
     void operator()(const MeshShape& shape) const {
         const TriangleMesh& mesh = *shape.file.mesh;
         Facets polygons;
@@ -107,7 +108,7 @@ std::vector<Wireframe> emitter_wireframes(const Scene& scene) {
         Wireframe& wireframe = wireframes.emplace_back();
         if (emitter.parent) continue;
         wireframe.name = emitter.name;
-        wireframe.motion = {range_midpoint(emitter.position), range_midpoint(emitter.rotation)};
+        wireframe.motion = {range_midpoint(emitter.position), range_midpoint(emitter.rotation), Vec3(0.0), emitter.attach};
         std::visit(WireframeBuilder{wireframe.lines}, emitter.shape);
     }
     return wireframes;
@@ -117,7 +118,8 @@ std::vector<Wireframe> collider_wireframes(const Scene& scene) {
     const View view(scene.camera, scene.output.size, 0);
     std::vector<Wireframe> wireframes;
     for (const SceneCollider& entry : scene.colliders) {
-        const Collider& collider = entry.collider;
+        Collider collider = entry.collider;
+        collider.simplify_model();
         Wireframe& wireframe = wireframes.emplace_back(Wireframe{.name = collider.name, .motion = collider.motion});
         const WireframeBuilder builder{wireframe.lines};
         const auto* plane = std::get_if<Plane>(&collider.geometry);

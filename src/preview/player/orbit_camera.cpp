@@ -23,7 +23,10 @@ OrbitCamera::OrbitCamera(const Camera& camera, double time) : fov_(Spline(camera
     target_ = view.eye + distance_ * view.forward;
     yaw_ = std::atan2(-view.right.z, view.right.x);
     pitch_ = std::asin(std::clamp(-view.forward.y, -1.0, 1.0));
-    if (camera.ortho_height) ortho_height_ = view.height_at(distance_);
+    if (!view.perspective) ortho_height_ = view.height_at(distance_);
+    if (view.perspective && camera.node) fov_ = std::atan(0.5 / view.focal_length) * 360 / pi_radians;
+    // A rolled view's right says nothing about its heading.
+    if ((camera.node || camera.roll != NumberValue(0)) && std::abs(pitch_) < max_pitch) yaw_ = std::atan2(-view.forward.x, -view.forward.z);
 }
 
 Vec3 OrbitCamera::backward() const {
@@ -56,7 +59,11 @@ Camera OrbitCamera::camera(Camera base) const {
     base.position = round_point(target_ + distance_ * backward());
     base.target = round_point(target_);
     base.orbit.reset();
-    if (!base.fov.is_constant()) base.fov = round_to_precision(fov_, 0.01);
+    base.roll = 0;
+    base.from.clear();
+    const bool had_node = std::exchange(base.node, nullptr) != nullptr;
+    if (had_node) base.ortho_height = ortho_height_;
+    if (had_node || !base.fov.is_constant()) base.fov = round_to_precision(fov_, 0.01);
     if (ortho_height_ && base.ortho_height)
         base.ortho_height = round_to_precision(*ortho_height_, 1e-3 * *ortho_height_);
     return base;

@@ -89,14 +89,14 @@ struct Player::State {
     Stopwatch since_draw;
 
     FrameRate fps() const { return request.scene->output.fps; }
-    double time() const { return fps().time_of(status.frame); }
+    double time() const { return request.scene->time_of(status.frame); }
     bool is_running() const { return request.is_playing && (has_drawn_exact || request.is_interacting); }
     bool is_due() const { return clock_lead + since_frame.seconds() * fps().per_second() >= 1; }
     FrameRequest frame_request() const {
         const Camera& scene_camera = request.scene->camera;
         return {status.frame, is_at_frame ? time() : seekable.time(),
                 request.orbit_camera ? request.orbit_camera->camera(scene_camera) : scene_camera, request.size,
-                request.shows_snow};
+                request.shows_snow, Retime(request.scene->retime).speed(fps().time_of(status.frame))};
     }
 
     void go_to(int64_t frame);
@@ -148,7 +148,7 @@ bool Player::State::simulate() {
     const double from = seekable.time();
     const Stopwatch step_timer;
     is_at_frame = seekable.advance_to(time(), is_seeking && request.is_interacting ? 0 : 2 * work_slice_seconds);
-    const double frames = (seekable.time() - from) * fps().per_second();
+    const double frames = std::abs(seekable.time() - from) * fps().per_second();
     if (frames > 0.5) update_moving_average(status.simulate_seconds, step_timer.seconds() / frames);
     if (is_at_frame && std::exchange(must_clear_snow, false)) seekable.clear_snow();
     if (is_seeking) since_frame.lap();

@@ -16,7 +16,11 @@ std::string simulation_key_of(Scene scene) {
     scene.output.size = {};
     scene.output.encoding = {};
     scene.camera = {};
-    scene.world = {};
+    scene.retime.reset();
+    // Things can be attached to a prop that has a name.
+    std::erase_if(scene.world.props, [](const Prop& prop) { return prop.name.empty(); });
+    for (Prop& prop : scene.world.props) prop.material = {};
+    scene.world = {.props = scene.world.props};
     scene.post = {};
     if (scene.snow) scene.snow->look = {};
     for (SceneCollider& entry : scene.colliders) entry = {entry.collider};
@@ -36,6 +40,7 @@ std::string simulation_key_of(Scene scene) {
 Scene appearance_only(Scene scene) {
     scene.description.clear();
     scene.seed = 0;
+    scene.retime.reset();
     scene.camera = {};
     scene.output.size = {};
     scene.output.encoding = {};
@@ -61,7 +66,7 @@ std::string world_key_of(Scene scene) {
 PreparedScene::PreparedScene(const Scene& scene, int assets_version)
     : setup(to_simulation_setup(scene)), render_scene(to_render_scene(scene)), frame_count(scene.frame_count()) {
     for (const Emitter& emitter : setup.emitters) {
-        peak_counts.push_back(emitter.follow_detail ? peak_particles(setup, emitter, scene.duration) : 0);
+        peak_counts.push_back(emitter.follow_detail ? peak_particles(setup, emitter, scene.end_time()) : 0);
     }
     const std::string version = std::to_string(assets_version);
     const Scene appearance = appearance_only(scene);

@@ -53,7 +53,7 @@ RenderTimings RendererCache::CachedRenderer::draw(const Simulation& simulation, 
                                                   Image& image) const {
     const RenderTimings before = renderer->timings();
     renderer->set_snow_visible(frame_request.shows_snow);
-    renderer->capture(simulation, frame_request.frame, frame_request.time);
+    renderer->capture(simulation, frame_request.frame, frame_request.time, frame_request.speed);
     renderer->draw();
     renderer->read(image);
     const RenderTimings after = renderer->timings();

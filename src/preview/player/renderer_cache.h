@@ -14,6 +14,7 @@ struct FrameRequest {
     Camera camera;
     Size size;
     bool shows_snow;
+    double speed = 1;  ///< Of a retimed clip.
 };
 
 /// Draws frames with the `Renderer` that `plume render` uses. It caches one for drafts and one for full-size frames,

@@ -18,6 +18,22 @@ void whiten_volume(Volume& volume) {
     volume.voxels = std::move(voxels);
 }
 
+void show_heat(Volume& volume) {
+    // Gas at 1000 K has an optical depth of 1 over a tenth of the grid's longest side.
+    const SparseGrid& source = *volume.voxels;
+    const double side = glm::length(Vec3(volume.voxel_to_world[0])) * max_component(Vec3(source.resolution()));
+    const auto per_kelvin = static_cast<float>(1 / (100 * side));
+    auto heat = std::make_shared<SparseGrid>(source.with_same_bricks(1));
+    parallel_for(source.brick_count(), [&](size_t index) {
+        for (int offset = 0; offset < brick_voxels; ++offset) {
+            heat->brick(index, 0)[offset] =
+                volume.has_fire() ? std::max(source.brick(index, VolumeChannel::temperature)[offset], 0.F) * per_kelvin : 0;
+        }
+    });
+    volume.voxels = std::move(heat);
+    volume.material = {};
+}
+
 LitVolume paint_values(const Volume& volume, const ColorOverride& values) {
     static_assert(brick_voxels <= block_capacity);
     const SparseGrid& source = *volume.voxels;

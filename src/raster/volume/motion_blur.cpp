@@ -47,13 +47,14 @@ void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
     }
 }
 
-/// A box filter along the motion. A tap counts for less the more a solid cuts its ray at another depth than this
+/// A box filter along the motion, and over the lens. A tap counts for less the more a solid cuts its ray at another depth than this
 /// pixel's, so that nothing is smeared over or out from behind a solid in front.
 inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const Pixel& motion, float tolerance) const {
     const size_t width = size_.width;
     const Pixel sharp = image_[y * width + x].value;
     const float length = std::sqrt(motion[0] * motion[0] + motion[1] * motion[1]);
-    if (length == 0) return sharp;
+    const float radius = motion[3];
+    if (length == 0 && radius == 0) return sharp;
     const float behind = motion[2] + blur_depth_reach * tolerance;
     const glm::vec2 own = glm::min(solid_depths_[y * width + x], behind);
     const auto lesser = [](Pixel one, Pixel other) { return one < other ? one : other; };
@@ -62,14 +63,18 @@ inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const 
         const Pixel above = own.x - lesser(furthest, Pixel{} + behind);
         return -lesser(-1 - lesser(below, above) * rate, Pixel{});
     };
-    const int taps = std::min(static_cast<int>(length * (1 / blur_tap_spacing)) + 2, max_blur_taps);
+    const int taps = std::min(static_cast<int>(length * (1 / blur_tap_spacing)) + 2, max_blur_taps) +
+ std::min(static_cast<int>(radius * defocus_taps_per_pixel), max_defocus_taps);
     const float share = 1 / static_cast<float>(taps);
     const glm::vec2 last(size_.width - 1, size_.height - 1);
     const glm::vec2 stride = glm::vec2(motion[0], motion[1]) * share;
     glm::vec2 position = glm::vec2(x, y) - stride * (0.5F * static_cast<float>(taps - 1));
+    glm::vec2 spoke(radius, 0);
     Pixel change{};
     for (int tap = 0; tap < taps; ++tap, position += stride) {
-        const glm::vec2 at = glm::clamp(position, glm::vec2(0), last);
+        const glm::vec2 lens = radius > 0 ? spoke * std::sqrt((static_cast<float>(tap) + 0.5F) * share) : spoke;
+        spoke = spoke * golden_angle_cosine + glm::vec2(-spoke.y, spoke.x) * golden_angle_sine;
+        const glm::vec2 at = glm::clamp(position + lens, glm::vec2(0), last);
         const glm::ivec2 whole(at);
         const glm::vec2 fraction = at - glm::vec2(whole);
         const size_t first = whole.y * width + whole.x;

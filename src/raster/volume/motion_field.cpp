@@ -58,12 +58,6 @@ Vec3 half_displacement(const ViewVolume& volume, const glm::dvec4& point, bool i
     return is_flame && length > limit ? displacement * (limit / length) : displacement;
 }
 
-Vec2 project(const View& view, const Vec3& point) {
-    const Vec3 offset = point - view.eye;
-    const double scale = view.focal_length / (view.perspective ? std::max(view.depth_of(point), view.near_depth()) : 1);
-    return scale * Vec2(glm::dot(offset, view.right), glm::dot(offset, view.down));
-}
-
 /// Marches one coarse ray, and returns a value of the field, premultiplied by the opacity.
 glm::vec4 measure_ray(const VolumeFrame& frame, glm::ivec2 pixel) {
     constexpr int stride = 2;
@@ -98,8 +92,8 @@ glm::vec4 measure_ray(const VolumeFrame& frame, glm::ivec2 pixel) {
     const Vec3 position = view.eye + view.right * seen.x + view.down * seen.y + view.forward * seen.z;
     const Vec3 displacement = displacement_sum / opacity;
     const auto& shutter = constants.shutter_views;
-    Vec2 motion = project(shutter ? shutter->close : view, position + displacement) -
-                  project(shutter ? shutter->open : view, position - displacement);
+    Vec2 motion = (shutter ? shutter->close : view).project(position + displacement) -
+                  (shutter ? shutter->open : view).project(position - displacement);
     motion /= std::max(glm::length(motion) / (max_blur_fraction * view.size.height), 1.0);
     return glm::dvec4(motion, seen.z, 1) * opacity;
 }
@@ -138,8 +132,12 @@ void MotionField::measure(const VolumeFrame& frame) {
     blurred = read = {};
     const ViewConstants& constants = frame.constants();
     const auto has_velocity = [](const ViewVolume& volume) { return volume.velocity != nullptr; };
-    if (frame.empty() || constants.half_shutter <= 0) return;
-    if (!constants.shutter_views && std::ranges::none_of(frame.volumes(), has_velocity)) return;
+    if (frame.empty()) return;
+    const bool moves = constants.half_shutter > 0 && (constants.shutter_views || std::ranges::any_of(frame.volumes(), has_velocity));
+    if (!moves && constants.view.aperture <= 0) return;
+    const auto defocus_at = [&](float depth) {
+        return static_cast<float>(std::min(constants.view.defocus_radius(depth), 0.5 * max_blur_fraction * constants.view.size.height));
+    };
 
     const Size size = constants.view.size;
     const glm::ivec2 last_pixel(size.width - 1, size.height - 1);
@@ -154,7 +152,7 @@ void MotionField::measure(const VolumeFrame& frame) {
     smooth(cells, false, values);
     float longest = 0;
     for (const glm::vec4& value : values) {
-        if (value.w > 0) longest = std::max(longest, glm::length(glm::vec2(value) / value.w));
+        if (value.w > 0) longest = std::max(longest, glm::length(glm::vec2(value) / value.w) + 2 * defocus_at(value.z / value.w));
     }
     if (longest < min_blur_length) return;
     // Blur reaches past the volumes' outline, so the pixels there need its motion too.
@@ -166,7 +164,7 @@ void MotionField::measure(const VolumeFrame& frame) {
     for (size_t index = 0; index < values.size(); ++index) {
         glm::vec4& value = values[index];
         if (value.w == 0) continue;
-        value = {glm::vec3(value) / value.w, 1};
+        value = {glm::vec3(value) / value.w, defocus_at(value.z / value.w)};
         const glm::ivec2 cell(index % cells.x, index / cells.x);
         low = glm::min(low, cell);
         high = glm::max(high, cell + 1);

@@ -5,6 +5,7 @@
 #include "core/image/frame.h"
 #include "render/timings.h"
 #include "render/world/gbuffer.h"
+#include "render/world/world_frame.h"
 
 namespace plume {
 
@@ -13,6 +14,7 @@ class TextureAtlas;
 class VolumeFrame;
 struct DynamicLighting;
 struct RenderScene;
+struct SolidLayers;
 struct Splats;
 
 /// What changes from one frame to the next.
@@ -20,9 +22,8 @@ struct FrameInput {
     const Splats& splats;
     const VolumeFrame& volumes;
     const DynamicLighting& lighting;  ///< With the view.
-    double time;                      ///< For moving props.
-    int64_t number;                   ///< Varies the dither.
-    WorldQuality max_quality;
+    double time;
+    int64_t number;  ///< Varies the dither.
 };
 
 /// Draws whole frames, from the world and the sorted splats to finished pixels. This is the only place where the CPU
@@ -37,7 +38,11 @@ public:
 
     /// Takes what it needs of the cover at once. Null means no snow.
     virtual void set_snow(const SnowCover* cover) = 0;
-    /// Draws a frame, starts to read it back, and adds the time of each stage to `timings`.
+    /// Once for each frame, before `draw`.
+    virtual void draw_world(const WorldFrame& frame) = 0;
+    /// Of the world that was just drawn.
+    virtual SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) = 0;
+    /// Draws the rest of a frame, starts to read it back, and adds the time of each stage to `timings`.
     virtual void draw(const FrameInput& input, RenderTimings& timings) = 0;
     /// Waits for the oldest frame that was drawn and not yet read.
     virtual void read(Frame& frame) = 0;

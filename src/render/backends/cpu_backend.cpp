@@ -3,22 +3,10 @@
 #include "render/backends/backend.h"
 #include "render/post/post_pass.h"
 #include "render/world/world_pass.h"
+#include "raster/frame_passes.h"
 
 namespace plume {
 namespace {
-
-void download_gbuffer(const GBuffer& from, CpuGBuffer& to) {
-    const auto download = [](bool is_filled, const gl::Texture& texture, auto& pixels) {
-        pixels.resize(is_filled ? CpuGBuffer::padded_pixel_count(texture.size()) : 0);
-        if (is_filled) texture.download(pixels);
-    };
-    download(true, from.static_light, to.static_light);
-    download(true, from.depths, to.depths);
-    download(from.config.has_smoke, from.sun_light, to.sun_light);
-    download(from.config.has_fire, from.albedo, to.albedo);
-    download(from.config.has_fire, from.normal, to.normal);
-    download(from.config.has_glass, from.glass, to.glass);
-}
 
 class CpuBackend final : public Backend {
 public:
@@ -39,15 +27,24 @@ public:
         if (world_) world_->set_snow(cover);
     }
 
+    void draw_world(const WorldFrame& frame) override {
+        if (!world_ || (!world_->draw(frame) && has_gbuffer_)) return;
+        world_->gbuffer().download(gbuffer_);
+        rasterizer_.set_gbuffer(gbuffer_);
+        has_gbuffer_ = true;
+    }
+
+    SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) override {
+        return world_ ? world_->read_solids(frame, query) : SolidLayers{};
+    }
+
     void draw(const FrameInput& input, RenderTimings& timings) override {
         Stopwatch stopwatch;
-        if (world_) update_gbuffer(input);
-        timings.world += stopwatch.lap();
 
         radiance_.upload(rasterizer_.draw(input.splats, atlas_, input.lighting, input.volumes));
         timings.rasterizer += stopwatch.lap();
 
-        post_.draw(radiance_, world_ ? &world_->gbuffer() : nullptr, input.number);
+        post_.draw(radiance_, world_ ? &world_->gbuffer() : nullptr, input.number, input.time);
         timings.post += stopwatch.lap();
     }
 
@@ -55,14 +52,6 @@ public:
     size_t frames_in_flight() const override { return post_.frames_in_flight(); }
 
 private:
-    void update_gbuffer(const FrameInput& input) {
-        const bool was_redrawn = world_->draw(input.lighting, input.time, input.max_quality);
-        if (!was_redrawn && has_gbuffer_) return;
-        download_gbuffer(world_->gbuffer(), gbuffer_);
-        rasterizer_.set_gbuffer(gbuffer_);
-        has_gbuffer_ = true;
-    }
-
     const TextureAtlas& atlas_;
     PixelFormats formats_;
     std::shared_ptr<WorldPass> world_;  ///< Null if only the background lies behind the splats.

@@ -4,6 +4,7 @@
 #include "render/splats/composite_pass.h"
 #include "render/splats/splat_pass.h"
 #include "render/world/world_pass.h"
+#include "raster/frame_passes.h"
 
 namespace plume {
 namespace {
@@ -26,18 +27,24 @@ public:
         if (world_) world_->set_snow(cover);
     }
 
+    void draw_world(const WorldFrame& frame) override {
+        if (world_) world_->draw(frame);
+    }
+
+    SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) override {
+        return world_ ? world_->read_solids(frame, query) : SolidLayers{};
+    }
+
     void draw(const FrameInput& input, RenderTimings& timings) override {
         Stopwatch stopwatch;
-        if (world_) world_->draw(input.lighting, input.time, input.max_quality);
         const GBuffer* gbuffer = world_ ? &world_->gbuffer() : nullptr;
-        timings.world += stopwatch.lap();
 
         const gl::Uniforms channels = gbuffer != nullptr ? gbuffer->uniforms() : gl::Uniforms{};
         const gl::Texture& blended = splats_.draw(input.splats, input.volumes, channels);
         const gl::Texture& radiance = composite_.draw(blended, splats_.volume_uniforms(), channels, input.lighting);
         timings.rasterizer += stopwatch.lap();
 
-        post_.draw(radiance, gbuffer, input.number);
+        post_.draw(radiance, gbuffer, input.number, input.time);
         timings.post += stopwatch.lap();
     }
 

@@ -15,7 +15,7 @@ public:
     PostPass(const RenderScene& scene, PixelFormats formats);
 
     /// `gbuffer` is null if there is no world. `frame_number` varies the dither.
-    void draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number);
+    void draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time);
     /// Waits for the oldest frame that was drawn and not yet read.
     void read(Frame& frame);
     size_t frames_in_flight() const { return gl::Readback::frames_in_flight(use_pbos_); }
@@ -31,7 +31,13 @@ private:
         gl::Readback readback;
     };
 
+    gl::Uniforms plate_uniforms(Size frame, double time);
+
     PostSettings post_;
+    std::optional<Plate> plate_;
+    FrameRate fps_;
+    std::shared_ptr<const LinearImage> plate_image_;  ///< What `plate_texture_` holds.
+    std::optional<gl::Texture> plate_texture_;
     bool use_pbos_;
     gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
     std::optional<BloomPass> bloom_;

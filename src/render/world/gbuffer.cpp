@@ -1,4 +1,5 @@
 #include "render/world/gbuffer.h"
+#include "raster/cpu_gbuffer.h"
 
 namespace plume {
 
@@ -15,6 +16,19 @@ GBuffer::GBuffer(Size size)
 gl::Framebuffer GBuffer::framebuffer() const {
     return gl::Framebuffer({&static_light, config.has_smoke ? &sun_light : nullptr, config.has_fire ? &albedo : nullptr,
                             config.has_fire ? &normal : nullptr, &depths, config.has_glass ? &glass : nullptr});
+}
+
+void GBuffer::download(CpuGBuffer& to) const {
+    const auto read = [](bool is_filled, const gl::Texture& texture, auto& pixels) {
+        pixels.resize(is_filled ? CpuGBuffer::padded_pixel_count(texture.size()) : 0);
+        if (is_filled) texture.download(pixels);
+    };
+    read(true, static_light, to.static_light);
+    read(true, depths, to.depths);
+    read(config.has_smoke, sun_light, to.sun_light);
+    read(config.has_fire, albedo, to.albedo);
+    read(config.has_fire, normal, to.normal);
+    read(config.has_glass, glass, to.glass);
 }
 
 gl::Uniforms GBuffer::uniforms() const {

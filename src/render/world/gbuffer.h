@@ -5,6 +5,8 @@
 
 namespace plume {
 
+struct CpuGBuffer;
+
 enum class WorldQuality {
     aliased,       ///< One sample in each pixel.
     multisampled,  ///< MSAA: shaded once in each pixel, with `msaa_samples` for edges and shadows.
@@ -34,6 +36,8 @@ struct GBuffer {
     gl::Framebuffer framebuffer() const;
     /// Binds every channel to the sampler of the same name.
     gl::Uniforms uniforms() const;
+    /// Leaves empty the layers that `config` does not fill.
+    void download(CpuGBuffer& to) const;
 
     GBufferConfig config;
     gl::Texture static_light, sun_light, albedo, normal;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "geometry/indexed_mesh.h"
+#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -59,6 +60,44 @@ PropVertices::PropVertices(const Facets& facets, const Prop& prop, const Pose& p
         WorldVertex& vertex = vertices[indices[corner]];
         vertex = make_vertex(*local_positions[corner], corners[corner].normal, grain, prop.material);
         vertex.position = corners[corner].position;
+    }
+}
+
+PropVertices::PropVertices(const Prop& prop, std::span<const size_t> parts, double time, const Pose& pose) {
+    const AnimatedSurface& surface = *prop.surface();
+    const bool has_own_materials = prop.has_own_materials();
+    const std::vector<PosedVertices> posed = surface.pose_parts(parts, time, true);
+    // Mottle is fixed to the pose at time 0.
+    const std::vector<PosedVertices> rest = has_own_materials ? std::vector<PosedVertices>() : surface.pose_parts(parts, 0, false);
+    for (size_t part = 0; part < parts.size(); ++part) {
+        const Primitive& primitive = *surface.parts()[parts[part]].primitive;
+        const std::vector<Vec3>& positions = posed[part].positions;
+        const std::vector<Vec3>& normals = posed[part].normals;
+        const auto add_vertex = [&](uint32_t index, const Vec3& normal) {
+            WorldVertex vertex{};
+            if (has_own_materials) {
+                vertex.noise_coord = {primitive.uvs.empty() ? glm::vec2(0) : primitive.uvs[index], 0, 0};
+                vertex.color_gloss = primitive.colors.empty() ? glm::vec4(1) : primitive.colors[index];
+            } else {
+                vertex = make_vertex(rest[part].positions[index], normal, Vec3(0.0), prop.material);
+            }
+            vertex.position = pose.to_world(positions[index]);
+            vertex.normal = pose.rotation * normalize_or(normal, {0, 1, 0});
+            bounds.grow(Vec3(vertex.position));
+            vertices.push_back(vertex);
+        };
+        const auto base = static_cast<uint32_t>(vertices.size());
+        for (uint32_t index = 0; index < normals.size(); ++index) add_vertex(index, normals[index]);
+        const bool is_reversed = surface.parts()[parts[part]].is_mirrored;
+        for (size_t first = 0; first < primitive.triangles.size(); first += 3) {
+            const uint32_t* listed = &primitive.triangles[first];
+            const std::array corners{listed[0], listed[is_reversed ? 2 : 1], listed[is_reversed ? 1 : 2]};
+            for (const uint32_t corner : corners) {
+                indices.push_back(normals.empty() ? static_cast<uint32_t>(vertices.size()) : base + corner);
+                // As glTF says, a mesh with no normals is flat shaded.
+                if (normals.empty()) add_vertex(corner, area_vector({positions[corners[0]], positions[corners[1]], positions[corners[2]]}));
+            }
+        }
     }
 }
 

@@ -21,6 +21,9 @@ struct PropVertices {
     /// `facets` are in the prop's local space, and `pose` is baked into the vertices.
     PropVertices(const Facets& facets, const Prop& prop, const Pose& pose);
 
+    /// The `parts` of a prop that is a model, as they are posed at `time`. The indices are the same at any time.
+    PropVertices(const Prop& prop, std::span<const size_t> parts, double time, const Pose& pose);
+
     /// Appends the triangles of `other`.
     void append(const PropVertices& other);
     /// A lower bound on the distance from `point` to the triangles, or `limit` if that is less.

@@ -113,7 +113,6 @@ ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bou
       hearth_light_(lights.hearth),
       sky_directions_(sky_directions(sample_count)),
       hearth_points_(sample_hearth(lights.hearth, sample_count * hearth_light_samples)),
-      program_(load_program("geometry.vert", "depth.frag")),
       sun_(1024, directional_matrices(sun_directions(lights.sun, sample_count), region_, casters)),
       sky_(384, directional_matrices(sky_directions_, region_, casters)),
       hearth_(256, cube_map_matrices(hearth_points_)) {
@@ -125,11 +124,15 @@ ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bou
             geometry.set_detail(
                 [&](const Prop& /*prop*/, const Sphere& bounds) { return caster_error(*array, bounds); });
         if (has_moving_casters) array->static_maps = make_depth_array(array->maps.size().width, array->to_clip.size());
-        for (int layer = 0; layer < static_cast<int>(array->to_clip.size()); ++layer) {
-            const gl::Framebuffer target(has_moving_casters ? *array->static_maps : array->maps, layer);
-            target.clear_depth();
-            draw_casters(geometry, false, target, array->to_clip[layer]);
-        }
+        draw_static_casters(geometry, *array);
+    }
+}
+
+void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, const MapArray& array) {
+    for (int layer = 0; layer < static_cast<int>(array.to_clip.size()); ++layer) {
+        const gl::Framebuffer target(array.static_maps ? *array.static_maps : array.maps, layer);
+        target.clear_depth();
+        draw_casters(geometry, false, target, array.to_clip[layer]);
     }
 }
 
@@ -152,15 +155,20 @@ double ShadowMaps::finest_caster_error(const Sphere& bounds) const {
 }
 
 void ShadowMaps::draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
-                              const glm::mat4& to_clip) const {
+                              const glm::mat4& to_clip) {
     for (const WorldGeometry::DrawBatch& batch : geometry.batches()) {
         if (batch.kind != WorldGeometry::SurfaceKind::solid || batch.animation.has_value() != moving) continue;
         const gl::Uniforms uniforms = batch.uniforms() + gl::Uniforms{{"origin", glm::vec3(0)}, {"to_clip", to_clip}};
-        gl::draw({target, program_, batch.mesh, uniforms, gl::BlendMode::none, gl::DepthMode::test_and_write, 1});
+        gl::draw({target, geometry.depth_program(batch), batch.mesh, uniforms, gl::BlendMode::none, gl::DepthMode::test_and_write, 1});
     }
 }
 
-void ShadowMaps::update(const WorldGeometry& geometry) const {
+void ShadowMaps::update(const WorldGeometry& geometry, const std::optional<Hearth>& hearth) {
+    if (std::vector<glm::vec4> points = sample_hearth(hearth, static_cast<int>(hearth_points_.size())); points != hearth_points_) {
+        hearth_points_ = std::move(points);
+        hearth_.to_clip = cube_map_matrices(hearth_points_);
+        draw_static_casters(geometry, hearth_);
+    }
     for (const MapArray* array : {&sun_, &sky_, &hearth_}) {
         for (int layer = 0; array->static_maps && layer < static_cast<int>(array->to_clip.size()); ++layer) {
             const gl::Framebuffer target(array->maps, layer);

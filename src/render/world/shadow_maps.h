@@ -15,7 +15,8 @@ public:
                int sample_count);
 
     /// Redraws the moving casters, in their current poses, over a copy of the static ones.
-    void update(const WorldGeometry& geometry) const;
+    /// A `hearth` that has moved has all of its maps redrawn.
+    void update(const WorldGeometry& geometry, const std::optional<Hearth>& hearth);
 
     /// The uniforms of shaders/shadows.glsl. `samples` has the sample index for each pixel of a 2 × 2 quad.
     gl::Uniforms uniforms(const glm::ivec4& samples) const;
@@ -34,15 +35,15 @@ private:
     };
 
     double caster_error(const MapArray& array, const Sphere& bounds) const;
-    void draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
-                      const glm::mat4& to_clip) const;
+    static void draw_static_casters(const WorldGeometry& geometry, const MapArray& array);
+    static void draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
+                      const glm::mat4& to_clip);
 
     Bounds casters_;
     Bounds region_;
     std::optional<Hearth> hearth_light_;
     std::vector<glm::vec4> sky_directions_;
     std::vector<glm::vec4> hearth_points_;
-    gl::Program program_;
     MapArray sun_, sky_, hearth_;
 };
 

@@ -27,15 +27,29 @@ double sky_direction_y(const View& view, double offset_x, double row) {
         .y;
 }
 
-/// The first row with a pixel that looks lower than `direction_y`, or else the frame's height. The camera never
-/// rolls, so a row's extremes are at its middle and its ends.
+/// The lowest and the highest Y that the pixels of a row look in.
+Vec2 row_extremes(const View& view, int row) {
+    constexpr int samples = 8;
+    Vec2 range(infinity, -infinity);
+    for (int sample = 0; sample <= samples; ++sample) {
+        const double y = sky_direction_y(view, view.size.width * (1.0 * sample / samples - 0.5), row);
+        range = {std::min(range.x, y), std::max(range.y, y)};
+    }
+    return range;
+}
+
+/// The first row with a pixel that looks lower than `direction_y`, or else the frame's height.
 int first_row_below(const View& view, double direction_y) {
     int row = 0;
-    while (row < view.size.height && sky_direction_y(view, 0, row) >= direction_y &&
-           sky_direction_y(view, 0.5 * view.size.width, row) >= direction_y) {
-        ++row;
-    }
+    while (row < view.size.height && row_extremes(view, row).x >= direction_y) ++row;
     return row;
+}
+
+/// From this row on, every pixel looks below the horizon.
+int first_row_of_ground(const View& view) {
+    int row = view.size.height;
+    while (row > 0 && row_extremes(view, row).y < 0) --row;
+    return row + 1;
 }
 
 /// The rows above where the ground hides the sky. Its mesh is finite, so from high up it ends just below the horizon.
@@ -44,7 +58,7 @@ int visible_sky_rows(const View& view, std::optional<double> ground_height) {
         return view.size.height;
     }
     const int margin = 4 + static_cast<int>(1e-5 * view.focal_length);
-    return std::min(first_row_below(view, 0) + margin, view.size.height);
+    return std::min(first_row_of_ground(view) + margin, view.size.height);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "geometry/infinite_plane.h"
 #include "stage/prop_geometry.h"
+#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -37,7 +38,7 @@ void upload_batch(WorldGeometry::DrawBatch& batch) {
 }
 
 bool needs_own_batch(const Prop& prop) {
-    return is_infinite(prop) || !prop.motion.is_static();
+    return is_infinite(prop) || !prop.motion.is_static() || prop.surface() != nullptr;
 }
 
 WorldGeometry::SurfaceKind surface_kind(const Prop& prop) {
@@ -48,9 +49,7 @@ WorldGeometry::SurfaceKind surface_kind(const Prop& prop) {
 }  // namespace
 
 gl::Uniforms WorldGeometry::DrawBatch::uniforms() const {
-    glm::dmat4 matrix(pose.rotation);
-    matrix[3] = glm::dvec4(pose.translation, 1);
-    return {{"model", glm::mat4(matrix)}, {"receives_snow", animation ? 0.F : 1.F}};
+    return material + gl::Uniforms{{"model", glm::mat4(pose.matrix())}, {"receives_snow", animation ? 0.F : 1.F}};
 }
 
 bool WorldGeometry::DrawBatch::can_cull_back_faces(const Vec3& eye) const {
@@ -59,7 +58,32 @@ bool WorldGeometry::DrawBatch::can_cull_back_faces(const Vec3& eye) const {
     });
 }
 
-WorldGeometry::WorldGeometry(const World& world) : lods_(world.props) {
+void WorldGeometry::add_model(const Prop& prop) {
+    const AnimatedSurface& surface = *prop.surface();
+    std::map<std::pair<int, bool>, std::vector<size_t>> groups;
+    for (size_t index = 0; index < surface.parts().size(); ++index) {
+        const AnimatedSurface::Part& part = surface.parts()[index];
+        groups[{prop.has_own_materials() ? part.primitive->material : -1, part.moves}].push_back(index);
+    }
+    for (const auto& [key, indices] : groups) {
+        DrawBatch& batch = batches_.emplace_back(make_batch(surface_kind(prop)));
+        batch.model_parts = indices;
+        batch.deforms = key.second;
+        if (batch.deforms || !prop.motion.is_static()) batch.animation.emplace(prop.motion);
+        const Pose pose = AnimatedTransform(prop.motion).at(0);
+        Part& part = batch.parts.emplace_back(Part{prop, batch.animation ? Pose{} : pose});
+        if (batch.animation) batch.pose = pose;
+        part.triangles = PropVertices(prop, indices, 0, part.pose);
+        part.bounds = part.triangles.bounds;
+        upload_batch(batch);
+        if (!prop.has_own_materials()) continue;
+        const ModelMaterial material = key.first >= 0 ? surface.model().materials[key.first] : ModelMaterial{};
+        batch.material = materials_.add(material);
+        batch.is_masked = material.alpha_cutoff > 0;
+    }
+}
+
+WorldGeometry::WorldGeometry(const World& world) : lods_(world.props), depth_program_(load_program("geometry.vert", "depth.frag")) {
     const auto add_part = [](DrawBatch& batch, const Prop& prop, const Pose& pose) {
         batch.parts.push_back({prop, pose});
         if (const auto* sphere = std::get_if<Sphere>(&prop.geometry)) {
@@ -82,8 +106,14 @@ WorldGeometry::WorldGeometry(const World& world) : lods_(world.props) {
         if (!batch.parts.empty()) batches_.push_back(std::move(batch));
     };
     for (const Prop& prop : world.props) {
-        if (needs_own_batch(prop)) add_single(prop, surface_kind(prop));
+        if (prop.surface() != nullptr) {
+            add_model(prop);
+        } else if (needs_own_batch(prop)) {
+            add_single(prop, surface_kind(prop));
+        }
     }
+    if (std::ranges::any_of(batches_, &DrawBatch::is_masked))
+        masked_depth_program_ = load_program("geometry.vert", "depth.frag", materials_.defines());
     for (const SurfaceKind kind : {SurfaceKind::solid, SurfaceKind::glass}) {
         for (const bool spheres : {false, true}) add_static(kind, spheres);
     }
@@ -107,7 +137,7 @@ void WorldGeometry::set_detail(const MaxError& max_error) {
     for (DrawBatch& batch : batches_) {
         const size_t stale_before = stale_parts.size();
         for (Part& part : batch.parts) {
-            if (is_infinite(part.prop)) continue;
+            if (is_infinite(part.prop) || !batch.model_parts.empty()) continue;
             Sphere bounds;
             if (!part.bounds.empty()) {
                 bounds = {batch.pose.to_world(part.bounds.center()), 0.5 * glm::length(part.bounds.size())};
@@ -128,9 +158,14 @@ void WorldGeometry::set_detail(const MaxError& max_error) {
 }
 
 void WorldGeometry::update(const View& view, double time) {
+    const bool is_new_time = std::exchange(posed_time_, time) != time;
     for (DrawBatch& batch : batches_) {
         if (batch.animation) batch.pose = batch.animation->at(time);
         Part& part = batch.parts.front();
+        if (batch.deforms && is_new_time) {
+            part.triangles = PropVertices(part.prop, batch.model_parts, time, part.pose);
+            upload_batch(batch);
+        }
         if (!is_infinite(part.prop)) continue;
         part.triangles =
             PropVertices(tessellate_for_view(std::get<Plane>(part.prop.geometry), batch.pose, view), part.prop, Pose{});

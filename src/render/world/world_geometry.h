@@ -8,6 +8,7 @@
 #include "stage/prop_lods.h"
 #include "stage/view.h"
 #include "stage/world.h"
+#include "render/world/model_materials.h"
 
 namespace plume {
 
@@ -26,7 +27,8 @@ public:
         Bounds bounds;  ///< Encloses every level.
     };
 
-    /// One draw call: all static spheres of a kind, all its other static props, one moving prop, or one infinite plane.
+    /// One draw call: all static spheres of a kind, all its other static props, one moving prop, one infinite plane, or the
+    /// parts of a model that share a material.
     struct DrawBatch {
         SurfaceKind kind;
         gl::Mesh mesh;
@@ -35,6 +37,10 @@ public:
         Pose pose;
         /// In local space. Empty unless the batch is nothing but spheres.
         std::vector<Sphere> spheres;
+        std::vector<size_t> model_parts;  ///< Empty unless its one part is of a model.
+        bool deforms = false;             ///< Whether those are animated. It then has an `animation` too.
+        gl::Uniforms material;            ///< Empty unless they have their own.
+        bool is_masked = false;
 
         /// True if the batch is all spheres and `eye` is outside each, so that it sees only front faces.
         bool can_cull_back_faces(const Vec3& eye) const;
@@ -54,11 +60,21 @@ public:
 
     const std::vector<DrawBatch>& batches() const { return batches_; }
     bool has(SurfaceKind kind) const;
+    const ModelMaterials& materials() const { return materials_; }
+    /// For drawing depth alone.
+    const gl::Program& depth_program() const { return depth_program_; }
+    const gl::Program& depth_program(const DrawBatch& batch) const { return batch.is_masked ? *masked_depth_program_ : depth_program_; }
     /// No surface is nearer to `point` than this, in metres. 0 if there is no surface.
     double distance_lower_bound(const Vec3& point) const;
 
 private:
+    void add_model(const Prop& prop);
+
     PropLods lods_;
+    ModelMaterials materials_;
+    gl::Program depth_program_;
+    std::optional<gl::Program> masked_depth_program_;
+    double posed_time_ = 0;
     std::vector<DrawBatch> batches_;
 };
 

@@ -6,6 +6,7 @@
 #include "render/world/world_uniforms.h"
 #include "stage/framing.h"
 #include "stage/prop_geometry.h"
+#include "raster/frame_passes.h"
 
 namespace plume {
 namespace {
@@ -29,20 +30,6 @@ double max_lod_error_pixels(const Prop& prop) {
 /// In pixels. The samples lie on a rank-1 lattice, so no two share a row or a column.
 glm::vec2 sample_jitter(int sample, int count) {
     return (glm::vec2(sample, sample * 3 % count) + 0.5F) / static_cast<float>(count) - 0.5F;
-}
-
-/// For positions relative to the eye. A perspective has an infinite far plane, and a near plane as distant as the
-/// empty `clearance` around the eye allows, which keeps the depths precise at any scale.
-glm::mat4 view_projection(const View& view, double clearance, glm::vec2 jitter) {
-    const glm::dvec4 w = view.perspective ? glm::dvec4(view.forward, 0) : glm::dvec4(0, 0, 0, 1);
-    const double to_corner = glm::length(Vec3(view.size.width / 2.0, view.size.height / 2.0, view.focal_length));
-    const double near = std::max(0.5 * clearance * view.focal_length / to_corner, view.near_depth());
-    const double depth_range = 500 * std::max(clearance, view.height_at(1)) + view.camera_depth;
-    const glm::dvec4 z =
-        view.perspective ? glm::dvec4(view.forward, -2 * near) : glm::dvec4(view.forward / depth_range, -1);
-    const glm::dvec4 x = glm::dvec4(view.right * view.focal_length, 0) + w * double{jitter.x};
-    const glm::dvec4 y = glm::dvec4(view.down * view.focal_length, 0) + w * double{jitter.y};
-    return glm::transpose(glm::dmat4(x * (2.0 / view.size.width), y * (2.0 / view.size.height), z, w));
 }
 
 /// A lone sphere seen from outside, such as a planet, needs no shadow maps: its far side already faces away.
@@ -79,7 +66,7 @@ std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const Render
     }
     Bounds visible = Framing(scene.camera, scene.size, {nearest}).region();
     if (!emitters.empty()) visible.grow(Framing(scene.camera, scene.size, emitters).region());
-    return ShadowMaps(geometry, bounds, visible.padded(max_component(visible.size())), scene.world.lights,
+    return ShadowMaps(geometry, bounds, visible.padded(max_component(visible.size())), scene.world.lights.at(0),
                       sample_count);
 }
 
@@ -102,7 +89,7 @@ ShaderDefines material_defines(std::span<const SolidMaterial> materials) {
 /// The shader variants for one config.
 struct WorldPass::Programs {
     GBufferConfig config;
-    std::optional<gl::Program> solid, ground, blanket;
+    std::optional<gl::Program> solid, model, ground, blanket;
     gl::Program resolve;
 };
 
@@ -113,11 +100,12 @@ WorldPass::WorldPass(const RenderScene& scene)
       geometry_(world_),
       shadows_(make_shadow_maps(geometry_, scene, light_samples_)),
       scene_uniforms_(world_uniforms(scene)),
-      depth_program_(load_program("geometry.vert", "depth.frag")),
       gbuffer_(scene.size) {
     if (!matte_) sky_.emplace(scene);
+    if (const PanoramaLight* panorama = world_.panorama_light())
+        scene_uniforms_.push_back({"reflections", &reflections_.emplace(gl::Texture::from_image(panorama->reflections))});
     if (geometry_.has(SurfaceKind::glass))
-        glass_program_ = load_program("geometry.vert", "glass.frag", {}, scene_uniforms_);
+        glass_program_ = load_program("geometry.vert", "glass.frag", {{"PANORAMA", reflections_.has_value()}}, scene_uniforms_);
     if (world_.snow) snow_.emplace(world_.snow->dusting);
     if (world_.ground && world_.ground->file) {
         scene_uniforms_.push_back(
@@ -157,15 +145,20 @@ const WorldPass::Programs& WorldPass::get_programs(const GBufferConfig& config) 
                                {"SMOKE", config.has_smoke},
                                {"FIRE", config.has_fire}};
     // A supersampled world is drawn once, so hitting the driver's shader cache gains more than inlined constants.
-    const gl::Uniforms constants =
+    gl::Uniforms constants =
         config.quality == WorldQuality::supersampled ? gl::Uniforms{} : scene_uniforms_ + quad_shadow_uniforms();
-    const auto solid_program = [&](Visibility Matte::*part, const ShaderDefines& extra) {
+    if (world_.lights.moves())
+        std::erase_if(constants, [](const gl::Uniform& uniform) { return std::string_view(uniform.name) == "hearth_points"; });
+    const auto solid_program = [&](Visibility Matte::*part, const ShaderDefines& extra, const char* shader = "solid.frag") {
         const ShaderDefines light_defines{{"SHADOWS", shadows_.has_value()},
                                           {"SOFT_SUN", world_.lights.sun.softness >= soft_sun_degrees},
                                           {"HEARTH", shadows_ && world_.lights.hearth},
                                           {"SNOW", snow_.has_value()},
-                                          {"HOLDOUT", matte_ && (*matte_).*part == Visibility::holdout}};
-        return load_program("geometry.vert", "solid.frag", common + light_defines + extra, constants);
+                                          {"HOLDOUT", matte_ && (*matte_).*part == Visibility::holdout},
+ {"CATCHER", matte_ && (*matte_).*part == Visibility::catcher},
+ {"CATCHES_SOLIDS", matte_ && matte_->solids == Visibility::drawn},
+ {"PANORAMA", reflections_.has_value()}};
+        return load_program("geometry.vert", shader, common + light_defines + extra, constants);
     };
     const ShaderDefines resolve_defines{{"MULTISAMPLE", config.quality == WorldQuality::multisampled},
                                         {"GLASS", config.has_glass},
@@ -174,8 +167,11 @@ const WorldPass::Programs& WorldPass::get_programs(const GBufferConfig& config) 
                       .resolve = load_program("fullscreen.vert", "resolve.frag", common + resolve_defines)};
     std::vector<SolidMaterial> solids;
     for (const Prop& prop : world_.props) {
-        if (const auto* solid = std::get_if<SolidMaterial>(&prop.material)) solids.push_back(*solid);
+        const auto* solid = std::get_if<SolidMaterial>(&prop.material);
+        if (solid != nullptr && !prop.has_own_materials()) solids.push_back(*solid);
     }
+    if (std::ranges::any_of(world_.props, &Prop::has_own_materials))
+        programs.model = solid_program(&Matte::solids, geometry_.materials().defines(), "model.frag");
     if (!solids.empty()) programs.solid = solid_program(&Matte::solids, material_defines(solids));
     if (const std::optional<Ground>& ground = world_.ground) {
         programs.ground = solid_program(&Matte::ground, material_defines({&ground->surface, 1}) +
@@ -191,13 +187,14 @@ void WorldPass::draw_solids(const DrawState& state, const View& view, const Prog
                                   bool depth_clamp) {
         for (const WorldGeometry::DrawBatch& batch : geometry_.batches()) {
             if (batch.kind != kind) continue;
-            gl::draw({state.target, programs != nullptr ? *(programs->*program) : depth_program_, batch.mesh,
+            const auto shading = batch.material.empty() ? program : &Programs::model;
+            gl::draw({state.target, programs != nullptr ? *(programs->*shading) : geometry_.depth_program(batch), batch.mesh,
                       state.uniforms + batch.uniforms(), state.blend, state.depth, depth_bias, depth_clamp,
                       view.perspective && batch.can_cull_back_faces(view.eye)});
         }
     };
     const auto draw_snow = [&](const gl::Mesh& mesh, int depth_bias, bool depth_clamp) {
-        gl::draw({state.target, programs != nullptr ? *programs->blanket : depth_program_, mesh,
+        gl::draw({state.target, programs != nullptr ? *programs->blanket : geometry_.depth_program(), mesh,
                   state.uniforms + gl::Uniforms{{"model", glm::mat4(1)}}, state.blend, state.depth, depth_bias,
                   depth_clamp});
     };
@@ -233,18 +230,18 @@ void WorldPass::draw_samples(const View& view, const Programs& programs, const g
     }
     if (!glass_program_) return;
     draw_glass({samples.all_glass(), uniforms, BlendMode::sum_and_max, DepthMode::test}, *glass_program_);
-    draw_glass(depth_pass, depth_program_);
+    draw_glass(depth_pass, geometry_.depth_program());
     draw_glass({samples.front_glass(), uniforms, BlendMode::sum_and_max, DepthMode::test}, *glass_program_);
 }
 
-void WorldPass::draw_gbuffer(const View& view, const GBufferConfig& config) {
+void WorldPass::draw_gbuffer(const View& view, const GBufferConfig& config, const Lights& lights) {
     const Programs& programs = get_programs(config);
     if (!samples_ || samples_->config() != config) samples_.emplace(view.size, config);
     samples_->clear();
 
     double clearance = geometry_.distance_lower_bound(view.eye);
     if (snow_) clearance = std::max(clearance - snow_->max_depth(), 0.0);
-    const gl::Uniforms common = scene_uniforms_ + camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
+    const gl::Uniforms common = scene_uniforms_ + lamp_uniforms(lights) + camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
     const auto draw_jittered = [&](const gl::Uniforms& shadows, glm::vec2 jitter) {
         const gl::Uniforms extra{{"origin", glm::vec3(view.eye)},
                                  {"to_clip", view_projection(view, clearance, jitter)}};
@@ -266,10 +263,8 @@ void WorldPass::draw_gbuffer(const View& view, const GBufferConfig& config) {
     if (config.quality == WorldQuality::supersampled) samples_.reset();  // they are large, and seldom needed again
 }
 
-bool WorldPass::draw(const DynamicLighting& light, double time, WorldQuality max_quality) {
-    const bool props_move =
-        std::ranges::any_of(geometry_.batches(), [](const auto& batch) { return bool(batch.animation); });
-    const CacheKey key{light.view, props_move ? time : 0, choose_config(max_quality, light)};
+bool WorldPass::draw_sharp(const WorldFrame& frame) {
+    const CacheKey key{frame.lighting.view, world_.moves() ? frame.time : 0, choose_config(frame.max_quality, frame.lighting)};
     if (cached_for_ == key) return false;
     geometry_.update(key.view, key.time);
     geometry_.set_detail([&](const Prop& prop, const Sphere& bounds) {
@@ -278,11 +273,40 @@ bool WorldPass::draw(const DynamicLighting& light, double time, WorldQuality max
         // A surface that is coarser than its shadow caster would lie inside it, and so in its shadow.
         return shadows_ ? std::min(error, shadows_->finest_caster_error(bounds)) : error;
     });
-    if (shadows_ && shadows_time_ != key.time) shadows_->update(geometry_);
+    const Lights lights = world_.lights.at(key.time);
+    if (shadows_ && shadows_time_ != key.time) shadows_->update(geometry_, lights.hearth);
     shadows_time_ = key.time;
-    draw_gbuffer(key.view, key.config);
+    draw_gbuffer(key.view, key.config, lights);
     cached_for_ = key;
     return true;
+}
+
+WorldBlur& WorldPass::blur() {
+    return blur_ ? *blur_ : blur_.emplace(gbuffer_.depths.size());
+}
+
+bool WorldPass::draw(const WorldFrame& frame) {
+    const bool was_redrawn = draw_sharp(frame);
+    const bool props_move = std::ranges::any_of(world_.props, &Prop::moves);
+    const bool has_motion = frame.constants.half_shutter > 0 && (props_move || frame.constants.shutter_views);
+    const bool was_blurred = std::exchange(
+        is_blurred_, frame.max_quality != WorldQuality::aliased && (has_motion || frame.lighting.view.aperture > 0));
+    if (is_blurred_) blur().draw(gbuffer_, geometry_, frame, has_motion);
+    return was_redrawn || was_blurred || is_blurred_;
+}
+
+SolidLayers WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& query) {
+    const Size size = frame.lighting.view.size;
+    SolidLayers layers;
+    layers.depths.resize(CpuGBuffer::padded_pixel_count(size));
+    gbuffer().depths.download(layers.depths);
+    if (query.needs_gbuffer) gbuffer_.download(layers.gbuffer);
+    if (query.next_frame) {
+        layers.motion.resize(size.area());
+        const MotionEnd now{frame.lighting.view, frame.time};
+        blur().measure(gbuffer_, geometry_, now, now, *query.next_frame, max_half_float).download(layers.motion);
+    }
+    return layers;
 }
 
 std::unique_ptr<WorldPass> make_world_pass(const RenderScene& scene) {

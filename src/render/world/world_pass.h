@@ -7,8 +7,11 @@
 #include "render/world/sky_pass.h"
 #include "render/world/snow_buffers.h"
 #include "splat/light/dynamic_lighting.h"
+#include "render/world/world_blur.h"
 
 namespace plume {
+
+struct SolidLayers;
 
 /// Draws the sky, the ground, the props and the snow into the G-buffer. Each sample jitters both its position in the
 /// pixel and its points on the lights, which antialiases edges and softens shadows at once.
@@ -23,9 +26,12 @@ public:
     void set_snow(const SnowCover* cover);
     /// Returns false, without drawing, if the G-buffer is up to date. A world that changes, or whose scene has a
     /// moving camera, is never supersampled.
-    bool draw(const DynamicLighting& light, double time, WorldQuality max_quality);
+    bool draw(const WorldFrame& frame);
 
-    const GBuffer& gbuffer() const { return gbuffer_; }
+    /// With motion blur and depth of field, except in a draft.
+    const GBuffer& gbuffer() const { return is_blurred_ ? blur_->gbuffer() : gbuffer_; }
+    /// Of the frame that was last drawn.
+    SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query);
 
 private:
     struct Programs;
@@ -51,7 +57,9 @@ private:
     void draw_solids(const DrawState& state, const View& view, const Programs* programs) const;
     void draw_glass(const DrawState& state, const gl::Program& program) const;
     void draw_samples(const View& view, const Programs& programs, const gl::Uniforms& uniforms) const;
-    void draw_gbuffer(const View& view, const GBufferConfig& config);
+    void draw_gbuffer(const View& view, const GBufferConfig& config, const Lights& lights);
+    bool draw_sharp(const WorldFrame& frame);
+    WorldBlur& blur();
 
     World world_;  ///< Without what the matte hides.
     std::optional<Matte> matte_;
@@ -60,15 +68,16 @@ private:
     std::optional<ShadowMaps> shadows_;
     std::optional<double> shadows_time_;
     std::optional<SnowBuffers> snow_;
-    std::optional<gl::Texture> ground_texture_;
+    std::optional<gl::Texture> ground_texture_, reflections_;
     gl::Uniforms scene_uniforms_;
     std::optional<SkyPass> sky_;  ///< None with a matte.
     gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
-    gl::Program depth_program_;
     std::optional<gl::Program> glass_program_;
     std::vector<Programs> programs_;  ///< Each is compiled when it is first needed.
     std::optional<SampleBuffers> samples_;
     GBuffer gbuffer_;
+    std::optional<WorldBlur> blur_;
+    bool is_blurred_ = false;
     std::optional<CacheKey> cached_for_;
 };
 

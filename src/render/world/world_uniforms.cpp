@@ -7,20 +7,16 @@ namespace {
 
 gl::Uniforms light_uniforms(const World& world) {
     const Lights& lights = world.lights;
-    std::vector<glm::vec4> positions, colors;
-    for (const PointLight& point : lights.points) {
-        positions.emplace_back(point.position, point.radius * point.radius);
-        colors.emplace_back(point.color.rgb * point.intensity, 0);
+    std::vector<glm::vec4> harmonics;
+    if (const PanoramaLight* panorama = world.panorama_light()) {
+        for (const Vec3& coefficient : panorama->harmonics) harmonics.emplace_back(coefficient, 0);
     }
     return {{"towards_sun", glm::vec3(lights.sun.unit_direction())},
             {"sun_irradiance", glm::vec3(lights.sun.irradiance())},
             {"sky_irradiance", glm::vec3(lights.sky.rgb)},
             {"bounce_irradiance", glm::vec3(world.bounce_light())},
             {"snow_color", glm::vec3(world.snow.value_or(SnowMaterial{}).color.rgb)},
-            {"point_light_count", static_cast<int>(positions.size())},
-            {"point_light_positions", positions},
-            {"point_light_intensities", colors},
-            {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
+            {"harmonics", harmonics}};
 }
 
 gl::Uniforms atmosphere_uniforms(const World& world) {
@@ -28,6 +24,8 @@ gl::Uniforms atmosphere_uniforms(const World& world) {
     const Hills hills = sky.hills.value_or(Hills{});
     return {{"zenith", glm::vec3(sky.zenith.rgb)},
             {"horizon", glm::vec3(sky.horizon.rgb)},
+            {"panorama_turns", static_cast<float>(glm::fract(sky.rotation / 360))},
+            {"panorama_intensity", static_cast<float>(sky.intensity)},
             {"clouds", static_cast<float>(sky.clouds)},
             {"cloud_color", glm::vec3(sky.cloud_color.rgb)},
             {"stars", static_cast<float>(sky.stars)},
@@ -40,8 +38,21 @@ gl::Uniforms atmosphere_uniforms(const World& world) {
 
 }  // namespace
 
+gl::Uniforms lamp_uniforms(const Lights& lights) {
+    std::vector<glm::vec4> positions, colors;
+    for (const PointLight& point : lights.points) {
+        positions.emplace_back(point.position, point.radius * point.radius);
+        colors.emplace_back(point.color.rgb * point.intensity, 0);
+    }
+    return {{"point_light_count", static_cast<int>(positions.size())},
+            {"point_light_positions", positions},
+            {"point_light_intensities", colors},
+            {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
+}
+
 gl::Uniforms world_uniforms(const RenderScene& scene) {
-    return light_uniforms(scene.world) + atmosphere_uniforms(scene.world) +
+    const Lights& lights = scene.world.lights;
+    return (lights.moves() ? gl::Uniforms{} : lamp_uniforms(lights.at(0))) + light_uniforms(scene.world) + atmosphere_uniforms(scene.world) +
            gl::Uniforms{{"gain", static_cast<float>(scene.post.gain())}};
 }
 

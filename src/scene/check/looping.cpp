@@ -9,6 +9,7 @@
 #include "scene/json/json_path.h"
 #include "scene/scene.h"
 #include "scene/text.h"
+#include "geometry/model/rig.h"
 
 namespace plume {
 namespace {
@@ -60,6 +61,7 @@ void check_periodic_curves(Scene& scene, double period, Diagnostics& diagnostics
     };
     for_each_value(slot(scene.camera), "camera", report_error);
     for_each_value(slot(scene.world), "world", report_error);
+    for_each_value(slot(scene.post), "post", report_error);
     for (size_t index = 0; index < scene.colliders.size(); ++index) {
         for_each_value(slot(scene.colliders[index].collider.motion), index_path("colliders", index) + ".motion",
                        report_error);
@@ -82,6 +84,26 @@ void check_periodic_curves(Scene& scene, double period, Diagnostics& diagnostics
     if (orbit && std::abs(fit_to_period(std::abs(orbit->period), period) / std::abs(orbit->period) - 1) > 1e-6) {
         diagnostics.error("camera.orbit.period",
                           fmt::format("cannot loop, since the camera ends elsewhere; make it {}", seconds));
+    }
+}
+
+void check_periodic_models(const Scene& scene, double period, Diagnostics& diagnostics) {
+    constexpr double tolerance = 1e-3;
+    for (size_t index = 0; index < scene.models.size(); ++index) {
+        const Rig rig(scene.models[index]);
+        const std::vector<glm::dmat4> first = rig.world_transforms(0);
+        const std::vector<glm::dmat4> last = rig.world_transforms(period);
+        double jump = 0;
+        for (int node = 0; node < std::ssize(first); ++node) {
+            for (int column = 0; column < 4; ++column) jump = std::max(jump, glm::distance(first[node][column], last[node][column]));
+            const std::vector<double> from = rig.morph_weights(node, 0);
+            const std::vector<double> to = rig.morph_weights(node, period);
+            for (size_t target = 0; target < from.size(); ++target) jump = std::max(jump, std::abs(from[target] - to[target]));
+        }
+        if (jump <= tolerance) continue;
+        diagnostics.error(index_path("models", index),
+                          fmt::format("cannot loop, since its poses at 0 and {} s differ; fit the `duration` or its `speed` "
+                                      "to its animation, and let it `repeat`", number_text(period)));
     }
 }
 
@@ -124,6 +146,7 @@ void prepare_loop(Scene& scene, const BirthRateProbe& probe, Diagnostics& diagno
     const double period = scene.output.fps.time_of(scene.frame_count());
     if (period == 0) return diagnostics.error("duration", "is no frame at all, so it cannot loop; lengthen it");
     check_periodic_curves(scene, period, diagnostics);
+    check_periodic_models(scene, period, diagnostics);
     std::vector<std::string> changes;
     const LoopPlan& loop =
         scene.loop.emplace(plan_loop(to_simulation_setup(scene), period, diagnostics, changes, probe));

@@ -51,8 +51,8 @@ void check_volume_sequences(const Scene& scene, Diagnostics& diagnostics) {
         const int64_t last = volume.file.sequence->last_number();
         if (first == last) continue;
         const std::string path = index_path("world.props", index) + ".file";
-        const int64_t start = volume.frame_number(0);
-        const int64_t end = volume.frame_number(fps.time_of(std::max<int64_t>(scene.frame_count() - 1, 0)));
+        const int64_t start = volume.frame_number(Retime(scene.retime).range_until(scene.duration).x);
+        const int64_t end = volume.frame_number(scene.latest_time_by(std::max<int64_t>(scene.frame_count() - 1, 0)));
         if (!volume.repeat && (start < first || end > last)) {
             diagnostics.warn(path,
                              fmt::format("has the files {} to {}, and the clip needs {} to {}, so it stands still "

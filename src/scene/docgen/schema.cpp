@@ -77,6 +77,8 @@ struct SchemaWriter {
     Json operator()(const StringSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const MeshSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const VolumeSlot& /*slot*/) const { return type_schema("string"); }
+    Json operator()(const ModelSlot& /*slot*/) const { return type_schema("string"); }
+    Json operator()(const FootageSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const ImageSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const ChoiceSlot& slot) const { return {{"enum", slot.names}}; }
     Json operator()(const OptionalSlot& slot) const {

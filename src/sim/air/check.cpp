@@ -77,7 +77,7 @@ void check_source_place(const SimulationSetup& setup, const Air& air, const AirS
     const Bounds box = air::box_of(air);
     const std::string extent = fmt::format("runs from {} to {}", format_position(box.min), format_position(box.max));
     const char* change_box = "change the air's center or size (with a larger cell, if the grid grows too much)";
-    if (!source.shape) {
+    if (!source.shape && !source.attach.frame) {
         if (boxes_intersect(source.position.bounds(), box)) return;
         return diagnostics.error(
             path + ".position",
@@ -87,9 +87,9 @@ void check_source_place(const SimulationSetup& setup, const Air& air, const AirS
     const std::string where =
         fmt::format("runs from {} to {}", format_position(bounds.min), format_position(bounds.max));
     if (!boxes_intersect(bounds, box)) {
-        diagnostics.error(path + ".shape", fmt::format("{}, outside the box of air, which {}; move the source, or {}",
+        diagnostics.error(path + (source.shape ? ".shape" : ".attach"), fmt::format("{}, outside the box of air, which {}; move the source, or {}",
                                                        where, extent, change_box));
-    } else if (const bool is_still = source.position.is_constant() && source.rotation.is_constant();
+    } else if (const bool is_still = source.shape && source.position.is_constant() && source.rotation.is_constant() && !source.attach.moves();
                is_still && max_component(bounds.size() - box.size()) > 0.5 * max_component(box.size())) {
         diagnostics.warn(path + ".shape",
                          fmt::format("{}, and most of it is outside the box of air, which {}; shrink it, or {}", where,

@@ -39,13 +39,13 @@ std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Ai
 
 std::vector<const Collider*> walls_of(const SimulationSetup& setup, const Air& air) {
     std::vector<const Collider*> walls = colliders_of(setup, air);
-    std::erase_if(walls, [](const Collider* collider) { return !collider->motion.is_static(); });
+    std::erase_if(walls, [](const Collider* collider) { return collider->moves(); });
     return walls;
 }
 
 std::vector<const Collider*> moving_walls_of(const SimulationSetup& setup, const Air& air) {
     std::vector<const Collider*> walls = colliders_of(setup, air);
-    std::erase_if(walls, [](const Collider* collider) { return collider->motion.is_static(); });
+    std::erase_if(walls, [](const Collider* collider) { return !collider->moves(); });
     return walls;
 }
 
@@ -62,14 +62,14 @@ AmbientWind::AmbientWind(const SimulationSetup& setup, const Air& air) {
         const auto* wind = std::get_if<Wind>(&force.kind);
         const auto is_affected = [&](std::string_view emitter_name) { return force.affects.includes(emitter_name); };
         if (wind != nullptr && same_for_all_particles(force.strength) && std::ranges::all_of(emitters, is_affected)) {
-            winds_.push_back({*wind, Spline(force.strength)});
+            winds_.push_back({*wind, Spline(force.strength), force.attach});
         }
     }
 }
 
 Vec3 AmbientWind::at(double time) const {
     Vec3 sum(0.0);
-    for (const ScaledWind& entry : winds_) sum += entry.wind.at(time) * entry.strength.at(time).x;
+    for (const ScaledWind& entry : winds_) sum += entry.attach.at(time).rotation * entry.wind.at(time) * entry.strength.at(time).x;
     return sum;
 }
 

@@ -8,6 +8,7 @@
 #include "core/math/spline.h"
 #include "sim/forces/air.h"
 #include "sim/forces/wind.h"
+#include "geometry/attachment.h"
 
 namespace plume {
 struct Collider;
@@ -47,6 +48,7 @@ private:
     struct ScaledWind {
         Wind wind;
         Spline strength;
+        Attachment attach;
     };
     std::vector<ScaledWind> winds_;
 };

@@ -55,7 +55,7 @@ private:
     std::vector<MovedCell> moved_cells_;
     /// For each index, 1 + the position in `body_velocities_` of its nearest wall, or 0. Empty if no wall moves.
     std::vector<uint32_t> nearest_bodies_;
-    std::vector<RigidVelocity> body_velocities_;
+    std::vector<WallVelocity> body_velocities_;
     std::vector<uint32_t> written_groups_;  ///< Of a sparse region.
     /// Eight floats for each cell, so that a sample takes eight loads: the velocity at the centre, 1 if the cell has
     /// `flag::cut_cube`, each component's difference across the cell, and padding.

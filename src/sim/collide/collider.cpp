@@ -1,4 +1,5 @@
 #include "sim/collide/collider.h"
+#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -23,13 +24,27 @@ Fields Collider::fields() {
            Fields{{"name", slot(name), "For `--set`."},
                   {"response", slot(response, Presence::optional), "What contact does. It wins over the emitter's."},
                   affects.field(),
-                  {"motion", slot(motion), "Translates and rotates it, by a constant or over time."}};
+                  {"motion", slot(motion), "Translates and rotates it, by a constant or over time."},
+                  motion.attach.field()};
 }
 
 void Collider::check(Diagnostics& diagnostics) const {
     check_variant(geometry, diagnostics);
     reject_step_interpolation(motion.offset, "motion.offset", diagnostics);
     reject_step_interpolation(motion.rotation, "motion.rotation", diagnostics);
+}
+
+bool Collider::deforms_with(const AnimatedSurface& surface) const {
+    return deforms() && &std::get<ModelSurface>(geometry).surface->model() == &surface.model();
+}
+
+void Collider::simplify_model() {
+    const auto* model = std::get_if<ModelSurface>(&geometry);
+    if (model == nullptr || !model->surface || !model->surface->rigid_form()) return;
+    const auto [mesh, frame] = *model->surface->rigid_form();
+    if (frame && motion != RigidMotion{}) return;
+    if (frame) motion.attach = {model->node, frame};
+    geometry = Mesh{.file = {model->node, mesh}};
 }
 
 Facets Collider::facets() const {

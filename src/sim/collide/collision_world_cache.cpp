@@ -9,6 +9,7 @@
 #include "sim/collide/collider.h"
 #include "sim/collide/collision_world.h"
 #include "sim/collide/kinematic/kinematic_body.h"
+#include "sim/collide/deforming/deforming_mesh.h"
 
 namespace plume {
 namespace {
@@ -40,13 +41,15 @@ std::vector<std::vector<uint32_t>> equivalence_classes(const std::vector<uint32_
 
 }  // namespace
 
-CollisionWorldCache::CollisionWorldCache(const std::vector<Collider>& colliders, double steps_per_second)
+CollisionWorldCache::CollisionWorldCache(const std::vector<Collider>& colliders, double steps_per_second, double warmup)
     : colliders_(colliders),
+      clock_{warmup, steps_per_second},
       query_radius_(0.5 * typical_speed / steps_per_second),
       frames_(colliders.size()),
       set_indices_(colliders.size()) {
     std::vector<uint32_t> all(colliders.size());
     std::iota(all.begin(), all.end(), 0);
+    std::erase_if(all, [&](uint32_t index) { return colliders[index].deforms(); });
     const auto move_alike = [&](uint32_t a, uint32_t b) {
         return (colliders[a].motion.is_static() && colliders[b].motion.is_static()) ||
                colliders[a].motion == colliders[b].motion;
@@ -127,6 +130,12 @@ std::shared_ptr<const CollisionWorld> CollisionWorldCache::world_of(std::span<co
         worlds_[{std::vector(indices.begin(), indices.end()), grids, max_skin}];
     if (!world) world = std::make_shared<CollisionWorld>(colliders_, indices, std::move(views), max_skin);
     return world;
+}
+
+std::shared_ptr<const DeformingMesh> CollisionWorldCache::mesh_of(const std::vector<uint32_t>& indices) {
+    std::shared_ptr<const DeformingMesh>& mesh = meshes_[indices];
+    if (!mesh) mesh = std::make_shared<const DeformingMesh>(colliders_, indices, clock_);
+    return mesh;
 }
 
 KinematicBody CollisionWorldCache::body_of(std::span<const uint32_t> indices) {

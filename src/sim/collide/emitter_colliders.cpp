@@ -9,6 +9,8 @@
 #include "sim/collide/solver/penalty_spring.h"
 #include "sim/particles/value_evaluator.h"
 #include "sim/simulation_setup.h"
+#include "sim/collide/deforming/deforming_mesh.h"
+#include "sim/collide/deforming/deforming_step.h"
 
 namespace plume {
 namespace {
@@ -58,6 +60,8 @@ struct EmitterColliders::State {
     std::vector<Response> responses;  ///< Indexed like the scene's colliders.
     std::vector<PenaltySpring> springs;
     std::vector<std::pair<size_t, PenaltySpring>> kinematic_springs;  ///< Each with the index of its body.
+    std::shared_ptr<const DeformingMesh> deforming;
+    std::vector<DeformingSpring> deforming_springs;
     double min_bounce_time = 0;
     Column zero_margin;
 
@@ -85,8 +89,7 @@ struct EmitterColliders::State {
     }
 
     /// `kinematic` is used only if there are bodies.
-    void collide(KinematicStep& kinematic, const StepMotion& motion, Block& block) const {
-        const ContactContext context{*static_world, responses, min_bounce_time};
+    void collide(const ContactContext& context, KinematicStep& kinematic, const StepMotion& motion, Block& block) const {
         RowSet candidates = broad_phase(*static_world, motion, zero_margin);
         static_world->prefetch(candidates,
                                [&](size_t row) { return 0.5 * (block.position.at(row) + motion.position.at(row)); });
@@ -108,11 +111,12 @@ struct EmitterColliders::State {
 
 EmitterColliders::EmitterColliders(const SimulationSetup& setup, const Emitter& emitter, CollisionWorldCache& cache) {
     std::map<size_t, std::vector<uint32_t>> indices_by_frame;
+    std::vector<uint32_t> deforming;
     for (uint32_t index = 0; index < setup.colliders.size(); ++index) {
-        if (setup.colliders[index].affects.includes(emitter.name))
-            indices_by_frame[cache.frame_of(index)].push_back(index);
+        if (!setup.colliders[index].affects.includes(emitter.name)) continue;
+        (setup.colliders[index].deforms() ? deforming : indices_by_frame[cache.frame_of(index)]).push_back(index);
     }
-    if (indices_by_frame.empty()) return;
+    if (indices_by_frame.empty() && deforming.empty()) return;
 
     state_ = std::make_unique<State>();
     for (const Collider& collider : setup.colliders)
@@ -133,6 +137,13 @@ EmitterColliders::EmitterColliders(const SimulationSetup& setup, const Emitter& 
     state_->springs = build_springs(state_->responses, static_indices, cache);
     state_->min_bounce_time = std::min(0.5 / setup.steps_per_second, min_bounce_time_cap);
     state_->zero_margin.fill(0);
+
+    if (!deforming.empty()) state_->deforming = cache.mesh_of(deforming);
+    for (const uint32_t index : deforming) {
+        const auto* spring = std::get_if<Spring>(&state_->responses[index]);
+        if (spring != nullptr && spring->margin.bounds().max.x > 0)
+            state_->deforming_springs.push_back({index, *spring, ValueEvaluator(spring->margin, "margin")});
+    }
 }
 
 EmitterColliders::~EmitterColliders() = default;
@@ -143,7 +154,7 @@ bool EmitterColliders::empty() const {
 }
 
 EmitterColliders::Parts EmitterColliders::parts() const {
-    return {*state_->static_world, state_->bodies, state_->springs, state_->kinematic_springs};
+    return {*state_->static_world, state_->bodies, state_->springs, state_->kinematic_springs, state_->deforming.get()};
 }
 
 void EmitterColliders::clip_flight(const ParticleBatch& batch, float direction, Column& seconds) const {
@@ -153,7 +164,21 @@ void EmitterColliders::clip_flight(const ParticleBatch& batch, float direction, 
 void EmitterColliders::resolve(const StepMotion& motion, DragFactors& factors, Block& block) const {
     static thread_local KinematicStep kinematic;
     if (!state_->bodies.empty()) kinematic.begin(state_->bodies, state_->step_start(motion), motion.end_time);
-    if (state_->springs.empty() && state_->kinematic_springs.empty()) return state_->collide(kinematic, motion, block);
+    const ContactContext context{*state_->static_world, state_->responses, state_->min_bounce_time};
+    std::shared_ptr<const SweptMesh> swept;
+    std::optional<DeformingStep> deforming;
+    if (state_->deforming) {
+        static thread_local PointSweeper sweeper;
+        const double start = state_->step_start(motion);
+        sweeper.begin(*this, start, motion.end_time);
+        swept = state_->deforming->step_from(start);
+        deforming.emplace(*swept, context, sweeper, start, block);
+    }
+    const auto collide = [&](const StepMotion& moved) {
+        state_->collide(context, kinematic, moved, block);
+        if (deforming) deforming->collide(moved, block);
+    };
+    if (state_->springs.empty() && state_->kinematic_springs.empty() && state_->deforming_springs.empty()) return collide(motion);
 
     Column3 acceleration = motion.acceleration;
     Column3 drift = motion.drift;
@@ -167,7 +192,10 @@ void EmitterColliders::resolve(const StepMotion& motion, DragFactors& factors, B
         if (penalty_spring.apply(with_springs, factors, nullptr, acceleration, drift)) integrate(with_springs, factors);
     }
     state_->apply_kinematic_springs(kinematic, with_springs, factors, acceleration, drift);
-    state_->collide(kinematic, with_springs, block);
+    for (const DeformingSpring& spring : state_->deforming_springs) {
+        if (deforming->apply_spring(spring, with_springs, acceleration)) integrate(with_springs, factors);
+    }
+    collide(with_springs);
 }
 
 }  // namespace plume

@@ -7,6 +7,7 @@
 ///   narrow_phase/   sweeps the rest against faces and spheres, which a `CollisionWorld` holds
 ///   solver/         applies penalty springs, bounces, friction and resting contacts
 ///   kinematic/      divides the step into substeps near colliders that move
+///   deforming/      sweeps the result against skinned and morphing models
 ///
 /// `CollisionWorldCache` builds the search structures, which all emitters share.
 /// The "skin" is the small distance at which particles are held off a surface (`CollisionWorld::skin`).
@@ -25,6 +26,7 @@ struct KinematicBody;
 struct PenaltySpring;
 struct SimulationSetup;
 class CollisionWorld;
+class DeformingMesh;
 
 /// The colliders that act on one emitter.
 class EmitterColliders {
@@ -49,6 +51,7 @@ public:
         std::span<const KinematicBody> bodies;
         const std::vector<PenaltySpring>& springs;
         const std::vector<std::pair<size_t, PenaltySpring>>& kinematic_springs;  ///< Each with the index of its body.
+        const DeformingMesh* deforming;  ///< Null if none deforms.
     };
     /// It must not be `empty`.
     Parts parts() const;

@@ -3,6 +3,8 @@
 #include "sim/collide/broad_phase/broad_phase.h"
 #include "sim/collide/narrow_phase/swept_path.h"
 #include "sim/collide/solver/penalty_spring.h"
+#include "sim/collide/deforming/deforming_mesh.h"
+#include "sim/collide/deforming/surface_path.h"
 
 namespace plume {
 namespace {
@@ -75,6 +77,7 @@ void PointSweeper::begin(const EmitterColliders& colliders, double start_time, d
     const EmitterColliders::Parts parts = colliders.parts();
     static_world_ = &parts.static_world;
     bodies_ = parts.bodies;
+    deforming_ = parts.deforming;
     start_time_ = start_time;
     end_time_ = end_time;
     swept_bounds_.clear();
@@ -89,6 +92,19 @@ Vec3 PointSweeper::move_among_static(const Vec3& from, const Vec3& to) const {
 }
 
 std::optional<Vec3> PointSweeper::move(const Waypoint& from, const Waypoint& to) {
+    const std::optional<Vec3> position = move_among_rigid(from, to);
+    if (!position || deforming_ == nullptr) return position;
+    const std::shared_ptr<const SweptMesh> mesh = deforming_->step_from(start_time_);
+    const SweptMesh::Waypoint start{from.position, mesh->fraction_of(from.time)};
+    const SweptMesh::Waypoint end{*position, mesh->fraction_of(to.time)};
+    const std::optional<SweptMesh::Hit> hit = mesh->first_hit(start, end);
+    if (!hit) return position;
+    SurfacePath path(*mesh, static_world_->skin(from.position, *position), end.fraction);
+    const std::optional<Vec3> carried = path.ride(path.before_hit(start, end, *hit), hit->anchor);
+    return carried && move_among_rigid(from, {*carried, to.time}) == carried ? carried : std::nullopt;
+}
+
+std::optional<Vec3> PointSweeper::move_among_rigid(const Waypoint& from, const Waypoint& to) {
     for (const KinematicBody& body : bodies_.subspan(swept_bounds_.size())) {
         swept_bounds_.push_back(BodyEnvelope(body, start_time_, end_time_).bounds());
     }

@@ -24,19 +24,22 @@ public:
 
     void begin(const EmitterColliders& colliders, double start_time, double end_time);
 
-    bool has_bodies() const { return !bodies_.empty(); }
+    bool has_bodies() const { return !bodies_.empty() || deforming_ != nullptr; }
     /// See `CollisionWorld::lift_to_front`.
     Vec3 lift_to_front(const Vec3& point) const;
 
     /// `to` rounded to floats, or the nearest point to it that the surfaces in the way allow. Nothing if moving
     /// colliders leave no room.
     std::optional<Vec3> move(const Waypoint& from, const Waypoint& to);
+    /// The same without the colliders that deform.
+    std::optional<Vec3> move_among_rigid(const Waypoint& from, const Waypoint& to);
     /// The same without the moving colliders, which always succeeds.
     Vec3 move_among_static(const Vec3& from, const Vec3& to) const;
 
 private:
     const CollisionWorld* static_world_ = nullptr;
     std::span<const KinematicBody> bodies_;
+    const DeformingMesh* deforming_ = nullptr;
     double start_time_ = 0;
     double end_time_ = 0;
     std::vector<Bounds> swept_bounds_;  ///< For each body. Empty until the first `move`.

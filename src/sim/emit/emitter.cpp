@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "sim/simulation_setup.h"
+#include "core/math/spline.h"
+#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -63,13 +65,32 @@ Fields Emitter::fields() {
         {"flicker", slot(flicker), "Shortens lives in patches that come and go, which gives a flame its tongues."},
         {"velocity", either_slot(velocity, velocity_limits, at_birth), "The velocity at birth: a value, or a cone."},
         {"inherit", slot(inherit, {-100, 100, ""}),
-         "The fraction of the emitter's own velocity, and of the parent's, that is added at birth."},
+         "The fraction of the emitter's own velocity, of a model's surface's and of the parent's, that is added at birth."},
         {"drag", slot(drag, {0, 1e6, "1/s"}), "How quickly a particle takes on the air's velocity."},
         {"response", slot(response, Presence::optional), "What contact with a collider does."},
         {"wrap", slot(wrap), "A periodic box: what leaves one side comes in at the other."},
         {"follow_detail", slot(follow_detail), "False keeps count and size whatever the `detail`, as for rockets."},
         {"in_flame", slot(in_flame),
-         "The name of an `air` with a `volume`. Particles are born in its flames, and only while something burns."}};
+         "The name of an `air` with a `volume`. Particles are born in its flames, and only while something burns."},
+        attach.field()};
+}
+
+VectorValue Emitter::world_path() const {
+    const auto* model = std::get_if<ModelSurface>(&shape);
+    const AnimatedSurface* surface = model != nullptr ? model->surface.get() : nullptr;
+    if (!attach.frame && surface == nullptr) return position;
+    Value mean = position;
+    mean.min = mean.max = 0.5 * (mean.min + mean.max);
+    const Spline own(mean);
+    const Spline center(surface != nullptr ? surface->center_path() : VectorValue());
+    TimeRange range = attach.active_range();
+    range.grow(position);
+    if (surface != nullptr) range.grow(surface->active_range());
+    VectorValue path(Vec3(1.0));
+    path.curve = {.over = CurveInput::time};
+    for (const double time : range.samples(96))
+        path.curve->keys.push_back({time, attach.at(time).to_world(own.at(time) + center.at(time))});
+    return path;
 }
 
 void Emitter::check(Diagnostics& diagnostics) const {
@@ -92,6 +113,10 @@ void Emitter::check(Diagnostics& diagnostics) const {
         diagnostics.error("in_flame",
                           fmt::format("cannot go with a `{}`; give the emitter a `rate` or `bursts` instead",
                                       parent ? "parent" : "population"));
+    }
+    if (!attach.name.empty() && (parent || in_flame)) {
+        diagnostics.error("attach", fmt::format("cannot go with `{}`, which says where particles are born; keep one",
+                                                parent ? "parent" : "in_flame"));
     }
     if (fill_time > 0 && !population) diagnostics.error("fill_time", "needs a `population`");
     if (start && stop && *stop < *start) {

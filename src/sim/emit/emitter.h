@@ -5,6 +5,7 @@
 #include "sim/emit/parent_link.h"
 #include "sim/emit/shapes/shape.h"
 #include "sim/step/wrap.h"
+#include "geometry/attachment.h"
 
 namespace plume {
 
@@ -55,12 +56,15 @@ struct Emitter {
     std::optional<Wrap> wrap;
     bool follow_detail = true;
     std::optional<std::string> in_flame;
+    Attachment attach;
 
     /// Not a scene key: the loop plan sets it. It emits only in the warm-up, and is dead or at rest by time 0.
     bool is_warmup_only = false;
 
     Fields fields();
     void check(Diagnostics& diagnostics) const;
+    /// Roughly where particles are born in the world: `position`, moved by `attach` or by a model's surface.
+    VectorValue world_path() const;
     double effective_detail(double scene_detail) const { return follow_detail ? scene_detail : 1; }
     /// The population scaled by the detail, or 0 if the emitter has none.
     int64_t population_at(double scene_detail) const {

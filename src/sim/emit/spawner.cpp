@@ -7,6 +7,8 @@
 #include "sim/collide/surface_queries.h"
 #include "sim/emit/flame_sampler.h"
 #include "sim/step/integrator.h"
+#include "sim/emit/shapes/model.h"
+#include "sim/simulation_setup.h"
 
 namespace plume {
 namespace {
@@ -29,12 +31,12 @@ Rotation frame_from_up(const Vec3& up) {
 
 }  // namespace
 
-Spawner::Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key, std::optional<TrailHistory> history)
+Spawner::Spawner(const SimulationSetup& setup, const Emitter& emitter)
     : emitter_(emitter),
-      births_(emitter, detail, clock),
-      clock_(clock),
-      key_(key),
-      history_(history),
+      births_(emitter, emitter.effective_detail(setup.detail), setup.clock_of(emitter)),
+      clock_(setup.clock_of(emitter)),
+      key_(setup.key_of(emitter)),
+      history_(setup.look_inputs_of(emitter).history),
       shape_sampler_(make_shape_sampler(emitter.shape)),
       position_(emitter.position, "position"),
       rotation_(emitter.rotation, "rotation"),
@@ -43,7 +45,14 @@ Spawner::Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey k
       travel_(emitter.travel.value_or(0), "travel"),
       mean_position_(mean_of(emitter.position)),
       mean_rotation_(mean_of(emitter.rotation)) {
-    if (emitter.flicker) flicker_.emplace(*emitter.flicker, key / "flicker", clock.period());
+    if (emitter.flicker) flicker_.emplace(*emitter.flicker, key_ / "flicker", clock_.period());
+    const auto* model = std::get_if<ModelSurface>(&emitter.shape);
+    if (model == nullptr) return;
+    // A deforming collider is posed once a step, and what is born on it must agree.
+    const bool may_be_collider = std::ranges::any_of(setup.colliders, [&](const Collider& collider) {
+        return collider.deforms_with(*model->surface) && collider.affects.includes(emitter.name);
+    });
+    surface_sampler_ = std::make_shared<const SurfaceSampler>(model->surface, clock_, may_be_collider ? 1 : 4);
 }
 
 /// Sets the ids, seeds and birth times from the schedule. `times` gets each birth's scene time.
@@ -97,6 +106,23 @@ void Spawner::sample_velocity(const ParticleBatch& batch, const Column& times, c
     }
 }
 
+/// The positions and the initial velocities, in the emitter's local frame.
+void Spawner::sample_shape(const ParticleBatch& batch, const Column& times, Column3& offsets, Column3& velocity) const {
+    Column3 normals;
+    if (!surface_sampler_) {
+        const auto* cone = std::get_if<VelocityCone>(&emitter_.velocity);
+        shape_sampler_(batch.rng() / "shape", offsets, cone != nullptr && cone->along_normal ? &normals : nullptr);
+        return sample_velocity(batch, times, normals, velocity);
+    }
+    Column3 surface_velocity;
+    surface_sampler_->sample(batch.rng() / "shape", batch.block, offsets, normals,
+                             emitter_.inherit != 0 ? &surface_velocity : nullptr);
+    sample_velocity(batch, times, normals, velocity);
+    Column inherit;
+    inherit.fill(static_cast<float>(emitter_.inherit));
+    add_scaled(velocity, inherit, surface_velocity, batch.count());
+}
+
 /// Applies the emitter's rotation, and adds `inherit` times the emitter's own linear and rotational velocity.
 void Spawner::apply_emitter_motion(const ParticleBatch& batch, const Column& times, Column3& offsets,
                                    Column3& velocity) const {
@@ -119,6 +145,25 @@ void Spawner::apply_emitter_motion(const ParticleBatch& batch, const Column& tim
         }
         offsets.set(row, rotation * offset);
         velocity.set(row, rotation * velocity.at(row) + emitter_.inherit * emitter_velocity);
+    }
+}
+
+/// Transforms particles to world space from the frame that the emitter is attached to, as it is at each birth.
+void Spawner::apply_attachment(Block& block) const {
+    const MovingFrame& frame = *emitter_.attach.frame;
+    std::optional<double> posed_at;
+    Pose pose;
+    Pose rate;  // of change, element by element
+    for (size_t row = 0; row < block.count; ++row) {
+        const BirthInstant birth = BirthInstant::of(block, row, clock_);
+        const double time = clock_.scene_time(birth.step, birth.tick);
+        if (std::exchange(posed_at, time) != time) {
+            pose = frame.at(time);
+            if (emitter_.inherit != 0) rate = frame.derivative_at(time);
+        }
+        const Vec3 local = block.position.at(row);
+        block.position.set(row, pose.to_world(local));
+        block.velocity.set(row, pose.rotation * block.velocity.at(row) + emitter_.inherit * rate.to_world(local));
     }
 }
 
@@ -192,10 +237,8 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     }
 
     const ParticleBatch batch{block, block.first_age, 0, key_};
-    const auto* cone = std::get_if<VelocityCone>(&emitter_.velocity);
-    Column3 offsets, normals;
-    shape_sampler_(batch.rng() / "shape", offsets, cone != nullptr && cone->along_normal ? &normals : nullptr);
-    sample_velocity(batch, times, normals, block.velocity);
+    Column3 offsets;
+    sample_shape(batch, times, offsets, block.velocity);
     if (emitter_.rotation != VectorValue() || emitter_.inherit != 0) {
         apply_emitter_motion(batch, times, offsets, block.velocity);
     }
@@ -207,6 +250,7 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     block.mobility.fill(1);
     for (Column* column : block.columns()) expand_uniform(*column, count);
 
+    if (emitter_.attach.frame) apply_attachment(block);
     if (emitter_.parent) {
         apply_parent_frame(row_spawns, block);
         if (!colliders.empty()) keep_on_parents_side(row_spawns, colliders, block);

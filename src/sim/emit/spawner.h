@@ -8,13 +8,16 @@
 
 namespace plume {
 
+struct SimulationSetup;
 class EmitterColliders;
 class FlameSampler;
+class SurfaceSampler;
 
 /// Initializes an emitter's new particles. It is stateless: a particle follows from its id and its spawn event alone.
 class Spawner {
 public:
-    Spawner(const Emitter& emitter, double detail, Clock clock, RandomKey key, std::optional<TrailHistory> history);
+    /// `emitter` is one of the setup's.
+    Spawner(const SimulationSetup& setup, const Emitter& emitter);
 
     const BirthSchedule& births() const { return births_; }
     /// Adds a place in the flame to each position. `flame` must outlive the spawner, and burn at every `spawn`.
@@ -32,10 +35,12 @@ private:
     void assign_birth_times(uint64_t first_id, Block& block, Column& times) const;
     void assign_birth_times(uint64_t first_id, std::span<const SpawnEvent> spawns, Block& block, Column& times,
                             RowSpawns& row_spawns) const;
+    void sample_shape(const ParticleBatch& batch, const Column& times, Column3& offsets, Column3& velocity) const;
     void sample_velocity(const ParticleBatch& batch, const Column& times, const Column3& normals,
                          Column3& velocity) const;
     void apply_emitter_motion(const ParticleBatch& batch, const Column& times, Column3& offsets,
                               Column3& velocity) const;
+    void apply_attachment(Block& block) const;
     void apply_parent_frame(const RowSpawns& spawns, Block& block) const;
     void keep_on_parents_side(const RowSpawns& spawns, const EmitterColliders& colliders, Block& block) const;
     void move_into_flame(const Rng& rng, const Column& times, const EmitterColliders& colliders, Block& block) const;
@@ -46,6 +51,7 @@ private:
     RandomKey key_;
     std::optional<TrailHistory> history_;
     ShapeSampler shape_sampler_;
+    std::shared_ptr<const SurfaceSampler> surface_sampler_;  ///< In its place, for a model.
     ValueEvaluator position_;
     ValueEvaluator rotation_;
     ValueEvaluator velocity_;  ///< The velocity, or the speed of a `VelocityCone`.

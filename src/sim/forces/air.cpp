@@ -2,6 +2,7 @@
 
 #include "sim/air/air_simulation.h"
 #include "sim/emitter_filter.h"
+#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -51,12 +52,29 @@ Fields AirSource::fields() {
             {"color", slot(color, per_particle), "The albedo of its smoke, in place of the volume's."},
             {"noise", slot(noise, {0, 2, ""}), "How unevenly its fuel and smoke come out. At 0 they are uniform."},
             {"inherit", slot(inherit, {-100, 100, ""}),
-             "The fraction of its own velocity, or of each particle's, that is added to `velocity`."}};
+             "The fraction of its own velocity, or of each particle's, that is added to `velocity`."},
+            attach.field()};
+}
+
+const AnimatedSurface* AirSource::surface() const {
+    const auto* model = shape ? std::get_if<ModelSurface>(&*shape) : nullptr;
+    return model != nullptr ? model->surface.get() : nullptr;
+}
+
+void AirSource::simplify_model() {
+    if (surface() == nullptr || !surface()->rigid_form()) return;
+    const auto [mesh, frame] = *surface()->rigid_form();
+    // An attachment would also turn these.
+    if (frame && (attach.frame || velocity || position != VectorValue() || rotation != VectorValue())) return;
+    const std::string node = std::get<ModelSurface>(*shape).node;
+    if (frame) attach = {node, frame};
+    shape = MeshShape{.file = {node, mesh}};
 }
 
 void AirSource::check(Diagnostics& diagnostics) const {
     if (particles) {
         if (shape) diagnostics.error("shape", "cannot go with `particles`, which are spheres; remove one of them");
+        if (!attach.name.empty()) diagnostics.error("attach", "cannot go with `particles`; attach their emitter");
         if (position != VectorValue())
             diagnostics.warn("position", "does nothing with `particles`; move their emitter");
         return;

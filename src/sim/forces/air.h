@@ -4,6 +4,7 @@
 #include "sim/air/volume/volume_settings.h"
 #include "sim/emit/shapes/shape.h"
 #include "sim/forces/force_field.h"
+#include "geometry/attachment.h"
 
 namespace plume {
 
@@ -24,9 +25,14 @@ struct AirSource {
     std::optional<ColorValue> color;
     double noise = 1;
     double inherit = 0;
+    Attachment attach;
 
     Fields fields();
     void check(Diagnostics& diagnostics) const;
+    /// Null unless its shape is a model.
+    const AnimatedSurface* surface() const;
+    /// Makes a model that stands still, or that moves as one rigid body, a mesh, which is quicker and has an inside.
+    void simplify_model();
 };
 
 /// The settings of a grid-based fluid simulation. The solver is in sim/air/.

@@ -7,7 +7,14 @@ Fields Force::fields() {
            Fields{{"name", slot(name), "For `--set`."},
                   {"strength", slot(strength, {-1e4, 1e4, ""}), "Multiplies the force."},
                   affects.field(),
-                  {"region", slot(region), "Where it acts. Left out, everywhere."}};
+                  {"region", slot(region), "Where it acts. Left out, everywhere."},
+                  attach.field()};
+}
+
+void Force::check(Diagnostics& diagnostics) const {
+    check_variant(kind, diagnostics);
+    if (attach.name.empty() || !std::holds_alternative<Air>(kind)) return;
+    diagnostics.error("attach", "cannot move a box of air; attach its `sources`, and make the box hold their path");
 }
 
 }  // namespace plume

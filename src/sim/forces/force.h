@@ -10,6 +10,7 @@
 #include "sim/forces/turbulence.h"
 #include "sim/forces/vortex.h"
 #include "sim/forces/wind.h"
+#include "geometry/attachment.h"
 
 namespace plume {
 
@@ -20,9 +21,12 @@ struct Force {
     NumberValue strength = 1;
     EmitterFilter affects;
     std::optional<Region> region;
+    Attachment attach;
 
     Fields fields();
-    void check(Diagnostics& diagnostics) const { check_variant(kind, diagnostics); }
+    void check(Diagnostics& diagnostics) const;
+    /// Nothing for an attached force, whose field applies the region in its own frame.
+    std::optional<Region> world_region() const { return attach.frame ? std::nullopt : region; }
 };
 
 }  // namespace plume

@@ -4,6 +4,7 @@
 
 #include "sim/air/air_simulation.h"
 #include "sim/simulation_setup.h"
+#include "sim/forces/attached_field.h"
 
 namespace plume {
 
@@ -16,9 +17,16 @@ std::string force_label(const SimulationSetup& setup, size_t index) {
 }
 
 std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, size_t index, const AirSimulation* air) {
-    const ForceContext context{setup, setup.forces[index].affects,
-                               RandomKey(setup.seed) / "force" / force_label(setup, index), air};
-    return std::visit([&](const auto& kind) { return kind.create_field(context); }, setup.forces[index].kind);
+    const Force& force = setup.forces[index];
+    const auto create_in = [&](const SimulationSetup& scene) {
+        const ForceContext context{scene, force.affects, RandomKey(setup.seed) / "force" / force_label(setup, index), air};
+        return std::visit([&](const auto& kind) { return kind.create_field(context); }, force.kind);
+    };
+    if (!force.attach.frame) return create_in(setup);
+    // Turbulence bends round walls by a map in world space, which means nothing in another frame.
+    SimulationSetup without_walls = setup;
+    without_walls.colliders.clear();
+    return attach_field(create_in(without_walls), force);
 }
 
 std::vector<std::unique_ptr<ForceField>> create_force_fields(

@@ -15,7 +15,7 @@ Facets static_facets(const SimulationSetup& setup) {
         const auto stops_flakes = [&](const Emitter& emitter) {
             return setup.snow->affects.includes(emitter.name) && collider.affects.includes(emitter.name);
         };
-        if (!collider.motion.is_static() || std::ranges::none_of(setup.emitters, stops_flakes)) continue;
+        if (collider.moves() || std::ranges::none_of(setup.emitters, stops_flakes)) continue;
         const Pose pose = AnimatedTransform(collider.motion).at(0);
         for (Facet facet : std::visit([](const auto& shape) { return shape.facets(); }, collider.geometry)) {
             for (Vec3& vertex : facet.vertices) vertex = pose.to_world(vertex);

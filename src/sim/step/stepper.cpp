@@ -31,8 +31,7 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
     : emitter_(emitter),
       clock_(setup.clock_of(setup.emitters[emitter])),
       key_(setup.key_of(setup.emitters[emitter])),
-      spawner_(setup.emitters[emitter], setup.emitters[emitter].effective_detail(setup.detail), clock_, key_,
-               setup.look_inputs_of(setup.emitters[emitter]).history),
+      spawner_(setup, setup.emitters[emitter]),
       drag_(setup.emitters[emitter].drag, "drag"),
       history_(setup.look_inputs_of(setup.emitters[emitter]).history),
       wrap_(setup.emitters[emitter].wrap),
@@ -42,7 +41,7 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
         const Force& force = setup.forces[index];
         if (!force.affects.includes(settings.name)) continue;
         forces_.push_back({force_fields[index].get(),
-                           ValueEvaluator(force.strength, "strength of " + force_label(setup, index)), force.region});
+                           ValueEvaluator(force.strength, "strength of " + force_label(setup, index)), force.world_region()});
         needs_midpoint_ = needs_midpoint_ || force_fields[index]->reads_particles() || force.region;
         needs_ages_ = needs_ages_ || forces_.back().strength.reads_age();
     }

@@ -76,6 +76,7 @@ SpriteTexture TextureAtlas::pack(const std::vector<LinearImage>& cells) {
             texture.images.push_back(append_image(level, texture.footprint));
         }
         texture.mean_alpha += level.pixels[0].a / static_cast<float>(cells.size());  // the 1 × 1 level is the mean
+        texture.mean_color += glm::vec3(level.pixels[0]) / static_cast<float>(cells.size());
     }
     texture.levels = texture.images.size() / cells.size();
     return texture;

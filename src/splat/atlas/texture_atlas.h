@@ -21,6 +21,7 @@ struct SpriteTexture {
     size_t levels = 0;
     /// Atlas handles of each cell's mip levels, finest first. A cell is a random variant, or a frame of a sprite sheet.
     std::vector<uint32_t> images;
+    glm::vec3 mean_color{0};  ///< Of the images, premultiplied.
 
     size_t cells() const { return images.size() / levels; }
 };

@@ -1,4 +1,5 @@
 #include "splat/ribbon/ribbon_projection.h"
+#include "splat/defocus.h"
 
 #define HWY_TARGET_INCLUDE "splat/ribbon/ribbon_projection.cpp"
 #include "splat/light/shading-inl.h"
@@ -339,6 +340,7 @@ HWY_EXPORT(project_segments_simd);
 void project_segments(const ViewConstants& constants, const UnshadowedLight& unshadowed, const RibbonSegments& segments,
                       const SplatOutput& rows) {
     HWY_DYNAMIC_DISPATCH(project_segments_simd)(constants, unshadowed, segments, rows);
+    defocus_splats(constants.view, nullptr, segments.batch.count(), rows);
 }
 
 }  // namespace plume

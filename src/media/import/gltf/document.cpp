@@ -162,13 +162,17 @@ Document parse_document(std::string_view bytes, const std::filesystem::path& fol
         Json root = Json::parse(container.json);
         normalize_integers(root, 0);
         check_requirements(root);
+        std::vector<tinygltf::Image> images;
         for (const Json& image : std::exchange(root["images"], {})) {
+            images.emplace_back().uri = image.value("uri", "");
+            images.back().bufferView = image.value("bufferView", -1);
             if (const auto path = resolve_file_uri(image.value("uri", ""), folder))
                 add_unique(report.unread_files, *path);
         }
         auto buffers = load_buffers(std::exchange(root["buffers"], {}), container.binary, folder, report);
         Document document = parse_object_model(std::move(root));
         document.buffers = std::move(buffers);
+        document.images = std::move(images);
         decompress_meshopt(document);
         decompress_draco(document);
         return document;

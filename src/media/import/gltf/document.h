@@ -1,7 +1,8 @@
 #pragma once
 
 /// The glTF 2.0 reader. Start here: `parse_document` gives a model whose buffers are loaded and decompressed. Then
-/// accessor.h reads its arrays, node_tree.h has its hierarchy and transforms, and surface.h poses its meshes. Every
+/// accessor.h reads its arrays, node_tree.h has its hierarchy and transforms, and surface.h poses its meshes.
+/// model_reader.h keeps all of it, with the animations and materials. Every
 /// function throws InputError with only the cause.
 
 #include <fmt/core.h>
@@ -16,7 +17,7 @@
 
 namespace plume::gltf {
 
-/// tinygltf does not check indices, so follow them with `item_at`. Images are not loaded.
+/// tinygltf does not check indices, so follow them with `item_at`. Images have only their `uri` or `bufferView`.
 using Document = tinygltf::Model;
 
 /// `bytes` are JSON or a GLB, and relative URIs start at `folder`.

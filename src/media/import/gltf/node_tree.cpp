@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include "geometry/model/primitive.h"
 
 namespace plume::gltf {
 namespace {
@@ -28,11 +29,6 @@ bool is_hidden(const tinygltf::Node& node) {
 }
 
 }  // namespace
-
-glm::dmat4 compose_transform(const glm::dvec3& translation, const glm::dquat& rotation, const glm::dvec3& scale) {
-    // A quantized or rounded quaternion is not quite of unit length.
-    return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(glm::normalize(rotation)), scale);
-}
 
 std::vector<glm::dmat4> rest_transforms(const Document& document) {
     std::vector<glm::dmat4> transforms;

@@ -9,9 +9,6 @@
 
 namespace plume::gltf {
 
-/// Scales, then rotates, then translates.
-glm::dmat4 compose_transform(const glm::dvec3& translation, const glm::dquat& rotation, const glm::dvec3& scale);
-
 /// Each node's transform relative to its parent, with no animation applied.
 std::vector<glm::dmat4> rest_transforms(const Document& document);
 
@@ -21,6 +18,10 @@ public:
     /// The document must outlive it.
     explicit NodeTree(const Document& document);
 
+    /// -1 for a root.
+    int parent_of(int node) const { return parents_[node]; }
+    /// Every node, with parents before their children.
+    const std::vector<int>& order() const { return order_; }
     /// Those of the default scene, or else of the first. With no scenes, every node that has no parent.
     std::vector<int> scene_roots() const;
     /// These nodes and their descendants, depth first, without those that KHR_node_visibility hides.
@@ -32,9 +33,9 @@ private:
     std::vector<int> depth_first(std::span<const int> roots, bool visible_only) const;
 
     const Document& document_;
-    std::vector<int> parents_;  ///< -1 for a root.
+    std::vector<int> parents_;
     std::vector<int> roots_;
-    std::vector<int> order_;  ///< Every node, with parents before their children.
+    std::vector<int> order_;
 };
 
 }  // namespace plume::gltf

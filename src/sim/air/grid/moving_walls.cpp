@@ -26,6 +26,11 @@ double max_speed_in(const Bounds& box, const RigidVelocity& velocity) {
 
 }  // namespace
 
+Vec3 WallVelocity::nearest_to(const Vec3& point) const {
+    const Vec3 velocity = surface->velocity_of(*surface->closest({point, 1}, infinity));
+    return velocity / std::max(max_component(glm::abs(velocity)) / max_speed, 1.0);
+}
+
 MovingWalls::MovingWalls(MacGrid& grid, std::span<const Collider* const> colliders)
     : grid_(grid), bodies_(colliders.size()) {
     for (const Collider* collider : colliders) {
@@ -36,7 +41,9 @@ MovingWalls::MovingWalls(MacGrid& grid, std::span<const Collider* const> collide
                     {},
                     {},
                     {}};
-        if (shape.sphere) {
+        if (collider->deforms()) {
+            shape.deforming = std::make_shared<const DeformingMesh>(std::span(collider, 1), std::array{0U});
+        } else if (shape.sphere) {
             shape.bounds = Bounds{shape.sphere->center, shape.sphere->center}.padded(shape.sphere->radius);
         } else if (!shape.plane) {
             append_triangles(collider->facets(), shape.triangles);
@@ -74,6 +81,15 @@ double MovingWalls::travel(double time, double seconds) const {
     constexpr int pieces = 5;
     double furthest = 0;
     for (const Shape& shape : shapes_) {
+        if (shape.deforming) {
+            const std::vector<Vec3> start = shape.deforming->vertices_at(time);
+            const std::vector<Vec3> end = shape.deforming->vertices_at(time + seconds);
+            for (size_t index = 0; index < end.size(); ++index) {
+                if (squared_distance_to(grid_.bounds(), end[index]) > 0) continue;
+                furthest = std::max(furthest, max_component(glm::abs(end[index] - start[index])));
+            }
+            continue;
+        }
         double speed = 0;
         Pose from = shape.transform.at(time);
         for (int piece = 1; piece <= pieces; ++piece) {
@@ -87,7 +103,7 @@ double MovingWalls::travel(double time, double seconds) const {
     return furthest;
 }
 
-void MovingWalls::voxelize(const Shape& shape, const Pose& pose, Body& body) const {
+void MovingWalls::triangulate(const Shape& shape, const Pose& pose, Body& body) const {
     const Bounds region = grid_.bounds().padded(2 * grid_.cell_size());
     body.triangles.clear();
     if (shape.plane) {
@@ -101,31 +117,44 @@ void MovingWalls::voxelize(const Shape& shape, const Pose& pose, Body& body) con
         for (const auto& [a, b, c] : shape.triangles)
             body.triangles.push_back({pose.to_world(a), pose.to_world(b), pose.to_world(c)});
     }
-    body.crossed = crossed_faces(grid_, body.triangles);
-    body.crossed_bounds = {};
-    for (const GridFace& face : body.crossed) body.crossed_bounds.grow(Vec3(grid_.cell_at(face.index)));
+}
+
+bool MovingWalls::move_rigid(Shape& shape, TimeRange interval, double max_speed, Body& body) const {
+    const Pose to = shape.transform.at(interval.last);
+    RigidVelocity& velocity = body.velocity.rigid;
+    velocity = mean_velocity(shape, shape.transform.at(interval.first), to, last_move_[1]);
+    if (const double speed = max_speed_in(swept_bounds(shape, to, to), velocity); speed > max_speed) {
+        velocity.linear *= max_speed / speed;
+        velocity.angular *= max_speed / speed;
+    }
+    const std::optional<Pose> old_pose = std::exchange(shape.voxelized_pose, to);
+    if (old_pose && old_pose->rotation == to.rotation && old_pose->translation == to.translation) return false;
+    triangulate(shape, to, body);
+    return true;
+}
+
+bool MovingWalls::deform(const DeformingMesh& mesh, TimeRange interval, double max_speed, Body& body) const {
+    body.velocity.surface = std::make_shared<const SweptMesh>(mesh.sweep(interval));
+    body.velocity.max_speed = max_speed;
+    const SweptMesh& surface = *body.velocity.surface;
+    body.triangles.resize(boxes_overlap(surface.bounds(), grid_.bounds()) ? surface.triangle_count() : 0);
+    for (size_t index = 0; index < body.triangles.size(); ++index) body.triangles[index] = surface.triangle(index, 1);
+    return true;
 }
 
 void MovingWalls::move(double time, double seconds, double max_speed) {
     last_move_ = {time, seconds, max_speed};
     changed_boxes_.clear();
+    const TimeRange interval{time, time + seconds};
     for (size_t k = 0; k < shapes_.size(); ++k) {
         Shape& shape = shapes_[k];
         Body& body = bodies_[k];
-        const Pose from = shape.transform.at(time);
-        const Pose to = shape.transform.at(time + seconds);
-        body.velocity = mean_velocity(shape, from, to, seconds);
-        if (const double speed = max_speed_in(swept_bounds(shape, to, to), body.velocity); speed > max_speed) {
-            body.velocity.linear *= max_speed / speed;
-            body.velocity.angular *= max_speed / speed;
-        }
-
-        const std::optional<Pose>& old_pose = shape.voxelized_pose;
-        if (old_pose && old_pose->rotation == to.rotation && old_pose->translation == to.translation) continue;
-        shape.voxelized_pose = to;
-        const std::vector<GridFace> old_faces = std::move(body.crossed);
-        Bounds changed = body.crossed_bounds;
-        voxelize(shape, to, body);
+        const bool has_moved = shape.deforming ? deform(*shape.deforming, interval, max_speed, body)
+                                               : move_rigid(shape, interval, max_speed, body);
+        if (!has_moved) continue;
+        const std::vector<GridFace> old_faces = std::exchange(body.crossed, crossed_faces(grid_, body.triangles));
+        Bounds changed = std::exchange(body.crossed_bounds, {});
+        for (const GridFace& face : body.crossed) body.crossed_bounds.grow(Vec3(grid_.cell_at(face.index)));
         changed.grow(body.crossed_bounds);
         if (body.crossed != old_faces) changed_boxes_.push_back({CellCoord(changed.min), CellCoord(changed.max)});
     }

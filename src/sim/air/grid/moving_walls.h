@@ -6,6 +6,7 @@
 #include "geometry/shapes/plane.h"
 #include "geometry/shapes/sphere.h"
 #include "sim/air/grid/mac_grid.h"
+#include "sim/collide/deforming/deforming_mesh.h"
 
 namespace plume::air {
 
@@ -18,6 +19,19 @@ struct RigidVelocity {
     Vec3 at(const Vec3& point) const { return linear + glm::cross(angular, point - pivot); }
 };
 
+/// The velocity of a wall, in m/s.
+struct WallVelocity {
+    RigidVelocity rigid;
+    std::shared_ptr<const SweptMesh> surface;  ///< In its place, for a wall that deforms.
+    double max_speed = infinity;               ///< Of that surface.
+
+    /// For a point at the wall or near it.
+    Vec3 at(const Vec3& point) const { return surface ? nearest_to(point) : rigid.at(point); }
+
+private:
+    Vec3 nearest_to(const Vec3& point) const;
+};
+
 /// The animated colliders of a box of air. In each substep they are voxelized afresh into the grid's flags, as the
 /// static ones are once.
 class MovingWalls {
@@ -25,7 +39,7 @@ public:
     /// One collider, as of the last `move`.
     struct Body {
         std::vector<WallTriangle> triangles;  ///< In world space.
-        RigidVelocity velocity;
+        WallVelocity velocity;
         std::vector<GridFace> crossed;
         Bounds crossed_bounds;  ///< In grid space.
     };
@@ -77,12 +91,16 @@ private:
         std::vector<WallTriangle> triangles;  ///< If it is neither an infinite plane nor a sphere.
         Bounds bounds;
         std::optional<Pose> voxelized_pose;
+        std::shared_ptr<const DeformingMesh> deforming;  ///< If it deforms, in place of all the above.
     };
 
     static RigidVelocity mean_velocity(const Shape& shape, const Pose& from, const Pose& to, double seconds);
     /// A bound on the part of the box that the shape passes through. It may be empty.
     Bounds swept_bounds(const Shape& shape, const Pose& from, const Pose& to) const;
-    void voxelize(const Shape& shape, const Pose& pose, Body& body) const;
+    /// Both set the body's velocity and triangles, and return whether those may have moved.
+    bool move_rigid(Shape& shape, TimeRange interval, double max_speed, Body& body) const;
+    bool deform(const DeformingMesh& mesh, TimeRange interval, double max_speed, Body& body) const;
+    void triangulate(const Shape& shape, const Pose& pose, Body& body) const;
     void close_faces();
 
     MacGrid& grid_;

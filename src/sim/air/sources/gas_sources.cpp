@@ -85,7 +85,7 @@ void GasSources::inject_shape(Source& source, double time, double seconds, GasGr
         const Vec2 held =
             source.strength.at(sample.time).x * Vec2(source.fuel.at(sample.time).x, source.smoke.at(sample.time).x);
         if ((!source.has_shape && radius <= 0) || (held.x <= 0 && held.y <= 0)) continue;
-        placements_.push_back({source.path.pose_at(sample.time), radius});
+        placements_.push_back({source.path.pose_at(sample.time), radius, sample.time});
         fuel = std::max(fuel, std::min(held.x, 1.0));
         smoke = std::max(smoke, held.y);
     }

@@ -10,9 +10,9 @@ namespace {
 constexpr double max_table_tiles = 1 << 23;
 constexpr size_t max_stored_tiles = 1 << 17;
 
-std::vector<TriangleSet::Triangle> scaled_triangles(const MeshShape& shape) {
+std::vector<Triangle> scaled_triangles(const MeshShape& shape) {
     const TriangleMesh& mesh = *shape.file.mesh;
-    std::vector<TriangleSet::Triangle> triangles;
+    std::vector<Triangle> triangles;
     triangles.reserve(mesh.triangles.size());
     for (const auto& [a, b, c] : mesh.triangles)
         triangles.push_back({shape.scale * mesh.points[a], shape.scale * mesh.points[b], shape.scale * mesh.points[c]});

@@ -4,6 +4,7 @@
 #include "geometry/triangle_mesh.h"
 #include "sim/air/limits.h"
 #include "sim/air/sources/mesh_distance.h"
+#include "geometry/model/animated_surface.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/sources/shape_distance.cpp"
 #include "core/simd/lanes-inl.h"
@@ -101,6 +102,7 @@ int thin_dimensions(const Shape& shape, const Bounds& bounds, double cell) {
 }  // namespace
 
 Bounds shape_bounds(const Shape& shape) {
+    if (const auto* model = std::get_if<ModelSurface>(&shape)) return model->surface->bounds();
     if (const auto* sphere = std::get_if<SphereShape>(&shape)) return {Vec3(-sphere->radius), Vec3(sphere->radius)};
     if (const auto* box = std::get_if<BoxShape>(&shape)) return {-0.5 * box->size, 0.5 * box->size};
     if (const auto* disc = std::get_if<DiscShape>(&shape))
@@ -120,9 +122,10 @@ Bounds shape_bounds(const Shape& shape) {
     return bounds;
 }
 
-ShapeDistance::ShapeDistance(const Shape& shape, double cell)
+ShapeDistance::ShapeDistance(const Shape& shape, double cell, bool is_on_wall)
     : shape_(shape),
       cell_(cell),
+      is_on_wall_(is_on_wall),
       bounds_(shape_bounds(shape)),
       inradius_(inradius_of(shape)),
       min_half_thickness_(cell * min_half_thickness_cells[thin_dimensions(shape, bounds_, cell) - 1]),
@@ -134,6 +137,11 @@ ShapeDistance::ShapeDistance(const Shape& shape, double cell)
     boxes.reserve(segments_.size());
     for (const auto& [from, to] : segments_) boxes.push_back({glm::min(from, to), glm::max(from, to)});
     segment_bvh_.emplace(boxes);
+}
+
+const AnimatedSurface* ShapeDistance::model() const {
+    const auto* model = std::get_if<ModelSurface>(&shape_);
+    return model != nullptr ? model->surface.get() : nullptr;
 }
 
 bool ShapeDistance::can_be_collider() const {

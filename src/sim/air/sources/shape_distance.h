@@ -17,8 +17,12 @@ Bounds shape_bounds(const Shape& shape);
 /// solid.
 class ShapeDistance {
 public:
-    /// `cell` is the side of the air's cells.
-    ShapeDistance(const Shape& shape, double cell);
+    /// `cell` is the side of the air's cells. `is_on_wall` says that a model is also a wall, and so burns on its outside.
+    ShapeDistance(const Shape& shape, double cell, bool is_on_wall = false);
+
+    /// If this is not null, only the sizes below may be asked for: surface_splats.h gives the distances.
+    const AnimatedSurface* model() const;
+    bool is_on_wall() const { return is_on_wall_; }
 
     const Bounds& bounds() const { return bounds_; }
     /// The radius of the largest ball that fits inside: 0 for a surface, a curve or a point.
@@ -46,6 +50,7 @@ private:
 
     Shape shape_;
     double cell_;
+    bool is_on_wall_;
     Bounds bounds_;
     double inradius_ = 0;
     double min_half_thickness_;

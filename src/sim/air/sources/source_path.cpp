@@ -5,11 +5,14 @@
 #include <numbers>
 
 #include "sim/air/sources/shape_distance.h"
+#include <numeric>
+#include "geometry/model/animated_surface.h"
 
 namespace plume::air {
 
 SourcePath::SourcePath(const AirSource& settings)
-    : position_(settings.position), rotation_(settings.rotation), strength_(settings.strength) {
+    : attach_(settings.attach), position_(settings.position), rotation_(settings.rotation), strength_(settings.strength) {
+    if (settings.surface() != nullptr) model_ = std::get<ModelSurface>(*settings.shape);
     if (settings.shape) {
         const Bounds bounds = shape_bounds(*settings.shape);
         metres_per_degree_ = glm::length(glm::max(-bounds.min, bounds.max)) * std::numbers::pi / 180;
@@ -25,6 +28,38 @@ SourcePath::SourcePath(const AirSource& settings)
          {&settings.radius, &settings.heat, &settings.expansion, &settings.strength, &settings.fuel, &settings.smoke})
         add_key_times(*value);
     std::ranges::sort(key_times_);
+}
+
+Pose SourcePath::pose_at(double time) const {
+    const Pose own{euler_rotation(rotation_.at(time)), position_.at(time)};
+    return attach_.frame ? attach_.at(time) * own : own;
+}
+
+Vec3 SourcePath::velocity_at(double time) const {
+    Vec3 velocity = position_.derivative_at(time);
+    if (model_) {
+        constexpr double seconds = 1e-3;
+        const auto center_at = [this](double instant) {
+            const std::vector<Vec3> vertices = model_->surface->vertices_at(instant);
+            return std::accumulate(vertices.begin(), vertices.end(), Vec3(0.0)) / static_cast<double>(vertices.size());
+        };
+        velocity += (center_at(time + seconds) - center_at(time)) / seconds;
+    }
+    return attach_.frame ? to_world(velocity, time) + attach_.frame->velocity_of(position_.at(time), time) : velocity;
+}
+
+double SourcePath::carried_speed(double time, double seconds) const {
+    double speed = 0;
+    if (model_) {
+        const std::vector<Vec3> from = model_->surface->vertices_at(time);
+        const std::vector<Vec3> to = model_->surface->vertices_at(time + seconds);
+        for (size_t index = 0; index < to.size(); ++index) speed = std::max(speed, glm::distance(from[index], to[index]) / seconds);
+    }
+    if (!attach_.frame) return speed;
+    const double middle = time + seconds / 2;
+    const Pose rate = attach_.frame->derivative_at(middle);
+    const double radians_per_second = std::max(glm::length(rate.rotation[0]), glm::length(rate.rotation[1]));
+    return speed + glm::length(rate.to_world(position_.at(middle))) + metres_per_degree_ * glm::degrees(radians_per_second);
 }
 
 template <class Visit>
@@ -50,7 +85,7 @@ double SourcePath::travel_between_keys(double time, double seconds) const {
         speed = std::max(speed, glm::length(position_.derivative_at(instant)) +
                                     metres_per_degree_ * glm::length(rotation_.derivative_at(instant)));
     }
-    return speed * seconds;
+    return (speed + carried_speed(time, seconds)) * seconds;
 }
 
 double SourcePath::travel(double time, double seconds) const {
@@ -61,7 +96,7 @@ double SourcePath::travel(double time, double seconds) const {
 
 void SourcePath::plan_sweep(double time, double seconds, double cell_size, std::vector<SweepSample>& sweep) const {
     constexpr double samples_per_cell = 2;
-    constexpr double max_samples = 4096;
+    const double max_samples = model_ ? 8 : 4096;  // each poses the model
     sweep.clear();
     for_each_piece(time, seconds, [&](double start, double length) {
         const double cells = travel_between_keys(start, length) / cell_size;

@@ -20,10 +20,11 @@ class SourcePath {
 public:
     explicit SourcePath(const AirSource& settings);
 
-    Vec3 position_at(double time) const { return position_.at(time); }
-    Vec3 velocity_at(double time) const { return position_.derivative_at(time); }
-    Pose pose_at(double time) const { return {euler_rotation(rotation_.at(time)), position_.at(time)}; }
-
+    Vec3 position_at(double time) const { return attach_.at(time).to_world(position_.at(time)); }
+    Vec3 velocity_at(double time) const;
+    Pose pose_at(double time) const;
+    /// Turns a direction with what the source is attached to.
+    Vec3 to_world(const Vec3& direction, double time) const { return attach_.at(time).rotation * direction; }
     /// Roughly how far its fastest point moves while it is on, in metres. A jump does not count.
     double travel(double time, double seconds) const;
     /// Chooses the instants of a substep, at most half a cell of travel apart.
@@ -36,6 +37,11 @@ private:
     /// For a span with no key inside it.
     double travel_between_keys(double time, double seconds) const;
 
+    /// What `attach` and a deforming shape add to the speed of its fastest point.
+    double carried_speed(double time, double seconds) const;
+
+    Attachment attach_;
+    std::optional<ModelSurface> model_;
     Spline position_;
     Spline rotation_;
     Spline strength_;

@@ -7,6 +7,8 @@
 #include "geometry/triangle_mesh.h"
 #include "sim/air/sources/swept_shape.h"
 #include "sim/simulation_setup.h"
+#include "geometry/model/animated_surface.h"
+#include "geometry/rigid_motion.h"
 
 namespace plume::air {
 namespace {
@@ -41,6 +43,8 @@ double mesh_shadow(const MeshShape& shape, const Vec3& up) {
 }
 
 double burning_area(const Shape& shape, const Vec3& up) {
+    if (const auto* model = std::get_if<ModelSurface>(&shape))
+        return burning_area(MeshShape{.file = {model->node, model->surface->start_mesh()}}, up);
     const Vec3 size = shape_bounds(shape).size();
     const double largest_box_face = max_component(Vec3(size.y * size.z, size.x * size.z, size.x * size.y));
     const double box_area = std::max(box_shadow(size, up), upright_share * largest_box_face);
@@ -62,7 +66,7 @@ double burning_area(const Shape& shape, const Vec3& up) {
 double source_width(const AirSource& source, double cell) {
     constexpr double min_cells = 2;
     if (!source.shape) return std::max(2 * source.radius.bounds().max.x, min_cells * cell);
-    const Vec3 up = Vec3(0, 1, 0) * euler_rotation(Spline(source.rotation).at(0));
+    const Vec3 up = Vec3(0, 1, 0) * source.attach.at(0).rotation * euler_rotation(Spline(source.rotation).at(0));
     return std::max(2 * std::sqrt(burning_area(*source.shape, up) / pi), min_cells * cell);
 }
 
@@ -70,7 +74,12 @@ Bounds source_bounds(const SimulationSetup& setup, const AirSource& source) {
     if (source.particles) {
         const auto emitter = std::ranges::find(setup.emitters, *source.particles, &Emitter::name);
         if (emitter == setup.emitters.end() || emitter->parent || emitter->in_flame) return {};
-        return emitter->position.bounds().padded(source.radius.bounds().max.x);
+        return emitter->world_path().bounds().padded(source.radius.bounds().max.x);
+    }
+    if (source.attach.frame) {
+        AirSource unattached = source;
+        unattached.attach = {};
+        return AnimatedTransform({.attach = source.attach}).sampled_bounds(source_bounds(setup, unattached));
     }
     const Bounds path = source.position.bounds();
     if (!source.shape) return path.padded(source.radius.bounds().max.x);

@@ -9,6 +9,7 @@ namespace {
 
 /// The part of a moving collider's own frame that can ever be inside `box`.
 Bounds reachable_region(const RigidMotion& motion, const Bounds& box) {
+    if (motion.attach.frame) return {Vec3(coordinate_limits.min), Vec3(coordinate_limits.max)};
     const Bounds offsets = motion.offset.bounds();
     const Vec3 furthest =
         glm::max(glm::abs(box.max - offsets.min - motion.pivot), glm::abs(box.min - offsets.max - motion.pivot));
@@ -20,6 +21,7 @@ Bounds reachable_region(const RigidMotion& motion, const Bounds& box) {
 std::vector<SourceWall> source_walls(const SimulationSetup& setup, const Air& air, const Bounds& box) {
     std::vector<SourceWall> walls;
     for (const Collider* collider : colliders_of(setup, air)) {
+        if (collider->deforms()) continue;
         SourceWall wall{.plane = collider->infinite_plane(), .triangles = {}, .motion = {}};
         if (!collider->motion.is_static()) wall.motion.emplace(collider->motion);
         if (wall.plane) {

@@ -21,7 +21,7 @@ struct SourceWall {
     std::optional<AnimatedTransform> motion;
 };
 
-/// The colliders that can reach a box of air.
+/// The rigid colliders that can reach a box of air.
 std::vector<SourceWall> source_walls(const SimulationSetup& setup, const Air& air, const Bounds& box);
 
 /// A wall at one instant. All points are in world space.

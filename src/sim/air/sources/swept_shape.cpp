@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/parallel.h"
+#include "sim/air/sources/surface_splats.h"
 
 namespace plume::air {
 namespace {
@@ -23,14 +24,8 @@ struct SweptShape::NearbyWall {
     bool is_hollow = false;  ///< The shape is inside it, as in a room. Otherwise its inside is solid.
 };
 
-Bounds transformed_bounds(const Bounds& local, const Pose& pose) {
-    Vec3 half_size(0.0);
-    for (int axis = 0; axis < 3; ++axis) half_size += glm::abs(pose.rotation[axis]) * (0.5 * local.size()[axis]);
-    const Vec3 center = pose.to_world(local.center());
-    return {center - half_size, center + half_size};
-}
-
 SweptShape::SweptShape(const ShapeDistance& shape) : shape_(&shape) {
+    if (shape.model() != nullptr) return;
     const double distance = glm::length(shape_->bounds().size()) + shape_->min_half_thickness();
     for (int index = 0; index < 27; ++index) {
         const glm::ivec3 direction = glm::ivec3(index % 3, index / 3 % 3, index / 9) - 1;
@@ -158,6 +153,10 @@ bool SweptShape::sample_brick(std::span<const NearbyWall> walls, SampledBrick& b
 
 void SweptShape::update(const Lattice& lattice, std::span<const Placement> placements, double band,
                         std::span<const SourceWall> walls, double time) {
+    if (shape_->model() != nullptr) {
+        bricks_ = splat_surface(*shape_, lattice, placements, band);
+        return;
+    }
     Bounds region;
     for (const Placement& placement : placements) {
         const double margin = placement.radius + padding(placement) + band + reach_from_wall * lattice.cell_size();

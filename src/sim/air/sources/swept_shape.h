@@ -13,15 +13,13 @@ namespace plume::air {
 struct Placement {
     Pose pose;
     double radius = 0;  ///< Grows the shape. A plain sphere is a point with a radius.
+    double time = 0;  ///< Matters only to a model, which is never taken to be unchanged.
 
     bool operator==(const Placement& other) const {
         return pose.rotation == other.pose.rotation && pose.translation == other.pose.translation &&
                radius == other.radius;
     }
 };
-
-/// The bounds of `local` in world space.
-Bounds transformed_bounds(const Bounds& local, const Pose& pose);
 
 /// The narrow-band level set of a shape that is swept through a substep, on a lattice. The cells that a wall hides from
 /// the shape are left out. It is rebuilt only when the shape or a wall near it has moved.

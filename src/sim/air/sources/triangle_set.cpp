@@ -3,7 +3,7 @@
 namespace plume::air {
 namespace {
 
-std::vector<Bounds> triangle_boxes(const std::vector<TriangleSet::Triangle>& triangles) {
+std::vector<Bounds> triangle_boxes(const std::vector<Triangle>& triangles) {
     std::vector<Bounds> boxes(triangles.size());
     for (size_t index = 0; index < triangles.size(); ++index) {
         for (const Vec3& corner : triangles[index]) boxes[index].grow(corner);
@@ -11,24 +11,8 @@ std::vector<Bounds> triangle_boxes(const std::vector<TriangleSet::Triangle>& tri
     return boxes;
 }
 
-double squared_length(const Vec3& vector) {
-    return glm::dot(vector, vector);
-}
-
-Vec3 closest_on_triangle(const TriangleSet::Triangle& corners, const Vec3& point) {
-    const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-    std::optional<Vec3> closest;
-    for (size_t k = 0; k < 3; ++k) {
-        const Vec3& next = corners[(k + 1) % 3];
-        if (glm::dot(glm::cross(next - corners[k], point - corners[k]), normal) > 0) continue;
-        const Vec3 on_edge = closest_on_segment(corners[k], next, point);
-        if (!closest || squared_length(on_edge - point) < squared_length(*closest - point)) closest = on_edge;
-    }
-    return closest ? *closest : point - normal * (glm::dot(point - corners[0], normal) / squared_length(normal));
-}
-
 /// Möller and Trumbore 1997. Edges count as hits, so seams are tight.
-bool segment_hits(const TriangleSet::Triangle& corners, const Vec3& from, const Vec3& delta) {
+bool segment_hits(const Triangle& corners, const Vec3& from, const Vec3& delta) {
     constexpr double tolerance = 1e-9;
     const Vec3 first = corners[1] - corners[0];
     const Vec3 second = corners[2] - corners[0];

@@ -4,19 +4,13 @@
 #include <vector>
 
 #include "geometry/bvh.h"
+#include "geometry/triangle.h"
 
 namespace plume::air {
-
-/// The point of the segment from `a` to `b` that is closest to `point`.
-inline Vec3 closest_on_segment(const Vec3& a, const Vec3& b, const Vec3& point) {
-    const Vec3 edge = b - a;
-    return a + edge * std::clamp(glm::dot(point - a, edge) / std::max(glm::dot(edge, edge), 1e-300), 0.0, 1.0);
-}
 
 /// Triangles in a BVH, for closest-point and segment queries. Their winding does not matter.
 class TriangleSet {
 public:
-    using Triangle = std::array<Vec3, 3>;
 
     /// `triangles` must not be empty.
     explicit TriangleSet(std::vector<Triangle> triangles);

@@ -19,9 +19,22 @@ Pose weighted_sum(double a_weight, const Pose& a, double b_weight, const Pose& b
     return {a_weight * a.rotation + b_weight * b.rotation, a_weight * a.translation + b_weight * b.translation};
 }
 
+/// How far the rotation from one pose to the other moves a point, for each metre from its axis.
+double turn_between(const Pose& from, const Pose& to) {
+    const Rotation change = to.rotation - from.rotation;
+    return std::sqrt(0.5 * (glm::dot(change[0], change[0]) + glm::dot(change[1], change[1]) + glm::dot(change[2], change[2])));
+}
+
 double max_rotation(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
     double max_degrees = 0;
     for (const KinematicBody* body : bodies) {
+        if (body->animation->is_attached) {
+            const AnimatedTransform& transform = body->animation->transform;
+            const Pose middle = transform.at(0.5 * (start_time + end_time));
+            const double radians = turn_between(transform.at(start_time), middle) + turn_between(middle, transform.at(end_time));
+            max_degrees = std::max(max_degrees, glm::degrees(radians));
+            continue;
+        }
         const Vec3 rotation = glm::abs(body->animation->angles.at(end_time) - body->animation->angles.at(start_time));
         max_degrees = std::max(max_degrees, rotation.x + rotation.y + rotation.z);
     }
@@ -31,40 +44,62 @@ double max_rotation(std::span<const KinematicBody* const> bodies, double start_t
 }  // namespace
 
 BodyAnimation::BodyAnimation(const RigidMotion& motion)
-    : transform(motion), offsets(motion.offset), angles(motion.rotation), pivot(motion.pivot) {
-    for (const VectorValue* value : {&motion.offset, &motion.rotation}) {
-        if (!value->curve) continue;
-        for (const CurveKey& key : value->curve->keys) key_times.push_back(key.x);
+    : transform(motion),
+      offsets(motion.offset),
+      angles(motion.rotation),
+      pivot(motion.pivot),
+      is_attached(motion.attach.frame != nullptr) {}
+
+/// The curves are monotonic between keys, so their extremes are at keys or at the end.
+Bounds BodyEnvelope::follow_curves(const BodyAnimation& animation, std::span<const double> times) {
+    const Vec3 start_offset = animation.offsets.at(times.front());
+    const Vec3 start_angles = animation.angles.at(times.front());
+    Bounds shifts{Vec3(0.0), Vec3(0.0)};
+    Vec3 degrees(0.0);
+    for (const double time : times.subspan(1)) {
+        shifts.grow(animation.offsets.at(time) - start_offset);
+        degrees = glm::max(degrees, glm::abs(animation.angles.at(time) - start_angles));
     }
-    std::ranges::sort(key_times);
+    max_turn_ = std::min(glm::radians(degrees.x + degrees.y + degrees.z), 2.0);
+    return shifts;
+}
+
+/// Between two samples the body is taken to stray by no more than it moves from one to the next.
+Bounds BodyEnvelope::sample_poses(const AnimatedTransform& transform, const Vec3& pivot, std::span<const double> times) {
+    constexpr int samples_per_piece = 4;
+    Bounds shifts{Vec3(0.0), Vec3(0.0)};
+    Pose previous = start_;
+    for (size_t piece = 1; piece < times.size(); ++piece) {
+        for (int sample = 1; sample <= samples_per_piece; ++sample) {
+            const Pose pose = transform.at(std::lerp(times[piece - 1], times[piece], 1.0 * sample / samples_per_piece));
+            const Vec3 shift = pose.to_world(pivot) - start_pivot_;
+            shifts.grow(Bounds{shift, shift}.padded(glm::distance(pose.to_world(pivot), previous.to_world(pivot))));
+            max_turn_ = std::max(max_turn_, turn_between(start_, pose) + turn_between(previous, pose));
+            previous = pose;
+        }
+    }
+    return shifts;
 }
 
 BodyEnvelope::BodyEnvelope(const KinematicBody& body, double start_time, double end_time)
-    : geometry_(body.geometry.get()),
-      start_(body.animation->transform.at(start_time)),
-      start_pivot_(start_.to_world(body.animation->pivot)) {
-    const Vec3 start_offset = body.animation->offsets.at(start_time);
-    const Vec3 start_angles = body.animation->angles.at(start_time);
-    Bounds shifts{Vec3(0.0), Vec3(0.0)};
-    Vec3 degrees(0.0);
-    // The curves are monotonic between keys, so their extremes are at keys or at the end.
-    const auto include = [&](double time) {
-        shifts.grow(body.animation->offsets.at(time) - start_offset);
-        degrees = glm::max(degrees, glm::abs(body.animation->angles.at(time) - start_angles));
-    };
-    for (auto key = std::ranges::upper_bound(body.animation->key_times, start_time);
-         key != body.animation->key_times.end() && *key < end_time; ++key)
-        include(*key);
-    include(end_time);
+    : geometry_(body.geometry.get()), start_(body.animation->transform.at(start_time)) {
+    const BodyAnimation& animation = *body.animation;
+    const Vec3 pivot = animation.is_attached && !geometry_->bounds().empty() ? geometry_->bounds().center() : animation.pivot;
+    start_pivot_ = start_.to_world(pivot);
+    static thread_local std::vector<double> times;
+    times.assign({start_time, end_time});
+    animation.transform.append_key_times(start_time, end_time, times);
+    std::ranges::sort(times);
+    const Bounds shifts =
+        animation.is_attached ? sample_poses(animation.transform, pivot, times) : follow_curves(animation, times);
     max_shift_ = glm::length(glm::max(-shifts.min, shifts.max));
-    max_turn_ = std::min(glm::radians(degrees.x + degrees.y + degrees.z), 2.0);
 
     const Bounds& local = geometry_->bounds();
     if (!geometry_->infinite_planes().empty()) {
         bounds_ = {Vec3(-infinity), Vec3(infinity)};
     } else if (!local.empty()) {
         Vec3 extent(max_turn_ *
-                    glm::length(glm::max(body.animation->pivot - local.min, local.max - body.animation->pivot)));
+                    glm::length(glm::max(pivot - local.min, local.max - pivot)));
         for (int axis = 0; axis < 3; ++axis) extent += 0.5 * local.size()[axis] * glm::abs(start_.rotation[axis]);
         const Vec3 center = start_.to_world(local.center());
         bounds_ = {center - extent + shifts.min, center + extent + shifts.max};
@@ -114,10 +149,7 @@ Vec3 BodyMotion::acceleration_of(const Vec3& local, const Vec3& relative_velocit
 
 void SubstepSchedule::split_at_keys(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
     keys_.assign({start_time});
-    for (const KinematicBody* body : bodies) {
-        keys_.insert(keys_.end(), std::ranges::upper_bound(body->animation->key_times, start_time),
-                     std::ranges::upper_bound(body->animation->key_times, end_time));
-    }
+    for (const KinematicBody* body : bodies) body->animation->transform.append_key_times(start_time, end_time, keys_);
     std::ranges::sort(keys_);
     const double min_spacing =
         keys_.size() > max_kinematic_substeps ? (end_time - start_time) / max_kinematic_substeps : 0;

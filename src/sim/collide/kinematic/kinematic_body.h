@@ -17,7 +17,7 @@ struct BodyAnimation {
     Spline offsets;
     Spline angles;
     Vec3 pivot;
-    std::vector<double> key_times;  ///< Sorted. Between two, every coordinate and angle is monotonic.
+    bool is_attached;  ///< If so, the curves are only a part of its motion, which must be sampled.
 };
 
 /// Colliders that share one animation, and that particles cannot push. Their geometry is kept in the body's local
@@ -38,6 +38,10 @@ public:
     bool may_enter(const Bounds& region) const;
 
 private:
+    /// Both set `max_turn_`, and return bounds on the pivot's shift. `times` are the interval's start, keys and end.
+    Bounds follow_curves(const BodyAnimation& animation, std::span<const double> times);
+    Bounds sample_poses(const AnimatedTransform& transform, const Vec3& pivot, std::span<const double> times);
+
     const CollisionWorld* geometry_;
     Pose start_;
     Vec3 start_pivot_;      ///< In world space.

@@ -5,7 +5,9 @@ namespace {
 
 template <class Kind>
 ShapeSampler sampler_for(const Kind& kind) {
-    if constexpr (requires { kind.make_sampler(); }) {
+    if constexpr (std::is_same_v<Kind, ModelSurface>) {
+        return {};
+    } else if constexpr (requires { kind.make_sampler(); }) {
         return kind.make_sampler();
     } else {
         return [kind](const Rng& rng, Column3& offsets, Column3* normals) {

@@ -9,14 +9,16 @@
 #include "sim/emit/shapes/ring.h"
 #include "sim/emit/shapes/shape_sampler.h"
 #include "sim/emit/shapes/sphere.h"
+#include "geometry/shapes/model_surface.h"
 
 namespace plume {
 
 /// The emitter shapes. Each one's `sample` spreads newborn particles uniformly, as offsets from the emitter's position.
 /// A shape with an outward normal also has `normal_at(offset)`. One that precomputes tables has instead a
 /// `make_sampler()` that returns a `ShapeSampler`.
-using Shape = std::variant<PointShape, DiscShape, BoxShape, SphereShape, RingShape, LineShape, ConeShape, MeshShape>;
+using Shape = std::variant<PointShape, DiscShape, BoxShape, SphereShape, RingShape, LineShape, ConeShape, MeshShape, ModelSurface>;
 
+/// Empty for a `ModelSurface`, which changes with time and has a `SurfaceSampler` (model.h).
 ShapeSampler make_shape_sampler(const Shape& shape);
 
 }  // namespace plume

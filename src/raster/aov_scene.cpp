@@ -1,0 +1,73 @@
+#include "raster/aov_scene.h"
+
+#include <glm/gtc/packing.hpp>
+
+#include "core/parallel.h"
+#include "raster/tile_rasterizer.h"
+#include "raster/volume/aov_volume.h"
+
+namespace plume {
+
+RenderScene without_lights(RenderScene scene) {
+    const std::optional<double> ground_height = scene.world.ground_height();
+    std::vector<Prop> volumes = std::move(scene.world.volumes);
+    scene.world = {.lights = {.sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = scene.world.lights.smoke}};
+    scene.world.volumes = std::move(volumes);
+    // A black ground is neither drawn nor reflects, but gives an orthographic view the near plane of the colour image.
+    if (ground_height) scene.world.ground = Ground{.height = *ground_height, .surface = {.color = {Vec3(0.0)}}};
+    return scene;
+}
+
+void make_white(Look& look, ParticleMaterial material) {
+    look.color = Color{};
+    look.temperature.reset();
+    std::visit(
+        [&](auto& style) {
+            if constexpr (requires { style.material; }) style.material = material;
+            if constexpr (requires { style.ribbon; })
+                style.ribbon = {style.ribbon.taper, {}, style.ribbon.fade, style.ribbon.section};
+        },
+        look.draw);
+
+    auto* sprite = std::get_if<Sprite>(&look.draw);
+    auto* texture = sprite != nullptr ? std::get_if<TextureFile>(&sprite->texture) : nullptr;
+    if (texture == nullptr) return;
+    LinearImage mask = *texture->file.image;
+    for (glm::vec4& texel : mask.pixels) texel = glm::vec4(texel.a);
+    texture->file.image = std::make_shared<const LinearImage>(std::move(mask));
+}
+
+AovScene showing_values(RenderScene unlit_scene, ColorOverride values) {
+    unlit_scene.post.exposure = 0;
+    for (EmitterDrawInfo& info : unlit_scene.emitters) make_white(info.look, {.blend = BlendMode::alpha});
+    return {std::move(unlit_scene), std::move(values)};
+}
+
+AovPixels to_aov_pixels(std::span<const HalfPixel> frame) {
+    AovPixels pixels(frame.size());
+    parallel_chunks(frame.size(), chunk_count(frame.size(), 1 << 16), [&](size_t /*chunk*/, size_t begin, size_t end) {
+        for (size_t index = begin; index < end; ++index) {
+            pixels[index] = glm::unpackHalf4x16(std::bit_cast<uint64_t>(frame[index]));
+            pixels[index].a = 1 - pixels[index].a;
+        }
+    });
+    return pixels;
+}
+
+AovPixels rasterize_aov(const SplatBuilder& builder, std::span<const LitVolume> volumes, TileRasterizer& rasterizer) {
+    VolumeFrame frame;
+    frame.prepare(volumes, builder.constants());
+    return to_aov_pixels(rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting(), frame));
+}
+
+AovPixels render_aov(const AovScene& aov, const Simulation& simulation, double time, double speed, TileRasterizer& rasterizer) {
+    SplatBuilder builder(aov.scene, aov.values);
+    builder.set_volume_edit(aov.volume_edit);
+    builder.build(simulation, time, speed);
+    if (!aov.values.apply) return rasterize_aov(builder, builder.volumes(), rasterizer);
+    std::vector<LitVolume> painted;
+    for (const LitVolume& lit : builder.volumes()) painted.push_back(paint_values(lit.volume, aov.values));
+    return rasterize_aov(builder, painted, rasterizer);
+}
+
+}  // namespace plume

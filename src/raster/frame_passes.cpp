@@ -1,0 +1,190 @@
+#include "raster/frame_passes.h"
+
+#include <fmt/format.h>
+
+#include <glm/gtc/packing.hpp>
+
+#include "raster/volume/aov_volume.h"
+#include "stage/camera_cuts.h"
+
+namespace plume {
+namespace {
+
+/// The depth where nothing is seen, as Blender writes it.
+constexpr float empty_depth = 1e10F;
+/// A fainter effect leaves a pixel's depth and motion to what is behind it.
+constexpr float min_value_coverage = 1.F / 64;
+
+/// Light cannot be negative, so each sign has a channel. The third is the weight to divide by.
+Vec3 encode_signed(double value) {
+    return {std::max(value, 0.0), std::max(-value, 0.0), 1};
+}
+
+std::optional<float> decode_signed(const glm::vec4& pixel) {
+    return pixel.b > min_value_coverage ? std::optional((pixel.r - pixel.g) / pixel.b) : std::nullopt;
+}
+
+/// Black solids, with no glass.
+CpuGBuffer occluders_of(const LargeArray<glm::vec4>& depths) {
+    CpuGBuffer gbuffer{.depths = depths};
+    for (glm::vec4& texel : gbuffer.depths) texel.w = empty_depth;
+    gbuffer.static_light.assign(depths.size(), HalfPixel{});
+    return gbuffer;
+}
+
+/// Whether its particles are a flat colour, which is neither lit nor a light.
+bool is_dull(const Look& look) {
+    const ParticleMaterial material = look.material();
+    return !material.lit && !look.temperature && material.blend == BlendMode::alpha && max_component(look.color.bounds().max) <= 1;
+}
+
+void scale_light(AovPixels& pixels, double gain) {
+    for (glm::vec4& pixel : pixels) pixel *= glm::vec4(glm::vec3(static_cast<float>(gain)), 1);
+}
+
+}  // namespace
+
+FramePasses::FramePasses(const RenderScene& scene)
+    : scene_(without_lights(scene)), haze_(scene.world.haze), rasterizer_(scene.size) {}
+
+std::pair<View, double> FramePasses::next_frame(double time, double speed) const {
+    const double seconds = speed / scene_.fps.per_second();
+    return {View(scene_.camera, scene_.size, follow_until_cut(scene_.camera, time, seconds), scene_.world.ground_height()), seconds};
+}
+
+void FramePasses::add_layer(std::string_view layer, std::string_view suffixes, const AovPixels& pixels, int first_component) {
+    int component = first_component;
+    for (const char suffix : suffixes) {
+        FrameChannel& channel = channels_.emplace_back(FrameChannel{fmt::format("{}.{}", layer, suffix)});
+        channel.values.reserve(pixels.size());
+        for (const glm::vec4& pixel : pixels) channel.values.push_back(pixel[component]);
+        ++component;
+    }
+}
+
+/// Shades the catchers with no effect in front of them.
+void FramePasses::draw_catchers(const Shot& shot, CpuGBuffer gbuffer) {
+    AovPixels pixels(scene_.size.area(), glm::vec4(0));
+    if (!gbuffer.depths.empty()) {
+        for (size_t index = 0; index < pixels.size(); ++index) {
+            const bool is_drawn = glm::unpackHalf1x16(gbuffer.static_light[index][3]) < min_value_coverage;
+            if (is_drawn && !gbuffer.albedo.empty()) gbuffer.albedo[index] = {};
+            if (!gbuffer.sun_light.empty()) gbuffer.sun_light[index] = {0, 0, 0, gbuffer.sun_light[index][3]};
+            gbuffer.static_light[index] = {};
+        }
+        rasterizer_.set_gbuffer(gbuffer);
+        pixels = to_aov_pixels(rasterizer_.draw({}, shot.beauty.atlas(), shot.beauty.dynamic_lighting()));
+        scale_light(pixels, scene_.post.remaining_gain(shot.time));
+    }
+    if (has(Pass::light)) add_layer("light", "RGB", pixels);
+    if (has(Pass::shadow)) add_layer("shadow", "A", pixels, 3);
+}
+
+/// `emission` and `smoke` add up to the effect.
+void FramePasses::draw_light_split(const Shot& shot) {
+    RenderScene glowing = scene_;
+    if (haze_) glowing.world.haze = {haze_->distance, Color{Vec3(0.0)}};
+    for (EmitterDrawInfo& info : glowing.emitters) {
+        if (is_dull(info.look)) info.look.color = Color{Vec3(0.0)};
+    }
+    const double gain = scene_.post.remaining_gain(shot.time);
+    AovPixels emission = render({glowing}, shot);
+    scale_light(emission, gain);
+    if (has(Pass::emission)) add_layer("emission", "RGB", emission);
+    if (!has(Pass::smoke)) return;
+    AovPixels smoke = rasterize_aov(shot.beauty, shot.beauty.volumes(), rasterizer_);
+    scale_light(smoke, gain);
+    for (size_t index = 0; index < smoke.size(); ++index)
+        smoke[index] = glm::max(smoke[index] - glm::vec4(glm::vec3(emission[index]), 0), 0.F);
+    add_layer("smoke", "RGBA", smoke);
+}
+
+void FramePasses::draw_depth(const Shot& shot) {
+    const View& view = shot.beauty.view();
+    // Relative to the target, where half floats are then finest.
+    const auto encode = [&](size_t count, const Column3& positions, const Column3& /*later*/, Column3& color) {
+        color.set_uniform(false);
+        for (size_t row = 0; row < count; ++row)
+            color.set(row, encode_signed(view.depth_of(positions.at(row)) - view.target_depth));
+    };
+    const AovPixels pixels = render(showing_values(scene_, {encode}), shot);
+    FrameChannel depth{"Z", std::vector<float>(pixels.size(), empty_depth), true};
+    for (size_t index = 0; index < pixels.size(); ++index) {
+        if (const std::optional<float> offset = decode_signed(pixels[index])) {
+            depth.values[index] = *offset + static_cast<float>(view.target_depth - view.camera_depth);
+        } else if (!shot.solids.depths.empty()) {
+            const glm::vec4& solid = shot.solids.depths[index];
+            // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
+            const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z) : solid.z >= 0.5F ? solid.x : solid.y;
+            if (seen < sky_depth) depth.values[index] = seen - static_cast<float>(view.camera_depth);
+        }
+    }
+    channels_.push_back(std::move(depth));
+}
+
+void FramePasses::draw_motion(const Shot& shot) {
+    constexpr double max_pixels = 16384;
+    const View& view = shot.beauty.view();
+    const std::pair<View, double> next = next_frame(shot.time, shot.speed);
+    for (int axis = 0; axis < 2; ++axis) {
+        const auto encode = [&](size_t count, const Column3& positions, const Column3& later, Column3& color) {
+            color.set_uniform(false);
+            for (size_t row = 0; row < count; ++row) {
+                const Vec2 motion = next.first.project(later.at(row)) - view.project(positions.at(row));
+                color.set(row, encode_signed(std::clamp(motion[axis], -max_pixels, max_pixels)));
+            }
+        };
+        const AovPixels pixels = render(showing_values(scene_, {encode, next.second}), shot);
+        FrameChannel motion{axis == 0 ? "motion.X" : "motion.Y", std::vector<float>(pixels.size()), true};
+        for (size_t index = 0; index < pixels.size(); ++index) {
+            const float behind = shot.solids.motion.empty() ? 0 : shot.solids.motion[index][axis];
+            motion.values[index] = decode_signed(pixels[index]).value_or(behind) * (axis == 0 ? 1.F : -1.F);  // Y is up
+        }
+        channels_.push_back(std::move(motion));
+    }
+}
+
+void FramePasses::draw_heat(const Shot& shot) {
+    RenderScene hot = scene_;
+    for (EmitterDrawInfo& info : hot.emitters) {
+        if (!info.look.temperature) info.look.draw = Invisible{};
+        make_white(info.look, {.blend = BlendMode::alpha});
+    }
+    add_layer("heat", "A", render({hot, {}, show_heat}, shot), 3);
+}
+
+/// Three emitters at a time, each in a colour of its own, among black ones.
+void FramePasses::draw_mattes(const Shot& shot) {
+    AovScene aov{scene_, {}, whiten_volume};
+    aov.scene.post.exposure = 0;
+    std::vector<size_t> drawn;
+    for (size_t index = 0; index < scene_.emitters.size(); ++index) {
+        Look& look = aov.scene.emitters[index].look;
+        make_white(look, {.blend = look.material().blend, .depth_fade = look.material().depth_fade});
+        if (!std::holds_alternative<Invisible>(look.draw)) drawn.push_back(index);
+    }
+    for (size_t first = 0; first < drawn.size(); first += 3) {
+        const auto count = static_cast<int>(std::min<size_t>(drawn.size() - first, 3));
+        aov.values.emitter_colors.assign(scene_.emitters.size(), Vec3(0.0));
+        for (int channel = 0; channel < count; ++channel) aov.values.emitter_colors[drawn[first + channel]][channel] = 1;
+        AovPixels pixels = render(aov, shot);
+        for (glm::vec4& pixel : pixels) pixel = glm::min(pixel, 1.F);
+        for (int channel = 0; channel < count; ++channel)
+            add_layer("matte_" + scene_.emitters[drawn[first + channel]].name, "A", pixels, channel);
+    }
+}
+
+std::vector<FrameChannel> FramePasses::draw(const Simulation& simulation, double time, double speed,
+                                            const SplatBuilder& beauty, SolidLayers solids) {
+    const Shot shot{simulation, time, speed, beauty, solids};
+    if (has(Pass::shadow) || has(Pass::light)) draw_catchers(shot, std::move(solids.gbuffer));
+    if (!solids.depths.empty()) rasterizer_.set_gbuffer(occluders_of(solids.depths));
+    if (has(Pass::emission) || has(Pass::smoke)) draw_light_split(shot);
+    if (has(Pass::depth)) draw_depth(shot);
+    if (has(Pass::motion)) draw_motion(shot);
+    if (has(Pass::heat)) draw_heat(shot);
+    if (has(Pass::matte)) draw_mattes(shot);
+    return std::exchange(channels_, {});
+}
+
+}  // namespace plume

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/image/frame.h"
+#include "raster/aov_scene.h"
+#include "raster/cpu_gbuffer.h"
+#include "raster/tile_rasterizer.h"
+
+namespace plume {
+
+/// What the passes need of a frame's solids. All of it is empty if there are none.
+struct SolidLayers {
+    LargeArray<glm::vec4> depths;   ///< As the effect is drawn against them, so with any blur.
+    CpuGBuffer gbuffer;             ///< Without blur. Only for the catchers' passes.
+    std::vector<glm::vec4> motion;  ///< X and Y are the pixels that each moves by the next frame. Only for `motion`.
+};
+
+/// Draws the extra layers of EXR frames, which docs/outputs.md defines. Solids hide what is behind them.
+class FramePasses {
+public:
+    explicit FramePasses(const RenderScene& scene);
+
+    bool has(Pass pass) const { return std::ranges::count(scene_.passes, pass) > 0; }
+    /// The view one frame later, or at a cut that comes first, and the seconds of the scene until that frame.
+    std::pair<View, double> next_frame(double time, double speed) const;
+    /// `beauty` has been built for the same simulation, time and speed.
+    std::vector<FrameChannel> draw(const Simulation& simulation, double time, double speed, const SplatBuilder& beauty,
+                                   SolidLayers solids);
+
+private:
+    /// The frame in hand.
+    struct Shot {
+        const Simulation& simulation;
+        double time;
+        double speed;
+        const SplatBuilder& beauty;
+        const SolidLayers& solids;
+    };
+
+    AovPixels render(const AovScene& aov, const Shot& shot) {
+        return render_aov(aov, shot.simulation, shot.time, shot.speed, rasterizer_);
+    }
+    /// A channel for each letter of `suffixes`, from the pixels' components in order.
+    void add_layer(std::string_view layer, std::string_view suffixes, const AovPixels& pixels, int first_component = 0);
+    void draw_catchers(const Shot& shot, CpuGBuffer gbuffer);
+    void draw_light_split(const Shot& shot);
+    void draw_depth(const Shot& shot);
+    void draw_motion(const Shot& shot);
+    void draw_heat(const Shot& shot);
+    void draw_mattes(const Shot& shot);
+
+    RenderScene scene_;  ///< Without lights.
+    std::optional<Haze> haze_;
+    TileRasterizer rasterizer_;
+    std::vector<FrameChannel> channels_;
+};
+
+}  // namespace plume

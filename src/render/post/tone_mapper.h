@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/post/post_pass.h"
+
+namespace plume {
+
+/// Finishes frames that were saved in linear light, as a render would have. It needs a current GL context.
+class ToneMapper {
+public:
+    /// `alpha` is empty for opaque frames. `formats` must not have `linear`.
+    ToneMapper(Size size, Tonemap tonemap, std::optional<AlphaMode> alpha, PixelFormats formats);
+
+    /// Fills the other images of `frame` from its linear one, which it empties. `number` varies the dither.
+    void finish(Frame& frame, int64_t number);
+
+private:
+    gl::Texture radiance_;
+    PostPass post_;
+};
+
+}  // namespace plume

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/world/gbuffer.h"
+#include "splat/light/dynamic_lighting.h"
+#include "splat/view_constants.h"
+
+namespace plume {
+
+/// What the world's image depends on, besides the scene and the snow.
+struct WorldFrame {
+    const DynamicLighting& lighting;  ///< With the view.
+    const ViewConstants& constants;   ///< For the shutter.
+    double time;
+    WorldQuality max_quality;
+};
+
+/// The camera, and the time for the props, at one end of a motion.
+struct MotionEnd {
+    View view;
+    double time;
+};
+
+/// Which of the `SolidLayers` are wanted besides the depths.
+struct SolidQuery {
+    bool needs_gbuffer = false;
+    std::optional<MotionEnd> next_frame;
+};
+
+}  // namespace plume
