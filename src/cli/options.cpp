@@ -65,8 +65,7 @@ std::string passes_json(const std::string& value) {
     std::vector<std::string> names;
     for (size_t start = 0; start <= value.size();) {
         const size_t end = std::min(value.find(',', start), value.size());
-        const auto pass =
-            parse_choice<size_t>("a pass of --passes", value.substr(start, end - start), pass_names);
+        const auto pass = parse_choice<size_t>("a pass of --passes", value.substr(start, end - start), pass_names);
         names.push_back(in_quotes(pass_names[pass]));
         start = end + 1;
     }
@@ -146,7 +145,9 @@ Options simulation_options(LoadOptions& load) {
 Options timing_options(LoadOptions& load) {
     return {field_option(load, "--fps", "R", "Frames per second: 25, 29.97 or 30000/1001.", "output.fps", number_json),
             field_option(load, "--duration", "S", "The clip's length in seconds.", "duration", number_json),
- field_option(load, "--start-number", "N", "Added to the numbers in a sequence's file names. --frames still counts from 0.", "output.start_number", number_json)};
+            field_option(load, "--start-number", "N",
+                         "Added to the numbers in a sequence's file names. --frames still counts from 0.",
+                         "output.start_number", number_json)};
 }
 
 Options clip_options(LoadOptions& load) {
@@ -173,7 +174,9 @@ Options output_options(LoadOptions& load) {
             load, "--flipbook", "CxR",
             "Write a sprite sheet of C by R frames over the duration, and a JSON file beside it. --size is one cell.",
             "output.flipbook", grid_json),
-        field_option(load, "--passes", "LIST", "More layers in EXR frames: any of depth,motion,emission,smoke,shadow,light,heat,matte. Or extra sheets of a flipbook: any of emission,depth,motion,six-way.",
+        field_option(load, "--passes", "LIST",
+                     "More layers in EXR frames: any of depth,motion,emission,smoke,shadow,light,heat,matte. Or extra "
+                     "sheets of a flipbook: any of emission,depth,motion,six-way.",
                      "output.passes", passes_json),
         field_option(load, "--quality", "Q", "Quality of MP4, WebM, MOV and WebP, from 0 to 100. By default 80.",
                      "output.quality", number_json),

@@ -105,6 +105,28 @@ public:
         }
     }
 
+    /// Calls `visit` with the index of each box that overlaps `box`. For a short segment this beats the slab test: it
+    /// goes breadth first and without branches, so the processor can work on several nodes at once.
+    template <class Visit>
+    void visit_overlapping(const Bounds& box, const Visit& visit) const {
+        static thread_local std::vector<uint32_t> queue;
+        if (queue.size() <= nodes_.size()) queue.resize(nodes_.size() + 1);
+        uint32_t* const entries = queue.data();
+        entries[0] = 0;
+        size_t count = 1;
+        for (size_t next = 0; next < count; ++next) {
+            const Node& node = nodes_[entries[next]];
+            if (node.axis == leaf) {
+                visit(node.index);
+                continue;
+            }
+            for (const uint32_t child : {node.index, node.index + 1}) {
+                entries[count] = child;
+                count += boxes_overlap(nodes_[child].bounds, box) ? 1 : 0;
+            }
+        }
+    }
+
 private:
     struct Node {
         Bounds bounds;

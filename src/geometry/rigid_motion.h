@@ -2,8 +2,8 @@
 
 #include "core/fields/fields.h"
 #include "core/math/spline.h"
-#include "geometry/rotation.h"
 #include "geometry/attachment.h"
+#include "geometry/rotation.h"
 
 namespace plume {
 

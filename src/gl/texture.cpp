@@ -124,7 +124,9 @@ Texture Texture::from_image(const LinearImage& image) {
     Texture texture(image.size, Format::rgba16f, SamplerMode::repeat_mipmapped);
     // The sun in a panorama may be past the range of half floats.
     constexpr float max_half = 65504;
-    if (std::ranges::any_of(image.pixels, [](const glm::vec4& texel) { return std::max({texel.r, texel.g, texel.b}) > max_half; })) {
+    if (std::ranges::any_of(image.pixels, [](const glm::vec4& texel) {
+            return std::max({texel.r, texel.g, texel.b}) > max_half;
+        })) {
         std::vector<glm::vec4> clamped = image.pixels;
         for (glm::vec4& texel : clamped) texel = glm::min(texel, max_half);
         texture.upload(clamped);
@@ -138,8 +140,8 @@ Texture Texture::from_image(const LinearImage& image) {
 Texture Texture::from_levels(const Image& image, bool is_srgb, std::array<WrapMode, 2> wrap) {
     constexpr std::array<GLint, 3> wrap_modes{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
     Texture texture(GL_TEXTURE_2D, image.size);
-    glTexImage2D(texture.target_, 0, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image.size.width, image.size.height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, image.rgba.data());
+    glTexImage2D(texture.target_, 0, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image.size.width, image.size.height, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, image.rgba.data());
     set_sampler(texture.target_, SamplerMode::repeat_mipmapped);
     glTexParameteri(texture.target_, GL_TEXTURE_WRAP_S, wrap_modes[static_cast<size_t>(wrap[0])]);
     glTexParameteri(texture.target_, GL_TEXTURE_WRAP_T, wrap_modes[static_cast<size_t>(wrap[1])]);

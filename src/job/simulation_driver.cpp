@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/simulation_setup.h"
 #include <cassert>
+#include "sim/simulation_setup.h"
 
 namespace plume {
 namespace {
@@ -17,17 +17,14 @@ constexpr double chunk_seconds = 0.25;
 }  // namespace
 
 SimulationDriver::SimulationDriver(const SimulationSetup& setup, CancelToken cancel, bool may_rewind)
-    : simulation_(setup),
-      clock_{setup.warmup, setup.steps_per_second},
-      cancel_(cancel),
-      chunk_steps_(min_chunk_steps) {
+    : simulation_(setup), clock_{setup.warmup, setup.steps_per_second}, cancel_(cancel), chunk_steps_(min_chunk_steps) {
     if (!may_rewind) return;
     simulation_.advance_to(clock_.time_of(0));
     checkpoints_.push_back(simulation_.checkpoint());
 }
 
-/// Starts from the latest checkpoint, and saves one each time it has halved the way to `step`. Running n steps backwards
-/// then takes log n checkpoints and n log n steps (Griewank 1992).
+/// Starts from the latest checkpoint, and saves one each time it has halved the way to `step`. Running n steps
+/// backwards then takes log n checkpoints and n log n steps (Griewank 1992).
 void SimulationDriver::rewind(int64_t step) {
     assert(!checkpoints_.empty());
     while (checkpoints_.back().tick > step) checkpoints_.pop_back();

@@ -4,9 +4,9 @@
 
 #include "core/cancel.h"
 #include "job/progress.h"
+#include "sim/checkpoint.h"
 #include "sim/clock.h"
 #include "sim/simulation.h"
-#include "sim/checkpoint.h"
 
 namespace plume {
 

@@ -3,10 +3,10 @@
 #include <cassert>
 #include <glm/gtc/packing.hpp>
 
+#include "core/math/spline.h"
 #include "raster/tile_rasterizer.h"
 #include "raster/volume/aov_volume.h"
 #include "stage/camera_cuts.h"
-#include "core/math/spline.h"
 
 namespace plume {
 namespace {
@@ -71,13 +71,14 @@ MotionImage AovRenderer::draw_motion(const Simulation& simulation, double time) 
         const auto encode = [&](size_t count, const Column3& positions, const Column3& later, Column3& color) {
             color.set_uniform(false);
             for (size_t row = 0; row < count; ++row) {
-                const Vec2 motion =
-                    (next_view.project(later.at(row)) - view.project(positions.at(row))) / Vec2(view.size.width, -view.size.height);
+                const Vec2 motion = (next_view.project(later.at(row)) - view.project(positions.at(row))) /
+                                    Vec2(view.size.width, -view.size.height);
                 const double value = gain * std::clamp(motion[axis], -max_displacement, max_displacement);
                 color.set(row, {std::max(value, 0.0), std::max(-value, 0.0), 0});
             }
         };
-        const AovPixels pixels = render_pixels(showing_values(scene_, {encode, speed_ * cell_seconds_}), simulation, time, speed_);
+        const AovPixels pixels =
+            render_pixels(showing_values(scene_, {encode, speed_ * cell_seconds_}), simulation, time, speed_);
         for (size_t index = 0; index < pixels.size(); ++index) {
             const glm::vec3 mean = unpremultiply(pixels[index], 0);
             image.displacement[index][axis] = (mean.r - mean.g) / gain;
@@ -87,8 +88,7 @@ MotionImage AovRenderer::draw_motion(const Simulation& simulation, double time) 
     return image;
 }
 
-AovPixels AovRenderer::render_lit_from(const Vec3& direction, const Simulation& simulation,
-                                                 double time) const {
+AovPixels AovRenderer::render_lit_from(const Vec3& direction, const Simulation& simulation, double time) const {
     RenderScene scene = scene_;
     scene.post.exposure = 0;
     scene.world.lights.sun = {.direction = direction, .intensity = 1};

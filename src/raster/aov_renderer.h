@@ -1,7 +1,7 @@
 #pragma once
 
-#include "splat/splat_builder.h"
 #include "raster/aov_scene.h"
+#include "splat/splat_builder.h"
 
 namespace plume {
 

@@ -11,7 +11,8 @@ namespace plume {
 RenderScene without_lights(RenderScene scene) {
     const std::optional<double> ground_height = scene.world.ground_height();
     std::vector<Prop> volumes = std::move(scene.world.volumes);
-    scene.world = {.lights = {.sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = scene.world.lights.smoke}};
+    scene.world = {
+        .lights = {.sun = {.intensity = 0}, .sky = {Vec3(0.0)}, .fire = 0, .smoke = scene.world.lights.smoke}};
     scene.world.volumes = std::move(volumes);
     // A black ground is neither drawn nor reflects, but gives an orthographic view the near plane of the colour image.
     if (ground_height) scene.world.ground = Ground{.height = *ground_height, .surface = {.color = {Vec3(0.0)}}};
@@ -60,7 +61,8 @@ AovPixels rasterize_aov(const SplatBuilder& builder, std::span<const LitVolume> 
     return to_aov_pixels(rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting(), frame));
 }
 
-AovPixels render_aov(const AovScene& aov, const Simulation& simulation, double time, double speed, TileRasterizer& rasterizer) {
+AovPixels render_aov(const AovScene& aov, const Simulation& simulation, double time, double speed,
+                     TileRasterizer& rasterizer) {
     SplatBuilder builder(aov.scene, aov.values);
     builder.set_volume_edit(aov.volume_edit);
     builder.build(simulation, time, speed);

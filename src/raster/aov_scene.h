@@ -25,7 +25,8 @@ void make_white(Look& look, ParticleMaterial material);
 AovScene showing_values(RenderScene unlit_scene, ColorOverride values);
 
 /// Draws on the CPU, behind whatever G-buffer the rasterizer has. `speed` is as for `SplatBuilder::build`.
-AovPixels render_aov(const AovScene& aov, const Simulation& simulation, double time, double speed, TileRasterizer& rasterizer);
+AovPixels render_aov(const AovScene& aov, const Simulation& simulation, double time, double speed,
+                     TileRasterizer& rasterizer);
 /// The same for splats that are built already. `volumes` take the place of the builder's.
 AovPixels rasterize_aov(const SplatBuilder& builder, std::span<const LitVolume> volumes, TileRasterizer& rasterizer);
 AovPixels to_aov_pixels(std::span<const std::array<uint16_t, 4>> frame);

@@ -35,7 +35,8 @@ CpuGBuffer occluders_of(const LargeArray<glm::vec4>& depths) {
 /// Whether its particles are a flat colour, which is neither lit nor a light.
 bool is_dull(const Look& look) {
     const ParticleMaterial material = look.material();
-    return !material.lit && !look.temperature && material.blend == BlendMode::alpha && max_component(look.color.bounds().max) <= 1;
+    return !material.lit && !look.temperature && material.blend == BlendMode::alpha &&
+           max_component(look.color.bounds().max) <= 1;
 }
 
 void scale_light(AovPixels& pixels, double gain) {
@@ -49,10 +50,13 @@ FramePasses::FramePasses(const RenderScene& scene)
 
 std::pair<View, double> FramePasses::next_frame(double time, double speed) const {
     const double seconds = speed / scene_.fps.per_second();
-    return {View(scene_.camera, scene_.size, follow_until_cut(scene_.camera, time, seconds), scene_.world.ground_height()), seconds};
+    return {
+        View(scene_.camera, scene_.size, follow_until_cut(scene_.camera, time, seconds), scene_.world.ground_height()),
+        seconds};
 }
 
-void FramePasses::add_layer(std::string_view layer, std::string_view suffixes, const AovPixels& pixels, int first_component) {
+void FramePasses::add_layer(std::string_view layer, std::string_view suffixes, const AovPixels& pixels,
+                            int first_component) {
     int component = first_component;
     for (const char suffix : suffixes) {
         FrameChannel& channel = channels_.emplace_back(FrameChannel{fmt::format("{}.{}", layer, suffix)});
@@ -115,7 +119,9 @@ void FramePasses::draw_depth(const Shot& shot) {
         } else if (!shot.solids.depths.empty()) {
             const glm::vec4& solid = shot.solids.depths[index];
             // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
-            const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z) : solid.z >= 0.5F ? solid.x : solid.y;
+            const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z)
+                               : solid.z >= 0.5F        ? solid.x
+                                                        : solid.y;
             if (seen < sky_depth) depth.values[index] = seen - static_cast<float>(view.camera_depth);
         }
     }
@@ -166,7 +172,8 @@ void FramePasses::draw_mattes(const Shot& shot) {
     for (size_t first = 0; first < drawn.size(); first += 3) {
         const auto count = static_cast<int>(std::min<size_t>(drawn.size() - first, 3));
         aov.values.emitter_colors.assign(scene_.emitters.size(), Vec3(0.0));
-        for (int channel = 0; channel < count; ++channel) aov.values.emitter_colors[drawn[first + channel]][channel] = 1;
+        for (int channel = 0; channel < count; ++channel)
+            aov.values.emitter_colors[drawn[first + channel]][channel] = 1;
         AovPixels pixels = render(aov, shot);
         for (glm::vec4& pixel : pixels) pixel = glm::min(pixel, 1.F);
         for (int channel = 0; channel < count; ++channel)

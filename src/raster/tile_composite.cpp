@@ -38,7 +38,8 @@ public:
     }
 
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
-    HWY_INLINE WorldPixels shade(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x, Floats y) const {
+    HWY_INLINE WorldPixels shade(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x,
+                                 Floats y) const {
         const Floats depth = hn::Load(float_tag, tile.depths.microtile(microtile) + first_pixel);
         const Floats3 lateral = broadcast3(right_) * x + broadcast3(down_) * y;
         const Floats3 position = broadcast3(eye_) + (perspective_ ? (broadcast3(forward_) + lateral) * depth
@@ -46,8 +47,9 @@ public:
         WorldPixels world{load3(tile.static_and_sun_light.microtile(microtile) + first_pixel), broadcast(1)};
         if (shadow_ != nullptr) apply_smoke_shadow(position, tile.sun_light.microtile(microtile) + first_pixel, world);
         if (fire_count_ == 0) return world;
-        world.color = world.color + load3(tile.albedo.microtile(microtile) + first_pixel) *
-                           fire_irradiance(position, load3(tile.normal.microtile(microtile) + first_pixel));
+        world.color =
+            world.color + load3(tile.albedo.microtile(microtile) + first_pixel) *
+                              fire_irradiance(position, load3(tile.normal.microtile(microtile) + first_pixel));
         return world;
     }
 
@@ -120,7 +122,8 @@ HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, con
                         ? transmittance
                         : transmittance *
                               hn::Load(float_tag, params.transparency_gain->microtile(microtile) + first_pixel);
-                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z), to_half(written * world.transparency_gain), half_tag,
+                hn::StoreInterleaved4(to_half(light.x), to_half(light.y), to_half(light.z),
+                                      to_half(written * world.transparency_gain), half_tag,
                                       halves[column] + 4 * first_pixel);
             }
         }
@@ -141,7 +144,9 @@ void composite_tile_simd(const CompositeParams& params, const TileJob& job, cons
     const GBufferTile* tile = job.gbuffer;
     if (tile == nullptr) {
         const Floats3 background = broadcast3(params.background);
-        composite(params, job, splats, [&](size_t, size_t, Floats, Floats) HWY_ATTR { return WorldPixels{background, broadcast(1)}; });
+        composite(params, job, splats, [&](size_t, size_t, Floats, Floats) HWY_ATTR {
+            return WorldPixels{background, broadcast(1)};
+        });
     } else if (!tile->needs_relighting(params.lighting)) {
         composite(params, job, splats, [&](size_t microtile, size_t first_pixel, Floats, Floats) HWY_ATTR {
             return WorldPixels{load3(tile->static_and_sun_light.microtile(microtile) + first_pixel), broadcast(1)};

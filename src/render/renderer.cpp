@@ -1,12 +1,12 @@
 #include "render/renderer.h"
 
+#include <deque>
 #include "core/stopwatch.h"
 #include "gl/context.h"
+#include "raster/frame_passes.h"
 #include "raster/volume/volume_frame.h"
 #include "render/backends/backend.h"
 #include "splat/splat_builder.h"
-#include <deque>
-#include "raster/frame_passes.h"
 
 namespace plume {
 
@@ -56,7 +56,8 @@ struct Renderer::State {
             const auto [view, seconds] = passes->next_frame(time, speed);
             query.next_frame = {view, time + seconds};
         }
-        drawn_passes.push_back(passes->draw(simulation, time, speed, splat_builder, backend->read_solids(world_frame(lighting), query)));
+        drawn_passes.push_back(
+            passes->draw(simulation, time, speed, splat_builder, backend->read_solids(world_frame(lighting), query)));
         timings.post += stopwatch.seconds();
     }
 };

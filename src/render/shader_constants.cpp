@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "raster/cpu_gbuffer.h"
 #include "raster/tile.h"
 #include "raster/volume/solid_edges.h"
 #include "render/volume/volume_atlas.h"
@@ -11,7 +12,6 @@
 #include "splat/light/sweep.h"
 #include "splat/volume/emission.h"
 #include "stage/lights.h"
-#include "raster/cpu_gbuffer.h"
 
 namespace plume {
 namespace {

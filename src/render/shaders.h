@@ -30,8 +30,8 @@ gl::Program load_program(std::string_view vertex, std::string_view fragment, con
 /// The uniforms of shaders/camera.glsl.
 gl::Uniforms camera_uniforms(const View& view);
 
-/// The matrix to clip space, for positions relative to the eye. A perspective has an infinite far plane, and a near plane as distant as the
-/// empty `clearance` around the eye allows, which keeps the depths precise at any scale.
+/// The matrix to clip space, for positions relative to the eye. A perspective has an infinite far plane, and a near
+/// plane as distant as the empty `clearance` around the eye allows, which keeps the depths precise at any scale.
 glm::mat4 view_projection(const View& view, double clearance, glm::vec2 jitter);
 
 }  // namespace plume

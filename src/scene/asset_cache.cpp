@@ -7,12 +7,12 @@
 
 #include "core/errors.h"
 #include "geometry/built_in_meshes.h"
-#include "media/import/image_loader.h"
-#include "media/import/mesh_loader.h"
-#include "media/vdb/vdb_sequence.h"
 #include "geometry/model/built_in_models.h"
 #include "media/import/footage_loader.h"
+#include "media/import/image_loader.h"
+#include "media/import/mesh_loader.h"
 #include "media/import/model_loader.h"
+#include "media/vdb/vdb_sequence.h"
 
 namespace plume {
 namespace {
@@ -80,7 +80,8 @@ std::shared_ptr<const Model> AssetCache::model(const std::filesystem::path& file
     if (is_built_in(file)) {
         std::optional<Model> made = built_in_model(file.native());
         if (made) return model = std::make_shared<const Model>(std::move(*made));
-        throw InputError(fmt::format(R"(there is no model {}; the built-in ones are "builtin:runner" and "builtin:dancer")", file.string()));
+        throw InputError(fmt::format(
+            R"(there is no model {}; the built-in ones are "builtin:runner" and "builtin:dancer")", file.string()));
     }
     check_budget(max_total_triangles, "triangles", triangle_count_, file);
     model = std::make_shared<const Model>(load_model(file, reports_[file] = {}));

@@ -18,7 +18,8 @@ std::vector<int> nodes_with(const ModelNames::Node& found, Member ModelNode::*me
     const Model& model = found.rig->model();
     std::vector<int> nodes;
     for (int index = std::max(found.index, 0), end = model.subtree_end(found.index); index < end; ++index) {
-        if (model.nodes[index].*member && (model.nodes[index].is_visible || index == found.index)) nodes.push_back(index);
+        if (model.nodes[index].*member && (model.nodes[index].is_visible || index == found.index))
+            nodes.push_back(index);
     }
     return nodes;
 }
@@ -46,7 +47,8 @@ public:
             link_attachment(emitter.attach, index_path("emitters", index));
             link_surface(emitter.shape, index_path("emitters", index) + ".shape");
         }
-        for (size_t index = 0; index < scene_.forces.size(); ++index) link_force(scene_.forces[index], index_path("forces", index));
+        for (size_t index = 0; index < scene_.forces.size(); ++index)
+            link_force(scene_.forces[index], index_path("forces", index));
         link_lights(scene_.world.lights);
         link_camera(scene_.camera);
     }
@@ -67,7 +69,8 @@ private:
     void link_surface(Variant& shape, const std::string& path) {
         auto* model = std::get_if<ModelSurface>(&shape);
         if (model != nullptr && !model->node.empty()) model->surface = models_.surface(model->node, path + ".node");
-        if (model != nullptr && model->node.empty()) diagnostics_.error(path + ".node", "must name a model, or a node of one");
+        if (model != nullptr && model->node.empty())
+            diagnostics_.error(path + ".node", "must name a model, or a node of one");
     }
 
     void link_body(Body& body) {
@@ -87,7 +90,8 @@ private:
         } else if (body == bodies_.end()) {
             report_unknown(attach.name, path);
         } else if (body->progress == Body::Progress::linking) {
-            diagnostics_.error(path, fmt::format("makes a cycle, since {} moves with this one", in_quotes(attach.name)));
+            diagnostics_.error(path,
+                               fmt::format("makes a cycle, since {} moves with this one", in_quotes(attach.name)));
         } else {
             link_body(*body);
             if (!body->frame) body->frame = std::make_shared<const AnimatedTransform>(*body->motion);
@@ -105,8 +109,9 @@ private:
                 hint = fmt::format("did you mean {}?", in_quotes(fmt::format("{}/{}", instance.name, name)));
         }
         std::erase(choices, "");
-        diagnostics_.error(path, fmt::format("no model, collider or prop is named {}; {}", in_quotes(name),
-                                             suggest(name, std::vector<std::string_view>(choices.begin(), choices.end()), hint)));
+        diagnostics_.error(
+            path, fmt::format("no model, collider or prop is named {}; {}", in_quotes(name),
+                              suggest(name, std::vector<std::string_view>(choices.begin(), choices.end()), hint)));
     }
 
     void link_force(Force& force, const std::string& path) {
@@ -124,7 +129,8 @@ private:
             link_attachment(lights.points[index].attach, index_path("world.lights.points", index));
         if (lights.hearth) link_attachment(lights.hearth->attach, "world.lights.hearth");
         const std::string path = "world.lights.from";
-        const std::optional<ModelNames::Node> found = lights.from.empty() ? std::nullopt : models_.node(lights.from, path);
+        const std::optional<ModelNames::Node> found =
+            lights.from.empty() ? std::nullopt : models_.node(lights.from, path);
         if (!found) return;
 
         // glTF's units are photometric, at 683 lumens to the watt. An irradiance of pi makes a white surface white.
@@ -135,13 +141,15 @@ private:
             const ModelLight& light = *found->rig->model().nodes[node].light;
             const auto frame = std::make_shared<const NodeFrame>(found->rig, node);
             if (light.kind != ModelLight::Kind::directional) {
-                own.points.push_back({.color = {light.color}, .intensity = light.intensity / unit, .attach = {lights.from, frame}});
+                own.points.push_back(
+                    {.color = {light.color}, .intensity = light.intensity / unit, .attach = {lights.from, frame}});
             } else if (!own.sun) {
                 own.sun = {frame->at(0).rotation[2], {light.color}, light.intensity / unit, lights.sun.softness};
             }
         }
         if (nodes.empty())
-            diagnostics_.error(path, fmt::format("{} has no light; in Blender's export, tick Punctual Lights", in_quotes(lights.from)));
+            diagnostics_.error(path, fmt::format("{} has no light; in Blender's export, tick Punctual Lights",
+                                                 in_quotes(lights.from)));
         const size_t room = max_point_lights - std::min(lights.points.size(), max_point_lights);
         if (own.points.size() <= room) return;
         diagnostics_.warn(path, fmt::format("has {} lamps, and only the brightest {} fit", own.points.size(), room));
@@ -156,7 +164,9 @@ private:
             const auto* air = std::get_if<Air>(&force.kind);
             if (air == nullptr || air->sources.empty() || air->sources[0].particles) continue;
             const AirSource& source = air->sources[0];
-            return Emitter{.position = source.position, .shape = source.shape.value_or(PointShape()), .attach = source.attach}.world_path();
+            return Emitter{
+                .position = source.position, .shape = source.shape.value_or(PointShape()), .attach = source.attach}
+                .world_path();
         }
         for (const auto& [emitter, look] : scene_.emitters) {
             if (!emitter.parent && !emitter.in_flame) return emitter.world_path();
@@ -165,18 +175,21 @@ private:
     }
 
     void link_camera(Camera& camera) {
-        const std::optional<ModelNames::Node> found = camera.from.empty() ? std::nullopt : models_.node(camera.from, "camera.from");
+        const std::optional<ModelNames::Node> found =
+            camera.from.empty() ? std::nullopt : models_.node(camera.from, "camera.from");
         if (!found) return;
         const std::vector<int> nodes = nodes_with(*found, &ModelNode::camera);
         if (nodes.empty()) {
             const std::string message = fmt::format("{} has no camera", in_quotes(camera.from));
-            if (found->index == Model::root) return diagnostics_.error("camera.from", message + "; in Blender's export, tick Cameras");
+            if (found->index == Model::root)
+                return diagnostics_.error("camera.from", message + "; in Blender's export, tick Cameras");
             diagnostics_.warn("camera.from", message + ", so the view is along its -Z, with the scene's `fov`");
         }
         const int node = nodes.empty() ? found->index : nodes.front();
         Value target = subject();
         target.min = target.max = 0.5 * (target.min + target.max);
-        camera.node = std::make_shared<const CameraNode>(CameraNode{NodeFrame(found->rig, node), found->rig->model().nodes[node].camera, Spline(target)});
+        camera.node = std::make_shared<const CameraNode>(
+            CameraNode{NodeFrame(found->rig, node), found->rig->model().nodes[node].camera, Spline(target)});
     }
 
     Scene& scene_;
@@ -193,8 +206,9 @@ void link_scene(Scene& scene, Diagnostics& diagnostics) {
     if (!sky || !sky->lighting || !sky->file || !sky->file->image) return;
     const std::optional<Ground>& ground = scene.world.ground;
     const bool has_ground = ground && (!ground->file || ground->file->image);
-    sky->light = std::make_shared<const PanoramaLight>(*sky->file->image, sky->rotation, sky->intensity,
-                                                       has_ground ? std::optional(scene.world.ground_albedo()) : std::nullopt);
+    sky->light =
+        std::make_shared<const PanoramaLight>(*sky->file->image, sky->rotation, sky->intensity,
+                                              has_ground ? std::optional(scene.world.ground_albedo()) : std::nullopt);
 }
 
 }  // namespace plume

@@ -10,15 +10,15 @@
 #include "scene/check/face_counts.h"
 #include "scene/check/lint.h"
 #include "scene/check/looping.h"
+#include "scene/check/shot.h"
 #include "scene/check/volumes.h"
 #include "scene/describe.h"
 #include "scene/json/json_path.h"
+#include "scene/link.h"
 #include "scene/read.h"
 #include "scene/text.h"
 #include "scene/write.h"
 #include "sim/air/check.h"
-#include "scene/link.h"
-#include "scene/check/shot.h"
 
 namespace plume {
 namespace {

@@ -27,9 +27,11 @@ std::shared_ptr<const Rig> make_rig(ModelInstance instance, const std::string& p
         return std::make_shared<const Rig>(instance);
     }
     const std::vector<std::string_view> choices(names.begin(), names.end());
-    const std::string otherwise = names.empty() ? "it has none" : fmt::format("`plume check {}` lists them", instance.file.path);
-    diagnostics.error(path + ".animation", fmt::format("{} has no animation named {}; {}", instance.file.path,
-                                                       in_quotes(*instance.animation), suggest(*instance.animation, choices, otherwise)));
+    const std::string otherwise =
+        names.empty() ? "it has none" : fmt::format("`plume check {}` lists them", instance.file.path);
+    diagnostics.error(path + ".animation",
+                      fmt::format("{} has no animation named {}; {}", instance.file.path,
+                                  in_quotes(*instance.animation), suggest(*instance.animation, choices, otherwise)));
     return nullptr;
 }
 
@@ -42,7 +44,8 @@ ModelNames::ModelNames(std::span<const ModelInstance> models, Diagnostics& diagn
         const auto [entry, is_new] = rigs_.try_emplace(instance.name);
         if (is_new && instance.file.model) entry->second = make_rig(instance, path, diagnostics);
         if (!is_new && !instance.name.empty())
-            diagnostics.error(path + ".name", in_quotes(instance.name) + " is also the name of another model; give each its own");
+            diagnostics.error(path + ".name",
+                              in_quotes(instance.name) + " is also the name of another model; give each its own");
     }
 }
 
@@ -66,7 +69,8 @@ std::optional<ModelNames::Node> ModelNames::node(const std::string& name, const 
             if (rig && std::ranges::count(normalized_names(rig->model().nodes), name) > 0)
                 hint = fmt::format("did you mean {}?", in_quotes(fmt::format("{}/{}", other, name)));
         }
-        diagnostics_.error(path, fmt::format("no model is named {}; {}", in_quotes(model_name), suggest(model_name, names(), hint)));
+        diagnostics_.error(
+            path, fmt::format("no model is named {}; {}", in_quotes(model_name), suggest(model_name, names(), hint)));
         return std::nullopt;
     }
     if (!entry->second) return std::nullopt;
@@ -76,20 +80,23 @@ std::optional<ModelNames::Node> ModelNames::node(const std::string& name, const 
     std::vector<std::string> nodes = normalized_names(entry->second->model().nodes);
     if (const auto found = std::ranges::find(nodes, wanted); found != nodes.end() && !wanted.empty()) {
         if (std::ranges::count(nodes, wanted) > 1)
-            diagnostics_.warn(path, fmt::format("several nodes are named {}, and the first is taken", in_quotes(wanted)));
+            diagnostics_.warn(path,
+                              fmt::format("several nodes are named {}, and the first is taken", in_quotes(wanted)));
         return Node{entry->second, static_cast<int>(found - nodes.begin())};
     }
     std::erase(nodes, "");
     const std::vector<std::string_view> choices(nodes.begin(), nodes.end());
-    diagnostics_.error(path, fmt::format("the model {} has no node named {}; {}", in_quotes(model_name), in_quotes(wanted),
-                                         suggest(wanted, choices, "`plume check` on its file lists them")));
+    diagnostics_.error(path,
+                       fmt::format("the model {} has no node named {}; {}", in_quotes(model_name), in_quotes(wanted),
+                                   suggest(wanted, choices, "`plume check` on its file lists them")));
     return std::nullopt;
 }
 
 std::shared_ptr<const MovingFrame> ModelNames::frame(const std::string& name, const std::string& path) {
     std::shared_ptr<const MovingFrame>& frame = frames_[name];
     if (frame) return frame;
-    if (const std::optional<Node> found = node(name, path)) frame = std::make_shared<const NodeFrame>(found->rig, found->index);
+    if (const std::optional<Node> found = node(name, path))
+        frame = std::make_shared<const NodeFrame>(found->rig, found->index);
     return frame;
 }
 
@@ -101,7 +108,8 @@ std::shared_ptr<const AnimatedSurface> ModelNames::surface(const std::string& na
         auto posed = std::make_shared<const AnimatedSurface>(found->rig, found->index);
         if (posed->triangles().empty()) throw InputError("has no mesh, nor has anything that hangs from it");
         if (!(max_component(glm::max(-posed->bounds().min, posed->bounds().max)) <= coordinate_limits.max))
-            throw InputError(fmt::format("reaches more than {:g} m from the origin; lower the model's `scale`", coordinate_limits.max));
+            throw InputError(fmt::format("reaches more than {:g} m from the origin; lower the model's `scale`",
+                                         coordinate_limits.max));
         surface = std::move(posed);
     } catch (const InputError& error) {
         diagnostics_.error(path, fmt::format("{}: {}", in_quotes(name), error.what()));

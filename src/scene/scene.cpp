@@ -22,10 +22,10 @@ Prop collider_to_prop(const SceneCollider& entry) {
 bool is_drawn_as_prop(const Collider& collider, const World& world) {
     const auto* model = std::get_if<ModelSurface>(&collider.geometry);
     return model != nullptr && std::ranges::any_of(world.props, [&](const Prop& prop) {
-        const auto* other = std::get_if<ModelSurface>(&prop.geometry);
-        return other != nullptr && prop.motion == collider.motion &&
-               (other->node == model->node || model->node.starts_with(other->node + "/"));
-    });
+               const auto* other = std::get_if<ModelSurface>(&prop.geometry);
+               return other != nullptr && prop.motion == collider.motion &&
+                      (other->node == model->node || model->node.starts_with(other->node + "/"));
+           });
 }
 
 /// A plate shows wherever a transparent frame would be clear.
@@ -68,8 +68,10 @@ Fields OutputSettings::fields() {
                 "values, "
                 "or `premultiplied`."},
                {"solids", slot(matte.solids, visibility_names),
-                "With `transparent` or a plate: colliders and props. A `holdout` is clear, and hides what is behind it. A `catcher` also keeps the effect's shadow and firelight."},
-               {"ground", slot(matte.ground, visibility_names), "With `transparent` or a plate: the ground and the snow cover."},
+                "With `transparent` or a plate: colliders and props. A `holdout` is clear, and hides what is behind "
+                "it. A `catcher` also keeps the effect's shadow and firelight."},
+               {"ground", slot(matte.ground, visibility_names),
+                "With `transparent` or a plate: the ground and the snow cover."},
                {"loop", slot(loop), "Makes the clip repeat without a seam."},
                {"flipbook", slot(flipbook, Limits{1, 256, "cells"}),
                 "The columns and rows of a sprite sheet, whose cells are spread evenly over the duration."},
@@ -83,7 +85,8 @@ void OutputSettings::check(Diagnostics& diagnostics) const {
     encoding.check(diagnostics);
     for (const Pass pass : passes) {
         if (flipbook ? is_flipbook_pass(pass) : is_frame_pass(pass)) continue;
-        diagnostics.error("passes", fmt::format("has {}, which is {}", pass_names[static_cast<size_t>(pass)], flipbook ? "a layer of EXR frames; leave out --flipbook"
+        diagnostics.error("passes", fmt::format("has {}, which is {}", pass_names[static_cast<size_t>(pass)],
+                                                flipbook ? "a layer of EXR frames; leave out --flipbook"
                                                          : "a sheet beside a flipbook; add --flipbook CxR"));
     }
 }
@@ -113,7 +116,8 @@ Fields Scene::fields() {
             {"retime", slot(retime, Limits{-max_duration, max_duration, "s"}, Variability::over_time),
              "The scene's time at each time of the clip, for slow motion, freezes and reverse."},
             {"output", slot(output), "The size, rate and encoding of the frames. Flags override it."},
-            {"models", list_slot(models, 0, max_list_items), "Animated glTF files. One does nothing until something names it."},
+            {"models", list_slot(models, 0, max_list_items),
+             "Animated glTF files. One does nothing until something names it."},
             {"camera", slot(camera), "Where the scene is seen from."},
             {"world", slot(world), "All that is drawn besides particles and colliders, and the lights."},
             {"post", slot(post), "Post-processing, from linear light to output pixels."},

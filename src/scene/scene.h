@@ -1,16 +1,17 @@
 #pragma once
 
 /// The scene module turns a scene file into a validated `Scene`, and back. Start at load.h. read.h and write.h
-/// serialize any struct that has `fields()`; link.h resolves names; override.h applies `--set`; rewrite.h saves edits into the user's text.
-/// json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and the reference.
+/// serialize any struct that has `fields()`; link.h resolves names; override.h applies `--set`; rewrite.h saves edits
+/// into the user's text. json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and
+/// the reference.
 
 #include "core/image/frame.h"
-#include "media/output/encoding_settings.h"
-#include "sim/loop.h"
-#include "stage/render_scene.h"
 #include "geometry/model/model_instance.h"
+#include "media/output/encoding_settings.h"
 #include "scene/retime.h"
+#include "sim/loop.h"
 #include "stage/pass.h"
+#include "stage/render_scene.h"
 
 namespace plume {
 

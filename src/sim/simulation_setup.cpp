@@ -80,8 +80,7 @@ std::vector<const Emitter*> SimulationSetup::ancestors_of(const Emitter& emitter
 bool SimulationSetup::may_kill(const Emitter& emitter) const {
     return std::ranges::any_of(colliders, [&](const Collider& collider) {
         return collider.affects.includes(emitter.name) &&
-               (std::holds_alternative<Kill>(collider.response.value_or(emitter.response)) ||
-                collider.moves());
+               (std::holds_alternative<Kill>(collider.response.value_or(emitter.response)) || collider.moves());
     });
 }
 

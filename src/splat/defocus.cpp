@@ -72,8 +72,10 @@ void widen_box(float radius, bool is_image, Splat& splat) {
         const float half_width = 1 / glm::length(per_pixel);
         const float edge = std::hypot(half_width / splat.edge_sharpness[axis], blur_width);
         // An image's mip level follows its edge, so that blurs its inside too.
-        const float grown = std::max(
-            is_image ? std::sqrt(half_width * half_width + radius * radius * disc_variance / image_variance) : half_width, 0.5F * edge);
+        const float grown =
+            std::max(is_image ? std::sqrt(half_width * half_width + radius * radius * disc_variance / image_variance)
+                              : half_width,
+                     0.5F * edge);
         splat.edge_sharpness[axis] = grown / std::min(edge, 2 * half_width);
         per_pixel *= half_width / grown;
         splat.color *= half_width / grown;
@@ -84,7 +86,8 @@ void widen_box(float radius, bool is_image, Splat& splat) {
 glm::vec2 convolve(float radius, const SpriteTexture* texture, Splat& splat) {
     const glm::mat2 axes = axes_of(splat);
     const Moments moments = moments_of(splat, texture);
-    const glm::mat2 covariance = glm::outerProduct(axes[0], axes[0]) * moments.variance.x + glm::outerProduct(axes[1], axes[1]) * moments.variance.y;
+    const glm::mat2 covariance = glm::outerProduct(axes[0], axes[0]) * moments.variance.x +
+                                 glm::outerProduct(axes[1], axes[1]) * moments.variance.y;
     const glm::vec2 own = eigenvalues(covariance);
     const float circle = disc_variance * radius * radius;
     const float area = std::abs(glm::determinant(axes));

@@ -4,10 +4,10 @@
 #include <iterator>
 #include <utility>
 
+#include "splat/light/sky_directions.h"
 #include "splat/shutter.h"
 #include "splat/sprite/sheet_filter.h"
 #include "stage/prop_geometry.h"
-#include "splat/light/sky_directions.h"
 
 namespace plume {
 namespace {
@@ -141,7 +141,8 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
     std::vector<Volume> all_volumes = simulation.volumes();
     std::ranges::move(volume_props_.volumes_at(time), std::back_inserter(all_volumes));
     if (volume_edit_) std::ranges::for_each(all_volumes, volume_edit_);
-    volume_light_.prepare(std::move(all_volumes), environment_, view(), !particles_take_part && !unplaced_lights_.moves());
+    volume_light_.prepare(std::move(all_volumes), environment_, view(),
+                          !particles_take_part && !unplaced_lights_.moves());
 
     fires_ = particle_fires_;
     std::ranges::copy(volume_light_.fires(), std::back_inserter(fires_));
@@ -184,10 +185,10 @@ void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulatio
     std::fill(rows.at_particle(chunk.batch.count()).boxes, rows.at_particle(chunk.rows).boxes, PixelBox{});
     if (chunk.batch.count() == 0) return;
     if (color_override_.emitter_colors.empty()) return entry.generator->generate(context, chunk, rows);
-    const ColorOverride flat{[&](size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/, Column3& color) {
-        color.fill(color_override_.emitter_colors[chunk.emitter]);
-    }};
-    entry.generator->generate({context.constants, context.unshadowed, context.smoke_light, flat, context.simulation}, chunk, rows);
+    const ColorOverride flat{[&](size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/,
+                                 Column3& color) { color.fill(color_override_.emitter_colors[chunk.emitter]); }};
+    entry.generator->generate({context.constants, context.unshadowed, context.smoke_light, flat, context.simulation},
+                              chunk, rows);
 }
 
 void SplatBuilder::build(const Simulation& simulation, double time, double speed) {

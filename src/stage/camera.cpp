@@ -24,11 +24,14 @@ Fields Camera::fields() {
              "The shutter angle, for motion blur: 360 is open for a whole frame, 180 is film. It is centred on the "
              "frame's time."},
             {"near_fade", slot(near_fade, extent_limits), "Sprites fade out over this distance from the camera."},
-            {"from", slot(from), "A model's camera, as `shot/Camera`. Its pose and lens replace `position`, `orbit` and `fov`."},
-            {"roll", slot(roll, angle_limits, Variability::over_time), "Turns the camera anticlockwise about its view, so the picture turns clockwise."},
+            {"from", slot(from),
+             "A model's camera, as `shot/Camera`. Its pose and lens replace `position`, `orbit` and `fov`."},
+            {"roll", slot(roll, angle_limits, Variability::over_time),
+             "Turns the camera anticlockwise about its view, so the picture turns clockwise."},
             {"aperture", slot(aperture, extent_limits, Variability::over_time),
              "The lens's diameter, for depth of field: the focal length over the f-number."},
-            {"focus", slot(focus, length_limits, Variability::over_time), "The distance that is sharp. By default the target's."}};
+            {"focus", slot(focus, length_limits, Variability::over_time),
+             "The distance that is sharp. By default the target's."}};
 }
 
 void Camera::check(Diagnostics& diagnostics) const {

@@ -40,8 +40,8 @@ bool node_cuts(const Camera& camera, double time, double seconds) {
     const double distance = std::max(glm::distance(camera.node->subject.at(time), now.translation), 1e-3);
     const auto moved_in = [&](double interval) {
         const Pose then = camera.node->frame.at(time + interval);
-        return glm::distance(then.translation, now.translation) / distance + glm::distance(then.rotation[0], now.rotation[0]) +
-               glm::distance(then.rotation[2], now.rotation[2]);
+        return glm::distance(then.translation, now.translation) / distance +
+               glm::distance(then.rotation[0], now.rotation[0]) + glm::distance(then.rotation[2], now.rotation[2]);
     };
     return moved_in(seconds) > min_jump + min_jump_ratio * moved_in(-seconds);
 }
@@ -53,7 +53,8 @@ double follow_until_cut(const Camera& camera, double time, double seconds) {
     double first = std::min(time, time + seconds);
     double last = std::max(time, time + seconds);
     const Value& zoom = camera.ortho_height ? *camera.ortho_height : camera.fov;
-    for (const Value* value : std::initializer_list<const Value*>{&camera.position, &camera.target, &zoom, &camera.roll}) {
+    for (const Value* value :
+         std::initializer_list<const Value*>{&camera.position, &camera.target, &zoom, &camera.roll}) {
         clip_to_shot(*value, time, std::abs(seconds), first, last);
     }
     return seconds < 0 ? first : last;

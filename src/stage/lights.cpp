@@ -17,12 +17,14 @@ Fields PointLight::fields() {
              "Where it is. Smoke shadows itself from it; nothing else casts a shadow."},
             {"color", slot(color), "The colour of its light."},
             {"intensity", slot(intensity, color_limits), "At one metre. It falls with the square of the distance."},
-            {"radius", slot(radius, length_limits), "Its size, which limits the brightness of things close to it."}, attach.field()};
+            {"radius", slot(radius, length_limits), "Its size, which limits the brightness of things close to it."},
+            attach.field()};
 }
 
 Fields Hearth::fields() {
     return {{"position", slot(position, coordinate_limits), "The middle of the flames."},
-            {"radius", slot(radius, length_limits), "Half the flames' height. It softens the shadows."}, attach.field()};
+            {"radius", slot(radius, length_limits), "Half the flames' height. It softens the shadows."},
+            attach.field()};
 }
 
 Fields SmokeScattering::fields() {
@@ -43,7 +45,8 @@ Fields Lights::fields() {
              "Multiplies the light cast by burning volumes, and by particles that have a `temperature`."},
             {"hearth", slot(hearth), "Where the fire is. With it, solids cast shadows in the fire's light."},
             {"smoke", slot(smoke), "How light passes through `lit` particles and volumes."},
-            {"from", slot(from), "A model, or a node of one. Its lamps join `points`, and its sun, if it has one, replaces `sun`."}};
+            {"from", slot(from),
+             "A model, or a node of one. Its lamps join `points`, and its sun, if it has one, replaces `sun`."}};
 }
 
 bool Lights::moves() const {

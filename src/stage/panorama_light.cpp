@@ -47,7 +47,8 @@ LinearImage resample_rotated(const LinearImage& source, double rotation, double 
             for (auto y = static_cast<int>(low.y); y < high.y && y < source.size.height; ++y) {
                 for (auto x = static_cast<int>(low.x); x < high.x; ++x) {
                     const Vec2 overlap = glm::min(Vec2(x, y) + 1.0, high) - glm::max(Vec2(x, y), low);
-                    sum += overlap.x * overlap.y * Vec3(source.pixels[static_cast<size_t>(y) * source.size.width + x % source.size.width]);
+                    sum += overlap.x * overlap.y *
+                           Vec3(source.pixels[static_cast<size_t>(y) * source.size.width + x % source.size.width]);
                 }
             }
             map.pixels.emplace_back(sum * intensity / (scale.x * scale.y), 1);
@@ -81,7 +82,9 @@ Sun extract_sun(LinearImage& map) {
     });
     // Over a disc of angular radius r, the mean direction is 1 - r² / 4 long.
     const double radius = 2 * std::sqrt(std::max(1 - glm::length(direction_sum) / luminance(irradiance), 0.0));
-    return {glm::normalize(direction_sum), {irradiance / max_component(irradiance)}, max_component(irradiance) / pi,
+    return {glm::normalize(direction_sum),
+            {irradiance / max_component(irradiance)},
+            max_component(irradiance) / pi,
             std::clamp(glm::degrees(2 * radius), 0.5, 45.0)};
 }
 
@@ -91,7 +94,8 @@ std::array<double, 9> harmonic_basis(const Vec3& n) {
 
 }  // namespace
 
-PanoramaLight::PanoramaLight(const LinearImage& panorama, double rotation, double intensity, std::optional<Vec3> ground_albedo)
+PanoramaLight::PanoramaLight(const LinearImage& panorama, double rotation, double intensity,
+                             std::optional<Vec3> ground_albedo)
     : reflections(resample_rotated(panorama, rotation, intensity)) {
     sun = extract_sun(reflections);
     for_each_direction(reflections, [this](const glm::vec4& texel, const Vec3& direction, double solid_angle) {
@@ -106,7 +110,8 @@ PanoramaLight::PanoramaLight(const LinearImage& panorama, double rotation, doubl
         const Vec3 share = Vec3(texel) * (solid_angle / (4 * pi));
         (direction.y < 0 ? mean_below : mean_above) += 2.0 * share;
         const std::array<double, 9> basis = harmonic_basis(direction);
-        for (size_t index = 0; index < basis.size(); ++index) harmonics[index] += share * (basis[index] * weights[index]);
+        for (size_t index = 0; index < basis.size(); ++index)
+            harmonics[index] += share * (basis[index] * weights[index]);
     });
 }
 

@@ -23,12 +23,13 @@ struct PostSettings {
         return exposure.curve ? portable::pow(2, Spline(exposure).at(time).x) / gain() : 1;
     }
     Fields fields() {
-        return {{"exposure", slot(exposure, {-30, 30, "stops"}, Variability::over_time), "Each stop doubles the light."},
-                {"tonemap", slot(tonemap, tonemap_names),
-                 "`none` clips at 1; `filmic` rolls highlights off and keeps their hue; `photographic` takes the "
-                 "brightest to white, as a camera does."},
-                {"bloom", slot(bloom, fraction_limits), "The fraction of all light that spreads into a glow."},
-                {"dither", slot(dither), "Hides banding with noise of less than one level."}};
+        return {
+            {"exposure", slot(exposure, {-30, 30, "stops"}, Variability::over_time), "Each stop doubles the light."},
+            {"tonemap", slot(tonemap, tonemap_names),
+             "`none` clips at 1; `filmic` rolls highlights off and keeps their hue; `photographic` takes the "
+             "brightest to white, as a camera does."},
+            {"bloom", slot(bloom, fraction_limits), "The fraction of all light that spreads into a glow."},
+            {"dither", slot(dither), "Hides banding with noise of less than one level."}};
     }
 };
 

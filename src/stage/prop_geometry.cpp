@@ -1,7 +1,7 @@
 #include "stage/prop_geometry.h"
 
-#include "stage/prop_lods.h"
 #include "geometry/model/animated_surface.h"
+#include "stage/prop_lods.h"
 
 namespace plume {
 namespace {
@@ -31,7 +31,8 @@ Facets model_facets(const AnimatedSurface& surface, bool animated, double time) 
         const std::vector<uint32_t>& corners = surface.parts()[indices[part]].primitive->triangles;
         const std::vector<Vec3>& points = posed[part].positions;
         for (size_t first = 0; first < corners.size(); first += 3)
-            facets.push_back(Facet::triangle(points[corners[first]], points[corners[first + 1]], points[corners[first + 2]]));
+            facets.push_back(
+                Facet::triangle(points[corners[first]], points[corners[first + 1]], points[corners[first + 2]]));
     }
     return facets;
 }
@@ -88,7 +89,8 @@ Facets pose_casters(std::span<const MovingCaster> casters, double time) {
     Facets result;
     for (const MovingCaster& caster : casters) {
         append_transformed(caster.facets, caster.transform.at(time), result);
-        if (caster.surface) append_transformed(model_facets(*caster.surface, true, time), caster.transform.at(time), result);
+        if (caster.surface)
+            append_transformed(model_facets(*caster.surface, true, time), caster.transform.at(time), result);
     }
     return result;
 }

@@ -8,9 +8,9 @@
 #include "stage/camera.h"
 #include "stage/emitter_draw_info.h"
 #include "stage/matte.h"
+#include "stage/pass.h"
 #include "stage/post_settings.h"
 #include "stage/world.h"
-#include "stage/pass.h"
 
 namespace plume {
 
@@ -26,7 +26,7 @@ struct RenderScene {
     std::optional<Matte> matte;             ///< Makes the frame transparent, or shows the world's plate.
     AlphaMode alpha = AlphaMode::straight;  ///< Only used with a matte.
     int64_t loop_frames = 0;                ///< The period of the dither, so that a loop closes; 0 for no loop.
-    std::vector<Pass> passes;  ///< Drawn only for frames in linear light.
+    std::vector<Pass> passes;               ///< Drawn only for frames in linear light.
 
     /// Linear radiance, with the exposure applied.
     glm::vec3 background() const { return matte ? Vec3(0.0) : world.background.rgb * post.gain(); }

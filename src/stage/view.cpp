@@ -56,8 +56,9 @@ View::View(const Camera& camera, Size frame, double time, std::optional<double> 
     if (camera.ortho_height) lens.ortho_height = Spline(*camera.ortho_height).at(time).x;
     if (camera.node) lens = camera.node->lens.value_or(lens);
     perspective = !lens.ortho_height;
-    focal_length = perspective ? 0.5 * size.height * portable::cos_turns(lens.fov / 720) / portable::sin_turns(lens.fov / 720)
-                               : size.height / *lens.ortho_height;
+    focal_length = perspective
+                       ? 0.5 * size.height * portable::cos_turns(lens.fov / 720) / portable::sin_turns(lens.fov / 720)
+                       : size.height / *lens.ortho_height;
 
     if (ground_height) {
         camera_depth = distance_to_back_off(*this, eye.y - *ground_height);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "geometry/model/animated_surface.h"
 #include "geometry/volume/volume.h"
 #include "sim/emitter_filter.h"
-#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {
@@ -25,17 +25,19 @@ Fields Hills::fields() {
 }
 
 Fields Sky::fields() {
-    return {
-        {"zenith", slot(zenith), "The colour straight up."},
-        {"horizon", slot(horizon), "The colour at the horizon and below."},
-        {"clouds", slot(clouds, fraction_limits), "The fraction of the sky that clouds cover."},
-        {"cloud_color", slot(cloud_color), "The colour of a cloud's bright side."},
-        {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
-        {"hills", slot(hills), "Ridges along the horizon."},
-        {"file", slot(file), "A panorama (equirectangular, -Z in the middle) in place of the gradient. An EXR or an HDR is linear; others are read as sRGB."},
-        {"rotation", slot(rotation, angle_limits), "Turns the panorama about Y. At -90 it lies as in Blender."},
-        {"intensity", slot(intensity, color_limits), "Multiplies the panorama."},
-        {"lighting", slot(lighting), "The panorama lights the scene, in place of `lights.sun` and `lights.sky`. The sun in it casts shadows."}};
+    return {{"zenith", slot(zenith), "The colour straight up."},
+            {"horizon", slot(horizon), "The colour at the horizon and below."},
+            {"clouds", slot(clouds, fraction_limits), "The fraction of the sky that clouds cover."},
+            {"cloud_color", slot(cloud_color), "The colour of a cloud's bright side."},
+            {"stars", slot(stars, {0, 100, ""}), "The brightness of the stars."},
+            {"hills", slot(hills), "Ridges along the horizon."},
+            {"file", slot(file),
+             "A panorama (equirectangular, -Z in the middle) in place of the gradient. An EXR or an HDR is linear; "
+             "others are read as sRGB."},
+            {"rotation", slot(rotation, angle_limits), "Turns the panorama about Y. At -90 it lies as in Blender."},
+            {"intensity", slot(intensity, color_limits), "Multiplies the panorama."},
+            {"lighting", slot(lighting),
+             "The panorama lights the scene, in place of `lights.sun` and `lights.sky`. The sun in it casts shadows."}};
 }
 
 void Sky::check(Diagnostics& diagnostics) const {
@@ -43,7 +45,9 @@ void Sky::check(Diagnostics& diagnostics) const {
 }
 
 Fields Plate::fields() {
-    return {{"file", slot(file), "A picture, a sequence such as plate.%04d.png, or a video. An EXR is linear; others are read as sRGB.", Presence::required},
+    return {{"file", slot(file),
+             "A picture, a sequence such as plate.%04d.png, or a video. An EXR is linear; others are read as sRGB.",
+             Presence::required},
             {"start", slot(start, {-1e6, 1e6, "s"}), "The scene's time at its first frame."},
             {"fps", slot(fps), "The rate of a sequence. By default the output's."}};
 }
@@ -86,13 +90,14 @@ Fields SnowMaterial::fields() {
 }
 
 Fields World::fields() {
-    return {{"background", slot(background), "The colour behind everything, when there is no `sky`."},
-            {"sky", slot(sky), "A sky all round. Unless it has `lighting` it is only seen, and `lights.sky` is its light."},
-            {"ground", slot(ground), "Level ground to the horizon. It is only drawn."},
-            {"lights", slot(lights), "What lights geometry and `lit` particles."},
-            {"haze", slot(haze), "Fades what is far away."},
-            {"props", list_slot(props, 0, max_list_items), "Things that are drawn but not collided with."},
-            {"plate", slot(plate), "Footage behind everything, in place of the sky. No exposure or tone map changes it."}};
+    return {
+        {"background", slot(background), "The colour behind everything, when there is no `sky`."},
+        {"sky", slot(sky), "A sky all round. Unless it has `lighting` it is only seen, and `lights.sky` is its light."},
+        {"ground", slot(ground), "Level ground to the horizon. It is only drawn."},
+        {"lights", slot(lights), "What lights geometry and `lit` particles."},
+        {"haze", slot(haze), "Fades what is far away."},
+        {"props", list_slot(props, 0, max_list_items), "Things that are drawn but not collided with."},
+        {"plate", slot(plate), "Footage behind everything, in place of the sky. No exposure or tone map changes it."}};
 }
 
 bool World::moves() const {

@@ -4,9 +4,9 @@
 #include "geometry/shapes/surface_shape.h"
 #include "stage/lights.h"
 #include "stage/material.h"
+#include "stage/panorama_light.h"
 #include "stage/rock.h"
 #include "stage/volume_prop.h"
-#include "stage/panorama_light.h"
 
 namespace plume {
 

@@ -2,6 +2,7 @@
 /// and is saved under the name that follows that word, if any. An `sh` block is given to bash.
 
 #include "cli/program.h"
+#include "support/gltf_builder.h"
 
 namespace plume {
 namespace {
@@ -30,6 +31,9 @@ protected:
         }
         fs::copy_file("scenes/candle.json", "scene.json");
         fs::copy_file(PLUME_SOURCE_DIR "/tests/scene/released/roof.obj", "models/statue.obj");
+        save_turning_arm("shot.gltf");
+        fs::copy_file("shot.gltf", "shot.glb");
+        fs::copy_file(PLUME_SOURCE_DIR "/tests/scene/released/picture.png", "sky.hdr");
         if (GetParam() == "docs/commands.md") fs::create_directory_symlink(".", "references");
     }
 

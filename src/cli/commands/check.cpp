@@ -2,14 +2,14 @@
 
 #include "cli/options.h"
 #include "core/errors.h"
+#include "geometry/built_in_meshes.h"
 #include "job/analysis/analyzed_load.h"
+#include "job/analysis/model_summary.h"
 #include "job/analysis/resource_estimate.h"
 #include "job/analysis/visibility.h"
 #include "job/flipbook/flipbook_plan.h"
 #include "job/render/render_plan.h"
 #include "job/render/scene_clip.h"
-#include "geometry/built_in_meshes.h"
-#include "job/analysis/model_summary.h"
 #include "media/import/model_loader.h"
 #include "scene/asset_cache.h"
 
@@ -22,7 +22,9 @@ struct CheckCommand {
     LoadOptions load{.extra_check = check_visibility};
 
     Options options() {
-        const Option positional{"SCENE", "SCENE", "Scene files, or the names of bundled scenes. Of a glTF file, it lists the nodes, cameras, animations and size.",
+        const Option positional{"SCENE", "SCENE",
+                                "Scene files, or the names of bundled scenes. Of a glTF file, it lists the nodes, "
+                                "cameras, animations and size.",
                                 [this](const std::string& value) { scenes.push_back(value); }, Occurrence::one_or_more};
         const Option output{"-o,--output", "OUT",
                             "An output, as for `render`. It is validated and its encoder's memory is counted, but "
@@ -83,8 +85,9 @@ struct CheckCommand {
 }  // namespace
 
 Command check_command() {
-    return make_command<CheckCommand>("check", "Validate scenes, warn of likely mistakes, and estimate memory.",
-                                      {"plume check scene.json", "plume check scenes/*.json --detail 10", "plume check shot.glb"});
+    return make_command<CheckCommand>(
+        "check", "Validate scenes, warn of likely mistakes, and estimate memory.",
+        {"plume check scene.json", "plume check scenes/*.json --detail 10", "plume check shot.glb"});
 }
 
 }  // namespace plume::cli

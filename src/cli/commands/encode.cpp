@@ -29,7 +29,9 @@ struct EncodeCommand {
                 {"--repeat", "", "Make a GIF, APNG or WebP replay, even if the frames do not loop.",
                  [this](const std::string&) { job.repeat = true; }},
                 {"--tonemap", "NAME", "For EXR frames: none, filmic or photographic. By default that of the render.",
-                 [this](const std::string& value) { job.tonemap = parse_choice<Tonemap>("--tonemap", value, tonemap_names); }},
+                 [this](const std::string& value) {
+                     job.tonemap = parse_choice<Tonemap>("--tonemap", value, tonemap_names);
+                 }},
                 quiet_option(),
                 progress_option()};
     }

@@ -198,7 +198,8 @@ struct EitherSlot {
 /// A typed reference to a field's storage, with the constraints on its value.
 struct Slot {
     std::variant<BoolSlot, IntegerSlot, NumberSlot, VectorSlot, SizeSlot, ColorSlot, FrameRateSlot, StringSlot,
-                 ImageSlot, MeshSlot, VolumeSlot, ModelSlot, FootageSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot, OptionalSlot, EitherSlot>
+                 ImageSlot, MeshSlot, VolumeSlot, ModelSlot, FootageSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot,
+                 OptionalSlot, EitherSlot>
         kind;
 };
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <string_view>
 
-#include "core/image/image.h"
 #include <string>
 #include <vector>
+#include "core/image/image.h"
 
 namespace plume {
 

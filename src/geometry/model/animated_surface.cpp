@@ -36,7 +36,8 @@ AnimatedSurface::AnimatedSurface(std::shared_ptr<const Rig> rig, int node) : rig
         for (const Primitive& primitive : model().meshes[entry.mesh]) {
             Part part{index, &primitive, nullptr, rig_->moves(index)};
             if (is_skinned(part))
-                part.moves = std::ranges::any_of(model().skins[entry.skin].joints, [&](int joint) { return rig_->moves(joint); });
+                part.moves = std::ranges::any_of(model().skins[entry.skin].joints,
+                                                 [&](int joint) { return rig_->moves(joint); });
             part.moves = part.moves || rig_->morphs(index);
             moves_ = moves_ || part.moves;
             for (const glm::dmat4& instance : entry.instances) {
@@ -96,7 +97,9 @@ std::vector<Vec3> AnimatedSurface::vertices_at(double time) const {
 /// The one animated node that every vertex follows, if there is one.
 std::optional<int> AnimatedSurface::common_carrier() const {
     std::optional<int> carrier;
-    const auto follows = [&](int node) { return carrier.emplace(carrier.value_or(rig_->animated_ancestor(node))) == rig_->animated_ancestor(node); };
+    const auto follows = [&](int node) {
+        return carrier.emplace(carrier.value_or(rig_->animated_ancestor(node))) == rig_->animated_ancestor(node);
+    };
     for (const Part& part : parts_) {
         const bool is_carried = is_skinned(part)
                                     ? std::ranges::all_of(model().skins[model().nodes[part.node].skin].joints, follows)

@@ -46,7 +46,9 @@ public:
     const VectorValue& center_path() const { return center_path_; }
 
 private:
-    bool is_skinned(const Part& part) const { return model().nodes[part.node].skin >= 0 && !part.primitive->influences.empty(); }
+    bool is_skinned(const Part& part) const {
+        return model().nodes[part.node].skin >= 0 && !part.primitive->influences.empty();
+    }
     std::optional<int> common_carrier() const;
     std::optional<RigidForm> find_rigid_form() const;
     void sample_poses();

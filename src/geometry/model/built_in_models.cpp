@@ -49,7 +49,7 @@ FigurePose running_pose(double phase) {
         pose.angles[Joint::left_foot + 3 * side] = {6 - 20 * cos_turns(own + 0.2), 0, 0};
     }
     pose.set_arm(0, 14, -2 + 38 * sin_turns(phase), 88 + 14 * sin_turns(phase));
-    pose.set_arm(1, 26, 88 - 7 * sin_turns(phase), 42);
+    pose.set_arm(1, 42, 38 - 9 * sin_turns(phase), 52);
     return pose;
 }
 
@@ -65,7 +65,8 @@ FigurePose dancing_pose(double phase) {
     for (const int side : {0, 1}) {
         const double own = sin_turns(phase + 0.5 * side);
         const double raised = own > 0 ? lift * lift : 0;
-        pose.angles[Joint::left_thigh + 3 * side] = {-24 * crouch + 34 * raised, 0, (1 - 2 * side) * (6 * crouch - 3 + 38 * raised)};
+        pose.angles[Joint::left_thigh + 3 * side] = {-24 * crouch + 34 * raised, 0,
+                                                     (1 - 2 * side) * (6 * crouch - 3 + 38 * raised)};
         pose.angles[Joint::left_shin + 3 * side] = {48 * crouch + 50 * raised, 0, 0};
         pose.angles[Joint::left_foot + 3 * side] = {-24 * crouch + 40 * raised, 0, 0};
         pose.set_arm(side, 58 + 48 * lift - 42 * own * lift, 26 * crouch, 18 + 36 * crouch);
@@ -73,7 +74,8 @@ FigurePose dancing_pose(double phase) {
     return pose;
 }
 
-Animation sample_cycle(const char* name, const Model& figure, double seconds, int intervals, FigurePose (*pose_at)(double)) {
+Animation sample_cycle(const char* name, const Model& figure, double seconds, int intervals,
+                       FigurePose (*pose_at)(double)) {
     Animation animation{name, {{.node = Joint::hips, .property = Channel::Property::translation}}};
     for (int joint = 0; joint < Joint::count; ++joint)
         animation.channels.push_back({.node = joint, .property = Channel::Property::rotation});
@@ -105,7 +107,8 @@ Primitive lathe(std::span<const Vec2> profile, int material) {
             if (ring == 0) continue;
             const uint32_t here = ring * sides + side;
             const uint32_t next = ring * sides + (side + 1) % sides;
-            primitive.triangles.insert(primitive.triangles.end(), {here - sides, next - sides, next, here - sides, next, here});
+            primitive.triangles.insert(primitive.triangles.end(),
+                                       {here - sides, next - sides, next, here - sides, next, here});
         }
     }
     return primitive;
@@ -124,21 +127,25 @@ void add_torch(Model& model) {
     const FigurePose pose = running_pose(0);
     const Rotation hand = pose.rotation_of(Joint::hips) * pose.rotation_of(Joint::chest) *
                           pose.rotation_of(Joint::right_arm) * pose.rotation_of(Joint::right_forearm);
-    const glm::dquat grip = glm::quat_cast(glm::transpose(hand) * euler_rotation({8, 0, 6}));
-    model.nodes.insert(model.nodes.begin() + first,
-                       {{.name = "torch", .parent = Joint::right_hand, .translation = {-0.055, -0.055, 0}, .rotation = grip, .mesh = 1},
-                        {.name = "wick", .parent = first, .translation = {0, 0.42, 0}}});
+    const glm::dquat grip = glm::quat_cast(glm::transpose(hand) * euler_rotation({16, 0, 24}));
+    model.nodes.insert(model.nodes.begin() + first, {{.name = "torch",
+                                                      .parent = Joint::right_hand,
+                                                      .translation = {-0.055, -0.055, 0},
+                                                      .rotation = grip,
+                                                      .mesh = 1},
+                                                     {.name = "wick", .parent = first, .translation = {0, 0.42, 0}}});
     model.materials.push_back({.base_color = {0.2F, 0.1F, 0.045F, 1}, .roughness = 0.8F});
     model.materials.push_back({.base_color = {0.02F, 0.02F, 0.02F, 1}, .roughness = 1, .emission = {0.6F, 0.08F, 0}});
-    model.meshes.push_back({lathe(std::array<Vec2, 3>{{{0, -0.16}, {0.014, -0.16}, {0.02, 0.34}}}, 1),
-                            lathe(std::array<Vec2, 5>{{{0.02, 0.32}, {0.036, 0.35}, {0.04, 0.45}, {0.028, 0.48}, {0, 0.485}}}, 2)});
+    model.meshes.push_back(
+        {lathe(std::array<Vec2, 3>{{{0, -0.16}, {0.014, -0.16}, {0.02, 0.34}}}, 1),
+         lathe(std::array<Vec2, 5>{{{0.02, 0.32}, {0.036, 0.35}, {0.04, 0.45}, {0.028, 0.48}, {0, 0.485}}}, 2)});
 }
 
 }  // namespace
 
 std::optional<Model> built_in_model(std::string_view name) {
     if (name == "builtin:runner") {
-        Model model = make_figure({.base_color = {0.42F, 0.27F, 0.16F, 1}, .roughness = 0.45F});
+        Model model = make_figure({.base_color = {0.3F, 0.27F, 0.24F, 1}, .roughness = 0.55F});
         model.animations = {sample_cycle("run", model, 0.75, 24, running_pose)};
         add_torch(model);
         return model;

@@ -131,9 +131,10 @@ Primitive::InfluenceSet bind_to_limbs(const Anatomy& anatomy, const std::vector<
 }  // namespace
 
 Model make_figure(const ModelMaterial& material) {
-    constexpr std::array<const char*, Joint::count> names{
-        "hips", "chest", "head", "left_arm", "left_forearm", "left_hand", "right_arm", "right_forearm", "right_hand",
-        "left_thigh", "left_shin", "left_foot", "right_thigh", "right_shin", "right_foot"};
+    constexpr std::array<const char*, Joint::count> names{"hips",         "chest",      "head",      "left_arm",
+                                                          "left_forearm", "left_hand",  "right_arm", "right_forearm",
+                                                          "right_hand",   "left_thigh", "left_shin", "left_foot",
+                                                          "right_thigh",  "right_shin", "right_foot"};
     constexpr std::array<int, Joint::count> parents{Model::root, 0, 1, 1, 3, 4, 1, 6, 7, 0, 9, 10, 0, 12, 13};
     const Anatomy anatomy;
     Model model{.skins = {Skin{}}, .materials = {material}};

@@ -7,11 +7,21 @@ namespace plume {
 /// The nodes of `make_figure`, in its order. Left is the figure's own, which is +X.
 struct Joint {
     enum : int {
-        hips, chest, head,
-        left_arm, left_forearm, left_hand,
-        right_arm, right_forearm, right_hand,
-        left_thigh, left_shin, left_foot,
-        right_thigh, right_shin, right_foot,
+        hips,
+        chest,
+        head,
+        left_arm,
+        left_forearm,
+        left_hand,
+        right_arm,
+        right_forearm,
+        right_hand,
+        left_thigh,
+        left_shin,
+        left_foot,
+        right_thigh,
+        right_shin,
+        right_foot,
         count
     };
 };

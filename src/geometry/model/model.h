@@ -23,8 +23,8 @@ struct ModelMaterial {
     float roughness = 0.6F;
     glm::vec3 emission{0.0F};
     float normal_scale = 1;
-    float alpha_cutoff = 0;  ///< The surface is cut away where its alpha is lower.
-    std::shared_ptr<const Image> base_color_map, emission_map;        ///< In sRGB.
+    float alpha_cutoff = 0;                                     ///< The surface is cut away where its alpha is lower.
+    std::shared_ptr<const Image> base_color_map, emission_map;  ///< In sRGB.
     std::shared_ptr<const Image> metallic_roughness_map, normal_map;  ///< Linear.
     std::array<Wrap, 2> wrap{};                                       ///< Along u and v, for all its maps.
 };

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "core/math/vectors.h"
 #include <glm/gtc/quaternion.hpp>
+#include "core/math/vectors.h"
 
 namespace plume {
 

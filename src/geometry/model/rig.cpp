@@ -72,7 +72,8 @@ glm::dmat4 Rig::local_transform(int node, double file_time) const {
 glm::dmat4 Rig::world_transform(int node, double time) const {
     const double played = file_time(time);
     glm::dmat4 transform(1);
-    for (; node != Model::root; node = model().nodes[node].parent) transform = local_transform(node, played) * transform;
+    for (; node != Model::root; node = model().nodes[node].parent)
+        transform = local_transform(node, played) * transform;
     return placement(time) * transform;
 }
 

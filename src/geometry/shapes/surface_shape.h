@@ -7,11 +7,11 @@
 
 #include "geometry/shapes/box.h"
 #include "geometry/shapes/mesh.h"
+#include "geometry/shapes/model_surface.h"
 #include "geometry/shapes/plane.h"
 #include "geometry/shapes/polygon.h"
 #include "geometry/shapes/sphere.h"
 #include "geometry/shapes/tube.h"
-#include "geometry/shapes/model_surface.h"
 
 namespace plume {
 

@@ -6,8 +6,8 @@
 
 namespace plume {
 
-/// Lists a model's size, its node tree, its cameras and its animations, in lines of text. Throws InputError if it cannot
-/// be posed.
+/// Lists a model's size, its node tree, its cameras and its animations, in lines of text. Throws InputError if it
+/// cannot be posed.
 std::string model_summary(const ModelFile& file);
 
 }  // namespace plume

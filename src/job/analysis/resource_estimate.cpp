@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "core/errors.h"
+#include "core/image/footage.h"
 #include "core/memory.h"
 #include "geometry/triangle_mesh.h"
 #include "job/analysis/light_grid_memory.h"
@@ -24,7 +25,6 @@
 #include "sim/simulation.h"
 #include "stage/prop_lods.h"
 #include "stage/view.h"
-#include "core/image/footage.h"
 
 namespace plume {
 namespace {
@@ -85,7 +85,8 @@ double model_bytes(const Model& model, std::set<const void*>& seen) {
     constexpr double bytes_per_texel = 4 + 4 * 4.0 / 3;
     double bytes = bytes_per_triangle * static_cast<double>(model.triangle_count());
     for (const ModelMaterial& material : model.materials) {
-        for (const auto& map : {material.base_color_map, material.emission_map, material.metallic_roughness_map, material.normal_map})
+        for (const auto& map :
+             {material.base_color_map, material.emission_map, material.metallic_roughness_map, material.normal_map})
             bytes += map && seen.insert(map.get()).second ? bytes_per_texel * static_cast<double>(map->size.area()) : 0;
     }
     return bytes;
@@ -101,7 +102,8 @@ double asset_bytes(Scene scene) {
             bytes += bytes_per_image_texel * static_cast<double>(image->value->image->pixels.size());
         } else if (mesh != nullptr && seen.insert(mesh->value->mesh.get()).second) {
             bytes += bytes_per_mesh_triangle * static_cast<double>(mesh->value->mesh->triangles.size());
-        } else if (const auto* model = std::get_if<ModelSlot>(&leaf.kind); model != nullptr && seen.insert(model->value->model.get()).second) {
+        } else if (const auto* model = std::get_if<ModelSlot>(&leaf.kind);
+                   model != nullptr && seen.insert(model->value->model.get()).second) {
             bytes += model_bytes(*model->value->model, seen);
         }
     });
@@ -191,20 +193,22 @@ void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes
     // The textures of `WorldBlur`.
     const bool has_motion = seen.camera.shutter > 0 && (world.moves() || !seen.camera.is_static());
     const bool has_defocus = seen.camera.aperture != NumberValue(0);
-    if (has_motion || has_defocus) bytes.in_frames += static_cast<double>(seen.size.area()) * (has_motion && has_defocus ? 156 : 100);
+    if (has_motion || has_defocus)
+        bytes.in_frames += static_cast<double>(seen.size.area()) * (has_motion && has_defocus ? 156 : 100);
 }
 
 RendererBytes renderer_bytes(const Scene& scene) {
     const auto pixels = static_cast<double>(scene.output.size.area());
     RendererBytes bytes{.throughout = opengl_bytes, .in_frames = pixels * bytes_per_pixel};
     if (!scene.output.passes.empty()) {
-        bytes.in_frames +=
-            pixels * (has_pass(scene, Pass::six_way) ? six_way_bytes_per_pixel : aov_bytes_per_pixel);
+        bytes.in_frames += pixels * (has_pass(scene, Pass::six_way) ? six_way_bytes_per_pixel : aov_bytes_per_pixel);
     }
     // A frame's passes have a G-buffer of their own, and their channels wait in the encoders' queue.
     if (!scene.output.flipbook && !scene.output.passes.empty())
         bytes.in_frames += pixels * (130 + 40 * static_cast<double>(scene.output.passes.size()));
-    if (scene.world.plate) bytes.in_frames += static_cast<double>(scene.world.plate->file.footage->size().area()) * (2 * bytes_per_image_texel + bytes_per_gl_texel);
+    if (scene.world.plate)
+        bytes.in_frames += static_cast<double>(scene.world.plate->file.footage->size().area()) *
+                           (2 * bytes_per_image_texel + bytes_per_gl_texel);
     add_sprite_textures(scene, bytes);
     if (const RenderScene seen = to_render_scene(scene); seen.has_world()) add_world(scene, seen, bytes);
     return bytes;

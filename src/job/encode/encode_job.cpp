@@ -5,11 +5,11 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/strings.h"
+#include "gl/context.h"
 #include "job/encode/sequence.h"
 #include "job/encoder_pool.h"
 #include "job/output_paths.h"
 #include "media/image/frame_loader.h"
-#include "gl/context.h"
 #include "render/post/tone_mapper.h"
 
 namespace plume {
@@ -39,7 +39,8 @@ std::vector<Destination> videos_for(const EncodeJob& job, const ClipInfo& clip) 
 
 Tonemap tonemap_for(const EncodeJob& job, const ClipInfo& clip) {
     const auto* const named = std::ranges::find(tonemap_names, clip.tonemap);
-    return job.tonemap.value_or(named != tonemap_names.end() ? static_cast<Tonemap>(named - tonemap_names.begin()) : Tonemap::none);
+    return job.tonemap.value_or(named != tonemap_names.end() ? static_cast<Tonemap>(named - tonemap_names.begin())
+                                                             : Tonemap::none);
 }
 
 }  // namespace

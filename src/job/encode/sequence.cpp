@@ -37,7 +37,8 @@ void require_all_frames(const FramePattern& pattern, FrameRange wanted, const st
 ClipInfo infer_clip(Frame frame) {
     ClipInfo clip{.size = frame_size(frame), .encoding = {.bits = frame.srgb16.rgba.empty() ? 8 : 16}};
     if (!frame.linear.pixels.empty()) {
-        if (std::ranges::any_of(frame.linear.pixels, [](const glm::vec4& pixel) { return pixel.a < 1; })) clip.alpha = AlphaMode::straight;
+        if (std::ranges::any_of(frame.linear.pixels, [](const glm::vec4& pixel) { return pixel.a < 1; }))
+            clip.alpha = AlphaMode::straight;
         return clip;
     }
     convert_bit_depth(frame, {.srgb8 = true});

@@ -148,7 +148,9 @@ void run_flipbook(const RenderJob& job, const Scene& scene, const JobContext& co
     EdgeClippingCheck edges(empty_cell(plan, session.renderer()), plan.sheet.alpha);
     Frame frame;
     const auto time_of = [&](int64_t cell) { return plan.time_of(cell); };
-    const auto draw_aovs = [&](int64_t cell, const Simulation& simulation, double time, double speed) { files.draw_aovs(simulation, cell, time, speed); };
+    const auto draw_aovs = [&](int64_t cell, const Simulation& simulation, double time, double speed) {
+        files.draw_aovs(simulation, cell, time, speed);
+    };
     const auto add = [&](int64_t cell) {
         session.renderer().read(frame);
         edges.add_cell(frame.srgb8);

@@ -17,8 +17,7 @@ namespace {
 constexpr int max_sheet_side = 16384;
 
 constexpr std::array<std::string_view, 5> sheet_names{"emission", "depth", "motion", "six-way-a", "six-way-b"};
-constexpr std::array sheet_requests{Pass::emission, Pass::depth, Pass::motion,
-                                    Pass::six_way, Pass::six_way};
+constexpr std::array sheet_requests{Pass::emission, Pass::depth, Pass::motion, Pass::six_way, Pass::six_way};
 
 Size sheet_size(Size grid, Size cell) {
     const Size size{grid.width * cell.width, grid.height * cell.height};

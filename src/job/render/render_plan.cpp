@@ -67,8 +67,9 @@ RenderPlan plan_render(const RenderJob& job, const ClipInfo& clip, bool has_pass
         plan.outputs.push_back({destination, {intersection(wanted, plan.frames)}});
         output_paths.push_back(OutputPaths::frames_of(destination, wanted));
     }
-    if (has_passes && !plan.pixel_formats(clip).linear)
-        throw InputError("--passes are layers of EXR frames, or sheets beside a --flipbook; add an output such as frames/%04d.exr");
+    if (has_passes && !plan.outputs.empty() && !plan.pixel_formats(clip).linear)
+        throw InputError(
+            "--passes are layers of EXR frames, or sheets beside a --flipbook; add an output such as frames/%04d.exr");
     check_output_paths(std::move(output_paths), job);
     return plan;
 }

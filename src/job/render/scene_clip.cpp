@@ -76,7 +76,8 @@ ClipInfo clip_of(const Scene& scene, const JobOptions& options) {
             .digest = digest_of_scene(scene, options.asset_sources, files),
             .asset_digest = digest_of_assets(options.asset_sources, files),
             .start_number = output.start_number,
-            .tonemap = std::string(scene.post.tonemap != Tonemap::none ? tonemap_names[static_cast<size_t>(scene.post.tonemap)] : "")};
+            .tonemap = std::string(
+                scene.post.tonemap != Tonemap::none ? tonemap_names[static_cast<size_t>(scene.post.tonemap)] : "")};
 }
 
 }  // namespace plume

@@ -140,8 +140,8 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
         output_paths.push_back(pattern ? OutputPaths::frames_of(*pattern, frames)
                                        : OutputPaths::single_file(job.output));
     check_output_paths(std::move(output_paths), job);
-    require_enough_memory(scene, only_time.value_or(job.time.value_or(scene.latest_time_by(frames.last))), Workload::simulate,
-                          available_memory());
+    require_enough_memory(scene, only_time.value_or(job.time.value_or(scene.latest_time_by(frames.last))),
+                          Workload::simulate, available_memory());
 
     std::optional<VdbWriter> grid_writer;
     if (writes && is_vdb_path(job.output)) grid_writer.emplace();
@@ -160,7 +160,8 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
         } else if (writes) {
             cache.emplace(path, context.cancel);
         }
-        time = only_time.value_or(job.time ? scene.output.fps.time_of(frame) : scene.time_of(frame));  // --time is not retimed
+        time = only_time.value_or(job.time ? scene.output.fps.time_of(frame)
+                                           : scene.time_of(frame));  // --time is not retimed
         driver.seek(time, progress ? nullptr : context.sink);
         if (context.cancel.is_cancelled() ||
             (grid_file && !write_grids(driver.simulation(), scene, *grid_writer, *grid_file, context.cancel)) ||

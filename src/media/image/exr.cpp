@@ -178,8 +178,10 @@ void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file) {
         if (!needs_32_bits) std::ranges::transform(values, std::back_inserter(half_passes[index]), truncate_to_half);
         const Imf::PixelType type = needs_32_bits ? Imf::FLOAT : Imf::HALF;
         header.channels().insert(name, Imf::Channel(type));
-        buffer.insert(name, Imf::Slice::Make(type, needs_32_bits ? static_cast<const void*>(values.data()) : half_passes[index].data(),
-                                             header.dataWindow()));
+        buffer.insert(
+            name,
+            Imf::Slice::Make(type, needs_32_bits ? static_cast<const void*>(values.data()) : half_passes[index].data(),
+                             header.dataWindow()));
     }
 
     // In memory, because OpenEXR seeks back to write its offset table, and `file` may be a pipe.

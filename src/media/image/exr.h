@@ -10,7 +10,8 @@ namespace plume {
 
 inline constexpr std::string_view exr_magic = "\x76\x2f\x31\x01";
 
-/// Writes the frame's linear buffer as premultiplied half floats, and its passes, with frame metadata if the clip has a digest.
+/// Writes the frame's linear buffer as premultiplied half floats, and its passes, with frame metadata if the clip has a
+/// digest.
 void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file);
 
 /// Reads R, G, B and any A over the display window, from scan lines or tiles in any compression. Pixels outside the

@@ -19,7 +19,9 @@ namespace {
 class ImageSequence final : public Footage {
 public:
     explicit ImageSequence(std::vector<std::filesystem::path> files)
-        : files_(std::move(files)), image_(std::make_shared<const LinearImage>(load_image(files_.front()))), size_(image_->size) {}
+        : files_(std::move(files)),
+          image_(std::make_shared<const LinearImage>(load_image(files_.front()))),
+          size_(image_->size) {}
 
     Size size() const override { return size_; }
     std::optional<double> duration(FrameRate fps) const override {
@@ -47,7 +49,8 @@ LinearImage decode_srgb(const ImageType& encoded) {
     static const std::vector<float> table = [] {
         constexpr int max_level = std::numeric_limits<typename decltype(encoded.rgba)::value_type>::max();
         std::vector<float> levels;
-        for (int level = 0; level <= max_level; ++level) levels.push_back(static_cast<float>(srgb_to_linear(1.0 * level / max_level)));
+        for (int level = 0; level <= max_level; ++level)
+            levels.push_back(static_cast<float>(srgb_to_linear(1.0 * level / max_level)));
         return levels;
     }();
     LinearImage image{encoded.size, {}};
@@ -92,7 +95,8 @@ std::vector<std::filesystem::path> sequence_files(const std::filesystem::path& p
     for (const int64_t number : numbers) {
         const int64_t expected = numbers.front() + std::ssize(files);
         if (number != expected) {
-            throw InputError(fmt::format("cannot read {}: {} is missing", path.string(), pattern.path_for(expected).string()));
+            throw InputError(
+                fmt::format("cannot read {}: {} is missing", path.string(), pattern.path_for(expected).string()));
         }
         files.push_back(pattern.path_for(number));
     }

@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <sstream>
 #include "core/errors.h"
 #include "core/files.h"
 #include "core/image/color.h"
-#include "media/import/exif.h"
-#include "media/libav/image_decoder.h"
-#include <sstream>
-#include <cmath>
 #include "media/image/exr.h"
+#include "media/import/exif.h"
 #include "media/import/radiance.h"
+#include "media/libav/image_decoder.h"
 #include "media/libav/rgba_converter.h"
 
 namespace plume {
@@ -146,7 +146,8 @@ LinearImage load_exr_image(const std::string& bytes) {
     std::istringstream file(bytes);
     LinearImage image = read_exr(file, max_image_side);
     for (glm::vec4& pixel : image.pixels) {
-        for (int channel = 0; channel < 4; ++channel) pixel[channel] = pixel[channel] > 0 ? std::min(pixel[channel], 1e9F) : 0;
+        for (int channel = 0; channel < 4; ++channel)
+            pixel[channel] = pixel[channel] > 0 ? std::min(pixel[channel], 1e9F) : 0;
     }
     return image;
 }
@@ -156,7 +157,8 @@ LinearImage load_exr_image(const std::string& bytes) {
 Image decode_texture(std::string_view bytes, int max_side) {
     const bool is_png = bytes.starts_with(av::png_signature.magic);
     if (!is_png && !bytes.starts_with(av::jpeg_signature.magic)) throw InputError("it is neither a PNG nor a JPEG");
-    const av::Owned<AVFrame> frame = av::decode_image(bytes, is_png ? av::png_signature : av::jpeg_signature, max_image_side);
+    const av::Owned<AVFrame> frame =
+        av::decode_image(bytes, is_png ? av::png_signature : av::jpeg_signature, max_image_side);
     return av::to_rgba8(*frame, {std::min(frame->width, max_side), std::min(frame->height, max_side)});
 }
 

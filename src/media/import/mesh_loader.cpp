@@ -8,10 +8,10 @@
 #include "media/import/gltf/document.h"
 #include "media/import/gltf/surface.h"
 #include "media/import/mesh_builder.h"
+#include "media/import/model_loader.h"
 #include "media/import/obj.h"
 #include "media/import/ply.h"
 #include "media/import/stl.h"
-#include "media/import/model_loader.h"
 
 namespace plume {
 namespace {
@@ -25,7 +25,8 @@ TriangleMesh parse_mesh_file(const std::filesystem::path& path, std::string_view
     }
     if (extension != ".obj" && extension != ".ply" && extension != ".stl") {
         const std::string advice = export_advice(path);
-        throw InputError("a mesh's name must end in .obj, .stl, .ply, .gltf or .glb" + (advice.empty() ? "" : ". " + advice));
+        throw InputError("a mesh's name must end in .obj, .stl, .ply, .gltf or .glb" +
+                         (advice.empty() ? "" : ". " + advice));
     }
     if (extension == ".obj") return parse_obj(content);
     std::vector<std::string> warnings;

@@ -36,11 +36,13 @@ bool is_model_path(const std::filesystem::path& path) {
 Model load_model(const std::filesystem::path& path, ImportReport& report) {
     try {
         if (const std::string advice = export_advice(path); !advice.empty()) throw InputError(advice);
-        if (!is_gltf_path(path)) throw InputError("a model's name must end in .gltf or .glb; for an OBJ, STL or PLY, use a `mesh`");
+        if (!is_gltf_path(path))
+            throw InputError("a model's name must end in .gltf or .glb; for an OBJ, STL or PLY, use a `mesh`");
         const std::string bytes = read_file(path, max_mesh_mebibytes);
         const std::string_view content = without_byte_order_mark(bytes);
         if (content.empty()) throw InputError("it is empty");
-        Model model = gltf::read_model(gltf::parse_document(content, path.parent_path(), report), path.parent_path(), report);
+        Model model =
+            gltf::read_model(gltf::parse_document(content, path.parent_path(), report), path.parent_path(), report);
         for (std::string& warning : report.warnings) warning = fmt::format("{} {}", path.string(), warning);
         return model;
     } catch (const InputError& cause) {

@@ -66,7 +66,8 @@ LinearImage parse_radiance(std::string_view bytes, int max_side) {
     if (!line || (rows != "-Y" && rows != "+Y") || columns != "+X" || size.width < 1 || size.height < 1)
         throw InputError("its size is not given as -Y HEIGHT +X WIDTH");
     if (std::max(size.width, size.height) > max_side) {
-        throw InputError(fmt::format("it is {}x{}, and a side may be {} pixels at most", size.width, size.height, max_side));
+        throw InputError(
+            fmt::format("it is {}x{}, and a side may be {} pixels at most", size.width, size.height, max_side));
     }
 
     LinearImage image{size, std::vector<glm::vec4>(size.area())};

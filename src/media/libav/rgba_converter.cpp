@@ -9,12 +9,14 @@ ImageType to_packed_rgba(const AVFrame& frame, Size size, AVPixelFormat format) 
     const bool is_resized = size != Size{frame.width, frame.height};
     const int filter = is_resized ? SWS_AREA : (is_yuv(source) ? SWS_BILINEAR : SWS_POINT);
     const Owned<AVFrame> padded = allocate_frame(size, format);
-    const auto scaler = own(sws_getContext(frame.width, frame.height, source, size.width, size.height, format,
-                                           filter | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, nullptr, nullptr, nullptr));
+    const auto scaler =
+        own(sws_getContext(frame.width, frame.height, source, size.width, size.height, format,
+                           filter | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, nullptr, nullptr, nullptr));
     if (is_yuv(source)) {
         const int guess = frame.height >= 720 ? SWS_CS_ITU709 : SWS_CS_ITU601;
         const int* matrix = sws_getCoefficients(frame.colorspace == AVCOL_SPC_UNSPECIFIED ? guess : frame.colorspace);
-        sws_setColorspaceDetails(scaler.get(), matrix, frame.color_range == AVCOL_RANGE_JPEG ? 1 : 0, matrix, 1, 0, 1 << 16, 1 << 16);
+        sws_setColorspaceDetails(scaler.get(), matrix, frame.color_range == AVCOL_RANGE_JPEG ? 1 : 0, matrix, 1, 0,
+                                 1 << 16, 1 << 16);
     }
     sws_scale(scaler.get(), frame.data, frame.linesize, 0, frame.height, padded->data, padded->linesize);
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/errors.h"
 #include <utility>
+#include "core/errors.h"
 
 namespace plume::av {
 namespace {
@@ -21,7 +21,9 @@ AVFormatContext* open_input(const std::filesystem::path& path) {
     AVFormatContext* input = nullptr;
     const int status = avformat_open_input(&input, ("file:" + path.string()).c_str(), nullptr, &options);
     av_dict_free(&options);
-    if (status < 0) throw InputError(fmt::format("it is no MP4, MOV, MKV, WebM, AVI, MXF, Y4M or GIF video ({})", error_text(status)));
+    if (status < 0)
+        throw InputError(
+            fmt::format("it is no MP4, MOV, MKV, WebM, AVI, MXF, Y4M or GIF video ({})", error_text(status)));
     return input;
 }
 
@@ -37,7 +39,8 @@ VideoReader::VideoReader(const std::filesystem::path& path) : input_(open_input(
     codec_ = own(avcodec_alloc_context3(decoder));
     codec_->max_pixels = max_video_pixels;
     codec_->flags |= AV_CODEC_FLAG_BITEXACT;
-    if (avcodec_parameters_to_context(codec_.get(), stream_->codecpar) < 0 || avcodec_open2(codec_.get(), nullptr, nullptr) < 0)
+    if (avcodec_parameters_to_context(codec_.get(), stream_->codecpar) < 0 ||
+        avcodec_open2(codec_.get(), nullptr, nullptr) < 0)
         throw InputError("its decoder could not be opened");
 
     current_ = decode_next();
@@ -51,7 +54,8 @@ VideoReader::VideoReader(const std::filesystem::path& path) : input_(open_input(
 }
 
 double VideoReader::time_of(const AVFrame& frame) const {
-    return (static_cast<double>(frame.best_effort_timestamp) - static_cast<double>(first_timestamp_)) * av_q2d(stream_->time_base);
+    return (static_cast<double>(frame.best_effort_timestamp) - static_cast<double>(first_timestamp_)) *
+           av_q2d(stream_->time_base);
 }
 
 Owned<AVFrame> VideoReader::decode_next() {
@@ -91,7 +95,8 @@ void VideoReader::seek(double time) {
 
 const AVFrame& VideoReader::frame_at(double time) {
     time = std::max(time, 0.0) + 0.25 * frame_seconds_;  // Matroska rounds its times to milliseconds
-    if (time < time_of(*current_) || (next_ && time > time_of(*next_) + max_skip_seconds)) seek(std::min(time, std::max(duration_, 0.0)));
+    if (time < time_of(*current_) || (next_ && time > time_of(*next_) + max_skip_seconds))
+        seek(std::min(time, std::max(duration_, 0.0)));
     while (next_ && time_of(*next_) <= time) current_ = std::exchange(next_, decode_next());
     return *current_;
 }

@@ -26,7 +26,7 @@ struct ClipInfo {
     std::string asset_digest;
     std::string release = PLUME_VERSION;  ///< The version of Plume that drew the frames.
     int64_t start_number = 0;             ///< The number in the name of frame 0's file.
-    std::string tonemap;                  ///< The name of the tone map that an EXR's light is meant for. Empty for none.
+    std::string tonemap;  ///< The name of the tone map that an EXR's light is meant for. Empty for none.
 
     bool has_other_assets_than(const ClipInfo& other) const {
         return !asset_digest.empty() && !other.asset_digest.empty() && asset_digest != other.asset_digest;

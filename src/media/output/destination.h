@@ -22,7 +22,8 @@ public:
     /// Throws InputError unless `text` is "null", "-" or a path with the extension of an image or video format.
     /// `name` replaces {name} in the text; a # or % in it is never read as a frame number placeholder.
     /// `start_number` is added to the numbers in a sequence's names.
-    explicit Destination(const std::string& text, const std::optional<std::string>& name = {}, int64_t start_number = 0);
+    explicit Destination(const std::string& text, const std::optional<std::string>& name = {},
+                         int64_t start_number = 0);
 
     Kind kind() const { return kind_; }
     const std::string& text() const { return text_; }

@@ -105,7 +105,8 @@ void EditorState::step(int frames) {
 }
 
 OrbitCamera& EditorState::ensure_orbit_camera() {
-    return orbit_camera ? *orbit_camera : orbit_camera.emplace(document.scene()->camera, document.scene()->time_of(frame()));
+    return orbit_camera ? *orbit_camera
+                        : orbit_camera.emplace(document.scene()->camera, document.scene()->time_of(frame()));
 }
 
 void EditorState::reset_view_and_snow() {

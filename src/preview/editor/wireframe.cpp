@@ -108,7 +108,8 @@ std::vector<Wireframe> emitter_wireframes(const Scene& scene) {
         Wireframe& wireframe = wireframes.emplace_back();
         if (emitter.parent) continue;
         wireframe.name = emitter.name;
-        wireframe.motion = {range_midpoint(emitter.position), range_midpoint(emitter.rotation), Vec3(0.0), emitter.attach};
+        wireframe.motion = {range_midpoint(emitter.position), range_midpoint(emitter.rotation), Vec3(0.0),
+                            emitter.attach};
         std::visit(WireframeBuilder{wireframe.lines}, emitter.shape);
     }
     return wireframes;

@@ -26,7 +26,8 @@ OrbitCamera::OrbitCamera(const Camera& camera, double time) : fov_(Spline(camera
     if (!view.perspective) ortho_height_ = view.height_at(distance_);
     if (view.perspective && camera.node) fov_ = std::atan(0.5 / view.focal_length) * 360 / pi_radians;
     // A rolled view's right says nothing about its heading.
-    if ((camera.node || camera.roll != NumberValue(0)) && std::abs(pitch_) < max_pitch) yaw_ = std::atan2(-view.forward.x, -view.forward.z);
+    if ((camera.node || camera.roll != NumberValue(0)) && std::abs(pitch_) < max_pitch)
+        yaw_ = std::atan2(-view.forward.x, -view.forward.z);
 }
 
 Vec3 OrbitCamera::backward() const {

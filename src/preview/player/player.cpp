@@ -94,9 +94,12 @@ struct Player::State {
     bool is_due() const { return clock_lead + since_frame.seconds() * fps().per_second() >= 1; }
     FrameRequest frame_request() const {
         const Camera& scene_camera = request.scene->camera;
-        return {status.frame, is_at_frame ? time() : seekable.time(),
-                request.orbit_camera ? request.orbit_camera->camera(scene_camera) : scene_camera, request.size,
-                request.shows_snow, Retime(request.scene->retime).speed(fps().time_of(status.frame))};
+        return {status.frame,
+                is_at_frame ? time() : seekable.time(),
+                request.orbit_camera ? request.orbit_camera->camera(scene_camera) : scene_camera,
+                request.size,
+                request.shows_snow,
+                Retime(request.scene->retime).speed(fps().time_of(status.frame))};
     }
 
     void go_to(int64_t frame);

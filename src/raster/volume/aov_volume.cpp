@@ -27,7 +27,8 @@ void show_heat(Volume& volume) {
     parallel_for(source.brick_count(), [&](size_t index) {
         for (int offset = 0; offset < brick_voxels; ++offset) {
             heat->brick(index, 0)[offset] =
-                volume.has_fire() ? std::max(source.brick(index, VolumeChannel::temperature)[offset], 0.F) * per_kelvin : 0;
+                volume.has_fire() ? std::max(source.brick(index, VolumeChannel::temperature)[offset], 0.F) * per_kelvin
+                                  : 0;
         }
     });
     volume.voxels = std::move(heat);

@@ -47,8 +47,8 @@ void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
     }
 }
 
-/// A box filter along the motion, and over the lens. A tap counts for less the more a solid cuts its ray at another depth than this
-/// pixel's, so that nothing is smeared over or out from behind a solid in front.
+/// A box filter along the motion, and over the lens. A tap counts for less the more a solid cuts its ray at another
+/// depth than this pixel's, so that nothing is smeared over or out from behind a solid in front.
 inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const Pixel& motion, float tolerance) const {
     const size_t width = size_.width;
     const Pixel sharp = image_[y * width + x].value;
@@ -64,7 +64,7 @@ inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const 
         return -lesser(-1 - lesser(below, above) * rate, Pixel{});
     };
     const int taps = std::min(static_cast<int>(length * (1 / blur_tap_spacing)) + 2, max_blur_taps) +
- std::min(static_cast<int>(radius * defocus_taps_per_pixel), max_defocus_taps);
+                     std::min(static_cast<int>(radius * defocus_taps_per_pixel), max_defocus_taps);
     const float share = 1 / static_cast<float>(taps);
     const glm::vec2 last(size_.width - 1, size_.height - 1);
     const glm::vec2 stride = glm::vec2(motion[0], motion[1]) * share;

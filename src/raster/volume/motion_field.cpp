@@ -133,10 +133,12 @@ void MotionField::measure(const VolumeFrame& frame) {
     const ViewConstants& constants = frame.constants();
     const auto has_velocity = [](const ViewVolume& volume) { return volume.velocity != nullptr; };
     if (frame.empty()) return;
-    const bool moves = constants.half_shutter > 0 && (constants.shutter_views || std::ranges::any_of(frame.volumes(), has_velocity));
+    const bool moves =
+        constants.half_shutter > 0 && (constants.shutter_views || std::ranges::any_of(frame.volumes(), has_velocity));
     if (!moves && constants.view.aperture <= 0) return;
     const auto defocus_at = [&](float depth) {
-        return static_cast<float>(std::min(constants.view.defocus_radius(depth), 0.5 * max_blur_fraction * constants.view.size.height));
+        return static_cast<float>(
+            std::min(constants.view.defocus_radius(depth), 0.5 * max_blur_fraction * constants.view.size.height));
     };
 
     const Size size = constants.view.size;
@@ -152,7 +154,8 @@ void MotionField::measure(const VolumeFrame& frame) {
     smooth(cells, false, values);
     float longest = 0;
     for (const glm::vec4& value : values) {
-        if (value.w > 0) longest = std::max(longest, glm::length(glm::vec2(value) / value.w) + 2 * defocus_at(value.z / value.w));
+        if (value.w > 0)
+            longest = std::max(longest, glm::length(glm::vec2(value) / value.w) + 2 * defocus_at(value.z / value.w));
     }
     if (longest < min_blur_length) return;
     // Blur reaches past the volumes' outline, so the pixels there need its motion too.

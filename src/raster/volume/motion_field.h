@@ -25,7 +25,8 @@ inline constexpr float blur_depth_reach = 8;
 /// blurred along it, and by the lens.
 struct MotionField {
     glm::ivec2 cells{0};
-    /// By rows: the motion in X and Y, in pixels, the mean depth of what is seen, and the radius of its circle of confusion. All 0 far from any volume.
+    /// By rows: the motion in X and Y, in pixels, the mean depth of what is seen, and the radius of its circle of
+    /// confusion. All 0 far from any volume.
     std::vector<glm::vec4> values;
     /// Blur does not cross between pixels where solids cut the volumes at depths this many metres apart.
     float depth_tolerance = 0;

@@ -1,9 +1,9 @@
 #include "core/stopwatch.h"
+#include "raster/frame_passes.h"
 #include "raster/tile_rasterizer.h"
 #include "render/backends/backend.h"
 #include "render/post/post_pass.h"
 #include "render/world/world_pass.h"
-#include "raster/frame_passes.h"
 
 namespace plume {
 namespace {

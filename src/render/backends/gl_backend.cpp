@@ -1,10 +1,10 @@
 #include "core/stopwatch.h"
+#include "raster/frame_passes.h"
 #include "render/backends/backend.h"
 #include "render/post/post_pass.h"
 #include "render/splats/composite_pass.h"
 #include "render/splats/splat_pass.h"
 #include "render/world/world_pass.h"
-#include "raster/frame_passes.h"
 
 namespace plume {
 namespace {

@@ -1,9 +1,9 @@
 #include "render/post/post_pass.h"
 
+#include "core/image/footage.h"
 #include "gl/context.h"
 #include "render/shaders.h"
 #include "render/world/gbuffer.h"
-#include "core/image/footage.h"
 
 namespace plume {
 namespace {
@@ -43,7 +43,8 @@ PostPass::PostPass(const RenderScene& scene, PixelFormats formats)
 
 /// The plate is fitted by its height, as the camera's field of view is.
 gl::Uniforms PostPass::plate_uniforms(Size frame, double time) {
-    const std::shared_ptr<const LinearImage> image = plate_->file.footage->frame_at(time - plate_->start, plate_->fps.value_or(fps_));
+    const std::shared_ptr<const LinearImage> image =
+        plate_->file.footage->frame_at(time - plate_->start, plate_->fps.value_or(fps_));
     if (std::exchange(plate_image_, image) != image) plate_texture_ = gl::Texture::from_image(*image);
     double width = static_cast<double>(image->size.width) * frame.height / image->size.height;
     if (std::abs(width - frame.width) <= 2) width = frame.width;  // sizes are rounded

@@ -16,7 +16,8 @@ const gl::Texture& CompositePass::draw(const gl::Texture& splats, const gl::Unif
                                        const gl::Uniforms& gbuffer_uniforms, const DynamicLighting& light) const {
     const DeferredUniforms lighting(gbuffer_uniforms.empty() ? DynamicLighting{light.view} : light);
     const gl::Uniforms own{{"splats", &splats}, {"background", background_}};
-    gl::draw({frame_.framebuffer, program_, fullscreen_, own + lighting.uniforms() + volume_uniforms + gbuffer_uniforms});
+    gl::draw(
+        {frame_.framebuffer, program_, fullscreen_, own + lighting.uniforms() + volume_uniforms + gbuffer_uniforms});
     return frame_.texture;
 }
 

@@ -56,8 +56,10 @@ gl::Uniforms smoke_uniforms(const BeamShadow& sun) {
 
 DeferredUniforms::DeferredUniforms(const DynamicLighting& light)
     : smoke_(stack_volumes(light.shadow ? light.shadow->sun.volumes : std::span<const GridVolume>())),
-      uniforms_(smoke_uniforms(light.shadow ? light.shadow->sun : BeamShadow()) + camera_uniforms(light.view) + fire_uniforms(light.fires) +
+      uniforms_(smoke_uniforms(light.shadow ? light.shadow->sun : BeamShadow()) + camera_uniforms(light.view) +
+                fire_uniforms(light.fires) +
                 gl::Uniforms{{"smoke_optical_depth", &smoke_},
-                             {"multiple_scattering", light.shadow ? static_cast<float>(light.shadow->multiple_scattering) : 0.F}}) {}
+                             {"multiple_scattering",
+                              light.shadow ? static_cast<float>(light.shadow->multiple_scattering) : 0.F}}) {}
 
 }  // namespace plume

@@ -4,7 +4,8 @@
 
 namespace plume {
 
-const gl::Texture* ModelMaterials::texture_of(const std::shared_ptr<const Image>& map, bool is_srgb, const ModelMaterial& material) {
+const gl::Texture* ModelMaterials::texture_of(const std::shared_ptr<const Image>& map, bool is_srgb,
+                                              const ModelMaterial& material) {
     const TextureKey key{map.get(), is_srgb, material.wrap};
     if (const auto found = textures_.find(key); found != textures_.end()) return &found->second;
     const Image white{{1, 1}, {255, 255, 255, 255}};
@@ -27,7 +28,8 @@ gl::Uniforms ModelMaterials::add(const ModelMaterial& material) {
 
 ShaderDefines ModelMaterials::defines() const {
     const auto any_has = [this](auto member) {
-        return std::ranges::any_of(materials_, [&](const ModelMaterial& material) { return static_cast<bool>(material.*member); });
+        return std::ranges::any_of(materials_,
+                                   [&](const ModelMaterial& material) { return static_cast<bool>(material.*member); });
     };
     return {{"MODEL", true},
             {"MASKED", any_has(&ModelMaterial::alpha_cutoff)},

@@ -68,7 +68,8 @@ PropVertices::PropVertices(const Prop& prop, std::span<const size_t> parts, doub
     const bool has_own_materials = prop.has_own_materials();
     const std::vector<PosedVertices> posed = surface.pose_parts(parts, time, true);
     // Mottle is fixed to the pose at time 0.
-    const std::vector<PosedVertices> rest = has_own_materials ? std::vector<PosedVertices>() : surface.pose_parts(parts, 0, false);
+    const std::vector<PosedVertices> rest =
+        has_own_materials ? std::vector<PosedVertices>() : surface.pose_parts(parts, 0, false);
     for (size_t part = 0; part < parts.size(); ++part) {
         const Primitive& primitive = *surface.parts()[parts[part]].primitive;
         const std::vector<Vec3>& positions = posed[part].positions;
@@ -95,7 +96,9 @@ PropVertices::PropVertices(const Prop& prop, std::span<const size_t> parts, doub
             for (const uint32_t corner : corners) {
                 indices.push_back(normals.empty() ? static_cast<uint32_t>(vertices.size()) : base + corner);
                 // As glTF says, a mesh with no normals is flat shaded.
-                if (normals.empty()) add_vertex(corner, area_vector({positions[corners[0]], positions[corners[1]], positions[corners[2]]}));
+                if (normals.empty())
+                    add_vertex(corner,
+                               area_vector({positions[corners[0]], positions[corners[1]], positions[corners[2]]}));
             }
         }
     }

@@ -1,7 +1,7 @@
 #include "render/world/sample_buffers.h"
 
-#include "render/shader_constants.h"
 #include "raster/cpu_gbuffer.h"
+#include "render/shader_constants.h"
 
 namespace plume {
 namespace {

@@ -159,12 +159,14 @@ void ShadowMaps::draw_casters(const WorldGeometry& geometry, bool moving, const 
     for (const WorldGeometry::DrawBatch& batch : geometry.batches()) {
         if (batch.kind != WorldGeometry::SurfaceKind::solid || batch.animation.has_value() != moving) continue;
         const gl::Uniforms uniforms = batch.uniforms() + gl::Uniforms{{"origin", glm::vec3(0)}, {"to_clip", to_clip}};
-        gl::draw({target, geometry.depth_program(batch), batch.mesh, uniforms, gl::BlendMode::none, gl::DepthMode::test_and_write, 1});
+        gl::draw({target, geometry.depth_program(batch), batch.mesh, uniforms, gl::BlendMode::none,
+                  gl::DepthMode::test_and_write, 1});
     }
 }
 
 void ShadowMaps::update(const WorldGeometry& geometry, const std::optional<Hearth>& hearth) {
-    if (std::vector<glm::vec4> points = sample_hearth(hearth, static_cast<int>(hearth_points_.size())); points != hearth_points_) {
+    if (std::vector<glm::vec4> points = sample_hearth(hearth, static_cast<int>(hearth_points_.size()));
+        points != hearth_points_) {
         hearth_points_ = std::move(points);
         hearth_.to_clip = cube_map_matrices(hearth_points_);
         draw_static_casters(geometry, hearth_);

@@ -37,7 +37,7 @@ private:
     double caster_error(const MapArray& array, const Sphere& bounds) const;
     static void draw_static_casters(const WorldGeometry& geometry, const MapArray& array);
     static void draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
-                      const glm::mat4& to_clip);
+                             const glm::mat4& to_clip);
 
     Bounds casters_;
     Bounds region_;

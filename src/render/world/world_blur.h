@@ -25,7 +25,8 @@ public:
                                const MotionEnd& from, const MotionEnd& to, float max_reach);
 
 private:
-    void draw_moving_props(const WorldGeometry& geometry, const gl::Uniforms& uniforms, double from_time, double to_time);
+    void draw_moving_props(const WorldGeometry& geometry, const gl::Uniforms& uniforms, double from_time,
+                           double to_time);
 
     int tile_side_;
     gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();

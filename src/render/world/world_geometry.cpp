@@ -5,8 +5,8 @@
 
 #include "core/parallel.h"
 #include "geometry/infinite_plane.h"
-#include "stage/prop_geometry.h"
 #include "geometry/model/animated_surface.h"
+#include "stage/prop_geometry.h"
 
 namespace plume {
 namespace {
@@ -83,7 +83,8 @@ void WorldGeometry::add_model(const Prop& prop) {
     }
 }
 
-WorldGeometry::WorldGeometry(const World& world) : lods_(world.props), depth_program_(load_program("geometry.vert", "depth.frag")) {
+WorldGeometry::WorldGeometry(const World& world)
+    : lods_(world.props), depth_program_(load_program("geometry.vert", "depth.frag")) {
     const auto add_part = [](DrawBatch& batch, const Prop& prop, const Pose& pose) {
         batch.parts.push_back({prop, pose});
         if (const auto* sphere = std::get_if<Sphere>(&prop.geometry)) {

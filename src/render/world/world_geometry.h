@@ -4,11 +4,11 @@
 
 #include "gl/mesh.h"
 #include "gl/program.h"
+#include "render/world/model_materials.h"
 #include "render/world/prop_vertices.h"
 #include "stage/prop_lods.h"
 #include "stage/view.h"
 #include "stage/world.h"
-#include "render/world/model_materials.h"
 
 namespace plume {
 
@@ -27,8 +27,8 @@ public:
         Bounds bounds;  ///< Encloses every level.
     };
 
-    /// One draw call: all static spheres of a kind, all its other static props, one moving prop, one infinite plane, or the
-    /// parts of a model that share a material.
+    /// One draw call: all static spheres of a kind, all its other static props, one moving prop, one infinite plane, or
+    /// the parts of a model that share a material.
     struct DrawBatch {
         SurfaceKind kind;
         gl::Mesh mesh;
@@ -63,7 +63,9 @@ public:
     const ModelMaterials& materials() const { return materials_; }
     /// For drawing depth alone.
     const gl::Program& depth_program() const { return depth_program_; }
-    const gl::Program& depth_program(const DrawBatch& batch) const { return batch.is_masked ? *masked_depth_program_ : depth_program_; }
+    const gl::Program& depth_program(const DrawBatch& batch) const {
+        return batch.is_masked ? *masked_depth_program_ : depth_program_;
+    }
     /// No surface is nearer to `point` than this, in metres. 0 if there is no surface.
     double distance_lower_bound(const Vec3& point) const;
 

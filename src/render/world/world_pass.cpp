@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "raster/frame_passes.h"
 #include "render/shaders.h"
 #include "render/world/world_uniforms.h"
 #include "stage/framing.h"
 #include "stage/prop_geometry.h"
-#include "raster/frame_passes.h"
 
 namespace plume {
 namespace {
@@ -103,9 +103,11 @@ WorldPass::WorldPass(const RenderScene& scene)
       gbuffer_(scene.size) {
     if (!matte_) sky_.emplace(scene);
     if (const PanoramaLight* panorama = world_.panorama_light())
-        scene_uniforms_.push_back({"reflections", &reflections_.emplace(gl::Texture::from_image(panorama->reflections))});
+        scene_uniforms_.push_back(
+            {"reflections", &reflections_.emplace(gl::Texture::from_image(panorama->reflections))});
     if (geometry_.has(SurfaceKind::glass))
-        glass_program_ = load_program("geometry.vert", "glass.frag", {{"PANORAMA", reflections_.has_value()}}, scene_uniforms_);
+        glass_program_ =
+            load_program("geometry.vert", "glass.frag", {{"PANORAMA", reflections_.has_value()}}, scene_uniforms_);
     if (world_.snow) snow_.emplace(world_.snow->dusting);
     if (world_.ground && world_.ground->file) {
         scene_uniforms_.push_back(
@@ -148,16 +150,18 @@ const WorldPass::Programs& WorldPass::get_programs(const GBufferConfig& config) 
     gl::Uniforms constants =
         config.quality == WorldQuality::supersampled ? gl::Uniforms{} : scene_uniforms_ + quad_shadow_uniforms();
     if (world_.lights.moves())
-        std::erase_if(constants, [](const gl::Uniform& uniform) { return std::string_view(uniform.name) == "hearth_points"; });
-    const auto solid_program = [&](Visibility Matte::*part, const ShaderDefines& extra, const char* shader = "solid.frag") {
+        std::erase_if(constants,
+                      [](const gl::Uniform& uniform) { return std::string_view(uniform.name) == "hearth_points"; });
+    const auto solid_program = [&](Visibility Matte::*part, const ShaderDefines& extra,
+                                   const char* shader = "solid.frag") {
         const ShaderDefines light_defines{{"SHADOWS", shadows_.has_value()},
                                           {"SOFT_SUN", world_.lights.sun.softness >= soft_sun_degrees},
                                           {"HEARTH", shadows_ && world_.lights.hearth},
                                           {"SNOW", snow_.has_value()},
                                           {"HOLDOUT", matte_ && (*matte_).*part == Visibility::holdout},
- {"CATCHER", matte_ && (*matte_).*part == Visibility::catcher},
- {"CATCHES_SOLIDS", matte_ && matte_->solids == Visibility::drawn},
- {"PANORAMA", reflections_.has_value()}};
+                                          {"CATCHER", matte_ && (*matte_).*part == Visibility::catcher},
+                                          {"CATCHES_SOLIDS", matte_ && matte_->solids == Visibility::drawn},
+                                          {"PANORAMA", reflections_.has_value()}};
         return load_program("geometry.vert", shader, common + light_defines + extra, constants);
     };
     const ShaderDefines resolve_defines{{"MULTISAMPLE", config.quality == WorldQuality::multisampled},
@@ -188,8 +192,8 @@ void WorldPass::draw_solids(const DrawState& state, const View& view, const Prog
         for (const WorldGeometry::DrawBatch& batch : geometry_.batches()) {
             if (batch.kind != kind) continue;
             const auto shading = batch.material.empty() ? program : &Programs::model;
-            gl::draw({state.target, programs != nullptr ? *(programs->*shading) : geometry_.depth_program(batch), batch.mesh,
-                      state.uniforms + batch.uniforms(), state.blend, state.depth, depth_bias, depth_clamp,
+            gl::draw({state.target, programs != nullptr ? *(programs->*shading) : geometry_.depth_program(batch),
+                      batch.mesh, state.uniforms + batch.uniforms(), state.blend, state.depth, depth_bias, depth_clamp,
                       view.perspective && batch.can_cull_back_faces(view.eye)});
         }
     };
@@ -241,7 +245,8 @@ void WorldPass::draw_gbuffer(const View& view, const GBufferConfig& config, cons
 
     double clearance = geometry_.distance_lower_bound(view.eye);
     if (snow_) clearance = std::max(clearance - snow_->max_depth(), 0.0);
-    const gl::Uniforms common = scene_uniforms_ + lamp_uniforms(lights) + camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
+    const gl::Uniforms common =
+        scene_uniforms_ + lamp_uniforms(lights) + camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
     const auto draw_jittered = [&](const gl::Uniforms& shadows, glm::vec2 jitter) {
         const gl::Uniforms extra{{"origin", glm::vec3(view.eye)},
                                  {"to_clip", view_projection(view, clearance, jitter)}};
@@ -264,7 +269,8 @@ void WorldPass::draw_gbuffer(const View& view, const GBufferConfig& config, cons
 }
 
 bool WorldPass::draw_sharp(const WorldFrame& frame) {
-    const CacheKey key{frame.lighting.view, world_.moves() ? frame.time : 0, choose_config(frame.max_quality, frame.lighting)};
+    const CacheKey key{frame.lighting.view, world_.moves() ? frame.time : 0,
+                       choose_config(frame.max_quality, frame.lighting)};
     if (cached_for_ == key) return false;
     geometry_.update(key.view, key.time);
     geometry_.set_detail([&](const Prop& prop, const Sphere& bounds) {

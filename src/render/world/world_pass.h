@@ -6,8 +6,8 @@
 #include "render/world/shadow_maps.h"
 #include "render/world/sky_pass.h"
 #include "render/world/snow_buffers.h"
-#include "splat/light/dynamic_lighting.h"
 #include "render/world/world_blur.h"
+#include "splat/light/dynamic_lighting.h"
 
 namespace plume {
 

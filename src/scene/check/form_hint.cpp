@@ -45,7 +45,8 @@ bool names_mesh(const JsonNode& node) {
 
 bool is_file_slot(const Slot& slot) {
     return std::holds_alternative<ImageSlot>(slot.kind) || std::holds_alternative<MeshSlot>(slot.kind) ||
-           std::holds_alternative<VolumeSlot>(slot.kind) || std::holds_alternative<ModelSlot>(slot.kind) || std::holds_alternative<FootageSlot>(slot.kind);
+           std::holds_alternative<VolumeSlot>(slot.kind) || std::holds_alternative<ModelSlot>(slot.kind) ||
+           std::holds_alternative<FootageSlot>(slot.kind);
 }
 
 /// The node as JSON, shortened if it is very long.
@@ -71,8 +72,10 @@ bool has_shape_of(const JsonNode& node, const Slot& slot) {
     if (std::holds_alternative<StringSlot>(kind)) return node.kind == JsonKind::string;
     if (std::holds_alternative<ImageSlot>(kind)) return names_image(node);
     if (std::holds_alternative<MeshSlot>(kind)) return names_mesh(node);
-    if (std::holds_alternative<ModelSlot>(kind)) return has_extension(node, {".gltf", ".glb", ".fbx", ".abc", ".blend"});
-    if (std::holds_alternative<FootageSlot>(kind)) return names_image(node) || has_extension(node, {".mp4", ".mov", ".mkv", ".webm"});
+    if (std::holds_alternative<ModelSlot>(kind))
+        return has_extension(node, {".gltf", ".glb", ".fbx", ".abc", ".blend"});
+    if (std::holds_alternative<FootageSlot>(kind))
+        return names_image(node) || has_extension(node, {".mp4", ".mov", ".mkv", ".webm"});
     if (std::holds_alternative<VolumeSlot>(kind)) return has_extension(node, {".vdb"});
     return std::holds_alternative<ObjectSlot>(kind) && node.kind == JsonKind::object;
 }

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "core/math/spline.h"
+#include "geometry/model/rig.h"
 #include "scene/describe.h"
 #include "scene/json/json_path.h"
 #include "scene/scene.h"
 #include "scene/text.h"
-#include "geometry/model/rig.h"
 
 namespace plume {
 namespace {
@@ -95,15 +95,19 @@ void check_periodic_models(const Scene& scene, double period, Diagnostics& diagn
         const std::vector<glm::dmat4> last = rig.world_transforms(period);
         double jump = 0;
         for (int node = 0; node < std::ssize(first); ++node) {
-            for (int column = 0; column < 4; ++column) jump = std::max(jump, glm::distance(first[node][column], last[node][column]));
+            for (int column = 0; column < 4; ++column)
+                jump = std::max(jump, glm::distance(first[node][column], last[node][column]));
             const std::vector<double> from = rig.morph_weights(node, 0);
             const std::vector<double> to = rig.morph_weights(node, period);
-            for (size_t target = 0; target < from.size(); ++target) jump = std::max(jump, std::abs(from[target] - to[target]));
+            for (size_t target = 0; target < from.size(); ++target)
+                jump = std::max(jump, std::abs(from[target] - to[target]));
         }
         if (jump <= tolerance) continue;
-        diagnostics.error(index_path("models", index),
-                          fmt::format("cannot loop, since its poses at 0 and {} s differ; fit the `duration` or its `speed` "
-                                      "to its animation, and let it `repeat`", number_text(period)));
+        diagnostics.error(
+            index_path("models", index),
+            fmt::format("cannot loop, since its poses at 0 and {} s differ; fit the `duration` or its `speed` "
+                        "to its animation, and let it `repeat`",
+                        number_text(period)));
     }
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 void check_retime(const Scene& scene, Diagnostics& diagnostics) {
     if (!scene.retime) return;
-    if (scene.output.loop) diagnostics.error("retime", "cannot go with `loop`, which needs time to run evenly; keep one");
+    if (scene.output.loop)
+        diagnostics.error("retime", "cannot go with `loop`, which needs time to run evenly; keep one");
     const double earliest = Retime(scene.retime).range_until(scene.duration).x;
     if (earliest >= -scene.warmup) return;
     diagnostics.error("retime", fmt::format("goes back to {} s, before the clock starts at {} s; lengthen the `warmup`",
@@ -25,12 +26,14 @@ void check_plate(const Scene& scene, Diagnostics& diagnostics) {
     const Size plate = footage.size();
     const Size frame = scene.output.size;
     if (std::abs(static_cast<double>(plate.width) * frame.height / plate.height - frame.width) > 2) {
-        diagnostics.warn("world.plate.file", fmt::format("is {}x{} and the frame is {}x{}, so it is fitted by its height",
-                                                         plate.width, plate.height, frame.width, frame.height));
+        diagnostics.warn("world.plate.file",
+                         fmt::format("is {}x{} and the frame is {}x{}, so it is fitted by its height", plate.width,
+                                     plate.height, frame.width, frame.height));
     }
     const std::optional<double> seconds = footage.duration(scene.world.plate->fps.value_or(scene.output.fps));
     if (!seconds || scene.world.plate->start + *seconds > scene.latest_time_by(scene.frame_count() - 1)) return;
-    diagnostics.warn("world.plate.file", fmt::format("lasts {:.3g} s, so its last frame holds for the rest of the clip", *seconds));
+    diagnostics.warn("world.plate.file",
+                     fmt::format("lasts {:.3g} s, so its last frame holds for the rest of the clip", *seconds));
 }
 
 void check_catchers(const Scene& scene, Diagnostics& diagnostics) {
@@ -43,7 +46,8 @@ void check_catchers(const Scene& scene, Diagnostics& diagnostics) {
         diagnostics.warn("output", "has a `catcher`, which is drawn as usual without `transparent` or a plate");
     const auto is_caught = [](Pass pass) { return pass == Pass::shadow || pass == Pass::light; };
     if (!(has_catcher && is_matted) && std::ranges::any_of(scene.output.passes, is_caught))
-        diagnostics.warn("output.passes", "has `shadow` or `light`, which stay black without a catcher; add --ground catcher");
+        diagnostics.warn("output.passes",
+                         "has `shadow` or `light`, which stay black without a catcher; add --ground catcher");
 }
 
 void check_matte_names(const Scene& scene, Diagnostics& diagnostics) {
@@ -52,8 +56,9 @@ void check_matte_names(const Scene& scene, Diagnostics& diagnostics) {
     for (size_t index = 0; index < scene.emitters.size(); ++index) {
         const std::string& name = scene.emitters[index].emitter.name;
         if (name.size() <= max_name_bytes && name.find('\0') == std::string::npos) continue;
-        diagnostics.error(index_path("emitters", index) + ".name",
-                          fmt::format("cannot name a layer of an EXR; use at most {} bytes, and no NUL", max_name_bytes));
+        diagnostics.error(
+            index_path("emitters", index) + ".name",
+            fmt::format("cannot name a layer of an EXR; use at most {} bytes, and no NUL", max_name_bytes));
     }
 }
 

@@ -153,8 +153,7 @@ RampInputs ramp_inputs(const SimulationSetup& setup, const Emitter& emitter) {
     }
     if (inputs.boxes.empty()) return inputs;
     for (const Collider& collider : setup.colliders) {
-        if (!collider.moves() && collider.affects.includes(emitter.name))
-            inputs.colliders.push_back(&collider);
+        if (!collider.moves() && collider.affects.includes(emitter.name)) inputs.colliders.push_back(&collider);
     }
     return inputs;
 }

@@ -87,9 +87,11 @@ void check_source_place(const SimulationSetup& setup, const Air& air, const AirS
     const std::string where =
         fmt::format("runs from {} to {}", format_position(bounds.min), format_position(bounds.max));
     if (!boxes_intersect(bounds, box)) {
-        diagnostics.error(path + (source.shape ? ".shape" : ".attach"), fmt::format("{}, outside the box of air, which {}; move the source, or {}",
-                                                       where, extent, change_box));
-    } else if (const bool is_still = source.shape && source.position.is_constant() && source.rotation.is_constant() && !source.attach.moves();
+        diagnostics.error(
+            path + (source.shape ? ".shape" : ".attach"),
+            fmt::format("{}, outside the box of air, which {}; move the source, or {}", where, extent, change_box));
+    } else if (const bool is_still = source.shape && source.position.is_constant() && source.rotation.is_constant() &&
+                                     !source.attach.moves();
                is_still && max_component(bounds.size() - box.size()) > 0.5 * max_component(box.size())) {
         diagnostics.warn(path + ".shape",
                          fmt::format("{}, and most of it is outside the box of air, which {}; shrink it, or {}", where,

@@ -69,7 +69,8 @@ AmbientWind::AmbientWind(const SimulationSetup& setup, const Air& air) {
 
 Vec3 AmbientWind::at(double time) const {
     Vec3 sum(0.0);
-    for (const ScaledWind& entry : winds_) sum += entry.attach.at(time).rotation * entry.wind.at(time) * entry.strength.at(time).x;
+    for (const ScaledWind& entry : winds_)
+        sum += entry.attach.at(time).rotation * entry.wind.at(time) * entry.strength.at(time).x;
     return sum;
 }
 

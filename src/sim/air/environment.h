@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/math/spline.h"
+#include "geometry/attachment.h"
 #include "sim/forces/air.h"
 #include "sim/forces/wind.h"
-#include "geometry/attachment.h"
 
 namespace plume {
 struct Collider;

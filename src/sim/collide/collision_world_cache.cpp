@@ -8,8 +8,8 @@
 #include "geometry/triangle_mesh.h"
 #include "sim/collide/collider.h"
 #include "sim/collide/collision_world.h"
-#include "sim/collide/kinematic/kinematic_body.h"
 #include "sim/collide/deforming/deforming_mesh.h"
+#include "sim/collide/kinematic/kinematic_body.h"
 
 namespace plume {
 namespace {

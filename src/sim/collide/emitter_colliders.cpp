@@ -4,13 +4,13 @@
 
 #include "sim/collide/broad_phase/broad_phase.h"
 #include "sim/collide/collision_world.h"
+#include "sim/collide/deforming/deforming_mesh.h"
+#include "sim/collide/deforming/deforming_step.h"
 #include "sim/collide/free_flight.h"
 #include "sim/collide/kinematic/kinematic_step.h"
 #include "sim/collide/solver/penalty_spring.h"
 #include "sim/particles/value_evaluator.h"
 #include "sim/simulation_setup.h"
-#include "sim/collide/deforming/deforming_mesh.h"
-#include "sim/collide/deforming/deforming_step.h"
 
 namespace plume {
 namespace {
@@ -89,7 +89,8 @@ struct EmitterColliders::State {
     }
 
     /// `kinematic` is used only if there are bodies.
-    void collide(const ContactContext& context, KinematicStep& kinematic, const StepMotion& motion, Block& block) const {
+    void collide(const ContactContext& context, KinematicStep& kinematic, const StepMotion& motion,
+                 Block& block) const {
         RowSet candidates = broad_phase(*static_world, motion, zero_margin);
         static_world->prefetch(candidates,
                                [&](size_t row) { return 0.5 * (block.position.at(row) + motion.position.at(row)); });
@@ -178,7 +179,8 @@ void EmitterColliders::resolve(const StepMotion& motion, DragFactors& factors, B
         state_->collide(context, kinematic, moved, block);
         if (deforming) deforming->collide(moved, block);
     };
-    if (state_->springs.empty() && state_->kinematic_springs.empty() && state_->deforming_springs.empty()) return collide(motion);
+    if (state_->springs.empty() && state_->kinematic_springs.empty() && state_->deforming_springs.empty())
+        return collide(motion);
 
     Column3 acceleration = motion.acceleration;
     Column3 drift = motion.drift;

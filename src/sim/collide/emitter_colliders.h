@@ -51,7 +51,7 @@ public:
         std::span<const KinematicBody> bodies;
         const std::vector<PenaltySpring>& springs;
         const std::vector<std::pair<size_t, PenaltySpring>>& kinematic_springs;  ///< Each with the index of its body.
-        const DeformingMesh* deforming;  ///< Null if none deforms.
+        const DeformingMesh* deforming;                                          ///< Null if none deforms.
     };
     /// It must not be `empty`.
     Parts parts() const;

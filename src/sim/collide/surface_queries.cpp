@@ -1,10 +1,10 @@
 #include "sim/collide/surface_queries.h"
 
 #include "sim/collide/broad_phase/broad_phase.h"
-#include "sim/collide/narrow_phase/swept_path.h"
-#include "sim/collide/solver/penalty_spring.h"
 #include "sim/collide/deforming/deforming_mesh.h"
 #include "sim/collide/deforming/surface_path.h"
+#include "sim/collide/narrow_phase/swept_path.h"
+#include "sim/collide/solver/penalty_spring.h"
 
 namespace plume {
 namespace {

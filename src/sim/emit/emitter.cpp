@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/simulation_setup.h"
 #include "core/math/spline.h"
 #include "geometry/model/animated_surface.h"
+#include "sim/simulation_setup.h"
 
 namespace plume {
 namespace {
@@ -65,7 +65,8 @@ Fields Emitter::fields() {
         {"flicker", slot(flicker), "Shortens lives in patches that come and go, which gives a flame its tongues."},
         {"velocity", either_slot(velocity, velocity_limits, at_birth), "The velocity at birth: a value, or a cone."},
         {"inherit", slot(inherit, {-100, 100, ""}),
-         "The fraction of the emitter's own velocity, of a model's surface's and of the parent's, that is added at birth."},
+         "The fraction of the emitter's own velocity, of a model's surface's and of the parent's, that is added at "
+         "birth."},
         {"drag", slot(drag, {0, 1e6, "1/s"}), "How quickly a particle takes on the air's velocity."},
         {"response", slot(response, Presence::optional), "What contact with a collider does."},
         {"wrap", slot(wrap), "A periodic box: what leaves one side comes in at the other."},

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "geometry/attachment.h"
 #include "sim/collide/response.h"
 #include "sim/emit/flicker.h"
 #include "sim/emit/parent_link.h"
 #include "sim/emit/shapes/shape.h"
 #include "sim/step/wrap.h"
-#include "geometry/attachment.h"
 
 namespace plume {
 

@@ -6,9 +6,9 @@
 #include "geometry/rotation.h"
 #include "sim/collide/surface_queries.h"
 #include "sim/emit/flame_sampler.h"
-#include "sim/step/integrator.h"
 #include "sim/emit/shapes/model.h"
 #include "sim/simulation_setup.h"
+#include "sim/step/integrator.h"
 
 namespace plume {
 namespace {

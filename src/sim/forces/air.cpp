@@ -1,8 +1,8 @@
 #include "sim/forces/air.h"
 
+#include "geometry/model/animated_surface.h"
 #include "sim/air/air_simulation.h"
 #include "sim/emitter_filter.h"
-#include "geometry/model/animated_surface.h"
 
 namespace plume {
 namespace {

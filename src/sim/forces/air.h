@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/fields/fields.h"
+#include "geometry/attachment.h"
 #include "sim/air/volume/volume_settings.h"
 #include "sim/emit/shapes/shape.h"
 #include "sim/forces/force_field.h"
-#include "geometry/attachment.h"
 
 namespace plume {
 

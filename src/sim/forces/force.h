@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/attachment.h"
 #include "sim/emitter_filter.h"
 #include "sim/forces/air.h"
 #include "sim/forces/attractor.h"
@@ -10,7 +11,6 @@
 #include "sim/forces/turbulence.h"
 #include "sim/forces/vortex.h"
 #include "sim/forces/wind.h"
-#include "geometry/attachment.h"
 
 namespace plume {
 

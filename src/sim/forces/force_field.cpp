@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "sim/air/air_simulation.h"
-#include "sim/simulation_setup.h"
 #include "sim/forces/attached_field.h"
+#include "sim/simulation_setup.h"
 
 namespace plume {
 
@@ -19,7 +19,8 @@ std::string force_label(const SimulationSetup& setup, size_t index) {
 std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, size_t index, const AirSimulation* air) {
     const Force& force = setup.forces[index];
     const auto create_in = [&](const SimulationSetup& scene) {
-        const ForceContext context{scene, force.affects, RandomKey(setup.seed) / "force" / force_label(setup, index), air};
+        const ForceContext context{scene, force.affects, RandomKey(setup.seed) / "force" / force_label(setup, index),
+                                   air};
         return std::visit([&](const auto& kind) { return kind.create_field(context); }, force.kind);
     };
     if (!force.attach.frame) return create_in(setup);

@@ -41,7 +41,8 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
         const Force& force = setup.forces[index];
         if (!force.affects.includes(settings.name)) continue;
         forces_.push_back({force_fields[index].get(),
-                           ValueEvaluator(force.strength, "strength of " + force_label(setup, index)), force.world_region()});
+                           ValueEvaluator(force.strength, "strength of " + force_label(setup, index)),
+                           force.world_region()});
         needs_midpoint_ = needs_midpoint_ || force_fields[index]->reads_particles() || force.region;
         needs_ages_ = needs_ages_ || forces_.back().strength.reads_age();
     }

@@ -13,7 +13,7 @@ struct LightingEnvironment {
     Vec3 ground_albedo{0.0};
     Facets occluders;
     std::vector<MovingCaster> moving_occluders;  ///< These shade only volumes.
-    std::optional<Vec3> panorama_bounce;  ///< In place of the ground's.
+    std::optional<Vec3> panorama_bounce;         ///< In place of the ground's.
 
     /// Light reflected by the ground, which fills half of the sphere of directions around a particle.
     Vec3 ground_bounce() const { return panorama_bounce.value_or(0.5 * ground_albedo * lights.ground_irradiance()); }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include "splat/defocus.h"
 #include <numbers>
+#include "splat/defocus.h"
 
 #define HWY_TARGET_INCLUDE "splat/sprite/sprite_projection.cpp"
 #include "splat/shutter-inl.h"
@@ -236,8 +236,10 @@ HWY_INLINE SpriteShape blurred_shape(const ScreenQuad& quad, const Floats2& stre
 /// A disc of a few pixels has a sum that depends on where it lies between them, by up to 7%. Returns the factor that
 /// makes up for that, which is 1 for a larger one.
 HWY_INLINE Floats small_disc_gain(const UvMapping& mapping, const Floats2& center, Floats footprint_bits) {
-    const Mask is_small = hn::And(hn::Max(mapping.half_extent.x, mapping.half_extent.y) <= broadcast(2),
-                                  hn::RebindMask(float_tag, hn::BitCast(uint_tag, footprint_bits) == broadcast_uint(static_cast<uint32_t>(Footprint::disc))));
+    const Mask is_small =
+        hn::And(hn::Max(mapping.half_extent.x, mapping.half_extent.y) <= broadcast(2),
+                hn::RebindMask(float_tag, hn::BitCast(uint_tag, footprint_bits) ==
+                                              broadcast_uint(static_cast<uint32_t>(Footprint::disc))));
     if (hn::AllFalse(float_tag, is_small)) return broadcast(1);
     const Floats2 first{hn::Floor(center.x - broadcast(0.5F)) - center.x - broadcast(0.5F),
                         hn::Floor(center.y - broadcast(0.5F)) - center.y - broadcast(0.5F)};
@@ -245,12 +247,15 @@ HWY_INLINE Floats small_disc_gain(const UvMapping& mapping, const Floats2& cente
     Floats sum = broadcast(1e-9F);
     for (int row = 0; row < 4; ++row) {
         for (int column = 0; column < 4; ++column) {
-            const Floats2 offset{first.x + broadcast(static_cast<float>(column)), first.y + broadcast(static_cast<float>(row))};
+            const Floats2 offset{first.x + broadcast(static_cast<float>(column)),
+                                 first.y + broadcast(static_cast<float>(row))};
             const Floats radius = length({dot(offset, mapping.u), dot(offset, mapping.v)});
             sum = sum + clamp((broadcast(1) - radius) * sharpness + broadcast(0.5F), 0, 1);
         }
     }
-    const Floats integral = broadcast(std::numbers::pi_v<float>) * (broadcast(1) + broadcast(1.F / 12) / (sharpness * sharpness)) / (mapping.u.x * mapping.v.y);
+    const Floats integral = broadcast(std::numbers::pi_v<float>) *
+                            (broadcast(1) + broadcast(1.F / 12) / (sharpness * sharpness)) /
+                            (mapping.u.x * mapping.v.y);
     return hn::IfThenElse(is_small, integral / sum, broadcast(1));
 }
 
@@ -295,10 +300,11 @@ void project_sprites_simd(const ViewConstants& constants, const SpriteBatch& spr
 
         // Depth of field takes the light from the integral.
         const Floats gain = sprites.texture.footprint == Footprint::disc && constants.view.aperture <= 0
-                                ? small_disc_gain(mapping, center, footprint_bits) : broadcast(1);
-        const PremultipliedColor color = apply_fade_and_haze(constants, sprites.style.material.blend, view_position,
-                                                             load(sprites.attributes.color, row),
-                                                             load(sprites.attributes.alpha, row) * intensity_scale * gain);
+                                ? small_disc_gain(mapping, center, footprint_bits)
+                                : broadcast(1);
+        const PremultipliedColor color = apply_fade_and_haze(
+            constants, sprites.style.material.blend, view_position, load(sprites.attributes.color, row),
+            load(sprites.attributes.alpha, row) * intensity_scale * gain);
         const auto& [rgb, alpha] = color;
         const size_t count = std::min(lanes, block.count - row);
         store_splats(

@@ -82,7 +82,9 @@ inline VolumeImage draw_volumes(const Scene& scene, const std::vector<LitVolume>
     const auto make_backend = rasterizer == RasterizerKind::cpu ? make_cpu_backend : make_gl_backend;
     const auto backend = make_backend(render_scene, builder.atlas(), {.srgb8 = true, .linear = true});
     RenderTimings timings;
-    backend->draw({builder.splats(), frame, builder.dynamic_lighting(), time, 0, WorldQuality::multisampled}, timings);
+    const DynamicLighting lighting = builder.dynamic_lighting();
+    backend->draw_world({lighting, builder.constants(), time, WorldQuality::multisampled});
+    backend->draw({builder.splats(), frame, lighting, time, 0}, timings);
     VolumeImage image;
     backend->read(image);
     return image;

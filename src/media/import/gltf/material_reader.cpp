@@ -38,7 +38,8 @@ struct LeadTexture {
             if (index >= 0 || info.index < 0) return;
             index = info.index;
             transform = find_extension(info.extensions, "KHR_texture_transform");
-            uv_set = transform != nullptr && transform->Has("texCoord") ? integer_member(*transform, "texCoord") : info.texCoord;
+            uv_set = transform != nullptr && transform->Has("texCoord") ? integer_member(*transform, "texCoord")
+                                                                        : info.texCoord;
         };
         consider(material.pbrMetallicRoughness.baseColorTexture);
         consider(material.emissiveTexture);
@@ -52,7 +53,8 @@ struct LeadTexture {
         const double turns = number_or(member_of(*transform, "rotation"), 0) / glm::two_pi<double>();
         const double cosine = portable::cos_turns(turns);
         const double sine = portable::sin_turns(turns);
-        return pair_or(member_of(*transform, "offset"), 0) + Vec2(cosine * uv.x + sine * uv.y, cosine * uv.y - sine * uv.x);
+        return pair_or(member_of(*transform, "offset"), 0) +
+               Vec2(cosine * uv.x + sine * uv.y, cosine * uv.y - sine * uv.x);
     }
 };
 
@@ -69,7 +71,8 @@ public:
         if (!is_new) return entry->second;
         try {
             if (source < 0) throw InputError("it is neither a PNG nor a JPEG");
-            entry->second = std::make_shared<const Image>(decode_texture(bytes_of(item_at(document_.images, source, "image")), max_texture_side));
+            entry->second = std::make_shared<const Image>(
+                decode_texture(bytes_of(item_at(document_.images, source, "image")), max_texture_side));
             texels_ += entry->second->size.area();
         } catch (const InputError& cause) {
             report_.warnings.push_back(fmt::format("is drawn without its texture {}: {}", texture, cause.what()));
@@ -115,13 +118,15 @@ ModelMaterial read_material(const Document& document, const tinygltf::Material& 
                            .emission_map = textures.get(source.emissiveTexture.index),
                            .metallic_roughness_map = textures.get(pbr.metallicRoughnessTexture.index),
                            .normal_map = textures.get(source.normalTexture.index)};
-    if (pbr.baseColorFactor.size() == 4) material.base_color = glm::clamp(glm::make_vec4(pbr.baseColorFactor.data()), 0.0, 1.0);
+    if (pbr.baseColorFactor.size() == 4)
+        material.base_color = glm::clamp(glm::make_vec4(pbr.baseColorFactor.data()), 0.0, 1.0);
     if (source.emissiveFactor.size() == 3) {
         const tinygltf::Value* extension = find_extension(source.extensions, "KHR_materials_emissive_strength");
         const double strength = extension != nullptr ? number_or(member_of(*extension, "emissiveStrength"), 1) : 1;
         material.emission = glm::clamp(glm::make_vec3(source.emissiveFactor.data()) * strength, 0.0, 1e6);
     }
-    if (source.alphaMode != "OPAQUE") material.alpha_cutoff = source.alphaMode == "MASK" ? static_cast<float>(source.alphaCutoff) : 0.5F;
+    if (source.alphaMode != "OPAQUE")
+        material.alpha_cutoff = source.alphaMode == "MASK" ? static_cast<float>(source.alphaCutoff) : 0.5F;
     if (find_extension(source.extensions, "KHR_materials_unlit") != nullptr) {
         material.emission = material.base_color;
         material.emission_map = material.base_color_map;
@@ -143,7 +148,8 @@ std::vector<ModelMaterial> read_materials(const Document& document, const std::f
     TextureCache textures(document, folder, report);
     std::vector<ModelMaterial> materials;
     materials.reserve(document.materials.size());
-    for (const tinygltf::Material& source : document.materials) materials.push_back(read_material(document, source, textures));
+    for (const tinygltf::Material& source : document.materials)
+        materials.push_back(read_material(document, source, textures));
     return materials;
 }
 
@@ -155,11 +161,13 @@ void read_shading(const Document& document, const tinygltf::Primitive& source, P
     primitive.normals = read_vectors(document, source.attributes, "NORMAL");
     check_size(primitive.normals.size());
     for (size_t target = 0; target < source.targets.size() && !primitive.normals.empty(); ++target)
-        check_size(primitive.morph_normals.emplace_back(read_vectors(document, source.targets[target], "NORMAL")).size());
+        check_size(
+            primitive.morph_normals.emplace_back(read_vectors(document, source.targets[target], "NORMAL")).size());
 
     if (const auto colors = source.attributes.find("COLOR_0"); colors != source.attributes.end()) {
         const bool has_alpha = item_at(document.accessors, colors->second, "accessor").type == TINYGLTF_TYPE_VEC4;
-        const std::vector<double> numbers = read_accessor(document, colors->second, has_alpha ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3);
+        const std::vector<double> numbers =
+            read_accessor(document, colors->second, has_alpha ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3);
         for (size_t i = 0; i < numbers.size(); i += has_alpha ? 4 : 3)
             primitive.colors.emplace_back(numbers[i], numbers[i + 1], numbers[i + 2], has_alpha ? numbers[i + 3] : 1);
         check_size(primitive.colors.size());

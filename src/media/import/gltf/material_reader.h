@@ -5,7 +5,8 @@
 
 namespace plume::gltf {
 
-/// One for each of the document's. A texture that cannot be read is left out, with a warning that lacks the file's name.
+/// One for each of the document's. A texture that cannot be read is left out, with a warning that lacks the file's
+/// name.
 std::vector<ModelMaterial> read_materials(const Document& document, const std::filesystem::path& folder,
                                           ImportReport& report);
 

@@ -64,7 +64,8 @@ ModelNode read_node(const Document& document, const tinygltf::Node& source, cons
     if (!source.matrix.empty()) node.matrix = rest;
     if (source.translation.size() == 3) node.translation = glm::make_vec3(source.translation.data());
     if (source.scale.size() == 3) node.scale = glm::make_vec3(source.scale.data());
-    if (const std::vector<double>& xyzw = source.rotation; xyzw.size() == 4) node.rotation = {xyzw[3], xyzw[0], xyzw[1], xyzw[2]};
+    if (const std::vector<double>& xyzw = source.rotation; xyzw.size() == 4)
+        node.rotation = {xyzw[3], xyzw[0], xyzw[1], xyzw[2]};
     if (source.camera >= 0) node.camera = read_camera(item_at(document.cameras, source.camera, "camera"));
     if (const tinygltf::Value* light = find_extension(source.extensions, "KHR_lights_punctual"))
         node.light = read_light(item_at(document.lights, integer_member(*light, "light"), "light"));
@@ -96,16 +97,18 @@ Channel read_channel(const Document& document, const tinygltf::AnimationSampler&
     require_finite(channel.values, "an animation");
     if (channel.times.empty() || !std::ranges::is_sorted(channel.times))
         throw InputError("an animation's keys are not in order of time");
-    const size_t width = property == Channel::Property::weights ? channel.width() : (property == Channel::Property::rotation ? 4 : 3);
+    const size_t width =
+        property == Channel::Property::weights ? channel.width() : (property == Channel::Property::rotation ? 4 : 3);
     const size_t per_key = width * (channel.interpolation == Channel::Interpolation::cubic ? 3 : 1);
     if (width == 0 || channel.values.size() != per_key * channel.times.size())
         throw InputError("an animation has more or fewer values than times");
     return channel;
 }
 
-Animation read_animation(const Document& document, const tinygltf::Animation& source, const std::vector<int>& new_indices,
-                         ImportReport& report) {
-    constexpr std::array<std::string_view, Channel::property_count> paths{"translation", "rotation", "scale", "weights"};
+Animation read_animation(const Document& document, const tinygltf::Animation& source,
+                         const std::vector<int>& new_indices, ImportReport& report) {
+    constexpr std::array<std::string_view, Channel::property_count> paths{"translation", "rotation", "scale",
+                                                                          "weights"};
     Animation animation{source.name};
     bool has_other_targets = false;
     for (const tinygltf::AnimationChannel& entry : source.channels) {
@@ -118,7 +121,8 @@ Animation read_animation(const Document& document, const tinygltf::Animation& so
                                                   static_cast<Channel::Property>(path - paths.begin())));
         animation.channels.back().node = item_at(new_indices, entry.target_node, "node");
     }
-    if (has_other_targets) report.warnings.emplace_back("animates a lens, a light or a material, which Plume holds still");
+    if (has_other_targets)
+        report.warnings.emplace_back("animates a lens, a light or a material, which Plume holds still");
     return animation;
 }
 

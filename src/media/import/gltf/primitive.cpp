@@ -29,7 +29,8 @@ std::vector<uint32_t> read_triangles(const Document& document, const tinygltf::P
 
 }  // namespace
 
-std::vector<Vec3> read_vectors(const Document& document, const std::map<std::string, int>& attributes, const std::string& name) {
+std::vector<Vec3> read_vectors(const Document& document, const std::map<std::string, int>& attributes,
+                               const std::string& name) {
     const auto found = attributes.find(name);
     if (found == attributes.end()) return {};
     const std::vector<double> numbers = read_accessor(document, found->second, TINYGLTF_TYPE_VEC3);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/math/vectors.h"
-#include "media/import/gltf/document.h"
 #include "geometry/model/primitive.h"
+#include "media/import/gltf/document.h"
 
 namespace plume::gltf {
 

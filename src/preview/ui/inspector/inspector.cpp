@@ -193,7 +193,8 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     Document& document = editor.document;
     editor.mutes.resize_to(document.draft());
     const std::vector<std::string> emitters = emitter_names(document.draft());
-    SlotEditor slot_editor(document.assets(), emitters, {document.scene()->time_of(editor.frame()), document.scene()->end_time()});
+    SlotEditor slot_editor(document.assets(), emitters,
+                           {document.scene()->time_of(editor.frame()), document.scene()->end_time()});
 
     begin_panel("inspector", area, {px(10), px(8)});
     const std::vector<std::string> words = show_search(editor);

@@ -37,7 +37,10 @@ private:
     /// Stands for the cells' centres, where an axis stands for their faces.
     static constexpr int cell_centers = 3;
 
-    Vec3 velocity_at(double time) const { return path_.to_world(velocity_.at(time), time) + (inherit_ != 0 ? inherit_ * path_.velocity_at(time) : Vec3(0.0)); }
+    Vec3 velocity_at(double time) const {
+        return path_.to_world(velocity_.at(time), time) +
+               (inherit_ != 0 ? inherit_ * path_.velocity_at(time) : Vec3(0.0));
+    }
     /// Calls `visit(index, weight)` for each face along an axis, or each centre, that is inside the source. `weight` is
     /// its coverage, up to 1.
     template <class Visit>

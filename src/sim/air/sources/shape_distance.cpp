@@ -1,10 +1,10 @@
 #include "sim/air/sources/shape_distance.h"
 
 #include "core/math/portable_math.h"
+#include "geometry/model/animated_surface.h"
 #include "geometry/triangle_mesh.h"
 #include "sim/air/limits.h"
 #include "sim/air/sources/mesh_distance.h"
-#include "geometry/model/animated_surface.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/sources/shape_distance.cpp"
 #include "core/simd/lanes-inl.h"

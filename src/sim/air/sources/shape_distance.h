@@ -17,7 +17,8 @@ Bounds shape_bounds(const Shape& shape);
 /// solid.
 class ShapeDistance {
 public:
-    /// `cell` is the side of the air's cells. `is_on_wall` says that a model is also a wall, and so burns on its outside.
+    /// `cell` is the side of the air's cells. `is_on_wall` says that a model is also a wall, and so burns on its
+    /// outside.
     ShapeDistance(const Shape& shape, double cell, bool is_on_wall = false);
 
     /// If this is not null, only the sizes below may be asked for: surface_splats.h gives the distances.

@@ -4,14 +4,17 @@
 #include <cmath>
 #include <numbers>
 
-#include "sim/air/sources/shape_distance.h"
 #include <numeric>
 #include "geometry/model/animated_surface.h"
+#include "sim/air/sources/shape_distance.h"
 
 namespace plume::air {
 
 SourcePath::SourcePath(const AirSource& settings)
-    : attach_(settings.attach), position_(settings.position), rotation_(settings.rotation), strength_(settings.strength) {
+    : attach_(settings.attach),
+      position_(settings.position),
+      rotation_(settings.rotation),
+      strength_(settings.strength) {
     if (settings.surface() != nullptr) model_ = std::get<ModelSurface>(*settings.shape);
     if (settings.shape) {
         const Bounds bounds = shape_bounds(*settings.shape);
@@ -53,13 +56,15 @@ double SourcePath::carried_speed(double time, double seconds) const {
     if (model_) {
         const std::vector<Vec3> from = model_->surface->vertices_at(time);
         const std::vector<Vec3> to = model_->surface->vertices_at(time + seconds);
-        for (size_t index = 0; index < to.size(); ++index) speed = std::max(speed, glm::distance(from[index], to[index]) / seconds);
+        for (size_t index = 0; index < to.size(); ++index)
+            speed = std::max(speed, glm::distance(from[index], to[index]) / seconds);
     }
     if (!attach_.frame) return speed;
     const double middle = time + seconds / 2;
     const Pose rate = attach_.frame->derivative_at(middle);
     const double radians_per_second = std::max(glm::length(rate.rotation[0]), glm::length(rate.rotation[1]));
-    return speed + glm::length(rate.to_world(position_.at(middle))) + metres_per_degree_ * glm::degrees(radians_per_second);
+    return speed + glm::length(rate.to_world(position_.at(middle))) +
+           metres_per_degree_ * glm::degrees(radians_per_second);
 }
 
 template <class Visit>

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "geometry/model/animated_surface.h"
+#include "geometry/rigid_motion.h"
 #include "geometry/triangle_mesh.h"
 #include "sim/air/sources/swept_shape.h"
 #include "sim/simulation_setup.h"
-#include "geometry/model/animated_surface.h"
-#include "geometry/rigid_motion.h"
 
 namespace plume::air {
 namespace {

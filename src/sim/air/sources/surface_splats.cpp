@@ -30,13 +30,15 @@ public:
         if (!(max_component(glm::max(-center, center - Vec3(lattice_.resolution))) < 0)) return;
         const glm::ivec3 half_cell(2.0 * center);
         const glm::ivec3 within = half_cell % (2 * brick_side);
-        auto taken = taken_[slot_of(half_cell / (2 * brick_side))][within.x + 2 * brick_side * (within.y + 2 * brick_side * within.z)];
+        auto taken = taken_[slot_of(half_cell / (2 * brick_side))]
+                           [within.x + 2 * brick_side * (within.y + 2 * brick_side * within.z)];
         if (taken) return;
         taken = true;
-        lattice_.for_each_brick_in(Bounds{world, world}.padded(reach_ * lattice_.spacing), [&](const glm::ivec3& brick) {
-            const size_t slot = slot_of(brick);
-            bricks_[slot].centers.emplace_back(center - Vec3(brick * brick_side));
-        });
+        lattice_.for_each_brick_in(Bounds{world, world}.padded(reach_ * lattice_.spacing),
+                                   [&](const glm::ivec3& brick) {
+                                       const size_t slot = slot_of(brick);
+                                       bricks_[slot].centers.emplace_back(center - Vec3(brick * brick_side));
+                                   });
     }
 
     const std::vector<BrickBalls>& bricks() const { return bricks_; }
@@ -68,7 +70,8 @@ void cover_triangle(const Triangle& corners, double spacing, const Visit& visit)
     const auto rows = static_cast<int>(std::clamp(std::ceil(longest / spacing), 1.0, max_rows));
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; row + column < rows; ++column)
-            visit(point_at(corners, (Vec3(row, column, rows - 1 - row - column) + 1.0 / 3) / static_cast<double>(rows)));
+            visit(
+                point_at(corners, (Vec3(row, column, rows - 1 - row - column) + 1.0 / 3) / static_cast<double>(rows)));
     }
 }
 
@@ -79,7 +82,8 @@ void nearest_centers(std::span<const glm::vec3> centers, float reach, Brick& squ
         const glm::ivec3 low(glm::max(glm::ceil(center - reach), 0.F));
         const glm::ivec3 high(glm::min(glm::floor(center + reach), brick_side - 1.F));
         std::array<float, brick_side> along_x{};
-        for (int x = 0; x < brick_side; ++x) along_x[x] = (static_cast<float>(x) - center.x) * (static_cast<float>(x) - center.x);
+        for (int x = 0; x < brick_side; ++x)
+            along_x[x] = (static_cast<float>(x) - center.x) * (static_cast<float>(x) - center.x);
         for (int z = low.z; z <= high.z; ++z) {
             for (int y = low.y; y <= high.y; ++y) {
                 const glm::vec2 offset = glm::vec2(y, z) - glm::vec2(center.y, center.z);

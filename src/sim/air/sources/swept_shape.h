@@ -13,7 +13,7 @@ namespace plume::air {
 struct Placement {
     Pose pose;
     double radius = 0;  ///< Grows the shape. A plain sphere is a point with a radius.
-    double time = 0;  ///< Matters only to a model, which is never taken to be unchanged.
+    double time = 0;    ///< Matters only to a model, which is never taken to be unchanged.
 
     bool operator==(const Placement& other) const {
         return pose.rotation == other.pose.rotation && pose.translation == other.pose.translation &&

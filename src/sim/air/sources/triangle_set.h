@@ -11,7 +11,6 @@ namespace plume::air {
 /// Triangles in a BVH, for closest-point and segment queries. Their winding does not matter.
 class TriangleSet {
 public:
-
     /// `triangles` must not be empty.
     explicit TriangleSet(std::vector<Triangle> triangles);
 

@@ -16,7 +16,8 @@ AmbientFlow::AmbientFlow(const SimulationSetup& setup, size_t force_index, const
         const bool stirs = std::holds_alternative<Turbulence>(force.kind) || std::holds_alternative<Vortex>(force.kind);
         if (!stirs || !force.affects.includes(setup.forces[force_index].name)) continue;
         forces_.push_back({create_force_field(setup, index, nullptr),
-                           ValueEvaluator(force.strength, "strength of " + force_label(setup, index)), force.world_region()});
+                           ValueEvaluator(force.strength, "strength of " + force_label(setup, index)),
+                           force.world_region()});
     }
     if (!forces_.empty()) velocity_.emplace(layout);
     begin_step(0, 0);

@@ -41,7 +41,9 @@ SweptMesh DeformingMesh::sweep(TimeRange interval) const {
 
 std::shared_ptr<const SweptMesh> DeformingMesh::step_from(double start_time) const {
     const double tick = std::round(clock_.tick_of(start_time));
-    return steps_.get(static_cast<int64_t>(tick), [&] { return sweep({clock_.time_of(tick), clock_.time_of(tick + 1)}); });
+    return steps_.get(static_cast<int64_t>(tick), [&] {
+        return sweep({clock_.time_of(tick), clock_.time_of(tick + 1)});
+    });
 }
 
 }  // namespace plume

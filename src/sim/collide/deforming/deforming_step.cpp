@@ -15,7 +15,8 @@ Vec3 rebound(const Vec3& vector, const Vec3& normal, double restitution, double 
     if (inward <= 0) return vector;
     const Vec3 tangential = vector + inward * normal;
     const double braking = friction * (1 + restitution) * inward;
-    return tangential * (1 - braking / std::max({glm::length(tangential), braking, 1e-300})) + restitution * inward * normal;
+    return tangential * (1 - braking / std::max({glm::length(tangential), braking, 1e-300})) +
+           restitution * inward * normal;
 }
 
 Bounce bounce_of(const Response& response) {
@@ -27,7 +28,12 @@ Bounce bounce_of(const Response& response) {
 
 DeformingStep::DeformingStep(const SweptMesh& mesh, const ContactContext& context, PointSweeper& sweeper,
                              double start_time, const Block& block)
-    : mesh_(mesh), context_(context), sweeper_(sweeper), start_time_(start_time), life_(block.life), mobility_(block.mobility) {}
+    : mesh_(mesh),
+      context_(context),
+      sweeper_(sweeper),
+      start_time_(start_time),
+      life_(block.life),
+      mobility_(block.mobility) {}
 
 double DeformingStep::start_of(const StepMotion& motion, size_t row) const {
     return motion.batch.age[row] <= 0 ? motion.end_time - motion.duration[row] : start_time_;
@@ -43,7 +49,7 @@ RowSet DeformingStep::rows_near(const StepMotion& motion, double margin) const {
     paths.compute(motion, motion.end_time - start_time_, context_.static_world.min_skin());
     const Bounds& bounds = mesh_.bounds();
     const double reach = margin + deforming_stuck_reach * std::max(context_.static_world.skin(bounds.min, bounds.max),
-                                                                  context_.static_world.skin(bounds.max, bounds.min));
+                                                                   context_.static_world.skin(bounds.max, bounds.min));
     RowSet rows;
     paths.overlapping(bounds.padded(reach)).for_each([&](size_t row) {
         const Vec3 from = motion.batch.block.position.at(row);
@@ -89,9 +95,10 @@ std::optional<DeformingStep::PathHit> DeformingStep::find_hit(const StepMotion& 
     const bool dies = motion.batch.block.life[row] != life_[row];
     for (size_t leg = 0; leg < impacts.size() + (dies ? 0 : 1); ++leg) {
         const SweptMesh::Waypoint to =
-            leg < impacts.size()
-                ? SweptMesh::Waypoint{impacts[leg].position, std::clamp(mesh_.fraction_of(start_time + impacts[leg].seconds), from.fraction, end_fraction)}
-                : SweptMesh::Waypoint{motion.position.at(row), end_fraction};
+            leg < impacts.size() ? SweptMesh::Waypoint{impacts[leg].position,
+                                                       std::clamp(mesh_.fraction_of(start_time + impacts[leg].seconds),
+                                                                  from.fraction, end_fraction)}
+                                 : SweptMesh::Waypoint{motion.position.at(row), end_fraction};
         if (const std::optional<SweptMesh::Hit> hit = mesh_.first_hit(from, to))
             return PathHit{SurfacePath(mesh_, skin, end_fraction).before_hit(from, to, *hit), hit->anchor, leg};
         from = to;
@@ -101,8 +108,8 @@ std::optional<DeformingStep::PathHit> DeformingStep::find_hit(const StepMotion& 
 
 /// Holds the end of a particle's step on its side of the rigid colliders. Returns false if that is behind the mesh.
 bool DeformingStep::clear_rigid_colliders(const StepMotion& motion, size_t row, PointMass& state) const {
-    const std::optional<Vec3> allowed = sweeper_.move_among_rigid({motion.batch.block.position.at(row), start_of(motion, row)},
-                                                                 {state.position, motion.end_time});
+    const std::optional<Vec3> allowed = sweeper_.move_among_rigid(
+        {motion.batch.block.position.at(row), start_of(motion, row)}, {state.position, motion.end_time});
     if (allowed == state.position) return true;
     const double fraction = mesh_.fraction_of(motion.end_time);
     if (!allowed || mesh_.first_hit({state.position, fraction}, {*allowed, fraction})) return false;
@@ -111,7 +118,8 @@ bool DeformingStep::clear_rigid_colliders(const StepMotion& motion, size_t row, 
     return true;
 }
 
-void DeformingStep::respond(const StepMotion& motion, size_t row, const PathHit& hit, CollidingParticle& particle) const {
+void DeformingStep::respond(const StepMotion& motion, size_t row, const PathHit& hit,
+                            CollidingParticle& particle) const {
     using enum Impact::Outcome;
     PointMass& state = particle.state;
     const double end_fraction = mesh_.fraction_of(motion.end_time);
@@ -120,12 +128,15 @@ void DeformingStep::respond(const StepMotion& motion, size_t row, const PathHit&
     const Vec3 normal = mesh_.normal_of(hit.anchor, hit.clear.fraction);
     const Vec3 surface_velocity = mesh_.velocity_of(hit.anchor);
     const Response& response = context_.responses[mesh_.collider_of(hit.anchor)];
-    const auto report = [&](Impact::Outcome outcome) { particle.report_impact(elapsed, hit.clear.position, normal, outcome); };
+    const auto report = [&](Impact::Outcome outcome) {
+        particle.report_impact(elapsed, hit.clear.position, normal, outcome);
+    };
 
     const bool was_stuck = mobility_[row] == 0;
     state.position = round_to_float(hit.clear.position);
     if (!was_stuck)
-        state.velocity = hit.earlier_impacts > 0 ? motion.velocity.at(row) : state.integrate({elapsed, state.drag}).velocity;
+        state.velocity =
+            hit.earlier_impacts > 0 ? motion.velocity.at(row) : state.integrate({elapsed, state.drag}).velocity;
     // One that is stuck to something else cannot give way.
     if (was_stuck && (elapsed > 1e-9 || std::signbit(mobility_[row]))) return report(crushed);
     if (!was_stuck && std::holds_alternative<Kill>(response)) return report(killed);
@@ -143,15 +154,21 @@ void DeformingStep::respond(const StepMotion& motion, size_t row, const PathHit&
         const bool is_impact = -glm::dot(state.velocity - surface_velocity, normal) >
                                1e-6 + 2 * glm::length(state.net_acceleration()) * context_.min_bounce_time;
         if (is_impact) report(continues);
-        state.velocity = surface_velocity + rebound(state.velocity - surface_velocity, normal, is_impact ? bounce.restitution : 0, bounce.friction);
+        state.velocity = surface_velocity + rebound(state.velocity - surface_velocity, normal,
+                                                    is_impact ? bounce.restitution : 0, bounce.friction);
         const ParticleMove move = state.integrate({time_left, state.drag});
         const Vec3 end_normal = mesh_.normal_of(hit.anchor, end_fraction);
         std::optional<SweptMesh::Anchor> blocker;
-        state.position = path.slide(*carried, *carried + rebound(move.displacement - surface_velocity * time_left, end_normal, 0, bounce.friction), blocker);
+        state.position = path.slide(
+            *carried,
+            *carried + rebound(move.displacement - surface_velocity * time_left, end_normal, 0, bounce.friction),
+            blocker);
         state.velocity = surface_velocity + rebound(move.velocity - surface_velocity, end_normal, 0, bounce.friction);
         if (blocker) {
             const Bounce other = bounce_of(context_.responses[mesh_.collider_of(*blocker)]);
-            state.velocity = mesh_.velocity_of(*blocker) + rebound(state.velocity - mesh_.velocity_of(*blocker), mesh_.normal_of(*blocker, end_fraction), other.restitution, other.friction);
+            state.velocity = mesh_.velocity_of(*blocker) + rebound(state.velocity - mesh_.velocity_of(*blocker),
+                                                                   mesh_.normal_of(*blocker, end_fraction),
+                                                                   other.restitution, other.friction);
         }
     }
     if (!clear_rigid_colliders(motion, row, state)) report(crushed);
@@ -171,7 +188,8 @@ void DeformingStep::collide(const StepMotion& motion, Block& block) const {
         const std::optional<PathHit> hit = find_hit(motion, row, impacts);
         std::ranges::copy(hit ? impacts.first(hit->earlier_impacts) : impacts, std::back_inserter(motion.impacts));
         if (!hit) return;
-        const bool has_just_stuck = hit->earlier_impacts > 0 && impacts[hit->earlier_impacts - 1].outcome == Impact::Outcome::stuck;
+        const bool has_just_stuck =
+            hit->earlier_impacts > 0 && impacts[hit->earlier_impacts - 1].outcome == Impact::Outcome::stuck;
         block.life.rows[row] = life_[row];
         block.mobility.rows[row] = mobility_[row];
         CollidingParticle particle(motion, row);

@@ -23,16 +23,15 @@ struct HeightCubic {
                    (glm::dot(start, end_normal) + glm::dot(end, mixed)) / 3, glm::dot(end, end_normal)};
     }
 
-    bool keeps_its_sign() const {
-        return std::ranges::min(control) >= 0 || std::ranges::max(control) < 0;
-    }
+    bool keeps_its_sign() const { return std::ranges::min(control) >= 0 || std::ranges::max(control) < 0; }
     double at(double t) const {
         const double s = 1 - t;
         return s * s * (s * control[0] + 3 * t * control[1]) + t * t * (3 * s * control[2] + t * control[3]);
     }
     double slope_at(double t) const {
         const double s = 1 - t;
-        return 3 * (s * s * (control[1] - control[0]) + 2 * s * t * (control[2] - control[1]) + t * t * (control[3] - control[2]));
+        return 3 * (s * s * (control[1] - control[0]) + 2 * s * t * (control[2] - control[1]) +
+                    t * t * (control[3] - control[2]));
     }
 
     /// 0, the two extrema and 1, in order. It is monotonic between each and the next.
@@ -132,8 +131,10 @@ bool SweptMesh::may_touch(const Bounds& box) const {
 std::optional<SweptMesh::Hit> SweptMesh::first_hit(const Waypoint& from, const Waypoint& to) const {
     std::optional<Hit> first;
     double max_progress = 1;
-    tree_->visit_along(from.position, to.position, 1e-9, max_progress, [&](uint32_t index) {
-        const HeightCubic height(triangle(index, from.fraction), from.position, triangle(index, to.fraction), to.position);
+    const Bounds chord{glm::min(from.position, to.position), glm::max(from.position, to.position)};
+    tree_->visit_overlapping(chord.padded(1e-9), [&](uint32_t index) {
+        const HeightCubic height(triangle(index, from.fraction), from.position, triangle(index, to.fraction),
+                                 to.position);
         if (height.keeps_its_sign()) return;
         const std::array<double, 4> pieces = height.monotonic_pieces();
         for (size_t piece = 0; piece < 3 && pieces[piece] <= max_progress; ++piece) {
@@ -142,7 +143,8 @@ std::optional<SweptMesh::Hit> SweptMesh::first_hit(const Waypoint& from, const W
             const double progress = height.root_between(pieces[piece], pieces[piece + 1]);
             if (progress > max_progress) return;
             const Waypoint crossing = from.towards(to, progress);
-            const std::optional<Vec3> weights = barycentric_weights(triangle(index, crossing.fraction), crossing.position);
+            const std::optional<Vec3> weights =
+                barycentric_weights(triangle(index, crossing.fraction), crossing.position);
             if (!weights || max_component(-*weights) > seam_tolerance) continue;
             first = {{index, *weights, is_in_front ? 1.0 : -1.0}, progress};
             max_progress = progress;

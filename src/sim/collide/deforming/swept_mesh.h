@@ -38,8 +38,8 @@ public:
     };
 
     /// `tree` is over the same triangles in any pose, and is refitted. Without one, a new one is built.
-    SweptMesh(std::shared_ptr<const Topology> topology, std::vector<Vec3> from, std::vector<Vec3> to, TimeRange interval,
-              const Bvh* tree);
+    SweptMesh(std::shared_ptr<const Topology> topology, std::vector<Vec3> from, std::vector<Vec3> to,
+              TimeRange interval, const Bvh* tree);
 
     const Bvh& tree() const { return *tree_; }
     /// Holds the mesh throughout the interval.
@@ -63,7 +63,9 @@ public:
     Vec3 normal_of(const Anchor& anchor, double fraction) const {
         return anchor.side * normalize_or(area_vector(triangle(anchor.triangle, fraction)), {0, 1, 0});
     }
-    Vec3 velocity_of(const Anchor& anchor) const { return (position_of(anchor, 1) - position_of(anchor, 0)) / seconds(); }
+    Vec3 velocity_of(const Anchor& anchor) const {
+        return (position_of(anchor, 1) - position_of(anchor, 0)) / seconds();
+    }
 
 private:
     /// Cells along each side of the occupancy grid. A row along X is one word.

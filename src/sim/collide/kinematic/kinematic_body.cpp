@@ -22,7 +22,8 @@ Pose weighted_sum(double a_weight, const Pose& a, double b_weight, const Pose& b
 /// How far the rotation from one pose to the other moves a point, for each metre from its axis.
 double turn_between(const Pose& from, const Pose& to) {
     const Rotation change = to.rotation - from.rotation;
-    return std::sqrt(0.5 * (glm::dot(change[0], change[0]) + glm::dot(change[1], change[1]) + glm::dot(change[2], change[2])));
+    return std::sqrt(
+        0.5 * (glm::dot(change[0], change[0]) + glm::dot(change[1], change[1]) + glm::dot(change[2], change[2])));
 }
 
 double max_rotation(std::span<const KinematicBody* const> bodies, double start_time, double end_time) {
@@ -31,7 +32,8 @@ double max_rotation(std::span<const KinematicBody* const> bodies, double start_t
         if (body->animation->is_attached) {
             const AnimatedTransform& transform = body->animation->transform;
             const Pose middle = transform.at(0.5 * (start_time + end_time));
-            const double radians = turn_between(transform.at(start_time), middle) + turn_between(middle, transform.at(end_time));
+            const double radians =
+                turn_between(transform.at(start_time), middle) + turn_between(middle, transform.at(end_time));
             max_degrees = std::max(max_degrees, glm::degrees(radians));
             continue;
         }
@@ -65,7 +67,8 @@ Bounds BodyEnvelope::follow_curves(const BodyAnimation& animation, std::span<con
 }
 
 /// Between two samples the body is taken to stray by no more than it moves from one to the next.
-Bounds BodyEnvelope::sample_poses(const AnimatedTransform& transform, const Vec3& pivot, std::span<const double> times) {
+Bounds BodyEnvelope::sample_poses(const AnimatedTransform& transform, const Vec3& pivot,
+                                  std::span<const double> times) {
     constexpr int samples_per_piece = 4;
     Bounds shifts{Vec3(0.0), Vec3(0.0)};
     Pose previous = start_;
@@ -84,7 +87,8 @@ Bounds BodyEnvelope::sample_poses(const AnimatedTransform& transform, const Vec3
 BodyEnvelope::BodyEnvelope(const KinematicBody& body, double start_time, double end_time)
     : geometry_(body.geometry.get()), start_(body.animation->transform.at(start_time)) {
     const BodyAnimation& animation = *body.animation;
-    const Vec3 pivot = animation.is_attached && !geometry_->bounds().empty() ? geometry_->bounds().center() : animation.pivot;
+    const Vec3 pivot =
+        animation.is_attached && !geometry_->bounds().empty() ? geometry_->bounds().center() : animation.pivot;
     start_pivot_ = start_.to_world(pivot);
     static thread_local std::vector<double> times;
     times.assign({start_time, end_time});
@@ -98,8 +102,7 @@ BodyEnvelope::BodyEnvelope(const KinematicBody& body, double start_time, double 
     if (!geometry_->infinite_planes().empty()) {
         bounds_ = {Vec3(-infinity), Vec3(infinity)};
     } else if (!local.empty()) {
-        Vec3 extent(max_turn_ *
-                    glm::length(glm::max(pivot - local.min, local.max - pivot)));
+        Vec3 extent(max_turn_ * glm::length(glm::max(pivot - local.min, local.max - pivot)));
         for (int axis = 0; axis < 3; ++axis) extent += 0.5 * local.size()[axis] * glm::abs(start_.rotation[axis]);
         const Vec3 center = start_.to_world(local.center());
         bounds_ = {center - extent + shifts.min, center + extent + shifts.max};

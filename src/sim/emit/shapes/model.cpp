@@ -48,16 +48,17 @@ void SurfaceSampler::sample(const Rng& rng, const Block& block, Column3& positio
         const Triangle second = to->mesh.triangle(triangle);
         Triangle now;
         for (size_t corner = 0; corner < 3; ++corner) now[corner] = glm::mix(first[corner], second[corner], fraction);
-        return SurfacePoint{point_at(now, weights), area_vector(now),
-                            (point_at(second, weights) - point_at(first, weights)) *
-                                (poses_per_step_ * clock_.steps_per_second)};
+        return SurfacePoint{
+            point_at(now, weights), area_vector(now),
+            (point_at(second, weights) - point_at(first, weights)) * (poses_per_step_ * clock_.steps_per_second)};
     };
 
     for (size_t row = 0; row < block.count; ++row) {
         const BirthInstant birth = BirthInstant::of(block, row, clock_);
         const SurfacePoint point =
-            rigid_areas_ ? rigid_point(randoms.at(row), clock_.scene_time(birth.step, birth.tick), velocities != nullptr)
-                         : deforming_point(randoms.at(row), birth);
+            rigid_areas_
+                ? rigid_point(randoms.at(row), clock_.scene_time(birth.step, birth.tick), velocities != nullptr)
+                : deforming_point(randoms.at(row), birth);
         // Lifted clear of rounding error, so that it starts in front of the same surface as a collider.
         const Vec3 normal = normalize_or(point.normal, {0, 1, 0});
         const double lift = 0x1p-19 * (max_component(glm::abs(point.position)) + 1);

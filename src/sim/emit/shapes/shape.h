@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/shapes/model_surface.h"
 #include "sim/emit/shapes/box.h"
 #include "sim/emit/shapes/cone.h"
 #include "sim/emit/shapes/disc.h"
@@ -9,14 +10,14 @@
 #include "sim/emit/shapes/ring.h"
 #include "sim/emit/shapes/shape_sampler.h"
 #include "sim/emit/shapes/sphere.h"
-#include "geometry/shapes/model_surface.h"
 
 namespace plume {
 
 /// The emitter shapes. Each one's `sample` spreads newborn particles uniformly, as offsets from the emitter's position.
 /// A shape with an outward normal also has `normal_at(offset)`. One that precomputes tables has instead a
 /// `make_sampler()` that returns a `ShapeSampler`.
-using Shape = std::variant<PointShape, DiscShape, BoxShape, SphereShape, RingShape, LineShape, ConeShape, MeshShape, ModelSurface>;
+using Shape = std::variant<PointShape, DiscShape, BoxShape, SphereShape, RingShape, LineShape, ConeShape, MeshShape,
+                           ModelSurface>;
 
 /// Empty for a `ModelSurface`, which changes with time and has a `SurfaceSampler` (model.h).
 ShapeSampler make_shape_sampler(const Shape& shape);
