@@ -90,7 +90,7 @@ TEST_F(Split, ResumeRefusesOtherFramesAndWarnsOfAnotherRenderer) {
     run_ok("render s.json --frames 9 -o texture.png");
     EXPECT_THAT(run_rejected(render + "--resume"), HasSubstr("another scene"));
     EXPECT_THAT(run_rejected("render s.json --resume -o a.mp4"), HasSubstr("plume encode"));
-    EXPECT_THAT(run_rejected("encode f/%d.exr -o a.mp4"), HasSubstr("render PNG frames"));
+    EXPECT_THAT(run_ok("encode f/%d.exr -o a.mp4").err, HasSubstr("another renderer"));
 }
 
 TEST_F(Split, FramesAreNotMixedAfterTwoAssetsSwapContents) {

@@ -51,12 +51,13 @@ Scene lens_scene(const std::string& members, double aperture) {
 }
 
 /// Convolving with a disc of radius r keeps the sum, and adds r² / 4 to the variance.
-void expect_convolved(const std::string& members, double variance_tolerance) {
+void expect_convolved(const std::string& members, double variance_tolerance, double radius = 10) {
     for (const RasterizerKind rasterizer : rasterizers) {
         const Vec3 sharp = LinearFrame(lens_scene(members, 0), rasterizer).moments();
-        const Vec3 soft = LinearFrame(lens_scene(members, 0.4), rasterizer).moments();
+        const Vec3 soft = LinearFrame(lens_scene(members, radius / 25), rasterizer).moments();
         EXPECT_NEAR(soft.x / sharp.x, 1, 0.04) << members;
-        for (const int axis : {1, 2}) EXPECT_NEAR(soft[axis] - sharp[axis], 25, variance_tolerance) << members;
+        for (const int axis : {1, 2})
+            EXPECT_NEAR(soft[axis] - sharp[axis], radius * radius / 4, variance_tolerance) << members;
     }
 }
 
@@ -84,7 +85,7 @@ TEST(DepthOfField, VolumesBlurToo) {
     expect_convolved(R"("warmup": 0.1, "world": {"lights": {"sun": {"intensity": 0}, "sky": [1, 1, 1]}},
         "forces": [{"type": "air", "center": [0, 0, 5], "size": [0.6, 0.6, 0.6], "cell": 0.02, "volume": {"wildness": 0},
                     "sources": [{"position": [0, 0, 5], "radius": 0.12, "smoke": 3, "noise": 0}]}])",
-                     4);
+                     1, 4);  // a volume's blur is limited to 5% of the height
 }
 
 TEST(SolidMotionBlur, SpreadsAPropOverItsPathAndFollowsTheRetime) {
@@ -123,7 +124,7 @@ TEST(Exposure, FollowsItsKeys) {
 
 TEST(AttachedLights, MoveWithTheirProp) {
     const Scene scene = top_down_scene(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0},
-        "props": [{"type": "sphere", "name": "cart", "center": [0, -9, 0], "motion": {"offset": {"keys": [[0, [0, 0, 0]], [1, [20.5, 0, 0.5]]]}}}],
+        "props": [{"type": "sphere", "radius": 0.5, "name": "cart", "center": [0, -9, 0], "motion": {"offset": {"keys": [[0, [0, 0, 0]], [1, [20.5, 0, 0.5]]]}}}],
         "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0], "points": [{"attach": "cart", "position": [0, 10, 0], "intensity": 100}]}})");
     EXPECT_NEAR(LinearFrame(scene, RasterizerKind::cpu, 1).at(52, 32).r, 1, 0.02);
 }

@@ -70,8 +70,8 @@ TEST_F(Models, AForceAndItsRegionAreInTheNodesFrame) {
 
 TEST_F(Models, ThingsAttachToCollidersAndPropsInAChain) {
     const std::vector<Particle> particles = simulated(with_arm(R"(
-        "world": {"props": [{"type": "sphere", "name": "lamp", "attach": "cart", "motion": {"offset": [0, 0, 3]}}]},
-        "colliders": [{"type": "sphere", "name": "cart", "attach": "m/Tip", "motion": {"offset": [0, 5, 0]}}],
+        "world": {"props": [{"type": "sphere", "radius": 1, "name": "lamp", "attach": "cart", "motion": {"offset": [0, 0, 3]}}]},
+        "colliders": [{"type": "sphere", "radius": 1, "name": "cart", "attach": "m/Tip", "motion": {"offset": [0, 5, 0]}}],
         "emitters": [{"attach": "lamp", "bursts": [{"time": 1, "count": 1}]}])"),
                                                       1);
     EXPECT_TRUE(near(particles.at(0).position, {3, 5, -2}, 1e-5));
@@ -110,7 +110,7 @@ TEST_F(Models, WrongNamesAreLocatedAndCorrected) {
     EXPECT_THAT(only_error_in(with_arm(R"("world": {"lights": {"from": "m"}})")), HasSubstr("has no light"));
     EXPECT_THAT(
         only_error_in(
-            R"({"colliders": [{"type": "box", "name": "a", "attach": "b"}, {"type": "box", "name": "b", "attach": "a"}]})"),
+            R"({"colliders": [{"type": "plane", "name": "a", "attach": "b"}, {"type": "plane", "name": "b", "attach": "a"}]})"),
         HasSubstr("makes a cycle"));
     EXPECT_THAT(only_error_in(with_arm(R"("forces": [{"type": "air", "attach": "m"}])")),
                 HasSubstr("attach its `sources`"));

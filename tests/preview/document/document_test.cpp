@@ -107,8 +107,8 @@ TEST_F(Editing, WhateverIsAddedIsValidOrAsksForAFile) {
         const std::vector<std::string_view> types = type_choice(fields)->names;
         for (size_t type = 0; type < types.size(); ++type) {
             edit(document, [&](Scene&) { set_type(std::get<ObjectSlot>(list.item(0).kind), type); });
-            if (types[type] == "mesh") {
-                EXPECT_THAT(document.edit_error(), HasSubstr("file"));
+            if (types[type] == "mesh" || types[type] == "model") {
+                EXPECT_THAT(document.edit_error(), HasSubstr(types[type] == "mesh" ? "file" : "node"));
                 document.undo();
             } else {
                 EXPECT_EQ(document.edit_error(), "") << types[type];

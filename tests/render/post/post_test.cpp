@@ -90,7 +90,7 @@ std::vector<Vec3> photographic_ramp(const glm::vec3& color) {
     gl::draw({target.framebuffer,
               load_program("fullscreen.vert", "post.frag", {{"PHOTOGRAPHIC", true}}),
               gl::Mesh::fullscreen_triangle(),
-              {{"frame", &radiance}, {"max_level", 255.F}}});
+              {{"frame", &radiance}, {"remaining_gain", 1.F}, {"max_level", 255.F}}});
     target.texture.download(pixels);
     std::vector<Vec3> levels;
     for (const glm::vec4& pixel : pixels) levels.push_back(glm::round(255.0 * Vec3(pixel)));
@@ -135,7 +135,7 @@ TEST(Post, TheShaderWritesWholeLevelsSoThatGlHasNothingToRound) {
         gl::draw({target.framebuffer,
                   load_program("fullscreen.vert", "post.frag", {{"MATTE", has_alpha}}),
                   gl::Mesh::fullscreen_triangle(),
-                  {{"frame", &radiance}, {"max_level", 255.F}}});
+                  {{"frame", &radiance}, {"remaining_gain", 1.F}, {"max_level", 255.F}}});
         target.texture.download(pixels);
         EXPECT_NEAR(pixels[40].r, linear_to_srgb(40.0 / 71), 0.6 / 255);
         for (const glm::vec4& pixel : pixels) EXPECT_LT(glm::distance(255.F * pixel, glm::round(255.F * pixel)), 1e-3);
