@@ -8,8 +8,7 @@ uniform sampler2D normal;
 uniform sampler2D depths;
 
 uniform int fire_count;
-uniform vec4 fire_positions[MAX_FIRE_LIGHTS];  // w is the squared radius
-uniform vec4 fire_intensities[MAX_FIRE_LIGHTS];
+uniform sampler2D fires;  // as `light_table` makes it
 
 // The smoke's optical depth towards the sun, with one grid on top of another. The axes are world X, Z and Y.
 uniform sampler3D smoke_optical_depth;
@@ -26,11 +25,12 @@ vec4 fetch(sampler2D channel) {
 vec3 fire_irradiance(vec3 position, vec3 surface_normal) {
     vec3 sum = vec3(0.0);
     for (int index = 0; index < fire_count; ++index) {
-        vec3 offset = fire_positions[index].xyz - position;
-        float falloff = 1.0 / (dot(offset, offset) + fire_positions[index].w);
+        vec4 fire = texelFetch(fires, ivec2(0, index), 0);
+        vec3 offset = fire.xyz - position;
+        float falloff = 1.0 / (dot(offset, offset) + fire.w);
         // Wrap lighting, because a fire is an area light.
-        float cosine = dot(offset, surface_normal) * sqrt(falloff) + FIRE_LIGHT_WRAP * fire_positions[index].w * falloff;
-        sum += fire_intensities[index].rgb * (max(cosine, 0.0) * falloff);
+        float cosine = dot(offset, surface_normal) * sqrt(falloff) + FIRE_LIGHT_WRAP * fire.w * falloff;
+        sum += texelFetch(fires, ivec2(1, index), 0).rgb * (max(cosine, 0.0) * falloff);
     }
     return sum;
 }

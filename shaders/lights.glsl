@@ -8,13 +8,13 @@ uniform vec3 sky_irradiance;
 uniform vec3 bounce_irradiance;  // from below
 
 uniform int point_light_count;
-uniform vec4 point_light_positions[MAX_POINT_LIGHTS];  // w is the squared radius
-uniform vec4 point_light_intensities[MAX_POINT_LIGHTS];
+uniform sampler2D point_lights;  // as `light_table` makes it
 
 vec3 point_light_irradiance(int index, vec3 position, out vec3 towards_light) {
-    vec3 offset = point_light_positions[index].xyz - position;
+    vec4 lamp = texelFetch(point_lights, ivec2(0, index), 0);
+    vec3 offset = lamp.xyz - position;
     towards_light = offset * inversesqrt(dot(offset, offset) + 1e-20);
-    return point_light_intensities[index].rgb / (dot(offset, offset) + point_light_positions[index].w);
+    return texelFetch(point_lights, ivec2(1, index), 0).rgb / (dot(offset, offset) + lamp.w);
 }
 
 // Schlick 1994, with the F0 of 0.04 that suits glass and most other dielectrics.

@@ -88,21 +88,60 @@ float sky_visibility(vec3 position, vec3 normal, vec3 jitter) {
 }
 
 // Six layers form a cube map around each point, in the order +X, -X, +Y, -Y, +Z, -Z.
-float hearth_shadow_test(int index, vec3 position, vec3 bias) {
-    vec4 light_point = hearth_points[index] * quad_lane;
+float hearth_shadow_test(vec4 light_point, int index, vec3 position, vec3 bias) {
     vec3 offset = position - light_point.xyz;
     offset += bias * length(offset);
     vec3 size = abs(offset);
     int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
     vec3 face_coord = axis == 0 ? offset.yzx : axis == 1 ? offset.zxy : offset;
-    int layer = ((HEARTH_LIGHT_SAMPLES * int(dot(sample_indices, quad_lane)) + index) * 3 + axis) * 2 + (face_coord.z < 0.0 ? 1 : 0);
+    int layer = (index * 3 + axis) * 2 + (face_coord.z < 0.0 ? 1 : 0);
     float depth = max(abs(face_coord.z), light_point.w);
     return texture(hearth_maps, vec4(0.5 * face_coord.xy / depth + 0.5, float(layer), 1.0 - light_point.w / depth));
 }
 
+#ifdef MANY_HEARTHS
+uniform sampler2D hearth_table;  // a row for each hearth: its centre and 1 / its radius, then its points
+
+// The two hearths that give a point the most light, and the weights of those two and the third, out of `total`.
+struct NearHearths {
+    ivec2 rows;
+    vec3 weights;
+    float total;
+};
+
+NearHearths near_hearths(vec3 position) {
+    NearHearths near = NearHearths(ivec2(0), vec3(0.0), 0.0);
+    for (int row = 0; row < textureSize(hearth_table, 0).y; ++row) {
+        vec4 sphere = texelFetch(hearth_table, ivec2(0, row), 0);
+        vec3 offset = (position - sphere.xyz) * sphere.w;
+        float weight = 1.0 / (1.0 + dot(offset, offset));
+        near.rows = weight > near.weights.x ? ivec2(row, near.rows.x) : weight > near.weights.y ? ivec2(near.rows.x, row) : near.rows;
+        near.weights = max(near.weights, min(vec3(weight, near.weights.xy), weight));
+        near.total += weight;
+    }
+    return near;
+}
+
+// Only those two are tested. Each counts by its lead over the third, so nothing jumps where they change places.
+float hearth_visibility(vec3 position, vec3 normal, vec3 jitter) {
+    NearHearths near = near_hearths(position);
+    int points = textureSize(hearth_table, 0).x - 1;
+    int point = int(dot(sample_indices, quad_lane)) % points;
+    float blocked = 0.0;
+    for (int rank = 0; rank < 2; ++rank) {
+        vec4 light_point = texelFetch(hearth_table, ivec2(1 + point, near.rows[rank]), 0);
+        float lit = hearth_shadow_test(light_point, near.rows[rank] * points + point, position, 0.024 * normal + 0.04 * jitter);
+        blocked += (1.0 - lit) * (near.weights[rank] - near.weights.z);
+    }
+    return quad_average(1.0 - blocked / (near.total + 1e-30));
+}
+#else
 float hearth_visibility(vec3 position, vec3 normal, vec3 jitter) {
     vec3 bias = 0.012 * normal + 0.04 * jitter;
+    int first = HEARTH_LIGHT_SAMPLES * int(dot(sample_indices, quad_lane));
     float sum = 0.0;
-    for (int index = 0; index < HEARTH_LIGHT_SAMPLES; ++index) sum += hearth_shadow_test(index, position, bias);
+    for (int index = 0; index < HEARTH_LIGHT_SAMPLES; ++index)
+        sum += hearth_shadow_test(hearth_points[index] * quad_lane, first + index, position, bias);
     return quad_average(sum / float(HEARTH_LIGHT_SAMPLES));
 }
+#endif

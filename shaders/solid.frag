@@ -90,7 +90,12 @@ void main() {
         static_light += light * (albedo * max(dot(normal, towards_light), 0.0) +
                                  specular_weight * blinn_phong(normal, towards_eye, towards_light, shininess));
     }
-    vec3 from_hearth = (surface.position - hearth.xyz) * hearth.w;
+    vec4 nearest_hearth = hearth;
+#ifdef MANY_HEARTHS
+    if (surface.glow_mottle.rgb != vec3(0.0))
+        nearest_hearth = texelFetch(hearth_table, ivec2(0, near_hearths(position).rows.x), 0);
+#endif
+    vec3 from_hearth = (surface.position - nearest_hearth.xyz) * nearest_hearth.w;
     float falloff = exp(-0.3 * dot(from_hearth, from_hearth));
     float heat = max(0.0, falloff * (1.0 + 0.8 * surface.glow_mottle.a * mottle.shade) - 0.2 * surface.glow_mottle.a);
     static_light += surface.glow_mottle.rgb * (exposed * heat * heat) *

@@ -49,7 +49,7 @@ bool asks_for_json_progress(std::span<const std::string> args);
 
 Options concat_options(std::initializer_list<Options> groups);
 
-/// --set, --seed, --detail and --loop.
+/// --set, --with, --seed, --detail and --loop.
 Options simulation_options(LoadOptions& load);
 /// --fps, --duration and --start-number.
 Options timing_options(LoadOptions& load);

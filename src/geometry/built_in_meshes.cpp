@@ -1,6 +1,7 @@
 #include "geometry/built_in_meshes.h"
 
 #include "core/math/portable_math.h"
+#include <span>
 
 namespace plume {
 namespace {
@@ -36,10 +37,78 @@ TriangleMesh trefoil_knot() {
     return mesh;
 }
 
+/// A closed surface of revolution about Z, through the (radius, z) of `profile`, whose two ends are on the axis.
+TriangleMesh revolve(std::span<const Vec2> profile, uint32_t sides) {
+    TriangleMesh mesh{.points = {Vec3(0, 0, profile.front().y), Vec3(0, 0, profile.back().y)}};
+    const auto rings = static_cast<uint32_t>(profile.size() - 2);
+    const auto corner = [&](uint32_t ring, uint32_t side) { return 2 + ring * sides + side % sides; };
+    for (uint32_t ring = 0; ring < rings; ++ring) {
+        for (uint32_t side = 0; side < sides; ++side) {
+            const double turns = (side + 0.5) / sides;
+            const Vec2& point = profile[ring + 1];
+            mesh.points.emplace_back(point.x * portable::cos_turns(turns), point.x * portable::sin_turns(turns), point.y);
+            if (ring == 0) mesh.triangles.push_back({0, corner(0, side + 1), corner(0, side)});
+            if (ring + 1 == rings) {
+                mesh.triangles.push_back({1, corner(ring, side), corner(ring, side + 1)});
+                continue;
+            }
+            mesh.triangles.push_back({corner(ring, side), corner(ring, side + 1), corner(ring + 1, side + 1)});
+            mesh.triangles.push_back({corner(ring, side), corner(ring + 1, side + 1), corner(ring + 1, side)});
+        }
+    }
+    return mesh;
+}
+
+/// A ball of 100 triangles, cut back by planes as stone fractures.
+TriangleMesh broken_chunk() {
+    TriangleMesh mesh = revolve(std::array<Vec2, 7>{{{0, -1}, {0.5, -0.87}, {0.87, -0.5}, {1, 0}, {0.87, 0.5}, {0.5, 0.87}, {0, 1}}}, 10);
+    constexpr int cuts = 9;
+    for (int cut = 0; cut < cuts; ++cut) {
+        const double z = 1 - (2 * cut + 1.0) / cuts;
+        const Vec3 normal(Vec2(portable::cos_turns(0.382 * cut), portable::sin_turns(0.382 * cut)) * std::sqrt(1 - z * z), z);
+        const double offset = 0.4 + 0.25 * glm::fract(0.755 * cut);
+        for (Vec3& point : mesh.points) point -= normal * std::max(glm::dot(point, normal) - offset, 0.0);
+    }
+    for (Vec3& point : mesh.points) point *= Vec3(0.7, 0.52, 0.42);
+    return mesh;
+}
+
+/// Open, pointed at both ends, folded along its midrib and curled along its length.
+TriangleMesh curled_leaf() {
+    constexpr uint32_t rows = 5;
+    const auto midrib = [](double along) { return Vec3(0, along - 0.5, 0.4 * (along - 0.5) * (along - 0.5)); };
+    TriangleMesh mesh{.points = {midrib(0), midrib(1)}};
+    for (uint32_t row = 0; row < rows; ++row) {
+        const double along = (row + 1.0) / (rows + 1);
+        const double half_width = 0.36 * portable::sin_turns(along / 2) * (1.1 - 0.5 * along);
+        for (const double side : {-1.0, 0.0, 1.0})
+            mesh.points.push_back(midrib(along) + half_width * Vec3(side, 0, 0.3 * side * side));
+        for (const uint32_t first : {2 + 3 * row, 3 + 3 * row}) {
+            if (row == 0) mesh.triangles.push_back({0, first + 1, first});
+            if (row + 1 == rows) {
+                mesh.triangles.push_back({1, first, first + 1});
+                continue;
+            }
+            mesh.triangles.push_back({first, first + 1, first + 4});
+            mesh.triangles.push_back({first, first + 4, first + 3});
+        }
+    }
+    return mesh;
+}
+
 }  // namespace
 
 std::optional<TriangleMesh> built_in_mesh(std::string_view name) {
     if (name == "builtin:knot") return trefoil_knot();
+    if (name == "builtin:chunk") return broken_chunk();
+    if (name == "builtin:leaf") return curled_leaf();
+    if (name == "builtin:cube") {
+        const double corner = std::sqrt(0.5);
+        return revolve(std::array<Vec2, 4>{{{0, -0.5}, {corner, -0.5}, {corner, 0.5}, {0, 0.5}}}, 4);
+    }
+    if (name == "builtin:coin") {
+        return revolve(std::array<Vec2, 6>{{{0, -0.045}, {0.4, -0.02}, {0.5, -0.045}, {0.5, 0.045}, {0.4, 0.02}, {0, 0.045}}}, 20);
+    }
     return {};
 }
 

@@ -3,6 +3,10 @@ pkg_check_modules(libavfilter REQUIRED libavfilter) # for its headers: libav/fil
 pkg_check_modules(libwebp REQUIRED IMPORTED_TARGET libwebp libwebpmux)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(gltf REQUIRED IMPORTED_TARGET tinygltf draco)
+pkg_check_modules(drawing REQUIRED IMPORTED_TARGET librsvg-2.0 raqm freetype2)
+set_target_properties(PkgConfig::drawing PROPERTIES INTERFACE_COMPILE_OPTIONS "") # as for OpenEXR, below
+find_file(PLUME_FONT Inter-Bold.otf PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES opentype/inter inter
+    DOC "The font that is built in for text shapes" REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # OpenEXR's CMake package complains of Python bindings that Debian does not install. Its pkg-config file adds -pthread,
@@ -14,8 +18,10 @@ find_path(STB_FOLDER stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 plume_module(media)
 target_include_directories(plume_media SYSTEM PRIVATE ${STB_FOLDER} ${libavfilter_INCLUDE_DIRS})
 target_link_libraries(plume_media PUBLIC plume_geometry
-                      PRIVATE PkgConfig::libav PkgConfig::libdeflate PkgConfig::libwebp PkgConfig::openexr PkgConfig::gltf
+                      PRIVATE PkgConfig::libav PkgConfig::libdeflate PkgConfig::libwebp PkgConfig::openexr PkgConfig::gltf PkgConfig::drawing
                               meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+plume_embed(plume_media embedded_font ${PLUME_FONT})
+
 # At -O2 GCC leaves stb's row filter unvectorised.
 set_source_files_properties(image/png.cpp PROPERTIES COMPILE_OPTIONS -O3)
 

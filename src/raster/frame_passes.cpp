@@ -159,25 +159,41 @@ void FramePasses::draw_heat(const Shot& shot) {
     add_layer("heat", "A", render({hot, {}, show_heat}, shot), 3);
 }
 
-/// Three emitters at a time, each in a colour of its own, among black ones.
+/// A matte for each of the scene's own emitters, and one for each effect. Three are drawn at a time, each in a colour of
+/// its own, among black ones.
 void FramePasses::draw_mattes(const Shot& shot) {
-    AovScene aov{scene_, {}, whiten_volume};
+    AovScene aov{scene_};
     aov.scene.post.exposure = 0;
-    std::vector<size_t> drawn;
-    for (size_t index = 0; index < scene_.emitters.size(); ++index) {
-        Look& look = aov.scene.emitters[index].look;
-        make_white(look, {.blend = look.material().blend, .depth_fade = look.material().depth_fade});
-        if (!std::holds_alternative<Invisible>(look.draw)) drawn.push_back(index);
+    const auto owner_of = [](const EmitterDrawInfo& info) { return info.instance.name.empty() ? info.name : info.instance.outermost(); };
+    std::vector<std::string> names;
+    const auto add_name = [&](const std::string& name) {
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+    };
+    for (EmitterDrawInfo& info : aov.scene.emitters) {
+        make_white(info.look, {.blend = info.look.material().blend, .depth_fade = info.look.material().depth_fade});
+        if (!std::holds_alternative<Invisible>(info.look.draw) && info.look.mesh() == nullptr) add_name(owner_of(info));
     }
-    for (size_t first = 0; first < drawn.size(); first += 3) {
-        const auto count = static_cast<int>(std::min<size_t>(drawn.size() - first, 3));
-        aov.values.emitter_colors.assign(scene_.emitters.size(), Vec3(0.0));
-        for (int channel = 0; channel < count; ++channel)
-            aov.values.emitter_colors[drawn[first + channel]][channel] = 1;
-        AovPixels pixels = render(aov, shot);
+    std::ranges::for_each(scene_.effect_names, add_name);
+
+    for (size_t first = 0; first < names.size(); first += 3) {
+        const auto count = static_cast<int>(std::min<size_t>(names.size() - first, 3));
+        const auto color_of = [&](const std::string& name) {
+            Vec3 color(0.0);
+            for (int channel = 0; channel < count; ++channel) color[channel] = names[first + channel] == name ? 1 : 0;
+            return color;
+        };
+        aov.values.emitter_colors.clear();
+        for (const EmitterDrawInfo& info : scene_.emitters) aov.values.emitter_colors.push_back(color_of(owner_of(info)));
+        SplatBuilder builder(aov.scene, aov.values);
+        builder.build(shot.simulation, shot.time, shot.speed);
+        std::vector<LitVolume> volumes;
+        for (const LitVolume& lit : builder.volumes()) {
+            const Vec3 color = color_of(lit.volume.instance.outermost());
+            volumes.push_back(paint_values(lit.volume, {[&](size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/, Column3& colors) { colors.fill(color); }}));
+        }
+        AovPixels pixels = rasterize_aov(builder, volumes, rasterizer_);
         for (glm::vec4& pixel : pixels) pixel = glm::min(pixel, 1.F);
-        for (int channel = 0; channel < count; ++channel)
-            add_layer("matte_" + scene_.emitters[drawn[first + channel]].name, "A", pixels, channel);
+        for (int channel = 0; channel < count; ++channel) add_layer("matte_" + names[first + channel], "A", pixels, channel);
     }
 }
 

@@ -29,12 +29,9 @@ public:
           right_(light.view.right / light.view.focal_length),
           down_(light.view.down / light.view.focal_length),
           forward_(light.view.forward),
-          perspective_(light.view.perspective),
-          fire_count_(light.fires.size()) {
-        for (size_t index = 0; index < fire_count_; ++index) {
-            const SphereLight& fire = light.fires[index];
-            fires_[index] = {fire.position, fire.intensity, static_cast<float>(fire.radius * fire.radius)};
-        }
+          perspective_(light.view.perspective) {
+        fires_.reserve(light.fires.size());
+        for (const SphereLight& fire : light.fires) fires_.push_back({fire.position, fire.intensity, static_cast<float>(fire.radius * fire.radius)});
     }
 
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
@@ -46,7 +43,7 @@ public:
                                                                   : broadcast3(forward_) * depth + lateral);
         WorldPixels world{load3(tile.static_and_sun_light.microtile(microtile) + first_pixel), broadcast(1)};
         if (shadow_ != nullptr) apply_smoke_shadow(position, tile.sun_light.microtile(microtile) + first_pixel, world);
-        if (fire_count_ == 0) return world;
+        if (fires_.empty()) return world;
         world.color =
             world.color + load3(tile.albedo.microtile(microtile) + first_pixel) *
                               fire_irradiance(position, load3(tile.normal.microtile(microtile) + first_pixel));
@@ -61,8 +58,7 @@ private:
 
     HWY_INLINE Floats3 fire_irradiance(const Floats3& position, const Floats3& normal) const {
         Floats3 sum = broadcast3(Vec3(0.0));
-        for (size_t index = 0; index < fire_count_; ++index) {
-            const Fire& fire = fires_[index];
+        for (const Fire& fire : fires_) {
             const Floats3 offset = broadcast3(fire.position) - position;
             const Floats falloff = broadcast(1) / (dot(offset, offset) + broadcast(fire.radius_squared));
             const Floats cosine =
@@ -88,8 +84,7 @@ private:
     const SmokeShadow* shadow_;
     glm::vec3 eye_, right_, down_, forward_;
     bool perspective_;
-    size_t fire_count_;
-    std::array<Fire, max_world_fire_lights> fires_{};
+    std::vector<Fire> fires_;
 };
 
 /// `world_color(microtile, first_pixel, x, y)` gives the lit world for a vector of pixels.

@@ -13,8 +13,14 @@
 #include "media/import/mesh_loader.h"
 #include "media/import/model_loader.h"
 #include "media/vdb/vdb_sequence.h"
+#include "media/import/font.h"
+#include "core/embedded.h"
+#include "media/import/svg.h"
 
 namespace plume {
+
+std::span<const EmbeddedFile> embedded_logo();
+
 namespace {
 
 constexpr size_t max_total_pixels = 200'000'000;
@@ -38,15 +44,16 @@ const std::filesystem::path& file_of(const Asset& asset,
 
 }  // namespace
 
-std::filesystem::path AssetCache::resolve_path(std::string path, bool is_from_scene_file) const {
-    if (!is_from_scene_file || is_built_in(path)) return path;
+std::filesystem::path AssetCache::resolve_path(std::string path, SourceLocation location) const {
+    if (!location.flag.empty() || is_built_in(path)) return path;
     std::ranges::replace(path, '\\', '/');  // A scene may come from Windows.
-    return scene_folder_ / path;
+    return (location.file != nullptr ? location.file->folder : scene_folder_) / path;
 }
 
 std::shared_ptr<const LinearImage> AssetCache::image(const std::filesystem::path& file) {
     std::shared_ptr<const LinearImage>& image = images_[file];
     if (image) return image;
+    if (file == "builtin:logo") return image = std::make_shared<const LinearImage>(rasterize_svg(embedded_logo().front().contents));
     check_budget(max_total_pixels, "pixels", pixel_count_, file);
     image = std::make_shared<const LinearImage>(load_image(file));
     pixel_count_ += image->pixels.size();
@@ -59,7 +66,7 @@ std::shared_ptr<const TriangleMesh> AssetCache::mesh(const std::filesystem::path
     if (is_built_in(file)) {
         std::optional<TriangleMesh> made = built_in_mesh(file.native());
         if (!made)
-            throw InputError(fmt::format(R"(there is no mesh {}; the built-in one is "builtin:knot")", file.string()));
+            throw InputError(fmt::format(R"(there is no mesh {}; the built-in ones are "builtin:" with chunk, coin, cube, knot or leaf)", file.string()));
         return mesh = std::make_shared<const TriangleMesh>(std::move(*made));
     }
     check_budget(max_total_triangles, "triangles", triangle_count_, file);
@@ -95,13 +102,26 @@ std::shared_ptr<const Footage> AssetCache::footage(const std::filesystem::path& 
     return footage;
 }
 
+std::shared_ptr<const Font> AssetCache::font(const std::filesystem::path& file) {
+    std::shared_ptr<const Font>& font = fonts_[file];
+    if (!font) font = std::make_shared<const Font>(load_font(file));
+    return font;
+}
+
+std::shared_ptr<const SceneSource> AssetCache::scene(const std::string& name, const std::filesystem::path& file) {
+    std::shared_ptr<const SceneSource>& scene = scenes_[{file, name}];
+    if (!scene) scene = std::make_shared<const SceneSource>(find_scene(name, file));
+    return scene;
+}
+
 std::vector<std::string> AssetCache::warnings(const std::filesystem::path& file) const {
     const auto found = reports_.find(file);
     return found != reports_.end() ? found->second.warnings : std::vector<std::string>();
 }
 
 std::vector<std::filesystem::path> AssetCache::sources_of(const LinearImage& image) const {
-    return {file_of(image, images_)};
+    const std::filesystem::path& file = file_of(image, images_);
+    return is_built_in(file) ? std::vector<std::filesystem::path>() : std::vector{file};
 }
 
 std::vector<std::filesystem::path> AssetCache::sources_of(const TriangleMesh& mesh) const {
@@ -114,6 +134,10 @@ std::vector<std::filesystem::path> AssetCache::sources_of(const Model& model) co
 
 std::vector<std::filesystem::path> AssetCache::sources_of(const Footage& footage) const {
     return reports_.at(file_of(footage, footage_)).referenced_files;
+}
+
+std::vector<std::filesystem::path> AssetCache::sources_of(const Font& font) const {
+    return {file_of(font, fonts_)};
 }
 
 std::vector<std::filesystem::path> AssetCache::with_referenced_files(const std::filesystem::path& file) const {
@@ -129,7 +153,13 @@ std::vector<std::filesystem::path> AssetCache::sources_of(const VolumeSequence& 
 
 std::vector<std::filesystem::path> AssetCache::files() const {
     std::set<std::filesystem::path> paths;
-    for (const auto& [file, cached_image] : images_) paths.insert(file);
+    for (const auto& [file, cached_image] : images_) {
+ if (!is_built_in(file)) paths.insert(file);
+}
+    for (const auto& [file, cached_font] : fonts_) paths.insert(file);
+    for (const auto& [key, cached_scene] : scenes_) {
+        if (!key.first.empty() && !(cached_scene && cached_scene->file.empty())) paths.insert(key.first);
+    }
     for (const auto& [file, cached_mesh] : meshes_) {
         if (!is_built_in(file)) paths.insert(file);
     }

@@ -28,11 +28,14 @@ struct SlotDescriber {
                            describe(Limits{FrameRate::min_fps, FrameRate::max_fps, ""}));
     }
     std::string operator()(const StringSlot& /*slot*/) const { return "a string"; }
-    std::string operator()(const ImageSlot& /*slot*/) const { return "the path of a PNG, JPEG, EXR or HDR"; }
+    std::string operator()(const ImageSlot& /*slot*/) const { return "the path of a PNG, JPEG, SVG, EXR or HDR"; }
     std::string operator()(const MeshSlot& /*slot*/) const { return "the path of an OBJ, STL, PLY or glTF file"; }
     std::string operator()(const VolumeSlot& /*slot*/) const { return "the path of a VDB file or sequence"; }
     std::string operator()(const ModelSlot& /*slot*/) const { return "the path of a glTF file"; }
     std::string operator()(const FootageSlot& /*slot*/) const { return "the path of a picture, a sequence or a video"; }
+    std::string operator()(const FontSlot& /*slot*/) const { return "the path of a TTF or OTF font"; }
+    std::string operator()(const JsonSlot& slot) const { return slot.is_object ? "an object" : "any value"; }
+
     std::string operator()(const ChoiceSlot& slot) const {
         std::vector<std::string> quoted;
         quoted.reserve(slot.names.size());

@@ -8,6 +8,7 @@
 #include "scene/model_names.h"
 #include "scene/scene.h"
 #include "scene/text.h"
+#include "scene/link_pictures.h"
 
 namespace plume {
 namespace {
@@ -49,6 +50,8 @@ public:
         }
         for (size_t index = 0; index < scene_.forces.size(); ++index)
             link_force(scene_.forces[index], index_path("forces", index));
+        for (size_t index = 0; index < scene_.effects.size(); ++index)
+            link_attachment(scene_.effects[index].motion.attach, index_path("effects", index));
         link_lights(scene_.world.lights);
         link_camera(scene_.camera);
     }
@@ -67,6 +70,7 @@ private:
 
     template <class Variant>
     void link_surface(Variant& shape, const std::string& path) {
+        if constexpr (std::is_same_v<Variant, Shape>) link_picture(shape, path, diagnostics_);
         auto* model = std::get_if<ModelSurface>(&shape);
         if (model != nullptr && !model->node.empty()) model->surface = models_.surface(model->node, path + ".node");
         if (model != nullptr && model->node.empty())
@@ -115,6 +119,8 @@ private:
     }
 
     void link_force(Force& force, const std::string& path) {
+        if (force.region) link_attachment(force.region->attach, path + ".region");
+        if (auto* goal = std::get_if<Goal>(&force.kind)) link_surface(goal->shape, path + ".shape");
         auto* air = std::get_if<Air>(&force.kind);
         if (air == nullptr) return link_attachment(force.attach, path);
         for (size_t index = 0; index < air->sources.size(); ++index) {
@@ -150,12 +156,7 @@ private:
         if (nodes.empty())
             diagnostics_.error(path, fmt::format("{} has no light; in Blender's export, tick Punctual Lights",
                                                  in_quotes(lights.from)));
-        const size_t room = max_point_lights - std::min(lights.points.size(), max_point_lights);
-        if (own.points.size() <= room) return;
-        diagnostics_.warn(path, fmt::format("has {} lamps, and only the brightest {} fit", own.points.size(), room));
-        std::ranges::stable_sort(own.points, std::greater{}, &PointLight::intensity);
-        own.points.resize(room);
-    }
+        }
 
     /// What the view's scale is measured at, since a camera from a file has no target of its own.
     VectorValue subject() const {

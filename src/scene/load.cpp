@@ -19,6 +19,10 @@
 #include "scene/text.h"
 #include "scene/write.h"
 #include "sim/air/check.h"
+#include "scene/default_names.h"
+#include "scene/effects/expansion.h"
+#include "scene/effects/rescale.h"
+#include "sim/air/fit_box.h"
 
 namespace plume {
 namespace {
@@ -33,27 +37,6 @@ void reject_newer_version(const JsonNode& root, DiagnosticReport& report) {
     report.throw_if_errors();
 }
 
-/// Names the unnamed emitters emitter1, emitter2 and so on. A name seeds the emitter's random numbers, so only
-/// unnamed ones are counted: adding a named emitter changes no other.
-void assign_default_emitter_names(JsonNode& root) {
-    JsonNode* emitters = root.find("emitters");
-    if (emitters == nullptr || emitters->kind != JsonNode::Kind::array) return;
-    std::set<std::string> taken{""};
-    for (const JsonNode& emitter : emitters->children) {
-        if (const JsonNode* name = emitter.find("name")) taken.insert(name->text);
-    }
-    int count = 0;
-    for (JsonNode& emitter : emitters->children) {
-        if (emitter.kind != JsonNode::Kind::object) continue;
-        if (emitter.find("name") == nullptr) {
-            emitter.children.push_back({.kind = JsonNode::Kind::string, .location = emitter.location, .key = "name"});
-        }
-        JsonNode& name = *emitter.find("name");
-        if (name.kind != JsonNode::Kind::string || !name.text.empty()) continue;
-        while (taken.contains(name.text)) name.text = fmt::format("emitter{}", ++count);
-    }
-}
-
 /// The frame height in the file, before overrides. An invalid size is reported later, by the reader.
 int authored_height_of(const JsonNode& root) {
     const JsonNode* output = root.find("output");
@@ -64,25 +47,29 @@ int authored_height_of(const JsonNode& root) {
 
 void apply_overrides(const std::vector<Override>& overrides, JsonNode& root, AssetCache& assets,
                      DiagnosticReport& report) {
-    const auto expanded_json = [&] {
-        Scene scene;
-        DiagnosticReport ignored("", "");
-        read_slot(root, slot(scene), assets, ignored);
-        return to_json_text(slot(scene));
-    };
-    assign_default_emitter_names(root);
+    assign_default_names(root);
     if (root.kind != JsonNode::Kind::object) return;
     for (const Override& change : overrides) {
-        apply_override(change, root, expanded_json, report);
-        assign_default_emitter_names(root);
+        apply_override(change, root, assets, report);
+        assign_default_names(root);
     }
 }
 
-void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options, DiagnosticReport& report) {
+void fit_air_boxes(Scene& scene, Diagnostics& diagnostics) {
+    std::optional<SimulationSetup> setup;
+    for (size_t index = 0; index < scene.forces.size(); ++index) {
+        auto* air = std::get_if<Air>(&scene.forces[index].kind);
+        if (air == nullptr || !air->fit) continue;
+        if (!setup) setup = to_simulation_setup(scene);
+        const std::optional<Air> fitted = fit_box(*setup, index);
+        if (fitted) std::tie(air->center, air->size, air->cell) = std::tie(fitted->center, fitted->size, fitted->cell);
+        if (!fitted) diagnostics.error(index_path("forces", index) + ".fit", "needs a source whose place is known; give the box a `size` instead");
+    }
+}
+
+void check_scene(Scene& scene, const EffectExpansion& expansion, const LoadOptions& options, DiagnosticReport& report) {
     const std::optional<double> end_time = options.end_time;
     Diagnostics diagnostics;
-    link_scene(scene, diagnostics);
-    report_diagnostics(std::exchange(diagnostics, {}), root, "", report);
     if (!report.has_error_at("emitters")) check_emitter_names(scene, diagnostics);
     check_run_limits(scene, end_time.value_or(scene.end_time()), diagnostics);
     if (!end_time && scene.frame_count() == 0) {
@@ -90,6 +77,7 @@ void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options,
                                                   number_text(scene.duration), scene.output.fps.to_string()));
     }
     if (!report.has_errors()) {
+        fit_air_boxes(scene, diagnostics);
         check_face_limits(scene, diagnostics);
         check_air(to_simulation_setup(scene), diagnostics);
         if (std::ranges::none_of(diagnostics.entries(), &Diagnostics::Entry::is_error))
@@ -97,14 +85,14 @@ void check_scene(Scene& scene, const JsonNode& root, const LoadOptions& options,
         lint_scene(scene, std::max(scene.end_time(), end_time.value_or(0)), diagnostics);
         check_shot(scene, diagnostics);
     }
-    report_diagnostics(diagnostics, root, "", report);
+    expansion.report(diagnostics);
     if (report.has_errors() || !scene.output.loop) return;
 
     Diagnostics loop_diagnostics;
     prepare_loop(scene, options.birth_rate_probe, loop_diagnostics);
     // Again, since a loop lengthens the warm-up.
     check_run_limits(scene, end_time.value_or(scene.end_time()), loop_diagnostics);
-    report_diagnostics(loop_diagnostics, root, "", report);
+    expansion.report(loop_diagnostics);
 }
 
 std::vector<std::vector<std::filesystem::path>> asset_sources_of(Scene& scene, const AssetCache& assets) {
@@ -120,6 +108,8 @@ std::vector<std::vector<std::filesystem::path>> asset_sources_of(Scene& scene, c
             sources.push_back(assets.sources_of(*model->value->model));
         } else if (const auto* footage = std::get_if<FootageSlot>(&leaf.kind)) {
             sources.push_back(assets.sources_of(*footage->value->footage));
+        } else if (const auto* font = std::get_if<FontSlot>(&leaf.kind)) {
+            sources.push_back(assets.sources_of(*font->value->font));
         }
     });
     return sources;
@@ -139,22 +129,52 @@ LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
     apply_overrides(options.overrides, root, assets, report);
     reject_newer_version(root, report);
 
+    Parameters parameters;
+    report.set_parameters(&parameters);
+    const JsonNode with = parameter_overrides(options.overrides);
+    const size_t earlier_errors = report.error_count();
+    parameters.bind(root, &with, assets, report);
+    if (report.error_count() > earlier_errors) report.throw_if_errors();  // each would be repeated wherever it is used
+
     LoadedScene loaded;
     read_slot(root, slot(loaded.scene), assets, report);
+    loaded.scene.controls = parameters.list();
     loaded.scene.output.authored_height = authored_height;
-    check_scene(loaded.scene, root, options, report);
+    loaded.authored = loaded.scene;
+
+    Diagnostics link_diagnostics;
+    scale_scene(loaded.scene, loaded.scene.scale, link_diagnostics);
+    link_scene(loaded.scene, link_diagnostics);
+    report_diagnostics(link_diagnostics, root, "", report);
+    EffectExpansion expansion(loaded.scene, root, assets, report);
+    if (!report.has_errors()) expansion.expand(source.file);
+    if (!loaded.scene.effects.empty()) report.throw_if_errors();  // the checks would miss what was not expanded
+
+    check_scene(loaded.scene, expansion, options, report);
     report.throw_if_errors();
     if (options.extra_check) {
         Diagnostics diagnostics;
         options.extra_check(loaded.scene, diagnostics);
-        report_diagnostics(diagnostics, root, "", report);
+        expansion.report(diagnostics);
     }
 
     loaded.warnings = report.warnings();
     loaded.files = assets.files();
     if (!loaded.files.empty()) loaded.asset_sources = asset_sources_of(loaded.scene, assets);
+    for (const std::filesystem::path& file : expansion.used_files()) loaded.asset_sources.push_back({file});
     if (!source.file.empty()) loaded.files.push_back(source.file);
     return loaded;
+}
+
+SceneSummary summarize_scene(const SceneSource& source) {
+    const JsonNode root = parse_json_or_string(source.bytes);
+    DiagnosticReport report(source.name, source.bytes);
+    AssetCache assets({});
+    Parameters parameters;
+    report.set_parameters(&parameters);
+    parameters.bind(root, nullptr, assets, report);
+    const JsonNode* description = root.find("description");
+    return {description != nullptr ? description->text : "", parameters.list()};
 }
 
 }  // namespace plume

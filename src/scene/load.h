@@ -22,6 +22,7 @@ struct LoadOptions {
 
 struct LoadedScene {
     Scene scene;
+    Scene authored;  ///< As its file has it, for editing: not scaled, linked or expanded.
     std::vector<std::string> warnings;         ///< Formatted, with their locations.
     std::vector<std::filesystem::path> files;  ///< The scene file, its assets, and all files that those name.
     /// For each file field in order: its file, and then the files that were read through it.
@@ -31,5 +32,13 @@ struct LoadedScene {
 /// Decodes and parses a scene, applies the overrides, loads the files that it names, and validates it.
 /// Throws InputError with a line for each error.
 LoadedScene load_scene(const SceneSource& source, const LoadOptions& options = {});
+
+struct SceneSummary {
+    std::string description;
+    std::vector<Parameter> parameters;
+};
+
+/// Reads only these two of a scene that is known to be valid.
+SceneSummary summarize_scene(const SceneSource& source);
 
 }  // namespace plume

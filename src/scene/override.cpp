@@ -6,6 +6,10 @@
 #include "core/strings.h"
 #include "scene/json/json_path.h"
 #include "scene/text.h"
+#include "scene/read.h"
+#include "scene/scene.h"
+#include "scene/write.h"
+#include <functional>
 
 namespace plume {
 namespace {
@@ -45,6 +49,12 @@ private:
         if (!is_exact || default_value.kind != JsonNode::Kind::array) return;
         node_->kind = JsonNode::Kind::array;
         node_->children = default_value.children;
+        relocate(*node_);
+    }
+
+    void relocate(JsonNode& node) const {
+        node.location = node.key_location = location_;
+        for (JsonNode& child : node.children) relocate(child);
     }
 
     bool enter_member(const std::string& key) {
@@ -98,6 +108,35 @@ private:
     DiagnosticReport& report_;
 };
 
+/// Hands the change on to the effect that a scoped name in the path is in. Returns false if there is no such name.
+bool forward_to_effect(JsonNode& root, std::vector<PathSegment> segments, JsonNode& value, SourceLocation location) {
+    JsonNode* effects = root.find("effects");
+    const auto scoped = std::ranges::find_if(segments, [](const PathSegment& segment) { return segment.name.find('/') != std::string::npos; });
+    if (effects == nullptr || scoped == segments.end() || scoped == segments.begin()) return false;
+    const auto join = [](std::span<const PathSegment> parts) {
+        std::string path;
+        for (const PathSegment& part : parts)
+            path = join_path(path, part.in_brackets || part.name.find('.') != std::string::npos ? "[" + part.name + "]" : part.name);
+        return path;
+    };
+    const auto [list, has_list] = follow_path(root, join({segments.begin(), scoped}));
+    if (has_list && std::ranges::count(names_in(list), scoped->name) > 0) return false;
+
+    const size_t slash = scoped->name.find('/');
+    const auto effect = std::ranges::find_if(effects->children, [&](const JsonNode& item) {
+        return item.find("name") != nullptr && normalize_nfc(item.find("name")->text) == normalize_nfc(scoped->name.substr(0, slash));
+    });
+    if (effect == effects->children.end()) return false;
+    scoped->name.erase(0, slash + 1);
+    if (effect->find("set") == nullptr) effect->children.push_back({.kind = JsonNode::Kind::object, .location = location, .key = "set"});
+    value.key = join(segments);
+    value.key_location = location;
+    std::vector<JsonNode>& changes = effect->find("set")->children;
+    std::erase_if(changes, [&](const JsonNode& change) { return change.key == value.key; });
+    changes.push_back(std::move(value));
+    return true;
+}
+
 }  // namespace
 
 Override Override::from_assignment(const std::string& assignment) {
@@ -110,20 +149,47 @@ Override Override::from_assignment(const std::string& assignment) {
     return {"--set " + assignment, path.substr(0, path.find_last_not_of(' ') + 1), assignment.substr(equals + 1)};
 }
 
-void apply_override(const Override& change, JsonNode& root, const std::function<std::string()>& expanded_json,
-                    DiagnosticReport& report) {
+Override Override::from_parameter(const std::string& assignment) {
+    if (assignment.find('=') == std::string::npos)
+        throw InputError(fmt::format("--with {}: has no value; write NAME=JSON, as in size=2", excerpt(assignment)));
+    const Override change = from_assignment(assignment);
+    return {"--with " + assignment, change.path, change.value, true};
+}
+
+void apply_override(const Override& change, JsonNode& root, AssetCache& assets, DiagnosticReport& report) {
+    if (!change.is_parameter) set_path(root, change.path, parse_json_or_string(change.value, change.flag), {0, change.flag}, assets, report);
+}
+
+JsonNode parameter_overrides(const std::vector<Override>& overrides) {
+    JsonNode with{.kind = JsonNode::Kind::object};
+    for (const Override& change : overrides) {
+        if (!change.is_parameter) continue;
+        std::erase_if(with.children, [&](const JsonNode& earlier) { return earlier.key == change.path; });
+        JsonNode& value = with.children.emplace_back(parse_json_or_string(change.value, change.flag));
+        value.key = change.path;
+        value.key_location = value.location;
+    }
+    return with;
+}
+
+void set_path(JsonNode& root, const std::string& path, JsonNode value, SourceLocation location, AssetCache& assets, DiagnosticReport& report) {
     constexpr size_t max_path_segments = 32;
-    const SourceLocation location{0, change.flag};
-    const std::vector<PathSegment> segments = split_path(change.path).value_or(std::vector<PathSegment>{});
+    const std::vector<PathSegment> segments = split_path(path).value_or(std::vector<PathSegment>{});
     if (segments.empty() || segments.size() > max_path_segments) {
         return report.error(location, "", "that is not a path; write one as emitters.smoke.rate or emitters[0].rate");
     }
+    if (forward_to_effect(root, segments, value, location)) return;
+    const std::function<std::string()> expanded_json = [&] {
+        Scene scene;
+        DiagnosticReport ignored("", "");
+        read_slot(root, slot(scene), assets, ignored);
+        return to_json_text(slot(scene));
+    };
     JsonNode changed = root;  // Work on a copy, so that a path that fails midway changes nothing.
     PathCursor cursor(changed, location, expanded_json, report);
     for (const PathSegment& segment : segments) {
         if (!cursor.descend(segment)) return;
     }
-    JsonNode value = parse_json_or_string(change.value, change.flag);
     value.key = cursor.node().key;
     value.key_location = cursor.node().key_location;
     cursor.node() = std::move(value);

@@ -15,6 +15,8 @@
 #include "scene/json/json_path.h"
 #include "scene/text.h"
 #include "scene/value_forms.h"
+#include "scene/effects/parameters.h"
+#include "scene/json/splice.h"
 
 namespace plume {
 namespace {
@@ -48,6 +50,17 @@ bool is_within(double number, Limits limits) {
     return number >= limits.min && number <= limits.max;
 }
 
+bool has_expression(const JsonNode& node) {
+    return is_expression(node) || std::ranges::any_of(node.children, has_expression);
+}
+
+/// Names, paths and descriptions stay as they are written, even if they start with an equals sign.
+bool is_free_text(const Slot& slot) {
+    if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) return is_free_text(optional->get_or_emplace());
+    if (const auto* json = std::get_if<JsonSlot>(&slot.kind)) return !json->is_object;
+    return std::visit([](const auto& kind) { return requires { kind.value->path; } || requires { kind.value->c_str(); } ; }, slot.kind);
+}
+
 /// Reads one JSON node into one slot. Each function reports its errors and returns whether it succeeded.
 class SlotReader {
 public:
@@ -55,18 +68,36 @@ public:
         : node_(node), path_(std::move(path)), assets_(assets), report_(report) {}
 
     bool read(const Slot& slot) const {
+        if (!is_expression(node_) || is_free_text(slot)) return read_literal(slot);
+        std::optional<JsonNode> value = Parameters::evaluate(node_, path_, report_);
+        if (!value) return false;
+        if (takes_integer(slot)) value->number = std::round(value->number);
+        return SlotReader(*value, path_, assets_, report_).read_literal(slot);
+    }
+
+private:
+    static bool takes_integer(const Slot& slot) {
+        const auto* optional = std::get_if<OptionalSlot>(&slot.kind);
+        return std::holds_alternative<IntegerSlot>((optional != nullptr ? optional->get_or_emplace() : slot).kind);
+    }
+
+    bool read_literal(const Slot& slot) const {
         const size_t earlier_errors = report_.error_count();
         if (std::visit([this](const auto& kind) { return read_into(kind); }, slot.kind)) return true;
         // A value in the wrong form may have caused several errors further in. One that shows the form replaces them.
-        const std::string hint = form_hint(node_, slot);
+        const std::string hint = has_expression(node_) ? "" : form_hint(node_, slot);
         if (hint.empty()) return false;
         report_.keep_errors(earlier_errors);
         return fail(fmt::format("is {}; {}", node_.summary(), hint));
     }
 
-private:
-    SlotReader item(size_t index) const { return {node_.children[index], index_path(path_, index), assets_, report_}; }
+SlotReader item(size_t index) const { return {node_.children[index], index_path(path_, index), assets_, report_}; }
     SlotReader member(const JsonNode& child) const { return {child, join_path(path_, child.key), assets_, report_}; }
+
+    /// For one number of a vector, which gets no hint of its own about its form.
+    bool read_part(const Slot& slot) const {
+        return is_expression(node_) ? read(slot) : std::visit([this](const auto& kind) { return read_into(kind); }, slot.kind);
+    }
 
     bool fail(std::string message) const {
         report_.error(node_.location, path_, std::move(message));
@@ -118,7 +149,7 @@ private:
         if (!is_list_of(slot.components.size(), slot.components.size())) return reject({slot});
         bool ok = true;
         for (size_t index = 0; index < slot.components.size(); ++index) {
-            ok &= item(index).read_into(NumberSlot{&slot.components[index], slot.limits});
+            ok &= item(index).read_part({NumberSlot{&slot.components[index], slot.limits}});
         }
         return ok;
     }
@@ -127,8 +158,8 @@ private:
         if (!is_list_of(2, 2)) return reject({slot});
         int64_t width = slot.value->width;
         int64_t height = slot.value->height;
-        const bool has_width = item(0).read_into(IntegerSlot{&width, slot.limits});
-        const bool has_height = item(1).read_into(IntegerSlot{&height, slot.limits});
+        const bool has_width = item(0).read_part({IntegerSlot{&width, slot.limits}});
+        const bool has_height = item(1).read_part({IntegerSlot{&height, slot.limits}});
         *slot.value = {static_cast<int>(width), static_cast<int>(height)};
         return has_width && has_height;
     }
@@ -160,9 +191,31 @@ private:
     }
 
     bool read_into(const StringSlot& slot) const {
+        const JsonNode* given = slot.takes_parameter && is_expression(node_) ? Parameters::named_by(node_, report_) : nullptr;
+        if (given != nullptr && given->kind == Kind::number) {
+ *slot.value = number_text(given->number);
+ return true;
+}
+        if (given != nullptr) return SlotReader(*given, path_, assets_, report_).read_into(StringSlot{slot.value});
         if (node_.kind != Kind::string) return reject({slot});
         *slot.value = normalize_nfc(node_.text);
         return true;
+    }
+
+    bool read_into(const JsonSlot& slot) const {
+        if (slot.is_object && node_.kind == Kind::null) {
+            *slot.value = {};
+            return true;
+        }
+        if (slot.is_object && node_.kind != Kind::object) return reject({slot});
+        bool ok = true;
+        for (const JsonNode& child : node_.children) {
+            if (!slot.is_object || node_.find(child.key) == &child || report_.is_full()) continue;
+            report_.error(child.key_location, join_path(path_, excerpt(child.key)), "is given twice; keep one");
+            ok = false;
+        }
+        *slot.value = {serialize_node(node_), std::make_shared<const JsonNode>(node_)};
+        return ok;
     }
 
     bool read_into(const ImageSlot& slot) const { return read_asset(slot, &AssetCache::image); }
@@ -170,12 +223,13 @@ private:
     bool read_into(const VolumeSlot& slot) const { return read_asset(slot, &AssetCache::volume); }
     bool read_into(const ModelSlot& slot) const { return read_asset(slot, &AssetCache::model); }
     bool read_into(const FootageSlot& slot) const { return read_asset(slot, &AssetCache::footage); }
+    bool read_into(const FontSlot& slot) const { return read_asset(slot, &AssetCache::font); }
 
     template <class FileSlot, class Load>
     bool read_asset(const FileSlot& slot, Load load) const {
         if (node_.text.empty() || node_.text.find('\0') != std::string::npos) return reject({slot});
         try {
-            const std::filesystem::path file = assets_.resolve_path(node_.text, node_.location.flag.empty());
+            const std::filesystem::path file = assets_.resolve_path(node_.text, node_.location);
             *slot.value = {node_.text, (assets_.*load)(file)};
             for (const std::string& warning : assets_.warnings(file)) report_.warn(node_.location, path_, warning);
             return true;
@@ -208,9 +262,10 @@ private:
             return read_form(forms.curve(node_.find("scale") != nullptr), &ValueForms::curve_value);
         }
         if (slot.variability == Variability::over_time) {
-            return fail(
+ return fail(
                 R"(is not a per-particle value; it must be a constant or a curve, {"over": "time", "keys": [...]})");
         }
+        if (node_.find("pick") != nullptr) return read_form(forms.pick(), &ValueForms::pick_value);
         if (range_keys > 0) return read_form(forms.range(), &ValueForms::range_value);
         return fail(R"(is neither a range, {"min": ..., "max": ...}, nor a curve, {"over": ..., "keys": [...]})");
     }
@@ -226,14 +281,14 @@ private:
     }
 
     bool read_into(const OptionalSlot& slot) const {
-        if (node_.kind != Kind::null) return read(slot.get_or_emplace());
+        if (node_.kind != Kind::null) return read_literal(slot.get_or_emplace());
         slot.reset();
         return true;
     }
 
     bool read_into(const EitherSlot& slot) const {
         const bool takes_values = std::holds_alternative<ValueSlot>(slot.plain().kind);
-        const auto value_keys = count_keys(ValueForms::is_range_key) + count_keys(ValueForms::is_curve_key);
+        const auto value_keys = count_keys(ValueForms::is_range_key) + count_keys(ValueForms::is_curve_key) + (node_.find("pick") != nullptr ? 1 : 0);
         // An object is a range or a curve if at least half of its keys are theirs, so a typo gets the right message.
         const bool is_value = takes_values && 2 * value_keys >= std::max<ptrdiff_t>(std::ssize(node_.children), 1);
         return read(node_.kind == Kind::object && !is_value ? slot.object() : slot.plain());
@@ -290,8 +345,8 @@ private:
 
 }  // namespace
 
-void read_slot(const JsonNode& root, const Slot& slot, AssetCache& assets, DiagnosticReport& report) {
-    SlotReader(root, "", assets, report).read(slot);
+void read_slot(const JsonNode& root, const Slot& slot, AssetCache& assets, DiagnosticReport& report, std::string path) {
+ SlotReader(root, std::move(path), assets, report).read(slot);
 }
 
 }  // namespace plume

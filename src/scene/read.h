@@ -8,6 +8,7 @@ namespace plume {
 class AssetCache;
 
 /// Deserializes a JSON tree into a slot, and reports every error. A rejected number keeps its default.
-void read_slot(const JsonNode& root, const Slot& slot, AssetCache& assets, DiagnosticReport& report);
+/// `path` is that of `root`, for messages.
+void read_slot(const JsonNode& root, const Slot& slot, AssetCache& assets, DiagnosticReport& report, std::string path = "");
 
 }  // namespace plume

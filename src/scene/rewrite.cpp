@@ -6,6 +6,7 @@
 #include "scene/read.h"
 #include "scene/scene.h"
 #include "scene/write.h"
+#include "scene/effects/parameters.h"
 
 namespace plume {
 namespace {
@@ -85,6 +86,9 @@ void merge(JsonNode& target, const JsonNode& before, const JsonNode& after) {
 std::optional<std::string> canonical_json(const JsonNode& root, AssetCache& assets) {
     Scene scene;
     DiagnosticReport report("", "");
+    Parameters parameters;
+    report.set_parameters(&parameters);
+    parameters.bind(root, nullptr, assets, report);
     read_slot(root, slot(scene), assets, report);
     return report.has_errors() ? std::nullopt : std::optional(to_json_text(slot(scene)));
 }

@@ -115,7 +115,9 @@ Fields Scene::fields() {
             {"steps_per_second", slot(steps_per_second, {1, 1e6, "1/s"}), "The fixed timestep, whatever the `fps`."},
             {"retime", slot(retime, Limits{-max_duration, max_duration, "s"}, Variability::over_time),
              "The scene's time at each time of the clip, for slow motion, freezes and reverse."},
-            {"output", slot(output), "The size, rate and encoding of the frames. Flags override it."},
+            {"parameters", slot(parameters), R"([Controls](effects.md#parameters), as `{"height": {"default": 1, "min": 0.1, "max": 9}}`. A value may then be `"=2 * height"`.)"},
+        {"scale", slot(scale, {1e-4, 1e4, ""}), "Multiplies every length, speed and acceleration in the file, the camera's too."},
+        {"output", slot(output), "The size, rate and encoding of the frames. Flags override it."},
             {"models", list_slot(models, 0, max_list_items),
              "Animated glTF files. One does nothing until something names it."},
             {"camera", slot(camera), "Where the scene is seen from."},
@@ -124,7 +126,8 @@ Fields Scene::fields() {
             {"forces", list_slot(forces, 0, max_list_items), "What moves the particles."},
             {"colliders", list_slot(colliders, 0, max_list_items), "Two-sided surfaces that no particle crosses."},
             {"emitters", list_slot(emitters, 0, max_list_items), "Where particles come from, and how they look."},
-            {"snow", slot(snow), "A snow cover that grows where particles stick to a collider or die on it."}};
+            {"effects", list_slot(effects, 0, max_list_items), "Other scenes, placed in this one."},
+        {"snow", slot(snow), "A snow cover that grows where particles stick to a collider or die on it."}};
 }
 
 SimulationSetup to_simulation_setup(const Scene& scene) {
@@ -174,6 +177,7 @@ RenderScene to_render_scene(const Scene& scene) {
         if (air == nullptr || !air->volume) continue;
         render_scene.simulated_volumes.push_back({air->center - 0.5 * air->size, air->center + 0.5 * air->size});
     }
+    for (const Effect& effect : scene.effects) render_scene.effect_names.push_back(effect.name);
     if (scene.snow) render_scene.world.snow = scene.snow->look;
     return render_scene;
 }

@@ -2,7 +2,7 @@
 
 /// The scene module turns a scene file into a validated `Scene`, and back. Start at load.h. read.h and write.h
 /// serialize any struct that has `fields()`; link.h resolves names; override.h applies `--set`; rewrite.h saves edits
-/// into the user's text. json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and
+/// into the user's text. effects/ expands used scenes, json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and
 /// the reference.
 
 #include "core/image/frame.h"
@@ -12,6 +12,7 @@
 #include "sim/loop.h"
 #include "stage/pass.h"
 #include "stage/render_scene.h"
+#include "scene/effects/effect.h"
 
 namespace plume {
 
@@ -75,6 +76,8 @@ struct Scene {
     double warmup = 0;
     double steps_per_second = 60;
     std::optional<NumberValue> retime;
+    JsonValue parameters;
+    double scale = 1;
     OutputSettings output;
     std::vector<ModelInstance> models;
     Camera camera;
@@ -84,6 +87,9 @@ struct Scene {
     std::vector<SceneCollider> colliders;
     std::vector<SceneEmitter> emitters;
     std::optional<SceneSnow> snow;
+    /// Loading appends their parts to the lists above, and keeps these entries only as a record.
+    std::vector<Effect> effects;
+    std::vector<Parameter> controls;  ///< Not a field: `parameters`, with the values that they were given.
 
     std::optional<LoopPlan> loop;  ///< Not a field of the file: loading computes it if `output.loop` is set.
 

@@ -64,15 +64,27 @@ Slot ValueForms::range() {
     return {ObjectSlot{fields, check}};
 }
 
+Slot ValueForms::pick() {
+    const auto fields = [this] {
+        const ListSlot list{[this] { return picks_.size(); }, [this](size_t size) { picks_.resize(size); },
+                            [this](size_t index) { return channels_slot(picks_[index], target_.limits); }, 1, max_keys};
+        return Fields{{"pick", {list}, "Each particle gets one of these, with equal chances.", Presence::required}};
+    };
+    return {ObjectSlot{fields, [](Diagnostics& /*diagnostics*/) {}}};
+}
+
 Slot ValueForms::curve(bool is_scaled) {
     const auto fields = [this, is_scaled] {
         const Slot scale = target_.variability == Variability::over_time ? slot(std::get<double>(scale_), factor_limits)
                                                                          : either_slot(scale_, factor_limits);
-        return Fields{{"over", over_slot(), "The curve's input: what a key's x measures."},
+        Fields rows{{"over", over_slot(), "The curve's input: what a key's x measures."},
                       {"keys", keys_slot(is_scaled ? factor_limits : target_.limits),
                        "Each is [x, value], with x strictly increasing.", Presence::required},
                       {"interpolate", slot(interpolate_, interpolation_names), "The interpolation between keys."},
                       {"scale", scale, "Multiplies the curve."}};
+        if (!takes_any_input(target_.variability)) return rows;
+        return rows + Fields{{"center", slot(center_, coordinate_limits), "What `distance` is measured from."},
+                             {"size", slot(size_, Limits{1e-4, 1e5, "m"}), "The width of a patch of `noise`. Left out, 1."}};
     };
     return {ObjectSlot{fields, [this](Diagnostics& diagnostics) { check_curve(diagnostics); }}};
 }
@@ -88,10 +100,18 @@ Value ValueForms::range_value() const {
     return value;
 }
 
+Value ValueForms::pick_value() const {
+    std::vector<Vec3> choices(picks_.size());
+    std::ranges::transform(picks_, choices.begin(), [this](const Channels& choice) { return to_vec3(choice); });
+    Value value;
+    value.set_picks(std::move(choices));
+    return value;
+}
+
 Value ValueForms::curve_value() const {
     const auto* range = std::get_if<ScaleRange>(&scale_);
     Value value = range != nullptr ? NumberValue(range->min, range->max) : NumberValue(std::get<double>(scale_));
-    value.curve = Curve{.over = over_, .interpolate = interpolate_};
+    value.curve = Curve{.over = over_, .interpolate = interpolate_, .center = center_.value_or(Vec3(0.0)), .size = size_.value_or(1)};
     for (const CurveKey& key : keys_) value.curve->keys.push_back({key.x, to_vec3(key.value)});
     return value;
 }
@@ -129,6 +149,8 @@ void ValueForms::check_curve(Diagnostics& diagnostics) const {
                                       number_text(keys_[index].x), number_text(keys_[index - 1].x)));
     }
     check_scaled_keys(curve_value().bounds(), target_.limits, diagnostics);
+    if (center_ && over_ != CurveInput::distance) diagnostics.error("center", R"(needs "over": "distance")");
+    if (size_ && over_ != CurveInput::noise) diagnostics.error("size", R"(needs "over": "noise")");
     if (over_ == CurveInput::life && (keys_.front().x < 0 || keys_.back().x > 1)) {
         diagnostics.warn("keys", "life runs from 0 to 1, not in seconds, so a key outside that is never reached");
     }

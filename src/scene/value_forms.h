@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// Presents each form of a `Value` (constant, range, curve) as an ordinary slot, so that the reader and the schema
+/// Presents each form of a `Value` (constant, range, pick, curve) as an ordinary slot, so that the reader and the schema
 /// need no special grammar. Read into one form's slot, then call the matching `*_value()`.
 class ValueForms {
 public:
@@ -13,12 +13,15 @@ public:
     Slot constant();
     /// Not for a field that varies only in time, which has no particle to sample for.
     Slot range();
+    /// Likewise.
+    Slot pick();
     /// The field's limits apply to key times scale, so the keys of a scaled curve are not limited by them.
     Slot curve(bool is_scaled);
 
     Value constant_value() const;
     Value range_value() const;
     Value curve_value() const;
+    Value pick_value() const;
 
     static bool is_range_key(std::string_view key) { return key == "min" || key == "max" || key == "per_channel"; }
     static bool is_curve_key(std::string_view key) {
@@ -54,6 +57,9 @@ private:
     bool per_channel_;
     CurveInput over_;
     std::vector<CurveKey> keys_;
+    std::vector<Channels> picks_;
+    std::optional<Vec3> center_;
+    std::optional<double> size_;
     Interpolation interpolate_ = Interpolation::linear;
     std::variant<double, ScaleRange> scale_ = 1.0;
 };

@@ -53,6 +53,12 @@ struct SlotWriter {
     Json operator()(const VolumeSlot& slot) const { return slot.value->path; }
     Json operator()(const ModelSlot& slot) const { return slot.value->path; }
     Json operator()(const FootageSlot& slot) const { return slot.value->path; }
+    Json operator()(const FontSlot& slot) const { return slot.value->path; }
+    Json operator()(const JsonSlot& slot) const {
+        if (slot.value->text.empty()) return nullptr;
+        const Json parsed = Json::parse(slot.value->text, nullptr, false);
+        return parsed.is_discarded() ? Json(slot.value->text) : parsed;  // which the reader then rejects
+    }
     Json operator()(const ChoiceSlot& slot) const { return slot.names[slot.get()]; }
     Json operator()(const OptionalSlot& slot) const {
         return slot.has_value() ? to_json(slot.get_or_emplace()) : Json();
@@ -60,15 +66,21 @@ struct SlotWriter {
     Json operator()(const EitherSlot& slot) const { return to_json(slot.is_object() ? slot.object() : slot.plain()); }
 
     Json operator()(const ValueSlot& slot) const {
+        Json picks = Json::array();
+        for (const Vec3& pick : slot.value->picks) picks.push_back(channels_json(pick, slot.kind));
+        if (!picks.empty()) return {{"pick", picks}};
         if (!slot.value->curve) return range_json(*slot.value, slot.kind);
         const Curve& curve = *slot.value->curve;
         Json keys = Json::array();
         for (const CurveKey& key : curve.keys)
             keys.push_back(Json::array({number_json(key.x), channels_json(key.value, slot.kind)}));
-        return {{"over", curve_input_names[static_cast<size_t>(curve.over)]},
+        Json object{{"over", curve_input_names[static_cast<size_t>(curve.over)]},
                 {"keys", keys},
                 {"interpolate", interpolation_names[static_cast<size_t>(curve.interpolate)]},
                 {"scale", range_json(*slot.value, ValueKind::number)}};
+        if (curve.over == CurveInput::distance) object["center"] = channels_json(curve.center, ValueKind::vector);
+        if (curve.over == CurveInput::noise) object["size"] = number_json(curve.size);
+        return object;
     }
 
     Json operator()(const ObjectSlot& slot) const {

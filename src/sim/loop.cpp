@@ -146,6 +146,9 @@ LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& dia
         return loop;
     }
     check_air_sources(setup, diagnostics);
+    for (size_t index = 0; index < setup.emitters.size(); ++index) {
+        if (setup.emitters[index].wipe) diagnostics.error(fmt::format("emitters[{}].wipe", index), "cannot loop, since it crosses only once; leave it out");
+    }
     std::set<const Emitter*> unsettled_roots;
     for (const Emitter& emitter : setup.emitters) {
         if (!settles_in_warmup(setup, emitter, period)) unsettled_roots.insert(&root_of(setup, emitter));

@@ -44,7 +44,8 @@ struct SimulationSetup {
     Clock clock_of(const Emitter& emitter) const {
         return {warmup, steps_per_second, emitter.is_warmup_only ? 0 : loop_steps};
     }
-    RandomKey key_of(const Emitter& emitter) const { return RandomKey(seed) / "emitter" / emitter.name; }
+    RandomKey key_of(const InstanceInfo& instance) const { return instance.seed == 0 ? RandomKey(seed) : RandomKey(seed) / instance.seed; }
+    RandomKey key_of(const Emitter& emitter) const { return key_of(emitter.instance) / "emitter" / emitter.name; }
     LookInputs look_inputs_of(const Emitter& emitter) const;
     /// How much one particle counts against the particle limit: 1, or the number of its trail points.
     size_t particle_cost(const Emitter& emitter) const;
@@ -52,6 +53,8 @@ struct SimulationSetup {
     const Emitter* parent_of(const Emitter& emitter) const;
     /// The parent, its parent and so on. A cycle of parents is cut off at one more than `max_child_depth`.
     std::vector<const Emitter*> ancestors_of(const Emitter& emitter) const;
+    /// The picture that colours its particles: its own shape, or else its first goal that has colours. Null if none.
+    const Shape* color_source_of(const Emitter& emitter) const;
     /// Whether a collider can end the lives of its particles, by `kill` or by crushing.
     bool may_kill(const Emitter& emitter) const;
 };

@@ -8,6 +8,7 @@
 #include "splat/shutter.h"
 #include "splat/sprite/sheet_filter.h"
 #include "stage/prop_geometry.h"
+#include <map>
 
 namespace plume {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 std::unique_ptr<SplatGenerator> make_generator(const EmitterDrawInfo& info, const RenderScene& scene,
                                                TextureAtlas& atlas) {
     const auto& draw = info.look.draw;
-    if (std::holds_alternative<Invisible>(draw)) return nullptr;
+    if (std::holds_alternative<Invisible>(draw) || info.look.mesh() != nullptr) return nullptr;
     if (std::holds_alternative<LightStreak>(draw)) return make_streak_generator(info);
     const bool is_ribbon = std::holds_alternative<Line>(draw) || std::holds_alternative<Trail>(draw);
     return is_ribbon ? make_ribbon_generator(info, scene.camera.shutter > 0)
@@ -48,10 +49,7 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
                  .near_fade = scene.camera.near_fade,
                  .haze_distance = scene.world.haze ? scene.world.haze->distance : infinity,
                  .haze_color = scene.world.haze_color(),
-                 .exposure_scale = scene.post.gain()} {
-    double fire_spacing = infinity;
-    std::vector<EmitterEntry*> fire_entries;
-    std::vector<Vec3> fire_positions;
+                 .exposure_scale = scene.post.gain()}, meshes_(scene.emitters) {
     entries_.reserve(scene.emitters.size());
     for (const EmitterDrawInfo& info : scene.emitters) {
         EmitterEntry& entry = entries_.emplace_back(
@@ -59,25 +57,40 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
         if (!entry.generator) continue;
         needs_sort_ = needs_sort_ || entry.material.blend == BlendMode::alpha;
         if (entry.material.has_shadows() && !smoke_) smoke_.emplace();
-        if (info.look.temperature && environment_.lights.fire > 0) {
-            const Framing framing(camera_, scene.size, {info.position});
-            entry.fire =
-                std::make_unique<FireLightAccumulator>(info.look, info.detail, entry.generator->mean_alpha(), framing);
-            fire_spacing = std::min(fire_spacing, 0.25 * framing.at(0).image_height);
-            fire_entries.push_back(&entry);
-            fire_positions.push_back(info.position.bounds().center());
         }
-    }
+    group_fires(scene);
 
-    const std::vector<size_t> groups = cluster_positions(fire_positions, fire_spacing);
-    for (size_t index = 0; index < groups.size(); ++index) {
-        fire_entries[index]->fire_group = groups[index];
-        particle_fires_.resize(std::max(particle_fires_.size(), groups[index] + 1));
-    }
     volume_props_.volumes = scene.world.volumes;
     const bool has_volumes = !scene.world.volumes.empty() || !scene.simulated_volumes.empty();
     if (smoke_ || has_volumes) environment_.occluders = static_shadow_casters(scene.world);
     if (has_volumes) environment_.moving_occluders = moving_shadow_casters(scene.world);
+}
+
+/// Glowing emitters of one effect that are close together share a light.
+void SplatBuilder::group_fires(const RenderScene& scene) {
+    struct Effect {
+        std::vector<EmitterEntry*> entries;
+        std::vector<Vec3> positions;
+        double spacing = infinity;
+    };
+    std::map<std::string, Effect> effects;
+    for (size_t index = 0; index < entries_.size(); ++index) {
+        EmitterEntry& entry = entries_[index];
+        const EmitterDrawInfo& info = scene.emitters[index];
+        entry.fire_gain = environment_.lights.fire * info.instance.fire_gain;
+        if (!entry.generator || !info.look.temperature || entry.fire_gain <= 0) continue;
+        const Framing framing(camera_, scene.size, {info.position});
+        entry.fire = std::make_unique<FireLightAccumulator>(info.look, info.detail, entry.generator->mean_alpha(), framing);
+        Effect& effect = effects[info.instance.name];
+        effect.entries.push_back(&entry);
+        effect.positions.push_back(info.position.bounds().center());
+        effect.spacing = std::min(effect.spacing, 0.25 * framing.at(0).image_height);
+    }
+    for (const auto& [name, effect] : effects) {
+        const std::vector<size_t> groups = cluster_positions(effect.positions, effect.spacing);
+        for (size_t index = 0; index < groups.size(); ++index) effect.entries[index]->fire_group = particle_fires_.size() + groups[index];
+        particle_fires_.resize(particle_fires_.size() + std::ranges::max(groups) + 1);
+    }
 }
 
 DynamicLighting SplatBuilder::dynamic_lighting() const {
@@ -125,7 +138,7 @@ void SplatBuilder::accumulate_particles(const Simulation& simulation, double tim
     for (const EmitterEntry& entry : entries_) {
         if (!entry.fire) continue;
         SphereLight sphere_light = entry.fire->result();
-        sphere_light.intensity *= environment_.lights.fire;
+        sphere_light.intensity *= entry.fire_gain;
         particle_fires_[entry.fire_group] = merge_lights(std::array{particle_fires_[entry.fire_group], sphere_light});
     }
     if (!smoke_) return;
@@ -207,6 +220,7 @@ void SplatBuilder::build(const Simulation& simulation, double time, double speed
     }
     update_lighting(simulation, time);
     measure_sheets(simulation);
+    meshes_.gather(simulation);
 
     grow_discarding(splats_.splats, rows);
     grow_discarding(splats_.boxes, rows);

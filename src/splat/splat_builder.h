@@ -10,6 +10,7 @@
 #include "splat/splat_generator.h"
 #include "splat/volume/light/volume_light.h"
 #include "stage/render_scene.h"
+#include "splat/mesh/mesh_particles.h"
 
 namespace plume {
 
@@ -32,6 +33,8 @@ public:
     /// The simulated volumes and the props', less those that are empty. If there is any, the splats are depth sorted.
     std::span<const LitVolume> volumes() const { return volume_light_.volumes(); }
     DynamicLighting dynamic_lighting() const;
+    /// The particles that are solids, and so make no splats.
+    const MeshParticles& meshes() const { return meshes_; }
 
 private:
     struct EmitterEntry {
@@ -40,6 +43,7 @@ private:
         Appearance appearance;
         std::unique_ptr<FireLightAccumulator> fire;
         size_t fire_group = 0;  ///< An index into `particle_fires_`.
+        double fire_gain = 1;
 
         // The emitter's offsets in this frame's arrays.
         Simulation::EmitterRange range;
@@ -48,6 +52,7 @@ private:
         size_t first_sample_chunk = 0;
     };
 
+    void group_fires(const RenderScene& scene);
     void accumulate_chunk(const Simulation::Chunk& chunk);
     void accumulate_particles(const Simulation& simulation, double time);
     void update_lighting(const Simulation& simulation, double time);
@@ -66,6 +71,7 @@ private:
     TextureAtlas atlas_;
     std::vector<EmitterEntry> entries_;
     bool needs_sort_ = false;
+    MeshParticles meshes_;
 
     DensityGrid density_;
     std::optional<SmokeLight> smoke_;

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "sim/loop.h"
+#include "sim/air/environment.h"
 
 namespace plume {
 namespace {
@@ -54,14 +55,26 @@ bool is_sheet(const SimulationSetup& setup, const Emitter& emitter, const Look& 
            emitter.bursts.empty() && is_laminar(setup, emitter);
 }
 
+VectorValue birthplace(const SimulationSetup& setup, const Emitter& emitter) {
+    for (const Force& force : setup.forces) {
+        if (air::has_volume(force) && emitter.in_flame == force.name) return air::as_air(force)->center;
+    }
+    return emitter.world_path();
+}
+
 }  // namespace
 
 EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emitter, const Look& look,
                                int reference_height) {
     const std::vector<const Emitter*> ancestors = setup.ancestors_of(emitter);
     EmitterDrawInfo info{look, emitter.effective_detail(setup.detail),
-                         (ancestors.empty() ? emitter : *ancestors.back()).world_path(), reference_height};
+                         birthplace(setup, ancestors.empty() ? emitter : *ancestors.back()), reference_height};
     info.name = emitter.name;
+    info.instance = emitter.instance;
+    for (const Collider& collider : setup.colliders) {
+        if (look.mesh() == nullptr || collider.moves() || !collider.affects.includes(emitter.name)) continue;
+        if (const std::optional<Plane> plane = collider.infinite_plane()) info.floors.push_back(*plane);
+    }
     if (info.look.sway && setup.loop_steps > 0) {
         info.look.sway->period = fit_to_period(info.look.sway->period, setup.clock().period());
     }

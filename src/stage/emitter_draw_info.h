@@ -2,6 +2,8 @@
 
 #include "sim/forces/wind.h"
 #include "stage/look.h"
+#include "core/fields/instance_info.h"
+#include "geometry/shapes/plane.h"
 
 namespace plume {
 
@@ -28,6 +30,8 @@ struct EmitterDrawInfo {
     /// of it that is as long as it is wide. Otherwise 0.
     double sheet_particles = 0;
     std::string name;
+    InstanceInfo instance;
+    std::vector<Plane> floors;  ///< For meshes: the still, infinite planes that they collide with.
 };
 
 EmitterDrawInfo make_draw_info(const SimulationSetup& setup, const Emitter& emitter, const Look& look,

@@ -16,7 +16,7 @@ Fields PointLight::fields() {
     return {{"position", slot(position, coordinate_limits),
              "Where it is. Smoke shadows itself from it; nothing else casts a shadow."},
             {"color", slot(color), "The colour of its light."},
-            {"intensity", slot(intensity, color_limits), "At one metre. It falls with the square of the distance."},
+            {"intensity", slot(intensity, {0, 1e6, "", 2}), "At one metre. It falls with the square of the distance."},
             {"radius", slot(radius, length_limits), "Its size, which limits the brightness of things close to it."},
             attach.field()};
 }
@@ -40,7 +40,7 @@ Fields SmokeScattering::fields() {
 Fields Lights::fields() {
     return {{"sun", slot(sun), "A directional light, with shadows."},
             {"sky", slot(sky), "Soft light from above."},
-            {"points", list_slot(points, 0, max_point_lights), "Point lights."},
+            {"points", list_slot(points, 0, 1024), "Point lights."},
             {"fire", slot(fire, {0, 1e4, ""}),
              "Multiplies the light cast by burning volumes, and by particles that have a `temperature`."},
             {"hearth", slot(hearth), "Where the fire is. With it, solids cast shadows in the fire's light."},
@@ -49,8 +49,14 @@ Fields Lights::fields() {
              "A model, or a node of one. Its lamps join `points`, and its sun, if it has one, replaces `sun`."}};
 }
 
+std::vector<Hearth> Lights::hearths() const {
+    std::vector<Hearth> all = effect_hearths;
+    if (hearth) all.insert(all.begin(), *hearth);
+    return all;
+}
+
 bool Lights::moves() const {
-    return (hearth && hearth->attach.moves()) || std::ranges::any_of(points, &Attachment::moves, &PointLight::attach);
+    return std::ranges::any_of(hearths(), &Attachment::moves, &Hearth::attach) || std::ranges::any_of(points, &Attachment::moves, &PointLight::attach);
 }
 
 Lights Lights::at(double time) const {
@@ -60,6 +66,7 @@ Lights Lights::at(double time) const {
     };
     std::ranges::for_each(placed.points, place);
     if (placed.hearth) place(*placed.hearth);
+    std::ranges::for_each(placed.effect_hearths, place);
     return placed;
 }
 

@@ -5,7 +5,7 @@
 
 namespace plume {
 
-inline constexpr size_t max_point_lights = 4;
+
 
 /// The directional light.
 struct Sun {
@@ -62,11 +62,14 @@ struct Lights {
     std::vector<PointLight> points;
     double fire = 1;
     std::optional<Hearth> hearth;
+    std::vector<Hearth> effect_hearths;  ///< Not a field: those of the scene's effects.
     SmokeScattering smoke;
     std::string from;
     std::optional<ModelLights> of_model;  ///< Not a field: loading fills it in, and `World::gather_lights` applies it.
 
     Fields fields();
+    /// Its own, and then its effects'.
+    std::vector<Hearth> hearths() const;
     bool moves() const;
     /// With what is attached moved to world space.
     Lights at(double time) const;

@@ -111,6 +111,21 @@ struct LightStreak {
     Fields fields();
 };
 
+/// A solid. It is not a splat: it joins the world's G-buffer (raster/mesh/).
+struct ParticleSolid {
+    static constexpr std::string_view type = "mesh";
+    static constexpr std::string_view about = "A lit solid that casts a shadow. The longest side of its bounds is `size`, and `alpha` shrinks it.";
+
+    MeshFile file;
+    std::optional<NumberValue> tumble;
+    double gloss = 0;
+    bool metal = false;
+    double crease_angle = 40;
+    ParticleMaterial material{.lit = true, .shadows = false};
+
+    Fields fields();
+};
+
 struct Invisible {
     static constexpr std::string_view type = "none";
     static constexpr std::string_view about = "Simulated but not drawn.";
@@ -137,14 +152,19 @@ struct Look {
     NumberValue alpha = 1;
     std::optional<NumberValue> temperature;
     std::optional<Color> flame_color;
-    std::variant<Sprite, PointSprite, Line, Trail, LightStreak, Invisible> draw;
+    std::variant<Sprite, PointSprite, Line, Trail, LightStreak, Invisible, ParticleSolid> draw;
     std::optional<Sway> sway;
 
     Fields fields();
     ParticleMaterial material() const;
     /// The past positions that the simulation must record. Empty unless the style is a trail or a streak.
     std::optional<TrailHistory> history() const;
-    bool is_card() const { return std::holds_alternative<Sprite>(draw) && std::get<Sprite>(draw).tumble; }
+    /// Null for any other style.
+    const ParticleSolid* mesh() const { return std::get_if<ParticleSolid>(&draw); }
+    /// Whether it tumbles in 3D.
+    bool is_card() const {
+        return (std::holds_alternative<Sprite>(draw) && std::get<Sprite>(draw).tumble) || (mesh() != nullptr && mesh()->tumble);
+    }
 };
 
 }  // namespace plume

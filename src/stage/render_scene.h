@@ -11,6 +11,7 @@
 #include "stage/pass.h"
 #include "stage/post_settings.h"
 #include "stage/world.h"
+#include <algorithm>
 
 namespace plume {
 
@@ -28,10 +29,16 @@ struct RenderScene {
     int64_t loop_frames = 0;                ///< The period of the dither, so that a loop closes; 0 for no loop.
     std::vector<Pass> passes;               ///< Drawn only for frames in linear light.
 
+    std::vector<std::string> effect_names;  ///< Of the scene's own `effects`, which each get a matte.
+
     /// Linear radiance, with the exposure applied.
     glm::vec3 background() const { return matte ? Vec3(0.0) : world.background.rgb * post.gain(); }
+    bool has_mesh_particles() const {
+        return std::ranges::any_of(emitters, [](const EmitterDrawInfo& info) { return info.look.mesh() != nullptr; });
+    }
     /// Whether anything but the background lies behind the splats.
     bool has_world() const {
+        if (has_mesh_particles()) return true;
         if (!matte) return !world.is_empty();
         return !world.props.empty() || (matte->ground != Visibility::hidden && (world.ground || world.snow));
     }

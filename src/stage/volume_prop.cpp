@@ -53,7 +53,7 @@ Fields VolumeProp::fields() {
         {"scale", scale_slot(scale), "Along the file's own axes."},
         {"color", slot(color),
          "The albedo of the smoke. Left out, it is the file's, or soot with flames and light grey without."},
-        {"density", slot(density, {0, 1e6, ""}), "Multiplies the density grid, to give extinction per metre."},
+        {"density", slot(density, {0, 1e6, "", -1}), "Multiplies the density grid, to give extinction per metre."},
         {"flame_color", slot(flame_color), "The hue of the fire. Left out, it is the file's, or natural."},
         {"brightness", slot(brightness, {0, 1e6, ""}), "Multiplies the fire's light."},
         {"flame_density", slot(flame_density, Limits{0, 1e6, "1/m"}),
@@ -103,7 +103,7 @@ Bounds VolumeProp::bounds() const {
 int64_t VolumeProp::frame_number(double time) const {
     constexpr double rounding_error = 1e-6;
     const int64_t first = first_frame.value_or(summary().has_own_material ? 0 : file.sequence->first_number());
-    return first + static_cast<int64_t>(std::floor(time * fps.value_or(FrameRate()).per_second() + rounding_error));
+    return first + static_cast<int64_t>(std::floor((time - start) * fps.value_or(FrameRate()).per_second() + rounding_error));
 }
 
 Volume VolumeProp::at(double time, const Pose& pose) const {
@@ -121,6 +121,7 @@ Volume VolumeProp::at(double time, const Pose& pose) const {
     if (volume.velocity && velocity_matrix != glm::mat3(1.0F))
         volume.velocity = transformed_vectors(*volume.velocity, velocity_matrix);
 
+    volume.instance = instance;
     VolumeMaterial& material = volume.material;
     if (color) material.albedo = color->rgb;
     material.density_scale *= static_cast<float>(density);

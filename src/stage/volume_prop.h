@@ -4,6 +4,7 @@
 #include "geometry/facet.h"
 #include "geometry/rigid_motion.h"
 #include "geometry/volume/grid_names.h"
+#include "core/fields/instance_info.h"
 
 namespace plume {
 
@@ -29,6 +30,9 @@ struct VolumeProp {
     std::optional<int64_t> first_frame;
     std::optional<FrameRate> fps;  ///< `to_render_scene` fills in the scene's.
     bool repeat = false;
+    // Not fields: when its effect's clock reads 0, and which effect that is.
+    double start = 0;
+    InstanceInfo instance;
 
     Fields fields();
     /// Reads every file, so that a broken one is found before frame 0.

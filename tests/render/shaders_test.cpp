@@ -59,7 +59,7 @@ const std::vector<ShaderVariants> shader_variants{
     {"geometry.vert",
      "solid.frag",
      {{{}, {"SMOKE", "FIRE"}, {"ACCUMULATE", "SMOKE", "FIRE"}},
-      {{}, {"SHADOWS"}, {"SHADOWS", "SOFT_SUN", "HEARTH"}},
+      {{}, {"SHADOWS"}, {"SHADOWS", "SOFT_SUN", "HEARTH"}, {"SHADOWS", "HEARTH", "MANY_HEARTHS"}},
       {{},
        {"MOTTLE", "GLOSS", "TEXTURED", "SNOW"},
        {"SNOW", "SNOW_MESH"},

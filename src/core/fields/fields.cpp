@@ -36,7 +36,7 @@ Slot slot(Vec3& value, Limits limits) {
 }
 
 Slot scale_slot(Vec3& value) {
-    return {VectorSlot{{&value.x, 3}, {1e-6, 1e6, ""}, true}};
+    return {VectorSlot{{&value.x, 3}, scale_limits, true}};
 }
 
 Slot slot(Size& value, Limits limits) {
@@ -73,6 +73,14 @@ Slot slot(ModelFile& value) {
 
 Slot slot(FootageFile& value) {
     return {FootageSlot{&value}};
+}
+
+Slot slot(FontFile& value) {
+    return {FontSlot{&value}};
+}
+
+Slot slot(JsonValue& value) {
+    return {JsonSlot{&value}};
 }
 
 Slot slot(NumberValue& value, Limits limits, Variability variability) {

@@ -28,6 +28,8 @@ struct Limits {
     double min = 0;
     double max = 0;
     std::string_view unit;
+    /// For a number with no unit that still changes with an effect's `scale`: the power of that which it takes.
+    int length_power = 0;
 };
 
 inline constexpr Limits coordinate_limits{-1e6, 1e6, "m"};
@@ -38,12 +40,16 @@ inline constexpr Limits direction_limits{-1e6, 1e6, ""};
 inline constexpr Limits angle_limits{-1e6, 1e6, "degrees"};
 inline constexpr Limits fraction_limits{0, 1, ""};
 inline constexpr Limits color_limits{0, 1e6, ""};
+/// A factor on a file's coordinates.
+inline constexpr Limits scale_limits{1e-6, 1e6, "", 1};
 
 struct Slot;
 struct TriangleMesh;
 class VolumeSequence;
 struct Model;
 class Footage;
+struct Font;
+struct JsonNode;
 struct Field;
 using Fields = std::vector<Field>;
 
@@ -84,6 +90,7 @@ struct FrameRateSlot {
 
 struct StringSlot {
     std::string* value;
+    bool takes_parameter = false;  ///< Whether "=name" stands for a parameter of that name, if there is one.
 };
 
 /// An image file that the scene refers to. Loading the scene fills in `image`.
@@ -132,6 +139,25 @@ struct FootageFile {
 };
 struct FootageSlot {
     FootageFile* value;
+};
+
+/// A TrueType or OpenType file. Loading the scene fills in `font`.
+struct FontFile {
+    std::string path;  ///< As written, so relative to the scene file.
+    std::shared_ptr<const Font> font;
+};
+struct FontSlot {
+    FontFile* value;
+};
+
+/// JSON that is kept as it was written, since its keys are the user's own.
+struct JsonValue {
+    std::string text;                      ///< Empty if there is none.
+    std::shared_ptr<const JsonNode> node;  ///< Its locations are valid only while the scene is being loaded.
+};
+struct JsonSlot {
+    JsonValue* value;
+    bool is_object = true;  ///< Otherwise it may be any value.
 };
 
 /// An enumeration, chosen by name. A field named "type" selects the object's other fields: after setting it, call
@@ -198,7 +224,7 @@ struct EitherSlot {
 /// A typed reference to a field's storage, with the constraints on its value.
 struct Slot {
     std::variant<BoolSlot, IntegerSlot, NumberSlot, VectorSlot, SizeSlot, ColorSlot, FrameRateSlot, StringSlot,
-                 ImageSlot, MeshSlot, VolumeSlot, ModelSlot, FootageSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot,
+                 ImageSlot, MeshSlot, VolumeSlot, ModelSlot, FootageSlot, FontSlot, JsonSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot,
                  OptionalSlot, EitherSlot>
         kind;
 };
@@ -241,6 +267,8 @@ Slot slot(MeshFile& value);
 Slot slot(VolumeFile& value);
 Slot slot(ModelFile& value);
 Slot slot(FootageFile& value);
+Slot slot(FontFile& value);
+Slot slot(JsonValue& value);
 Slot slot(NumberValue& value, Limits limits, Variability variability = Variability::any);
 Slot slot(VectorValue& value, Limits limits, Variability variability = Variability::any);
 Slot slot(ColorValue& value, Variability variability = Variability::any);

@@ -2,6 +2,15 @@
 
 namespace plume {
 
+void Value::set_picks(std::vector<Vec3> choices) {
+    *this = Value(choices.front());
+    picks = std::move(choices);
+    for (const Vec3& choice : picks) {
+        min = glm::min(min, choice);
+        max = glm::max(max, choice);
+    }
+}
+
 Bounds Value::bounds() const {
     Bounds bounds;
     if (!curve) {

@@ -7,12 +7,20 @@
 
 #include "core/image/color.h"
 #include "core/math/vectors.h"
+#include <memory>
 
 namespace plume {
 
+class MovingFrame;
+
 /// The variable that a curve is a function of.
-enum class CurveInput { life, height, rise, speed, time };
-inline constexpr std::array<std::string_view, 5> curve_input_names{"life", "height", "rise", "speed", "time"};
+enum class CurveInput { life, height, rise, speed, time, age, x, z, distance, noise };
+inline constexpr std::array<std::string_view, 10> curve_input_names{"life", "height", "rise", "speed", "time", "age", "x", "z", "distance", "noise"};
+
+/// Whether it is read from where a particle is.
+constexpr bool is_positional(CurveInput input) {
+    return input == CurveInput::height || input >= CurveInput::x;
+}
 
 enum class Interpolation { linear, smooth, step };
 inline constexpr std::array<std::string_view, 3> interpolation_names{"linear", "smooth", "step"};
@@ -30,6 +38,10 @@ struct Curve {
     CurveInput over = CurveInput::life;
     std::vector<CurveKey> keys;  ///< At least one, with strictly increasing x.
     Interpolation interpolate = Interpolation::linear;
+    Vec3 center{0.0};  ///< What `distance` is measured from.
+    double size = 1;   ///< The width of a patch of `noise`, in metres.
+    /// Not a scene key: the frame of the effect that it is in, where positions are measured. Null for the world's.
+    std::shared_ptr<const MovingFrame> frame;
 
     bool operator==(const Curve&) const = default;
 };
@@ -42,12 +54,16 @@ struct Value {
     Vec3 max{0.0};
     bool per_channel = false;  ///< Each channel draws its own random number. True for a range of vectors.
     std::optional<Curve> curve;
+    /// A fourth form: each particle picks one of these. `min` and `max` are then their bounds.
+    std::vector<Vec3> picks;
 
     Value() = default;
     explicit Value(const Vec3& constant) : min(constant), max(constant) {}
 
     bool is_constant() const { return min == max && !curve; }
-    /// Bounds on every result, channel by channel.
+        /// Takes the `pick` form. `choices` must not be empty.
+    void set_picks(std::vector<Vec3> choices);
+/// Bounds on every result, channel by channel.
     Bounds bounds() const;
 
     bool operator==(const Value&) const = default;

@@ -69,4 +69,9 @@ struct ValueRange {
 /// The minimum and maximum of the first `count` rows.
 ValueRange value_range(const Column& column, size_t count);
 
+/// sum += matrix × vectors.
+inline void add_transformed(Column3& sum, const glm::dmat3& matrix, const Column3& vectors, size_t count) {
+    for (int axis = 0; axis < 3; ++axis) add_scaled(sum, vectors[axis], matrix[axis], count);
+}
+
 }  // namespace plume

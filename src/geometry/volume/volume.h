@@ -8,6 +8,7 @@
 
 #include "geometry/volume/sparse_grid.h"
 #include "geometry/volume/volume_material.h"
+#include "core/fields/instance_info.h"
 
 namespace plume {
 
@@ -32,6 +33,7 @@ struct Volume {
     std::shared_ptr<const SparseGrid> velocity;
     glm::dmat4 velocity_to_world{1.0};  ///< As `voxel_to_world`, for `velocity`, which may be coarser.
     VolumeMaterial material;
+    InstanceInfo instance;
 
     bool has_fire() const { return voxels->channels() > VolumeChannel::flame; }
     bool has_color() const { return voxels->channels() > VolumeChannel::blue; }

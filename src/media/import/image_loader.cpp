@@ -12,6 +12,8 @@
 #include "media/import/radiance.h"
 #include "media/libav/image_decoder.h"
 #include "media/libav/rgba_converter.h"
+#include "core/strings.h"
+#include "media/import/svg.h"
 
 namespace plume {
 namespace {
@@ -165,6 +167,9 @@ Image decode_texture(std::string_view bytes, int max_side) {
 LinearImage load_image(const std::filesystem::path& path) {
     try {
         const std::string bytes = read_file(path, av::max_image_mebibytes);
+        
+        const std::string extension = lower_case(path.extension().string());
+        if (extension == ".svg" || extension == ".svgz") return rasterize_svg(bytes);
         if (bytes.starts_with(radiance_magic)) return parse_radiance(bytes, max_image_side);
         if (bytes.starts_with(exr_magic)) return load_exr_image(bytes);
         const bool is_png = bytes.starts_with(av::png_signature.magic);

@@ -10,6 +10,7 @@
 #include "media/output/atomic_file.h"
 #include "scene/rewrite.h"
 #include "scene/text.h"
+#include <nlohmann/json.hpp>
 
 namespace plume::preview {
 namespace {
@@ -47,20 +48,20 @@ Document::Document(SceneSource source, LoadOptions options)
     LoadedScene initial = load_and_analyze(source, options);
     saved_text_ = *decode_text(source.bytes);
     set_current({saved_text_, options.overrides},
-                {std::make_shared<const Scene>(std::move(initial.scene)), initial.warnings});
+                {std::make_shared<const Scene>(std::move(initial.scene)), std::make_shared<const Scene>(std::move(initial.authored)), initial.warnings});
     watch_files();
 }
 
 Document::LoadResult Document::load(const Revision& revision) {
     LoadedScene loaded =
         load_and_analyze({name_, revision.text, file_}, {.overrides = revision.overrides, .assets = &assets_});
-    return {std::make_shared<const Scene>(std::move(loaded.scene)), std::move(loaded.warnings), assets_version_};
+    return {std::make_shared<const Scene>(std::move(loaded.scene)), std::make_shared<const Scene>(std::move(loaded.authored)), std::move(loaded.warnings), assets_version_};
 }
 
 void Document::set_current(Revision revision, LoadResult loaded) {
     revision_ = std::move(revision);
     loaded_ = std::move(loaded);
-    draft_ = *loaded_.scene;
+    draft_ = *loaded_.authored;
     edit_error_.clear();
 }
 
@@ -79,7 +80,7 @@ void Document::watch_files() {
 /// Whether applying the override to that scene would change it.
 bool Document::is_changed_by(const Override& scene_override, const std::string& scene_text) {
     try {
-        return expanded_json_of(*load({scene_text, {scene_override}}).scene) != scene_text;
+        return expanded_json_of(*load({scene_text, {scene_override}}).authored) != scene_text;
     } catch (const InputError&) {  // its path no longer exists
         return true;
     }
@@ -93,7 +94,7 @@ std::pair<Document::Revision, Document::LoadResult> Document::write_draft(const 
                       edit_start.revision.overrides};
     try {
         LoadResult loaded = load(revision);
-        if (revision.overrides.empty() || expanded_json_of(*loaded.scene) == draft_text) return {revision, loaded};
+        if (std::ranges::all_of(revision.overrides, &Override::is_parameter) || expanded_json_of(*loaded.authored) == draft_text) return {revision, loaded};
     } catch (const InputError&) {
         // If the error is in the draft itself, the final load below reports it.
         if (revision.overrides.empty()) throw;
@@ -101,12 +102,27 @@ std::pair<Document::Revision, Document::LoadResult> Document::write_draft(const 
     revision.text = edit_start.revision.text;
     std::erase_if(revision.overrides,
                   [&](const Override& scene_override) { return is_changed_by(scene_override, draft_text); });
-    revision.text = rewrite_scene_text(revision.text, expanded_json_of(*load(revision).scene), draft_text, assets_);
+    revision.text = rewrite_scene_text(revision.text, expanded_json_of(*load(revision).authored), draft_text, assets_);
     return {revision, load(revision)};
 }
 
+void Document::set_control(std::optional<size_t> effect, const std::string& name, const std::string& value) {
+    using Json = nlohmann::ordered_json;
+    std::string& text = (effect ? draft_.effects[*effect].with : draft_.parameters).text;
+    Json object = Json::parse(text, nullptr, false);
+    if (!object.is_object()) object = Json::object();
+    const Json parsed = Json::parse(value, nullptr, false);
+    (effect ? object[name] : object[name]["default"]) = parsed.is_discarded() ? Json(value) : parsed;
+    text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
+    if (effect) return;
+    // `--with` would hide the new default.
+    if (!edit_start_) edit_start_ = {revision_, expanded_json_of(*loaded_.authored)};
+    if (std::erase_if(edit_start_->revision.overrides, [&](const Override& change) { return change.is_parameter && change.path == name; }) > 0)
+        edit_start_->full_text = expanded_json_of(*load(edit_start_->revision).authored);
+}
+
 void Document::apply_draft() {
-    if (!edit_start_) edit_start_ = {revision_, expanded_json_of(*loaded_.scene)};
+    if (!edit_start_) edit_start_ = {revision_, expanded_json_of(*loaded_.authored)};
     try {
         std::tie(revision_, loaded_) = write_draft(*edit_start_);
         edit_error_.clear();
@@ -123,7 +139,7 @@ void Document::end_edit() {
         push_undo(std::move(edit_start_->revision));
     }
     edit_start_.reset();
-    if (edit_error_.empty()) draft_ = *loaded_.scene;
+    if (edit_error_.empty()) draft_ = *loaded_.authored;
 }
 
 void Document::step_history(std::deque<Revision>& from, std::deque<Revision>& to) {

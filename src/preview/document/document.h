@@ -31,6 +31,8 @@ public:
 
     /// The working copy that the inspector changes. Call `apply_draft` afterwards.
     Scene& draft() { return draft_; }
+    /// Sets a parameter's default in the draft, or with an `effect` the value that it is given there. `value` is JSON.
+    void set_control(std::optional<size_t> effect, const std::string& name, const std::string& value);
     /// Everything applied before the next `end_edit`, such as a whole drag, is one undo step.
     void apply_draft();
     void end_edit();
@@ -67,6 +69,7 @@ private:
     };
     struct LoadResult {
         std::shared_ptr<const Scene> scene;
+        std::shared_ptr<const Scene> authored;  ///< What the draft is a copy of.
         std::vector<std::string> warnings;
         int assets_version = 0;
     };

@@ -1,6 +1,7 @@
 #include "preview/editor/editor_state.h"
 
 #include <fmt/core.h>
+#include "scene/effects/rescale.h"
 
 namespace plume::preview {
 namespace {
@@ -138,7 +139,9 @@ std::vector<std::string_view> EditorState::animated_camera_fields() const {
 void EditorState::replace_camera() {
     dismiss_prompt();
     if (!orbit_camera) return;
-    document.draft().camera = orbit_camera->camera(document.draft().camera);
+    Camera camera = orbit_camera->camera(document.scene()->camera);
+    scale_lengths(slot(camera), 1 / document.scene()->scale);
+    document.draft().camera = camera;
     document.apply_draft();
     document.end_edit();
     orbit_camera.reset();

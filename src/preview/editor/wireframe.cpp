@@ -82,6 +82,8 @@ struct WireframeBuilder {
             lines.emplace_back(cone.radius * side, Vec3(0, cone.height, 0));
         }
     }
+    void operator()(const ImageShape& image) const { (*this)(BoxShape{image.picture().bounds().size()}); }
+    void operator()(const TextShape& text) const { (*this)(BoxShape{text.picture().bounds().size()}); }
     void operator()(const ModelSurface& model) const { add_faces(model.facets()); }
     void operator()(const MeshShape& shape) const {
         const TriangleMesh& mesh = *shape.file.mesh;

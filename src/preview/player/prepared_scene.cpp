@@ -31,6 +31,7 @@ std::string simulation_key_of(Scene scene) {
     for (auto& [emitter, look] : scene.emitters) {
         const TrailHistory history = look.history().value_or(TrailHistory{});
         trail_key += fmt::format(" {} {} {}", history.segments, history.length.value_or(0), history.follows_bounces);
+        if (look.is_card()) trail_key += " card";
         look = {.color = inherits_color ? look.color : ColorValue()};
     }
     return expanded_json_of(std::move(scene)) + trail_key;
@@ -53,6 +54,8 @@ Scene appearance_only(Scene scene) {
 }
 
 std::string world_key_of(Scene scene) {
+    // Mesh particles are drawn with the world, even if there is nothing else in it.
+    scene.description = std::ranges::any_of(scene.emitters, [](const SceneEmitter& entry) { return entry.look.mesh() != nullptr; }) ? "meshes" : "";
     scene.forces.clear();
     scene.emitters.clear();
     scene.output.detail = 1;

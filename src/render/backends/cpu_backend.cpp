@@ -29,8 +29,7 @@ public:
 
     void draw_world(const WorldFrame& frame) override {
         if (!world_ || (!world_->draw(frame) && has_gbuffer_)) return;
-        world_->gbuffer().download(gbuffer_);
-        rasterizer_.set_gbuffer(gbuffer_);
+        rasterizer_.set_gbuffer(world_->read_gbuffer());
         has_gbuffer_ = true;
     }
 
@@ -57,7 +56,7 @@ private:
     std::shared_ptr<WorldPass> world_;  ///< Null if only the background lies behind the splats.
     gl::Texture radiance_;              ///< The rasterizer's frame, uploaded for `post_`.
     PostPass post_;
-    CpuGBuffer gbuffer_;
+    
     bool has_gbuffer_ = false;
     TileRasterizer rasterizer_;
 };

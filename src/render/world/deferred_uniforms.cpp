@@ -3,20 +3,10 @@
 #include <algorithm>
 
 #include "render/shaders.h"
+#include "render/world/light_table.h"
 
 namespace plume {
 namespace {
-
-gl::Uniforms fire_uniforms(std::span<const SphereLight> fires) {
-    std::vector<glm::vec4> positions, intensities;
-    for (const SphereLight& fire : fires) {
-        positions.emplace_back(fire.position, fire.radius * fire.radius);
-        intensities.emplace_back(fire.intensity, 0);
-    }
-    return {{"fire_count", static_cast<int>(fires.size())},
-            {"fire_positions", positions},
-            {"fire_intensities", intensities}};
-}
 
 /// One 3D texture with the volumes on top of each other. Its axes are world X, Z and Y.
 gl::Texture stack_volumes(std::span<const GridVolume> volumes) {
@@ -56,9 +46,9 @@ gl::Uniforms smoke_uniforms(const BeamShadow& sun) {
 
 DeferredUniforms::DeferredUniforms(const DynamicLighting& light)
     : smoke_(stack_volumes(light.shadow ? light.shadow->sun.volumes : std::span<const GridVolume>())),
+      fires_(light_table(light.fires)),
       uniforms_(smoke_uniforms(light.shadow ? light.shadow->sun : BeamShadow()) + camera_uniforms(light.view) +
-                fire_uniforms(light.fires) +
-                gl::Uniforms{{"smoke_optical_depth", &smoke_},
+                gl::Uniforms{{"fire_count", static_cast<int>(light.fires.size())}, {"fires", &fires_},{"smoke_optical_depth", &smoke_},
                              {"multiple_scattering",
                               light.shadow ? static_cast<float>(light.shadow->multiple_scattering) : 0.F}}) {}
 

@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// The uniforms of shaders/deferred.glsl and camera.glsl, besides the G-buffer. It owns the texture of the smoke.
+/// The uniforms of shaders/deferred.glsl and camera.glsl, besides the G-buffer. It owns the textures of the smoke and the fires.
 class DeferredUniforms {
 public:
     explicit DeferredUniforms(const DynamicLighting& light);
@@ -17,7 +17,7 @@ public:
     const gl::Uniforms& uniforms() const { return uniforms_; }
 
 private:
-    gl::Texture smoke_;
+    gl::Texture smoke_, fires_;
     gl::Uniforms uniforms_;
 };
 

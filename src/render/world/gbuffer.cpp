@@ -31,6 +31,18 @@ void GBuffer::download(CpuGBuffer& to) const {
     read(config.has_glass, glass, to.glass);
 }
 
+void GBuffer::upload(const CpuGBuffer& from) {
+    const auto write = [](gl::Texture& texture, const auto& pixels) {
+        if (!pixels.empty()) texture.upload(std::span(pixels).first(texture.size().area()));
+    };
+    write(static_light, from.static_light);
+    write(depths, from.depths);
+    write(sun_light, from.sun_light);
+    write(albedo, from.albedo);
+    write(normal, from.normal);
+    write(glass, from.glass);
+}
+
 gl::Uniforms GBuffer::uniforms() const {
     return {{"static_light", &static_light},
             {"sun_light", &sun_light},

@@ -38,6 +38,8 @@ struct GBuffer {
     gl::Uniforms uniforms() const;
     /// Leaves empty the layers that `config` does not fill.
     void download(CpuGBuffer& to) const;
+    /// Fills the channels whose layers are not empty.
+    void upload(const CpuGBuffer& from);
 
     GBufferConfig config;
     gl::Texture static_light, sun_light, albedo, normal;

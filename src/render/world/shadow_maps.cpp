@@ -41,15 +41,27 @@ std::vector<glm::vec4> sky_directions(int sample_count) {
 }
 
 /// Points on an upright ellipsoid, like a flame. w is the near plane of each point's cube map.
-std::vector<glm::vec4> sample_hearth(const std::optional<Hearth>& hearth, int count) {
+std::vector<glm::vec4> sample_hearths(std::span<const Hearth> hearths, int count) {
     std::vector<glm::vec4> hearth_points;
-    for (int index = 0; hearth && index < count; ++index) {
-        const double height = 2 * (index + 0.5) / count - 1;
-        const Vec2 horizontal = 0.6 * golden_angle_point(index) * glm::sqrt(1 - height * height);
-        hearth_points.emplace_back(hearth->position + hearth->radius * Vec3(horizontal.x, height, horizontal.y),
-                                   0.25 * hearth->radius);
+    for (const Hearth& hearth : hearths) {
+        for (int index = 0; index < count; ++index) {
+            const double height = 2 * (index + 0.5) / count - 1;
+            const Vec2 horizontal = (count > 1 ? 0.6 : 0) * golden_angle_point(index) * glm::sqrt(1 - height * height);
+            hearth_points.emplace_back(hearth.position + hearth.radius * Vec3(horizontal.x, height, horizontal.y), 0.25 * hearth.radius);
+        }
     }
     return hearth_points;
+}
+
+std::vector<Hearth> shadowed_hearths(std::vector<Hearth> hearths) {
+    hearths.resize(std::min(hearths.size(), ShadowMaps::max_hearths));
+    return hearths;
+}
+
+/// A lone hearth is the subject of its scene, and gets the softest shadows.
+int points_per_hearth(size_t hearths, int sample_count) {
+    if (hearths <= 1) return sample_count * hearth_light_samples;
+    return std::min(sample_count, static_cast<int>(ShadowMaps::max_hearths / hearths));
 }
 
 glm::mat4 cube_face_matrix(const glm::vec4& light_point, int face) {
@@ -110,12 +122,14 @@ ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bou
                        int sample_count)
     : casters_(casters),
       region_(clamp_to_view(casters, visible)),
-      hearth_light_(lights.hearth),
+      hearths_(shadowed_hearths(lights.hearths())), points_per_hearth_(points_per_hearth(hearths_.size(), sample_count)),
       sky_directions_(sky_directions(sample_count)),
-      hearth_points_(sample_hearth(lights.hearth, sample_count * hearth_light_samples)),
+      hearth_points_(sample_hearths(hearths_, points_per_hearth_)),
       sun_(1024, directional_matrices(sun_directions(lights.sun, sample_count), region_, casters)),
       sky_(384, directional_matrices(sky_directions_, region_, casters)),
-      hearth_(256, cube_map_matrices(hearth_points_)) {
+      hearth_(hearths_.size() <= 4 ? 256 : 128, cube_map_matrices(hearth_points_)),
+ hearth_table_({1 + points_per_hearth_, std::max(static_cast<int>(hearths_.size()), 1)}, gl::Format::rgba32f) {
+    upload_hearths();
     const bool has_moving_casters = std::ranges::any_of(geometry.batches(), [](const WorldGeometry::DrawBatch& batch) {
         return batch.kind == WorldGeometry::SurfaceKind::solid && batch.animation;
     });
@@ -128,8 +142,19 @@ ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bou
     }
 }
 
-void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, const MapArray& array) {
-    for (int layer = 0; layer < static_cast<int>(array.to_clip.size()); ++layer) {
+void ShadowMaps::upload_hearths() {
+    std::vector<glm::vec4> texels;
+    auto point = hearth_points_.begin();
+    for (const Hearth& hearth : hearths_) {
+        texels.emplace_back(hearth.position, 1 / hearth.radius);
+        texels.insert(texels.end(), point, point + points_per_hearth_);
+        point += points_per_hearth_;
+    }
+    if (!texels.empty()) hearth_table_.upload(texels);
+}
+
+void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, const MapArray& array, int first_layer, int end_layer) {
+    for (int layer = first_layer; layer < std::min(end_layer, static_cast<int>(array.to_clip.size())); ++layer) {
         const gl::Framebuffer target(array.static_maps ? *array.static_maps : array.maps, layer);
         target.clear_depth();
         draw_casters(geometry, false, target, array.to_clip[layer]);
@@ -143,8 +168,9 @@ double ShadowMaps::caster_error(const MapArray& array, const Sphere& bounds) con
     };
     const double resolution = array.maps.size().width;
     if (&array == &hearth_) {
-        return hearth_light_ ? std::max(gap_to(hearth_light_->position, 0), hearth_light_->radius) / resolution
-                             : infinity;
+        double nearest = infinity;
+        for (const Hearth& hearth : hearths_) nearest = std::min(nearest, std::max(gap_to(hearth.position, 0), hearth.radius));
+        return nearest / resolution;
     }
     const double radius = enclosing_radius(region_);
     return (radius + 4 * gap_to(region_.center(), radius)) / resolution;
@@ -164,12 +190,14 @@ void ShadowMaps::draw_casters(const WorldGeometry& geometry, bool moving, const 
     }
 }
 
-void ShadowMaps::update(const WorldGeometry& geometry, const std::optional<Hearth>& hearth) {
-    if (std::vector<glm::vec4> points = sample_hearth(hearth, static_cast<int>(hearth_points_.size()));
-        points != hearth_points_) {
-        hearth_points_ = std::move(points);
-        hearth_.to_clip = cube_map_matrices(hearth_points_);
-        draw_static_casters(geometry, hearth_);
+void ShadowMaps::update(const WorldGeometry& geometry, const std::vector<Hearth>& hearths) {
+    const std::vector<Hearth> before = std::exchange(hearths_, shadowed_hearths(hearths));
+    hearth_points_ = sample_hearths(hearths_, points_per_hearth_);
+    hearth_.to_clip = cube_map_matrices(hearth_points_);
+    upload_hearths();
+    const int layers = 6 * points_per_hearth_;
+    for (int index = 0; index < std::ssize(hearths_); ++index) {
+        if (hearths_[index].position != before[index].position) draw_static_casters(geometry, hearth_, index * layers, (index + 1) * layers);
     }
     for (const MapArray* array : {&sun_, &sky_, &hearth_}) {
         for (int layer = 0; array->static_maps && layer < static_cast<int>(array->to_clip.size()); ++layer) {
@@ -200,7 +228,8 @@ gl::Uniforms ShadowMaps::uniforms(const glm::ivec4& samples) const {
             {"sky_directions", pack_columns(sky_directions_, sky_light_samples)},
             {"sky_texel_size", static_cast<float>(2 * radius / sky_.maps.size().width)},
             {"hearth_maps", &hearth_.maps},
-            {"hearth_points", pack_columns(hearth_points_, hearth_light_samples)}};
+            {"hearth_table", &hearth_table_},
+            {"hearth_points", pack_columns(hearths_.size() == 1 ? hearth_points_ : std::vector<glm::vec4>(), hearth_light_samples)}};
 }
 
 }  // namespace plume

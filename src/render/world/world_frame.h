@@ -3,6 +3,7 @@
 #include "render/world/gbuffer.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/view_constants.h"
+#include "splat/mesh/mesh_particles.h"
 
 namespace plume {
 
@@ -12,6 +13,7 @@ struct WorldFrame {
     const ViewConstants& constants;   ///< For the shutter.
     double time;
     WorldQuality max_quality;
+    std::span<const MeshInstance> meshes;
 };
 
 /// The camera, and the time for the props, at one end of a motion.

@@ -7,6 +7,8 @@
 #include "render/world/world_uniforms.h"
 #include "stage/framing.h"
 #include "stage/prop_geometry.h"
+#include "render/world/light_table.h"
+#include "splat/light/lighting_environment.h"
 
 namespace plume {
 namespace {
@@ -102,6 +104,7 @@ WorldPass::WorldPass(const RenderScene& scene)
       scene_uniforms_(world_uniforms(scene)),
       gbuffer_(scene.size) {
     if (!matte_) sky_.emplace(scene);
+    if (scene.has_mesh_particles()) meshes_.emplace(scene);
     if (const PanoramaLight* panorama = world_.panorama_light())
         scene_uniforms_.push_back(
             {"reflections", &reflections_.emplace(gl::Texture::from_image(panorama->reflections))});
@@ -129,7 +132,7 @@ GBufferConfig WorldPass::choose_config(WorldQuality max_quality, const DynamicLi
         return {max_quality, true, true, has_glass};
     const bool is_aliased = max_quality == WorldQuality::aliased || gl::Texture::max_samples() < msaa_samples ||
                             light.view.size.area() > max_multisampled_pixels;
-    return {is_aliased ? WorldQuality::aliased : WorldQuality::multisampled, light.shadow.has_value(),
+    return {is_aliased ? WorldQuality::aliased : WorldQuality::multisampled, light.shadow || meshes_,
             !light.fires.empty(), has_glass};
 }
 
@@ -156,7 +159,8 @@ const WorldPass::Programs& WorldPass::get_programs(const GBufferConfig& config) 
                                    const char* shader = "solid.frag") {
         const ShaderDefines light_defines{{"SHADOWS", shadows_.has_value()},
                                           {"SOFT_SUN", world_.lights.sun.softness >= soft_sun_degrees},
-                                          {"HEARTH", shadows_ && world_.lights.hearth},
+                                          {"HEARTH", shadows_ && !world_.lights.hearths().empty()},
+ {"MANY_HEARTHS", shadows_ && world_.lights.hearths().size() > 1},
                                           {"SNOW", snow_.has_value()},
                                           {"HOLDOUT", matte_ && (*matte_).*part == Visibility::holdout},
                                           {"CATCHER", matte_ && (*matte_).*part == Visibility::catcher},
@@ -245,8 +249,8 @@ void WorldPass::draw_gbuffer(const View& view, const GBufferConfig& config, cons
 
     double clearance = geometry_.distance_lower_bound(view.eye);
     if (snow_) clearance = std::max(clearance - snow_->max_depth(), 0.0);
-    const gl::Uniforms common =
-        scene_uniforms_ + lamp_uniforms(lights) + camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
+    const gl::Texture lamps = light_table(LightingEnvironment{lights}.point_lights());
+    const gl::Uniforms common = scene_uniforms_ + gl::Uniforms{{"point_lights", &lamps}} + lamp_uniforms(lights) + camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
     const auto draw_jittered = [&](const gl::Uniforms& shadows, glm::vec2 jitter) {
         const gl::Uniforms extra{{"origin", glm::vec3(view.eye)},
                                  {"to_clip", view_projection(view, clearance, jitter)}};
@@ -280,7 +284,7 @@ bool WorldPass::draw_sharp(const WorldFrame& frame) {
         return shadows_ ? std::min(error, shadows_->finest_caster_error(bounds)) : error;
     });
     const Lights lights = world_.lights.at(key.time);
-    if (shadows_ && shadows_time_ != key.time) shadows_->update(geometry_, lights.hearth);
+    if (shadows_ && shadows_time_ != key.time) shadows_->update(geometry_, lights.hearths());
     shadows_time_ = key.time;
     draw_gbuffer(key.view, key.config, lights);
     cached_for_ = key;
@@ -291,14 +295,29 @@ WorldBlur& WorldPass::blur() {
     return blur_ ? *blur_ : blur_.emplace(gbuffer_.depths.size());
 }
 
+void WorldPass::draw_meshes(const WorldFrame& frame, bool is_world_new) {
+    if (is_world_new) gbuffer_.download(meshes_->world);
+    meshes_->merged = meshes_->world;
+    meshes_->layer.draw(frame.meshes, frame.lighting.view, frame.time, meshes_->merged);
+    meshes_->textures.config = gbuffer_.config;
+    meshes_->textures.upload(meshes_->merged);
+}
+
+const CpuGBuffer& WorldPass::read_gbuffer() {
+    if (meshes_ && !is_blurred_) return meshes_->merged;
+    gbuffer().download(downloaded_);
+    return downloaded_;
+}
+
 bool WorldPass::draw(const WorldFrame& frame) {
     const bool was_redrawn = draw_sharp(frame);
+    if (meshes_) draw_meshes(frame, was_redrawn);
     const bool props_move = std::ranges::any_of(world_.props, &Prop::moves);
     const bool has_motion = frame.constants.half_shutter > 0 && (props_move || frame.constants.shutter_views);
     const bool was_blurred = std::exchange(
         is_blurred_, frame.max_quality != WorldQuality::aliased && (has_motion || frame.lighting.view.aperture > 0));
-    if (is_blurred_) blur().draw(gbuffer_, geometry_, frame, has_motion);
-    return was_redrawn || was_blurred || is_blurred_;
+    if (is_blurred_) blur().draw(sharp(), geometry_, frame, has_motion);
+    return was_redrawn || meshes_ || was_blurred || is_blurred_;
 }
 
 SolidLayers WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& query) {
@@ -306,11 +325,11 @@ SolidLayers WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& qu
     SolidLayers layers;
     layers.depths.resize(CpuGBuffer::padded_pixel_count(size));
     gbuffer().depths.download(layers.depths);
-    if (query.needs_gbuffer) gbuffer_.download(layers.gbuffer);
+    if (query.needs_gbuffer) sharp().download(layers.gbuffer);
     if (query.next_frame) {
         layers.motion.resize(size.area());
         const MotionEnd now{frame.lighting.view, frame.time};
-        blur().measure(gbuffer_, geometry_, now, now, *query.next_frame, max_half_float).download(layers.motion);
+        blur().measure(sharp(), geometry_, now, now, *query.next_frame, max_half_float).download(layers.motion);
     }
     return layers;
 }

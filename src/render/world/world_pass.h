@@ -8,12 +8,13 @@
 #include "render/world/snow_buffers.h"
 #include "render/world/world_blur.h"
 #include "splat/light/dynamic_lighting.h"
+#include "raster/mesh/mesh_layer.h"
 
 namespace plume {
 
 struct SolidLayers;
 
-/// Draws the sky, the ground, the props and the snow into the G-buffer. Each sample jitters both its position in the
+/// Draws the sky, the ground, the props, the snow and the mesh particles into the G-buffer. Each sample jitters both its position in the
 /// pixel and its points on the lights, which antialiases edges and softens shadows at once.
 class WorldPass {
 public:
@@ -29,12 +30,23 @@ public:
     bool draw(const WorldFrame& frame);
 
     /// With motion blur and depth of field, except in a draft.
-    const GBuffer& gbuffer() const { return is_blurred_ ? blur_->gbuffer() : gbuffer_; }
+    const GBuffer& gbuffer() const { return is_blurred_ ? blur_->gbuffer() : sharp(); }
+    /// The same in the CPU's memory, until the next `draw`.
+    const CpuGBuffer& read_gbuffer();
     /// Of the frame that was last drawn.
     SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query);
 
 private:
     struct Programs;
+    /// The world's G-buffer with the mesh particles in it, which are drawn on the CPU.
+    struct Meshes {
+        explicit Meshes(const RenderScene& scene) : layer(scene), textures(scene.size) {}
+
+        MeshLayer layer;
+        CpuGBuffer world, merged;
+        GBuffer textures;
+    };
+
     /// All that the G-buffer depends on, besides the snow.
     struct CacheKey {
         View view;
@@ -60,6 +72,8 @@ private:
     void draw_gbuffer(const View& view, const GBufferConfig& config, const Lights& lights);
     bool draw_sharp(const WorldFrame& frame);
     WorldBlur& blur();
+    void draw_meshes(const WorldFrame& frame, bool is_world_new);
+    const GBuffer& sharp() const { return meshes_ ? meshes_->textures : gbuffer_; }
 
     World world_;  ///< Without what the matte hides.
     std::optional<Matte> matte_;
@@ -76,6 +90,8 @@ private:
     std::vector<Programs> programs_;  ///< Each is compiled when it is first needed.
     std::optional<SampleBuffers> samples_;
     GBuffer gbuffer_;
+    std::optional<Meshes> meshes_;
+    CpuGBuffer downloaded_;
     std::optional<WorldBlur> blur_;
     bool is_blurred_ = false;
     std::optional<CacheKey> cached_for_;

@@ -39,15 +39,9 @@ gl::Uniforms atmosphere_uniforms(const World& world) {
 }  // namespace
 
 gl::Uniforms lamp_uniforms(const Lights& lights) {
-    std::vector<glm::vec4> positions, colors;
-    for (const PointLight& point : lights.points) {
-        positions.emplace_back(point.position, point.radius * point.radius);
-        colors.emplace_back(point.color.rgb * point.intensity, 0);
-    }
-    return {{"point_light_count", static_cast<int>(positions.size())},
-            {"point_light_positions", positions},
-            {"point_light_intensities", colors},
-            {"hearth", lights.hearth ? glm::vec4(lights.hearth->position, 1 / lights.hearth->radius) : glm::vec4(0)}};
+    const std::vector<Hearth> hearths = lights.hearths();
+    return {{"point_light_count", static_cast<int>(lights.points.size())},
+            {"hearth", hearths.empty() ? glm::vec4(0) : glm::vec4(hearths[0].position, 1 / hearths[0].radius)}};
 }
 
 gl::Uniforms world_uniforms(const RenderScene& scene) {

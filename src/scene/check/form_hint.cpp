@@ -46,7 +46,7 @@ bool names_mesh(const JsonNode& node) {
 bool is_file_slot(const Slot& slot) {
     return std::holds_alternative<ImageSlot>(slot.kind) || std::holds_alternative<MeshSlot>(slot.kind) ||
            std::holds_alternative<VolumeSlot>(slot.kind) || std::holds_alternative<ModelSlot>(slot.kind) ||
-           std::holds_alternative<FootageSlot>(slot.kind);
+           std::holds_alternative<FootageSlot>(slot.kind) || std::holds_alternative<FontSlot>(slot.kind);
 }
 
 /// The node as JSON, shortened if it is very long.

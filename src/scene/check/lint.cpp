@@ -136,6 +136,8 @@ bool ever_emits(const Emitter& emitter, double start, double end) {
 }
 
 void check_births(const Emitter& emitter, const std::string& path, double start, double end, Diagnostics& diagnostics) {
+    // A control at 0 is how a part of an effect is turned off.
+    if (!emitter.instance.name.empty() && !ever_emits(emitter, -max_duration, max_duration)) return;
     if (!ever_emits(emitter, start, end)) {
         return diagnostics.warn(path,
                                 fmt::format("never fires from {} to {} s; give it a rate, or a burst in that time",

@@ -6,6 +6,7 @@
 #include "scene/scene.h"
 #include "scene/value_forms.h"
 #include "scene/write.h"
+#include "scene/load.h"
 
 namespace plume {
 namespace {
@@ -80,7 +81,9 @@ struct SchemaWriter {
     Json operator()(const ModelSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const FootageSlot& /*slot*/) const { return type_schema("string"); }
     Json operator()(const ImageSlot& /*slot*/) const { return type_schema("string"); }
-    Json operator()(const ChoiceSlot& slot) const { return {{"enum", slot.names}}; }
+    Json operator()(const FontSlot& /*slot*/) const { return type_schema("string"); }
+    Json operator()(const JsonSlot& slot) const { return slot.is_object ? type_schema("object") : Json::object(); }
+    Json operator()(const ChoiceSlot& slot) const { return any_of({{{"enum", slot.names}}, pattern_schema("^=")}); }
     Json operator()(const OptionalSlot& slot) const {
         return any_of({nested_schemas({slot}).front(), type_schema("null")});
     }
@@ -106,7 +109,7 @@ struct SchemaWriter {
     Json operator()(const ValueSlot& slot) const {
         ValueForms forms(slot);
         std::vector<Json> schemas{schema_of(forms.constant()), schema_of(forms.curve(true))};
-        if (slot.variability != Variability::over_time) schemas.push_back(schema_of(forms.range()));
+        if (slot.variability != Variability::over_time) schemas.insert(schemas.end(), {schema_of(forms.range()), schema_of(forms.pick())});
         return any_of(schemas);
     }
 
@@ -127,8 +130,32 @@ struct SchemaWriter {
     }
 };
 
+/// Lets an expression stand for a value that is not a string. Limits bind only their own type, and a pattern only strings.
+Json or_expression(Json schema) {
+    const auto type = schema.find("type");
+    if (type == schema.end() || !type->is_string() || *type == "string") return schema;
+    *type = Json::array({*type, "string"});
+    schema["pattern"] = "^=";
+    return schema;
+}
+
 Json schema_of(const Slot& slot) {
-    return std::visit(SchemaWriter{}, slot.kind);
+    Json schema = std::visit(SchemaWriter{}, slot.kind);
+    if (schema.contains("anyOf")) schema["anyOf"].front() = or_expression(schema["anyOf"].front());
+    return std::holds_alternative<JsonSlot>(slot.kind) ? schema : or_expression(schema);
+}
+
+/// What `with` takes when an effect's `use` is this scene.
+Json controls_schema(const SceneSource& source) {
+    Json properties = Json::object();
+    for (Parameter& parameter : summarize_scene(source).parameters) {
+        const Json default_value = to_json(slot(parameter.value));
+        Json property{{"description", parameter.about}, {"default", default_value}};
+        if (default_value.is_number()) property.update(or_expression(number_schema("number", {parameter.min.value_or(-1e12), parameter.max.value_or(1e12), ""})));
+        properties[parameter.name] = property;
+    }
+    const Json with{{"properties", properties}, {"additionalProperties", false}};
+    return {{"if", {{"properties", {{"use", {{"const", source.name}}}}}}}, {"then", {{"properties", {{"with", with}}}}}};
 }
 
 }  // namespace
@@ -139,7 +166,12 @@ std::string scene_schema() {
                 {"allowComments", true},  // These two are extensions that editors read.
                 {"allowTrailingCommas", true}};
     Scene scene;
-    schema.update(schema_of(slot(scene)));
+    schema.update(std::visit(SchemaWriter{}, slot(scene).kind));
+    Parameter parameter;
+    schema["properties"]["parameters"]["additionalProperties"] = std::visit(SchemaWriter{}, slot(parameter).kind);
+    for (const SceneSource& source : bundled_scenes()) {
+        if (source.name.starts_with(library_prefix)) schema["properties"]["effects"]["items"]["allOf"].push_back(controls_schema(source));
+    }
     return schema.dump(1) + "\n";
 }
 

@@ -3,13 +3,26 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <filesystem>
+#include <utility>
 
 namespace plume {
+
+class Parameters;
+
+/// One use of a scene file: as the scene itself, or as one effect.
+struct SourceFile {
+    std::string name;
+    std::string_view text;
+    std::filesystem::path folder;            ///< What its paths are relative to. Only set for an effect.
+    const Parameters* parameters = nullptr;  ///< What its expressions may name.
+};
 
 /// Where something was written: in the scene's text, or on the command line.
 struct SourceLocation {
     size_t offset = 0;      ///< In bytes, from the start of the text.
     std::string_view flag;  ///< As typed, such as "--size 640x360". Empty for the scene's text.
+    const SourceFile* file = nullptr;  ///< Null for the outermost scene.
 };
 
 /// Collects a scene's errors and warnings with their source locations, so that all can be shown together.
@@ -18,7 +31,14 @@ public:
     static constexpr size_t max_entries = 100;
 
     /// `text` must outlive the report, as must the flags of all locations.
-    DiagnosticReport(std::string file, std::string_view text) : file_(std::move(file)), text_(text) {}
+    DiagnosticReport(std::string file, std::string_view text) : file_{std::move(file), text} {}
+
+    const SourceFile& file_of(SourceLocation location) const { return location.file != nullptr ? *location.file : file_; }
+    /// Those of the outermost scene.
+    void set_parameters(const Parameters* parameters) { file_.parameters = parameters; }
+    /// Sets the chain of uses that is added to each later message, and returns the one before.
+    std::string set_chain(std::string chain) { return std::exchange(chain_, std::move(chain)); }
+    std::string format_location(SourceLocation location) const;
 
     void error(SourceLocation location, std::string path, std::string message);
     void warn(SourceLocation location, std::string path, std::string message);
@@ -40,13 +60,13 @@ private:
         SourceLocation location;
         std::string path;
         std::string message;
+        std::string chain;
     };
 
-    std::string format_location(SourceLocation location) const;
     std::vector<std::string> format_lines(std::vector<Entry> entries, std::string_view label) const;
 
-    std::string file_;
-    std::string_view text_;
+    SourceFile file_;
+    std::string chain_;
     std::vector<Entry> errors_;
     std::vector<Entry> warnings_;
 };

@@ -30,8 +30,7 @@ bool is_value(std::string_view token) {
 /// Builds the tree from nlohmann/json's SAX events. Each event matches one token, which supplies its location.
 class JsonTreeBuilder final : public StrictJson::json_sax_t {
 public:
-    JsonTreeBuilder(std::string_view text, const Tokens& tokens, DiagnosticReport& report, std::string_view flag)
-        : text_(text), tokens_(tokens.list), report_(report), flag_(flag) {}
+    JsonTreeBuilder(std::string_view text, const Tokens& tokens, DiagnosticReport& report, SourceLocation origin) : text_(text), tokens_(tokens.list), report_(report), origin_(origin) {}
 
     bool null() override { return add({}); }
     bool boolean(bool value) override { return add({.kind = JsonNode::Kind::boolean, .boolean = value}); }
@@ -71,8 +70,7 @@ public:
 
 private:
     SourceLocation location_of(size_t token) const {
-        return {token < tokens_.size() ? static_cast<size_t>(tokens_[token].data() - text_.data()) : text_.size(),
-                flag_};
+        return {token < tokens_.size() ? static_cast<size_t>(tokens_[token].data() - text_.data()) : text_.size(), origin_.flag, origin_.file};
     }
 
     SourceLocation consume_token() {
@@ -150,7 +148,7 @@ private:
     std::string_view text_;
     const std::vector<std::string_view>& tokens_;
     DiagnosticReport& report_;
-    std::string_view flag_;
+    SourceLocation origin_;
 
     size_t next_token_ = 0;
     JsonNode root_;
@@ -189,20 +187,20 @@ std::string JsonNode::summary() const {
     }
 }
 
-std::optional<JsonNode> parse_json(std::string_view text, DiagnosticReport& report, std::string_view flag) {
-    const Tokens tokens = tokenize(text, max_tokens);
+std::optional<JsonNode> parse_json(std::string_view text, DiagnosticReport& report, SourceLocation origin) {
+ const Tokens tokens = tokenize(text, max_tokens);
     if (tokens.list.size() == max_tokens) {
-        report.error({0, flag}, "", fmt::format("holds too much; a scene has under {} values", max_tokens / 2));
+        report.error(origin, "", fmt::format("holds too much; a scene has under {} values", max_tokens / 2));
         return {};
     }
-    JsonTreeBuilder builder(text, tokens, report, flag);
+    JsonTreeBuilder builder(text, tokens, report, origin);
     if (!StrictJson::sax_parse(tokens.strict_json, &builder)) return {};
     return builder.finish();
 }
 
 JsonNode parse_json_or_string(std::string_view text, std::string_view flag) {
     DiagnosticReport ignored("", text);
-    if (std::optional<JsonNode> parsed = parse_json(text, ignored, flag)) return std::move(*parsed);
+    if (std::optional<JsonNode> parsed = parse_json(text, ignored, {0, flag})) return std::move(*parsed);
     return {.kind = JsonNode::Kind::string, .text = std::string(text), .location = {0, flag}};
 }
 

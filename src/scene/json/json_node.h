@@ -31,8 +31,8 @@ struct JsonNode {
 };
 
 /// Parses JSON with comments and trailing commas. Reports the first syntax error and returns nothing.
-/// `flag` is the command-line flag that the text came from, if any; it is stored in every location.
-std::optional<JsonNode> parse_json(std::string_view text, DiagnosticReport& report, std::string_view flag = {});
+/// `origin` has the command-line flag or the used file that the text came from, which is stored in every location.
+std::optional<JsonNode> parse_json(std::string_view text, DiagnosticReport& report, SourceLocation origin = {});
 
 /// The same, but text that is not JSON becomes a string value.
 JsonNode parse_json_or_string(std::string_view text, std::string_view flag = {});

@@ -38,6 +38,7 @@ AirSimulation::AirSimulation(const SimulationSetup& setup, size_t force_index, I
                              std::span<const air::WallTriangle> walls)
     : force_index_(force_index),
       label_(force_label(setup, force_index)),
+      instance_(setup.forces[force_index].instance),
       clock_(setup.clock()),
       is_frozen_(clock_.loop_steps > 0 && in_loop == InLoop::freeze),
       ambient_wind_(setup, settings),
@@ -90,7 +91,9 @@ const air::GasGrid* AirSimulation::gas() const {
 }
 
 Volume AirSimulation::volume(double steps_ago) {
-    return gas_->volume(solver_.velocity(), steps_ago / clock_.steps_per_second);
+    Volume snapshot = gas_->volume(solver_.velocity(), steps_ago / clock_.steps_per_second);
+    snapshot.instance = instance_;
+    return snapshot;
 }
 
 uint64_t AirSimulation::gas_hash() const {

@@ -16,6 +16,7 @@
 #include "sim/air/sources/source_context.h"
 #include "sim/air/velocity_sampler.h"
 #include "sim/clock.h"
+#include "core/fields/instance_info.h"
 
 namespace plume {
 
@@ -80,6 +81,7 @@ private:
 
     size_t force_index_;
     std::string label_;
+    InstanceInfo instance_;
     Clock clock_;
     bool is_frozen_;
     air::AmbientWind ambient_wind_;

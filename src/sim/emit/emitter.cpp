@@ -63,6 +63,7 @@ Fields Emitter::fields() {
         {"travel", slot(travel, life_limits, at_birth),
          "At this age a particle stops for the rest of its life, as the tip of a plant does."},
         {"flicker", slot(flicker), "Shortens lives in patches that come and go, which gives a flame its tongues."},
+        {"wipe", slot(wipe), "A front that crosses the shape, and releases the particles or lets them be born."},
         {"velocity", either_slot(velocity, velocity_limits, at_birth), "The velocity at birth: a value, or a cone."},
         {"inherit", slot(inherit, {-100, 100, ""}),
          "The fraction of the emitter's own velocity, of a model's surface's and of the parent's, that is added at "
@@ -119,6 +120,7 @@ void Emitter::check(Diagnostics& diagnostics) const {
         diagnostics.error("attach", fmt::format("cannot go with `{}`, which says where particles are born; keep one",
                                                 parent ? "parent" : "in_flame"));
     }
+    if (wipe && population) diagnostics.error("wipe", "cannot go with a `population`; use a burst or a `rate`");
     if (fill_time > 0 && !population) diagnostics.error("fill_time", "needs a `population`");
     if (start && stop && *stop < *start) {
         diagnostics.error("stop", fmt::format("is before the `start` at {} s; make it later", *start));

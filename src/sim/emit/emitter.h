@@ -6,6 +6,8 @@
 #include "sim/emit/parent_link.h"
 #include "sim/emit/shapes/shape.h"
 #include "sim/step/wrap.h"
+#include "core/fields/instance_info.h"
+#include "sim/emit/wipe.h"
 
 namespace plume {
 
@@ -57,6 +59,8 @@ struct Emitter {
     bool follow_detail = true;
     std::optional<std::string> in_flame;
     Attachment attach;
+    std::optional<Wipe> wipe;
+    InstanceInfo instance;
 
     /// Not a scene key: the loop plan sets it. It emits only in the warm-up, and is dead or at rest by time 0.
     bool is_warmup_only = false;

@@ -9,6 +9,7 @@
 #include "sim/emit/shapes/model.h"
 #include "sim/simulation_setup.h"
 #include "sim/step/integrator.h"
+#include "sim/air/sources/shape_distance.h"
 
 namespace plume {
 namespace {
@@ -46,6 +47,8 @@ Spawner::Spawner(const SimulationSetup& setup, const Emitter& emitter)
       mean_position_(mean_of(emitter.position)),
       mean_rotation_(mean_of(emitter.rotation)) {
     if (emitter.flicker) flicker_.emplace(*emitter.flicker, key_ / "flicker", clock_.period());
+    if (emitter.wipe) wipe_.emplace(*emitter.wipe, air::shape_bounds(emitter.shape), setup.key_of(emitter.instance) / "wipe");
+    if (const Shape* shape = setup.color_source_of(emitter)) colors_ = picture_of(*shape);
     const auto* model = std::get_if<ModelSurface>(&emitter.shape);
     if (model == nullptr) return;
     // A deforming collider is posed once a step, and what is born on it must agree.
@@ -167,6 +170,18 @@ void Spawner::apply_attachment(Block& block) const {
     }
 }
 
+/// A picture's colours are stored where a parent's are.
+void Spawner::apply_colors(const Rng& rng, Block& block) const {
+    if (block.inherited.empty()) {
+        block.inherited.resize(Inherited::count);
+        for (Column& column : block.inherited) column.rows.fill(1);
+        block.inherited[Inherited::root_height] = block.position[1];
+    }
+    Column3 colors;
+    colors_->sample_colors(rng, colors);
+    for (size_t channel = 0; channel < 3; ++channel) multiply(block.inherited[Inherited::red + channel], colors[channel], block.count);
+}
+
 /// Transforms children from their parents' frames to world space, and stores what they inherit.
 void Spawner::apply_parent_frame(const RowSpawns& spawns, Block& block) const {
     block.inherited.resize(Inherited::count);
@@ -239,6 +254,8 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     const ParticleBatch batch{block, block.first_age, 0, key_};
     Column3 offsets;
     sample_shape(batch, times, offsets, block.velocity);
+    Column arrivals;
+    if (wipe_) wipe_->find_arrivals(offsets, count, arrivals);
     if (emitter_.rotation != VectorValue() || emitter_.inherit != 0) {
         apply_emitter_motion(batch, times, offsets, block.velocity);
     }
@@ -257,6 +274,7 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     } else {
         block.inherited.clear();
     }
+    if (colors_) apply_colors(batch.rng() / "shape", block);
     if (flame_ != nullptr) move_into_flame(batch.rng() / "flame", times, colliders, block);
     if (flicker_) flicker_->shorten(block.position, times, count, block.life);
     block.birth_height = block.position[1];
@@ -265,6 +283,8 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
         travel_.evaluate(batch, {&travel, 1}, &times);
         expand_uniform(travel, count);
     }
+    block.hold.clear();
+    if (wipe_) wipe_->apply(arrivals, times, block);
     if (history_) {
         history_->initialize(block);
     } else {

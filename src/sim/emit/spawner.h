@@ -41,6 +41,7 @@ private:
     void apply_emitter_motion(const ParticleBatch& batch, const Column& times, Column3& offsets,
                               Column3& velocity) const;
     void apply_attachment(Block& block) const;
+    void apply_colors(const Rng& rng, Block& block) const;
     void apply_parent_frame(const RowSpawns& spawns, Block& block) const;
     void keep_on_parents_side(const RowSpawns& spawns, const EmitterColliders& colliders, Block& block) const;
     void move_into_flame(const Rng& rng, const Column& times, const EmitterColliders& colliders, Block& block) const;
@@ -61,6 +62,8 @@ private:
     Spline mean_position_;
     Spline mean_rotation_;
     std::optional<FlickerNoise> flicker_;
+    std::optional<WipeFront> wipe_;
+    std::optional<Picture> colors_;
     const FlameSampler* flame_ = nullptr;
 };
 

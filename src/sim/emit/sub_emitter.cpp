@@ -168,6 +168,7 @@ void SubEmitter::find_spawns(const StepTrajectory& trajectory, int64_t step, dou
 void SubEmitter::find_death_spawns(const StepTrajectory& trajectory, EventBuilder& builder) const {
     for (size_t row = 0; row < trajectory.batch().count(); ++row) {
         if (trajectory.is_alive(row) || !trajectory.was_alive(row)) continue;
+        if (population_ == 0 && trajectory.life(row) == 0) continue;  // it was never born
         builder.add(row, trajectory.last_age(row), 0, trajectory.fatal_impact(row));
     }
 }

@@ -62,6 +62,8 @@ const AnimatedSurface* AirSource::surface() const {
 }
 
 void AirSource::simplify_model() {
+    if (const std::optional<Picture> picture = shape ? picture_of(*shape) : std::nullopt; picture && picture->texels)
+        shape = picture->to_mesh();
     if (surface() == nullptr || !surface()->rigid_form()) return;
     const auto [mesh, frame] = *surface()->rigid_form();
     // An attachment would also turn these.
@@ -100,6 +102,8 @@ Fields Air::fields() {
     return {{"center", slot(center, coordinate_limits), "The centre of the box."},
             {"size", slot(size, length_limits), "The full extent. It is rounded up to whole cells."},
             {"cell", slot(cell, {1e-4, 1e5, "m"}), "The side of a cell. Half the size costs eight times as much."},
+            {"fit", slot(fit, Limits{1e3, 2e7, "cells"}),
+             "In place of `center`, `size` and `cell`: a box of this many cells round the sources and their flames."},
             {"sources", list_slot(sources, 0, max_list_items),
              "Regions that blow, heat or expand the air, or hold fuel or smoke."},
             {"cooling", slot(cooling, {0, 1e3, "1/s"}), "Heat falls to 37% in 1/`cooling` seconds."},

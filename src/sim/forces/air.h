@@ -31,7 +31,8 @@ struct AirSource {
     void check(Diagnostics& diagnostics) const;
     /// Null unless its shape is a model.
     const AnimatedSurface* surface() const;
-    /// Makes a model that stands still, or that moves as one rigid body, a mesh, which is quicker and has an inside.
+    /// Makes a mesh of a picture, and of a model that stands still or moves as one rigid body: that is quicker, and has
+    /// an inside.
     void simplify_model();
 };
 
@@ -50,6 +51,7 @@ struct Air {
     double friction = 0.05;
     double fade = 0.15;
     std::optional<VolumeSettings> volume;
+    std::optional<int64_t> fit;
 
     Fields fields();
     std::unique_ptr<ForceField> create_field(const ForceContext& context) const;

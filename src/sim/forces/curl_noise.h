@@ -46,4 +46,21 @@ private:
     Waves waves_{};
 };
 
+/// Still noise with patches about `size` metres wide, for `sample_patches`.
+inline CurlNoise patch_noise(double size, RandomKey key) {
+    return {{.eddy_size = size, .octaves = 3, .roughness = 0.5, .drift = Vec3(0.0)}, key};
+}
+
+/// One component of the noise, mapped so that it is about evenly spread between 0 and 1.
+inline void sample_patches(const CurlNoise& noise, Column3 positions, size_t count, Column& values) {
+    for (Column& axis : positions) expand_uniform(axis, count);
+    Column3 velocity;
+    noise.sample(positions, count, 0, velocity, nullptr);
+    values.set_uniform(false);
+    for (size_t row = 0; row < count; ++row) {
+        const float value = velocity[0][row];
+        values.rows[row] = 0.5F + 0.5F * value / std::sqrt(0.4F + value * value);
+    }
+}
+
 }  // namespace plume

@@ -13,6 +13,8 @@ Fields Force::fields() {
 
 void Force::check(Diagnostics& diagnostics) const {
     check_variant(kind, diagnostics);
+    if (!attach.name.empty() && region && !region->attach.name.empty())
+        diagnostics.error("region.attach", "cannot go with the force's `attach`, which moves the region too; keep one");
     if (attach.name.empty() || !std::holds_alternative<Air>(kind)) return;
     diagnostics.error("attach", "cannot move a box of air; attach its `sources`, and make the box hold their path");
 }

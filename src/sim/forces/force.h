@@ -11,17 +11,21 @@
 #include "sim/forces/turbulence.h"
 #include "sim/forces/vortex.h"
 #include "sim/forces/wind.h"
+#include "core/fields/instance_info.h"
+#include "sim/forces/goal.h"
+#include "sim/forces/path.h"
 
 namespace plume {
 
 /// One entry of a scene's `forces`: the settings of its kind, and those that all kinds share. See force_field.h.
 struct Force {
-    std::variant<Gravity, Wind, Turbulence, Diffusion, Pull, Air, Vortex, Attractor> kind;
+    std::variant<Gravity, Wind, Turbulence, Diffusion, Pull, Air, Vortex, Attractor, Goal, Path> kind;
     std::string name;
     NumberValue strength = 1;
     EmitterFilter affects;
     std::optional<Region> region;
     Attachment attach;
+    InstanceInfo instance;
 
     Fields fields();
     void check(Diagnostics& diagnostics) const;

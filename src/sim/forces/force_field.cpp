@@ -16,10 +16,14 @@ std::string force_label(const SimulationSetup& setup, size_t index) {
     return std::string(std::visit([](const auto& kind) { return kind.type; }, force.kind)) + std::to_string(earlier);
 }
 
+RandomKey force_key(const SimulationSetup& setup, size_t index) {
+    return setup.key_of(setup.forces[index].instance) / "force" / force_label(setup, index);
+}
+
 std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, size_t index, const AirSimulation* air) {
     const Force& force = setup.forces[index];
     const auto create_in = [&](const SimulationSetup& scene) {
-        const ForceContext context{scene, force.affects, RandomKey(setup.seed) / "force" / force_label(setup, index),
+        const ForceContext context{scene, force.affects, force_key(setup, index),
                                    air};
         return std::visit([&](const auto& kind) { return kind.create_field(context); }, force.kind);
     };

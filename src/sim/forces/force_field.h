@@ -34,6 +34,10 @@ struct ForceInput {
     double step_seconds;       ///< The length of a full step, even during a partial step.
     /// An index into the setup's emitters. For the gas of a `volume`, their number plus the index of its `air` force.
     size_t emitter;
+    const Column3* local_velocities = nullptr;  ///< For an attached field that `reads_velocities`.
+
+    /// At the start of the step, in the same frame as `midpoints`.
+    const Column3& velocities() const { return local_velocities != nullptr ? *local_velocities : batch.block.velocity; }
 };
 
 /// The runtime form of a force: its settings, with whatever can be precomputed.
@@ -46,6 +50,7 @@ public:
 
     /// False if `apply` reads neither `ForceInput::midpoints` nor the ages, which then need not be computed.
     virtual bool reads_particles() const { return true; }
+    virtual bool reads_velocities() const { return false; }
 };
 
 /// What a force's `create_field()` may read.
@@ -59,6 +64,8 @@ struct ForceContext {
 /// A force's name, or else its type and its index among forces of that type. It keys the force's random numbers, so
 /// adding a force of another type changes nothing.
 std::string force_label(const SimulationSetup& setup, size_t index);
+
+RandomKey force_key(const SimulationSetup& setup, size_t index);
 
 /// The field of one force. `air` is its box if it is an `air` force.
 std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, size_t index, const AirSimulation* air);

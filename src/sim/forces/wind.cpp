@@ -21,7 +21,7 @@ private:
 }  // namespace
 
 Vec3 Wind::at(double time) const {
-    return velocity + gust.velocity * glm::max(0.0, portable::sin_turns(time / gust.period));
+    return velocity + gust.velocity * glm::max(0.0, portable::sin_turns((time - start) / gust.period));
 }
 
 std::unique_ptr<ForceField> Wind::create_field(const ForceContext& /*context*/) const {

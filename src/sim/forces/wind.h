@@ -20,6 +20,7 @@ struct Wind {
     static constexpr std::string_view about = "Moving air. Particles feel it through their `drag`.";
     Vec3 velocity{0.0};
     Gust gust;
+    double start = 0;  ///< Not a scene key: when its effect's clock reads 0.
 
     Fields fields() {
         return {{"velocity", slot(velocity, velocity_limits), "The steady part."},

@@ -20,6 +20,11 @@ struct Residual {
     enum : size_t { x, y, z, is_tracked, count };
 };
 
+/// Indices into `Block::hold`: the age until which a wipe holds a particle still, and the velocity that it then gets.
+struct Hold {
+    enum : size_t { age, x, y, z, count };
+};
+
 /// Up to `block_capacity` particles of one emitter, in order of birth, as a structure of arrays: a row is a particle
 /// and a column is an attribute. Attributes that follow from the seed or the age (size, colour, drag) are not stored.
 struct Block {
@@ -39,18 +44,19 @@ struct Block {
     bool has_runaways = false;  ///< False if `exceeds_max_state` is known to be false.
 
     // Each of these is empty unless the emitter needs it.
-    std::vector<Column> inherited;    ///< For children. Indexed by `Inherited`.
+    std::vector<Column> inherited;    ///< For children, and for colours from a picture. Indexed by `Inherited`.
+    std::vector<Column> hold;  ///< Indexed by `Hold`.
     std::vector<Column> travel_time;  ///< One column: the age at which each particle stops moving.
     std::vector<Column> history;      ///< Trail points, laid out as `TrailHistory` describes.
     // Each of these is empty until a particle of the block needs it. Missing columns stand for zeros.
     std::vector<Column> residual;   ///< Far from the origin. Indexed by `Residual`.
     std::vector<Column> card_pose;  ///< For cards that have touched a surface, laid out as `CardPose` describes.
 
-    std::array<std::vector<Column>*, 5> optional_columns() {
-        return {&inherited, &travel_time, &history, &residual, &card_pose};
+    std::array<std::vector<Column>*, 6> optional_columns() {
+ return {&inherited, &hold, &travel_time, &history, &residual, &card_pose};
     }
-    std::array<const std::vector<Column>*, 5> optional_columns() const {
-        return {&inherited, &travel_time, &history, &residual, &card_pose};
+    std::array<const std::vector<Column>*, 6> optional_columns() const {
+ return {&inherited, &hold, &travel_time, &history, &residual, &card_pose};
     }
     /// The seconds for which a particle is both alive and moving.
     float active_life(size_t row) const {

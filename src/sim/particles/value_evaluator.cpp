@@ -1,6 +1,7 @@
 #include "sim/particles/value_evaluator.h"
 
 #include <algorithm>
+#include "geometry/attachment.h"
 
 #define HWY_TARGET_INCLUDE "sim/particles/value_evaluator.cpp"
 #include "core/simd/lanes-inl.h"
@@ -32,7 +33,7 @@ void evaluate_pieces(std::span<const ColumnSpline::Piece> pieces, int channel, c
     }
 }
 
-/// Computes the x coordinate at which each particle reads a curve.
+/// Computes the x coordinate at which each particle reads a curve that is not over its position.
 void compute_curve_input(CurveInput over, const ParticleBatch& batch, Column& xs) {
     const Block& block = batch.block;
     const auto ratio = [](Floats a, Floats b) HWY_ATTR { return a / b; };
@@ -40,15 +41,19 @@ void compute_curve_input(CurveInput over, const ParticleBatch& batch, Column& xs
     const auto length = [](Floats x, Floats y, Floats z) HWY_ATTR { return hn::Sqrt(x * x + y * y + z * z); };
     switch (over) {
         case CurveInput::life:
-            return map_rows(xs, block.count, ratio, batch.age, block.life);
-        case CurveInput::height:
-            xs = block.position[1];
+            if (block.hold.empty()) return map_rows(xs, block.count, ratio, batch.age, block.life);
+            return map_rows(xs, block.count, [](Floats age, Floats life, Floats held) HWY_ATTR { return (age - held) / hn::Max(life - held, broadcast(1e-9F)); },
+                            batch.age, block.life, block.hold[Hold::age]);
+        case CurveInput::age:
+            xs = batch.age;
+            if (!block.hold.empty()) map_rows(xs, block.count, difference, batch.age, block.hold[Hold::age]);
             return;
+        
         case CurveInput::rise:
             return map_rows(xs, block.count, difference, block.position[1], block.birth_height);
         case CurveInput::speed:
             return map_rows(xs, block.count, length, block.velocity[0], block.velocity[1], block.velocity[2]);
-        case CurveInput::time:
+        default:
             return xs.fill(static_cast<float>(batch.time));
     }
 }
@@ -94,10 +99,44 @@ void ColumnSpline::evaluate(int channel, const Column& x, size_t count, Column& 
 }
 
 ValueEvaluator::ValueEvaluator(const Value& value, std::string_view purpose)
-    : min_(value.min), max_(value.max), per_channel_(value.per_channel), purpose_((RandomKey(0) / purpose).bits()) {
+    : min_(value.min), max_(value.max), per_channel_(value.per_channel), purpose_((RandomKey(0) / purpose).bits()), picks_(value.picks) {
     if (value.curve) {
         over_ = value.curve->over;
         curve_.emplace(Spline(value.curve->keys, value.curve->interpolate));
+        center_ = value.curve->center;
+        frame_ = value.curve->frame;
+        // One pattern for all values, so that a colour and a size can change together.
+        if (over_ == CurveInput::noise) noise_ = std::make_shared<const CurlNoise>(patch_noise(value.curve->size, RandomKey(0)));
+    }
+}
+
+void ValueEvaluator::read_position(const ParticleBatch& batch, Column& xs) const {
+    const size_t count = batch.count();
+    const Pose pose = frame_ ? frame_->at(batch.time) : Pose{};
+    if (over_ == CurveInput::height) {  // which stays vertical in a tilted frame
+        xs = batch.block.position[1];
+        for (size_t row = 0; frame_ && row < count; ++row) xs.rows[row] -= static_cast<float>(pose.translation.y);
+        return;
+    }
+    Column3 local;
+    local.fill(pose.to_local(Vec3(0.0)) - center_);
+    add_transformed(local, glm::transpose(pose.rotation), batch.block.position, count);
+    if (noise_) return sample_patches(*noise_, local, count, xs);
+    xs = local[over_ == CurveInput::x ? 0 : 2];
+    if (over_ != CurveInput::distance) return;
+    xs.set_uniform(false);
+    for (size_t row = 0; row < count; ++row) xs.rows[row] = static_cast<float>(glm::length(local.at(row)));
+}
+
+void ValueEvaluator::evaluate_picks(const ParticleBatch& batch, std::span<Column> channels) const {
+    Column numbers;
+    (batch.rng() / purpose_).uniform(numbers);
+    for (int channel = 0; channel < std::ssize(channels); ++channel) {
+        channels[channel].set_uniform(false);
+        for (size_t row = 0; row < batch.count(); ++row) {
+            const auto index = static_cast<size_t>(double{numbers[row]} * static_cast<double>(picks_.size()));
+            channels[channel].rows[row] = static_cast<float>(picks_[index][channel]);
+        }
     }
 }
 
@@ -107,10 +146,16 @@ void ValueEvaluator::evaluate(const ParticleBatch& batch, std::span<Column> chan
         for (int channel = 0; channel < channel_count; ++channel) channels[channel].fill(min_[channel]);
         return;
     }
-    Column scratch;
+    if (!picks_.empty()) return evaluate_picks(batch, channels);
+
+Column scratch;
     if (curve_) {
         const bool uses_birth_times = over_ == CurveInput::time && times != nullptr;
-        if (!uses_birth_times) HWY_DYNAMIC_DISPATCH(compute_curve_input)(over_, batch, scratch);
+        if (is_positional(over_)) {
+            read_position(batch, scratch);
+        } else if (!uses_birth_times) {
+            HWY_DYNAMIC_DISPATCH(compute_curve_input)(over_, batch, scratch);
+        }
         for (int channel = 0; channel < channel_count; ++channel) {
             curve_->evaluate(channel, uses_birth_times ? *times : scratch, batch.count(), channels[channel]);
         }

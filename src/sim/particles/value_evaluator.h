@@ -5,6 +5,7 @@
 
 #include "core/math/spline.h"
 #include "sim/particles/block.h"
+#include "sim/forces/curl_noise.h"
 
 namespace plume {
 
@@ -39,15 +40,23 @@ public:
     void evaluate(const ParticleBatch& batch, std::span<Column> channels, const Column* times) const;
 
     bool is_constant() const { return min_ == max_ && !curve_; }
-    bool reads_age() const { return curve_ && over_ == CurveInput::life; }
+    bool reads_age() const { return curve_ && (over_ == CurveInput::life || over_ == CurveInput::age); }
 
 private:
+    void read_position(const ParticleBatch& batch, Column& xs) const;
+    void evaluate_picks(const ParticleBatch& batch, std::span<Column> channels) const;
+
     glm::vec3 min_;
     glm::vec3 max_;
     bool per_channel_;
     CurveInput over_ = CurveInput::life;
     std::optional<ColumnSpline> curve_;
     uint64_t purpose_;
+    std::vector<Vec3> picks_;
+    // As in `Curve`.
+    Vec3 center_{0.0};
+    std::shared_ptr<const MovingFrame> frame_;
+    std::shared_ptr<const CurlNoise> noise_;
 };
 
 }  // namespace plume

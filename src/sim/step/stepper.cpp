@@ -57,7 +57,7 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
             return collider.affects.includes(settings.name) &&
                    !std::holds_alternative<Kill>(collider.response.value_or(settings.response));
         });
-    needs_ages_ = needs_ages_ || needs_midpoint_ || drag_.reads_age() || !colliders_.empty() || settings.travel ||
+    needs_ages_ = needs_ages_ || needs_midpoint_ || drag_.reads_age() || !colliders_.empty() || settings.travel || settings.wipe ||
                   needs_trajectory();
 }
 
@@ -66,7 +66,7 @@ bool Stepper::compute_step_durations(const StepInterval& interval, const Block& 
                                      Scratch& scratch) const {
     const auto seconds =
         static_cast<float>((interval.end_tick - static_cast<double>(interval.step)) / clock_.steps_per_second);
-    const bool durations_vary = interval.has_newborns || !block.travel_time.empty() ||
+    const bool durations_vary = interval.has_newborns || !block.travel_time.empty() || !block.hold.empty() ||
                                 (!colliders_.empty() && value_range(block.mobility, block.count).low <= 0);
     if (durations_vary || needs_trajectory()) compute_ages(block, clock_, interval.end_tick, scratch.age_at_end);
     if (!durations_vary) {
@@ -74,8 +74,9 @@ bool Stepper::compute_step_durations(const StepInterval& interval, const Block& 
         return true;
     }
     compute_durations(block, scratch.age_at_end, interval.step, seconds, scratch.duration);
-    if (block.travel_time.empty()) return true;
-    clip_durations_to_travel(block, age, scratch.duration);
+    if (block.travel_time.empty() && block.hold.empty()) return true;
+    if (!block.hold.empty()) keep_held_still(age, block, scratch.duration);
+    if (!block.travel_time.empty()) clip_durations_to_travel(block, age, scratch.duration);
     return value_range(scratch.duration, block.count).high > 0;
 }
 
@@ -86,7 +87,7 @@ void Stepper::accumulate_forces(const StepInterval& interval, const ParticleBatc
         emitter_};
     for (const BoundForce& force : forces_) {
         force.strength.evaluate(batch, scratch.strength);
-        if (force.region) force.region->attenuate(scratch.midpoint, batch.count(), scratch.strength);
+        if (force.region) force.region->attenuate(scratch.midpoint, batch.count(), batch.time, scratch.strength);
         force.field->apply(input, scratch.strength, scratch.accumulator);
     }
 }
@@ -125,6 +126,7 @@ void Stepper::take_step(const StepInterval& interval, Block& block, const Column
     for (Column3* columns : {&accumulator.acceleration, &accumulator.air_velocity, &accumulator.diffusion_velocity}) {
         columns->fill(Vec3(0.0));
     }
+    if (!block.hold.empty()) release_due(age, block);
     if (compute_step_durations(interval, block, age, scratch)) accumulate_forces(interval, batch, scratch);
     drag_.evaluate(batch, scratch.drag);
     Column3& acceleration = accumulator.acceleration;
@@ -203,6 +205,7 @@ void Stepper::run(const StepRange& range, std::span<const SpawnEvent> spawns, Bl
     if (range.newborns > 0)
         spawner_.spawn(range.first_spawn_id, range.newborns, spawns, colliders_, scratch.newborn_block);
     if (!settles_cards_) block.card_pose.clear();  // It may be from a checkpoint of another setup.
+    if (!needs_ages_) block.hold.clear();  // Likewise.
     const uint32_t* first_steps = scratch.newborn_block.first_step.data();
     size_t born = 0;
     size_t alive_count = block.count;

@@ -12,8 +12,6 @@ namespace plume {
 /// cosine.
 inline constexpr float fire_light_wrap = 0.25F;
 
-/// Particles and volumes each have `max_fire_lights`.
-inline constexpr size_t max_world_fire_lights = 2 * max_fire_lights;
 /// The grids of smoke that can shade the world: every cascade of the particles, and some volumes.
 inline constexpr size_t max_shadow_grids = 32;
 /// GL stacks them along Y in one 3D texture, whose size is limited.

@@ -90,7 +90,7 @@ std::vector<size_t> cluster_positions(std::span<const Vec3> positions, double sp
     // Farthest-point clustering (Gonzalez 1985): each new seed is the position farthest from all earlier seeds.
     std::vector<size_t> clusters(positions.size(), 0);
     std::vector<double> distances(positions.size(), infinity);
-    for (size_t cluster = 0; cluster < std::min(max_fire_lights, positions.size()); ++cluster) {
+    for (size_t cluster = 0; cluster < positions.size(); ++cluster) {
         const auto farthest = std::max_element(distances.begin(), distances.end());
         if (*farthest < spacing) break;
         const Vec3 start = positions[farthest - distances.begin()];

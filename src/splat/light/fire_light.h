@@ -16,13 +16,13 @@ struct SphereLight {
     double radius = 1;
 };
 
-inline constexpr size_t max_fire_lights = 3;
+/// A volume that burns alone is split into this many lights.
+inline constexpr size_t lights_per_volume = 3;
 
 /// One light with the total intensity of all, and their intensity-weighted centre and RMS spread.
 SphereLight merge_lights(std::span<const SphereLight> sphere_lights);
 
-/// Groups positions into at most `max_fire_lights` clusters, and returns the cluster of each. A position less than
-/// `spacing` from a cluster's seed never starts another.
+/// Groups positions into clusters that reach less than `spacing` from their seeds, and returns the cluster of each.
 std::vector<size_t> cluster_positions(std::span<const Vec3> positions, double spacing);
 
 /// Reduces an emitter's emissive particles to one `SphereLight`. The sums are in fixed point, so their order does not

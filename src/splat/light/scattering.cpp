@@ -72,22 +72,34 @@ HWY_INLINE Floats beam_optical_depth(const ScatteringInputs& in, const BeamShado
     return depth;
 }
 
-/// The lights are close together, so they share one shadow ray, to `merged`.
+/// The lights share one shadow ray. At each point it goes to their centre, weighted by the square of what each gives
+/// there, so that smoke among many fires is shadowed from the nearest.
 HWY_INLINE Floats3 scatter_sphere_lights(const ScatteringInputs& in, std::span<const SphereLight> sphere_lights,
-                                         const SphereLight& merged, const Floats3& point, const Floats3& view_dir) {
-    Floats3 light{broadcast(0), broadcast(0), broadcast(0)};
-    for (const SphereLight& sphere_light : sphere_lights) light = light + sphere_light_at(sphere_light, point);
-    const Floats3 offset = broadcast3(merged.position) - point;
+                                         const Floats3& point, const Floats3& view_dir) {
+    Floats3 light = broadcast3(Vec3(0.0));
+    Floats3 offset = light;
+    Floats spread = broadcast(0);
+    Floats total = broadcast(1e-37F);
+    for (const SphereLight& sphere_light : sphere_lights) {
+        const Floats3 own = sphere_light_at(sphere_light, point);
+        const Floats3 to_light = broadcast3(sphere_light.position) - point;
+        const Floats share = hn::Min(own.x + own.y + own.z, broadcast(1e12F));
+        light = light + own;
+        offset = offset + to_light * (share * share);
+        spread = spread + (dot(to_light, to_light) + broadcast(static_cast<float>(sphere_light.radius * sphere_light.radius))) * (share * share);
+        total = total + share * share;
+    }
+    offset = offset * (broadcast(1) / total);
     const Floats distance = hn::Sqrt(dot(offset, offset) + broadcast(1e-20F));
     const Floats3 direction = offset * (broadcast(1) / distance);
-    const Floats radius = broadcast(static_cast<float>(merged.radius));
+    const Floats radius = hn::Sqrt(hn::Max(spread / total - dot(offset, offset), broadcast(0)));
     const Floats optical_depth = march_optical_depth(in, point, direction, hn::Max(distance - radius, broadcast(0)));
     // Inside the light's radius it comes from all sides, so the phase function loses its direction.
     return light *
            scattered_fraction(in.smoke, optical_depth, dot(direction, view_dir) * distance / (distance + radius));
 }
 
-HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, const SphereLight& fire, size_t index,
+HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, size_t index,
                                       const Floats3& point) {
     const auto cell_size = static_cast<float>(in.densities[in.own].grid.cell_size);
     const auto transmittance = [&](const BeamShadow& beam) HWY_ATTR {
@@ -112,15 +124,15 @@ HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, const SphereLi
     }
     if (!in.bounce_shadow.volumes.empty()) light = light + broadcast3(in.bounce) * transmittance(in.bounce_shadow);
     for (const SphereLight& sphere_light : in.point_lights)
-        light = light + scatter_sphere_lights(in, {&sphere_light, 1}, sphere_light, point, view_dir);
-    if (max_component(fire.intensity) > 0) light = light + scatter_sphere_lights(in, in.fires, fire, point, view_dir);
+        light = light + scatter_sphere_lights(in, {&sphere_light, 1}, point, view_dir);
+    if (!in.fires.empty()) light = light + scatter_sphere_lights(in, in.fires, point, view_dir);
     return light;
 }
 
 void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
     const LightGrid& grid = in.densities[in.own].grid;
     const Floats cell_size = broadcast(static_cast<float>(grid.cell_size));
-    const SphereLight fire = merge_lights(in.fires);
+    
     size_t index = static_cast<size_t>(y) * grid.strides().y;
     for (int z = 0; z < grid.count.z; ++z) {
         for (int x = 0; x < grid.count.x; x += lanes, index += lanes) {
@@ -129,7 +141,7 @@ void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
             const glm::ivec3 first = grid.first + glm::ivec3(x, y, z);
             const Floats3 point{hn::ConvertTo(float_tag, hn::Iota(int_tag, first.x)), broadcast3(first).y,
                                 broadcast3(first).z};
-            const Floats3 rgb = in_scattered_light(in, fire, index, point * cell_size);
+            const Floats3 rgb = in_scattered_light(in, index, point * cell_size);
             hn::StoreInterleaved4(rgb.x, rgb.y, rgb.z, density, float_tag, &light[index].r);
         }
     }

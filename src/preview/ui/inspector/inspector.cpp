@@ -15,6 +15,7 @@
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/widgets.h"
 #include "scene/describe.h"
+#include "preview/ui/inspector/controls.h"
 
 namespace plume::preview {
 namespace {
@@ -213,6 +214,7 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     overflows = ImGui::GetScrollMaxY() > 0;
     ImGui::Indent(px(10));
     if (words.empty()) {
+        slot_editor.has_changed |= edit_controls(document);
         show_tab(editor, tabs[tab], slot_editor);
     } else if (slot_editor.edit_matches(slot(document.draft()), "", words) == 0) {
         paragraph("No field has that in its path.", palette::faint);

@@ -44,6 +44,8 @@ struct LeafFieldEditor {
     bool operator()(const VolumeSlot& slot) const { return text_field(slot.value->path, width, "smoke.vdb"); }
     bool operator()(const ModelSlot& slot) const { return text_field(slot.value->path, width, "shot.glb"); }
     bool operator()(const FootageSlot& slot) const { return text_field(slot.value->path, width, "plate.%04d.png"); }
+    bool operator()(const FontSlot& slot) const { return text_field(slot.value->path, width, "font.ttf"); }
+    bool operator()(const JsonSlot& slot) const { return text_field(slot.value->text, width, "{}"); }
     bool operator()(const MeshSlot& slot) const { return text_field(slot.value->path, width, "mesh.obj"); }
 
     bool operator()(const IntegerSlot& slot) const {

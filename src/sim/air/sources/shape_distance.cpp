@@ -103,6 +103,7 @@ int thin_dimensions(const Shape& shape, const Bounds& bounds, double cell) {
 
 Bounds shape_bounds(const Shape& shape) {
     if (const auto* model = std::get_if<ModelSurface>(&shape)) return model->surface->bounds();
+    if (const std::optional<Picture> picture = picture_of(shape)) return picture->bounds();
     if (const auto* sphere = std::get_if<SphereShape>(&shape)) return {Vec3(-sphere->radius), Vec3(sphere->radius)};
     if (const auto* box = std::get_if<BoxShape>(&shape)) return {-0.5 * box->size, 0.5 * box->size};
     if (const auto* disc = std::get_if<DiscShape>(&shape))

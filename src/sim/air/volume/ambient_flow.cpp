@@ -67,7 +67,7 @@ void AmbientFlow::evaluate_tile(const CellCoord& tile) {
     const ParticleBatch batch{probes, age, time_, RandomKey(0)};
     for (const BoundForce& force : forces_) {
         force.strength.evaluate(batch, strength);
-        if (force.region) force.region->attenuate(probes.position, probes.count, strength);
+        if (force.region) force.region->attenuate(probes.position, probes.count, time_, strength);
         force.field->apply({batch, probes.position, step_, time_, step_seconds_, receiver_}, strength, sum);
     }
     const CellBox cells = tile_cells(layout_, tile);

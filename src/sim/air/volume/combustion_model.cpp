@@ -44,11 +44,6 @@ struct SourceSummary {
     bool burns() const { return fire_width > 0; }
 };
 
-/// Flames are about four widths tall on a match and one and a half on a house, as in Heskestad's correlation.
-double natural_flame_height(double width) {
-    return 2.1 * portable::pow(width, 0.85);
-}
-
 /// From 0 for a laminar flame, towards 1.
 double turbulent_share(double width) {
     return width / (width + laminar_width);
@@ -62,6 +57,10 @@ double rise_time(double height, double width, double lift) {
 
 }  // namespace
 
+double natural_flame_height(double width) {
+    return 2.1 * portable::pow(width, 0.85);
+}
+
 CombustionModel::CombustionModel(const Air& air) {
     constexpr double ambient_kelvin = 300;
     const VolumeSettings& settings = *air.volume;
@@ -69,11 +68,13 @@ CombustionModel::CombustionModel(const Air& air) {
     channels = 1 + (sources.has_color ? VolumeChannel::blue
                                       : (sources.burns() ? VolumeChannel::flame : VolumeChannel::density));
     width = sources.width;
-    lift = gravity * settings.buoyancy;  // with which a pool fire puffs as fast as a real one
-    speed = std::max(sources.speed, std::sqrt(width * (sources.burns() ? std::max(lift, gravity) : 0.09 * gravity)));
+    const double scale = settings.scale;
+    const double true_width = width / scale;
+    lift = gravity * settings.buoyancy * scale;  // with which a pool fire puffs as fast as a real one
+    speed = std::max(sources.speed, std::sqrt(width * (sources.burns() ? std::max(lift, gravity * scale) : 0.09 * gravity * scale)));
 
-    const double height = settings.flame_height.value_or(natural_flame_height(width));
-    const double burn_time = settings.burn_time.value_or(rise_time(height, width, std::max(lift, 1.0)));
+    const double height = settings.flame_height.value_or(scale * natural_flame_height(true_width));
+    const double burn_time = settings.burn_time.value_or(rise_time(height / scale, true_width, std::max(lift / scale, 1.0)));
     burn_rate = 1 / burn_time;
     flame_kelvin = settings.temperature - ambient_kelvin;
     // The constants below were chosen by eye, beside photographs.
@@ -82,19 +83,19 @@ CombustionModel::CombustionModel(const Air& air) {
     expansion_per_fuel = 0.5 * settings.expansion;
 
     // Soot is a property of the fuel and not of the fire's size, so a match is clean and a house smokes heavily.
-    soot_per_fuel = 0.75 * settings.soot;
+    soot_per_fuel = 0.75 * settings.soot / scale;
     const double soot_depth = soot_per_fuel * width;
     sootiness = soot_depth / (soot_depth + 8);
     heat_per_fuel = 1 / glm::mix(1 / 13.0, 1 / 2.4, sootiness);
     typical_density = std::max({sources.smoke, sources.burns() ? soot_per_fuel : 0, 1e-3 / width});
     min_density = 0.004 / max_component(air.size);
-    dissipation = settings.dissipation.value_or(0.1 / std::sqrt(width));
+    dissipation = settings.dissipation.value_or(0.1 / std::sqrt(true_width));
 
-    viscosity = sources.burns() ? 2e-4 : 1.5e-5;  // of air at 1400 K, and at 300 K
+    viscosity = (sources.burns() ? 2e-4 : 1.5e-5) * scale * scale;  // of air at 1400 K, and at 300 K
     // Molecular diffusion gives a small flame its tip. In a larger one it would only blur what the grid can hold.
-    const double laminar = std::max(1 - width / laminar_width, 0.0);
+    const double laminar = std::max(1 - true_width / laminar_width, 0.0);
     diffusivity = 0.1 * viscosity * laminar;
-    wildness = settings.wildness * turbulent_share(width) * (1 - laminar);
+    wildness = settings.wildness * turbulent_share(true_width) * (1 - laminar);
 
     material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.08 : 0.75);
     material.sheet_density = static_cast<float>(glm::mix(5.0, 2.0, laminar) / width);

@@ -14,10 +14,6 @@ const Air& air_at(const SimulationSetup& setup, size_t force_index) {
     return std::get<Air>(setup.forces[force_index].kind);
 }
 
-RandomKey key_of(const SimulationSetup& setup, size_t force_index) {
-    return RandomKey(setup.seed) / "force" / force_label(setup, force_index);
-}
-
 GasThresholds thresholds_of(const CombustionModel& model) {
     GasThresholds thresholds;
     thresholds.fill(static_cast<float>(model.min_density));
@@ -42,11 +38,11 @@ GasSimulation::GasSimulation(const SimulationSetup& setup, size_t force_index, c
       gas_(grid, static_cast<int>(air_at(setup, force_index).volume->subdivide), model_.channels),
       means_(grid.resolution(), CellMean::count),
       coordinates_(grid, texture_life * model_.width / model_.speed),
-      sources_(sources, air_at(setup, force_index), grid, key_of(setup, force_index) / "sources",
+      sources_(sources, air_at(setup, force_index), grid, force_key(setup, force_index) / "sources",
                model_.material.albedo),
       ambient_(setup, force_index, grid),
       layer_(grid, gas_, unfaded),
-      forces_(model_, grid, key_of(setup, force_index) / "disturbance"),
+      forces_(model_, grid, force_key(setup, force_index) / "disturbance"),
       wall_fit_(grid, gas_, walls) {}
 
 void GasSimulation::advect(const VectorField& velocity, const Vec3& wind, double /*time*/, double seconds) {

@@ -19,6 +19,7 @@ struct VolumeSettings {
     double temperature = 2000;
     std::optional<Color> flame_color;
     double brightness = 1;
+    double scale = 1;  ///< Not a scene key: that of its effect. The fire behaves as one of its unscaled size would.
 
     Fields fields();
     void check(Diagnostics& diagnostics) const;

@@ -14,7 +14,7 @@ struct MeshShape {
 
     Fields fields() {
         return {{"file", slot(file), "As for a `mesh` collider.", Presence::required},
-                {"scale", slot(scale, {1e-6, 1e6, ""}), "Multiplies its coordinates."}};
+                {"scale", slot(scale, scale_limits), "Multiplies its coordinates."}};
     }
     ShapeSampler make_sampler() const;
 };

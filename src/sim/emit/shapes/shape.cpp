@@ -24,6 +24,17 @@ ShapeSampler sampler_for(const Kind& kind) {
 
 }  // namespace
 
+std::optional<Picture> picture_of(const Shape& shape) {
+    if (const auto* image = std::get_if<ImageShape>(&shape)) return image->picture();
+    const auto* text = std::get_if<TextShape>(&shape);
+    return text != nullptr ? std::optional(text->picture()) : std::nullopt;
+}
+
+bool has_colors(const Shape& shape) {
+    const auto* image = std::get_if<ImageShape>(&shape);
+    return image != nullptr && image->texels && image->texels->has_color();
+}
+
 ShapeSampler make_shape_sampler(const Shape& shape) {
     return std::visit([](const auto& kind) { return sampler_for(kind); }, shape);
 }

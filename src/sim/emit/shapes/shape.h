@@ -10,6 +10,7 @@
 #include "sim/emit/shapes/ring.h"
 #include "sim/emit/shapes/shape_sampler.h"
 #include "sim/emit/shapes/sphere.h"
+#include "sim/emit/shapes/picture.h"
 
 namespace plume {
 
@@ -17,9 +18,14 @@ namespace plume {
 /// A shape with an outward normal also has `normal_at(offset)`. One that precomputes tables has instead a
 /// `make_sampler()` that returns a `ShapeSampler`.
 using Shape = std::variant<PointShape, DiscShape, BoxShape, SphereShape, RingShape, LineShape, ConeShape, MeshShape,
-                           ModelSurface>;
+                           ModelSurface, ImageShape, TextShape>;
 
 /// Empty for a `ModelSurface`, which changes with time and has a `SurfaceSampler` (model.h).
 ShapeSampler make_shape_sampler(const Shape& shape);
+
+/// Empty unless it is an image or a text.
+std::optional<Picture> picture_of(const Shape& shape);
+/// Whether it is a picture that is not all white.
+bool has_colors(const Shape& shape);
 
 }  // namespace plume

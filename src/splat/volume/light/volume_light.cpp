@@ -9,12 +9,17 @@
 
 namespace plume {
 
+/// A sweep is costly, so the dimmest of any more lamps than this share one.
+constexpr size_t max_swept_lamps = 4;
+/// Likewise the dimmest of more fires than this are merged.
+constexpr size_t max_other_fires = 6;
+
 /// What one volume keeps from `prepare` to `shade`. Its memory is reused in the next frame.
 struct VolumeLight::Workspace {
     BrickBuffer extinction;
     /// The result of `sweep_escape`, and later the optical depth towards the fires.
     BrickBuffer fire_channel;
-    std::array<BrickBuffer, max_point_lights> lamp_channels;
+    std::array<BrickBuffer, max_swept_lamps> lamp_channels;
     VolumeFire fire;
     CastShadow cast_shadow;
     std::array<SolidShadows, 2> solids;  ///< The static ones, and those that move.
@@ -69,6 +74,27 @@ SphereLight merge_as_seen_from(std::vector<SphereLight> sphere_lights, const Bou
         light.intensity *= nearness * nearness;
     }
     return merge_lights(sphere_lights);
+}
+
+/// If there are more than `count`, merges the dimmest at the box into one last light, which gives it as much as they do.
+void keep_brightest(std::vector<SphereLight>& sphere_lights, size_t count, const Bounds& box) {
+    if (sphere_lights.size() <= count) return;
+    const auto falloff = [&](const SphereLight& light) { return 1 / (squared_length(light.position - box.center()) + light.radius * light.radius); };
+    std::ranges::stable_sort(sphere_lights, std::greater{}, [&](const SphereLight& light) { return luminance(light.intensity) * falloff(light); });
+    Vec3 irradiance(0.0);
+    const std::span rest = std::span(sphere_lights).subspan(count - 1);
+    for (SphereLight& light : rest) irradiance += light.intensity *= falloff(light);
+    SphereLight merged = merge_lights(rest);
+    merged.intensity = irradiance / falloff(merged);
+    sphere_lights.resize(count);
+    sphere_lights.back() = merged;
+}
+
+/// Whether the shadow of `smoke` may fall on `box`, judged by their bounding spheres.
+bool may_shadow(const GridVolume& smoke, const Bounds& box, const Vec3& to_light) {
+    const Vec3 offset = 0.5 * Vec3(smoke.low + smoke.high) - box.center();
+    const double reach = 0.5 * (glm::length(box.size()) + glm::distance(smoke.low, smoke.high));
+    return glm::length(offset - to_light * std::max(glm::dot(offset, to_light), 0.0)) <= reach;
 }
 
 /// The whole grid's, which unlike its bricks' does not change as the smoke moves.
@@ -148,27 +174,21 @@ void VolumeLight::prepare(std::vector<Volume> volumes, const LightingEnvironment
 
 void VolumeLight::gather_fires(const Lights& lights) {
     std::vector<size_t> burning;
-    std::vector<Vec3> centers;
+    
     for (size_t index = 0; index < lit_.size(); ++index) {
         workspaces_[index].fire.clear();
         if (!lit_[index].volume.has_fire() || lights.fire <= 0) continue;
         burning.push_back(index);
-        centers.push_back(grid_bounds(lit_[index].volume).center());
+        
     }
     const double unseen_radiance = 1e-3 * luminance(lights.sky.rgb) / std::max(lights.fire, 1e-9);
-    const bool has_room = burning.size() <= max_fire_lights;
-    const std::vector<size_t> clusters = cluster_positions(centers, 0);
-    fires_.assign(has_room ? 0 : max_fire_lights, {});
-    for (size_t rank = 0; rank < burning.size(); ++rank) {
-        Workspace& work = workspaces_[burning[rank]];
-        work.fire.gather(lit_[burning[rank]].volume, work.extinction.channel(), work.fire_channel.channel(),
-                         has_room ? max_fire_lights / burning.size() : 1, unseen_radiance);
-        for (const SphereLight& light : work.fire.lights()) {
-            if (has_room) fires_.push_back(light);
-            if (!has_room) fires_[clusters[rank]] = merge_lights(std::array{fires_[clusters[rank]], light});
-        }
+    fires_.clear();
+    for (const size_t index : burning) {
+        Workspace& work = workspaces_[index];
+        const Volume& volume = lit_[index].volume;
+        work.fire.gather(volume, work.extinction.channel(), work.fire_channel.channel(), std::max<size_t>(lights_per_volume / burning.size(), 1), unseen_radiance);
+        for (const SphereLight& light : work.fire.lights()) fires_.push_back({light.position, light.intensity * (lights.fire * volume.instance.fire_gain), light.radius});
     }
-    for (SphereLight& light : fires_) light.intensity *= lights.fire;
 }
 
 void VolumeLight::shade(const LightingEnvironment& environment, double time,
@@ -189,17 +209,23 @@ void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environm
     const size_t bricks = lit.scattered.brick_count();
 
     std::vector<SweptLights> sphere_lights;
-    for (const SphereLight& lamp : environment.point_lights()) {
+    std::vector<SphereLight> lamps = environment.point_lights();
+    keep_brightest(lamps, max_swept_lamps, grid_bounds(lit.volume));
+    for (const SphereLight& lamp : lamps) {
         BrickBuffer& buffer = work.lamp_channels[sphere_lights.size()];
         buffer.resize(bricks);
         sphere_lights.push_back({{lamp}, 0, lamp, buffer.channel()});
     }
     SweptLights fires{.own_count = work.fire.lights().size()};
+    std::vector<SphereLight> others;
     for (size_t other = 0; other < lit_.size(); ++other) {
-        for (const SphereLight& light : workspaces_[(index + other) % lit_.size()].fire.lights())
-            fires.lights.push_back({light.position, light.intensity * lights.fire, light.radius});
+        const double gain = lights.fire * lit_[other].volume.instance.fire_gain;
+        for (const SphereLight& light : workspaces_[other].fire.lights())
+            (other == index ? fires.lights : others).push_back({light.position, light.intensity * gain, light.radius});
     }
-    fires.lights.insert(fires.lights.end(), particle_fires.begin(), particle_fires.end());
+    others.insert(others.end(), particle_fires.begin(), particle_fires.end());
+    keep_brightest(others, max_other_fires, grid_bounds(lit.volume));
+    fires.lights.insert(fires.lights.end(), others.begin(), others.end());
     fires.merged = merge_as_seen_from(fires.lights, grid_bounds(lit.volume));
     if (max_component(fires.merged.intensity) > 0) {
         work.fire_channel.resize(bricks);
@@ -226,7 +252,7 @@ void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environm
     BeamShadow other_smoke(lights.sun.unit_direction());
     other_smoke.volumes.assign(particle_shadow.begin(), particle_shadow.end());
     for (size_t other = 0; other < sun_shadows_.size(); ++other) {
-        if (other != index) other_smoke.volumes.push_back(sun_shadows_[other]);
+        if (other != index && may_shadow(sun_shadows_[other], grid_bounds(lit.volume), lights.sun.unit_direction())) other_smoke.volumes.push_back(sun_shadows_[other]);
     }
     const ShadingInputs inputs{.view = *view_,
                                .lights = lights,

@@ -29,7 +29,7 @@ public:
     void shade(const LightingEnvironment& environment, double time, std::span<const SphereLight> particle_fires,
                std::span<const GridVolume> particle_shadow);
 
-    /// At most `max_fire_lights`, with `lights.fire` applied.
+    /// With `lights.fire` applied.
     std::span<const SphereLight> fires() const { return fires_; }
     VolumeShadows shadows() const { return {densities_, sun_shadows_}; }
     /// Those that have any bricks. Complete only after `shade`.

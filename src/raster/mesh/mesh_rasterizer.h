@@ -1,0 +1,52 @@
+#pragma once
+
+#include "splat/mesh/mesh_particles.h"
+#include "stage/view.h"
+
+namespace plume {
+
+/// A scanline rasterizer for mesh particles. Software GL would take several times as long over so many small triangles.
+/// The image is cut into bands of rows, which may be drawn at once.
+class MeshRasterizer {
+public:
+    static constexpr int band_height = 64;
+
+    /// What a sample shows: a visibility buffer (Burns and Hunt 2013).
+    struct Hit {
+        uint32_t instance;
+        uint32_t triangle;
+    };
+
+    /// Sorts the instances into bands. A sample is at the centre of each of the view's pixels. `max_error` is in those
+    /// pixels, and picks the levels of detail. `instances` must outlive it.
+    MeshRasterizer(const View& view, std::span<const MeshInstance> instances, float max_error);
+
+    size_t band_count() const { return bands_.size(); }
+    bool is_empty(size_t band) const { return bands_[band].empty(); }
+    /// Fills the band's rows. `nearness` is linear in the image and grows towards the eye, and is `nothing` where no
+    /// solid is. `hits` may be null.
+    void draw(size_t band, float* nearness, Hit* hits) const;
+
+    static constexpr float nothing = -1e30F;
+    float depth_of(float nearness) const { return is_perspective_ ? 1 / nearness : -nearness; }
+    const ParticleMesh::Level& level_of(uint32_t instance) const { return *levels_[instance]; }
+
+private:
+    struct Target;
+
+    glm::vec3 project(const glm::vec3& point) const;
+    void draw_instance(uint32_t index, Target& target) const;
+    void draw_clipped(const std::array<glm::vec3, 3>& corners, bool is_closed, Target& target) const;
+
+    std::span<const MeshInstance> instances_;
+    Size size_;
+    Vec3 eye_;
+    glm::mat3 to_view_;
+    float focal_length_;
+    float near_;
+    bool is_perspective_;
+    std::vector<const ParticleMesh::Level*> levels_;
+    std::vector<std::vector<uint32_t>> bands_;
+};
+
+}  // namespace plume

@@ -1,0 +1,124 @@
+#include "raster/mesh/mesh_shading.h"
+
+#include "stage/panorama_light.h"
+
+namespace plume {
+namespace {
+
+/// The shading normal at a point of a triangle, on the side of the eye. All three are in the mesh's frame.
+glm::vec3 facing_normal(const ParticleMesh::Level& level, uint32_t triangle, const glm::vec3& point, const glm::vec3& to_eye) {
+    const auto& [a, b, c] = level.triangles[triangle];
+    const glm::vec3 first = level.points[b] - level.points[a];
+    const glm::vec3 second = level.points[c] - level.points[a];
+    const glm::vec3 area = glm::cross(first, second);
+    const std::array<glm::vec3, 3>& normals = level.normals[triangle];
+    glm::vec3 normal = normals[0];
+    if (normals[1] != normal || normals[2] != normal) {
+        const glm::vec3 offset = point - level.points[a];
+        const glm::vec2 weights = glm::clamp(glm::vec2(glm::dot(glm::cross(offset, second), area), glm::dot(glm::cross(first, offset), area)) / (glm::dot(area, area) + 1e-30F), 0.F, 1.F);
+        normal = glm::normalize(normal * std::max(1 - weights.x - weights.y, 1e-3F) + normals[1] * weights.x + normals[2] * weights.y);
+    }
+    return glm::dot(area, to_eye) < 0 ? -normal : normal;
+}
+
+/// Lambert and normalized Blinn-Phong. A mesh with no inside is thin, and lets some light through.
+struct Surface {
+    Surface(const MeshInstance& instance, const glm::vec3& facing, const glm::vec3& view)
+        : mesh(*instance.mesh), normal(facing), to_eye(view), diffuse(instance.albedo * (mesh.is_metal ? 0.15F : 1.F)), reflectance(mesh.is_metal ? instance.albedo : glm::vec3(0.04F)) {}
+
+    /// Schlick 1994.
+    glm::vec3 fresnel(float cosine) const {
+        const float grazing = 1 - std::clamp(cosine, 0.F, 1.F);
+        return glm::mix(reflectance, glm::vec3(1), grazing * grazing * grazing * grazing * grazing);
+    }
+
+    glm::vec3 reflected(const glm::vec3& to_light) const {
+        constexpr float translucency = 0.6F;
+        const float cosine = glm::dot(normal, to_light);
+        if (cosine <= 0) return mesh.is_closed ? glm::vec3(0) : diffuse * (-cosine * translucency);
+        if (mesh.gloss == 0 && !mesh.is_metal) return diffuse * cosine;
+        const glm::vec3 halfway = glm::normalize(to_eye + to_light + 1e-6F);
+        const float shininess = std::exp2(3 + 7 * mesh.gloss);
+        const float lobe = (shininess + 8) / 8 * std::pow(std::max(glm::dot(normal, halfway), 0.F), shininess);
+        return cosine * (diffuse + fresnel(glm::dot(halfway, to_eye)) * lobe * (mesh.is_metal ? 1 : std::min(2 * mesh.gloss, 1.F)));
+    }
+
+    const ParticleMesh& mesh;
+    glm::vec3 normal, to_eye, diffuse, reflectance;
+};
+
+}  // namespace
+
+MeshShading::MeshShading(const RenderScene& scene)
+    : world_(scene.world),
+      still_casters_(static_shadow_casters(world_)),
+      moving_casters_(moving_shadow_casters(world_)),
+      to_sun_(world_.lights.sun.unit_direction()),
+      sun_(world_.lights.sun.irradiance()),
+      sky_(world_.lights.sky.rgb),
+      bounce_(world_.bounce_light()),
+      haze_color_(world_.haze_color()),
+      gain_(static_cast<float>(scene.post.gain())) {}
+
+void MeshShading::begin(std::span<const MeshInstance> instances, const View& view, double time) {
+    lamps_ = world_.lights.at(time).points;
+    if (sun_ == glm::vec3(0)) return;
+    shadow_.draw(instances, view, world_.lights.sun.unit_direction());
+    if (still_casters_.empty() && moving_casters_.empty()) return;
+
+    const double width = 3 * view.height_at(view.target_depth);
+    const Vec3 center = ShadowMap::snap_center(to_sun_, view.eye + view.forward * view.target_depth, width);
+    if (moving_casters_.empty() && prop_shadow_.side == width && prop_shadow_.center == glm::vec3(center)) return;
+    Facets casters = pose_casters(moving_casters_, time);
+    casters.insert(casters.end(), still_casters_.begin(), still_casters_.end());
+    prop_shadow_ = ShadowMap(casters, to_sun_, center, width, 0);
+}
+
+glm::vec3 MeshShading::ambient(const glm::vec3& normal) const {
+    if (const PanoramaLight* panorama = world_.panorama_light()) return panorama->ambient(normal);
+    return glm::mix(bounce_, sky_, 0.5F + 0.5F * normal.y);
+}
+
+float MeshShading::sun_visibility(const glm::vec3& position) const {
+    const float among_particles = shadow_.visibility(position);
+    const glm::vec3 offset = position - prop_shadow_.center;
+    const glm::vec2 at = glm::vec2(glm::dot(offset, prop_shadow_.u_axis), glm::dot(offset, prop_shadow_.v_axis)) + 0.5F * (ShadowMap::resolution + 1);
+    if (prop_shadow_.coverage.empty() || !(std::min(at.x, at.y) >= 0 && std::max(at.x, at.y) < ShadowMap::resolution)) return among_particles;
+    const size_t texel = static_cast<size_t>(at.y) * ShadowMap::resolution + static_cast<size_t>(at.x);
+    // The map is blurred, so the surface that a particle lies on must not count as being above it.
+    const double behind = (prop_shadow_.height[texel] - glm::dot(offset, to_sun_)) / prop_shadow_.blur_reach;
+    return among_particles * (1 - prop_shadow_.coverage[texel] * static_cast<float>(std::clamp(behind - 0.5, 0.0, 1.0)));
+}
+
+MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const ParticleMesh::Level& level, uint32_t triangle, const glm::vec3& position, const glm::vec3& to_eye) const {
+    const ParticleMesh& mesh = *instance.mesh;
+    const float distance = glm::length(to_eye);
+    const glm::vec3 view = to_eye / distance;
+    const glm::vec3 normal = instance.rotation * facing_normal(level, triangle, (position - instance.position) * instance.rotation / instance.size, view * instance.rotation);
+    const Surface surface(instance, normal, view);
+
+    Sample sample{.albedo = instance.albedo * (mesh.is_metal ? 0.5F : 1.F), .normal = normal};
+    if (const float cosine = glm::dot(normal, to_sun_); sun_ != glm::vec3(0) && (cosine > 0 || !mesh.is_closed)) {
+        // The shadow map is coarser than the image, and may have a coarser mesh.
+        const glm::vec3 bias = 1.5F * shadow_.texel_size() * (to_sun_ + (cosine > 0 ? normal : -normal));
+        sample.sun_light = sun_ * surface.reflected(to_sun_) * sun_visibility(position + bias);
+    }
+    sample.light = sample.sun_light + instance.emission + surface.diffuse * ambient(normal);
+    if (mesh.gloss > 0 || mesh.is_metal) {
+        // A sharp horizon is what makes a surface look polished.
+        glm::vec3 mirrored = glm::reflect(-view, normal);
+        if (world_.panorama_light() == nullptr) mirrored.y = std::clamp(mirrored.y * (1 + 8 * mesh.gloss), -1.F, 1.F);
+        sample.light += surface.fresnel(glm::dot(normal, view)) * ambient(mirrored) * (mesh.is_metal ? 1 : mesh.gloss);
+    }
+    for (const PointLight& lamp : lamps_) {
+        const glm::vec3 offset = glm::vec3(lamp.position) - position;
+        sample.light += glm::vec3(lamp.color.rgb * (lamp.intensity / (glm::dot(offset, offset) + lamp.radius * lamp.radius))) * surface.reflected(offset / (glm::length(offset) + 1e-20F));
+    }
+    const float clear = world_.haze ? std::exp(-distance / static_cast<float>(world_.haze->distance)) : 1;
+    sample.light = gain_ * glm::mix(haze_color_, sample.light, clear);
+    sample.sun_light *= gain_ * clear;
+    sample.albedo *= clear;
+    return sample;
+}
+
+}  // namespace plume

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include "scene/effects/effect.h"
+#include "scene/json/json_node.h"
+
+namespace plume {
+
+class AssetCache;
+
+inline bool is_expression(const JsonNode& node) {
+    return node.kind == JsonNode::Kind::string && node.text.starts_with('=');
+}
+
+/// The values of one scene file's `parameters`, in one use of that file. An expression is always evaluated among the
+/// parameters of the file that it was written in, which its location leads to.
+class Parameters {
+public:
+    /// Declares those of `root`, and takes their values from `with`, which may be null. The file of `root` must point
+    /// to this object already.
+    void bind(const JsonNode& root, const JsonNode* with, AssetCache& assets, DiagnosticReport& report);
+
+    const std::vector<Parameter>& list() const { return list_; }
+
+    /// The value of the parameter that an expression such as "=height" consists of, if there is one.
+    static const JsonNode* named_by(const JsonNode& expression, const DiagnosticReport& report);
+    /// That value, or else the number that it works out to. Reports an error at `path` and returns nothing if neither.
+    static std::optional<JsonNode> evaluate(const JsonNode& expression, const std::string& path, DiagnosticReport& report);
+
+private:
+    void declare(const JsonNode& declaration, const JsonNode* given, AssetCache& assets, DiagnosticReport& report);
+
+    std::vector<Parameter> list_;
+    std::map<std::string, double> numbers_;  ///< With the parts of a list of numbers, as `wind.x`.
+};
+
+/// What to say of a name that is not among the `parameters` of `root`.
+std::string unknown_parameter_message(const std::string& name, const JsonNode& root);
+
+}  // namespace plume
