@@ -137,7 +137,8 @@ Options simulation_options(LoadOptions& load) {
     return {
         {"--set", "PATH=JSON", "Override any field of the scene. May be repeated.", set, Occurrence::zero_or_more},
         {"--with", "NAME=JSON", "Give one of the scene's `parameters`. May be repeated.",
-         [&load](const std::string& value) { load.overrides.push_back(Override::from_parameter(value)); }, Occurrence::zero_or_more},
+         [&load](const std::string& value) { load.overrides.push_back(Override::from_parameter(value)); },
+         Occurrence::zero_or_more},
         field_option(load, "--seed", "N", "The random seed: another variation of the same scene.", "seed", number_json),
         field_option(load, "--detail", "X", "Multiply the particle count: 0.1 for a draft, 10 for a final.",
                      "output.detail", number_json),

@@ -1,7 +1,7 @@
 #include "geometry/built_in_meshes.h"
 
-#include "core/math/portable_math.h"
 #include <span>
+#include "core/math/portable_math.h"
 
 namespace plume {
 namespace {
@@ -46,7 +46,8 @@ TriangleMesh revolve(std::span<const Vec2> profile, uint32_t sides) {
         for (uint32_t side = 0; side < sides; ++side) {
             const double turns = (side + 0.5) / sides;
             const Vec2& point = profile[ring + 1];
-            mesh.points.emplace_back(point.x * portable::cos_turns(turns), point.x * portable::sin_turns(turns), point.y);
+            mesh.points.emplace_back(point.x * portable::cos_turns(turns), point.x * portable::sin_turns(turns),
+                                     point.y);
             if (ring == 0) mesh.triangles.push_back({0, corner(0, side + 1), corner(0, side)});
             if (ring + 1 == rings) {
                 mesh.triangles.push_back({1, corner(ring, side), corner(ring, side + 1)});
@@ -61,11 +62,13 @@ TriangleMesh revolve(std::span<const Vec2> profile, uint32_t sides) {
 
 /// A ball of 100 triangles, cut back by planes as stone fractures.
 TriangleMesh broken_chunk() {
-    TriangleMesh mesh = revolve(std::array<Vec2, 7>{{{0, -1}, {0.5, -0.87}, {0.87, -0.5}, {1, 0}, {0.87, 0.5}, {0.5, 0.87}, {0, 1}}}, 10);
+    TriangleMesh mesh = revolve(
+        std::array<Vec2, 7>{{{0, -1}, {0.5, -0.87}, {0.87, -0.5}, {1, 0}, {0.87, 0.5}, {0.5, 0.87}, {0, 1}}}, 10);
     constexpr int cuts = 9;
     for (int cut = 0; cut < cuts; ++cut) {
         const double z = 1 - (2 * cut + 1.0) / cuts;
-        const Vec3 normal(Vec2(portable::cos_turns(0.382 * cut), portable::sin_turns(0.382 * cut)) * std::sqrt(1 - z * z), z);
+        const Vec3 normal(
+            Vec2(portable::cos_turns(0.382 * cut), portable::sin_turns(0.382 * cut)) * std::sqrt(1 - z * z), z);
         const double offset = 0.4 + 0.25 * glm::fract(0.755 * cut);
         for (Vec3& point : mesh.points) point -= normal * std::max(glm::dot(point, normal) - offset, 0.0);
     }
@@ -107,7 +110,8 @@ std::optional<TriangleMesh> built_in_mesh(std::string_view name) {
         return revolve(std::array<Vec2, 4>{{{0, -0.5}, {corner, -0.5}, {corner, 0.5}, {0, 0.5}}}, 4);
     }
     if (name == "builtin:coin") {
-        return revolve(std::array<Vec2, 6>{{{0, -0.045}, {0.4, -0.02}, {0.5, -0.045}, {0.5, 0.045}, {0.4, 0.02}, {0, 0.045}}}, 20);
+        return revolve(
+            std::array<Vec2, 6>{{{0, -0.045}, {0.4, -0.02}, {0.5, -0.045}, {0.5, 0.045}, {0.4, 0.02}, {0, 0.045}}}, 20);
     }
     return {};
 }

@@ -47,7 +47,9 @@ FramePointer compose_frames(const FramePointer& outer, const FramePointer& inner
 }
 
 FramePointer position_frame(const FramePointer& frame, const Rotation& rotation) {
-    return derive_frame({frame}, [frame, rotation](double time) { return Pose{rotation, frame->at(time).translation}; });
+    return derive_frame({frame}, [frame, rotation](double time) {
+        return Pose{rotation, frame->at(time).translation};
+    });
 }
 
 FramePointer rotation_frame(const FramePointer& frame) {

@@ -159,12 +159,14 @@ void FramePasses::draw_heat(const Shot& shot) {
     add_layer("heat", "A", render({hot, {}, show_heat}, shot), 3);
 }
 
-/// A matte for each of the scene's own emitters, and one for each effect. Three are drawn at a time, each in a colour of
-/// its own, among black ones.
+/// A matte for each of the scene's own emitters, and one for each effect. Three are drawn at a time, each in a colour
+/// of its own, among black ones.
 void FramePasses::draw_mattes(const Shot& shot) {
     AovScene aov{scene_};
     aov.scene.post.exposure = 0;
-    const auto owner_of = [](const EmitterDrawInfo& info) { return info.instance.name.empty() ? info.name : info.instance.outermost(); };
+    const auto owner_of = [](const EmitterDrawInfo& info) {
+        return info.instance.name.empty() ? info.name : info.instance.outermost();
+    };
     std::vector<std::string> names;
     const auto add_name = [&](const std::string& name) {
         if (std::ranges::count(names, name) == 0) names.push_back(name);
@@ -183,17 +185,21 @@ void FramePasses::draw_mattes(const Shot& shot) {
             return color;
         };
         aov.values.emitter_colors.clear();
-        for (const EmitterDrawInfo& info : scene_.emitters) aov.values.emitter_colors.push_back(color_of(owner_of(info)));
+        for (const EmitterDrawInfo& info : scene_.emitters)
+            aov.values.emitter_colors.push_back(color_of(owner_of(info)));
         SplatBuilder builder(aov.scene, aov.values);
         builder.build(shot.simulation, shot.time, shot.speed);
         std::vector<LitVolume> volumes;
         for (const LitVolume& lit : builder.volumes()) {
             const Vec3 color = color_of(lit.volume.instance.outermost());
-            volumes.push_back(paint_values(lit.volume, {[&](size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/, Column3& colors) { colors.fill(color); }}));
+            volumes.push_back(
+                paint_values(lit.volume, {[&](size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/,
+                                              Column3& colors) { colors.fill(color); }}));
         }
         AovPixels pixels = rasterize_aov(builder, volumes, rasterizer_);
         for (glm::vec4& pixel : pixels) pixel = glm::min(pixel, 1.F);
-        for (int channel = 0; channel < count; ++channel) add_layer("matte_" + names[first + channel], "A", pixels, channel);
+        for (int channel = 0; channel < count; ++channel)
+            add_layer("matte_" + names[first + channel], "A", pixels, channel);
     }
 }
 

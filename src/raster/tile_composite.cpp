@@ -31,7 +31,8 @@ public:
           forward_(light.view.forward),
           perspective_(light.view.perspective) {
         fires_.reserve(light.fires.size());
-        for (const SphereLight& fire : light.fires) fires_.push_back({fire.position, fire.intensity, static_cast<float>(fire.radius * fire.radius)});
+        for (const SphereLight& fire : light.fires)
+            fires_.push_back({fire.position, fire.intensity, static_cast<float>(fire.radius * fire.radius)});
     }
 
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.

@@ -37,7 +37,8 @@ struct Renderer::State {
 
     WorldFrame world_frame(const DynamicLighting& lighting) const {
         const WorldQuality best = camera_is_static ? WorldQuality::supersampled : WorldQuality::multisampled;
-        return {lighting, splat_builder.constants(), time, is_aliased ? WorldQuality::aliased : best, splat_builder.meshes().instances()};
+        return {lighting, splat_builder.constants(), time, is_aliased ? WorldQuality::aliased : best,
+                splat_builder.meshes().instances()};
     }
 
     void draw_world(const DynamicLighting& lighting) {

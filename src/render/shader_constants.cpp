@@ -39,8 +39,7 @@ std::string shader_constant_defines() {
     text += define_line("FOOTPRINT_RIBBON", Footprint::ribbon);
     text += define_line("ATLAS_ALIGNMENT", TextureAtlas::alignment);
     text += define_line("ATLAS_HEADER_WORDS", TextureAtlas::header_words);
-    
-    
+
     text += define_line("FIRE_LIGHT_WRAP", fire_light_wrap);
     text += define_line("MAX_SHADOW_GRIDS", max_shadow_grids);
     text += define_line("SCATTERED_EXTINCTION", scattered_extinction);

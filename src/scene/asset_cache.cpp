@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <set>
 
+#include "core/embedded.h"
 #include "core/errors.h"
 #include "geometry/built_in_meshes.h"
 #include "geometry/model/built_in_models.h"
+#include "media/import/font.h"
 #include "media/import/footage_loader.h"
 #include "media/import/image_loader.h"
 #include "media/import/mesh_loader.h"
 #include "media/import/model_loader.h"
-#include "media/vdb/vdb_sequence.h"
-#include "media/import/font.h"
-#include "core/embedded.h"
 #include "media/import/svg.h"
+#include "media/vdb/vdb_sequence.h"
 
 namespace plume {
 
@@ -53,7 +53,8 @@ std::filesystem::path AssetCache::resolve_path(std::string path, SourceLocation 
 std::shared_ptr<const LinearImage> AssetCache::image(const std::filesystem::path& file) {
     std::shared_ptr<const LinearImage>& image = images_[file];
     if (image) return image;
-    if (file == "builtin:logo") return image = std::make_shared<const LinearImage>(rasterize_svg(embedded_logo().front().contents));
+    if (file == "builtin:logo")
+        return image = std::make_shared<const LinearImage>(rasterize_svg(embedded_logo().front().contents));
     check_budget(max_total_pixels, "pixels", pixel_count_, file);
     image = std::make_shared<const LinearImage>(load_image(file));
     pixel_count_ += image->pixels.size();
@@ -66,7 +67,9 @@ std::shared_ptr<const TriangleMesh> AssetCache::mesh(const std::filesystem::path
     if (is_built_in(file)) {
         std::optional<TriangleMesh> made = built_in_mesh(file.native());
         if (!made)
-            throw InputError(fmt::format(R"(there is no mesh {}; the built-in ones are "builtin:" with chunk, coin, cube, knot or leaf)", file.string()));
+            throw InputError(fmt::format(
+                R"(there is no mesh {}; the built-in ones are "builtin:" with chunk, coin, cube, knot or leaf)",
+                file.string()));
         return mesh = std::make_shared<const TriangleMesh>(std::move(*made));
     }
     check_budget(max_total_triangles, "triangles", triangle_count_, file);
@@ -154,8 +157,8 @@ std::vector<std::filesystem::path> AssetCache::sources_of(const VolumeSequence& 
 std::vector<std::filesystem::path> AssetCache::files() const {
     std::set<std::filesystem::path> paths;
     for (const auto& [file, cached_image] : images_) {
- if (!is_built_in(file)) paths.insert(file);
-}
+        if (!is_built_in(file)) paths.insert(file);
+    }
     for (const auto& [file, cached_font] : fonts_) paths.insert(file);
     for (const auto& [key, cached_scene] : scenes_) {
         if (!key.first.empty() && !(cached_scene && cached_scene->file.empty())) paths.insert(key.first);

@@ -15,7 +15,8 @@ void name_items(JsonNode* list, std::string_view stem) {
     int count = 0;
     for (JsonNode& item : list->children) {
         if (item.kind != JsonNode::Kind::object) continue;
-        if (item.find("name") == nullptr) item.children.push_back({.kind = JsonNode::Kind::string, .location = item.location, .key = "name"});
+        if (item.find("name") == nullptr)
+            item.children.push_back({.kind = JsonNode::Kind::string, .location = item.location, .key = "name"});
         JsonNode& name = *item.find("name");
         if (name.kind != JsonNode::Kind::string || !name.text.empty()) continue;
         while (taken.contains(name.text)) name.text = fmt::format("{}{}", stem, ++count);

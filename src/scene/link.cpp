@@ -5,10 +5,10 @@
 #include <numbers>
 
 #include "scene/json/json_path.h"
+#include "scene/link_pictures.h"
 #include "scene/model_names.h"
 #include "scene/scene.h"
 #include "scene/text.h"
-#include "scene/link_pictures.h"
 
 namespace plume {
 namespace {
@@ -156,7 +156,7 @@ private:
         if (nodes.empty())
             diagnostics_.error(path, fmt::format("{} has no light; in Blender's export, tick Punctual Lights",
                                                  in_quotes(lights.from)));
-        }
+    }
 
     /// What the view's scale is measured at, since a camera from a file has no target of its own.
     VectorValue subject() const {

@@ -12,16 +12,16 @@
 #include "scene/check/looping.h"
 #include "scene/check/shot.h"
 #include "scene/check/volumes.h"
+#include "scene/default_names.h"
 #include "scene/describe.h"
+#include "scene/effects/expansion.h"
+#include "scene/effects/rescale.h"
 #include "scene/json/json_path.h"
 #include "scene/link.h"
 #include "scene/read.h"
 #include "scene/text.h"
 #include "scene/write.h"
 #include "sim/air/check.h"
-#include "scene/default_names.h"
-#include "scene/effects/expansion.h"
-#include "scene/effects/rescale.h"
 #include "sim/air/fit_box.h"
 
 namespace plume {
@@ -63,7 +63,9 @@ void fit_air_boxes(Scene& scene, Diagnostics& diagnostics) {
         if (!setup) setup = to_simulation_setup(scene);
         const std::optional<Air> fitted = fit_box(*setup, index);
         if (fitted) std::tie(air->center, air->size, air->cell) = std::tie(fitted->center, fitted->size, fitted->cell);
-        if (!fitted) diagnostics.error(index_path("forces", index) + ".fit", "needs a source whose place is known; give the box a `size` instead");
+        if (!fitted)
+            diagnostics.error(index_path("forces", index) + ".fit",
+                              "needs a source whose place is known; give the box a `size` instead");
     }
 }
 

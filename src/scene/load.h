@@ -22,7 +22,7 @@ struct LoadOptions {
 
 struct LoadedScene {
     Scene scene;
-    Scene authored;  ///< As its file has it, for editing: not scaled, linked or expanded.
+    Scene authored;                            ///< As its file has it, for editing: not scaled, linked or expanded.
     std::vector<std::string> warnings;         ///< Formatted, with their locations.
     std::vector<std::filesystem::path> files;  ///< The scene file, its assets, and all files that those name.
     /// For each file field in order: its file, and then the files that were read through it.

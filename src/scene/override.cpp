@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include "core/errors.h"
 #include "core/strings.h"
 #include "scene/json/json_path.h"
-#include "scene/text.h"
 #include "scene/read.h"
 #include "scene/scene.h"
+#include "scene/text.h"
 #include "scene/write.h"
-#include <functional>
 
 namespace plume {
 namespace {
@@ -111,12 +111,14 @@ private:
 /// Hands the change on to the effect that a scoped name in the path is in. Returns false if there is no such name.
 bool forward_to_effect(JsonNode& root, std::vector<PathSegment> segments, JsonNode& value, SourceLocation location) {
     JsonNode* effects = root.find("effects");
-    const auto scoped = std::ranges::find_if(segments, [](const PathSegment& segment) { return segment.name.find('/') != std::string::npos; });
+    const auto scoped = std::ranges::find_if(
+        segments, [](const PathSegment& segment) { return segment.name.find('/') != std::string::npos; });
     if (effects == nullptr || scoped == segments.end() || scoped == segments.begin()) return false;
     const auto join = [](std::span<const PathSegment> parts) {
         std::string path;
         for (const PathSegment& part : parts)
-            path = join_path(path, part.in_brackets || part.name.find('.') != std::string::npos ? "[" + part.name + "]" : part.name);
+            path = join_path(
+                path, part.in_brackets || part.name.find('.') != std::string::npos ? "[" + part.name + "]" : part.name);
         return path;
     };
     const auto [list, has_list] = follow_path(root, join({segments.begin(), scoped}));
@@ -124,11 +126,13 @@ bool forward_to_effect(JsonNode& root, std::vector<PathSegment> segments, JsonNo
 
     const size_t slash = scoped->name.find('/');
     const auto effect = std::ranges::find_if(effects->children, [&](const JsonNode& item) {
-        return item.find("name") != nullptr && normalize_nfc(item.find("name")->text) == normalize_nfc(scoped->name.substr(0, slash));
+        return item.find("name") != nullptr &&
+               normalize_nfc(item.find("name")->text) == normalize_nfc(scoped->name.substr(0, slash));
     });
     if (effect == effects->children.end()) return false;
     scoped->name.erase(0, slash + 1);
-    if (effect->find("set") == nullptr) effect->children.push_back({.kind = JsonNode::Kind::object, .location = location, .key = "set"});
+    if (effect->find("set") == nullptr)
+        effect->children.push_back({.kind = JsonNode::Kind::object, .location = location, .key = "set"});
     value.key = join(segments);
     value.key_location = location;
     std::vector<JsonNode>& changes = effect->find("set")->children;
@@ -157,7 +161,8 @@ Override Override::from_parameter(const std::string& assignment) {
 }
 
 void apply_override(const Override& change, JsonNode& root, AssetCache& assets, DiagnosticReport& report) {
-    if (!change.is_parameter) set_path(root, change.path, parse_json_or_string(change.value, change.flag), {0, change.flag}, assets, report);
+    if (!change.is_parameter)
+        set_path(root, change.path, parse_json_or_string(change.value, change.flag), {0, change.flag}, assets, report);
 }
 
 JsonNode parameter_overrides(const std::vector<Override>& overrides) {
@@ -172,7 +177,8 @@ JsonNode parameter_overrides(const std::vector<Override>& overrides) {
     return with;
 }
 
-void set_path(JsonNode& root, const std::string& path, JsonNode value, SourceLocation location, AssetCache& assets, DiagnosticReport& report) {
+void set_path(JsonNode& root, const std::string& path, JsonNode value, SourceLocation location, AssetCache& assets,
+              DiagnosticReport& report) {
     constexpr size_t max_path_segments = 32;
     const std::vector<PathSegment> segments = split_path(path).value_or(std::vector<PathSegment>{});
     if (segments.empty() || segments.size() > max_path_segments) {

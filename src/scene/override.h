@@ -31,6 +31,7 @@ JsonNode parameter_overrides(const std::vector<Override>& overrides);
 
 /// Puts `value` at `path`, which was written at `location`. A path through a scoped name, such as
 /// `emitters.left/flame.rate`, is added to the `set` of that effect.
-void set_path(JsonNode& root, const std::string& path, JsonNode value, SourceLocation location, AssetCache& assets, DiagnosticReport& report);
+void set_path(JsonNode& root, const std::string& path, JsonNode value, SourceLocation location, AssetCache& assets,
+              DiagnosticReport& report);
 
 }  // namespace plume

@@ -12,11 +12,11 @@
 #include "scene/check/form_hint.h"
 #include "scene/check/unknown_key.h"
 #include "scene/describe.h"
+#include "scene/effects/parameters.h"
 #include "scene/json/json_path.h"
+#include "scene/json/splice.h"
 #include "scene/text.h"
 #include "scene/value_forms.h"
-#include "scene/effects/parameters.h"
-#include "scene/json/splice.h"
 
 namespace plume {
 namespace {
@@ -58,7 +58,16 @@ bool has_expression(const JsonNode& node) {
 bool is_free_text(const Slot& slot) {
     if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) return is_free_text(optional->get_or_emplace());
     if (const auto* json = std::get_if<JsonSlot>(&slot.kind)) return !json->is_object;
-    return std::visit([](const auto& kind) { return requires { kind.value->path; } || requires { kind.value->c_str(); } ; }, slot.kind);
+    return std::visit(
+        [](const auto& kind) {
+            return requires {
+                kind.value->path;
+            }
+            || requires {
+                kind.value->c_str();
+            };
+        },
+        slot.kind);
 }
 
 /// Reads one JSON node into one slot. Each function reports its errors and returns whether it succeeded.
@@ -91,12 +100,13 @@ private:
         return fail(fmt::format("is {}; {}", node_.summary(), hint));
     }
 
-SlotReader item(size_t index) const { return {node_.children[index], index_path(path_, index), assets_, report_}; }
+    SlotReader item(size_t index) const { return {node_.children[index], index_path(path_, index), assets_, report_}; }
     SlotReader member(const JsonNode& child) const { return {child, join_path(path_, child.key), assets_, report_}; }
 
     /// For one number of a vector, which gets no hint of its own about its form.
     bool read_part(const Slot& slot) const {
-        return is_expression(node_) ? read(slot) : std::visit([this](const auto& kind) { return read_into(kind); }, slot.kind);
+        return is_expression(node_) ? read(slot)
+                                    : std::visit([this](const auto& kind) { return read_into(kind); }, slot.kind);
     }
 
     bool fail(std::string message) const {
@@ -191,11 +201,12 @@ SlotReader item(size_t index) const { return {node_.children[index], index_path(
     }
 
     bool read_into(const StringSlot& slot) const {
-        const JsonNode* given = slot.takes_parameter && is_expression(node_) ? Parameters::named_by(node_, report_) : nullptr;
+        const JsonNode* given =
+            slot.takes_parameter && is_expression(node_) ? Parameters::named_by(node_, report_) : nullptr;
         if (given != nullptr && given->kind == Kind::number) {
- *slot.value = number_text(given->number);
- return true;
-}
+            *slot.value = number_text(given->number);
+            return true;
+        }
         if (given != nullptr) return SlotReader(*given, path_, assets_, report_).read_into(StringSlot{slot.value});
         if (node_.kind != Kind::string) return reject({slot});
         *slot.value = normalize_nfc(node_.text);
@@ -262,7 +273,7 @@ SlotReader item(size_t index) const { return {node_.children[index], index_path(
             return read_form(forms.curve(node_.find("scale") != nullptr), &ValueForms::curve_value);
         }
         if (slot.variability == Variability::over_time) {
- return fail(
+            return fail(
                 R"(is not a per-particle value; it must be a constant or a curve, {"over": "time", "keys": [...]})");
         }
         if (node_.find("pick") != nullptr) return read_form(forms.pick(), &ValueForms::pick_value);
@@ -288,7 +299,8 @@ SlotReader item(size_t index) const { return {node_.children[index], index_path(
 
     bool read_into(const EitherSlot& slot) const {
         const bool takes_values = std::holds_alternative<ValueSlot>(slot.plain().kind);
-        const auto value_keys = count_keys(ValueForms::is_range_key) + count_keys(ValueForms::is_curve_key) + (node_.find("pick") != nullptr ? 1 : 0);
+        const auto value_keys = count_keys(ValueForms::is_range_key) + count_keys(ValueForms::is_curve_key) +
+                                (node_.find("pick") != nullptr ? 1 : 0);
         // An object is a range or a curve if at least half of its keys are theirs, so a typo gets the right message.
         const bool is_value = takes_values && 2 * value_keys >= std::max<ptrdiff_t>(std::ssize(node_.children), 1);
         return read(node_.kind == Kind::object && !is_value ? slot.object() : slot.plain());
@@ -346,7 +358,7 @@ SlotReader item(size_t index) const { return {node_.children[index], index_path(
 }  // namespace
 
 void read_slot(const JsonNode& root, const Slot& slot, AssetCache& assets, DiagnosticReport& report, std::string path) {
- SlotReader(root, std::move(path), assets, report).read(slot);
+    SlotReader(root, std::move(path), assets, report).read(slot);
 }
 
 }  // namespace plume

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "scene/effects/parameters.h"
 #include "scene/json/splice.h"
 #include "scene/read.h"
 #include "scene/scene.h"
 #include "scene/write.h"
-#include "scene/effects/parameters.h"
 
 namespace plume {
 namespace {

@@ -2,17 +2,17 @@
 
 /// The scene module turns a scene file into a validated `Scene`, and back. Start at load.h. read.h and write.h
 /// serialize any struct that has `fields()`; link.h resolves names; override.h applies `--set`; rewrite.h saves edits
-/// into the user's text. effects/ expands used scenes, json/ is the parser, check/ has the rules that span a scene, and docgen/ makes the schema and
-/// the reference.
+/// into the user's text. effects/ expands used scenes, json/ is the parser, check/ has the rules that span a scene, and
+/// docgen/ makes the schema and the reference.
 
 #include "core/image/frame.h"
 #include "geometry/model/model_instance.h"
 #include "media/output/encoding_settings.h"
+#include "scene/effects/effect.h"
 #include "scene/retime.h"
 #include "sim/loop.h"
 #include "stage/pass.h"
 #include "stage/render_scene.h"
-#include "scene/effects/effect.h"
 
 namespace plume {
 

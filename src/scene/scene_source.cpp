@@ -40,7 +40,8 @@ std::string suggest_scene_name(const std::string& name) {
     for (const SceneSource& scene : scenes) names.push_back(scene.name);
     const std::string stem = std::filesystem::path(name).stem().string();
     const std::string in_library = std::string(library_prefix) + stem;
-    const bool means_library = name.starts_with(library_prefix) || (std::ranges::count(names, in_library) > 0 && std::ranges::count(names, stem) == 0);
+    const bool means_library = name.starts_with(library_prefix) ||
+                               (std::ranges::count(names, in_library) > 0 && std::ranges::count(names, stem) == 0);
     return suggest(means_library ? in_library : stem, names, "`plume list` shows the bundled scenes");
 }
 
@@ -50,7 +51,9 @@ std::vector<SceneSource> bundled_scenes() {
     std::vector<SceneSource> scenes;
     const auto add = [&](std::span<const EmbeddedFile> files, std::string_view prefix) {
         for (const EmbeddedFile& file : files)
-            scenes.push_back({std::string(prefix) + std::filesystem::path(file.name).stem().string(), std::string(file.contents), {}});
+            scenes.push_back({std::string(prefix) + std::filesystem::path(file.name).stem().string(),
+                              std::string(file.contents),
+                              {}});
         std::ranges::sort(std::span(scenes).last(files.size()), {}, &SceneSource::name);
     };
     add(embedded_scenes(), "");

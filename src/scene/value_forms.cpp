@@ -78,13 +78,14 @@ Slot ValueForms::curve(bool is_scaled) {
         const Slot scale = target_.variability == Variability::over_time ? slot(std::get<double>(scale_), factor_limits)
                                                                          : either_slot(scale_, factor_limits);
         Fields rows{{"over", over_slot(), "The curve's input: what a key's x measures."},
-                      {"keys", keys_slot(is_scaled ? factor_limits : target_.limits),
-                       "Each is [x, value], with x strictly increasing.", Presence::required},
-                      {"interpolate", slot(interpolate_, interpolation_names), "The interpolation between keys."},
-                      {"scale", scale, "Multiplies the curve."}};
+                    {"keys", keys_slot(is_scaled ? factor_limits : target_.limits),
+                     "Each is [x, value], with x strictly increasing.", Presence::required},
+                    {"interpolate", slot(interpolate_, interpolation_names), "The interpolation between keys."},
+                    {"scale", scale, "Multiplies the curve."}};
         if (!takes_any_input(target_.variability)) return rows;
-        return rows + Fields{{"center", slot(center_, coordinate_limits), "What `distance` is measured from."},
-                             {"size", slot(size_, Limits{1e-4, 1e5, "m"}), "The width of a patch of `noise`. Left out, 1."}};
+        return rows +
+               Fields{{"center", slot(center_, coordinate_limits), "What `distance` is measured from."},
+                      {"size", slot(size_, Limits{1e-4, 1e5, "m"}), "The width of a patch of `noise`. Left out, 1."}};
     };
     return {ObjectSlot{fields, [this](Diagnostics& diagnostics) { check_curve(diagnostics); }}};
 }
@@ -111,7 +112,8 @@ Value ValueForms::pick_value() const {
 Value ValueForms::curve_value() const {
     const auto* range = std::get_if<ScaleRange>(&scale_);
     Value value = range != nullptr ? NumberValue(range->min, range->max) : NumberValue(std::get<double>(scale_));
-    value.curve = Curve{.over = over_, .interpolate = interpolate_, .center = center_.value_or(Vec3(0.0)), .size = size_.value_or(1)};
+    value.curve = Curve{
+        .over = over_, .interpolate = interpolate_, .center = center_.value_or(Vec3(0.0)), .size = size_.value_or(1)};
     for (const CurveKey& key : keys_) value.curve->keys.push_back({key.x, to_vec3(key.value)});
     return value;
 }

@@ -4,8 +4,8 @@
 
 namespace plume {
 
-/// Presents each form of a `Value` (constant, range, pick, curve) as an ordinary slot, so that the reader and the schema
-/// need no special grammar. Read into one form's slot, then call the matching `*_value()`.
+/// Presents each form of a `Value` (constant, range, pick, curve) as an ordinary slot, so that the reader and the
+/// schema need no special grammar. Read into one form's slot, then call the matching `*_value()`.
 class ValueForms {
 public:
     explicit ValueForms(const ValueSlot& target);

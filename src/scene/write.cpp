@@ -75,9 +75,9 @@ struct SlotWriter {
         for (const CurveKey& key : curve.keys)
             keys.push_back(Json::array({number_json(key.x), channels_json(key.value, slot.kind)}));
         Json object{{"over", curve_input_names[static_cast<size_t>(curve.over)]},
-                {"keys", keys},
-                {"interpolate", interpolation_names[static_cast<size_t>(curve.interpolate)]},
-                {"scale", range_json(*slot.value, ValueKind::number)}};
+                    {"keys", keys},
+                    {"interpolate", interpolation_names[static_cast<size_t>(curve.interpolate)]},
+                    {"scale", range_json(*slot.value, ValueKind::number)}};
         if (curve.over == CurveInput::distance) object["center"] = channels_json(curve.center, ValueKind::vector);
         if (curve.over == CurveInput::noise) object["size"] = number_json(curve.size);
         return object;

@@ -147,7 +147,9 @@ LoopPlan plan_loop(const SimulationSetup& setup, double period, Diagnostics& dia
     }
     check_air_sources(setup, diagnostics);
     for (size_t index = 0; index < setup.emitters.size(); ++index) {
-        if (setup.emitters[index].wipe) diagnostics.error(fmt::format("emitters[{}].wipe", index), "cannot loop, since it crosses only once; leave it out");
+        if (setup.emitters[index].wipe)
+            diagnostics.error(fmt::format("emitters[{}].wipe", index),
+                              "cannot loop, since it crosses only once; leave it out");
     }
     std::set<const Emitter*> unsettled_roots;
     for (const Emitter& emitter : setup.emitters) {

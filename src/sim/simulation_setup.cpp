@@ -105,8 +105,10 @@ size_t SimulationSetup::particle_cost(const Emitter& emitter) const {
 
 size_t block_bytes(const SimulationSetup& setup, const Emitter& emitter) {
     const std::optional<TrailHistory> history = setup.look_inputs_of(emitter).history;
-    const size_t optional_column_count = (emitter.parent || setup.color_source_of(emitter) != nullptr ? size_t{Inherited::count} : 0) + (emitter.wipe && emitter.wipe->holds() ? size_t{Hold::count} : 0) + (emitter.travel ? 1 : 0) +
-                                         (history ? TrailHistory::column_of(history->segments + 1, 0) : 0);
+    const size_t optional_column_count =
+        (emitter.parent || setup.color_source_of(emitter) != nullptr ? size_t{Inherited::count} : 0) +
+        (emitter.wipe && emitter.wipe->holds() ? size_t{Hold::count} : 0) + (emitter.travel ? 1 : 0) +
+        (history ? TrailHistory::column_of(history->segments + 1, 0) : 0);
     return sizeof(Block) + optional_column_count * sizeof(Column);
 }
 
@@ -114,7 +116,9 @@ double peak_particles(const SimulationSetup& setup, const Emitter& emitter, doub
     if (emitter.population) return static_cast<double>(emitter.population_at(setup.detail));
     if (setup.ancestors_of(emitter).size() > max_child_depth) return 0;
     // Dead particles are removed once per step.
-    const double held = emitter.wipe && emitter.wipe->holds() ? std::max(emitter.wipe->start + emitter.wipe->duration + setup.warmup, 0.0) : 0;
+    const double held = emitter.wipe && emitter.wipe->holds()
+                            ? std::max(emitter.wipe->start + emitter.wipe->duration + setup.warmup, 0.0)
+                            : 0;
     return max_births(setup, emitter, held + emitter.life.bounds().max.x + 1 / setup.steps_per_second, end_time);
 }
 

@@ -44,7 +44,9 @@ struct SimulationSetup {
     Clock clock_of(const Emitter& emitter) const {
         return {warmup, steps_per_second, emitter.is_warmup_only ? 0 : loop_steps};
     }
-    RandomKey key_of(const InstanceInfo& instance) const { return instance.seed == 0 ? RandomKey(seed) : RandomKey(seed) / instance.seed; }
+    RandomKey key_of(const InstanceInfo& instance) const {
+        return instance.seed == 0 ? RandomKey(seed) : RandomKey(seed) / instance.seed;
+    }
     RandomKey key_of(const Emitter& emitter) const { return key_of(emitter.instance) / "emitter" / emitter.name; }
     LookInputs look_inputs_of(const Emitter& emitter) const;
     /// How much one particle counts against the particle limit: 1, or the number of its trail points.

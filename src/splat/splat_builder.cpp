@@ -4,11 +4,11 @@
 #include <iterator>
 #include <utility>
 
+#include <map>
 #include "splat/light/sky_directions.h"
 #include "splat/shutter.h"
 #include "splat/sprite/sheet_filter.h"
 #include "stage/prop_geometry.h"
-#include <map>
 
 namespace plume {
 namespace {
@@ -49,7 +49,8 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
                  .near_fade = scene.camera.near_fade,
                  .haze_distance = scene.world.haze ? scene.world.haze->distance : infinity,
                  .haze_color = scene.world.haze_color(),
-                 .exposure_scale = scene.post.gain()}, meshes_(scene.emitters) {
+                 .exposure_scale = scene.post.gain()},
+      meshes_(scene.emitters) {
     entries_.reserve(scene.emitters.size());
     for (const EmitterDrawInfo& info : scene.emitters) {
         EmitterEntry& entry = entries_.emplace_back(
@@ -57,7 +58,7 @@ SplatBuilder::SplatBuilder(const RenderScene& scene, ColorOverride color_overrid
         if (!entry.generator) continue;
         needs_sort_ = needs_sort_ || entry.material.blend == BlendMode::alpha;
         if (entry.material.has_shadows() && !smoke_) smoke_.emplace();
-        }
+    }
     group_fires(scene);
 
     volume_props_.volumes = scene.world.volumes;
@@ -80,7 +81,8 @@ void SplatBuilder::group_fires(const RenderScene& scene) {
         entry.fire_gain = environment_.lights.fire * info.instance.fire_gain;
         if (!entry.generator || !info.look.temperature || entry.fire_gain <= 0) continue;
         const Framing framing(camera_, scene.size, {info.position});
-        entry.fire = std::make_unique<FireLightAccumulator>(info.look, info.detail, entry.generator->mean_alpha(), framing);
+        entry.fire =
+            std::make_unique<FireLightAccumulator>(info.look, info.detail, entry.generator->mean_alpha(), framing);
         Effect& effect = effects[info.instance.name];
         effect.entries.push_back(&entry);
         effect.positions.push_back(info.position.bounds().center());
@@ -88,7 +90,8 @@ void SplatBuilder::group_fires(const RenderScene& scene) {
     }
     for (const auto& [name, effect] : effects) {
         const std::vector<size_t> groups = cluster_positions(effect.positions, effect.spacing);
-        for (size_t index = 0; index < groups.size(); ++index) effect.entries[index]->fire_group = particle_fires_.size() + groups[index];
+        for (size_t index = 0; index < groups.size(); ++index)
+            effect.entries[index]->fire_group = particle_fires_.size() + groups[index];
         particle_fires_.resize(particle_fires_.size() + std::ranges::max(groups) + 1);
     }
 }

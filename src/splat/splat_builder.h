@@ -7,10 +7,10 @@
 #include "sim/simulation.h"
 #include "splat/depth_sort.h"
 #include "splat/light/dynamic_lighting.h"
+#include "splat/mesh/mesh_particles.h"
 #include "splat/splat_generator.h"
 #include "splat/volume/light/volume_light.h"
 #include "stage/render_scene.h"
-#include "splat/mesh/mesh_particles.h"
 
 namespace plume {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "sim/loop.h"
 #include "sim/air/environment.h"
+#include "sim/loop.h"
 
 namespace plume {
 namespace {

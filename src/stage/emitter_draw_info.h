@@ -1,9 +1,9 @@
 #pragma once
 
-#include "sim/forces/wind.h"
-#include "stage/look.h"
 #include "core/fields/instance_info.h"
 #include "geometry/shapes/plane.h"
+#include "sim/forces/wind.h"
+#include "stage/look.h"
 
 namespace plume {
 

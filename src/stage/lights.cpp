@@ -56,7 +56,8 @@ std::vector<Hearth> Lights::hearths() const {
 }
 
 bool Lights::moves() const {
-    return std::ranges::any_of(hearths(), &Attachment::moves, &Hearth::attach) || std::ranges::any_of(points, &Attachment::moves, &PointLight::attach);
+    return std::ranges::any_of(hearths(), &Attachment::moves, &Hearth::attach) ||
+           std::ranges::any_of(points, &Attachment::moves, &PointLight::attach);
 }
 
 Lights Lights::at(double time) const {

@@ -5,8 +5,6 @@
 
 namespace plume {
 
-
-
 /// The directional light.
 struct Sun {
     Vec3 direction{-0.5, 0.7, 0.5};

@@ -109,11 +109,16 @@ Fields LightStreak::fields() {
 }
 
 Fields ParticleSolid::fields() {
-    Fields rows{{"file", slot(file), "As for a `mesh` collider, or `builtin:` with `chunk`, `coin`, `cube` or `leaf`. Its colour is the particle's.", Presence::required},
-                {"tumble", slot(tumble, Limits{-1e5, 1e5, "degrees/s"}), "Turns it about a random axis, from a random start. On a collider it stops and lies on its broadest side."},
-                {"gloss", slot(gloss, fraction_limits), "From matte to polished."},
-                {"metal", slot(metal), "Its colour tints what it reflects."},
-                {"crease_angle", slot(crease_angle, {0, 90, "degrees"}), "Bends of less than this are shaded smooth."}};
+    Fields rows{
+        {"file", slot(file),
+         "As for a `mesh` collider, or `builtin:` with `chunk`, `coin`, `cube` or `leaf`. Its colour is the "
+         "particle's.",
+         Presence::required},
+        {"tumble", slot(tumble, Limits{-1e5, 1e5, "degrees/s"}),
+         "Turns it about a random axis, from a random start. On a collider it stops and lies on its broadest side."},
+        {"gloss", slot(gloss, fraction_limits), "From matte to polished."},
+        {"metal", slot(metal), "Its colour tints what it reflects."},
+        {"crease_angle", slot(crease_angle, {0, 90, "degrees"}), "Bends of less than this are shaded smooth."}};
     for (const Field& row : material.fields()) {
         if (row.name == "unit_temperature") rows.push_back(row);
     }

@@ -114,7 +114,8 @@ struct LightStreak {
 /// A solid. It is not a splat: it joins the world's G-buffer (raster/mesh/).
 struct ParticleSolid {
     static constexpr std::string_view type = "mesh";
-    static constexpr std::string_view about = "A lit solid that casts a shadow. The longest side of its bounds is `size`, and `alpha` shrinks it.";
+    static constexpr std::string_view about =
+        "A lit solid that casts a shadow. The longest side of its bounds is `size`, and `alpha` shrinks it.";
 
     MeshFile file;
     std::optional<NumberValue> tumble;
@@ -163,7 +164,8 @@ struct Look {
     const ParticleSolid* mesh() const { return std::get_if<ParticleSolid>(&draw); }
     /// Whether it tumbles in 3D.
     bool is_card() const {
-        return (std::holds_alternative<Sprite>(draw) && std::get<Sprite>(draw).tumble) || (mesh() != nullptr && mesh()->tumble);
+        return (std::holds_alternative<Sprite>(draw) && std::get<Sprite>(draw).tumble) ||
+               (mesh() != nullptr && mesh()->tumble);
     }
 };
 

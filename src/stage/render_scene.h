@@ -4,6 +4,7 @@
 /// materials and post-processing. Start with `RenderScene`, which gathers them for the renderer. It is the one
 /// description that every pass is built from. Of `sim` it uses only settings, never a running simulation.
 
+#include <algorithm>
 #include "core/image/frame.h"
 #include "stage/camera.h"
 #include "stage/emitter_draw_info.h"
@@ -11,7 +12,6 @@
 #include "stage/pass.h"
 #include "stage/post_settings.h"
 #include "stage/world.h"
-#include <algorithm>
 
 namespace plume {
 

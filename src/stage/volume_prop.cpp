@@ -103,7 +103,8 @@ Bounds VolumeProp::bounds() const {
 int64_t VolumeProp::frame_number(double time) const {
     constexpr double rounding_error = 1e-6;
     const int64_t first = first_frame.value_or(summary().has_own_material ? 0 : file.sequence->first_number());
-    return first + static_cast<int64_t>(std::floor((time - start) * fps.value_or(FrameRate()).per_second() + rounding_error));
+    return first +
+           static_cast<int64_t>(std::floor((time - start) * fps.value_or(FrameRate()).per_second() + rounding_error));
 }
 
 Volume VolumeProp::at(double time, const Pose& pose) const {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/fields/fields.h"
+#include "core/fields/instance_info.h"
 #include "geometry/facet.h"
 #include "geometry/rigid_motion.h"
 #include "geometry/volume/grid_names.h"
-#include "core/fields/instance_info.h"
 
 namespace plume {
 

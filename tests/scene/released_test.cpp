@@ -77,7 +77,7 @@ void remove_written(const Slot& slot, const JsonNode& node, FieldLabels& labels)
 TEST(ReleasedScenes, LoadWithoutLossAndSimulate) {
     for (const SceneSource& source : released_scenes()) {
         const Scene scene = load_scene(source).scene;
-        expect_preserved(parsed(source.bytes), parsed(expanded_json_of(scene)), source.name);
+        expect_preserved(parsed(source.bytes), parsed(expanded_json_of(load_scene(source).authored)), source.name);
         Simulation simulation(to_simulation_setup(scene));
         simulation.advance_to(scene.duration);
         EXPECT_GT(simulation.summary().particles, 0);
@@ -90,8 +90,8 @@ TEST(ReleasedScenes, UseEveryField) {
     add_declared(slot(blank), unused);
     ASSERT_GT(unused.size(), 200);
     for (const SceneSource& source : released_scenes()) {
-        Scene scene = load_scene(source).scene;
-        remove_written(slot(scene), parsed(source.bytes), unused);
+        Scene scene = load_scene(source).authored;
+ remove_written(slot(scene), parsed(source.bytes), unused);
     }
     EXPECT_THAT(unused, IsEmpty());
 }

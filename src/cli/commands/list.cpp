@@ -13,7 +13,8 @@ std::string control_text(const Parameter& parameter) {
     std::string text = parameter.name;
     if (parameter.value.text.size() <= max_default_bytes) text += "=" + parameter.value.text;
     if (!parameter.min || !parameter.max) return text;
-    return fmt::format("{} ({} to {}{}{})", text, number_text(*parameter.min), number_text(*parameter.max), parameter.unit.empty() ? "" : " ", parameter.unit);
+    return fmt::format("{} ({} to {}{}{})", text, number_text(*parameter.min), number_text(*parameter.max),
+                       parameter.unit.empty() ? "" : " ", parameter.unit);
 }
 
 ExitStatus list_scenes() {
@@ -23,7 +24,8 @@ ExitStatus list_scenes() {
     for (const SceneSource& source : scenes) {
         const auto [description, parameters] = summarize_scene(source);
         std::string controls;
-        for (const Parameter& parameter : parameters) controls += (controls.empty() ? " Controls: " : ", ") + control_text(parameter);
+        for (const Parameter& parameter : parameters)
+            controls += (controls.empty() ? " Controls: " : ", ") + control_text(parameter);
         print_result(fmt::format("{:<{}}  {}{}\n", source.name, width, description, controls));
     }
     return success;
@@ -32,7 +34,11 @@ ExitStatus list_scenes() {
 }  // namespace
 
 Command list_command() {
-    return {"list", "List the bundled scenes, and the library's effects with their controls.", {"plume list"}, {}, list_scenes};
+    return {"list",
+            "List the bundled scenes, and the library's effects with their controls.",
+            {"plume list"},
+            {},
+            list_scenes};
 }
 
 }  // namespace plume::cli

@@ -49,7 +49,8 @@ struct NewCommand {
 
     ExitStatus run() const {
         const SceneSource source = bundled_scene(name);
-        const std::filesystem::path path = output.empty() ? std::filesystem::path(name).filename().string() + ".json" : output;
+        const std::filesystem::path path =
+            output.empty() ? std::filesystem::path(name).filename().string() + ".json" : output;
         std::error_code ignored;  // Writing the file reports any error.
         if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
             throw InputError(fmt::format("{}: is a folder; give -o a file's name", path.string()));

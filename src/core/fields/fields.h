@@ -224,8 +224,8 @@ struct EitherSlot {
 /// A typed reference to a field's storage, with the constraints on its value.
 struct Slot {
     std::variant<BoolSlot, IntegerSlot, NumberSlot, VectorSlot, SizeSlot, ColorSlot, FrameRateSlot, StringSlot,
-                 ImageSlot, MeshSlot, VolumeSlot, ModelSlot, FootageSlot, FontSlot, JsonSlot, ChoiceSlot, ValueSlot, ObjectSlot, ListSlot,
-                 OptionalSlot, EitherSlot>
+                 ImageSlot, MeshSlot, VolumeSlot, ModelSlot, FootageSlot, FontSlot, JsonSlot, ChoiceSlot, ValueSlot,
+                 ObjectSlot, ListSlot, OptionalSlot, EitherSlot>
         kind;
 };
 

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include "core/image/color.h"
 #include "core/math/vectors.h"
-#include <memory>
 
 namespace plume {
 
@@ -15,7 +15,8 @@ class MovingFrame;
 
 /// The variable that a curve is a function of.
 enum class CurveInput { life, height, rise, speed, time, age, x, z, distance, noise };
-inline constexpr std::array<std::string_view, 10> curve_input_names{"life", "height", "rise", "speed", "time", "age", "x", "z", "distance", "noise"};
+inline constexpr std::array<std::string_view, 10> curve_input_names{"life", "height", "rise", "speed",    "time",
+                                                                    "age",  "x",      "z",    "distance", "noise"};
 
 /// Whether it is read from where a particle is.
 constexpr bool is_positional(CurveInput input) {
@@ -61,9 +62,9 @@ struct Value {
     explicit Value(const Vec3& constant) : min(constant), max(constant) {}
 
     bool is_constant() const { return min == max && !curve; }
-        /// Takes the `pick` form. `choices` must not be empty.
+    /// Takes the `pick` form. `choices` must not be empty.
     void set_picks(std::vector<Vec3> choices);
-/// Bounds on every result, channel by channel.
+    /// Bounds on every result, channel by channel.
     Bounds bounds() const;
 
     bool operator==(const Value&) const = default;

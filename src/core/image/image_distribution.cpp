@@ -13,7 +13,8 @@ ImageDistribution::ImageDistribution(const LinearImage& image) : size_(image.siz
     }
     const auto side = std::bit_ceil(static_cast<unsigned>(std::max(size_.width, size_.height)));
     add_square(image, {0, 0}, {1, 0}, {0, 1}, static_cast<int>(side));
-    if (std::ranges::all_of(colors_, [](const glm::vec3& color) { return color == glm::vec3(1); })) colors_ = std::vector<glm::vec3>();
+    if (std::ranges::all_of(colors_, [](const glm::vec3& color) { return color == glm::vec3(1); }))
+        colors_ = std::vector<glm::vec3>();
 
     guide_.resize(texels_.size());
     uint32_t index = 0;
@@ -25,7 +26,8 @@ ImageDistribution::ImageDistribution(const LinearImage& image) : size_(image.siz
 }
 
 /// The curve enters the square at the texel `corner`, and leaves it at the far end of `along`.
-void ImageDistribution::add_square(const LinearImage& image, glm::ivec2 corner, glm::ivec2 along, glm::ivec2 across, int side) {
+void ImageDistribution::add_square(const LinearImage& image, glm::ivec2 corner, glm::ivec2 along, glm::ivec2 across,
+                                   int side) {
     const glm::ivec2 low = glm::min(corner, corner + (along + across) * (side - 1));
     if (low.x >= size_.width || low.y >= size_.height) return;
     if (side == 1) {

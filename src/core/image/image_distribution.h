@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/gtc/type_precision.hpp>
 #include <vector>
 #include "core/image/image.h"
-#include <glm/gtc/type_precision.hpp>
 
 namespace plume {
 

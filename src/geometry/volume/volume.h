@@ -6,9 +6,9 @@
 #include <glm/mat4x4.hpp>
 #include <memory>
 
+#include "core/fields/instance_info.h"
 #include "geometry/volume/sparse_grid.h"
 #include "geometry/volume/volume_material.h"
-#include "core/fields/instance_info.h"
 
 namespace plume {
 

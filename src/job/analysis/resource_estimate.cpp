@@ -185,7 +185,9 @@ void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes
     bytes.throughout +=
         world_bytes + prop_bytes(scene, seen) + (texels_of(world.sky) + texels_of(world.ground)) * bytes_per_gl_texel;
     if (!std::ranges::all_of(world.props, is_glass)) {
-        bytes.throughout += shadow_map_bytes + hearth_shadow_map_bytes * std::min(static_cast<double>(world.lights.hearths().size()), 2 + static_cast<double>(world.lights.hearths().size()) / 8);
+        bytes.throughout += shadow_map_bytes + hearth_shadow_map_bytes *
+                                                   std::min(static_cast<double>(world.lights.hearths().size()),
+                                                            2 + static_cast<double>(world.lights.hearths().size()) / 8);
     }
     if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
     bytes.in_frames +=

@@ -1,11 +1,12 @@
 #include "media/import/font.h"
 
 #include <fmt/core.h>
-#include <ft2build.h>
 #include <freetype/freetype.h>
 #include <freetype/tttables.h>
+#include <ft2build.h>
 #include <raqm.h>
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <memory>
 #include <span>
@@ -13,7 +14,7 @@
 #include "core/errors.h"
 #include "core/files.h"
 #include "core/image/image_distribution.h"
-#include <climits>
+#include "core/math/vectors.h"
 
 namespace plume {
 
@@ -44,7 +45,8 @@ public:
         FT_Library library = nullptr;
         check_freetype(FT_Init_FreeType(&library));
         library_.reset(library);
-        check_freetype(FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(bytes.data()), std::ssize(bytes), 0, &face_));
+        check_freetype(
+            FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(bytes.data()), std::ssize(bytes), 0, &face_));
         if (!FT_IS_SCALABLE(face_)) throw InputError("it has only bitmaps; use a font with outlines");
     }
 
@@ -52,7 +54,8 @@ public:
         check_freetype(FT_Set_Char_Size(face_, 0, std::lround(64 * em), 72, 72));
         TextLayout layout;
         double baseline = 0;
-        for (size_t start = 0; start <= text.size(); baseline += static_cast<double>(face_->size->metrics.height) / 64) {
+        for (size_t start = 0; start <= text.size();
+             baseline += static_cast<double>(face_->size->metrics.height) / 64) {
             const size_t end = std::min(text.find(U'\n', start), text.size());
             if (end > start) add_line(text.substr(start, end - start), baseline, alignment, layout);
             start = end + 1;
@@ -71,7 +74,8 @@ public:
             const glm::ivec2 end = glm::min(corner + glm::ivec2(bitmap.width, bitmap.rows), size);
             for (ptrdiff_t y = std::max(corner.y, 0); y < end.y; ++y) {
                 for (ptrdiff_t x = std::max(corner.x, 0); x < end.x; ++x) {
-                    const float coverage = static_cast<float>(bitmap.buffer[(y - corner.y) * bitmap.pitch + x - corner.x]) / 255;
+                    const float coverage =
+                        static_cast<float>(bitmap.buffer[(y - corner.y) * bitmap.pitch + x - corner.x]) / 255;
                     glm::vec4& pixel = image.pixels[y * size.x + x];
                     pixel = glm::vec4(std::min(pixel.a + coverage, 1.F));
                 }
@@ -82,7 +86,8 @@ public:
 
     /// That of H, or what the font declares, or else a typical one.
     double capital_height() {
-        if (FT_Get_Char_Index(face_, 'H') != 0 && FT_Load_Char(face_, 'H', load_flags) == 0 && face_->glyph->metrics.horiBearingY > 0)
+        if (FT_Get_Char_Index(face_, 'H') != 0 && FT_Load_Char(face_, 'H', load_flags) == 0 &&
+            face_->glyph->metrics.horiBearingY > 0)
             return static_cast<double>(face_->glyph->metrics.horiBearingY) / 64;
         const auto* table = static_cast<const TT_OS2*>(FT_Get_Sfnt_Table(face_, FT_SFNT_OS2));
         const double units = table != nullptr && table->sCapHeight > 0 ? table->sCapHeight : 0.7 * face_->units_per_EM;
@@ -99,7 +104,8 @@ private:
     void add_line(std::u32string_view line, double baseline, double alignment, TextLayout& layout) {
         const std::unique_ptr<raqm_t, void (*)(raqm_t*)> shaper(raqm_create(), raqm_destroy);
         const std::vector<uint32_t> characters(line.begin(), line.end());
-        const bool is_shaped = raqm_set_text(shaper.get(), characters.data(), characters.size()) && raqm_set_freetype_face(shaper.get(), face_) &&
+        const bool is_shaped = raqm_set_text(shaper.get(), characters.data(), characters.size()) &&
+                               raqm_set_freetype_face(shaper.get(), face_) &&
                                raqm_set_language(shaper.get(), "und", 0, characters.size()) &&  // not the locale's
                                raqm_set_freetype_load_flags(shaper.get(), load_flags) && raqm_layout(shaper.get());
         if (!is_shaped) throw InputError("cannot be shaped in this font");
@@ -112,7 +118,8 @@ private:
         for (const raqm_glyph_t& glyph : glyphs) {
             if (glyph.index == 0 && layout.missing == 0) {
                 const std::u32string_view rest = line.substr(glyph.cluster);
-                const auto* const lacking = std::ranges::find_if(rest, [this](char32_t code) { return FT_Get_Char_Index(face_, code) == 0; });
+                const auto* const lacking =
+                    std::ranges::find_if(rest, [this](char32_t code) { return FT_Get_Char_Index(face_, code) == 0; });
                 layout.missing = lacking != rest.end() ? *lacking : rest.front();
             }
             const glm::ivec2 origin(glm::round(Vec2(pen + glyph.x_offset, 64 * baseline - glyph.y_offset) / 64.0));
@@ -121,7 +128,8 @@ private:
             if (face_->glyph->outline.n_points == 0) continue;
             layout.glyphs.push_back({glyph.index, origin});
             layout.low = glm::min(layout.low, bitmap_corner(origin));
-            layout.high = glm::max(layout.high, bitmap_corner(origin) + glm::ivec2(face_->glyph->bitmap.width, face_->glyph->bitmap.rows));
+            layout.high = glm::max(
+                layout.high, bitmap_corner(origin) + glm::ivec2(face_->glyph->bitmap.width, face_->glyph->bitmap.rows));
         }
     }
 
@@ -151,7 +159,8 @@ TextImage rasterize_text(std::u32string_view text, const Font* font, double alig
     if (trial.missing != 0 || trial.glyphs.empty()) return {.missing = trial.missing};
 
     const Vec2 extent(trial.high - trial.low + 4);
-    const double room = std::min(std::sqrt(0.9 * ImageDistribution::max_texels / (extent.x * extent.y)), max_side / std::max(extent.x, extent.y));
+    const double room = std::min(std::sqrt(0.9 * ImageDistribution::max_texels / (extent.x * extent.y)),
+                                 max_side / std::max(extent.x, extent.y));
     const TextLayout layout = typesetter.lay_out(text, std::min(trial_em * room, max_em), alignment);
     return {typesetter.draw(layout), typesetter.capital_height()};
 }

@@ -7,13 +7,13 @@
 #include "core/errors.h"
 #include "core/files.h"
 #include "core/image/color.h"
+#include "core/strings.h"
 #include "media/image/exr.h"
 #include "media/import/exif.h"
 #include "media/import/radiance.h"
+#include "media/import/svg.h"
 #include "media/libav/image_decoder.h"
 #include "media/libav/rgba_converter.h"
-#include "core/strings.h"
-#include "media/import/svg.h"
 
 namespace plume {
 namespace {
@@ -167,7 +167,7 @@ Image decode_texture(std::string_view bytes, int max_side) {
 LinearImage load_image(const std::filesystem::path& path) {
     try {
         const std::string bytes = read_file(path, av::max_image_mebibytes);
-        
+
         const std::string extension = lower_case(path.extension().string());
         if (extension == ".svg" || extension == ".svgz") return rasterize_svg(bytes);
         if (bytes.starts_with(radiance_magic)) return parse_radiance(bytes, max_image_side);

@@ -32,12 +32,15 @@ Vec2 drawing_extent(RsvgHandle& handle) {
 
 LinearImage from_premultiplied_srgb(const std::vector<uint32_t>& argb, Size size) {
     std::array<float, 256> to_linear{};
-    for (size_t level = 0; level < to_linear.size(); ++level) to_linear[level] = static_cast<float>(srgb_to_linear(static_cast<double>(level) / 255));
+    for (size_t level = 0; level < to_linear.size(); ++level)
+        to_linear[level] = static_cast<float>(srgb_to_linear(static_cast<double>(level) / 255));
     LinearImage image{size, std::vector<glm::vec4>(size.area(), glm::vec4(0))};
     for (size_t index = 0; index < argb.size(); ++index) {
         const uint32_t alpha = argb[index] >> 24U;
         if (alpha == 0) continue;
-        const auto channel = [&](uint32_t shift) { return to_linear[std::min(((argb[index] >> shift & 0xffU) * 255 + alpha / 2) / alpha, 255U)]; };
+        const auto channel = [&](uint32_t shift) {
+            return to_linear[std::min(((argb[index] >> shift & 0xffU) * 255 + alpha / 2) / alpha, 255U)];
+        };
         image.pixels[index] = glm::vec4(channel(16), channel(8), channel(0), 1) * (static_cast<float>(alpha) / 255);
     }
     return image;
@@ -54,11 +57,13 @@ LinearImage rasterize_svg(std::string_view bytes) {
     const Vec2 extent = drawing_extent(*handle);
     if (!(extent.x > 0 && extent.y > 0)) throw InputError("it has no size; give it a viewBox");
     const Vec2 pixels = extent * (long_side / std::max(extent.x, extent.y));
-    const Size size{std::max(static_cast<int>(std::lround(pixels.x)), 1), std::max(static_cast<int>(std::lround(pixels.y)), 1)};
+    const Size size{std::max(static_cast<int>(std::lround(pixels.x)), 1),
+                    std::max(static_cast<int>(std::lround(pixels.y)), 1)};
 
     std::vector<uint32_t> argb(size.area());
     const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
-        cairo_image_surface_create_for_data(reinterpret_cast<unsigned char*>(argb.data()), CAIRO_FORMAT_ARGB32, size.width, size.height, 4 * size.width),
+        cairo_image_surface_create_for_data(reinterpret_cast<unsigned char*>(argb.data()), CAIRO_FORMAT_ARGB32,
+                                            size.width, size.height, 4 * size.width),
         cairo_surface_destroy);
     const std::unique_ptr<cairo_t, void (*)(cairo_t*)> canvas(cairo_create(surface.get()), cairo_destroy);
     cairo_scale(canvas.get(), size.width / extent.x, size.height / extent.y);

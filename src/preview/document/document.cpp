@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
 #include "core/errors.h"
 #include "core/strings.h"
 #include "job/analysis/analyzed_load.h"
 #include "media/output/atomic_file.h"
 #include "scene/rewrite.h"
 #include "scene/text.h"
-#include <nlohmann/json.hpp>
 
 namespace plume::preview {
 namespace {
@@ -48,14 +48,16 @@ Document::Document(SceneSource source, LoadOptions options)
     LoadedScene initial = load_and_analyze(source, options);
     saved_text_ = *decode_text(source.bytes);
     set_current({saved_text_, options.overrides},
-                {std::make_shared<const Scene>(std::move(initial.scene)), std::make_shared<const Scene>(std::move(initial.authored)), initial.warnings});
+                {std::make_shared<const Scene>(std::move(initial.scene)),
+                 std::make_shared<const Scene>(std::move(initial.authored)), initial.warnings});
     watch_files();
 }
 
 Document::LoadResult Document::load(const Revision& revision) {
     LoadedScene loaded =
         load_and_analyze({name_, revision.text, file_}, {.overrides = revision.overrides, .assets = &assets_});
-    return {std::make_shared<const Scene>(std::move(loaded.scene)), std::make_shared<const Scene>(std::move(loaded.authored)), std::move(loaded.warnings), assets_version_};
+    return {std::make_shared<const Scene>(std::move(loaded.scene)),
+            std::make_shared<const Scene>(std::move(loaded.authored)), std::move(loaded.warnings), assets_version_};
 }
 
 void Document::set_current(Revision revision, LoadResult loaded) {
@@ -94,7 +96,9 @@ std::pair<Document::Revision, Document::LoadResult> Document::write_draft(const 
                       edit_start.revision.overrides};
     try {
         LoadResult loaded = load(revision);
-        if (std::ranges::all_of(revision.overrides, &Override::is_parameter) || expanded_json_of(*loaded.authored) == draft_text) return {revision, loaded};
+        if (std::ranges::all_of(revision.overrides, &Override::is_parameter) ||
+            expanded_json_of(*loaded.authored) == draft_text)
+            return {revision, loaded};
     } catch (const InputError&) {
         // If the error is in the draft itself, the final load below reports it.
         if (revision.overrides.empty()) throw;
@@ -117,7 +121,8 @@ void Document::set_control(std::optional<size_t> effect, const std::string& name
     if (effect) return;
     // `--with` would hide the new default.
     if (!edit_start_) edit_start_ = {revision_, expanded_json_of(*loaded_.authored)};
-    if (std::erase_if(edit_start_->revision.overrides, [&](const Override& change) { return change.is_parameter && change.path == name; }) > 0)
+    if (std::erase_if(edit_start_->revision.overrides,
+                      [&](const Override& change) { return change.is_parameter && change.path == name; }) > 0)
         edit_start_->full_text = expanded_json_of(*load(edit_start_->revision).authored);
 }
 

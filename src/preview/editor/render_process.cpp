@@ -43,7 +43,8 @@ RenderProcess::RenderProcess(const std::filesystem::path& program, Document& doc
     std::vector<std::string> arguments{"plume", "render", scene_copy_.working_path().string(), "--output=" + output,
                                        "--progress=json"};
     for (const Override& scene_override : document.overrides())
-        arguments.push_back(fmt::format("--{}={}={}", scene_override.is_parameter ? "with" : "set", scene_override.path, scene_override.value));
+        arguments.push_back(fmt::format("--{}={}={}", scene_override.is_parameter ? "with" : "set", scene_override.path,
+                                        scene_override.value));
 
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(errno);

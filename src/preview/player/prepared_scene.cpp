@@ -55,7 +55,10 @@ Scene appearance_only(Scene scene) {
 
 std::string world_key_of(Scene scene) {
     // Mesh particles are drawn with the world, even if there is nothing else in it.
-    scene.description = std::ranges::any_of(scene.emitters, [](const SceneEmitter& entry) { return entry.look.mesh() != nullptr; }) ? "meshes" : "";
+    scene.description =
+        std::ranges::any_of(scene.emitters, [](const SceneEmitter& entry) { return entry.look.mesh() != nullptr; })
+            ? "meshes"
+            : "";
     scene.forces.clear();
     scene.emitters.clear();
     scene.output.detail = 1;

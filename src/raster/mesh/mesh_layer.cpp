@@ -21,7 +21,8 @@ HalfPixel to_halves(const glm::vec4& values) {
     for (int channel = 0; channel < 4; ++channel) {
         // Flushing what would be subnormal keeps the multiplication fast.
         const float magnitude = std::abs(values[channel]) > 0x1p-14F ? std::min(std::abs(values[channel]), 65000.F) : 0;
-        halves[channel] = static_cast<uint16_t>((std::bit_cast<uint32_t>(magnitude * 0x1p-112F) + 0x1000U) >> 13U | (values[channel] < 0 ? 0x8000U : 0));
+        halves[channel] = static_cast<uint16_t>((std::bit_cast<uint32_t>(magnitude * 0x1p-112F) + 0x1000U) >> 13U |
+                                                (values[channel] < 0 ? 0x8000U : 0));
     }
     return halves;
 }
@@ -29,9 +30,17 @@ HalfPixel to_halves(const glm::vec4& values) {
 /// Draws one band, and blends it into the G-buffer.
 class BandMerger {
 public:
-    BandMerger(std::span<const MeshInstance> instances, const View& view, const MeshRasterizer& rasterizer, const MeshShading& shading, CpuGBuffer& gbuffer)
-        : instances_(instances), view_(view), rasterizer_(rasterizer), shading_(shading), gbuffer_(gbuffer),
-          eye_(view.eye), right_(view.right / view.focal_length), down_(view.down / view.focal_length), forward_(view.forward) {}
+    BandMerger(std::span<const MeshInstance> instances, const View& view, const MeshRasterizer& rasterizer,
+               const MeshShading& shading, CpuGBuffer& gbuffer)
+        : instances_(instances),
+          view_(view),
+          rasterizer_(rasterizer),
+          shading_(shading),
+          gbuffer_(gbuffer),
+          eye_(view.eye),
+          right_(view.right / view.focal_length),
+          down_(view.down / view.focal_length),
+          forward_(view.forward) {}
 
     void merge(size_t band) {
         static thread_local std::vector<float> nearness;
@@ -52,14 +61,16 @@ public:
                 shadow_world(index, center);
                 const glm::vec4 samples(row[x], row[x + 1], row[x + stride], row[x + stride + 1]);
                 if (!has_meshes || samples == glm::vec4(MeshRasterizer::nothing)) continue;
-                merge_pixel(index, center, samples, {row_hits[x], row_hits[x + 1], row_hits[x + stride], row_hits[x + stride + 1]});
+                merge_pixel(index, center, samples,
+                            {row_hits[x], row_hits[x + 1], row_hits[x + stride], row_hits[x + stride + 1]});
             }
         }
     }
 
 private:
     glm::vec3 unproject(const glm::vec2& pixel, float depth) const {
-        const glm::vec2 offset = (pixel - 0.5F * glm::vec2(view_.size.width, view_.size.height)) * (view_.perspective ? depth : 1);
+        const glm::vec2 offset =
+            (pixel - 0.5F * glm::vec2(view_.size.width, view_.size.height)) * (view_.perspective ? depth : 1);
         return eye_ + right_ * offset.x + down_ * offset.y + forward_ * depth;
     }
 
@@ -67,16 +78,19 @@ private:
     void shadow_world(size_t index, const glm::vec2& center) {
         if (gbuffer_.sun_light[index] == HalfPixel{}) return;
         const glm::vec4& depths = gbuffer_.depths[index];
-        const float visibility = shading_.shadow().visibility(unproject(center, depths.y < 1.1F * depths.x ? glm::mix(depths.y, depths.x, depths.z) : depths.x));
+        const float visibility = shading_.shadow().visibility(
+            unproject(center, depths.y < 1.1F * depths.x ? glm::mix(depths.y, depths.x, depths.z) : depths.x));
         if (visibility == 1) return;
         const glm::vec4 sun = from_halves(gbuffer_.sun_light[index]);
         const glm::vec4 light = from_halves(gbuffer_.static_light[index]);
         const glm::vec4 blocked = sun * (1 - visibility);
-        gbuffer_.static_light[index] = to_halves({glm::max(glm::vec3(light - blocked), 0.F), light.a * (1 - blocked.a)});
+        gbuffer_.static_light[index] =
+            to_halves({glm::max(glm::vec3(light - blocked), 0.F), light.a * (1 - blocked.a)});
         gbuffer_.sun_light[index] = to_halves(sun * visibility);
     }
 
-    void merge_pixel(size_t index, const glm::vec2& center, const glm::vec4& nearness, const std::array<MeshRasterizer::Hit, 4>& hits) {
+    void merge_pixel(size_t index, const glm::vec2& center, const glm::vec4& nearness,
+                     const std::array<MeshRasterizer::Hit, 4>& hits) {
         glm::vec4& depths = gbuffer_.depths[index];
         MeshShading::Sample sum, sample;
         const MeshRasterizer::Hit* shaded = nullptr;
@@ -91,7 +105,8 @@ private:
                 sample = shade(index, center + 0.5F * glm::vec2(corner % 2, corner / 2) - 0.25F, depth, hit);
                 shaded = &hit;
             }
-            sum = {sum.light + weight * sample.light, sum.sun_light + weight * sample.sun_light, sum.albedo + weight * sample.albedo, sum.normal + weight * sample.normal};
+            sum = {sum.light + weight * sample.light, sum.sun_light + weight * sample.sun_light,
+                   sum.albedo + weight * sample.albedo, sum.normal + weight * sample.normal};
             coverage += weight;
             mean += weight * depth;
             nearest = std::min(nearest, depth);
@@ -111,19 +126,25 @@ private:
             blend(gbuffer_.normal, sum.normal, true);
         }
         if (coverage == 1) {
-            depths = {nearest, furthest, std::clamp((furthest - mean) / std::max(furthest - nearest, 1e-20F), 0.F, 1.F), depths.w};
+            depths = {nearest, furthest, std::clamp((furthest - mean) / std::max(furthest - nearest, 1e-20F), 0.F, 1.F),
+                      depths.w};
         } else {
-            depths = {std::min(nearest, depths.x), depths.y, nearest < depths.x ? coverage : depths.z + coverage, depths.w};
+            depths = {std::min(nearest, depths.x), depths.y, nearest < depths.x ? coverage : depths.z + coverage,
+                      depths.w};
         }
     }
 
     MeshShading::Sample shade(size_t index, const glm::vec2& pixel, float depth, const MeshRasterizer::Hit& hit) const {
         const glm::vec3 position = unproject(pixel, depth);
-        const glm::vec3 to_eye = view_.perspective ? eye_ - position : -forward_ * std::max(depth - static_cast<float>(view_.camera_depth), 1e-9F);
-        MeshShading::Sample sample = shading_.shade(instances_[hit.instance], rasterizer_.level_of(hit.instance), hit.triangle, position, to_eye);
+        const glm::vec3 to_eye = view_.perspective
+                                     ? eye_ - position
+                                     : -forward_ * std::max(depth - static_cast<float>(view_.camera_depth), 1e-9F);
+        MeshShading::Sample sample = shading_.shade(instances_[hit.instance], rasterizer_.level_of(hit.instance),
+                                                    hit.triangle, position, to_eye);
         if (gbuffer_.glass.empty() || depth < gbuffer_.depths[index].w) return sample;
         const glm::vec4 glass = from_halves(gbuffer_.glass[index]);
-        return {sample.light * glass.a + glm::vec3(glass), sample.sun_light * glass.a, sample.albedo * glass.a, sample.normal};
+        return {sample.light * glass.a + glm::vec3(glass), sample.sun_light * glass.a, sample.albedo * glass.a,
+                sample.normal};
     }
 
     std::span<const MeshInstance> instances_;
@@ -143,7 +164,8 @@ void MeshLayer::draw(std::span<const MeshInstance> instances, const View& view, 
     fine.size = {2 * view.size.width, 2 * view.size.height};
     fine.focal_length *= 2;
     const MeshRasterizer rasterizer(fine, instances, 0.6F);
-    parallel_for(rasterizer.band_count(), [&](size_t band) { BandMerger(instances, view, rasterizer, shading_, gbuffer).merge(band); });
+    parallel_for(rasterizer.band_count(),
+                 [&](size_t band) { BandMerger(instances, view, rasterizer, shading_, gbuffer).merge(band); });
 }
 
 }  // namespace plume

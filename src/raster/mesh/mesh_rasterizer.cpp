@@ -24,19 +24,24 @@ struct MeshRasterizer::Target {
     int bottom;
     Hit current;
 
-    /// The corners are x, y and nearness. Both triangles of an edge walk it from its upper end, so no sample falls between.
+    /// The corners are x, y and nearness. Both triangles of an edge walk it from its upper end, so no sample falls
+    /// between.
     void fill(glm::vec3 a, glm::vec3 b, glm::vec3 c, bool is_closed) const {
         const float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
         if (is_closed ? !(area < 0) : area == 0) return;  // Y is down, so a front face has a negative area
         const int first_row = first_sample(std::min({a.y, b.y, c.y}), top, bottom);
         const int end_row = first_sample(std::max({a.y, b.y, c.y}), top, bottom);
         if (first_row == end_row) return;
-        const glm::vec2 slope = glm::vec2((b.z - a.z) * (c.y - a.y) - (c.z - a.z) * (b.y - a.y), (c.z - a.z) * (b.x - a.x) - (b.z - a.z) * (c.x - a.x)) / area;
+        const glm::vec2 slope = glm::vec2((b.z - a.z) * (c.y - a.y) - (c.z - a.z) * (b.y - a.y),
+                                          (c.z - a.z) * (b.x - a.x) - (b.z - a.z) * (c.x - a.x)) /
+                                area;
         const float nearest = std::max({a.z, b.z, c.z});
         if (a.y > b.y) std::swap(a, b);
         if (b.y > c.y) std::swap(b, c);
         if (a.y > b.y) std::swap(a, b);
-        const auto run = [](const glm::vec3& from, const glm::vec3& to) { return (to.x - from.x) / std::max(to.y - from.y, 1e-12F); };
+        const auto run = [](const glm::vec3& from, const glm::vec3& to) {
+            return (to.x - from.x) / std::max(to.y - from.y, 1e-12F);
+        };
         const glm::vec3 runs(run(a, c), run(a, b), run(b, c));
         for (int row = first_row; row < end_row; ++row) {
             const float y = static_cast<float>(row) + 0.5F;
@@ -71,7 +76,8 @@ MeshRasterizer::MeshRasterizer(const View& view, std::span<const MeshInstance> i
         const float radius = instance.size * instance.mesh->radius;
         if (center.z + radius <= near_) continue;
         const float nearest = std::max(center.z - radius, near_);
-        levels_[index] = &instance.mesh->level_for(max_error * (is_perspective_ ? nearest : 1) / (focal_length_ * instance.size));
+        levels_[index] =
+            &instance.mesh->level_for(max_error * (is_perspective_ ? nearest : 1) / (focal_length_ * instance.size));
 
         // The image of the bounding sphere's box.
         glm::vec2 low(HUGE_VALF), high(-HUGE_VALF);
@@ -81,15 +87,19 @@ MeshRasterizer::MeshRasterizer(const View& view, std::span<const MeshInstance> i
         }
         const int first_row = first_sample(low.y, 0, size_.height);
         const int end_row = first_sample(high.y, 0, size_.height);
-        if (first_row == end_row || first_sample(low.x, 0, size_.width) == first_sample(high.x, 0, size_.width)) continue;
-        for (int band = first_row / band_height; band <= (end_row - 1) / band_height; ++band) bands_[band].push_back(index);
+        if (first_row == end_row || first_sample(low.x, 0, size_.width) == first_sample(high.x, 0, size_.width))
+            continue;
+        for (int band = first_row / band_height; band <= (end_row - 1) / band_height; ++band)
+            bands_[band].push_back(index);
     }
 }
 
 /// From the view's frame to x, y and nearness.
 glm::vec3 MeshRasterizer::project(const glm::vec3& point) const {
     const float nearness = is_perspective_ ? 1 / point.z : -point.z;
-    return {glm::vec2(point) * (is_perspective_ ? focal_length_ * nearness : focal_length_) + 0.5F * glm::vec2(size_.width, size_.height), nearness};
+    return {glm::vec2(point) * (is_perspective_ ? focal_length_ * nearness : focal_length_) +
+                0.5F * glm::vec2(size_.width, size_.height),
+            nearness};
 }
 
 void MeshRasterizer::draw(size_t band, float* nearness, Hit* hits) const {

@@ -6,7 +6,8 @@ namespace plume {
 namespace {
 
 /// The shading normal at a point of a triangle, on the side of the eye. All three are in the mesh's frame.
-glm::vec3 facing_normal(const ParticleMesh::Level& level, uint32_t triangle, const glm::vec3& point, const glm::vec3& to_eye) {
+glm::vec3 facing_normal(const ParticleMesh::Level& level, uint32_t triangle, const glm::vec3& point,
+                        const glm::vec3& to_eye) {
     const auto& [a, b, c] = level.triangles[triangle];
     const glm::vec3 first = level.points[b] - level.points[a];
     const glm::vec3 second = level.points[c] - level.points[a];
@@ -15,8 +16,12 @@ glm::vec3 facing_normal(const ParticleMesh::Level& level, uint32_t triangle, con
     glm::vec3 normal = normals[0];
     if (normals[1] != normal || normals[2] != normal) {
         const glm::vec3 offset = point - level.points[a];
-        const glm::vec2 weights = glm::clamp(glm::vec2(glm::dot(glm::cross(offset, second), area), glm::dot(glm::cross(first, offset), area)) / (glm::dot(area, area) + 1e-30F), 0.F, 1.F);
-        normal = glm::normalize(normal * std::max(1 - weights.x - weights.y, 1e-3F) + normals[1] * weights.x + normals[2] * weights.y);
+        const glm::vec2 weights = glm::clamp(
+            glm::vec2(glm::dot(glm::cross(offset, second), area), glm::dot(glm::cross(first, offset), area)) /
+                (glm::dot(area, area) + 1e-30F),
+            0.F, 1.F);
+        normal = glm::normalize(normal * std::max(1 - weights.x - weights.y, 1e-3F) + normals[1] * weights.x +
+                                normals[2] * weights.y);
     }
     return glm::dot(area, to_eye) < 0 ? -normal : normal;
 }
@@ -24,7 +29,11 @@ glm::vec3 facing_normal(const ParticleMesh::Level& level, uint32_t triangle, con
 /// Lambert and normalized Blinn-Phong. A mesh with no inside is thin, and lets some light through.
 struct Surface {
     Surface(const MeshInstance& instance, const glm::vec3& facing, const glm::vec3& view)
-        : mesh(*instance.mesh), normal(facing), to_eye(view), diffuse(instance.albedo * (mesh.is_metal ? 0.15F : 1.F)), reflectance(mesh.is_metal ? instance.albedo : glm::vec3(0.04F)) {}
+        : mesh(*instance.mesh),
+          normal(facing),
+          to_eye(view),
+          diffuse(instance.albedo * (mesh.is_metal ? 0.15F : 1.F)),
+          reflectance(mesh.is_metal ? instance.albedo : glm::vec3(0.04F)) {}
 
     /// Schlick 1994.
     glm::vec3 fresnel(float cosine) const {
@@ -40,7 +49,8 @@ struct Surface {
         const glm::vec3 halfway = glm::normalize(to_eye + to_light + 1e-6F);
         const float shininess = std::exp2(3 + 7 * mesh.gloss);
         const float lobe = (shininess + 8) / 8 * std::pow(std::max(glm::dot(normal, halfway), 0.F), shininess);
-        return cosine * (diffuse + fresnel(glm::dot(halfway, to_eye)) * lobe * (mesh.is_metal ? 1 : std::min(2 * mesh.gloss, 1.F)));
+        return cosine * (diffuse + fresnel(glm::dot(halfway, to_eye)) * lobe *
+                                       (mesh.is_metal ? 1 : std::min(2 * mesh.gloss, 1.F)));
     }
 
     const ParticleMesh& mesh;
@@ -82,19 +92,26 @@ glm::vec3 MeshShading::ambient(const glm::vec3& normal) const {
 float MeshShading::sun_visibility(const glm::vec3& position) const {
     const float among_particles = shadow_.visibility(position);
     const glm::vec3 offset = position - prop_shadow_.center;
-    const glm::vec2 at = glm::vec2(glm::dot(offset, prop_shadow_.u_axis), glm::dot(offset, prop_shadow_.v_axis)) + 0.5F * (ShadowMap::resolution + 1);
-    if (prop_shadow_.coverage.empty() || !(std::min(at.x, at.y) >= 0 && std::max(at.x, at.y) < ShadowMap::resolution)) return among_particles;
+    const glm::vec2 at = glm::vec2(glm::dot(offset, prop_shadow_.u_axis), glm::dot(offset, prop_shadow_.v_axis)) +
+                         0.5F * (ShadowMap::resolution + 1);
+    if (prop_shadow_.coverage.empty() || !(std::min(at.x, at.y) >= 0 && std::max(at.x, at.y) < ShadowMap::resolution))
+        return among_particles;
     const size_t texel = static_cast<size_t>(at.y) * ShadowMap::resolution + static_cast<size_t>(at.x);
     // The map is blurred, so the surface that a particle lies on must not count as being above it.
     const double behind = (prop_shadow_.height[texel] - glm::dot(offset, to_sun_)) / prop_shadow_.blur_reach;
-    return among_particles * (1 - prop_shadow_.coverage[texel] * static_cast<float>(std::clamp(behind - 0.5, 0.0, 1.0)));
+    return among_particles *
+           (1 - prop_shadow_.coverage[texel] * static_cast<float>(std::clamp(behind - 0.5, 0.0, 1.0)));
 }
 
-MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const ParticleMesh::Level& level, uint32_t triangle, const glm::vec3& position, const glm::vec3& to_eye) const {
+MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const ParticleMesh::Level& level,
+                                       uint32_t triangle, const glm::vec3& position, const glm::vec3& to_eye) const {
     const ParticleMesh& mesh = *instance.mesh;
     const float distance = glm::length(to_eye);
     const glm::vec3 view = to_eye / distance;
-    const glm::vec3 normal = instance.rotation * facing_normal(level, triangle, (position - instance.position) * instance.rotation / instance.size, view * instance.rotation);
+    const glm::vec3 normal =
+        instance.rotation * facing_normal(level, triangle,
+                                          (position - instance.position) * instance.rotation / instance.size,
+                                          view * instance.rotation);
     const Surface surface(instance, normal, view);
 
     Sample sample{.albedo = instance.albedo * (mesh.is_metal ? 0.5F : 1.F), .normal = normal};
@@ -112,7 +129,9 @@ MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const Parti
     }
     for (const PointLight& lamp : lamps_) {
         const glm::vec3 offset = glm::vec3(lamp.position) - position;
-        sample.light += glm::vec3(lamp.color.rgb * (lamp.intensity / (glm::dot(offset, offset) + lamp.radius * lamp.radius))) * surface.reflected(offset / (glm::length(offset) + 1e-20F));
+        sample.light +=
+            glm::vec3(lamp.color.rgb * (lamp.intensity / (glm::dot(offset, offset) + lamp.radius * lamp.radius))) *
+            surface.reflected(offset / (glm::length(offset) + 1e-20F));
     }
     const float clear = world_.haze ? std::exp(-distance / static_cast<float>(world_.haze->distance)) : 1;
     sample.light = gain_ * glm::mix(haze_color_, sample.light, clear);

@@ -25,7 +25,8 @@ public:
     const MeshShadow& shadow() const { return shadow_; }
 
     /// `to_eye` runs from the point to the camera, and is not normalized.
-    Sample shade(const MeshInstance& instance, const ParticleMesh::Level& level, uint32_t triangle, const glm::vec3& position, const glm::vec3& to_eye) const;
+    Sample shade(const MeshInstance& instance, const ParticleMesh::Level& level, uint32_t triangle,
+                 const glm::vec3& position, const glm::vec3& to_eye) const;
 
 private:
     glm::vec3 ambient(const glm::vec3& normal) const;

@@ -22,7 +22,8 @@ void MeshShadow::draw(std::span<const MeshInstance> instances, const View& view,
     for (const MeshInstance& instance : instances) {
         const Vec3 center = Vec3(instance.position) * axes;
         const double radius = instance.size * instance.mesh->radius;
-        if (glm::distance(Vec2(center), Vec2(target)) < reach + radius) bounds.grow(Bounds{center - radius, center + radius});
+        if (glm::distance(Vec2(center), Vec2(target)) < reach + radius)
+            bounds.grow(Bounds{center - radius, center + radius});
     }
     size_ = {};
     if (bounds.empty()) return;
@@ -49,12 +50,15 @@ void MeshShadow::draw(std::span<const MeshInstance> instances, const View& view,
 
 float MeshShadow::visibility(const glm::vec3& point) const {
     const glm::vec3 at = to_map_ * (point - origin_);
-    if (!(at.x >= 0 && at.y >= 0 && at.x < static_cast<float>(size_.width - 1) && at.y < static_cast<float>(size_.height - 1))) return 1;
+    if (!(at.x >= 0 && at.y >= 0 && at.x < static_cast<float>(size_.width - 1) &&
+          at.y < static_cast<float>(size_.height - 1)))
+        return 1;
     const glm::ivec2 texel(at);
     const glm::vec2 weight = glm::vec2(at) - glm::vec2(texel);
     const float* corner = &nearness_[static_cast<size_t>(texel.y) * size_.width + texel.x];
     const auto lit = [&](int offset) { return corner[offset] <= at.z ? 1.F : 0.F; };
-    return glm::mix(glm::mix(lit(0), lit(1), weight.x), glm::mix(lit(size_.width), lit(size_.width + 1), weight.x), weight.y);
+    return glm::mix(glm::mix(lit(0), lit(1), weight.x), glm::mix(lit(size_.width), lit(size_.width + 1), weight.x),
+                    weight.y);
 }
 
 }  // namespace plume

@@ -56,7 +56,7 @@ private:
     std::shared_ptr<WorldPass> world_;  ///< Null if only the background lies behind the splats.
     gl::Texture radiance_;              ///< The rasterizer's frame, uploaded for `post_`.
     PostPass post_;
-    
+
     bool has_gbuffer_ = false;
     TileRasterizer rasterizer_;
 };

@@ -48,7 +48,9 @@ DeferredUniforms::DeferredUniforms(const DynamicLighting& light)
     : smoke_(stack_volumes(light.shadow ? light.shadow->sun.volumes : std::span<const GridVolume>())),
       fires_(light_table(light.fires)),
       uniforms_(smoke_uniforms(light.shadow ? light.shadow->sun : BeamShadow()) + camera_uniforms(light.view) +
-                gl::Uniforms{{"fire_count", static_cast<int>(light.fires.size())}, {"fires", &fires_},{"smoke_optical_depth", &smoke_},
+                gl::Uniforms{{"fire_count", static_cast<int>(light.fires.size())},
+                             {"fires", &fires_},
+                             {"smoke_optical_depth", &smoke_},
                              {"multiple_scattering",
                               light.shadow ? static_cast<float>(light.shadow->multiple_scattering) : 0.F}}) {}
 

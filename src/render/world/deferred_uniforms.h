@@ -6,7 +6,8 @@
 
 namespace plume {
 
-/// The uniforms of shaders/deferred.glsl and camera.glsl, besides the G-buffer. It owns the textures of the smoke and the fires.
+/// The uniforms of shaders/deferred.glsl and camera.glsl, besides the G-buffer. It owns the textures of the smoke and
+/// the fires.
 class DeferredUniforms {
 public:
     explicit DeferredUniforms(const DynamicLighting& light);

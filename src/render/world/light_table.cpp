@@ -1,6 +1,5 @@
 #include "render/world/light_table.h"
 
-
 namespace plume {
 
 gl::Texture light_table(std::span<const SphereLight> lights) {

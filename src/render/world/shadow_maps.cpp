@@ -47,7 +47,8 @@ std::vector<glm::vec4> sample_hearths(std::span<const Hearth> hearths, int count
         for (int index = 0; index < count; ++index) {
             const double height = 2 * (index + 0.5) / count - 1;
             const Vec2 horizontal = (count > 1 ? 0.6 : 0) * golden_angle_point(index) * glm::sqrt(1 - height * height);
-            hearth_points.emplace_back(hearth.position + hearth.radius * Vec3(horizontal.x, height, horizontal.y), 0.25 * hearth.radius);
+            hearth_points.emplace_back(hearth.position + hearth.radius * Vec3(horizontal.x, height, horizontal.y),
+                                       0.25 * hearth.radius);
         }
     }
     return hearth_points;
@@ -122,13 +123,14 @@ ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bou
                        int sample_count)
     : casters_(casters),
       region_(clamp_to_view(casters, visible)),
-      hearths_(shadowed_hearths(lights.hearths())), points_per_hearth_(points_per_hearth(hearths_.size(), sample_count)),
+      hearths_(shadowed_hearths(lights.hearths())),
+      points_per_hearth_(points_per_hearth(hearths_.size(), sample_count)),
       sky_directions_(sky_directions(sample_count)),
       hearth_points_(sample_hearths(hearths_, points_per_hearth_)),
       sun_(1024, directional_matrices(sun_directions(lights.sun, sample_count), region_, casters)),
       sky_(384, directional_matrices(sky_directions_, region_, casters)),
       hearth_(hearths_.size() <= 4 ? 256 : 128, cube_map_matrices(hearth_points_)),
- hearth_table_({1 + points_per_hearth_, std::max(static_cast<int>(hearths_.size()), 1)}, gl::Format::rgba32f) {
+      hearth_table_({1 + points_per_hearth_, std::max(static_cast<int>(hearths_.size()), 1)}, gl::Format::rgba32f) {
     upload_hearths();
     const bool has_moving_casters = std::ranges::any_of(geometry.batches(), [](const WorldGeometry::DrawBatch& batch) {
         return batch.kind == WorldGeometry::SurfaceKind::solid && batch.animation;
@@ -153,7 +155,8 @@ void ShadowMaps::upload_hearths() {
     if (!texels.empty()) hearth_table_.upload(texels);
 }
 
-void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, const MapArray& array, int first_layer, int end_layer) {
+void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, const MapArray& array, int first_layer,
+                                     int end_layer) {
     for (int layer = first_layer; layer < std::min(end_layer, static_cast<int>(array.to_clip.size())); ++layer) {
         const gl::Framebuffer target(array.static_maps ? *array.static_maps : array.maps, layer);
         target.clear_depth();
@@ -169,7 +172,8 @@ double ShadowMaps::caster_error(const MapArray& array, const Sphere& bounds) con
     const double resolution = array.maps.size().width;
     if (&array == &hearth_) {
         double nearest = infinity;
-        for (const Hearth& hearth : hearths_) nearest = std::min(nearest, std::max(gap_to(hearth.position, 0), hearth.radius));
+        for (const Hearth& hearth : hearths_)
+            nearest = std::min(nearest, std::max(gap_to(hearth.position, 0), hearth.radius));
         return nearest / resolution;
     }
     const double radius = enclosing_radius(region_);
@@ -197,7 +201,8 @@ void ShadowMaps::update(const WorldGeometry& geometry, const std::vector<Hearth>
     upload_hearths();
     const int layers = 6 * points_per_hearth_;
     for (int index = 0; index < std::ssize(hearths_); ++index) {
-        if (hearths_[index].position != before[index].position) draw_static_casters(geometry, hearth_, index * layers, (index + 1) * layers);
+        if (hearths_[index].position != before[index].position)
+            draw_static_casters(geometry, hearth_, index * layers, (index + 1) * layers);
     }
     for (const MapArray* array : {&sun_, &sky_, &hearth_}) {
         for (int layer = 0; array->static_maps && layer < static_cast<int>(array->to_clip.size()); ++layer) {
@@ -229,7 +234,8 @@ gl::Uniforms ShadowMaps::uniforms(const glm::ivec4& samples) const {
             {"sky_texel_size", static_cast<float>(2 * radius / sky_.maps.size().width)},
             {"hearth_maps", &hearth_.maps},
             {"hearth_table", &hearth_table_},
-            {"hearth_points", pack_columns(hearths_.size() == 1 ? hearth_points_ : std::vector<glm::vec4>(), hearth_light_samples)}};
+            {"hearth_points",
+             pack_columns(hearths_.size() == 1 ? hearth_points_ : std::vector<glm::vec4>(), hearth_light_samples)}};
 }
 
 }  // namespace plume

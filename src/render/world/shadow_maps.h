@@ -1,8 +1,8 @@
 #pragma once
 
+#include <climits>
 #include "gl/draw.h"
 #include "render/world/world_geometry.h"
-#include <climits>
 
 namespace plume {
 
@@ -39,7 +39,8 @@ private:
     };
 
     double caster_error(const MapArray& array, const Sphere& bounds) const;
-    static void draw_static_casters(const WorldGeometry& geometry, const MapArray& array, int first_layer = 0, int end_layer = INT_MAX);
+    static void draw_static_casters(const WorldGeometry& geometry, const MapArray& array, int first_layer = 0,
+                                    int end_layer = INT_MAX);
     void upload_hearths();
     static void draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
                              const glm::mat4& to_clip);

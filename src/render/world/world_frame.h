@@ -2,8 +2,8 @@
 
 #include "render/world/gbuffer.h"
 #include "splat/light/dynamic_lighting.h"
-#include "splat/view_constants.h"
 #include "splat/mesh/mesh_particles.h"
+#include "splat/view_constants.h"
 
 namespace plume {
 

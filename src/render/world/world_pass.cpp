@@ -4,11 +4,11 @@
 
 #include "raster/frame_passes.h"
 #include "render/shaders.h"
+#include "render/world/light_table.h"
 #include "render/world/world_uniforms.h"
+#include "splat/light/lighting_environment.h"
 #include "stage/framing.h"
 #include "stage/prop_geometry.h"
-#include "render/world/light_table.h"
-#include "splat/light/lighting_environment.h"
 
 namespace plume {
 namespace {
@@ -160,7 +160,7 @@ const WorldPass::Programs& WorldPass::get_programs(const GBufferConfig& config) 
         const ShaderDefines light_defines{{"SHADOWS", shadows_.has_value()},
                                           {"SOFT_SUN", world_.lights.sun.softness >= soft_sun_degrees},
                                           {"HEARTH", shadows_ && !world_.lights.hearths().empty()},
- {"MANY_HEARTHS", shadows_ && world_.lights.hearths().size() > 1},
+                                          {"MANY_HEARTHS", shadows_ && world_.lights.hearths().size() > 1},
                                           {"SNOW", snow_.has_value()},
                                           {"HOLDOUT", matte_ && (*matte_).*part == Visibility::holdout},
                                           {"CATCHER", matte_ && (*matte_).*part == Visibility::catcher},
@@ -250,7 +250,8 @@ void WorldPass::draw_gbuffer(const View& view, const GBufferConfig& config, cons
     double clearance = geometry_.distance_lower_bound(view.eye);
     if (snow_) clearance = std::max(clearance - snow_->max_depth(), 0.0);
     const gl::Texture lamps = light_table(LightingEnvironment{lights}.point_lights());
-    const gl::Uniforms common = scene_uniforms_ + gl::Uniforms{{"point_lights", &lamps}} + lamp_uniforms(lights) + camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
+    const gl::Uniforms common = scene_uniforms_ + gl::Uniforms{{"point_lights", &lamps}} + lamp_uniforms(lights) +
+                                camera_uniforms(view) + (snow_ ? snow_->uniforms() : gl::Uniforms{});
     const auto draw_jittered = [&](const gl::Uniforms& shadows, glm::vec2 jitter) {
         const gl::Uniforms extra{{"origin", glm::vec3(view.eye)},
                                  {"to_clip", view_projection(view, clearance, jitter)}};

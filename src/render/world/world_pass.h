@@ -2,20 +2,20 @@
 
 #include <memory>
 
+#include "raster/mesh/mesh_layer.h"
 #include "render/world/sample_buffers.h"
 #include "render/world/shadow_maps.h"
 #include "render/world/sky_pass.h"
 #include "render/world/snow_buffers.h"
 #include "render/world/world_blur.h"
 #include "splat/light/dynamic_lighting.h"
-#include "raster/mesh/mesh_layer.h"
 
 namespace plume {
 
 struct SolidLayers;
 
-/// Draws the sky, the ground, the props, the snow and the mesh particles into the G-buffer. Each sample jitters both its position in the
-/// pixel and its points on the lights, which antialiases edges and softens shadows at once.
+/// Draws the sky, the ground, the props, the snow and the mesh particles into the G-buffer. Each sample jitters both
+/// its position in the pixel and its points on the lights, which antialiases edges and softens shadows at once.
 class WorldPass {
 public:
     explicit WorldPass(const RenderScene& scene);

@@ -55,10 +55,13 @@ void check_matte_names(const Scene& scene, Diagnostics& diagnostics) {
     if (std::ranges::count(scene.output.passes, Pass::matte) == 0) return;
     const auto check = [&](const std::string& name, const std::string& path) {
         if (name.size() <= max_name_bytes && name.find('\0') == std::string::npos) return;
-        diagnostics.error(path + ".name", fmt::format("cannot name a layer of an EXR; use at most {} bytes, and no NUL", max_name_bytes));
+        diagnostics.error(path + ".name", fmt::format("cannot name a layer of an EXR; use at most {} bytes, and no NUL",
+                                                      max_name_bytes));
     };
-    for (size_t index = 0; index < scene.emitters.size(); ++index) check(scene.emitters[index].emitter.name, index_path("emitters", index));
-    for (size_t index = 0; index < scene.effects.size(); ++index) check(scene.effects[index].name, index_path("effects", index));
+    for (size_t index = 0; index < scene.emitters.size(); ++index)
+        check(scene.emitters[index].emitter.name, index_path("emitters", index));
+    for (size_t index = 0; index < scene.effects.size(); ++index)
+        check(scene.effects[index].name, index_path("effects", index));
 }
 
 }  // namespace

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "scene/describe.h"
+#include "scene/load.h"
 #include "scene/scene.h"
 #include "scene/value_forms.h"
 #include "scene/write.h"
-#include "scene/load.h"
 
 namespace plume {
 namespace {
@@ -109,7 +109,8 @@ struct SchemaWriter {
     Json operator()(const ValueSlot& slot) const {
         ValueForms forms(slot);
         std::vector<Json> schemas{schema_of(forms.constant()), schema_of(forms.curve(true))};
-        if (slot.variability != Variability::over_time) schemas.insert(schemas.end(), {schema_of(forms.range()), schema_of(forms.pick())});
+        if (slot.variability != Variability::over_time)
+            schemas.insert(schemas.end(), {schema_of(forms.range()), schema_of(forms.pick())});
         return any_of(schemas);
     }
 
@@ -130,7 +131,8 @@ struct SchemaWriter {
     }
 };
 
-/// Lets an expression stand for a value that is not a string. Limits bind only their own type, and a pattern only strings.
+/// Lets an expression stand for a value that is not a string. Limits bind only their own type, and a pattern only
+/// strings.
 Json or_expression(Json schema) {
     const auto type = schema.find("type");
     if (type == schema.end() || !type->is_string() || *type == "string") return schema;
@@ -151,11 +153,14 @@ Json controls_schema(const SceneSource& source) {
     for (Parameter& parameter : summarize_scene(source).parameters) {
         const Json default_value = to_json(slot(parameter.value));
         Json property{{"description", parameter.about}, {"default", default_value}};
-        if (default_value.is_number()) property.update(or_expression(number_schema("number", {parameter.min.value_or(-1e12), parameter.max.value_or(1e12), ""})));
+        if (default_value.is_number())
+            property.update(or_expression(
+                number_schema("number", {parameter.min.value_or(-1e12), parameter.max.value_or(1e12), ""})));
         properties[parameter.name] = property;
     }
     const Json with{{"properties", properties}, {"additionalProperties", false}};
-    return {{"if", {{"properties", {{"use", {{"const", source.name}}}}}}}, {"then", {{"properties", {{"with", with}}}}}};
+    return {{"if", {{"properties", {{"use", {{"const", source.name}}}}}}},
+            {"then", {{"properties", {{"with", with}}}}}};
 }
 
 }  // namespace
@@ -170,7 +175,8 @@ std::string scene_schema() {
     Parameter parameter;
     schema["properties"]["parameters"]["additionalProperties"] = std::visit(SchemaWriter{}, slot(parameter).kind);
     for (const SceneSource& source : bundled_scenes()) {
-        if (source.name.starts_with(library_prefix)) schema["properties"]["effects"]["items"]["allOf"].push_back(controls_schema(source));
+        if (source.name.starts_with(library_prefix))
+            schema["properties"]["effects"]["items"]["allOf"].push_back(controls_schema(source));
     }
     return schema.dump(1) + "\n";
 }

@@ -24,14 +24,17 @@ constexpr size_t max_expanded_items = 4096;
 
 std::string identity_of(const SceneSource& source) {
     std::error_code ignored;
-    return source.file.empty() ? source.name : std::filesystem::weakly_canonical(std::filesystem::absolute(source.file, ignored), ignored).string();
+    return source.file.empty()
+               ? source.name
+               : std::filesystem::weakly_canonical(std::filesystem::absolute(source.file, ignored), ignored).string();
 }
 
 /// These are not even read, so the files that they name need not be there.
 void drop_what_stays_behind(JsonNode& root) {
     const auto drop = [](JsonNode* object, std::initializer_list<std::string_view> keys) {
         if (object == nullptr || object->kind != JsonNode::Kind::object) return;
-        std::erase_if(object->children, [&](const JsonNode& member) { return std::ranges::count(keys, member.key) > 0; });
+        std::erase_if(object->children,
+                      [&](const JsonNode& member) { return std::ranges::count(keys, member.key) > 0; });
     };
     drop(&root, {"camera", "output", "post", "retime", "snow"});
     drop(root.find("world"), {"ground", "haze", "plate", "sky"});
@@ -64,13 +67,15 @@ void EffectExpansion::expand_all(std::vector<Effect>& effects, const Use& user, 
         if (names.insert(effects[index].name).second) {
             expand_one(effects[index], user, entry, path);
         } else {
-            report_.error(entry.location, path + ".name", in_quotes(effects[index].name) + " is also the name of another effect; give each its own");
+            report_.error(entry.location, path + ".name",
+                          in_quotes(effects[index].name) + " is also the name of another effect; give each its own");
         }
     }
 }
 
 /// Finds and parses the file. Null after an error.
-EffectExpansion::Use* EffectExpansion::open(const Effect& effect, const Use& user, const JsonNode& entry, const std::string& path) {
+EffectExpansion::Use* EffectExpansion::open(const Effect& effect, const Use& user, const JsonNode& entry,
+                                            const std::string& path) {
     const SourceLocation location = follow_path(entry, "use").node.location;
     const auto fail = [&](const std::string& message) {
         report_.error(location, path + ".use", message);
@@ -78,8 +83,10 @@ EffectExpansion::Use* EffectExpansion::open(const Effect& effect, const Use& use
     };
     std::shared_ptr<const SceneSource> source;
     try {
-        const bool is_in_bundled = user.user != nullptr && location.file == &user.file && !user.identity.starts_with('/');
-        source = assets_.scene(effect.use, is_in_bundled ? std::filesystem::path() : assets_.resolve_path(effect.use, location));
+        const bool is_in_bundled =
+            user.user != nullptr && location.file == &user.file && !user.identity.starts_with('/');
+        source = assets_.scene(effect.use,
+                               is_in_bundled ? std::filesystem::path() : assets_.resolve_path(effect.use, location));
     } catch (const InputError& error) {
         return fail(error.what());
     }
@@ -94,16 +101,20 @@ EffectExpansion::Use* EffectExpansion::open(const Effect& effect, const Use& use
         return fail(fmt::format("makes a circle: {}", circle));
     }
     is_too_large_ = depth > max_effect_depth || uses_.size() > max_effects;
-    if (is_too_large_) return fail(fmt::format("is one too many; a scene has at most {} effects in all, nested at most {} deep", max_effects, max_effect_depth));
+    if (is_too_large_)
+        return fail(fmt::format("is one too many; a scene has at most {} effects in all, nested at most {} deep",
+                                max_effects, max_effect_depth));
 
     const std::optional<std::string> text = decode_text(source->bytes);
     if (!text) return fail(source->name + " is not text; a scene is JSON, best saved as UTF-8");
-    if (!source->file.empty() && std::ranges::count(used_files_, source->file) == 0) used_files_.push_back(source->file);
+    if (!source->file.empty() && std::ranges::count(used_files_, source->file) == 0)
+        used_files_.push_back(source->file);
 
     Use& use = uses_.emplace_back(Use{&user, identity, *text});
     use.file = {source->name, use.text, source->file.parent_path(), &use.parameters};
     use.instance = {scoped_name(user.instance.name, effect.name), user.instance.seed, user.instance.fire_gain};
-    use.chain = fmt::format("in the effect {}, used at {}{}{}", in_quotes(effect.name), report_.format_location(entry.location), user.chain.empty() ? "" : ", ", user.chain);
+    use.chain = fmt::format("in the effect {}, used at {}{}{}", in_quotes(effect.name),
+                            report_.format_location(entry.location), user.chain.empty() ? "" : ", ", user.chain);
     report_.set_chain(use.chain);
     std::optional<JsonNode> root = parse_json(use.text, report_, {.file = &use.file});
     if (!root) return nullptr;
@@ -116,7 +127,9 @@ std::optional<Scene> EffectExpansion::read(const Effect& effect, Use& use) {
     const size_t earlier_errors = report_.error_count();
     const auto has_failed = [&] { return report_.error_count() > earlier_errors || report_.is_full(); };
     assign_default_names(use.root);
-    for (size_t index = 0; effect.set.node && use.root.kind == JsonNode::Kind::object && index < effect.set.node->children.size(); ++index) {
+    for (size_t index = 0;
+         effect.set.node && use.root.kind == JsonNode::Kind::object && index < effect.set.node->children.size();
+         ++index) {
         const JsonNode& change = effect.set.node->children[index];
         set_path(use.root, change.key, change, change.key_location, assets_, report_);
         assign_default_names(use.root);
@@ -129,7 +142,7 @@ std::optional<Scene> EffectExpansion::read(const Effect& effect, Use& use) {
 
     Diagnostics diagnostics;
     const double scale = effect.scale * part.scale;
-    
+
     scale_scene(part, scale, diagnostics);
     delay_scene(part, effect.start);
     link_scene(part, diagnostics);
@@ -151,17 +164,23 @@ void EffectExpansion::expand_one(Effect& effect, const Use& user, const JsonNode
     if (!part) return;
     effect.controls = use->parameters.list();
     use->instance.fire_gain *= part->world.lights.fire;
-    if (effect.seed != 0 || part->seed != 0) use->instance.seed = (RandomKey(use->instance.seed) / effect.seed / part->seed).bits();
+    if (effect.seed != 0 || part->seed != 0)
+        use->instance.seed = (RandomKey(use->instance.seed) / effect.seed / part->seed).bits();
 
-    const FramePointer frame = compose_frames(fixed_frame({}), std::make_shared<const AnimatedTransform>(effect.motion));
+    const FramePointer frame =
+        compose_frames(fixed_frame({}), std::make_shared<const AnimatedTransform>(effect.motion));
     place_scene(*part, frame, effect.start);
     scope_names(*part, use->instance);
     const size_t first_force = scene_.forces.size();
     const size_t first_collider = scene_.colliders.size();
     append(*part, *use, effect.start - part->warmup);
-    if (std::max({scene_.emitters.size(), scene_.forces.size(), scene_.colliders.size(), scene_.world.props.size(), scene_.world.lights.points.size()}) > max_expanded_items) {
+    if (std::max({scene_.emitters.size(), scene_.forces.size(), scene_.colliders.size(), scene_.world.props.size(),
+                  scene_.world.lights.points.size()}) > max_expanded_items) {
         is_too_large_ = true;
-        return report_.error(entry.location, path, fmt::format("brings the scene to over {} emitters, forces, colliders, props or lamps, which is the limit", max_expanded_items));
+        return report_.error(
+            entry.location, path,
+            fmt::format("brings the scene to over {} emitters, forces, colliders, props or lamps, which is the limit",
+                        max_expanded_items));
     }
     expand_all(part->effects, *use, use->root);
 
@@ -169,11 +188,13 @@ void EffectExpansion::expand_one(Effect& effect, const Use& user, const JsonNode
     const std::vector<std::string> receivers = receivers_in(use->instance.name);
     const auto confine = [&](EmitterFilter& filter) { filter.names = filter.names.value_or(receivers); };
     for (size_t index = 0; index < part->forces.size(); ++index) confine(scene_.forces[first_force + index].affects);
-    for (size_t index = 0; index < part->colliders.size(); ++index) confine(scene_.colliders[first_collider + index].collider.affects);
+    for (size_t index = 0; index < part->colliders.size(); ++index)
+        confine(scene_.colliders[first_collider + index].collider.affects);
 }
 
 void EffectExpansion::append(Scene& part, const Use& use, double clock_start) {
-    clocks_.push_back({scene_.emitters.size(), scene_.emitters.size() + part.emitters.size(), scene_.forces.size(), scene_.forces.size() + part.forces.size(), clock_start});
+    clocks_.push_back({scene_.emitters.size(), scene_.emitters.size() + part.emitters.size(), scene_.forces.size(),
+                       scene_.forces.size() + part.forces.size(), clock_start});
     const auto add = [&](std::string_view list, auto& to, const auto& from) {
         spans_.push_back({&use, list, to.size(), from.size()});
         to.insert(to.end(), from.begin(), from.end());
@@ -189,7 +210,10 @@ void EffectExpansion::append(Scene& part, const Use& use, double clock_start) {
 
 /// The emitters and the volumes of an effect.
 std::vector<std::string> EffectExpansion::receivers_in(const std::string& scope) const {
-    const auto is_inside = [&](const InstanceInfo& instance) { return instance.name.starts_with(scope) && (instance.name.size() == scope.size() || instance.name[scope.size()] == '/'); };
+    const auto is_inside = [&](const InstanceInfo& instance) {
+        return instance.name.starts_with(scope) &&
+               (instance.name.size() == scope.size() || instance.name[scope.size()] == '/');
+    };
     std::vector<std::string> names;
     for (const SceneEmitter& entry : scene_.emitters) {
         if (is_inside(entry.emitter.instance)) names.push_back(entry.emitter.name);
@@ -204,8 +228,10 @@ std::vector<std::string> EffectExpansion::receivers_in(const std::string& scope)
 void EffectExpansion::expand_filter(EmitterFilter& filter) const {
     for (size_t index = 0, count = filter.names ? filter.names->size() : 0; index < count; ++index) {
         const std::string name = (*filter.names)[index];
-        if (std::ranges::none_of(uses_, [&](const Use& use) { return use.user != nullptr && use.instance.name == name; }) ||
-            std::ranges::any_of(scene_.emitters, [&](const SceneEmitter& entry) { return entry.emitter.name == name; })) continue;
+        if (std::ranges::none_of(uses_,
+                                 [&](const Use& use) { return use.user != nullptr && use.instance.name == name; }) ||
+            std::ranges::any_of(scene_.emitters, [&](const SceneEmitter& entry) { return entry.emitter.name == name; }))
+            continue;
         const std::vector<std::string> receivers = receivers_in(name);
         if (receivers.empty()) continue;
         (*filter.names)[index] = receivers.front();
@@ -216,11 +242,14 @@ void EffectExpansion::expand_filter(EmitterFilter& filter) const {
 /// The warm-up grows to hold the earliest clock, by whole steps so that the scene's own stay where they were.
 void EffectExpansion::start_clocks() {
     const double earliest = std::ranges::min(clocks_, {}, &LocalClock::start).start;
-    scene_.warmup += std::max(std::ceil((-earliest - scene_.warmup) * scene_.steps_per_second - 1e-6), 0.0) / scene_.steps_per_second;
+    scene_.warmup += std::max(std::ceil((-earliest - scene_.warmup) * scene_.steps_per_second - 1e-6), 0.0) /
+                     scene_.steps_per_second;
     for (const LocalClock& clock : clocks_) {
         if (clock.start <= -scene_.warmup) continue;
-        for (size_t index = clock.first_emitter; index < clock.end_emitter; ++index) begin_at(scene_.emitters[index].emitter, clock.start);
-        for (size_t index = clock.first_force; index < clock.end_force; ++index) begin_at(scene_.forces[index], clock.start);
+        for (size_t index = clock.first_emitter; index < clock.end_emitter; ++index)
+            begin_at(scene_.emitters[index].emitter, clock.start);
+        for (size_t index = clock.first_force; index < clock.end_force; ++index)
+            begin_at(scene_.forces[index], clock.start);
     }
 }
 
@@ -228,12 +257,16 @@ void EffectExpansion::report(const Diagnostics& diagnostics) const {
     for (const Diagnostics::Entry& entry : diagnostics.entries()) {
         const size_t open = entry.path.find('[');
         const size_t close = entry.path.find(']');
-        const size_t index = close != std::string::npos ? PathSegment{entry.path.substr(open + 1, close - open - 1)}.index().value_or(0) : 0;
+        const size_t index = close != std::string::npos
+                                 ? PathSegment{entry.path.substr(open + 1, close - open - 1)}.index().value_or(0)
+                                 : 0;
         const auto span = std::ranges::find_if(spans_, [&](const Span& each) {
-            return close != std::string::npos && each.list == entry.path.substr(0, open) && index >= each.first && index < each.first + each.count;
+            return close != std::string::npos && each.list == entry.path.substr(0, open) && index >= each.first &&
+                   index < each.first + each.count;
         });
         const bool is_own = span == spans_.end();
-        std::string path = is_own ? entry.path : index_path(span->list, index - span->first) + entry.path.substr(close + 1);
+        std::string path =
+            is_own ? entry.path : index_path(span->list, index - span->first) + entry.path.substr(close + 1);
         Diagnostics located;
         entry.is_error ? located.error(std::move(path), entry.message) : located.warn(std::move(path), entry.message);
         report_.set_chain(is_own ? "" : span->use->chain);

@@ -60,20 +60,33 @@ private:
     }
 
     void define_functions() {
-        DefineFun("abs", +[](double x) { return std::abs(x); });
-        DefineFun("sqrt", +[](double x) { return std::sqrt(x); });
-        DefineFun("floor", +[](double x) { return std::floor(x); });
-        DefineFun("ceil", +[](double x) { return std::ceil(x); });
-        DefineFun("round", +[](double x) { return std::round(x); });
-        DefineFun("exp", +[](double x) { return x < 700 ? portable::exp(std::max(x, -700.0)) : no_value; });
-        DefineFun("log", +[](double x) { return x > 0 && std::isfinite(x) ? portable::log(x) : no_value; });
-        DefineFun("sin", +[](double x) { return std::abs(x) < 1e15 ? portable::sin_turns(x / 360) : no_value; });
-        DefineFun("cos", +[](double x) { return std::abs(x) < 1e15 ? portable::cos_turns(x / 360) : no_value; });
+        DefineFun(
+            "abs", +[](double x) { return std::abs(x); });
+        DefineFun(
+            "sqrt", +[](double x) { return std::sqrt(x); });
+        DefineFun(
+            "floor", +[](double x) { return std::floor(x); });
+        DefineFun(
+            "ceil", +[](double x) { return std::ceil(x); });
+        DefineFun(
+            "round", +[](double x) { return std::round(x); });
+        DefineFun(
+            "exp", +[](double x) { return x < 700 ? portable::exp(std::max(x, -700.0)) : no_value; });
+        DefineFun(
+            "log", +[](double x) { return x > 0 && std::isfinite(x) ? portable::log(x) : no_value; });
+        DefineFun(
+            "sin", +[](double x) { return std::abs(x) < 1e15 ? portable::sin_turns(x / 360) : no_value; });
+        DefineFun(
+            "cos", +[](double x) { return std::abs(x) < 1e15 ? portable::cos_turns(x / 360) : no_value; });
         DefineFun("pow", raise_to);
-        DefineFun("min", +[](const double* values, int count) { return *std::min_element(values, values + count); });
-        DefineFun("max", +[](const double* values, int count) { return *std::max_element(values, values + count); });
-        DefineFun("clamp", +[](double x, double low, double high) { return std::min(std::max(x, low), high); });
-        DefineFun("mix", +[](double from, double to, double t) { return from + (to - from) * t; });
+        DefineFun(
+            "min", +[](const double* values, int count) { return *std::min_element(values, values + count); });
+        DefineFun(
+            "max", +[](const double* values, int count) { return *std::max_element(values, values + count); });
+        DefineFun(
+            "clamp", +[](double x, double low, double high) { return std::min(std::max(x, low), high); });
+        DefineFun(
+            "mix", +[](double from, double to, double t) { return from + (to - from) * t; });
     }
 };
 
@@ -91,11 +104,13 @@ double evaluate_expression(const std::string& expression, std::map<std::string, 
         return result + 0.0;  // which turns -0 into 0
     } catch (const mu::Parser::exception_type& error) {
         const std::string token = error.GetToken().substr(0, error.GetToken().find_first_not_of(name_characters));
-        if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN || token.empty()) throw InputError(excerpt(error.GetMsg(), 120));
+        if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN || token.empty())
+            throw InputError(excerpt(error.GetMsg(), 120));
         std::vector<std::string_view> names;
         for (const auto& [name, value] : variables) names.push_back(name);
         for (const auto& [name, function] : parser.GetFunDef()) names.push_back(name);
-        throw InputError(fmt::format("no parameter that is a number is named {}; {}", in_quotes(token), suggest(token, names, R"(declare it in "parameters")")));
+        throw InputError(fmt::format("no parameter that is a number is named {}; {}", in_quotes(token),
+                                     suggest(token, names, R"(declare it in "parameters")")));
     }
 }
 

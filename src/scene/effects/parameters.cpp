@@ -15,20 +15,27 @@ namespace plume {
 namespace {
 
 bool is_identifier(std::string_view name) {
-    const auto is_allowed = [](unsigned char letter) { return letter < 0x80 && (std::isalnum(letter) != 0 || letter == '_'); };
-    return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, is_allowed) && std::isdigit(name.front()) == 0;
+    const auto is_allowed = [](unsigned char letter) {
+        return letter < 0x80 && (std::isalnum(letter) != 0 || letter == '_');
+    };
+    return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, is_allowed) &&
+           std::isdigit(name.front()) == 0;
 }
 
-void check_range(const Parameter& parameter, const JsonNode& value, bool may_be_list, const std::string& path, DiagnosticReport& report) {
+void check_range(const Parameter& parameter, const JsonNode& value, bool may_be_list, const std::string& path,
+                 DiagnosticReport& report) {
     const auto is_allowed = [&](const JsonNode& node) {
-        return node.kind == JsonNode::Kind::number && node.number >= parameter.min.value_or(-infinity) && node.number <= parameter.max.value_or(infinity);
+        return node.kind == JsonNode::Kind::number && node.number >= parameter.min.value_or(-infinity) &&
+               node.number <= parameter.max.value_or(infinity);
     };
     const bool is_list = may_be_list && value.kind == JsonNode::Kind::array;
     if (is_list ? std::ranges::all_of(value.children, is_allowed) : !may_be_list && is_allowed(value)) return;
     std::string range = parameter.min ? " from " + number_text(*parameter.min) : "";
     if (parameter.max) range += (parameter.min ? " to " : " up to ") + number_text(*parameter.max);
     if (!range.empty() && !parameter.unit.empty()) range += " " + excerpt(parameter.unit);
-    report.error(value.location, path, fmt::format("is {}; it must be {}{}", excerpt(serialize_node(value)), may_be_list ? "a list of numbers" : "a number", range));
+    report.error(value.location, path,
+                 fmt::format("is {}; it must be {}{}", excerpt(serialize_node(value)),
+                             may_be_list ? "a list of numbers" : "a number", range));
 }
 
 }  // namespace
@@ -38,11 +45,13 @@ void Parameters::bind(const JsonNode& root, const JsonNode* with, AssetCache& as
     const JsonNode* declarations = root.find("parameters");
     if (declarations != nullptr && declarations->kind != JsonNode::Kind::object) declarations = nullptr;
     if (declarations != nullptr && declarations->children.size() > max_parameters)
-        return report.error(declarations->location, "parameters", fmt::format("has more than {}, which is the limit", max_parameters));
+        return report.error(declarations->location, "parameters",
+                            fmt::format("has more than {}, which is the limit", max_parameters));
     for (size_t index = 0; with != nullptr && index < with->children.size(); ++index) {
         const JsonNode& given = with->children[index];
         if (declarations != nullptr && declarations->find(given.key) != nullptr) continue;
-        report.error(given.key_location, join_path("with", excerpt(given.key)), unknown_parameter_message(given.key, root));
+        report.error(given.key_location, join_path("with", excerpt(given.key)),
+                     unknown_parameter_message(given.key, root));
     }
     for (size_t index = 0; declarations != nullptr && index < declarations->children.size(); ++index) {
         const JsonNode& declaration = declarations->children[index];
@@ -50,12 +59,17 @@ void Parameters::bind(const JsonNode& root, const JsonNode* with, AssetCache& as
     }
 }
 
-void Parameters::declare(const JsonNode& declaration, const JsonNode* given, AssetCache& assets, DiagnosticReport& report) {
+void Parameters::declare(const JsonNode& declaration, const JsonNode* given, AssetCache& assets,
+                         DiagnosticReport& report) {
     const std::string path = join_path("parameters", excerpt(declaration.key));
     if (!is_identifier(declaration.key))
-        return report.error(declaration.key_location, path, "cannot be named in an expression; use ASCII letters, digits and _, and start with a letter");
+        return report.error(
+            declaration.key_location, path,
+            "cannot be named in an expression; use ASCII letters, digits and _, and start with a letter");
     if (declaration.kind != JsonNode::Kind::object)
-        return report.error(declaration.location, path, fmt::format(R"(is {}; write {{"default": {}}})", declaration.summary(), excerpt(serialize_node(declaration))));
+        return report.error(declaration.location, path,
+                            fmt::format(R"(is {}; write {{"default": {}}})", declaration.summary(),
+                                        excerpt(serialize_node(declaration))));
     Parameter parameter{declaration.key};
     const size_t earlier_errors = report.error_count();
     read_slot(declaration, slot(parameter), assets, report, path);
@@ -63,9 +77,11 @@ void Parameters::declare(const JsonNode& declaration, const JsonNode* given, Ass
 
     const auto resolve = [&](const JsonNode& node, bool is_text, const std::string& where) {
         const bool is_literal = !is_expression(node) || (is_text && named_by(node, report) == nullptr);
-        JsonNode value = is_literal ? node : evaluate(node, where, report).value_or(JsonNode{.kind = JsonNode::Kind::number});
+        JsonNode value =
+            is_literal ? node : evaluate(node, where, report).value_or(JsonNode{.kind = JsonNode::Kind::number});
         for (JsonNode& item : value.children) {
-            if (value.kind == JsonNode::Kind::array && is_expression(item)) item = evaluate(item, where, report).value_or(item);
+            if (value.kind == JsonNode::Kind::array && is_expression(item))
+                item = evaluate(item, where, report).value_or(item);
         }
         return value;
     };
@@ -78,8 +94,10 @@ void Parameters::declare(const JsonNode& declaration, const JsonNode* given, Ass
 
     if (value.kind == JsonNode::Kind::number) numbers_[parameter.name] = value.number;
     if (value.kind == JsonNode::Kind::boolean) numbers_[parameter.name] = value.boolean ? 1 : 0;
-    for (size_t axis = 0; value.kind == JsonNode::Kind::array && axis < std::min<size_t>(value.children.size(), 3); ++axis) {
-        if (value.children[axis].kind == JsonNode::Kind::number) numbers_[parameter.name + '.' + "xyz"[axis]] = value.children[axis].number;
+    for (size_t axis = 0; value.kind == JsonNode::Kind::array && axis < std::min<size_t>(value.children.size(), 3);
+         ++axis) {
+        if (value.children[axis].kind == JsonNode::Kind::number)
+            numbers_[parameter.name + '.' + "xyz"[axis]] = value.children[axis].number;
     }
     parameter.value = {serialize_node(value), std::make_shared<const JsonNode>(value)};
     list_.push_back(std::move(parameter));
@@ -94,17 +112,22 @@ const JsonNode* Parameters::named_by(const JsonNode& expression, const Diagnosti
     return found != scope->list_.end() ? found->value.node.get() : nullptr;
 }
 
-std::optional<JsonNode> Parameters::evaluate(const JsonNode& expression, const std::string& path, DiagnosticReport& report) {
+std::optional<JsonNode> Parameters::evaluate(const JsonNode& expression, const std::string& path,
+                                             DiagnosticReport& report) {
     if (const JsonNode* value = named_by(expression, report)) return *value;
     const Parameters* scope = report.file_of(expression.location).parameters;
     try {
-        const double number = evaluate_expression(expression.text.substr(1), scope != nullptr ? scope->numbers_ : std::map<std::string, double>());
+        const double number = evaluate_expression(expression.text.substr(1),
+                                                  scope != nullptr ? scope->numbers_ : std::map<std::string, double>());
         return JsonNode{.kind = JsonNode::Kind::number, .number = number, .location = expression.location};
     } catch (const InputError& cause) {
         std::vector<std::string_view> names;
-        for (size_t index = 0; scope != nullptr && index < scope->list_.size(); ++index) names.push_back(scope->list_[index].name);
+        for (size_t index = 0; scope != nullptr && index < scope->list_.size(); ++index)
+            names.push_back(scope->list_[index].name);
         const std::string word = expression.text.substr(1);
-        report.error(expression.location, path, fmt::format("is {}; {}", expression.summary(), is_identifier(word) ? suggest(word, names, cause.what()) : cause.what()));
+        report.error(expression.location, path,
+                     fmt::format("is {}; {}", expression.summary(),
+                                 is_identifier(word) ? suggest(word, names, cause.what()) : cause.what()));
         return std::nullopt;
     }
 }
@@ -112,8 +135,10 @@ std::optional<JsonNode> Parameters::evaluate(const JsonNode& expression, const s
 std::string unknown_parameter_message(const std::string& name, const JsonNode& root) {
     std::vector<std::string_view> names;
     const JsonNode* declarations = root.find("parameters");
-    for (size_t index = 0; declarations != nullptr && index < declarations->children.size(); ++index) names.push_back(declarations->children[index].key);
-    return "is not a parameter; " + suggest(name, names, names.empty() ? "that scene has none" : "use " + prose_list(names, "or"));
+    for (size_t index = 0; declarations != nullptr && index < declarations->children.size(); ++index)
+        names.push_back(declarations->children[index].key);
+    return "is not a parameter; " +
+           suggest(name, names, names.empty() ? "that scene has none" : "use " + prose_list(names, "or"));
 }
 
 }  // namespace plume

@@ -25,7 +25,8 @@ public:
     /// The value of the parameter that an expression such as "=height" consists of, if there is one.
     static const JsonNode* named_by(const JsonNode& expression, const DiagnosticReport& report);
     /// That value, or else the number that it works out to. Reports an error at `path` and returns nothing if neither.
-    static std::optional<JsonNode> evaluate(const JsonNode& expression, const std::string& path, DiagnosticReport& report);
+    static std::optional<JsonNode> evaluate(const JsonNode& expression, const std::string& path,
+                                            DiagnosticReport& report);
 
 private:
     void declare(const JsonNode& declaration, const JsonNode* given, AssetCache& assets, DiagnosticReport& report);

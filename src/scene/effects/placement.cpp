@@ -9,7 +9,10 @@ namespace {
 class Placement {
 public:
     Placement(FramePointer frame, double start)
-        : frame_(std::move(frame)), pose_(frame_->at(start)), heading_(heading_of(pose_.rotation)), moves_(!frame_->active_range().empty()) {}
+        : frame_(std::move(frame)),
+          pose_(frame_->at(start)),
+          heading_(heading_of(pose_.rotation)),
+          moves_(!frame_->active_range().empty()) {}
 
     void place(Attachment& attach) const { attach.frame = compose_frames(frame_, attach.frame); }
 
@@ -17,11 +20,13 @@ public:
         if (emitter.wrap) {
             // The box stays along the world's axes, so it turns by the nearest quarter.
             emitter.wrap->center = pose_.to_world(emitter.wrap->center);
-            if (std::abs(heading_[0].z) > std::abs(heading_[0].x)) std::swap(emitter.wrap->size.x, emitter.wrap->size.z);
+            if (std::abs(heading_[0].z) > std::abs(heading_[0].x))
+                std::swap(emitter.wrap->size.x, emitter.wrap->size.z);
         }
         if (!emitter.parent && !emitter.in_flame) return place(emitter.attach);
         // These are born relative to something that has been placed already.
-        if (emitter.in_flame || emitter.parent->orient == ChildOrientation::world) emitter.attach.frame = rotation_frame(frame_);
+        if (emitter.in_flame || emitter.parent->orient == ChildOrientation::world)
+            emitter.attach.frame = rotation_frame(frame_);
     }
 
     void place(Force& force) const {
@@ -58,7 +63,8 @@ private:
         if (turbulence.drift) turbulence.drift = heading_ * *turbulence.drift;
     }
 
-    /// The box stays along the world's axes. It grows to hold each pose, both tilted, for jets, and upright, for plumes.
+    /// The box stays along the world's axes. It grows to hold each pose, both tilted, for jets, and upright, for
+    /// plumes.
     void place(Air& air) const {
         const Bounds local{air.center - 0.5 * air.size, air.center + 0.5 * air.size};
         Bounds box;
@@ -92,7 +98,8 @@ void place_scene(Scene& scene, const FramePointer& frame, double start) {
     const Placement placement(frame, start);
     for_each_leaf(slot(scene), "", [&](const Slot& leaf, const std::string& /*path*/) {
         const auto* value = std::get_if<ValueSlot>(&leaf.kind);
-        if (value != nullptr && value->value->curve && is_positional(value->value->curve->over)) value->value->curve->frame = frame;
+        if (value != nullptr && value->value->curve && is_positional(value->value->curve->over))
+            value->value->curve->frame = frame;
     });
     for (SceneEmitter& entry : scene.emitters) placement.place(entry.emitter);
     for (Force& force : scene.forces) placement.place(force);

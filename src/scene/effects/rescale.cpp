@@ -11,7 +11,11 @@ namespace {
 
 double factor_for(const Limits& limits, double factor) {
     const std::string_view unit = limits.unit;
-    const int power = unit == "m" || unit.starts_with("m/") ? 1 : unit.starts_with("m²") ? 2 : unit == "m³" ? 3 : unit == "1/m" ? -1 : limits.length_power;
+    const int power = unit == "m" || unit.starts_with("m/") ? 1
+                      : unit.starts_with("m²")              ? 2
+                      : unit == "m³"                        ? 3
+                      : unit == "1/m"                       ? -1
+                                                            : limits.length_power;
     double product = 1;
     for (int count = 0; count < std::abs(power); ++count) product *= factor;
     return power < 0 ? 1 / product : product;
@@ -35,7 +39,8 @@ bool scale_value(Value& value, const Limits& limits, double factor) {
         Curve& curve = *value.curve;
         curve.center *= factor;
         curve.size *= factor;
-        const bool is_length = curve.over == CurveInput::rise || curve.over == CurveInput::speed || (is_positional(curve.over) && curve.over != CurveInput::noise);
+        const bool is_length = curve.over == CurveInput::rise || curve.over == CurveInput::speed ||
+                               (is_positional(curve.over) && curve.over != CurveInput::noise);
         for (CurveKey& key : curve.keys) key.x *= is_length ? factor : 1;
     }
     const Bounds bounds = value.bounds();
@@ -73,7 +78,9 @@ std::string scale_lengths(const Slot& settings, double factor) {
 void scale_scene(Scene& scene, double factor, Diagnostics& diagnostics) {
     if (factor == 1) return;
     const std::string beyond = scale_lengths(slot(scene), factor);
-    if (!beyond.empty()) diagnostics.error(beyond, fmt::format("goes beyond its limits at a `scale` of {}; choose one nearer to 1", number_text(factor)));
+    if (!beyond.empty())
+        diagnostics.error(beyond, fmt::format("goes beyond its limits at a `scale` of {}; choose one nearer to 1",
+                                              number_text(factor)));
     for (Force& force : scene.forces) {
         auto* air = std::get_if<Air>(&force.kind);
         if (air != nullptr && air->volume) air->volume->scale *= factor;

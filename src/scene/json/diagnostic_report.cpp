@@ -23,7 +23,8 @@ void DiagnosticReport::warn(SourceLocation location, std::string path, std::stri
 }
 
 bool DiagnosticReport::has_error_at(std::string_view path) const {
-    return std::ranges::any_of(errors_, [&](const Entry& entry) { return entry.path == path && entry.chain == chain_; });
+    return std::ranges::any_of(errors_,
+                               [&](const Entry& entry) { return entry.path == path && entry.chain == chain_; });
 }
 
 void DiagnosticReport::throw_if_errors() const {
@@ -49,8 +50,8 @@ std::vector<std::string> DiagnosticReport::format_lines(std::vector<Entry> entri
     std::vector<std::string> lines;
     lines.reserve(entries.size());
     for (const auto& [location, path, message, chain] : entries) {
-        lines.push_back(
-            fmt::format("{}: {}{}{}{}{}", format_location(location), label, path, path.empty() ? "" : ": ", message, chain.empty() ? "" : " (" + chain + ")"));
+        lines.push_back(fmt::format("{}: {}{}{}{}{}", format_location(location), label, path, path.empty() ? "" : ": ",
+                                    message, chain.empty() ? "" : " (" + chain + ")"));
     }
     return lines;
 }

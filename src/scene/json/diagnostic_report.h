@@ -1,10 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
-#include <vector>
-#include <filesystem>
 #include <utility>
+#include <vector>
 
 namespace plume {
 
@@ -20,8 +20,8 @@ struct SourceFile {
 
 /// Where something was written: in the scene's text, or on the command line.
 struct SourceLocation {
-    size_t offset = 0;      ///< In bytes, from the start of the text.
-    std::string_view flag;  ///< As typed, such as "--size 640x360". Empty for the scene's text.
+    size_t offset = 0;                 ///< In bytes, from the start of the text.
+    std::string_view flag;             ///< As typed, such as "--size 640x360". Empty for the scene's text.
     const SourceFile* file = nullptr;  ///< Null for the outermost scene.
 };
 
@@ -33,7 +33,9 @@ public:
     /// `text` must outlive the report, as must the flags of all locations.
     DiagnosticReport(std::string file, std::string_view text) : file_{std::move(file), text} {}
 
-    const SourceFile& file_of(SourceLocation location) const { return location.file != nullptr ? *location.file : file_; }
+    const SourceFile& file_of(SourceLocation location) const {
+        return location.file != nullptr ? *location.file : file_;
+    }
     /// Those of the outermost scene.
     void set_parameters(const Parameters* parameters) { file_.parameters = parameters; }
     /// Sets the chain of uses that is added to each later message, and returns the one before.

@@ -30,7 +30,8 @@ bool is_value(std::string_view token) {
 /// Builds the tree from nlohmann/json's SAX events. Each event matches one token, which supplies its location.
 class JsonTreeBuilder final : public StrictJson::json_sax_t {
 public:
-    JsonTreeBuilder(std::string_view text, const Tokens& tokens, DiagnosticReport& report, SourceLocation origin) : text_(text), tokens_(tokens.list), report_(report), origin_(origin) {}
+    JsonTreeBuilder(std::string_view text, const Tokens& tokens, DiagnosticReport& report, SourceLocation origin)
+        : text_(text), tokens_(tokens.list), report_(report), origin_(origin) {}
 
     bool null() override { return add({}); }
     bool boolean(bool value) override { return add({.kind = JsonNode::Kind::boolean, .boolean = value}); }
@@ -70,7 +71,8 @@ public:
 
 private:
     SourceLocation location_of(size_t token) const {
-        return {token < tokens_.size() ? static_cast<size_t>(tokens_[token].data() - text_.data()) : text_.size(), origin_.flag, origin_.file};
+        return {token < tokens_.size() ? static_cast<size_t>(tokens_[token].data() - text_.data()) : text_.size(),
+                origin_.flag, origin_.file};
     }
 
     SourceLocation consume_token() {
@@ -188,7 +190,7 @@ std::string JsonNode::summary() const {
 }
 
 std::optional<JsonNode> parse_json(std::string_view text, DiagnosticReport& report, SourceLocation origin) {
- const Tokens tokens = tokenize(text, max_tokens);
+    const Tokens tokens = tokenize(text, max_tokens);
     if (tokens.list.size() == max_tokens) {
         report.error(origin, "", fmt::format("holds too much; a scene has under {} values", max_tokens / 2));
         return {};

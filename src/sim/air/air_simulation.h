@@ -11,12 +11,12 @@
 #include <string>
 #include <vector>
 
+#include "core/fields/instance_info.h"
 #include "sim/air/environment.h"
 #include "sim/air/solver/fluid_solver.h"
 #include "sim/air/sources/source_context.h"
 #include "sim/air/velocity_sampler.h"
 #include "sim/clock.h"
-#include "core/fields/instance_info.h"
 
 namespace plume {
 

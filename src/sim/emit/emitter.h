@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/fields/instance_info.h"
 #include "geometry/attachment.h"
 #include "sim/collide/response.h"
 #include "sim/emit/flicker.h"
 #include "sim/emit/parent_link.h"
 #include "sim/emit/shapes/shape.h"
-#include "sim/step/wrap.h"
-#include "core/fields/instance_info.h"
 #include "sim/emit/wipe.h"
+#include "sim/step/wrap.h"
 
 namespace plume {
 

@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "geometry/rotation.h"
+#include "sim/air/sources/shape_distance.h"
 #include "sim/collide/surface_queries.h"
 #include "sim/emit/flame_sampler.h"
 #include "sim/emit/shapes/model.h"
 #include "sim/simulation_setup.h"
 #include "sim/step/integrator.h"
-#include "sim/air/sources/shape_distance.h"
 
 namespace plume {
 namespace {
@@ -47,7 +47,8 @@ Spawner::Spawner(const SimulationSetup& setup, const Emitter& emitter)
       mean_position_(mean_of(emitter.position)),
       mean_rotation_(mean_of(emitter.rotation)) {
     if (emitter.flicker) flicker_.emplace(*emitter.flicker, key_ / "flicker", clock_.period());
-    if (emitter.wipe) wipe_.emplace(*emitter.wipe, air::shape_bounds(emitter.shape), setup.key_of(emitter.instance) / "wipe");
+    if (emitter.wipe)
+        wipe_.emplace(*emitter.wipe, air::shape_bounds(emitter.shape), setup.key_of(emitter.instance) / "wipe");
     if (const Shape* shape = setup.color_source_of(emitter)) colors_ = picture_of(*shape);
     const auto* model = std::get_if<ModelSurface>(&emitter.shape);
     if (model == nullptr) return;
@@ -179,7 +180,8 @@ void Spawner::apply_colors(const Rng& rng, Block& block) const {
     }
     Column3 colors;
     colors_->sample_colors(rng, colors);
-    for (size_t channel = 0; channel < 3; ++channel) multiply(block.inherited[Inherited::red + channel], colors[channel], block.count);
+    for (size_t channel = 0; channel < 3; ++channel)
+        multiply(block.inherited[Inherited::red + channel], colors[channel], block.count);
 }
 
 /// Transforms children from their parents' frames to world space, and stores what they inherit.

@@ -1,17 +1,18 @@
 #include "sim/emit/wipe.h"
 
-
 namespace plume {
 
 Fields Wipe::fields() {
     return {{"mode", slot(mode, wipe_mode_names),
-             "`release` holds each particle still until the front comes, and its life counts from then. `birth` leaves out those that would be born ahead of the front."},
+             "`release` holds each particle still until the front comes, and its life counts from then. `birth` leaves "
+             "out those that would be born ahead of the front."},
             {"direction", slot(direction, direction_limits), "The way that the front moves, in the shape's own axes."},
             {"start", slot(start, {-1e6, 1e6, "s"}), "When it enters the shape."},
             {"duration", slot(duration, {0, 1e6, "s"}), "How long it takes to cross."},
             {"ragged", slot(ragged, fraction_limits), "From a straight front, to patches with no direction."},
             {"size", slot(size, Limits{1e-4, 1e5, "m"}), "The width of its bulges. Left out, an eighth of the shape."},
-            {"lasts", slot(lasts, Limits{1e-3, 1e6, "s"}), "With `birth`: births end this long after the front has passed."}};
+            {"lasts", slot(lasts, Limits{1e-3, 1e6, "s"}),
+             "With `birth`: births end this long after the front has passed."}};
 }
 
 void Wipe::check(Diagnostics& diagnostics) const {
@@ -22,14 +23,16 @@ void Wipe::check(Diagnostics& diagnostics) const {
 WipeFront::WipeFront(const Wipe& wipe, const Bounds& shape, RandomKey key)
     : wipe_(wipe),
       center_(shape.center()),
-      gradient_(wipe.direction / std::max(glm::dot(glm::abs(wipe.direction), shape.size()), 1e-9 * glm::length(wipe.direction))),
+      gradient_(wipe.direction /
+                std::max(glm::dot(glm::abs(wipe.direction), shape.size()), 1e-9 * glm::length(wipe.direction))),
       noise_(patch_noise(wipe.size.value_or(std::max(max_component(shape.size()) / 8, 1e-4)), key)) {}
 
 void WipeFront::find_arrivals(const Column3& offsets, size_t count, Column& arrivals) const {
     sample_patches(noise_, offsets, count, arrivals);
     for (size_t row = 0; row < count; ++row) {
         const double across = std::clamp(0.5 + glm::dot(offsets.at(row) - center_, gradient_), 0.0, 1.0);
-        arrivals.rows[row] = static_cast<float>(wipe_.start + wipe_.duration * glm::mix(across, double{arrivals[row]}, wipe_.ragged));
+        arrivals.rows[row] =
+            static_cast<float>(wipe_.start + wipe_.duration * glm::mix(across, double{arrivals[row]}, wipe_.ragged));
     }
 }
 
@@ -54,7 +57,8 @@ void release_due(const Column& age, Block& block) {
     for (size_t axis = 0; axis < 3; ++axis) {
         for (size_t row = 0; row < block.count; ++row) {
             float& waiting = block.hold[Hold::x + axis].rows[row];
-            if (waiting != 0 && age[row] >= block.hold[Hold::age][row]) block.velocity[axis].rows[row] += std::exchange(waiting, 0.F);
+            if (waiting != 0 && age[row] >= block.hold[Hold::age][row])
+                block.velocity[axis].rows[row] += std::exchange(waiting, 0.F);
         }
     }
 }

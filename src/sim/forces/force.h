@@ -1,19 +1,19 @@
 #pragma once
 
+#include "core/fields/instance_info.h"
 #include "geometry/attachment.h"
 #include "sim/emitter_filter.h"
 #include "sim/forces/air.h"
 #include "sim/forces/attractor.h"
 #include "sim/forces/diffusion.h"
+#include "sim/forces/goal.h"
 #include "sim/forces/gravity.h"
+#include "sim/forces/path.h"
 #include "sim/forces/pull.h"
 #include "sim/forces/region.h"
 #include "sim/forces/turbulence.h"
 #include "sim/forces/vortex.h"
 #include "sim/forces/wind.h"
-#include "core/fields/instance_info.h"
-#include "sim/forces/goal.h"
-#include "sim/forces/path.h"
 
 namespace plume {
 

@@ -23,8 +23,7 @@ RandomKey force_key(const SimulationSetup& setup, size_t index) {
 std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, size_t index, const AirSimulation* air) {
     const Force& force = setup.forces[index];
     const auto create_in = [&](const SimulationSetup& scene) {
-        const ForceContext context{scene, force.affects, force_key(setup, index),
-                                   air};
+        const ForceContext context{scene, force.affects, force_key(setup, index), air};
         return std::visit([&](const auto& kind) { return kind.create_field(context); }, force.kind);
     };
     if (!force.attach.frame) return create_in(setup);

@@ -12,7 +12,9 @@ namespace {
 class GoalField final : public ForceField {
 public:
     explicit GoalField(const Goal& goal)
-        : sampler_(make_shape_sampler(goal.shape)), transform_({goal.position, goal.rotation}), stiffness_(goal.stiffness) {
+        : sampler_(make_shape_sampler(goal.shape)),
+          transform_({goal.position, goal.rotation}),
+          stiffness_(goal.stiffness) {
         const auto* model = std::get_if<ModelSurface>(&goal.shape);
         if (model == nullptr) return;
         surface_ = model->surface;
@@ -39,7 +41,9 @@ public:
             const Vec3 point = points.at(row);
             Vec3 velocity = rate.to_world(point);
             if (surface_) velocity += pose.rotation * (later_points.at(row) - point) / input.step_seconds;
-            const Vec3 pull = damped_spring(stiffness_ * strength[row], input.step_seconds, input.midpoints.at(row) - pose.to_world(point), input.velocities().at(row) - velocity);
+            const Vec3 pull =
+                damped_spring(stiffness_ * strength[row], input.step_seconds,
+                              input.midpoints.at(row) - pose.to_world(point), input.velocities().at(row) - velocity);
             accumulator.acceleration.set(row, accumulator.acceleration.at(row) + pull);
         }
     }

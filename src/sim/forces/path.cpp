@@ -25,7 +25,8 @@ std::vector<Vec3> flatten_path(const Path& path) {
         };
         for (int piece = 1; piece <= pieces; ++piece) {
             const double t = static_cast<double>(piece) / pieces;
-            line.push_back(point(span) + t * t * (3 - 2 * t) * chord + t * (1 - t) * ((1 - t) * tangent(span) - t * tangent(span + 1)));
+            line.push_back(point(span) + t * t * (3 - 2 * t) * chord +
+                           t * (1 - t) * ((1 - t) * tangent(span) - t * tangent(span + 1)));
         }
     }
     return line;
@@ -33,7 +34,8 @@ std::vector<Vec3> flatten_path(const Path& path) {
 
 std::vector<Bounds> segment_boxes(std::span<const Vec3> line) {
     std::vector<Bounds> boxes;
-    for (size_t end = 1; end < line.size(); ++end) boxes.push_back({glm::min(line[end - 1], line[end]), glm::max(line[end - 1], line[end])});
+    for (size_t end = 1; end < line.size(); ++end)
+        boxes.push_back({glm::min(line[end - 1], line[end]), glm::max(line[end - 1], line[end])});
     return boxes;
 }
 
@@ -75,10 +77,13 @@ private:
         if (!path_.closed && segment == last && glm::dot(position - line_.back(), tangent) > 0) return Vec3(0.0);
         // The centripetal acceleration is supplied, or particles would swing wide in each bend.
         const Vec3 turn = tangent_of(segment < last ? segment + 1 : path_.closed ? 0 : last) - tangent;
-        const Vec3 curvature = turn / std::max(glm::distance(line_[segment], line_[segment + 1]), path_.speed * seconds + 1e-12);
+        const Vec3 curvature =
+            turn / std::max(glm::distance(line_[segment], line_[segment + 1]), path_.speed * seconds + 1e-12);
         const double speed = glm::dot(velocity, tangent);
-        const Vec3 centripetal = curvature * std::min(speed * speed, path_.speed * path_.speed) * std::min(strength, 1.0);
-        return centripetal + damped_spring(path_.stiffness * strength, seconds, position - nearest, velocity + 0.5 * seconds * centripetal - path_.speed * tangent);
+        const Vec3 centripetal =
+            curvature * std::min(speed * speed, path_.speed * path_.speed) * std::min(strength, 1.0);
+        return centripetal + damped_spring(path_.stiffness * strength, seconds, position - nearest,
+                                           velocity + 0.5 * seconds * centripetal - path_.speed * tangent);
     }
 
     Vec3 tangent_of(size_t segment) const { return normalize_or(line_[segment + 1] - line_[segment], Vec3(0.0)); }

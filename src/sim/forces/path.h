@@ -17,11 +17,14 @@ struct Path {
     double stiffness = 100;
 
     Fields fields() {
-        return {{"points", list_slot(points, 2, 1024, coordinate_limits), "The curve passes through them in order.", Presence::required},
+        return {{"points", list_slot(points, 2, 1024, coordinate_limits), "The curve passes through them in order.",
+                 Presence::required},
                 {"closed", slot(closed), "Joins the last point to the first."},
                 {"speed", slot(speed, {0, 1e6, "m/s"}), "The speed along the curve."},
-                {"radius", slot(radius, extent_limits), "Each particle follows a copy of the curve, up to this far from it."},
-                {"stiffness", slot(stiffness, {0, 1e6, "1/s²"}), "Of a critically damped spring. Raise it for tight bends."}};
+                {"radius", slot(radius, extent_limits),
+                 "Each particle follows a copy of the curve, up to this far from it."},
+                {"stiffness", slot(stiffness, {0, 1e6, "1/s²"}),
+                 "Of a critically damped spring. Raise it for tight bends."}};
     }
     void check(Diagnostics& diagnostics) const;
     std::unique_ptr<ForceField> create_field(const ForceContext& context) const;

@@ -36,7 +36,8 @@ Fields Region::fields() {
     return {{"center", slot(center, coordinate_limits, Variability::over_time), "The centre of the region."},
             {"size", slot(size, extent_limits), "The full extent of a box."},
             {"radius", slot(radius, extent_limits), "The radius of a ball. With a `size` it pads and rounds the box."},
-            {"fade", slot(fade, extent_limits), "Outside, the force eases to 0 over this distance."}, attach.field()};
+            {"fade", slot(fade, extent_limits), "Outside, the force eases to 0 over this distance."},
+            attach.field()};
 }
 
 void Region::check(Diagnostics& diagnostics) const {

@@ -45,7 +45,7 @@ struct Block {
 
     // Each of these is empty unless the emitter needs it.
     std::vector<Column> inherited;    ///< For children, and for colours from a picture. Indexed by `Inherited`.
-    std::vector<Column> hold;  ///< Indexed by `Hold`.
+    std::vector<Column> hold;         ///< Indexed by `Hold`.
     std::vector<Column> travel_time;  ///< One column: the age at which each particle stops moving.
     std::vector<Column> history;      ///< Trail points, laid out as `TrailHistory` describes.
     // Each of these is empty until a particle of the block needs it. Missing columns stand for zeros.
@@ -53,10 +53,10 @@ struct Block {
     std::vector<Column> card_pose;  ///< For cards that have touched a surface, laid out as `CardPose` describes.
 
     std::array<std::vector<Column>*, 6> optional_columns() {
- return {&inherited, &hold, &travel_time, &history, &residual, &card_pose};
+        return {&inherited, &hold, &travel_time, &history, &residual, &card_pose};
     }
     std::array<const std::vector<Column>*, 6> optional_columns() const {
- return {&inherited, &hold, &travel_time, &history, &residual, &card_pose};
+        return {&inherited, &hold, &travel_time, &history, &residual, &card_pose};
     }
     /// The seconds for which a particle is both alive and moving.
     float active_life(size_t row) const {

@@ -42,13 +42,16 @@ void compute_curve_input(CurveInput over, const ParticleBatch& batch, Column& xs
     switch (over) {
         case CurveInput::life:
             if (block.hold.empty()) return map_rows(xs, block.count, ratio, batch.age, block.life);
-            return map_rows(xs, block.count, [](Floats age, Floats life, Floats held) HWY_ATTR { return (age - held) / hn::Max(life - held, broadcast(1e-9F)); },
-                            batch.age, block.life, block.hold[Hold::age]);
+            return map_rows(
+                xs, block.count,
+                [](Floats age, Floats life, Floats held)
+                    HWY_ATTR { return (age - held) / hn::Max(life - held, broadcast(1e-9F)); },
+                batch.age, block.life, block.hold[Hold::age]);
         case CurveInput::age:
             xs = batch.age;
             if (!block.hold.empty()) map_rows(xs, block.count, difference, batch.age, block.hold[Hold::age]);
             return;
-        
+
         case CurveInput::rise:
             return map_rows(xs, block.count, difference, block.position[1], block.birth_height);
         case CurveInput::speed:
@@ -99,14 +102,19 @@ void ColumnSpline::evaluate(int channel, const Column& x, size_t count, Column& 
 }
 
 ValueEvaluator::ValueEvaluator(const Value& value, std::string_view purpose)
-    : min_(value.min), max_(value.max), per_channel_(value.per_channel), purpose_((RandomKey(0) / purpose).bits()), picks_(value.picks) {
+    : min_(value.min),
+      max_(value.max),
+      per_channel_(value.per_channel),
+      purpose_((RandomKey(0) / purpose).bits()),
+      picks_(value.picks) {
     if (value.curve) {
         over_ = value.curve->over;
         curve_.emplace(Spline(value.curve->keys, value.curve->interpolate));
         center_ = value.curve->center;
         frame_ = value.curve->frame;
         // One pattern for all values, so that a colour and a size can change together.
-        if (over_ == CurveInput::noise) noise_ = std::make_shared<const CurlNoise>(patch_noise(value.curve->size, RandomKey(0)));
+        if (over_ == CurveInput::noise)
+            noise_ = std::make_shared<const CurlNoise>(patch_noise(value.curve->size, RandomKey(0)));
     }
 }
 
@@ -148,7 +156,7 @@ void ValueEvaluator::evaluate(const ParticleBatch& batch, std::span<Column> chan
     }
     if (!picks_.empty()) return evaluate_picks(batch, channels);
 
-Column scratch;
+    Column scratch;
     if (curve_) {
         const bool uses_birth_times = over_ == CurveInput::time && times != nullptr;
         if (is_positional(over_)) {

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "core/math/spline.h"
-#include "sim/particles/block.h"
 #include "sim/forces/curl_noise.h"
+#include "sim/particles/block.h"
 
 namespace plume {
 

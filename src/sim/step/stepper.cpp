@@ -57,8 +57,8 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
             return collider.affects.includes(settings.name) &&
                    !std::holds_alternative<Kill>(collider.response.value_or(settings.response));
         });
-    needs_ages_ = needs_ages_ || needs_midpoint_ || drag_.reads_age() || !colliders_.empty() || settings.travel || settings.wipe ||
-                  needs_trajectory();
+    needs_ages_ = needs_ages_ || needs_midpoint_ || drag_.reads_age() || !colliders_.empty() || settings.travel ||
+                  settings.wipe || needs_trajectory();
 }
 
 /// Computes for how long each particle moves in this step. Returns false if none moves.
@@ -205,7 +205,7 @@ void Stepper::run(const StepRange& range, std::span<const SpawnEvent> spawns, Bl
     if (range.newborns > 0)
         spawner_.spawn(range.first_spawn_id, range.newborns, spawns, colliders_, scratch.newborn_block);
     if (!settles_cards_) block.card_pose.clear();  // It may be from a checkpoint of another setup.
-    if (!needs_ages_) block.hold.clear();  // Likewise.
+    if (!needs_ages_) block.hold.clear();          // Likewise.
     const uint32_t* first_steps = scratch.newborn_block.first_step.data();
     size_t born = 0;
     size_t alive_count = block.count;

@@ -86,7 +86,9 @@ HWY_INLINE Floats3 scatter_sphere_lights(const ScatteringInputs& in, std::span<c
         const Floats share = hn::Min(own.x + own.y + own.z, broadcast(1e12F));
         light = light + own;
         offset = offset + to_light * (share * share);
-        spread = spread + (dot(to_light, to_light) + broadcast(static_cast<float>(sphere_light.radius * sphere_light.radius))) * (share * share);
+        spread = spread +
+                 (dot(to_light, to_light) + broadcast(static_cast<float>(sphere_light.radius * sphere_light.radius))) *
+                     (share * share);
         total = total + share * share;
     }
     offset = offset * (broadcast(1) / total);
@@ -99,8 +101,7 @@ HWY_INLINE Floats3 scatter_sphere_lights(const ScatteringInputs& in, std::span<c
            scattered_fraction(in.smoke, optical_depth, dot(direction, view_dir) * distance / (distance + radius));
 }
 
-HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, size_t index,
-                                      const Floats3& point) {
+HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, size_t index, const Floats3& point) {
     const auto cell_size = static_cast<float>(in.densities[in.own].grid.cell_size);
     const auto transmittance = [&](const BeamShadow& beam) HWY_ATTR {
         return beam_transmittance(beam_optical_depth(in, beam, index, point),
@@ -132,7 +133,7 @@ HWY_INLINE Floats3 in_scattered_light(const ScatteringInputs& in, size_t index,
 void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
     const LightGrid& grid = in.densities[in.own].grid;
     const Floats cell_size = broadcast(static_cast<float>(grid.cell_size));
-    
+
     size_t index = static_cast<size_t>(y) * grid.strides().y;
     for (int z = 0; z < grid.count.z; ++z) {
         for (int x = 0; x < grid.count.x; x += lanes, index += lanes) {

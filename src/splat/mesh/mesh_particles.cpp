@@ -39,7 +39,8 @@ MeshParticles::MeshParticles(std::span<const EmitterDrawInfo> emitters) : source
         const EmitterDrawInfo& info = emitters[index];
         const ParticleSolid* solid = info.look.mesh();
         if (solid == nullptr) continue;
-        sources_[index] = std::make_unique<Source>(Source{ParticleMesh(*solid), {info.look, info.detail}, {}, info.floors});
+        sources_[index] =
+            std::make_unique<Source>(Source{ParticleMesh(*solid), {info.look, info.detail}, {}, info.floors});
         if (solid->tumble) sources_[index]->tumble.emplace(*solid->tumble, "tumble");
     }
 }
@@ -47,14 +48,17 @@ MeshParticles::MeshParticles(std::span<const EmitterDrawInfo> emitters) : source
 void MeshParticles::gather(const Simulation& simulation) {
     size_t rows = 0;
     for (size_t emitter = 0; emitter < sources_.size(); ++emitter) {
-        if (sources_[emitter]) sources_[emitter]->first_instance = std::exchange(rows, rows + simulation.range_of(emitter).rows);
+        if (sources_[emitter])
+            sources_[emitter]->first_instance = std::exchange(rows, rows + simulation.range_of(emitter).rows);
     }
     instances_.assign(rows, {});
     if (rows == 0) return;
     simulation.visit_and_cache([&](const Simulation::Chunk& chunk) {
         const Source* source = sources_[chunk.emitter].get();
         if (source == nullptr || chunk.batch.count() == 0) return;
-        pose_block(*source, chunk.batch, &instances_[source->first_instance + chunk.first_row - simulation.range_of(chunk.emitter).first_row]);
+        pose_block(
+            *source, chunk.batch,
+            &instances_[source->first_instance + chunk.first_row - simulation.range_of(chunk.emitter).first_row]);
     });
     std::erase_if(instances_, [](const MeshInstance& instance) { return !(instance.size > 0); });
 }
@@ -70,7 +74,12 @@ void MeshParticles::pose_block(const Source& source, const ParticleBatch& batch,
     for (size_t row = 0; row < batch.count(); ++row) {
         MeshInstance& instance = instances[row];
         // A solid cannot be translucent, so it keeps the area that a sprite would cover.
-        instance = {&source.mesh, batch.block.position.at(row), glm::mat3(1), attributes.size[row] * std::sqrt(attributes.alpha[row]), attributes.color.at(row), emission.at(row)};
+        instance = {&source.mesh,
+                    batch.block.position.at(row),
+                    glm::mat3(1),
+                    attributes.size[row] * std::sqrt(attributes.alpha[row]),
+                    attributes.color.at(row),
+                    emission.at(row)};
         if (source.tumble) {
             const Vec3 across = cards.across.at(row);
             const Vec3 down = cards.down.at(row);

@@ -25,7 +25,8 @@ bool is_watertight(const TriangleMesh& mesh) {
 /// Judged by the sign of the volume.
 bool all_face_outward(const TriangleMesh& mesh) {
     double volume = 0;
-    for (size_t index = 0; index < mesh.triangles.size(); ++index) volume += glm::dot(mesh.triangle(index)[0], area_vector(mesh.triangle(index)));
+    for (size_t index = 0; index < mesh.triangles.size(); ++index)
+        volume += glm::dot(mesh.triangle(index)[0], area_vector(mesh.triangle(index)));
     return volume > 1e-6;
 }
 
@@ -45,7 +46,8 @@ ParticleMesh::Level make_level(const TriangleMesh& mesh, double crease_degrees, 
 
 }  // namespace
 
-ParticleMesh::ParticleMesh(const ParticleSolid& settings) : gloss(static_cast<float>(settings.gloss)), is_metal(settings.metal) {
+ParticleMesh::ParticleMesh(const ParticleSolid& settings)
+    : gloss(static_cast<float>(settings.gloss)), is_metal(settings.metal) {
     TriangleMesh mesh = *settings.file.mesh;
     Bounds bounds;
     for (const Vec3& point : mesh.points) bounds.grow(point);
@@ -62,7 +64,8 @@ ParticleMesh::ParticleMesh(const ParticleSolid& settings) : gloss(static_cast<fl
     levels.push_back(make_level(mesh, settings.crease_angle, 0));
     for (const double error : {0.002, 0.008, 0.025, 0.06, 0.12}) {
         const TriangleMesh coarse = simplify(mesh, error);
-        if (4 * coarse.triangles.size() < 3 * levels.back().triangles.size()) levels.push_back(make_level(coarse, settings.crease_angle, error));
+        if (4 * coarse.triangles.size() < 3 * levels.back().triangles.size())
+            levels.push_back(make_level(coarse, settings.crease_angle, error));
     }
 }
 

@@ -122,6 +122,18 @@ TEST_F(Editing, WhateverIsAddedIsValidOrAsksForAFile) {
     EXPECT_THAT(emitter_names(*document.scene()), testing::ElementsAre("a", "a2", "b", "new"));
 }
 
+TEST_F(Editing, ControlsChangeTheTextAndKeepItsExpressions) {
+    Document document = open_document(R"({"parameters": {"n": {"default": 2}}, "scale": 3,
+  "effects": [{"use": "lib/torch", "with": {"size": "=n"}}], "emitters": [{"rate": "=10 * n"}]})");
+    edit(document, [&](Scene&) { document.set_control(std::nullopt, "n", "3"); });
+    edit(document, [&](Scene&) { document.set_control(0, "wind", "1.5"); });
+    EXPECT_EQ(document.text(), R"({"parameters": {"n": {"default": 3}}, "scale": 3,
+  "effects": [{"use": "lib/torch", "with": {"size": "=n", "wind": 1.5}}], "emitters": [{"rate": "=10 * n"}]})");
+    EXPECT_EQ(document.scene()->emitters.at(0).emitter.rate, NumberValue(30));
+    EXPECT_EQ(document.scene()->effects.at(0).controls.at(0).value.text, "3");
+    EXPECT_EQ(document.draft().emitters.size(), 1);
+}
+
 void add_absent_fields(const Slot& slot) {
     if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) {
         if (!optional->has_value()) initialize_slot(optional->get_or_emplace());

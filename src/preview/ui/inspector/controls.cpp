@@ -25,12 +25,17 @@ std::optional<std::string> edit_control(const Parameter& control, AssetCache& as
         read_slot(value, typed, assets, report);
         return !report.has_errors();
     };
-    const auto result = [](bool has_changed, const Slot& typed) { return has_changed ? std::optional(to_json_text(typed)) : std::nullopt; };
-    if (double number = 0; reads_as(slot(number, limits))) return result(number_field(number, limits, field_width()), slot(number, limits));
+    const auto result = [](bool has_changed, const Slot& typed) {
+        return has_changed ? std::optional(to_json_text(typed)) : std::nullopt;
+    };
+    if (double number = 0; reads_as(slot(number, limits)))
+        return result(number_field(number, limits, field_width()), slot(number, limits));
     if (bool flag = false; reads_as(slot(flag))) return result(ImGui::Checkbox("##flag", &flag), slot(flag));
     const bool is_color = value.kind == JsonNode::Kind::string || control.name.find("color") != std::string::npos;
-    if (Color color{Vec3(1, 0.3, 0.03)}; is_color && (value.kind == JsonNode::Kind::null || reads_as(slot(color)))) return result(color_field(color.rgb, field_width()), slot(color));
-    if (Vec3 vector(0.0); reads_as(slot(vector, limits))) return result(numbers_field({&vector.x, 3}, limits, field_width()), slot(vector, limits));
+    if (Color color{Vec3(1, 0.3, 0.03)}; is_color && (value.kind == JsonNode::Kind::null || reads_as(slot(color))))
+        return result(color_field(color.rgb, field_width()), slot(color));
+    if (Vec3 vector(0.0); reads_as(slot(vector, limits)))
+        return result(numbers_field({&vector.x, 3}, limits, field_width()), slot(vector, limits));
     if (std::string text; reads_as(slot(text))) return result(text_field(text, field_width()), slot(text));
     std::string json = control.value.text;
     return text_field(json, field_width()) ? std::optional(json) : std::nullopt;

@@ -10,12 +10,12 @@
 
 #include "core/strings.h"
 #include "preview/document/scene_edits.h"
+#include "preview/ui/inspector/controls.h"
 #include "preview/ui/inspector/slot_editor.h"
 #include "preview/ui/inspector/turbulence_editor.h"
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/widgets.h"
 #include "scene/describe.h"
-#include "preview/ui/inspector/controls.h"
 
 namespace plume::preview {
 namespace {

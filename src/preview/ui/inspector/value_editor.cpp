@@ -15,7 +15,8 @@ enum class ValueForm { constant, range, curve };
 constexpr std::array form_names{"Constant", "Range, random for each particle", "Curve"};
 constexpr std::array form_icons{Icon::constant, Icon::range, Icon::curve};
 /// The unit of a curve's x, for each thing that it can run over, in the enum's order.
-constexpr std::array<std::string_view, curve_input_names.size()> over_units{"", "m", "m", "m/s", "s", "s", "m", "m", "m", ""};
+constexpr std::array<std::string_view, curve_input_names.size()> over_units{"",  "m", "m", "m/s", "s",
+                                                                            "s", "m", "m", "m",   ""};
 
 /// Rounds each component to about three digits.
 Vec3 round_and_clamp(Vec3 sample, Limits limits) {
@@ -170,9 +171,13 @@ bool edit_curve(const ValueSlot& slot, ClipTime clip_time) {
         return false;
     });
     if (curve.over == CurveInput::distance)
-        has_changed |= sub_row("center", "What the distance is measured from.", [&] { return numbers_field({&curve.center.x, 3}, coordinate_limits, field_width()); });
+        has_changed |= sub_row("center", "What the distance is measured from.", [&] {
+            return numbers_field({&curve.center.x, 3}, coordinate_limits, field_width());
+        });
     if (curve.over == CurveInput::noise)
-        has_changed |= sub_row("size", "The width of a patch.", [&] { return number_field(curve.size, {1e-4, 1e5, "m"}, field_width()); });
+        has_changed |= sub_row("size", "The width of a patch.", [&] {
+            return number_field(curve.size, {1e-4, 1e5, "m"}, field_width());
+        });
     has_changed |= sub_row("interpolate", "How the keys are joined.",
                            [&] { return edit_enum(curve.interpolate, interpolation_names); });
     has_changed |= sub_row("scale", "Multiplies the curve. With a range, each particle gets a random factor.", [&] {
@@ -190,7 +195,9 @@ bool edit_picks(const ValueSlot& slot) {
     const ScopedIndent indent;
     bool has_changed = false;
     for (size_t index = 0; index < picks.size(); ++index) {
-        has_changed |= sub_row(std::to_string(index).c_str(), "Each particle picks one of these.", [&] { return edit_sample("pick", picks[index], slot.kind, slot.limits, field_width()); });
+        has_changed |= sub_row(std::to_string(index).c_str(), "Each particle picks one of these.", [&] {
+            return edit_sample("pick", picks[index], slot.kind, slot.limits, field_width());
+        });
     }
     if (has_changed) slot.value->set_picks(picks);
     return has_changed;

@@ -71,10 +71,12 @@ CombustionModel::CombustionModel(const Air& air) {
     const double scale = settings.scale;
     const double true_width = width / scale;
     lift = gravity * settings.buoyancy * scale;  // with which a pool fire puffs as fast as a real one
-    speed = std::max(sources.speed, std::sqrt(width * (sources.burns() ? std::max(lift, gravity * scale) : 0.09 * gravity * scale)));
+    speed = std::max(sources.speed,
+                     std::sqrt(width * (sources.burns() ? std::max(lift, gravity * scale) : 0.09 * gravity * scale)));
 
     const double height = settings.flame_height.value_or(scale * natural_flame_height(true_width));
-    const double burn_time = settings.burn_time.value_or(rise_time(height / scale, true_width, std::max(lift / scale, 1.0)));
+    const double burn_time =
+        settings.burn_time.value_or(rise_time(height / scale, true_width, std::max(lift / scale, 1.0)));
     burn_rate = 1 / burn_time;
     flame_kelvin = settings.temperature - ambient_kelvin;
     // The constants below were chosen by eye, beside photographs.

@@ -5,7 +5,8 @@
 
 namespace plume::air {
 
-/// In metres. Flames are about four widths tall on a match and one and a half on a house, as in Heskestad's correlation.
+/// In metres. Flames are about four widths tall on a match and one and a half on a house, as in Heskestad's
+/// correlation.
 double natural_flame_height(double width);
 
 /// The physical constants of one volume, derived from its settings and the size of its sources. Times scale with the

@@ -19,7 +19,8 @@ ShapeSampler Picture::make_sampler() const {
         for (int axis = 0; axis < 3; ++axis) (rng / axis).uniform(offsets[axis]);
         for (size_t row = 0; row < rng.count; ++row) {
             const Vec3 jitter = offsets.at(row);
-            const Vec2 place = texel_size * (Vec2(picture.texels->texel(picture.texels->pick(numbers[row]))) + Vec2(jitter));
+            const Vec2 place =
+                texel_size * (Vec2(picture.texels->texel(picture.texels->pick(numbers[row]))) + Vec2(jitter));
             offsets.set(row, {box.min.x + place.x, box.max.y - place.y, box.min.z + jitter.z * picture.depth});
         }
         if (normals != nullptr) normals->fill({0, 0, 1});
@@ -69,7 +70,10 @@ Fields ImageShape::fields() {
 }
 
 Fields TextShape::fields() {
-    return {{"text", {StringSlot{&text, true}}, "In any script that the font has. `\\n` starts a line.", Presence::required},
+    return {{"text",
+             {StringSlot{&text, true}},
+             "In any script that the font has. `\\n` starts a line.",
+             Presence::required},
             {"height", slot(height, length_limits), "The height of a capital letter."},
             {"font", slot(font), "A TrueType or OpenType file. Left out, it is Inter Bold: Latin, Greek and Cyrillic."},
             {"align", slot(align, text_alignment_names), "How its lines are aligned with each other."},

@@ -25,7 +25,8 @@ struct Picture {
 struct ImageShape {
     static constexpr std::string_view type = "image";
     static constexpr std::string_view about =
-        "A picture, upright in the XY plane and centred. Births follow its alpha, and its colour multiplies the particle's.";
+        "A picture, upright in the XY plane and centred. Births follow its alpha, and its colour multiplies the "
+        "particle's.";
 
     ImageFile file;
     double size = 1;

@@ -6,11 +6,11 @@
 #include "sim/emit/shapes/disc.h"
 #include "sim/emit/shapes/line.h"
 #include "sim/emit/shapes/mesh.h"
+#include "sim/emit/shapes/picture.h"
 #include "sim/emit/shapes/point.h"
 #include "sim/emit/shapes/ring.h"
 #include "sim/emit/shapes/shape_sampler.h"
 #include "sim/emit/shapes/sphere.h"
-#include "sim/emit/shapes/picture.h"
 
 namespace plume {
 

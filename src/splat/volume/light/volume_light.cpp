@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "splat/volume/light/brick_shading.h"
 #include "splat/volume/light/cast_shadow.h"
+#include "geometry/triangle.h"
 
 namespace plume {
 
@@ -76,11 +77,15 @@ SphereLight merge_as_seen_from(std::vector<SphereLight> sphere_lights, const Bou
     return merge_lights(sphere_lights);
 }
 
-/// If there are more than `count`, merges the dimmest at the box into one last light, which gives it as much as they do.
+/// If there are more than `count`, merges the dimmest at the box into one last light, which gives it as much as they
+/// do.
 void keep_brightest(std::vector<SphereLight>& sphere_lights, size_t count, const Bounds& box) {
     if (sphere_lights.size() <= count) return;
-    const auto falloff = [&](const SphereLight& light) { return 1 / (squared_length(light.position - box.center()) + light.radius * light.radius); };
-    std::ranges::stable_sort(sphere_lights, std::greater{}, [&](const SphereLight& light) { return luminance(light.intensity) * falloff(light); });
+    const auto falloff = [&](const SphereLight& light) {
+        return 1 / (squared_length(light.position - box.center()) + light.radius * light.radius);
+    };
+    std::ranges::stable_sort(sphere_lights, std::greater{},
+                             [&](const SphereLight& light) { return luminance(light.intensity) * falloff(light); });
     Vec3 irradiance(0.0);
     const std::span rest = std::span(sphere_lights).subspan(count - 1);
     for (SphereLight& light : rest) irradiance += light.intensity *= falloff(light);
@@ -174,20 +179,22 @@ void VolumeLight::prepare(std::vector<Volume> volumes, const LightingEnvironment
 
 void VolumeLight::gather_fires(const Lights& lights) {
     std::vector<size_t> burning;
-    
+
     for (size_t index = 0; index < lit_.size(); ++index) {
         workspaces_[index].fire.clear();
         if (!lit_[index].volume.has_fire() || lights.fire <= 0) continue;
         burning.push_back(index);
-        
     }
     const double unseen_radiance = 1e-3 * luminance(lights.sky.rgb) / std::max(lights.fire, 1e-9);
     fires_.clear();
     for (const size_t index : burning) {
         Workspace& work = workspaces_[index];
         const Volume& volume = lit_[index].volume;
-        work.fire.gather(volume, work.extinction.channel(), work.fire_channel.channel(), std::max<size_t>(lights_per_volume / burning.size(), 1), unseen_radiance);
-        for (const SphereLight& light : work.fire.lights()) fires_.push_back({light.position, light.intensity * (lights.fire * volume.instance.fire_gain), light.radius});
+        work.fire.gather(volume, work.extinction.channel(), work.fire_channel.channel(),
+                         std::max<size_t>(lights_per_volume / burning.size(), 1), unseen_radiance);
+        for (const SphereLight& light : work.fire.lights())
+            fires_.push_back(
+                {light.position, light.intensity * (lights.fire * volume.instance.fire_gain), light.radius});
     }
 }
 
@@ -252,7 +259,8 @@ void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environm
     BeamShadow other_smoke(lights.sun.unit_direction());
     other_smoke.volumes.assign(particle_shadow.begin(), particle_shadow.end());
     for (size_t other = 0; other < sun_shadows_.size(); ++other) {
-        if (other != index && may_shadow(sun_shadows_[other], grid_bounds(lit.volume), lights.sun.unit_direction())) other_smoke.volumes.push_back(sun_shadows_[other]);
+        if (other != index && may_shadow(sun_shadows_[other], grid_bounds(lit.volume), lights.sun.unit_direction()))
+            other_smoke.volumes.push_back(sun_shadows_[other]);
     }
     const ShadingInputs inputs{.view = *view_,
                                .lights = lights,
