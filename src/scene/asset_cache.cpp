@@ -72,6 +72,10 @@ std::shared_ptr<const TriangleMesh> AssetCache::mesh(const std::filesystem::path
                 file.string()));
         return mesh = std::make_shared<const TriangleMesh>(std::move(*made));
     }
+    std::error_code ignored;
+    if (const std::string name = std::string(built_in_mesh_prefix) + file.filename().string();
+        !std::filesystem::exists(file, ignored) && built_in_mesh(name))
+        throw InputError(fmt::format(R"(there is no file {}; did you mean "{}"?)", file.string(), name));
     check_budget(max_total_triangles, "triangles", triangle_count_, file);
     mesh = std::make_shared<const TriangleMesh>(load_mesh(file, &(reports_[file] = {})));
     triangle_count_ += mesh->triangles.size();

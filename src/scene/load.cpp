@@ -143,6 +143,9 @@ LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
     loaded.scene.controls = parameters.list();
     loaded.scene.output.authored_height = authored_height;
     loaded.authored = loaded.scene;
+    EffectCopies copies;
+    if (!report.has_errors() && copies.unroll(root, source.file.parent_path(), report))
+        read_slot(*root.find("effects"), list_slot(loaded.scene.effects, 0, max_list_items), assets, report, "effects");
 
     Diagnostics link_diagnostics;
     scale_scene(loaded.scene, loaded.scene.scale, link_diagnostics);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
+#include <numeric>
 #include "render_helpers.h"
 #include "support/files.h"
-#include <numeric>
 
 namespace plume {
 namespace {
@@ -11,9 +11,10 @@ std::string cube(const std::string& members) {
 }
 
 TEST(MeshParticles, AreSolidsOfTheirSize) {
-    const Scene scene = ortho_scene(R"("world": {"lights": {"sun": {"direction": [0, 3, 4], "intensity": 1}, "sky": [0, 0, 0]}}, "emitters": [)" +
-                                    cube(R"("size": 20, "color": [0.5, 0, 0])") + "," + one_particle(R"("size": 8, "position": [0, 0, 9])") + "," +
-                                    one_particle(R"("size": 2, "position": [5, 5, 11], "color": [0, 1, 0], "draw": {"texture": "square"})") + "]");
+    const Scene scene = ortho_scene(
+        R"("world": {"lights": {"sun": {"direction": [0, 3, 4], "intensity": 1}, "sky": [0, 0, 0]}}, "emitters": [)" +
+        cube(R"("size": 20, "color": [0.5, 0, 0])") + "," + one_particle(R"("size": 8, "position": [0, 0, 9])") + "," +
+        one_particle(R"("size": 2, "position": [5, 5, 11], "color": [0, 1, 0], "draw": {"texture": "square"})") + "]");
     for (const RasterizerKind rasterizer : rasterizers) {
         const Image image = render(scene, rasterizer);
         EXPECT_NEAR(total_red(image), (400 - 4) * 0.5 * 0.8, 2);
@@ -23,7 +24,8 @@ TEST(MeshParticles, AreSolidsOfTheirSize) {
 }
 
 TEST(MeshParticles, ShadowTheGroundAndEachOtherAndAreShadowedByProps) {
-    const Image image = render(top_down_scene(R"("world": {"lights": {"sun": {"direction": [1, 1, 0], "intensity": 1}, "sky": [0, 0, 0]},
+    const Image image = render(top_down_scene(
+        R"("world": {"lights": {"sun": {"direction": [1, 1, 0], "intensity": 1}, "sky": [0, 0, 0]},
         "ground": {"color": [1, 1, 1], "mottle": 0}, "props": [{"type": "box", "center": [20, 21, 20], "size": [12, 0.1, 12]}]}, "emitters": [)" +
         cube(R"("size": 10, "position": [20, 20, 0])") + "," + cube(R"("size": 2, "position": [2, 1, 0])") + "," +
         cube(R"("size": 2, "position": [1, 1, 20])") + "," + cube(R"("size": 2, "position": [0, 1, -20])") + "]"));
@@ -34,10 +36,16 @@ TEST(MeshParticles, ShadowTheGroundAndEachOtherAndAreShadowedByProps) {
 }
 
 TEST(MeshParticles, ComeToRestOnTheirBroadestSide) {
-    for (const std::string floor : {R"("type": "plane")", R"("type": "box", "center": [0, -1, 0], "size": [50, 2, 50])"}) {
-        const Scene scene = ortho_scene(R"("world": {"lights": {"sun": {"intensity": 0}}}, "forces": [{"type": "gravity"}], "colliders": [{"visible": false, )" + floor + R"(}],
-            "emitters": [)" + one_particle(R"("position": [0, 2, 0], "life": 9, "size": 44.44, "response": {"type": "bounce", "restitution": 0},
-            "draw": {"type": "mesh", "file": "builtin:coin", "tumble": 200})") + "]");
+    for (const std::string floor :
+         {R"("type": "plane")", R"("type": "box", "center": [0, -1, 0], "size": [50, 2, 50])"}) {
+        const Scene scene = ortho_scene(
+            R"("world": {"lights": {"sun": {"intensity": 0}}}, "forces": [{"type": "gravity"}], "colliders": [{"visible": false, )" +
+            floor + R"(}],
+            "emitters": [)" +
+            one_particle(
+                R"("position": [0, 2, 0], "life": 9, "size": 44.44, "response": {"type": "bounce", "restitution": 0},
+            "draw": {"type": "mesh", "file": "builtin:coin", "tumble": 200})") +
+            "]");
         const Image image = render(scene, RasterizerKind::cpu, 60);
         // A coin is 9% as thick as it is wide.
         for (int y = 24; y < 36; ++y) EXPECT_EQ(levels_at(image, 32, y).r > 0, y >= 28 && y < 32) << y << floor;
@@ -51,21 +59,31 @@ protected:
         save("part.json", part);
         std::string effects;
         for (int index = 0; index < 16; ++index)
-            effects += fmt::format(R"({{"use": "part.json", "position": [{}, 0, {}]}},)", index % 4 * 16 - 24, index / 4 * 16 - 24);
-        return render(top_down_scene(R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0}, "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]}},
-            "effects": [)" + effects + "]"), rasterizer);
+            effects += fmt::format(R"({{"use": "part.json", "position": [{}, 0, {}]}},)", index % 4 * 16 - 24,
+                                   index / 4 * 16 - 24);
+        return render(
+            top_down_scene(
+                R"("world": {"ground": {"color": [1, 1, 1], "mottle": 0}, "lights": {"sun": {"intensity": 0}, "sky": [0, 0, 0]}},
+            "effects": [)" +
+                effects + "]"),
+            rasterizer);
     }
 };
 
 TEST_F(ManyLights, EachLampLightsItsOwnGround) {
-    const Image image = grid_of(R"({"world": {"lights": {"points": [{"position": [0.5, 1, 0.5], "intensity": 0.5, "radius": 1e-3}]}}})", RasterizerKind::cpu);
-    for (int index = 0; index < 16; ++index) EXPECT_NEAR(red_at(image, index % 4 * 16 + 8, index / 4 * 16 + 8), 0.5 * 0.8, 0.02);  // the pixel's mean
+    const Image image =
+        grid_of(R"({"world": {"lights": {"points": [{"position": [0.5, 1, 0.5], "intensity": 0.5, "radius": 1e-3}]}}})",
+                RasterizerKind::cpu);
+    for (int index = 0; index < 16; ++index)
+        EXPECT_NEAR(red_at(image, index % 4 * 16 + 8, index / 4 * 16 + 8), 0.5 * 0.8, 0.02);  // the pixel's mean
 }
 
 TEST_F(ManyLights, EachFireLightsItsOwnGroundAndCastsItsOwnShadows) {
     for (const RasterizerKind rasterizer : rasterizers) {
-        const Image image = grid_of(R"({"emitters": [{"bursts": [{"count": 1}], "position": [0, 2, 0], "size": 0.5, "temperature": 1500, "draw": {"blend": "add"}}],
-            "world": {"lights": {"fire": 100, "hearth": {"position": [0, 2, 0]}}, "props": [{"type": "box", "center": [1, 1, 0], "size": [0.2, 2, 3]}]}})", rasterizer);
+        const Image image = grid_of(
+            R"({"emitters": [{"bursts": [{"count": 1}], "position": [0, 2, 0], "size": 0.5, "temperature": 1500, "draw": {"blend": "add"}}],
+            "world": {"lights": {"fire": 100, "hearth": {"position": [0, 2, 0]}}, "props": [{"type": "box", "center": [1, 1, 0], "size": [0.2, 2, 3]}]}})",
+            rasterizer);
         const double first = red_at(image, 5, 8);
         EXPECT_GT(first, 0.05);
         for (int index = 0; index < 16; ++index) {
@@ -79,7 +97,8 @@ TEST_F(ManyLights, EachFireLightsItsOwnGroundAndCastsItsOwnShadows) {
 TEST_F(ManyLights, AnEffectHasOneMatte) {
     save("part.json", R"({"emitters": [)" + one_particle(R"("size": 4, "draw": {"texture": "square"})") + "," +
                           one_particle(R"("size": 4, "position": [0, 8, 0], "draw": {"texture": "square"})") + "]}");
-    Scene scene = ortho_scene(R"("effects": [{"name": "a", "use": "part.json"}, {"name": "b", "use": "part.json", "position": [16, 0, 0], "scale": 2}])");
+    Scene scene = ortho_scene(
+        R"("effects": [{"name": "a", "use": "part.json"}, {"name": "b", "use": "part.json", "position": [16, 0, 0], "scale": 2}])");
     scene.output.passes = {Pass::matte};
     const gl::Context context;
     Renderer renderer(to_render_scene(scene), RasterizerKind::cpu, {.linear = true});

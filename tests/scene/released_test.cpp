@@ -91,7 +91,7 @@ TEST(ReleasedScenes, UseEveryField) {
     ASSERT_GT(unused.size(), 200);
     for (const SceneSource& source : released_scenes()) {
         Scene scene = load_scene(source).authored;
- remove_written(slot(scene), parsed(source.bytes), unused);
+        remove_written(slot(scene), parsed(source.bytes), unused);
     }
     EXPECT_THAT(unused, IsEmpty());
 }

@@ -52,7 +52,9 @@ void swap_flakes(Scene& scene) {
     for (SceneEmitter& entry : scene.emitters) {
         const ParticleMaterial material = entry.look.material();
         if (is_flake(entry)) {
-            entry.look.draw = PointSprite{dot_height_fraction * scene.output.authored_height.value_or(720), material};
+            PointSprite& dot = entry.look.draw.emplace<PointSprite>();
+            dot.pixels.min = dot.pixels.max = Vec3(dot_height_fraction * scene.output.authored_height.value_or(720));
+            dot.material = material;
         } else if (!has_flakes && is_dot(entry)) {
             entry.look.draw = Sprite{.texture = BuiltInTexture::flake,
                                      .material = material,

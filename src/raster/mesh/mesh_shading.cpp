@@ -89,6 +89,16 @@ glm::vec3 MeshShading::ambient(const glm::vec3& normal) const {
     return glm::mix(bounce_, sky_, 0.5F + 0.5F * normal.y);
 }
 
+/// What a mirror shows. A sharp horizon is what makes a surface look polished.
+glm::vec3 MeshShading::environment(const glm::vec3& direction, float gloss) const {
+    if (world_.panorama_light() != nullptr) return ambient(direction);
+    glm::vec3 above = sky_;
+    if (world_.sky && !world_.sky->file)
+        above = glm::max(above, glm::vec3(glm::mix(world_.sky->horizon.rgb, world_.sky->zenith.rgb,
+                                                   std::sqrt(std::max(direction.y, 0.F)))));
+    return glm::mix(bounce_, above, std::clamp(0.5F + direction.y * (0.5F + 4 * gloss), 0.F, 1.F));
+}
+
 float MeshShading::sun_visibility(const glm::vec3& position) const {
     const float among_particles = shadow_.visibility(position);
     const glm::vec3 offset = position - prop_shadow_.center;
@@ -122,10 +132,8 @@ MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const Parti
     }
     sample.light = sample.sun_light + instance.emission + surface.diffuse * ambient(normal);
     if (mesh.gloss > 0 || mesh.is_metal) {
-        // A sharp horizon is what makes a surface look polished.
-        glm::vec3 mirrored = glm::reflect(-view, normal);
-        if (world_.panorama_light() == nullptr) mirrored.y = std::clamp(mirrored.y * (1 + 8 * mesh.gloss), -1.F, 1.F);
-        sample.light += surface.fresnel(glm::dot(normal, view)) * ambient(mirrored) * (mesh.is_metal ? 1 : mesh.gloss);
+        const glm::vec3 mirrored = environment(glm::reflect(-view, normal), mesh.gloss);
+        sample.light += surface.fresnel(glm::dot(normal, view)) * mirrored * (mesh.is_metal ? 1 : mesh.gloss);
     }
     for (const PointLight& lamp : lamps_) {
         const glm::vec3 offset = glm::vec3(lamp.position) - position;

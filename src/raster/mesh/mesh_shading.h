@@ -30,6 +30,7 @@ public:
 
 private:
     glm::vec3 ambient(const glm::vec3& normal) const;
+    glm::vec3 environment(const glm::vec3& direction, float gloss) const;
     float sun_visibility(const glm::vec3& position) const;
 
     World world_;

@@ -139,9 +139,10 @@ void check_births(const Emitter& emitter, const std::string& path, double start,
     // A control at 0 is how a part of an effect is turned off.
     if (!emitter.instance.name.empty() && !ever_emits(emitter, -max_duration, max_duration)) return;
     if (!ever_emits(emitter, start, end)) {
-        return diagnostics.warn(path,
-                                fmt::format("never fires from {} to {} s; give it a rate, or a burst in that time",
-                                            number_text(start), number_text(end)));
+        return diagnostics.warn(
+            path, fmt::format("never fires from {} to {} s; {}", number_text(start), number_text(end),
+                              emitter.instance.name.empty() ? "give it a rate, or a burst in that time"
+                                                            : "change the effect's `start`, or the `duration`"));
     }
     for (size_t index = 0; index < emitter.bursts.size(); ++index) {
         if (emitter.bursts[index].time >= start || emitter.bursts[index].every) continue;

@@ -28,7 +28,9 @@ struct Effect {
     RigidMotion motion;
     double scale = 1;
     double start = 0;
+    std::optional<double> stop;
     int64_t seed = 0;
+    std::optional<int64_t> count;
     JsonValue with;
     JsonValue set;
     std::vector<Parameter> controls;  ///< Not a field: loading fills in the used file's parameters.

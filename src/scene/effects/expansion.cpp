@@ -84,7 +84,7 @@ EffectExpansion::Use* EffectExpansion::open(const Effect& effect, const Use& use
     std::shared_ptr<const SceneSource> source;
     try {
         const bool is_in_bundled =
-            user.user != nullptr && location.file == &user.file && !user.identity.starts_with('/');
+            user.user != nullptr && report_.file_of(location).name == user.file.name && !user.identity.starts_with('/');
         source = assets_.scene(effect.use,
                                is_in_bundled ? std::filesystem::path() : assets_.resolve_path(effect.use, location));
     } catch (const InputError& error) {
@@ -136,6 +136,7 @@ std::optional<Scene> EffectExpansion::read(const Effect& effect, Use& use) {
     }
     drop_what_stays_behind(use.root);
     use.parameters.bind(use.root, effect.with.node.get(), assets_, report_);
+    use.copies.unroll(use.root, use.file.folder, report_);
     Scene part;
     if (!has_failed()) read_slot(use.root, slot(part), assets_, report_);
     if (has_failed()) return std::nullopt;
@@ -145,6 +146,7 @@ std::optional<Scene> EffectExpansion::read(const Effect& effect, Use& use) {
 
     scale_scene(part, scale, diagnostics);
     delay_scene(part, effect.start);
+    if (effect.stop) stop_scene(part, *effect.stop);
     link_scene(part, diagnostics);
     report_diagnostics(diagnostics, use.root, "", report_);
     if (has_failed()) return std::nullopt;

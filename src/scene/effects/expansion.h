@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include "scene/effects/copies.h"
 #include "scene/effects/parameters.h"
 #include "scene/scene.h"
 #include "scene/scene_source.h"
@@ -35,6 +36,7 @@ private:
         SourceFile file;
         JsonNode root;
         Parameters parameters;
+        EffectCopies copies;
         std::string chain;
         InstanceInfo instance;
     };

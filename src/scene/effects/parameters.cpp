@@ -103,6 +103,10 @@ void Parameters::declare(const JsonNode& declaration, const JsonNode* given, Ass
     list_.push_back(std::move(parameter));
 }
 
+void Parameters::set_index(int index) {
+    if (std::ranges::count(list_, "index", &Parameter::name) == 0) numbers_["index"] = index;
+}
+
 const JsonNode* Parameters::named_by(const JsonNode& expression, const DiagnosticReport& report) {
     const Parameters* scope = report.file_of(expression.location).parameters;
     if (scope == nullptr) return nullptr;

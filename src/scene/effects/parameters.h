@@ -22,6 +22,9 @@ public:
 
     const std::vector<Parameter>& list() const { return list_; }
 
+    /// For one copy of an effect. A parameter that is named `index` keeps its value.
+    void set_index(int index);
+
     /// The value of the parameter that an expression such as "=height" consists of, if there is one.
     static const JsonNode* named_by(const JsonNode& expression, const DiagnosticReport& report);
     /// That value, or else the number that it works out to. Reports an error at `path` and returns nothing if neither.
@@ -32,7 +35,7 @@ private:
     void declare(const JsonNode& declaration, const JsonNode* given, AssetCache& assets, DiagnosticReport& report);
 
     std::vector<Parameter> list_;
-    std::map<std::string, double> numbers_;  ///< With the parts of a list of numbers, as `wind.x`.
+    std::map<std::string, double> numbers_{{"index", 0}};  ///< With the parts of a list of numbers, as `wind.x`.
 };
 
 /// What to say of a name that is not among the `parameters` of `root`.

@@ -48,13 +48,23 @@ bool scale_value(Value& value, const Limits& limits, double factor) {
 }
 
 /// `strength` is a constant or a curve over time.
-void switch_on_at(NumberValue& strength, double time) {
+void switch_at(NumberValue& strength, double time, bool turns_on) {
     constexpr double ramp_seconds = 1e-6;
     if (!strength.curve) strength.curve = Curve{CurveInput::time, {{time, Vec3(1.0)}}};
     std::vector<CurveKey>& keys = strength.curve->keys;
-    const Vec3 first = Spline(keys, strength.curve->interpolate).at(time);
-    std::erase_if(keys, [time](const CurveKey& key) { return key.x <= time; });
-    keys.insert(keys.begin(), {{time - ramp_seconds, Vec3(0.0)}, {time, first}});
+    const Vec3 then = Spline(keys, strength.curve->interpolate).at(time);
+    std::erase_if(keys, [&](const CurveKey& key) { return turns_on ? key.x <= time : key.x >= time; });
+    if (turns_on) keys.insert(keys.begin(), {{time - ramp_seconds, Vec3(0.0)}, {time, then}});
+    if (!turns_on) keys.insert(keys.end(), {{time, then}, {time + ramp_seconds, Vec3(0.0)}});
+}
+
+/// A source that is made of particles starts and stops with them.
+template <class Visit>
+void for_each_timed_source(Force& force, const Visit& visit) {
+    auto* air = std::get_if<Air>(&force.kind);
+    for (size_t index = 0; air != nullptr && index < air->sources.size(); ++index) {
+        if (!air->sources[index].particles) visit(air->sources[index]);
+    }
 }
 
 }  // namespace
@@ -107,7 +117,19 @@ void delay_scene(Scene& scene, double seconds) {
         if (auto* volume = std::get_if<VolumeProp>(&prop.geometry)) volume->start += seconds;
     }
     for (ModelInstance& model : scene.models) model.start += seconds;
-    for (Effect& effect : scene.effects) effect.start += seconds;
+    for (Effect& effect : scene.effects) {
+        effect.start += seconds;
+        if (effect.stop) *effect.stop += seconds;
+    }
+}
+
+void stop_scene(Scene& scene, double time) {
+    for (auto& [emitter, look] : scene.emitters) {
+        if (!emitter.parent) emitter.stop = std::min(emitter.stop.value_or(time), time);
+    }
+    for (Force& force : scene.forces)
+        for_each_timed_source(force, [time](AirSource& source) { switch_at(source.strength, time, false); });
+    for (Effect& effect : scene.effects) effect.stop = std::min(effect.stop.value_or(time), time);
 }
 
 void begin_at(Emitter& emitter, double time) {
@@ -115,10 +137,7 @@ void begin_at(Emitter& emitter, double time) {
 }
 
 void begin_at(Force& force, double time) {
-    auto* air = std::get_if<Air>(&force.kind);
-    for (size_t index = 0; air != nullptr && index < air->sources.size(); ++index) {
-        if (!air->sources[index].particles) switch_on_at(air->sources[index].strength, time);
-    }
+    for_each_timed_source(force, [time](AirSource& source) { switch_at(source.strength, time, true); });
 }
 
 }  // namespace plume

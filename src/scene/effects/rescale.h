@@ -19,6 +19,9 @@ void scale_scene(Scene& scene, double factor, Diagnostics& diagnostics);
 /// Makes everything in a scene happen `seconds` later, before it is linked.
 void delay_scene(Scene& scene, double seconds);
 
+/// Ends the births and the sources of a scene, and of its effects.
+void stop_scene(Scene& scene, double time);
+
 /// Keeps the emitters and the sources from doing anything before `time`.
 void begin_at(Emitter& emitter, double time);
 void begin_at(Force& force, double time);

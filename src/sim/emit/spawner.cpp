@@ -19,6 +19,12 @@ const Value& velocity_or_speed(const Emitter& emitter) {
     return std::get<VectorValue>(emitter.velocity);
 }
 
+/// A model as it is at time 0.
+Shape still_shape(const Shape& shape) {
+    const auto* model = std::get_if<ModelSurface>(&shape);
+    return model != nullptr ? MeshShape{.file = {model->node, model->surface->start_mesh()}} : shape;
+}
+
 Spline mean_of(Value value) {
     value.min = value.max = 0.5 * (value.min + value.max);
     return Spline(value);
@@ -31,6 +37,15 @@ Rotation frame_from_up(const Vec3& up) {
 }
 
 }  // namespace
+
+const Goal* holding_goal(const SimulationSetup& setup, const Emitter& emitter) {
+    const Goal* last = nullptr;
+    for (const Force& force : setup.forces) {
+        if (std::holds_alternative<Goal>(force.kind) && force.affects.includes(emitter.name))
+            last = &std::get<Goal>(force.kind);
+    }
+    return emitter.wipe && emitter.wipe->holds() ? last : nullptr;
+}
 
 Spawner::Spawner(const SimulationSetup& setup, const Emitter& emitter)
     : emitter_(emitter),
@@ -47,8 +62,11 @@ Spawner::Spawner(const SimulationSetup& setup, const Emitter& emitter)
       mean_position_(mean_of(emitter.position)),
       mean_rotation_(mean_of(emitter.rotation)) {
     if (emitter.flicker) flicker_.emplace(*emitter.flicker, key_ / "flicker", clock_.period());
+    const Goal* goal = holding_goal(setup, emitter);
+    if (goal != nullptr) goal_sampler_ = make_shape_sampler(still_shape(goal->shape));
     if (emitter.wipe)
-        wipe_.emplace(*emitter.wipe, air::shape_bounds(emitter.shape), setup.key_of(emitter.instance) / "wipe");
+        wipe_.emplace(*emitter.wipe, air::shape_bounds(goal != nullptr ? still_shape(goal->shape) : emitter.shape),
+                      setup.key_of(emitter.instance) / "wipe");
     if (const Shape* shape = setup.color_source_of(emitter)) colors_ = picture_of(*shape);
     const auto* model = std::get_if<ModelSurface>(&emitter.shape);
     if (model == nullptr) return;
@@ -257,7 +275,9 @@ void Spawner::spawn(uint64_t first_id, size_t count, std::span<const SpawnEvent>
     Column3 offsets;
     sample_shape(batch, times, offsets, block.velocity);
     Column arrivals;
-    if (wipe_) wipe_->find_arrivals(offsets, count, arrivals);
+    Column3 goals;
+    if (goal_sampler_) goal_sampler_(batch.rng() / "shape", goals, nullptr);
+    if (wipe_) wipe_->find_arrivals(goal_sampler_ ? goals : offsets, count, arrivals);
     if (emitter_.rotation != VectorValue() || emitter_.inherit != 0) {
         apply_emitter_motion(batch, times, offsets, block.velocity);
     }

@@ -13,6 +13,12 @@ class EmitterColliders;
 class FlameSampler;
 class SurfaceSampler;
 
+struct Goal;
+
+/// For an emitter whose wipe releases: the last goal that acts on it. Until the front comes, goals hold its particles,
+/// which otherwise stand still.
+const Goal* holding_goal(const SimulationSetup& setup, const Emitter& emitter);
+
 /// Initializes an emitter's new particles. It is stateless: a particle follows from its id and its spawn event alone.
 class Spawner {
 public:
@@ -63,6 +69,7 @@ private:
     Spline mean_rotation_;
     std::optional<FlickerNoise> flicker_;
     std::optional<WipeFront> wipe_;
+    ShapeSampler goal_sampler_;  ///< If a goal holds the particles, the wipe crosses its shape.
     std::optional<Picture> colors_;
     const FlameSampler* flame_ = nullptr;
 };

@@ -34,10 +34,12 @@ public:
         } else {
             sampler_(rng, points, nullptr);
         }
+        const std::vector<Column>& hold = input.batch.block.hold;
         const Pose pose = transform_.at(input.time);
         const Pose rate = transform_.derivative_at(input.time);
         for (Column& axis : accumulator.acceleration) expand_uniform(axis, count);
         for (size_t row = 0; row < count; ++row) {
+            if (!hold.empty() && input.batch.age[row] >= hold[Hold::age][row]) continue;  // a wipe has released it
             const Vec3 point = points.at(row);
             Vec3 velocity = rate.to_world(point);
             if (surface_) velocity += pose.rotation * (later_points.at(row) - point) / input.step_seconds;

@@ -52,6 +52,7 @@ Stepper::Stepper(const SimulationSetup& setup, size_t emitter,
             sub_emitters_.emplace_back(setup, emitter, other);
         }
     }
+    is_held_by_goal_ = holding_goal(setup, settings) != nullptr;
     settles_cards_ =
         setup.look_inputs_of(settings).is_card && std::ranges::any_of(setup.colliders, [&](const Collider& collider) {
             return collider.affects.includes(settings.name) &&
@@ -75,7 +76,7 @@ bool Stepper::compute_step_durations(const StepInterval& interval, const Block& 
     }
     compute_durations(block, scratch.age_at_end, interval.step, seconds, scratch.duration);
     if (block.travel_time.empty() && block.hold.empty()) return true;
-    if (!block.hold.empty()) keep_held_still(age, block, scratch.duration);
+    if (!block.hold.empty() && !is_held_by_goal_) keep_held_still(age, block, scratch.duration);
     if (!block.travel_time.empty()) clip_durations_to_travel(block, age, scratch.duration);
     return value_range(scratch.duration, block.count).high > 0;
 }

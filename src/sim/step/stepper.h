@@ -84,6 +84,7 @@ private:
     bool needs_midpoint_ = false;
     bool needs_ages_ = false;  ///< Whether a step reads ages. If not, they are only needed to find the dead.
     bool records_landings_ = false;
+    bool is_held_by_goal_ = false;
     bool settles_cards_ = false;  ///< Whether the particles are cards, and can come to lie on a collider.
     EmitterColliders colliders_;
 };

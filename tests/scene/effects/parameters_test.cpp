@@ -28,7 +28,8 @@ std::string with_parameters(const std::string& members) {
 TEST(Parameters, ReachEveryKindOfFieldButText) {
     const std::string text = with_parameters(R"("name": "=height", "position": [0, "=height + 1", 0], "shape": "=form",
         "bursts": [{"count": "=height * 3.3"}], "color": {"keys": [[0, "=tint"], ["=1 / height", "#ffffff"]]}, "stop": "=twice")");
-    const auto [emitter, look] = load_scene({"s.json", text}, {{Override::from_parameter("height=4")}}).scene.emitters.at(0);
+    const auto [emitter, look] =
+        load_scene({"s.json", text}, {{Override::from_parameter("height=4")}}).scene.emitters.at(0);
     EXPECT_EQ(emitter.name, "=height");
     EXPECT_EQ(emitter.position.min, Vec3(0, 5, 0));
     EXPECT_EQ(std::get<DiscShape>(emitter.shape).radius, 8);
@@ -39,8 +40,10 @@ TEST(Parameters, ReachEveryKindOfFieldButText) {
 
 TEST(Parameters, MistakesAreNamed) {
     EXPECT_THAT(only_error_in(with_parameters(R"("rate": "=2 * heigth")")), HasSubstr(R"(did you mean "height"?)"));
-    EXPECT_THAT(only_error_in(with_parameters(R"("rate": "=-height")")), HasSubstr("emitters[0].rate: is -2; it must be"));
-    EXPECT_THAT(only_error_in(with_parameters(R"("rate": 1)"), {"parameters.height.default=30"}), HasSubstr("from 1 to 9 m"));
+    EXPECT_THAT(only_error_in(with_parameters(R"("rate": "=-height")")),
+                HasSubstr("emitters[0].rate: is -2; it must be"));
+    EXPECT_THAT(only_error_in(with_parameters(R"("rate": 1)"), {"parameters.height.default=30"}),
+                HasSubstr("from 1 to 9 m"));
     EXPECT_THAT(only_error_in(R"({"parameters": {"a": 3}})"), HasSubstr(R"(write {"default": 3})"));
     EXPECT_THAT(only_error_in(R"({"parameters": {"a b": {"default": 3}}})"), HasSubstr("cannot be named"));
     EXPECT_THAT(only_error_in(R"({"parameters": {"a": {"default": "=a"}}})"), HasSubstr("parameters.a"));

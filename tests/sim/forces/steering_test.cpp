@@ -6,7 +6,8 @@ namespace plume {
 namespace {
 
 TEST(Goal, IsACriticallyDampedSpring) {
-    const SimulationSetup setup{.forces = {{Goal{.position = Vec3(1, 0, 0), .stiffness = 25}}}, .emitters = {burst_of(1)}};
+    const SimulationSetup setup{.forces = {{Goal{.position = Vec3(1, 0, 0), .stiffness = 25}}},
+                                .emitters = {burst_of(1)}};
     for (const double time : {0.1, 0.4, 1.0})
         EXPECT_NEAR(particles_at(setup, time).at(0).position.x, 1 - (1 + 5 * time) * std::exp(-5 * time), 1e-3);
 }
@@ -22,7 +23,9 @@ TEST(Goal, SettlesAtAnyStiffnessAndKeepsUpWithItsShape) {
 
 TEST(Path, LeadsRoundACircleAtItsSpeed) {
     Path path{.closed = true, .speed = 3};
-    for (int point = 0; point < 12; ++point) path.points.emplace_back(2 * std::cos(point * std::numbers::pi / 6), 0, 2 * std::sin(point * std::numbers::pi / 6));
+    for (int point = 0; point < 12; ++point)
+        path.points.emplace_back(2 * std::cos(point * std::numbers::pi / 6), 0,
+                                 2 * std::sin(point * std::numbers::pi / 6));
     Emitter emitter = burst_of(50);
     emitter.shape = SphereShape{3};
     for (const Particle& particle : particles_at({.forces = {{path}}, .emitters = {emitter}}, 3)) {
@@ -32,7 +35,8 @@ TEST(Path, LeadsRoundACircleAtItsSpeed) {
 }
 
 TEST(Path, LetsGoAtItsEnd) {
-    const SimulationSetup setup{.forces = {{Path{.points = {Vec3(0.0), {2, 0, 0}}, .speed = 2}}}, .emitters = {burst_of(1)}};
+    const SimulationSetup setup{.forces = {{Path{.points = {Vec3(0.0), {2, 0, 0}}, .speed = 2}}},
+                                .emitters = {burst_of(1)}};
     EXPECT_TRUE(near(particles_at(setup, 5).at(0).position, {10, 0, 0}, 0.15));
 }
 
@@ -55,13 +59,26 @@ TEST(Wipe, HoldsEachParticleUntilTheFrontComes) {
     Emitter emitter = wiped_row(WipeMode::release);
     emitter.velocity = VectorValue({0, 0, 1});
     emitter.life = 1;
-    const auto rows = particles_at({.steps_per_second = 1000, .forces = {{Gravity{{0, 2, 0}}}}, .emitters = {emitter}}, 2.5);
+    const auto rows =
+        particles_at({.steps_per_second = 1000, .forces = {{Gravity{{0, 2, 0}}}}, .emitters = {emitter}}, 2.5);
     EXPECT_NEAR(static_cast<double>(rows.size()), 375, 30);
     for (const Particle& particle : rows) {
         const double flight = std::max(0.5 - particle.position.x, 0.0);
         EXPECT_LE(flight, 1);
         EXPECT_TRUE(near(particle.position, {particle.position.x, flight * flight, flight}, 3e-3));
     }
+}
+
+TEST(Wipe, CrossesAGoalThatHoldsTheParticles) {
+    Emitter emitter = wiped_row(WipeMode::release);
+    emitter.shape = PointShape{};
+    emitter.velocity = VectorValue({0, 0, 1});
+    const SimulationSetup setup{
+        .steps_per_second = 1000,
+        .forces = {{Goal{.shape = BoxShape{{2, 0, 0}}, .position = Vec3(0, 3, 0), .stiffness = 900}}},
+        .emitters = {emitter}};
+    for (const Particle& particle : particles_at(setup, 2))
+        EXPECT_TRUE(near(particle.position, {particle.position.x, 3, std::max(-particle.position.x, 0.0)}, 3e-3));
 }
 
 TEST(Wipe, LetsParticlesBeBornOnlyJustBehindTheFront) {
@@ -84,14 +101,17 @@ std::vector<Particle> pushed_by(const Value& strength) {
 
 TEST(Values, CurvesRunOverPlaces) {
     const std::vector<CurveKey> identity{{-99, Vec3(-99)}, {99, Vec3(99)}};
-    for (const Particle& particle : pushed_by(curve_over(CurveInput::x, identity))) EXPECT_NEAR(particle.velocity.y, particle.position.x, 1e-3);
-    for (const Particle& particle : pushed_by(curve_over(CurveInput::z, identity))) EXPECT_NEAR(particle.velocity.y, particle.position.z, 1e-3);
+    for (const Particle& particle : pushed_by(curve_over(CurveInput::x, identity)))
+        EXPECT_NEAR(particle.velocity.y, particle.position.x, 1e-3);
+    for (const Particle& particle : pushed_by(curve_over(CurveInput::z, identity)))
+        EXPECT_NEAR(particle.velocity.y, particle.position.z, 1e-3);
     Value distance = curve_over(CurveInput::distance, identity);
     distance.curve->center = {1, 0, 2};
     for (const Particle& particle : pushed_by(distance))
         EXPECT_NEAR(particle.velocity.y, std::hypot(particle.position.x - 1, particle.position.z - 2), 1e-3);
     std::array<int, 4> quarters{};
-    for (const Particle& particle : pushed_by(curve_over(CurveInput::noise, identity))) ++quarters.at(static_cast<size_t>(4 * particle.velocity.y));
+    for (const Particle& particle : pushed_by(curve_over(CurveInput::noise, identity)))
+        ++quarters.at(static_cast<size_t>(4 * particle.velocity.y));
     for (const int count : quarters) EXPECT_NEAR(count, 750, 250);
 }
 

@@ -57,12 +57,14 @@ bool edit_controls(Document& document) {
     };
     ImGui::PushID("controls");
     edit_all(scene->controls, std::nullopt);
-    const bool is_in_step = scene->effects.size() == document.draft().effects.size();
-    for (size_t index = 0; is_in_step && index < scene->effects.size(); ++index) {
-        const Effect& effect = scene->effects[index];
-        if (effect.controls.empty()) continue;
+    for (size_t index = 0; index < document.draft().effects.size(); ++index) {
+        // The first of its copies stands for all.
+        const Effect& written = document.draft().effects[index];
+        const auto loaded = std::ranges::find(scene->effects, written.name + (written.count ? "1" : ""), &Effect::name);
+        if (loaded == scene->effects.end() || loaded->controls.empty()) continue;
+        const Effect& effect = *loaded;
         ImGui::PushID(static_cast<int>(index));
-        const bool is_open = begin_collapsible_row({effect.name, "The effect's controls."}, index == 0);
+        const bool is_open = begin_collapsible_row({written.name, "The effect's controls."}, index == 0);
         hint_text(effect.use);
         if (is_open) {
             const ScopedIndent indent;

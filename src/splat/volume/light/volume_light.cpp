@@ -4,9 +4,9 @@
 #include <glm/matrix.hpp>
 
 #include "core/parallel.h"
+#include "geometry/triangle.h"
 #include "splat/volume/light/brick_shading.h"
 #include "splat/volume/light/cast_shadow.h"
-#include "geometry/triangle.h"
 
 namespace plume {
 
