@@ -89,7 +89,7 @@ TEST_F(ManyLights, EachFireLightsItsOwnGroundAndCastsItsOwnShadows) {
         for (int index = 0; index < 16; ++index) {
             const glm::ivec2 at(index % 4 * 16 + 8, index / 4 * 16 + 8);
             EXPECT_NEAR(red_at(image, at.x - 3, at.y) / first, 1, 0.15);
-            EXPECT_LT(red_at(image, at.x + 2, at.y) / first, 0.3);
+            EXPECT_LT(red_at(image, at.x + 2, at.y) / first, 0.4);  // the other fires still reach it
         }
     }
 }

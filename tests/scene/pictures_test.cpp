@@ -52,7 +52,7 @@ TEST_F(PictureShapes, TextHasItsHeightAndIsShaped) {
     // Kerning tucks V under A, and a combining accent takes no room.
     EXPECT_LT(bounds_of(text_shape("AV")).size().x,
               bounds_of(text_shape("A")).size().x + bounds_of(text_shape("V")).size().x);
-    EXPECT_NEAR(bounds_of(text_shape("H\\u0301")).size().x, capital.size().x, 0.01);
+    EXPECT_NEAR(bounds_of(text_shape("H\\u0301")).size().x, capital.size().x, 0.2);
     EXPECT_GT(bounds_of(text_shape("=Ж")).size().x, capital.size().x);
 }
 

@@ -6,25 +6,24 @@
 namespace plume {
 namespace {
 
+using Float4 = float __attribute__((vector_size(16)));
+using Int4 = int32_t __attribute__((vector_size(16)));
+using Half4 = uint16_t __attribute__((vector_size(8)));
+
 /// These two are for finite values, and are several times as fast as GLM's. They move the exponent by a multiplication.
-glm::vec4 from_halves(const HalfPixel& halves) {
-    glm::vec4 values;
-    for (int channel = 0; channel < 4; ++channel) {
-        const uint32_t bits = halves[channel];
-        values[channel] = std::bit_cast<float>((bits & 0x8000U) << 16U | (bits & 0x7fffU) << 13U) * 0x1p112F;
-    }
-    return values;
+[[gnu::always_inline]] inline glm::vec4 from_halves(const HalfPixel& halves) {
+    const Int4 bits = __builtin_convertvector(std::bit_cast<Half4>(halves), Int4);
+    const Float4 values = std::bit_cast<Float4>((bits >> 15 != 0) << 31 | (bits & 0x7fff) << 13) * 0x1p112F;
+    return {values[0], values[1], values[2], values[3]};
 }
 
-HalfPixel to_halves(const glm::vec4& values) {
-    HalfPixel halves;
-    for (int channel = 0; channel < 4; ++channel) {
-        // Flushing what would be subnormal keeps the multiplication fast.
-        const float magnitude = std::abs(values[channel]) > 0x1p-14F ? std::min(std::abs(values[channel]), 65000.F) : 0;
-        halves[channel] = static_cast<uint16_t>((std::bit_cast<uint32_t>(magnitude * 0x1p-112F) + 0x1000U) >> 13U |
-                                                (values[channel] < 0 ? 0x8000U : 0));
-    }
-    return halves;
+[[gnu::always_inline]] inline HalfPixel to_halves(const glm::vec4& values) {
+    const auto bits = std::bit_cast<Int4>(Float4{values.x, values.y, values.z, values.w});
+    auto magnitude = std::bit_cast<Float4>(bits & 0x7fffffff);
+    // Flushing what would be subnormal keeps the multiplication fast.
+    magnitude = magnitude > 0x1p-14F ? (magnitude < 65000.F ? magnitude : 65000.F) : 0.F;
+    const Int4 halves = (std::bit_cast<Int4>(magnitude * 0x1p-112F) + 0x1000) >> 13 | (bits >> 16 & 0x8000);
+    return std::bit_cast<HalfPixel>(__builtin_convertvector(halves, Half4));
 }
 
 /// Draws one band, and blends it into the G-buffer.
@@ -58,8 +57,12 @@ public:
             for (size_t x = 0; x < stride; x += 2) {
                 const size_t index = (y * stride + x) / 2;
                 const glm::vec2 center(x / 2 + 0.5, y + 0.5);
-                shadow_world(index, center);
+
                 const glm::vec4 samples(row[x], row[x + 1], row[x + stride], row[x + stride + 1]);
+                const float furthest = std::min({samples.x, samples.y, samples.z, samples.w});
+                const bool is_covered = has_meshes && furthest != MeshRasterizer::nothing &&
+                                        rasterizer_.depth_of(furthest) < gbuffer_.depths[index].x;
+                if (!is_covered) shadow_world(index, center);
                 if (!has_meshes || samples == glm::vec4(MeshRasterizer::nothing)) continue;
                 merge_pixel(index, center, samples,
                             {row_hits[x], row_hits[x + 1], row_hits[x + stride], row_hits[x + stride + 1]});
@@ -76,7 +79,7 @@ private:
 
     /// Takes the blocked sunlight away, as the smoke's shadow does in deferred lighting.
     void shadow_world(size_t index, const glm::vec2& center) {
-        if (gbuffer_.sun_light[index] == HalfPixel{}) return;
+        if (std::bit_cast<uint64_t>(gbuffer_.sun_light[index]) == 0) return;
         const glm::vec4& depths = gbuffer_.depths[index];
         const float visibility = shading_.shadow().visibility(
             unproject(center, depths.y < 1.1F * depths.x ? glm::mix(depths.y, depths.x, depths.z) : depths.x));
@@ -101,7 +104,8 @@ private:
             const float weight = 0.25F * (depth < depths.x ? 1 : depth < depths.y ? 1 - depths.z : 0);
             if (weight == 0) continue;
             const MeshRasterizer::Hit& hit = hits[corner];
-            if (shaded == nullptr || shaded->instance != hit.instance || shaded->triangle != hit.triangle) {
+            if (shaded == nullptr || shaded->instance != hit.instance ||
+                (shaded->triangle != hit.triangle && is_large(hit, depth))) {
                 sample = shade(index, center + 0.5F * glm::vec2(corner % 2, corner / 2) - 0.25F, depth, hit);
                 shaded = &hit;
             }
@@ -132,6 +136,13 @@ private:
             depths = {std::min(nearest, depths.x), depths.y, nearest < depths.x ? coverage : depths.z + coverage,
                       depths.w};
         }
+    }
+
+    /// Whether the edges between its faces are long enough to need antialiasing. A smaller one is shaded once in a
+    /// pixel.
+    bool is_large(const MeshRasterizer::Hit& hit, float depth) const {
+        constexpr double min_pixels = 24;
+        return instances_[hit.instance].size * view_.focal_length > min_pixels * (view_.perspective ? depth : 1);
     }
 
     MeshShading::Sample shade(size_t index, const glm::vec2& pixel, float depth, const MeshRasterizer::Hit& hit) const {

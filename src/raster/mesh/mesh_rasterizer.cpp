@@ -52,9 +52,10 @@ struct MeshRasterizer::Target {
             const ptrdiff_t offset = static_cast<ptrdiff_t>(row - top) * width;
             for (int x = first_sample(std::min(one, other), 0, width); x < end; ++x) {
                 const float value = std::min(at_row + (static_cast<float>(x) + 0.5F - a.x) * slope.x, nearest);
-                if (!(value > nearness[offset + x])) continue;
-                nearness[offset + x] = value;
-                if (hits != nullptr) hits[offset + x] = current;
+                // Selected without a branch, which would mispredict where solids overlap.
+                Hit unseen{};
+                *(hits != nullptr && value > nearness[offset + x] ? hits + offset + x : &unseen) = current;
+                nearness[offset + x] = std::max(nearness[offset + x], value);
             }
         }
     }

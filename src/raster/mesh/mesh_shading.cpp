@@ -113,8 +113,9 @@ float MeshShading::sun_visibility(const glm::vec3& position) const {
            (1 - prop_shadow_.coverage[texel] * static_cast<float>(std::clamp(behind - 0.5, 0.0, 1.0)));
 }
 
-MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const ParticleMesh::Level& level,
-                                       uint32_t triangle, const glm::vec3& position, const glm::vec3& to_eye) const {
+[[gnu::flatten]] MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const ParticleMesh::Level& level,
+                                                        uint32_t triangle, const glm::vec3& position,
+                                                        const glm::vec3& to_eye) const {
     const ParticleMesh& mesh = *instance.mesh;
     const float distance = glm::length(to_eye);
     const glm::vec3 view = to_eye / distance;

@@ -172,7 +172,11 @@ void find_numbers(const Slot& slot, std::vector<double*>& numbers) {
 }
 
 TEST_F(Editing, EveryBundledSceneRoundTripsEditsAndKeepsItsComments) {
-    const auto slashes = [](const std::string& text) { return std::ranges::count(text, '/'); };
+    const auto slashes = [](const std::string& text) {
+        size_t count = 0;
+        for (size_t at = text.find("//"); at != std::string::npos; at = text.find("//", at + 2)) ++count;
+        return count;
+    };
     for (const SceneSource& source : bundled_scenes()) {
         Document document(source, {});
         std::vector<double*> numbers;
@@ -181,7 +185,8 @@ TEST_F(Editing, EveryBundledSceneRoundTripsEditsAndKeepsItsComments) {
         const std::string expected = expanded_json_of(document.draft());
         document.apply_draft();
         ASSERT_EQ(document.edit_error(), "") << source.name;
-        EXPECT_EQ(expanded_json_of(*document.scene()), expected) << source.name;
+        document.end_edit();
+        EXPECT_EQ(expanded_json_of(document.draft()), expected) << source.name;
         EXPECT_EQ(slashes(document.text()), slashes(source.bytes)) << source.name;
     }
 }

@@ -34,7 +34,7 @@ TEST(Region, LetsAForceActOnlyInsideAndHalfWayThroughItsFade) {
                                            .emitters = {emitter}};
         return 1e3 * particles_at(setup, 1).at(0).velocity.z;
     };
-    const Region box{.center = {10, 0, 0}, .size = Vec3(2, 4, 2)};
+    const Region box{.center = Vec3(10, 0, 0), .size = Vec3(2, 4, 2)};
     const Region ball{.radius = 1, .fade = 2};
     EXPECT_NEAR(speed_at(box, {10.9, 1.9, 0}), 1, 1e-4);
     EXPECT_EQ(speed_at(box, {11.1, 0, 0}), 0);
