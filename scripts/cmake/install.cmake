@@ -20,6 +20,8 @@ install(FILES ${printed}/_plume DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-
 install(FILES ${printed}/plume.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/plume)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# The licence of the font that is built in.
+install(FILES /usr/share/doc/fonts-inter/copyright TYPE DOC RENAME copyright-inter OPTIONAL)
 install(DIRECTORY docs assets TYPE DOC FILES_MATCHING REGEX "\\.(md|jpg|png)$")
 
 set(CPACK_GENERATOR DEB)

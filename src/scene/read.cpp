@@ -120,7 +120,7 @@ private:
 
     bool reject_literal(const Slot& slot) const {
         const bool is_arithmetic =
-            !std::holds_alternative<BoolSlot>(slot.kind) && node_.text.find_first_of("+*/^(") != std::string::npos;
+            !std::holds_alternative<BoolSlot>(slot.kind) && node_.text.find_first_of("+*^(") != std::string::npos;
         if (is_arithmetic && !is_quoted_literal(node_))
             return fail(fmt::format("is {}; an expression starts with =, as in {}", node_.summary(),
                                     in_quotes("=" + node_.text)));

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <glm/mat3x3.hpp>
 #include "core/math/vectors.h"
 
 namespace plume {

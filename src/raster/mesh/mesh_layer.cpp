@@ -56,7 +56,7 @@ public:
             const MeshRasterizer::Hit* row_hits = &hits[2 * stride * (y - top)];
             for (size_t x = 0; x < stride; x += 2) {
                 const size_t index = (y * stride + x) / 2;
-                const glm::vec2 center(x / 2 + 0.5, y + 0.5);
+                const glm::vec2 center(0.5 * static_cast<double>(x + 1), y + 0.5);
 
                 const glm::vec4 samples(row[x], row[x + 1], row[x + stride], row[x + stride + 1]);
                 const float furthest = std::min({samples.x, samples.y, samples.z, samples.w});

@@ -20,7 +20,7 @@ double puff(Vec2 point, uint32_t variant) {
     return clumps * glm::smoothstep(0.95, 0.1, outline) * glm::smoothstep(1.0, 0.75, radius);
 }
 
-double flame(Vec2 point, uint32_t variant) {
+double flame_tongue(Vec2 point, uint32_t variant) {
     const double height = 0.5 * (point.y + 1);
     const double sway = 0.55 * height * fractal_noise({point.x, point.y * 1.6, 0}, 2, variant);
     const double half_width = 1.75 * glm::sqrt(height) * (1 - height) + 1e-6;
@@ -69,7 +69,7 @@ AlphaFunction alpha_function_for(BuiltInTexture texture) {
         case BuiltInTexture::puff:
             return puff;
         case BuiltInTexture::flame:
-            return flame;
+            return flame_tongue;
         case BuiltInTexture::flake:
             return flake;
         default:

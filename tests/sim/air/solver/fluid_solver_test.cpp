@@ -11,7 +11,7 @@
 namespace plume::air {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 const Collider slanted_plane{.geometry = Plane{.center = {0, 0.1, 0}, .normal = {0.5, 1, 0.3}}};
 const Collider bent_tube{.geometry =
