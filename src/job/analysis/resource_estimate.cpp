@@ -192,6 +192,8 @@ void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes
     if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
     bytes.in_frames +=
         static_cast<double>(seen.size.area()) * (gbuffer_bytes_per_pixel + (has_glass ? glass_bytes_per_pixel : 0));
+    // Two more copies of the G-buffer, in memory and in GL.
+    if (seen.has_mesh_particles()) bytes.in_frames += static_cast<double>(seen.size.area()) * 112;
     // The textures of `WorldBlur`.
     const bool has_motion = seen.camera.shutter > 0 && (world.moves() || !seen.camera.is_static());
     const bool has_defocus = seen.camera.aperture != NumberValue(0);
