@@ -44,6 +44,7 @@ foreach(module core geometry sim stage splat raster gl render media scene job pr
 endforeach()
 if(PLUME_TESTS)
     add_subdirectory(tests/fuzz)
+    add_subdirectory(tests/scaling)
 endif()
 
 include(scripts/cmake/install.cmake)

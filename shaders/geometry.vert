@@ -1,4 +1,4 @@
-// Transforms the world's triangles, for the surface shaders and for depth-only passes. With MODEL, `noise_coord`
+// Transforms the world's triangles, for the surface shaders and for depth-only passes. In a model, `noise_coord`
 // holds the texture coordinates and `color_gloss` the vertex colour.
 
 layout(location = 0) in vec3 position;
@@ -11,29 +11,23 @@ uniform mat4 model;
 uniform vec3 origin;  // subtracted before projecting, which keeps precision far from the world's origin
 uniform mat4 to_clip;
 
-out Surface {
+out Vertex {
     vec3 position;
-    centroid vec4 centroid_position;  // homogeneous
-    centroid vec3 normal;
+    vec3 normal;
     vec4 noise_coord;
-#ifdef MODEL
     vec4 color_gloss;
-#else
-    flat vec4 color_gloss;
-#endif
     flat vec4 glow_mottle;
-} surface;
+} vertex;
 
 // The shading pass must reproduce the depth pre-pass exactly.
 invariant gl_Position;
 
 void main() {
-    surface.centroid_position = model * vec4(position, 1.0);
-    vec3 world_position = surface.centroid_position.xyz;
-    surface.position = world_position;
-    surface.normal = mat3(model) * normal;
-    surface.noise_coord = noise_coord;
-    surface.color_gloss = color_gloss;
-    surface.glow_mottle = glow_mottle;
+    vec3 world_position = (model * vec4(position, 1.0)).xyz;
+    vertex.position = world_position;
+    vertex.normal = mat3(model) * normal;
+    vertex.noise_coord = noise_coord;
+    vertex.color_gloss = color_gloss;
+    vertex.glow_mottle = glow_mottle;
     gl_Position = to_clip * vec4(world_position - origin, 1.0);
 }

@@ -1,8 +1,7 @@
 // The world's lights and reflection models. A white Lambertian surface facing a light of intensity 1 has luminance 1.
 
-#include "sky.glsl"
+#include "environment.glsl"
 
-uniform vec3 towards_sun;
 uniform vec3 sun_irradiance;
 uniform vec3 sky_irradiance;
 uniform vec3 bounce_irradiance;  // from below
@@ -11,10 +10,10 @@ uniform int point_light_count;
 uniform sampler2D point_lights;  // as `light_table` makes it
 
 vec3 point_light_irradiance(int index, vec3 position, out vec3 towards_light) {
-    vec4 lamp = texelFetch(point_lights, ivec2(0, index), 0);
+    vec4 lamp = table_entry(point_lights, 0, index);
     vec3 offset = lamp.xyz - position;
     towards_light = offset * inversesqrt(dot(offset, offset) + 1e-20);
-    return texelFetch(point_lights, ivec2(1, index), 0).rgb / (dot(offset, offset) + lamp.w);
+    return table_entry(point_lights, 1, index).rgb / (dot(offset, offset) + lamp.w);
 }
 
 // Schlick 1994, with the F0 of 0.04 that suits glass and most other dielectrics.
@@ -30,36 +29,33 @@ float blinn_phong(vec3 normal, vec3 towards_eye, vec3 towards_light, float shini
            fresnel(dot(halfway, towards_eye)) * max(dot(normal, towards_light), 0.0);
 }
 
-#ifdef PANORAMA
+uniform bool has_panorama_light;
 uniform sampler2D reflections;  // as `PanoramaLight` describes these
 uniform vec4 harmonics[9];
 
 vec3 panorama_ambient(vec3 n) {
-    vec4 sum = harmonics[0] + harmonics[1] * n.x + harmonics[2] * n.y + harmonics[3] * n.z + harmonics[4] * n.x * n.y +
-               harmonics[5] * n.y * n.z + harmonics[6] * n.x * n.z + harmonics[7] * (3.0 * n.y * n.y - 1.0) +
-               harmonics[8] * (n.x * n.x - n.z * n.z);
+    vec4 sum = harmonics[0] + harmonics[1] * n.x + harmonics[2] * n.y + harmonics[3] * n.z +
+               harmonics[4] * (n.x * n.y) + harmonics[5] * (n.y * n.z) + harmonics[6] * (n.x * n.z) +
+               harmonics[7] * (3.0 * n.y * n.y - 1.0) + harmonics[8] * (n.x * n.x - n.z * n.z);
     return max(sum.rgb, 0.0);
 }
 
-vec3 ambient_light(vec3 normal, vec3 from_below, float sky_visibility) {
-    return panorama_ambient(normal) * mix(1.0, sky_visibility, 0.5 + 0.5 * normal.y);
-}
-
-// A mip level about as wide as the GGX lobe stands in for a prefiltered map, and the ambient light for the widest.
-vec3 environment_radiance(vec3 direction, float roughness) {
-    float level = clamp(log2(float(textureSize(reflections, 0).y) * 0.6 * roughness * roughness + 1e-6), 0.0, 5.0);
-    return mix(sample_panorama(reflections, direction, 0.0, level), panorama_ambient(direction),
-               smoothstep(0.35, 0.85, roughness));
-}
-#else
 // What a white matte surface shows of the sky and the ground.
 vec3 ambient_light(vec3 normal, vec3 from_below, float sky_visibility) {
+    if (has_panorama_light) return panorama_ambient(normal) * mix(1.0, sky_visibility, 0.5 + 0.5 * normal.y);
     return mix(from_below, sky_irradiance * sky_visibility, 0.5 + 0.5 * normal.y);
 }
 
-// What a mirror shows in a direction: the sky's gradient above the horizon, and the ground's bounce below.
+// What a mirror shows in a direction: the panorama, or else the sky's gradient above the horizon and the ground's
+// bounce below.
 vec3 environment_radiance(vec3 direction, float roughness) {
+    if (has_panorama_light) {
+        // A mip level about as wide as the GGX lobe stands in for a prefiltered map, and the ambient light for the
+        // widest.
+        float lobe_texels = float(textureSize(reflections, 0).y) * 0.6 * roughness * roughness;
+        return mix(sample_panorama(reflections, direction, 0.0, clamp(log2(lobe_texels + 1e-6), 0.0, 5.0)),
+                   panorama_ambient(direction), smoothstep(0.35, 0.85, roughness));
+    }
     vec3 above = max(sky_gradient(direction), sky_irradiance * (0.5 + direction.y));
     return mix(bounce_irradiance, above, smoothstep(-0.08, 0.08, direction.y));
 }
-#endif

@@ -86,6 +86,7 @@ void render_scene(const std::string& scene, LoadOptions load, RenderJob job) {
     const Scene loaded = load_job_scene(job, scene, load);
     job.name = scene_name(scene);
     job.stats = substitute_name(job.stats, job.name);
+    job.checkpoints = substitute_name(job.checkpoints, job.name);
     if (job.outputs.empty()) job.outputs.emplace_back(loaded.output.flipbook ? "{name}.png" : "{name}.mp4");
     SignalScope signals;
     run(job, loaded, signals.job_context());

@@ -105,6 +105,11 @@ FrameSelection parse_frames(std::string_view text) {
     return {*first, colon == std::string_view::npos ? std::nullopt : last};
 }
 
+std::filesystem::path parse_folder(std::string_view option, const std::string& text) {
+    if (text.empty()) throw_invalid_value(option, text, "a folder's name");
+    return text;
+}
+
 Option quiet_option() {
     return {"-q,--quiet", "", "Print errors only.", [](const std::string&) { console().is_quiet = true; }};
 }

@@ -37,9 +37,10 @@ Enum parse_choice(std::string_view option, std::string_view text, std::span<cons
     return static_cast<Enum>(found - names.begin());
 }
 
-/// Both throw InputError.
+/// These throw InputError.
 double parse_in_range(std::string_view option, std::string_view text, double min, double max);
 FrameSelection parse_frames(std::string_view text);
+std::filesystem::path parse_folder(std::string_view option, const std::string& text);
 
 /// Both configure the console.
 Option quiet_option();

@@ -22,6 +22,7 @@ struct Platform {
     std::string name;
     EGLenum platform_type;
     void* native_display;
+    bool is_software = false;
 };
 
 bool has_extension(const char* extensions, std::string_view name) {
@@ -54,20 +55,19 @@ bool is_software(EGLDeviceEXT device) {
     return query != nullptr && has_extension(query(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
 }
 
-/// In order of preference. GPUs come first: with NVIDIA's driver, Mesa's surfaceless platform would pick the CPU.
+/// GPUs come first. Mesa's surfaceless platform may find one where EGL lists none, as under WSL.
 std::vector<Platform> candidate_platforms() {
     std::vector<Platform> ordered;
     std::vector<Platform> software;
     for (EGLDeviceEXT device : query_devices()) {
         if (is_software(device)) {
-            software.push_back({"the software device", EGL_PLATFORM_DEVICE_EXT, device});
+            software.push_back({"the software device", EGL_PLATFORM_DEVICE_EXT, device, true});
         } else {
             ordered.push_back({fmt::format("GPU {}", ordered.size()), EGL_PLATFORM_DEVICE_EXT, device});
         }
     }
-    if (has_client_extension("EGL_MESA_platform_surfaceless")) {
+    if (ordered.empty() && has_client_extension("EGL_MESA_platform_surfaceless"))
         ordered.push_back({"the surfaceless platform", EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY});
-    }
     ordered.insert(ordered.end(), software.begin(), software.end());
     return ordered;
 }
@@ -116,27 +116,75 @@ struct Context::EglState {
             EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
         context = eglCreateContext(display, config, EGL_NO_CONTEXT, context_attributes.data());
         require_egl(context != EGL_NO_CONTEXT, "it has no OpenGL 3.3 core");
+        make_current();
+    }
+
+    void make_current() const {
         require_egl(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "its context needs a surface");
         require_egl(gladLoadGL(eglGetProcAddress) != 0, "its functions did not load");
     }
 };
 
-Context::Context() {
+struct Context::OpenDevice {
+    std::unique_ptr<EglState> egl;
+    DriverInfo driver;
+};
+
+/// Of several software drivers only one is kept.
+std::vector<Context::OpenDevice> Context::open_devices(bool first_only) {
+    std::vector<OpenDevice> devices;
     std::string attempts;
     for (const Platform& platform : candidate_platforms()) {
+        const auto is_software = [](const OpenDevice& device) { return device.driver.is_software; };
+        if (platform.is_software && std::ranges::any_of(devices, is_software)) continue;
         try {
-            egl_ = std::make_unique<EglState>();
-            egl_->open(platform);
-            return;
+            auto egl = std::make_unique<EglState>();
+            egl->open(platform);
+            if (!current_driver().is_software || std::ranges::none_of(devices, is_software))
+                devices.push_back({std::move(egl), current_driver()});
+            if (first_only) return devices;
         } catch (const MachineError& failure) {
             attempts += fmt::format("  tried {}: {}\n", platform.name, failure.what());
         }
     }
+    std::ranges::stable_sort(devices, {}, [](const OpenDevice& device) { return device.driver.is_software; });
+    if (!devices.empty()) return devices;
     if (attempts.empty()) attempts = "  EGL lists no device and no surfaceless platform, so it has found no driver\n";
     throw MachineError(
         fmt::format("no OpenGL 3.3 context could be made through EGL:\n{}"
                     "Mesa draws without a GPU. On Debian or Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri",
                     attempts));
+}
+
+std::vector<DriverInfo> list_devices() {
+    std::vector<DriverInfo> drivers;
+    for (const Context::OpenDevice& device : Context::open_devices(false)) drivers.push_back(device.driver);
+    return drivers;
+}
+
+size_t choose_device(std::span<const DriverInfo> devices, DeviceChoice choice) {
+    using enum DeviceChoice::Kind;
+    const auto gpus = static_cast<size_t>(std::ranges::count(devices, false, &DriverInfo::is_software));
+    if (choice.kind == numbered && choice.number >= devices.size())
+        throw MachineError(fmt::format("there is no device {}; this machine has {}, which `plume doctor` lists",
+                                       choice.number, devices.size()));
+    if (choice.kind == gpu && gpus == 0)
+        throw MachineError(fmt::format("there is no GPU that OpenGL can use, only {}", devices.front().renderer));
+    if (choice.kind == software && gpus == devices.size())
+        throw MachineError(
+            "there is no software OpenGL. On Debian or Ubuntu: apt install libegl-mesa0 libgl1-mesa-dri");
+    return choice.kind == numbered ? choice.number : choice.kind == software || gpus == 0 ? gpus : choice.turn % gpus;
+}
+
+Context::Context(DeviceChoice choice) {
+    // Starting a driver is slow, so the usual case opens only one.
+    const bool takes_first = choice.kind == DeviceChoice::Kind::automatic && choice.turn == 0;
+    std::vector<OpenDevice> devices = open_devices(takes_first);
+    std::vector<DriverInfo> drivers;
+    for (const OpenDevice& device : devices) drivers.push_back(device.driver);
+    egl_ = std::move(devices[choose_device(drivers, choice)].egl);
+    devices.clear();
+    egl_->make_current();
 }
 
 Context::~Context() = default;

@@ -4,22 +4,32 @@
 /// objects, and one `gl::draw` that sets all pipeline state. Start with draw.h.
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "gl/device_choice.h"
 
 namespace plume::gl {
+
+struct DriverInfo;
 
 /// An OpenGL 3.3 core context with no window, current on the thread that made it.
 /// The constructor throws MachineError, whose message lists each platform tried and what to install.
 class Context {
 public:
-    Context();
+    explicit Context(DeviceChoice choice = {});
     ~Context();
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
 
 private:
     struct EglState;
+    struct OpenDevice;
+
+    static std::vector<OpenDevice> open_devices(bool first_only);
+    friend std::vector<DriverInfo> list_devices();
     std::unique_ptr<EglState> egl_;
 };
 
@@ -30,6 +40,10 @@ struct DriverInfo {
     bool is_software = false;
 };
 DriverInfo current_driver();
+/// The devices on which a context can be made, with the GPUs first. It leaves no context current.
+std::vector<DriverInfo> list_devices();
+/// An index into such a list. Throws MachineError if it has no such device.
+size_t choose_device(std::span<const DriverInfo> devices, DeviceChoice choice);
 
 /// Whether a GL_RENDERER string names a driver that draws on the CPU.
 bool is_software_renderer(std::string_view renderer);

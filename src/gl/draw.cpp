@@ -14,6 +14,8 @@ void set_enabled(GLenum capability, bool enabled) {
 void draw(const DrawCall& call) {
     if (call.mesh.empty()) return;
     call.target.bind();
+    const int band = call.guard_band;
+    if (band > 0) glViewport(-band, -band, call.target.size().width + 2 * band, call.target.size().height + 2 * band);
     call.program.use(call.uniforms);
 
     set_enabled(GL_DITHER, false);
@@ -32,10 +34,10 @@ void draw(const DrawCall& call) {
     set_enabled(GL_DEPTH_TEST, call.depth != DepthMode::disabled);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(call.depth == DepthMode::test_and_write ? GL_TRUE : GL_FALSE);
-    set_enabled(GL_POLYGON_OFFSET_FILL, call.depth_bias != 0);
-    glPolygonOffset(static_cast<float>(call.depth_bias), 2 * static_cast<float>(call.depth_bias));
+    set_enabled(GL_POLYGON_OFFSET_FILL, call.depth_bias != DepthBias{});
+    glPolygonOffset(call.depth_bias.pixels, call.depth_bias.units);
     set_enabled(GL_DEPTH_CLAMP, call.depth_clamp);
-    set_enabled(GL_CULL_FACE, call.cull_back);
+
     glFrontFace(GL_CW);  // row 0 is the top, which mirrors the winding
 
     set_enabled(GL_SCISSOR_TEST, call.scissor.has_value());

@@ -24,6 +24,14 @@ struct RowRange {
     int end;
 };
 
+/// The polygon offset. Of two coplanar surfaces, the one with the lower bias is visible.
+struct DepthBias {
+    float pixels = 0;  ///< Times the slope of the depth.
+    float units = 0;   ///< Of the depth buffer's resolution.
+
+    bool operator==(const DepthBias&) const = default;
+};
+
 /// All the state of one draw. Nothing carries over to the next.
 struct DrawCall {
     const Framebuffer& target;
@@ -32,14 +40,15 @@ struct DrawCall {
     Uniforms uniforms;
     BlendMode blend = BlendMode::none;
     DepthMode depth = DepthMode::disabled;
-    /// The polygon offset. Of two coplanar surfaces, the one with the lower bias is visible.
-    int depth_bias = 0;
+    DepthBias depth_bias = {};
     /// Clamps to the near and far planes instead of clipping.
     bool depth_clamp = false;
-    /// Front faces are counter-clockwise.
-    bool cull_back = false;
     /// Nothing is drawn outside these rows.
     std::optional<RowRange> scissor = std::nullopt;
+    /// The viewport reaches this many pixels beyond the target on each side. Software GL clips triangles to the
+    /// viewport
+    /// far more slowly than it rejects pixels.
+    int guard_band = 0;
 };
 
 void draw(const DrawCall& call);

@@ -13,6 +13,13 @@ void require_complete(Size size) {
     throw MachineError(fmt::format("OpenGL could not make a framebuffer of {}x{}", size.width, size.height));
 }
 
+void read_area(Rect area, GLenum format, GLenum type, void* pixels, int stride) {
+    glPixelStorei(GL_PACK_ROW_LENGTH, stride);
+    glReadPixels(area.left, area.top, area.width(), area.height(), format, type, pixels);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    check_errors("read a framebuffer");
+}
+
 }  // namespace
 
 Framebuffer::Framebuffer(const std::vector<const Texture*>& colors, const Texture* depth)
@@ -50,18 +57,27 @@ void Framebuffer::clear_uint() const {
     glClearBufferuiv(GL_COLOR, 0, &zero.x);
 }
 
-void Framebuffer::clear_depth() const {
-    constexpr float far_depth = 1;
+void Framebuffer::clear_depth(float depth) const {
     bind();
     glDepthMask(GL_TRUE);
-    glClearBufferfv(GL_DEPTH, 0, &far_depth);
+    glClearBufferfv(GL_DEPTH, 0, &depth);
 }
 
-void Framebuffer::copy_depth(const Framebuffer& source) const {
+void Framebuffer::copy_depth(const Framebuffer& source, Rect area) const {
     bind();
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source.handle_.name());
-    const auto [width, height] = size_;
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    const auto [left, top, right, bottom] = area;
+    glBlitFramebuffer(left, top, right, bottom, left, top, right, bottom, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+}
+
+void Framebuffer::read_depth(Rect area, uint16_t* depths, int stride) const {
+    bind();
+    read_area(area, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, depths, stride);
+}
+
+void Framebuffer::read_uint(Rect area, uint32_t* values, int stride) const {
+    bind();
+    read_area(area, GL_RED_INTEGER, GL_UNSIGNED_INT, values, stride);
 }
 
 void Framebuffer::bind() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/rect.h"
 #include "gl/texture.h"
 
 namespace plume::gl {
@@ -15,9 +16,12 @@ public:
     void clear_colors(const glm::vec4& value) const;
     /// Zeroes the first colour attachment, which must have an integer format.
     void clear_uint() const;
-    void clear_depth() const;
+    void clear_depth(float depth = 1) const;
     /// `source` must have the same size.
-    void copy_depth(const Framebuffer& source) const;
+    void copy_depth(const Framebuffer& source, Rect area) const;
+    /// Both wait for the drawing. `stride` is in pixels.
+    void read_depth(Rect area, uint16_t* depths, int stride) const;
+    void read_uint(Rect area, uint32_t* values, int stride) const;
     void bind() const;
     Size size() const { return size_; }
 

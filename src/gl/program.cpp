@@ -4,6 +4,8 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <cassert>
+#include <cstring>
 
 #include "core/errors.h"
 
@@ -31,7 +33,7 @@ Handle compile(GLenum stage, const std::string& source, const std::string& name)
 
 struct UniformSetter {
     GLint location;
-    GLint& next_unit;
+    GLint unit;
 
     void operator()(int value) const { glUniform1i(location, value); }
     void operator()(float value) const { glUniform1f(location, value); }
@@ -47,30 +49,52 @@ struct UniformSetter {
             glUniformMatrix4fv(location, static_cast<GLsizei>(values.size()), GL_FALSE, &values[0][0].x);
     }
     void operator()(const Texture* texture) const {
-        glActiveTexture(GL_TEXTURE0 + next_unit);
+        glActiveTexture(GL_TEXTURE0 + unit);
         texture->bind();
-        glUniform1i(location, next_unit++);
     }
+    void operator()(const HostTexture* /*texture*/) const { assert(false); }
+    void operator()(const HostDepthArray* /*maps*/) const { assert(false); }
 };
+
+bool is_sampler(GLenum type) {
+    return type == GL_SAMPLER_2D || type == GL_SAMPLER_3D || type == GL_SAMPLER_2D_ARRAY_SHADOW ||
+           type == GL_UNSIGNED_INT_SAMPLER_BUFFER;
+}
 
 }  // namespace
 
 Program::Program(const std::string& name, const std::string& vertex_source, const std::string& fragment_source)
     : handle_(glCreateProgram(), [](GLuint object) { glDeleteProgram(object); }) {
-    const Handle vertex = compile(GL_VERTEX_SHADER, vertex_source, name);
-    const Handle fragment = compile(GL_FRAGMENT_SHADER, fragment_source, name);
-    glAttachShader(handle_.name(), vertex.name());
-    glAttachShader(handle_.name(), fragment.name());
-    glLinkProgram(handle_.name());
-    require_status(handle_.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, name);
+    link(name, std::array{compile(GL_VERTEX_SHADER, vertex_source, name),
+                          compile(GL_FRAGMENT_SHADER, fragment_source, name)});
+}
+
+void Program::link(const std::string& name, std::span<const Handle> shaders) {
+    const GLuint program = handle_.name();
+    for (const Handle& shader : shaders) glAttachShader(program, shader.name());
+    glLinkProgram(program);
+    require_status(program, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, name);
+
+    // Each sampler gets a unit of its own, even one that is never set: two types on one unit would fail a draw.
+    glUseProgram(program);
+    GLint count = 0;
+    glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+    for (GLint index = 0, next_unit = 0; index < count; ++index) {
+        std::array<char, 128> text{};
+        GLint size = 0;
+        GLenum type = 0;
+        glGetActiveUniform(program, index, text.size(), nullptr, &size, &type, text.data());
+        const Slot slot{glGetUniformLocation(program, text.data()), next_unit};
+        if (is_sampler(type)) glUniform1i(slot.location, next_unit++);
+        slots_.emplace(std::string(text.data(), std::strcspn(text.data(), "[")), slot);
+    }
 }
 
 void Program::use(const Uniforms& uniforms) const {
     glUseProgram(handle_.name());
-    GLint next_unit = 0;
     for (const auto& [name, value] : uniforms) {
-        const GLint location = glGetUniformLocation(handle_.name(), name);
-        if (location >= 0) std::visit(UniformSetter{location, next_unit}, value);
+        const auto slot = slots_.find(std::string_view(name));
+        if (slot != slots_.end()) std::visit(UniformSetter{slot->second.location, slot->second.texture_unit}, value);
     }
 }
 

@@ -1,18 +1,21 @@
 #pragma once
 
 #include <glm/mat4x4.hpp>
+#include <map>
 #include <string>
 #include <variant>
 
+#include "core/image/host_depth_array.h"
 #include "gl/texture.h"
 
 namespace plume::gl {
 
-/// A uniform that the program lacks, or has optimised away, is silently ignored.
+/// A uniform that the program lacks, or has optimised away, is silently ignored. An `int` also sets a `bool`. Textures
+/// in main memory are only for shaders that run on the CPU.
 struct Uniform {
     const char* name;
     std::variant<int, float, glm::vec2, glm::vec3, glm::vec4, glm::mat4, std::vector<glm::vec4>, std::vector<glm::mat4>,
-                 const Texture*>
+                 const Texture*, const HostTexture*, const HostDepthArray*>
         value;
 };
 
@@ -29,11 +32,19 @@ public:
     /// Throws MachineError with the driver's log.
     Program(const std::string& name, const std::string& vertex_source, const std::string& fragment_source);
 
-    /// Binds the program and sets its uniforms. Textures take successive texture units.
+    /// Binds the program and sets its uniforms.
     void use(const Uniforms& uniforms) const;
 
 private:
+    struct Slot {
+        int location;
+        int texture_unit;  ///< Of a sampler.
+    };
+
+    void link(const std::string& name, std::span<const Handle> shaders);
+
     Handle handle_;
+    std::map<std::string, Slot, std::less<>> slots_;
 };
 
 }  // namespace plume::gl

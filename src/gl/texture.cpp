@@ -9,6 +9,7 @@
 
 #include "core/errors.h"
 #include "core/image/downsample.h"
+#include "core/large_array.h"
 
 namespace plume::gl {
 namespace {
@@ -21,17 +22,17 @@ GLint query_limit(GLenum name) {
 
 GLint internal_format(Format format) {
     constexpr std::array<GLint, 8> internal_formats{
-        GL_RGBA8, GL_RGBA16, GL_RGBA16F, GL_RGBA32F, GL_R32UI, GL_RGBA32UI, GL_DEPTH_COMPONENT32F, GL_R32F};
+        GL_RGBA8, GL_RGBA16, GL_RGBA16F, GL_RGBA32F, GL_R32UI, GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT32F, GL_R32F};
     return internal_formats[static_cast<size_t>(format)];
 }
 
 bool is_integer(Format format) {
-    return format == Format::r32ui || format == Format::rgba32ui;
+    return format == Format::r32ui;
 }
 
 GLenum pixel_format(Format format) {
     if (is_integer(format)) return GL_RGBA_INTEGER;
-    return format == Format::depth32f ? GL_DEPTH_COMPONENT : GL_RGBA;
+    return format == Format::depth16 || format == Format::depth32f ? GL_DEPTH_COMPONENT : GL_RGBA;
 }
 
 void set_sampler(GLenum target, SamplerMode sampler) {
@@ -60,19 +61,6 @@ Texture::Texture(Size size, Format format, SamplerMode sampler) : Texture(GL_TEX
                  is_integer(format) ? GL_UNSIGNED_INT : GL_FLOAT, nullptr);
     set_sampler(target_, sampler);
     check_errors(fmt::format("allocate a texture of {}x{}", size.width, size.height).c_str());
-}
-
-Texture Texture::multisample(Size size, int count, Format format) {
-    if (count == 1) return {size, format};
-    Texture texture(GL_TEXTURE_2D_MULTISAMPLE, size);
-    glTexImage2DMultisample(texture.target_, count, internal_format(format), size.width, size.height, GL_TRUE);
-    check_errors(fmt::format("allocate {} samples of a texture of {}x{}", count, size.width, size.height).c_str());
-    return texture;
-}
-
-int Texture::max_samples() {
-    return std::min({query_limit(GL_MAX_COLOR_TEXTURE_SAMPLES), query_limit(GL_MAX_DEPTH_TEXTURE_SAMPLES),
-                     query_limit(GL_MAX_INTEGER_SAMPLES)});
 }
 
 Texture Texture::array(Size size, int layers, Format format, SamplerMode sampler) {
@@ -151,11 +139,13 @@ Texture Texture::from_levels(const Image& image, bool is_srgb, std::array<WrapMo
 }
 
 void Texture::upload(std::span<const glm::vec4> pixels) {
+    host_copy_.reset();
     bind();
     glTexSubImage2D(target_, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_FLOAT, pixels.data());
 }
 
 void Texture::upload(std::span<const std::array<uint16_t, 4>> half_floats) {
+    host_copy_.reset();
     bind();
     glTexSubImage2D(target_, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_HALF_FLOAT, half_floats.data());
 }
@@ -177,6 +167,43 @@ void Texture::download(std::span<std::array<uint16_t, 4>> half_floats) const {
     assert(half_floats.size() >= size_.area());
     bind();
     glGetTexImage(target_, 0, GL_RGBA, GL_HALF_FLOAT, half_floats.data());
+}
+
+const HostTexture& Texture::host_copy() const {
+    if (host_copy_) return *host_copy_;
+    bind();
+    const auto parameter = [this](GLenum name) {
+        GLint value = 0;
+        glGetTexParameteriv(target_, name, &value);
+        return value;
+    };
+    const auto wrap_mode = [&](GLenum axis) {
+        return parameter(axis) == GL_REPEAT          ? WrapMode::repeat
+               : parameter(axis) == GL_CLAMP_TO_EDGE ? WrapMode::clamp
+                                                     : WrapMode::mirror;
+    };
+    GLint format = 0;
+    glGetTexLevelParameteriv(target_, 0, GL_TEXTURE_INTERNAL_FORMAT, &format);
+    using Texel = HostTexture::Texel;
+    const Texel texel = format == GL_RGBA8          ? Texel::rgba8
+                        : format == GL_SRGB8_ALPHA8 ? Texel::srgb8
+                        : format == GL_RGBA16F      ? Texel::rgba16f
+                                                    : Texel::rgba32f;
+    const size_t words = texel == Texel::rgba32f ? 4 : texel == Texel::rgba16f ? 2 : 1;
+    host_copy_ =
+        std::make_unique<HostTexture>(HostTexture{texel, {wrap_mode(GL_TEXTURE_WRAP_S), wrap_mode(GL_TEXTURE_WRAP_T)}});
+
+    const bool has_mipmaps = parameter(GL_TEXTURE_MIN_FILTER) == GL_LINEAR_MIPMAP_LINEAR;
+    for (Size size = size_;; size = {std::max(size.width / 2, 1), std::max(size.height / 2, 1)}) {
+        const auto storage = std::make_shared<LargeArray<uint32_t>>(words * size.area());
+        glGetTexImage(target_, static_cast<GLint>(host_copy_->levels.size()), GL_RGBA,
+                      words == 4   ? GL_FLOAT
+                      : words == 2 ? GL_HALF_FLOAT
+                                   : GL_UNSIGNED_BYTE,
+                      storage->data());
+        host_copy_->levels.push_back({size, {storage, storage->data()}});
+        if (!has_mipmaps || size.area() == 1) return *host_copy_;
+    }
 }
 
 void Texture::bind() const {

@@ -6,12 +6,13 @@
 #include <optional>
 #include <span>
 
+#include "core/image/host_texture.h"
 #include "core/image/image.h"
 #include "gl/handle.h"
 
 namespace plume::gl {
 
-enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, rgba32ui, depth32f, r32f };
+enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, depth16, depth32f, r32f };
 
 enum class SamplerMode {
     nearest,
@@ -20,16 +21,12 @@ enum class SamplerMode {
     shadow,  ///< Depth comparison with bilinear filtering (PCF).
 };
 
-enum class WrapMode { repeat, clamp, mirror };
-
 /// Row 0 is the top of the image in every texture and framebuffer, so nothing is ever flipped.
 /// The constructors throw MachineError if the driver cannot allocate the texture.
 class Texture {
 public:
     Texture(Size size, Format format, SamplerMode sampler = SamplerMode::nearest);
-    /// A `sampler2DMS`, or with one sample a `sampler2D`.
-    static Texture multisample(Size size, int count, Format format);
-    static int max_samples();
+
     /// A `sampler2DArray`.
     static Texture array(Size size, int layers, Format format, SamplerMode sampler);
     /// A filtered `sampler3D`.
@@ -51,6 +48,9 @@ public:
     void download(std::span<glm::vec4> pixels) const;
     void download(std::span<std::array<uint16_t, 4>> half_floats) const;
 
+    /// Of a 2D texture that is filled by uploads. It is read back on first use, and valid until the next upload.
+    const HostTexture& host_copy() const;
+
     Size size() const { return size_; }
     /// In texture coordinates.
     glm::vec2 texel_size() const { return 1.F / glm::vec2(size_.width, size_.height); }
@@ -64,6 +64,7 @@ private:
     std::optional<Handle> buffer_;
     unsigned target_;
     Size size_;
+    mutable std::unique_ptr<HostTexture> host_copy_;
 };
 
 }  // namespace plume::gl

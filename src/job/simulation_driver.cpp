@@ -44,6 +44,16 @@ void SimulationDriver::rewind(int64_t step) {
     }
 }
 
+void SimulationDriver::start_from(const CheckpointFolder& folder, double time) {
+    simulation_.advance_to(clock_.time_of(0));
+    Checkpoint checkpoint = simulation_.checkpoint();
+    if (!folder.load(steps_to(time), checkpoint)) return;
+    simulation_.restore(checkpoint);
+    step_ = checkpoint.tick;
+    tick_ = static_cast<double>(step_);
+    if (!checkpoints_.empty()) checkpoints_ = {std::move(checkpoint)};
+}
+
 void SimulationDriver::seek(double time, ProgressSink* sink) {
     Progress progress(sink, "simulating", steps_to(time), "steps");
     advance(time, &progress);

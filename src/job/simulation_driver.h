@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "core/cancel.h"
+#include "job/checkpoint_folder.h"
 #include "job/progress.h"
-#include "sim/checkpoint.h"
 #include "sim/clock.h"
 #include "sim/simulation.h"
 
@@ -19,6 +19,8 @@ public:
     /// If it `may_rewind`, a time may be earlier than the last.
     explicit SimulationDriver(const SimulationSetup& setup, CancelToken cancel = {}, bool may_rewind = false);
 
+    /// Skips to the folder's latest checkpoint that is not after `time`, if any. Only before the first advance.
+    void start_from(const CheckpointFolder& folder, double time);
     /// Stops short if cancelled.
     void advance_to(double time) { advance(time, nullptr); }
     /// The same with progress, for the long first advance through the warm-up.

@@ -1,35 +1,15 @@
 #include "raster/cpu_gbuffer.h"
 
-#include <algorithm>
+#include <hwy/cache_control.h>
+#include <cstring>
 
 #include "core/math/vectors.h"
 
 #define HWY_TARGET_INCLUDE "raster/cpu_gbuffer.cpp"
-#include "core/simd/lanes-inl.h"
+#include "raster/half_float-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
-
-/// A strip is one pixel row of a microtile, or part of one if vectors are narrower.
-constexpr hn::CappedTag<float, microtile_size> strip_tag;
-using Strip = hn::Vec<decltype(strip_tag)>;
-using StripChannels = std::array<Strip, 4>;
-
-HWY_INLINE StripChannels load_strip(const glm::vec4* pixels) {
-    StripChannels strip;
-    hn::LoadInterleaved4(strip_tag, &pixels->x, strip[0], strip[1], strip[2], strip[3]);
-    return strip;
-}
-
-HWY_INLINE StripChannels load_strip(const HalfPixel* pixels) {
-    constexpr hn::Rebind<uint16_t, decltype(strip_tag)> bits_tag;
-    std::array<hn::Vec<decltype(bits_tag)>, 4> bits;
-    hn::LoadInterleaved4(bits_tag, pixels->data(), bits[0], bits[1], bits[2], bits[3]);
-    const auto to_float = [&](size_t channel) HWY_ATTR {
-        return hn::PromoteTo(strip_tag, hn::BitCast(hn::Rebind<hwy::float16_t, decltype(strip_tag)>(), bits[channel]));
-    };
-    return {to_float(0), to_float(1), to_float(2), to_float(3)};
-}
 
 /// The minimum and maximum of each channel.
 struct ChannelRanges {
@@ -37,31 +17,68 @@ struct ChannelRanges {
     glm::vec4 high{0};
 };
 
-/// Copies one tile of a row-major layer into `planes`, repeating the edge pixels past the frame's border.
+/// Copies one row of microtiles, with the pixels of each together. It repeats the edge pixels past the frame's border.
+template <class Pixel>
+HWY_INLINE void gather_microtiles(const Pixel* layer, Size size, glm::ivec2 origin, Pixel* microtiles) {
+    for (int y = 0; y < microtile_size; ++y) {
+        const Pixel* row = layer + static_cast<size_t>(std::min(origin.y + y, size.height - 1)) * size.width;
+        Pixel* target = microtiles + microtile_size * y;
+        for (int x = origin.x; x < origin.x + tile_width; x += microtile_size, target += microtile_pixels) {
+            if (x + microtile_size <= size.width) {
+                hwy::Prefetch(row + x +
+                              (origin.y + 2 * microtile_size <= size.height ? microtile_size * size.width : 0));
+                std::memcpy(target, row + x, microtile_size * sizeof(Pixel));
+            } else {
+                for (int within = 0; within < microtile_size; ++within)
+                    target[within] = row[std::min(x + within, size.width - 1)];
+            }
+        }
+    }
+}
+
+/// Copies one tile of a row-major layer into `planes`.
 template <class Pixel, size_t channels>
 HWY_INLINE ChannelRanges swizzle_layer(const LargeArray<Pixel>& layer, Size size, glm::ivec2 origin,
                                        TilePlanes<channels>& planes) {
-    if (layer.empty()) return {};
-    StripChannels low = load_strip(&layer[static_cast<size_t>(origin.y) * size.width + origin.x]);
-    StripChannels high = low;
-    for (int y = 0; y < tile_height; ++y) {
-        const Pixel* row = &layer[static_cast<size_t>(std::min(origin.y + y, size.height - 1)) * size.width];
-        for (int x = 0; x < tile_width; x += static_cast<int>(hn::Lanes(strip_tag))) {
-            const StripChannels strip = load_strip(row + std::min(origin.x + x, size.width - 1));
-            float* first = &planes.values[planes.index_of(x, y)];
+    Floats low[channels], high[channels];
+    for (size_t channel = 0; channel < channels; ++channel) {
+        low[channel] = broadcast(std::numeric_limits<float>::max());
+        high[channel] = broadcast(std::numeric_limits<float>::lowest());
+    }
+    for (int top = 0; top < tile_height; top += microtile_size) {
+        alignas(64) Pixel microtiles[tile_width * microtile_size];
+        gather_microtiles(layer.data(), size, {origin.x, origin.y + top}, microtiles);
+        float* row = &planes.values[planes.index_of(0, top)];
+        for (size_t index = 0; index < std::size(microtiles); index += lanes) {
+            const Floats4 pixels = load_pixels(microtiles + index);
+            const Floats values[4]{pixels.x, pixels.y, pixels.z, pixels.w};
+            float* first = row + index / microtile_pixels * planes.microtile_floats + index % microtile_pixels;
+#pragma GCC unroll 4
             for (size_t channel = 0; channel < channels; ++channel) {
-                hn::Store(strip[channel], strip_tag, first + channel * microtile_pixels);
-                low[channel] = hn::Min(low[channel], strip[channel]);
-                high[channel] = hn::Max(high[channel], strip[channel]);
+                hn::Store(values[channel], float_tag, first + channel * microtile_pixels);
+                low[channel] = hn::Min(low[channel], values[channel]);
+                high[channel] = hn::Max(high[channel], values[channel]);
             }
         }
     }
     ChannelRanges ranges;
+#pragma GCC unroll 4
     for (int channel = 0; channel < static_cast<int>(channels); ++channel) {
-        ranges.low[channel] = hn::GetLane(hn::MinOfLanes(strip_tag, low[channel]));
-        ranges.high[channel] = hn::GetLane(hn::MaxOfLanes(strip_tag, high[channel]));
+        ranges.low[channel] = hn::GetLane(hn::MinOfLanes(float_tag, low[channel]));
+        ranges.high[channel] = hn::GetLane(hn::MaxOfLanes(float_tag, high[channel]));
     }
     return ranges;
+}
+
+/// Returns whether any value is above 0.
+template <size_t channels>
+HWY_INLINE bool swizzle_optional(const LargeArray<HalfPixel>& layer, Size size, glm::ivec2 origin,
+                                 TilePlanes<channels>& planes) {
+    if (layer.empty()) {
+        planes.values.fill(0);
+        return false;
+    }
+    return glm::any(glm::greaterThan(swizzle_layer(layer, size, origin, planes).high, glm::vec4(0)));
 }
 
 void swizzle_tile_simd(const CpuGBuffer& gbuffer, Size size, glm::ivec2 origin, GBufferTile& tile) {
@@ -70,11 +87,14 @@ void swizzle_tile_simd(const CpuGBuffer& gbuffer, Size size, glm::ivec2 origin, 
     tile.farthest_solid = depths.high[1];
     tile.nearest_glass = depths.low[3];
     swizzle_layer(gbuffer.static_light, size, origin, tile.static_and_sun_light);
-    swizzle_layer(gbuffer.glass, size, origin, tile.glass);
-    swizzle_layer(gbuffer.normal, size, origin, tile.normal);
-    const glm::vec4 reflected = swizzle_layer(gbuffer.sun_light, size, origin, tile.sun_light).high +
-                                swizzle_layer(gbuffer.albedo, size, origin, tile.albedo).high;
-    tile.has_surfaces = max_component(Vec3(reflected)) > 0 || reflected.a > 0;
+    if (!gbuffer.glass.empty()) swizzle_layer(gbuffer.glass, size, origin, tile.glass);
+    if (gbuffer.glass.empty()) tile.nearest_glass = std::numeric_limits<float>::infinity();
+
+    tile.has_surfaces = !gbuffer.is_lit && tile.nearest_solid < sky_depth;
+    if (!tile.has_surfaces) return;
+    const bool is_sunlit = swizzle_optional(gbuffer.sun_light, size, origin, tile.sun_light);
+    tile.has_surfaces = swizzle_optional(gbuffer.albedo, size, origin, tile.albedo) || is_sunlit;
+    if (tile.has_surfaces) swizzle_optional(gbuffer.normal, size, origin, tile.normal);
 }
 
 }  // namespace plume::HWY_NAMESPACE

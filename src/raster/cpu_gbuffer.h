@@ -7,14 +7,13 @@ namespace plume {
 /// The depth that the G-buffer holds where there is only sky, in metres.
 inline constexpr float sky_depth = 1e9F;
 
-/// The G-buffer read back from GL, top row first. shaders/resolve.frag defines the channels. A layer that this frame's
-/// splats and lighting do not read may be empty; `static_light` and `depths` never are.
+/// The G-buffer in main memory, top row first. shaders/resolve.glsl defines the channels. A layer may be empty, which
+/// stands for zeros; `static_light` and `depths` never are.
 struct CpuGBuffer {
-    /// Pixels are loaded a microtile's width at a time, so each layer is padded past the end of the frame.
-    static size_t padded_pixel_count(Size size) { return size.area() + microtile_size; }
-
     LargeArray<HalfPixel> static_light, sun_light, albedo, normal, glass;
     LargeArray<glm::vec4> depths;
+    /// `static_light` has the frame's firelight and smoke shadow already, and the three layers after it mean nothing.
+    bool is_lit = false;
 };
 
 /// Converts the tile at pixel `origin` from row-major order to the microtile layout of `TilePlanes`.

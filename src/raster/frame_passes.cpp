@@ -76,7 +76,7 @@ void FramePasses::draw_catchers(const Shot& shot, CpuGBuffer gbuffer) {
             if (!gbuffer.sun_light.empty()) gbuffer.sun_light[index] = {0, 0, 0, gbuffer.sun_light[index][3]};
             gbuffer.static_light[index] = {};
         }
-        rasterizer_.set_gbuffer(gbuffer);
+        rasterizer_.set_gbuffer(gbuffer_ = std::move(gbuffer));
         pixels = to_aov_pixels(rasterizer_.draw({}, shot.beauty.atlas(), shot.beauty.dynamic_lighting()));
         scale_light(pixels, scene_.post.remaining_gain(shot.time));
     }
@@ -207,7 +207,7 @@ std::vector<FrameChannel> FramePasses::draw(const Simulation& simulation, double
                                             const SplatBuilder& beauty, SolidLayers solids) {
     const Shot shot{simulation, time, speed, beauty, solids};
     if (has(Pass::shadow) || has(Pass::light)) draw_catchers(shot, std::move(solids.gbuffer));
-    if (!solids.depths.empty()) rasterizer_.set_gbuffer(occluders_of(solids.depths));
+    if (!solids.depths.empty()) rasterizer_.set_gbuffer(gbuffer_ = occluders_of(solids.depths));
     if (has(Pass::emission) || has(Pass::smoke)) draw_light_split(shot);
     if (has(Pass::depth)) draw_depth(shot);
     if (has(Pass::motion)) draw_motion(shot);

@@ -50,6 +50,7 @@ private:
 
     RenderScene scene_;  ///< Without lights.
     std::optional<Haze> haze_;
+    CpuGBuffer gbuffer_;  ///< The one that `rasterizer_` reads.
     TileRasterizer rasterizer_;
     std::vector<FrameChannel> channels_;
 };

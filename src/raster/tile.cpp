@@ -197,6 +197,20 @@ HWY_INLINE void rasterize_splat(const Splat splat, const TileEntry box, const Sp
     constexpr int max_width_without_spans = 12;
     const glm::vec2 center = splat.center - glm::vec2(job.left, job.top) - 0.5F;
     const PixelOffsets offsets(0, center);
+    // A spark touches one to four microtiles. Always drawing four is faster than mispredicting which.
+    if constexpr (footprint == Footprint::soft && lanes == microtile_pixels) {
+        const int left = std::min(box.left & -microtile_size, tile_width - 2 * microtile_size);
+        const int top = std::min(box.top & -microtile_size, tile_height - 2 * microtile_size);
+        if (std::max(box.right - left, box.bottom - top) <= 2 * microtile_size) {
+#pragma GCC unroll 4
+            for (int corner = 0; corner < 4; ++corner) {
+                const int x = left + corner % 2 * microtile_size;
+                rasterize_span<footprint, occlusion>(splat, job, offsets, top + corner / 2 * microtile_size, {x, x + 1},
+                                                     target);
+            }
+            return;
+        }
+    }
     if (box.right - box.left <= max_width_without_spans) {
         for (int y = box.top & -patch_height; y < box.bottom; y += patch_height) {
             rasterize_span<footprint, occlusion>(splat, job, offsets, y, {box.left & -patch_width, box.right}, target);

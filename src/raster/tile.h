@@ -45,7 +45,7 @@ struct VolumeCover {
     float fraction = 0;
 };
 
-/// One tile of the G-buffer, with depth bounds for culling. shaders/resolve.frag defines the channels.
+/// One tile of the G-buffer, with depth bounds for culling. shaders/resolve.glsl defines the channels.
 struct GBufferTile {
     TilePlanes<4> depths, glass;
     /// The light before fire and smoke shadows, including the sun's, and with a matte the world's transparency.
@@ -55,7 +55,7 @@ struct GBufferTile {
     float nearest_solid;
     float farthest_solid;
     float nearest_glass;
-    bool has_surfaces;  ///< False if nothing in the tile reflects light, as where there is only sky.
+    bool has_surfaces;  ///< If false, as where there is only sky, the last three planes are not filled.
 
     bool needs_relighting(const DynamicLighting& lighting) const;
 };

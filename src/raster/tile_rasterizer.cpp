@@ -35,12 +35,35 @@ TileEntry make_tile_entry(uint32_t splat, const PixelBox& box, int left, int top
             static_cast<uint8_t>(std::min(box.bottom - top, tile_height))};
 }
 
-bool touches(const PixelBox& box, const TileJob& tile) {
-    return box.left < tile.left + tile_width && tile.left < box.right && box.top < tile.top + tile_height &&
-           tile.top < box.bottom;
+bool touches(const PixelBox& box, const Rect& area) {
+    return area.overlaps({box.left, box.top, box.right, box.bottom});
+}
+
+GBufferTile& thread_gbuffer_tile() {
+    static thread_local const auto tile = std::make_unique<GBufferTile>();
+    return *tile;
 }
 
 }  // namespace
+
+void relight(CpuGBuffer& gbuffer, const DynamicLighting& lighting) {
+    const Size size = lighting.view.size;
+    const std::vector<Rect> areas = split(Rect::of(size), {tile_width, tile_height});
+    ColorTile no_splats;
+    rasterize_tile({}, no_splats);
+    parallel_for(lighting.shadow || !lighting.fires.empty() ? areas.size() : 0, [&](size_t index) {
+        GBufferTile& tile = thread_gbuffer_tile();
+        swizzle_tile(gbuffer, size, {areas[index].left, areas[index].top}, tile);
+        if (!tile.has_surfaces) return;
+        TilePlanes<1> transparency;
+        for (size_t microtile = 0; microtile < transparency.values.size() / microtile_pixels; ++microtile)
+            std::copy_n(tile.static_and_sun_light.microtile(microtile) + 3 * microtile_pixels, microtile_pixels,
+                        &transparency.values[microtile * microtile_pixels]);
+        composite_tile({lighting, {}, size, gbuffer.static_light.data(), &transparency},
+                       {.left = areas[index].left, .top = areas[index].top, .gbuffer = &tile}, no_splats);
+    });
+    gbuffer.is_lit = true;
+}
 
 TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
     : size_(size),
@@ -48,17 +71,13 @@ TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
       rows_(tiles_to_cover(size.height, tile_height)),
       background_(background),
       frame_(size.area()),
-      is_untouched_(static_cast<size_t>(columns_) * rows_),
-      bins_(is_untouched_.size()),
+      contents_(static_cast<size_t>(columns_) * rows_),
+      bins_(contents_.size()),
       waiting_(bins_.size()) {}
 
 void TileRasterizer::set_gbuffer(const CpuGBuffer& gbuffer) {
-    gbuffer_.resize(bins_.size());
-    std::fill(is_untouched_.begin(), is_untouched_.end(), 0);
-    parallel_for(gbuffer_.size(), [&](size_t index) {
-        const auto origin = glm::ivec2(index % columns_, index / columns_) * glm::ivec2(tile_width, tile_height);
-        swizzle_tile(gbuffer, size_, origin, gbuffer_[index]);
-    });
+    gbuffer_ = &gbuffer;
+    std::ranges::fill(contents_, TileContents::stale);
 }
 
 /// The counting pass of the binning: how many splats each chunk of the draw order adds to each tile.
@@ -102,8 +121,9 @@ void TileRasterizer::fill_bins(const Splats& splats, Band band) {
         for (size_t index = begin; index < end; ++index) {
             const PixelBox box = boxes_[index];
             for_each_tile(box, band.first_row, band.end_row, [=, splat = splats.order[index]](int column, int row) {
-                entries[offsets[row * columns + column]++] =
-                    make_tile_entry(splat, box, column * tile_width, row * tile_height);
+                TileEntry* entry = entries + offsets[row * columns + column]++;
+                __builtin_prefetch(entry + 8, 1);  // the bin's next cache line
+                *entry = make_tile_entry(splat, box, column * tile_width, row * tile_height);
             });
         }
     });
@@ -118,56 +138,73 @@ void TileRasterizer::draw_band(const Splats& splats, const TextureAtlas& atlas, 
               [this](uint32_t a, uint32_t b) { return bins_[a].size() > bins_[b].size(); });
     std::atomic<size_t> next = 0;
     parallel_for(busiest_first_.size(), [&](size_t /*index*/) {
-        const auto tile = static_cast<int>(busiest_first_[next++]);
-        TileJob job = job_of(tile);
-        job.entries = bins_[tile];
-        job.splats = splats.splats.data();
-        job.atlas = atlas.words().data();
-        if (!volumes.slices_of_tile(tile).empty()) {
-            static thread_local const auto marcher = std::make_unique<TileMarcher>();
-            marcher->begin(volumes, tile, job.gbuffer);
-            job.volumes = marcher.get();
-        }
-        static thread_local ColorTile target;
-        const bool is_blurred = touches(volumes.motion().blurred, job);
-        const bool untouched = job.entries.empty() && job.volumes == nullptr && !is_blurred &&
-                               (job.gbuffer == nullptr || !job.gbuffer->needs_relighting(lighting));
-        const bool is_reused = std::exchange(is_untouched_[tile], untouched) != 0 && untouched;
-        if (!is_reused) rasterize_tile(job, target);
-        const ColorTile* volume_image = job.volumes != nullptr ? &job.volumes->finish() : nullptr;
-        if (touches(volumes.motion().read, job)) motion_blur_.store(job, volume_image);
-        if (is_reused) return;
-        std::vector<EdgePixel> edges = job.volumes != nullptr ? job.volumes->find_edges() : std::vector<EdgePixel>();
-        if (is_blurred) {
-            waiting_[tile] = {job.entries.empty() ? nullptr : std::make_unique<ColorTile>(target), std::move(edges)};
-            return;
-        }
-        if (volume_image != nullptr) blend_under(*volume_image, target);
-        composite(job, target, edges, lighting);
+        draw_tile(static_cast<int>(busiest_first_[next++]), splats, atlas, lighting, volumes);
     });
+}
+
+void TileRasterizer::draw_tile(int tile, const Splats& splats, const TextureAtlas& atlas,
+                               const DynamicLighting& lighting, const VolumeFrame& volumes) {
+    const bool has_volumes = !volumes.slices_of_tile(tile).empty();
+    const bool is_blurred = touches(volumes.motion().blurred, area_of(tile));
+    const bool is_read_by_blur = touches(volumes.motion().read, area_of(tile));
+    const bool is_bare = bins_[tile].empty() && !has_volumes && !is_blurred;
+    const bool has_light = lighting.shadow || !lighting.fires.empty();
+    const bool is_current =
+        contents_[tile] == TileContents::sky || (contents_[tile] == TileContents::unlit_world && !has_light);
+    if (is_bare && is_current && !is_read_by_blur) return;
+
+    TileJob job = job_of(tile);
+    const bool has_surfaces = job.gbuffer != nullptr && job.gbuffer->has_surfaces;
+    contents_[tile] = !is_bare || (has_surfaces && has_light) ? TileContents::stale
+                      : has_surfaces                          ? TileContents::unlit_world
+                                                              : TileContents::sky;
+    job.entries = bins_[tile];
+    job.splats = splats.splats.data();
+    job.atlas = atlas.words().data();
+    if (has_volumes) {
+        static thread_local const auto marcher = std::make_unique<TileMarcher>();
+        marcher->begin(volumes, tile, job.gbuffer);
+        job.volumes = marcher.get();
+    }
+
+    static thread_local ColorTile target;
+    rasterize_tile(job, target);
+    const ColorTile* volume_image = has_volumes ? &job.volumes->finish() : nullptr;
+    if (is_read_by_blur) motion_blur_.store(job, volume_image);
+    std::vector<EdgePixel> edges = has_volumes ? job.volumes->find_edges() : std::vector<EdgePixel>();
+    if (is_blurred) {
+        waiting_[tile] = {job.entries.empty() ? nullptr : std::make_unique<ColorTile>(target), std::move(edges)};
+        return;
+    }
+    if (volume_image != nullptr) blend_under(*volume_image, target);
+    composite(job, target, edges, lighting);
 }
 
 void TileRasterizer::composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges,
                                const DynamicLighting& lighting) {
     if (edges.empty()) return composite_tile({lighting, background_, size_, frame_.data()}, job, blended);
-    static thread_local const auto mixed = std::make_unique<GBufferTile>();
-    *mixed = *job.gbuffer;
     TilePlanes<1> transparency_gain;
-    mix_edges(edges, gbuffer_, size_, {job.left, job.top}, *mixed, transparency_gain);
-    composite_tile({lighting, background_, size_, frame_.data(), &transparency_gain},
-                   {.left = job.left, .top = job.top, .gbuffer = mixed.get()}, blended);
+    mix_edges(edges, *gbuffer_, size_, {job.left, job.top}, thread_gbuffer_tile(), transparency_gain);
+    composite_tile({lighting, background_, size_, frame_.data(), &transparency_gain}, job, blended);
+}
+
+Rect TileRasterizer::area_of(int tile) const {
+    const int left = tile % columns_ * tile_width;
+    const int top = tile / columns_ * tile_height;
+    return {left, top, left + tile_width, top + tile_height};
 }
 
 TileJob TileRasterizer::job_of(int tile) const {
-    return {.left = tile % columns_ * tile_width,
-            .top = tile / columns_ * tile_height,
-            .gbuffer = gbuffer_.empty() ? nullptr : &gbuffer_[tile]};
+    const Rect area = area_of(tile);
+    if (gbuffer_ == nullptr) return {.left = area.left, .top = area.top};
+    swizzle_tile(*gbuffer_, size_, {area.left, area.top}, thread_gbuffer_tile());
+    return {.left = area.left, .top = area.top, .gbuffer = &thread_gbuffer_tile()};
 }
 
 void TileRasterizer::finish_blurred_tiles(const MotionField& motion, const DynamicLighting& lighting) {
     parallel_for(bins_.size(), [&](size_t tile) {
+        if (!touches(motion.blurred, area_of(static_cast<int>(tile)))) return;
         const TileJob job = job_of(static_cast<int>(tile));
-        if (!touches(motion.blurred, job)) return;
         static thread_local ColorTile volume_image;
         motion_blur_.blur(motion, job, volume_image);
         const auto [splats, edges] = std::move(waiting_[tile]);

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "core/image/rect.h"
 #include "raster/cpu_gbuffer.h"
 #include "raster/tile_composite.h"
 #include "raster/volume/motion_blur.h"
@@ -13,6 +14,9 @@
 
 namespace plume {
 
+/// Applies a frame's firelight and smoke shadow to the G-buffer itself, which is then `is_lit`.
+void relight(CpuGBuffer& gbuffer, const DynamicLighting& lighting);
+
 /// Draws splats and volumes over the world. One thread draws each tile, in the splats' order, so the image does not
 /// depend on the number of threads.
 class TileRasterizer {
@@ -20,6 +24,7 @@ public:
     /// `background` is the colour behind the splats until a G-buffer is set.
     explicit TileRasterizer(Size size, glm::vec3 background = glm::vec3(0));
 
+    /// It is read in each `draw`, so this must be called again whenever it changes.
     void set_gbuffer(const CpuGBuffer& gbuffer);
 
     /// Returns the frame in linear light, top row first. It is valid until the next call.
@@ -39,12 +44,22 @@ private:
         std::vector<EdgePixel> edges;
     };
 
+    /// What `frame_` holds in a tile, which decides whether it can be reused.
+    enum class TileContents : uint8_t {
+        stale,
+        unlit_world,  ///< The static world alone, which firelight or a shadow would change.
+        sky,          ///< The same, with nothing to light.
+    };
+
     void count_bins(const Splats& splats);
     Band plan_band(int first_row, size_t max_entries);
     void fill_bins(const Splats& splats, Band band);
     void draw_band(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
                    const VolumeFrame& volumes, Band band);
-    /// With no splats and no volumes.
+    void draw_tile(int tile, const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
+                   const VolumeFrame& volumes);
+    Rect area_of(int tile) const;
+    /// With no splats and no volumes. Its part of the G-buffer is valid until this thread's next call.
     TileJob job_of(int tile) const;
     void composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges,
                    const DynamicLighting& lighting);
@@ -54,10 +69,9 @@ private:
     int columns_;
     int rows_;
     glm::vec3 background_;
-    LargeArray<GBufferTile> gbuffer_;
+    const CpuGBuffer* gbuffer_ = nullptr;
     LargeArray<HalfPixel> frame_;
-    std::vector<uint8_t>
-        is_untouched_;  ///< For each tile: whether `frame_` holds only the static world there, and can be reused.
+    std::vector<TileContents> contents_;
 
     LargeArray<PixelBox> boxes_;  ///< In draw order.
     /// For each chunk of the draw order and each tile: first the number of splats, then their offset in `entries_`.

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include <deque>
+
 #include "core/stopwatch.h"
 #include "gl/context.h"
 #include "raster/frame_passes.h"
@@ -9,36 +10,46 @@
 #include "splat/splat_builder.h"
 
 namespace plume {
+namespace {
 
-struct Renderer::State {
-    State(const RenderScene& scene, RasterizerKind kind)
-        : fps(scene.fps),
-          loop_frames(scene.loop_frames),
-          camera_is_static(scene.camera.is_static()),
-          rasterizer(kind),
-          splat_builder(scene) {}
+/// A frame's particles and volumes, ready to draw.
+struct Capture {
+    explicit Capture(const RenderScene& scene) : splat_builder(scene) {}
 
-    FrameRate fps;
-    int64_t loop_frames;
-    bool camera_is_static;
-    RasterizerKind rasterizer;
+    void build(const Simulation& simulation, double time, double speed) {
+        const Stopwatch stopwatch;
+        splat_builder.build(simulation, time, speed);
+        volumes.prepare(splat_builder.volumes(), splat_builder.constants());
+        seconds = stopwatch.seconds();
+    }
+
     SplatBuilder splat_builder;
     VolumeFrame volumes;
+    double seconds = 0;
+};
+
+}  // namespace
+
+struct Renderer::State {
+    State(const RenderScene& render_scene, RasterizerKind kind)
+        : scene(render_scene), rasterizer(kind), current(std::make_unique<Capture>(scene)) {}
+
+    RenderScene scene;
+    RasterizerKind rasterizer;
+    std::unique_ptr<Capture> current, ahead;
+    bool is_captured_ahead = false;
     std::unique_ptr<Backend> backend;
-    bool is_aliased = false;
+
     bool snow_is_visible = true;
     bool snow_is_frozen = false;
     int64_t frame = 0;
     double time = 0;
     RenderTimings timings;
-
     std::optional<FramePasses> passes;
     std::deque<std::vector<FrameChannel>> drawn_passes;  ///< Of the frames that are not yet read.
 
     WorldFrame world_frame(const DynamicLighting& lighting) const {
-        const WorldQuality best = camera_is_static ? WorldQuality::supersampled : WorldQuality::multisampled;
-        return {lighting, splat_builder.constants(), time, is_aliased ? WorldQuality::aliased : best,
-                splat_builder.meshes().instances()};
+        return {lighting, current->splat_builder.constants(), time, current->splat_builder.meshes().instances()};
     }
 
     void draw_world(const DynamicLighting& lighting) {
@@ -49,7 +60,7 @@ struct Renderer::State {
 
     /// They need both the simulation and the world, so the world is drawn early for them.
     void draw_passes(const Simulation& simulation, double speed) {
-        const DynamicLighting lighting = splat_builder.dynamic_lighting();
+        const DynamicLighting lighting = current->splat_builder.dynamic_lighting();
         draw_world(lighting);
         const Stopwatch stopwatch;
         SolidQuery query{passes->has(Pass::shadow) || passes->has(Pass::light)};
@@ -57,20 +68,19 @@ struct Renderer::State {
             const auto [view, seconds] = passes->next_frame(time, speed);
             query.next_frame = {view, time + seconds};
         }
-        drawn_passes.push_back(
-            passes->draw(simulation, time, speed, splat_builder, backend->read_solids(world_frame(lighting), query)));
+        drawn_passes.push_back(passes->draw(simulation, time, speed, current->splat_builder,
+                                            backend->read_solids(world_frame(lighting), query)));
         timings.post += stopwatch.seconds();
     }
 };
 
 Renderer::Renderer(const RenderScene& scene, RasterizerKind rasterizer, PixelFormats formats) {
     const Stopwatch stopwatch;
-    if (rasterizer == RasterizerKind::automatic) {
+    if (rasterizer == RasterizerKind::automatic)
         rasterizer = gl::current_driver().is_software ? RasterizerKind::cpu : RasterizerKind::gl;
-    }
     state_ = std::make_unique<State>(scene, rasterizer);
     const auto make_backend = rasterizer == RasterizerKind::cpu ? make_cpu_backend : make_gl_backend;
-    state_->backend = make_backend(scene, state_->splat_builder.atlas(), formats);
+    state_->backend = make_backend(scene, state_->current->splat_builder.atlas(), formats);
     if (formats.linear && !scene.passes.empty()) state_->passes.emplace(scene);
     state_->timings.world = stopwatch.seconds();
 }
@@ -79,9 +89,8 @@ Renderer::~Renderer() = default;
 
 void Renderer::update_scene(const RenderScene& scene) {
     auto next = std::make_unique<State>(scene, state_->rasterizer);
-    next->backend = state_->backend->with_scene(scene, next->splat_builder.atlas());
+    next->backend = state_->backend->with_scene(scene, next->current->splat_builder.atlas());
     if (state_->passes) next->passes.emplace(scene);
-    next->is_aliased = state_->is_aliased;
     next->snow_is_visible = state_->snow_is_visible;
     next->snow_is_frozen = state_->snow_is_frozen;
     next->timings = state_->timings;
@@ -89,12 +98,8 @@ void Renderer::update_scene(const RenderScene& scene) {
 }
 
 void Renderer::set_camera(const Camera& camera) {
-    state_->camera_is_static = camera.is_static();
-    state_->splat_builder.set_camera(camera);
-}
-
-void Renderer::set_aliased(bool is_aliased) {
-    state_->is_aliased = is_aliased;
+    assert(!state_->ahead);
+    state_->current->splat_builder.set_camera(camera);
 }
 
 void Renderer::set_snow_frozen(bool frozen) {
@@ -106,28 +111,38 @@ void Renderer::set_snow_visible(bool visible) {
 }
 
 void Renderer::capture(const Simulation& simulation, int64_t frame) {
-    capture(simulation, frame, state_->fps.time_of(frame));
+    capture(simulation, frame, state_->scene.fps.time_of(frame));
+}
+
+void Renderer::capture_ahead(const Simulation& simulation, double time, double speed) {
+    if (!state_->ahead) state_->ahead = std::make_unique<Capture>(state_->scene);
+    state_->ahead->build(simulation, time, speed);
+    state_->is_captured_ahead = true;
 }
 
 void Renderer::capture(const Simulation& simulation, int64_t frame, double time, double speed) {
-    Stopwatch stopwatch;
-    state_->frame = state_->loop_frames > 0 ? frame % state_->loop_frames : frame;
-    state_->time = time;
-    state_->splat_builder.build(simulation, time, speed);
-    state_->timings.splats += stopwatch.lap();
-    if (!state_->snow_is_frozen) state_->backend->set_snow(state_->snow_is_visible ? simulation.snow() : nullptr);
-    state_->timings.world += stopwatch.lap();
-    if (state_->passes) state_->draw_passes(simulation, speed);
+    State& state = *state_;
+    state.frame = state.scene.loop_frames > 0 ? frame % state.scene.loop_frames : frame;
+    state.time = time;
+    if (std::exchange(state.is_captured_ahead, false)) {
+        std::swap(state.current, state.ahead);
+    } else {
+        state.current->build(simulation, time, speed);
+    }
+    state.timings.splats += state.current->seconds;
+
+    const Stopwatch stopwatch;
+    if (!state.snow_is_frozen) state.backend->set_snow(state.snow_is_visible ? simulation.snow() : nullptr);
+    state.timings.world += stopwatch.seconds();
+    if (state.passes) state.draw_passes(simulation, speed);
 }
 
 void Renderer::draw() {
     State& state = *state_;
-    const Stopwatch stopwatch;
-    state.volumes.prepare(state.splat_builder.volumes(), state.splat_builder.constants());
-    state.timings.rasterizer += stopwatch.seconds();
-    const DynamicLighting lighting = state.splat_builder.dynamic_lighting();
+    const Capture& capture = *state.current;
+    const DynamicLighting lighting = capture.splat_builder.dynamic_lighting();
     if (!state.passes) state.draw_world(lighting);
-    state.backend->draw({state.splat_builder.splats(), state.volumes, lighting, state.time, state.frame},
+    state.backend->draw({capture.splat_builder.splats(), capture.volumes, lighting, state.time, state.frame},
                         state.timings);
 }
 

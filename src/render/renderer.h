@@ -22,7 +22,12 @@ struct RenderScene;
 enum class RasterizerKind { automatic, gl, cpu };
 inline constexpr std::array<std::string_view, 3> rasterizer_names{"auto", "gl", "cpu"};
 
-/// Draws frames into an FBO. It needs a current GL context (gl/context.h) on the thread that calls it,
+/// Whether `Renderer::capture_ahead` is worth its memory. With few threads, one stage alone keeps them all busy.
+inline bool pays_to_capture_ahead(int threads) {
+    return threads >= 4;
+}
+
+/// Draws frames. It needs a current GL context (gl/context.h) on the thread that calls it,
 /// and throws MachineError if GL cannot allocate the frame.
 class Renderer {
 public:
@@ -33,10 +38,10 @@ public:
 
     /// `scene` must have the same size, world, matte and exposure. This is much quicker than making a new renderer.
     void update_scene(const RenderScene& scene);
-    /// Applies from the next `capture`. The shadow maps stay fitted to the scene's own camera.
+    /// Applies from the next `capture`, and not with `capture_ahead`. The shadow maps stay fitted to the scene's own
+    /// camera.
     void set_camera(const Camera& camera);
-    /// A draft has one sample of the world in each pixel, so its edges are aliased.
-    void set_aliased(bool is_aliased);
+
     /// Applies from the next `capture`. Hidden snow goes on accumulating.
     void set_snow_visible(bool visible);
     /// Frozen snow is drawn as it last was, so that a static camera can reuse the G-buffer.
@@ -47,6 +52,9 @@ public:
     /// For a time that need not be the frame's own, as in a flipbook. The number only varies the dither. `speed` is
     /// that of a retimed clip, in seconds of the scene for each of the clip.
     void capture(const Simulation& simulation, int64_t frame, double time, double speed = 1);
+    /// Optional: does the CPU's part of the next `capture`, which must have the same arguments. It may run on another
+    /// thread during `draw` and `read`, and so keeps a second set of splats and lighting.
+    void capture_ahead(const Simulation& simulation, double time, double speed);
     /// Draws what was captured, and starts to read it back.
     void draw();
     /// Waits for the oldest frame that was drawn and not yet read. At most `frames_in_flight()` may be pending.

@@ -6,7 +6,7 @@
 #include "raster/tile.h"
 #include "raster/volume/solid_edges.h"
 #include "render/volume/volume_atlas.h"
-#include "render/world/gbuffer.h"
+
 #include "splat/atlas/texture_atlas.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/light/sweep.h"
@@ -46,7 +46,7 @@ std::string shader_constant_defines() {
     text += define_line("MAX_HALF_FLOAT", max_half_float);
     text += define_line("SKY_DEPTH", sky_depth);
     text += define_line("ORTHO_SKY_FOCAL_LENGTH", ortho_sky_focal_length);
-    text += define_line("MSAA_SAMPLES", msaa_samples);
+    text += define_line("WORLD_SAMPLES", world_samples);
     text += define_line("SKY_LIGHT_SAMPLES", sky_light_samples);
     text += define_line("HEARTH_LIGHT_SAMPLES", hearth_light_samples);
     text += define_line("DEFOCUS_TAPS_PER_PIXEL", defocus_taps_per_pixel);

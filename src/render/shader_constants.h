@@ -3,12 +3,20 @@
 /// Constants that both C++ and GLSL need are defined in C++, here or beside the code that they belong to, and reach
 /// every shader as upper-case macros.
 
+#include <glm/vec2.hpp>
 #include <string>
 
 namespace plume {
 
 /// An orthographic camera sees the sky in perspective, with this focal length in frame heights.
 inline constexpr double ortho_sky_focal_length = 1.375;
+/// Samples of the world in each pixel. Each has its own position there, and its own points on the lights.
+inline constexpr int world_samples = 8;
+/// From the pixel's top left corner. The samples lie on a rank-1 lattice, so no two share a row or a column.
+inline glm::vec2 world_sample_offset(int sample) {
+    return (glm::vec2(sample * 3 % world_samples, sample) + 0.5F) / float{world_samples};
+}
+
 /// Light samples for each sample of the world.
 inline constexpr int sky_light_samples = 4;
 inline constexpr int hearth_light_samples = 2;

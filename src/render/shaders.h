@@ -22,10 +22,10 @@ inline ShaderDefines operator+(ShaderDefines first, const ShaderDefines& second)
     return first;
 }
 
-/// Takes the names of two files of shaders/, and follows their `#include "name"` lines. The fragment shader's
-/// uniforms that are among `constants` are compiled in: llvmpipe fetches each float of a uniform anew for each pixel.
+/// Takes the names of two files of shaders/, and follows their `#include "name"` lines. `features` are values for the
+/// fragment shader's `bool` uniforms, which are compiled in.
 gl::Program load_program(std::string_view vertex, std::string_view fragment, const ShaderDefines& defines = {},
-                         const gl::Uniforms& constants = {});
+                         const gl::Uniforms& features = {});
 
 /// The uniforms of shaders/camera.glsl.
 gl::Uniforms camera_uniforms(const View& view);

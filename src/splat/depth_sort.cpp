@@ -1,10 +1,27 @@
 #include "splat/depth_sort.h"
 
+#include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/parallel.h"
 
 namespace plume {
+
+void list_visible(std::span<const PixelBox> boxes, std::vector<uint32_t>& order) {
+    std::vector<size_t> offsets(chunk_count(boxes.size(), 16384) + 1);
+    parallel_chunks(boxes.size(), offsets.size() - 1, [&](size_t chunk, size_t begin, size_t end) {
+        offsets[chunk + 1] = end - begin - std::ranges::count_if(boxes.subspan(begin, end - begin), &PixelBox::empty);
+    });
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    order.resize(offsets.back());
+    parallel_chunks(boxes.size(), offsets.size() - 1, [&](size_t chunk, size_t row, size_t /*end*/) {
+        for (size_t index = offsets[chunk]; index < offsets[chunk + 1]; ++row) {
+            order[index] = static_cast<uint32_t>(row);
+            index += boxes[row].empty() ? 0 : 1;
+        }
+    });
+}
 
 /// One stable counting sort on the digit at `shift`. `read(index, emit)` passes an entry to `emit`, or drops it by not
 /// calling. Returns the number of entries written.

@@ -7,6 +7,9 @@
 
 namespace plume {
 
+/// Sets `order` to the rows whose box is not empty, as they come.
+void list_visible(std::span<const PixelBox> boxes, std::vector<uint32_t>& order);
+
 /// A parallel least-significant-digit radix sort of splats by depth. Keeps its buffers from frame to frame.
 class DepthSort {
 public:

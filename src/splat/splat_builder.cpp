@@ -235,13 +235,7 @@ void SplatBuilder::build(const Simulation& simulation, double time, double speed
 
     if (needs_sort_ || !volumes().empty()) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);
     // Additive splats commute, so it is enough to drop the culled ones.
-    splats_.order.resize(rows);
-    size_t visible_count = 0;
-    for (size_t row = 0; row < rows; ++row) {
-        splats_.order[visible_count] = static_cast<uint32_t>(row);
-        visible_count += splats_.boxes[row].empty() ? 0 : 1;
-    }
-    splats_.order.resize(visible_count);
+    list_visible({splats_.boxes.data(), rows}, splats_.order);
 }
 
 }  // namespace plume

@@ -74,6 +74,7 @@ void tessellate_stone(const Stone& stone, int subdivisions, Facets& facets) {
             normals.push_back(stone.normal(glm::normalize(direction), 0.7 / subdivisions));
         }
         const auto add = [&](int a, int b, int c) {
+            if (face >= 3) std::swap(b, c);  // counter-clockwise from outside
             facets.push_back(Facet::triangle(positions[a], positions[b], positions[c]));
             facets.back().normals = {normals[a], normals[b], normals[c], normals[c]};
         };

@@ -1,5 +1,4 @@
-/// Compiles the variants of each shader that the passes ask for. Turning on every define at once would not do, since
-/// some, such as HOLDOUT and LINEAR_OUTPUT, remove most of a shader.
+/// Compiles the variants of each shader that the passes ask for.
 
 #include "render/shaders.h"
 
@@ -27,46 +26,21 @@ struct ShaderVariants {
 const std::vector<ShaderVariants> shader_variants{
     {"fullscreen.vert", "bloom_down.frag", {}},
     {"fullscreen.vert", "bloom_up.frag", {}},
-    {"fullscreen.vert", "clouds.frag", {}},
-    {"fullscreen.vert", "hills.frag", {}},
     {"fullscreen.vert", "blur_kernel.frag", {}},
     {"fullscreen.vert", "blur_tiles.frag", {}},
     {"fullscreen.vert", "relight.frag", {}},
     {"motion.vert", "motion.frag", {}},
-    {"fullscreen.vert", "world_blur.frag", {{{}, {"DEFOCUS"}}}},
-    {"geometry.vert", "depth.frag", {{{}, {"MODEL", "MASKED"}, {"MODEL", "MASKED", "BASE_COLOR_MAP"}}}},
-    {"geometry.vert", "glass.frag", {{{}, {"PANORAMA"}, {"MODEL"}}}},
-    {"geometry.vert",
-     "model.frag",
-     {{{"MODEL"},
-       {"MODEL", "ACCUMULATE", "SMOKE", "FIRE", "SHADOWS", "SOFT_SUN", "HEARTH", "PANORAMA", "SNOW"},
-       {"MODEL", "SHADOWS", "HEARTH", "MANY_HEARTHS"}},
-      {{}, {"MASKED", "BASE_COLOR_MAP", "EMISSION_MAP", "METALLIC_ROUGHNESS_MAP", "NORMAL_MAP"}},
-      {{}, {"HOLDOUT", "MATTE"}, {"CATCHER", "CATCHES_SOLIDS"}, {"SNOW_MESH"}}}},
+    {"fullscreen.vert", "world_blur.frag", {}},
+    {"geometry.vert", "depth.frag", {{{}, {"MASKED"}}}},
+    {"geometry.vert", "glass.frag", {}},
+    {"geometry.vert", "opaque.frag", {}},
+    {"visibility.vert", "visibility.frag", {{{}, {"MASKED"}, {"PEEL"}}}},
     {"fullscreen.vert", "composite.frag", {{{}, {"WORLD"}}}},
     {"splat.vert", "splat.frag", {{{}, {"WORLD"}}, {{}, {"TEXTURES"}, {"VOLUMES"}}}},
     {"fullscreen.vert", "volume.frag", {{{}, {"WORLD"}}}},
     {"fullscreen.vert", "volume_blend.frag", {{{}, {"MOTION_BLUR"}, {"MOTION_BLUR", "WORLD"}}}},
-    {"fullscreen.vert", "sky.frag", {{{}, {"TEXTURED"}}, {{}, {"STARS"}, {"STARS", "HORIZON", "CLOUDS", "HAZE"}}}},
-    {"fullscreen.vert",
-     "post.frag",
-     {{{}, {"EXACT_SRGB"}, {"LINEAR_OUTPUT"}},
-      {{}, {"BLOOM", "FILMIC"}, {"PHOTOGRAPHIC"}},
-      {{}, {"MATTE"}, {"MATTE", "STRAIGHT", "MATTE_WORLD"}, {"MATTE", "STRAIGHT_SRGB"}, {"MATTE", "PLATE"}}}},
-    {"fullscreen.vert",
-     "resolve.frag",
-     {{{}, {"MULTISAMPLE"}, {"MULTISAMPLE", "SMOKE", "FIRE"}, {"ACCUMULATE", "SMOKE", "FIRE"}},
-      {{}, {"GLASS"}},
-      {{}, {"MATTE"}}}},
-    {"geometry.vert",
-     "solid.frag",
-     {{{}, {"SMOKE", "FIRE"}, {"ACCUMULATE", "SMOKE", "FIRE"}},
-      {{}, {"SHADOWS"}, {"SHADOWS", "SOFT_SUN", "HEARTH"}, {"SHADOWS", "HEARTH", "MANY_HEARTHS"}},
-      {{},
-       {"MOTTLE", "GLOSS", "TEXTURED", "SNOW"},
-       {"SNOW", "SNOW_MESH"},
-       {"HOLDOUT", "MATTE", "MODEL"},
-       {"CATCHER", "CATCHES_SOLIDS", "PANORAMA"}}}},
+    {"fullscreen.vert", "post.frag", {}},
+    {"fullscreen.vert", "resolve.frag", {}},
 };
 
 std::vector<DefineNames> combinations(const ShaderVariants& shader) {

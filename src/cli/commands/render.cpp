@@ -15,6 +15,15 @@ Shard parse_shard(std::string_view text) {
     return shard;
 }
 
+gl::DeviceChoice parse_device(std::string_view text) {
+    constexpr std::array<std::string_view, 3> names{"auto", "software", "gpu"};
+    if (const auto number = parse_number<size_t>(text)) return {gl::DeviceChoice::Kind::numbered, *number};
+    const auto* const found = std::ranges::find(names, lower_case(text));
+    if (found == names.end())
+        throw_invalid_value("--device", text, "auto, software, gpu, or a device's number from `plume doctor`");
+    return {static_cast<gl::DeviceChoice::Kind>(found - names.begin())};
+}
+
 struct RenderCommand {
     std::vector<std::string> scenes;
     JobArguments arguments;
@@ -39,8 +48,14 @@ struct RenderCommand {
             {"--dry-run", "",
              "Check the scene, the options and the outputs' formats, and write nothing. Needs no OpenGL.",
              [this](const std::string&) { job.is_dry_run = true; }},
-            {"--splatter", "auto|gl|cpu",
-             "The rasterizer that draws particles. auto picks cpu where OpenGL is software.",
+            {"--checkpoints", "DIR",
+             "Start the simulation from the latest checkpoint that `simulate` saved there before the first frame.",
+             [this](const std::string& value) { job.checkpoints = parse_folder("--checkpoints", value); }},
+            {"--device", "auto|software|gpu|N",
+             "What OpenGL runs on. N is a device that `plume doctor` lists. With auto or gpu, shards take the GPUs in "
+             "turn.",
+             [this](const std::string& value) { job.device = parse_device(value); }},
+            {"--splatter", "auto|gl|cpu", "The back end that draws. auto picks cpu where OpenGL is software.",
              [this](const std::string& value) {
                  job.rasterizer = parse_choice<RasterizerKind>("--splatter", value, rasterizer_names);
              }}};

@@ -29,14 +29,23 @@ struct SimulateCommand {
         const Options own_options{
             arguments.scene_argument(),
             {"--time", "T",
-             "The time in seconds, which may exceed the duration. Required, except for a sequence, which ends there.",
+             "The time in seconds, which may exceed the duration. Required, except for a sequence or checkpoints, "
+             "which end there.",
              [this](const std::string& value) { job.time = parse_time(value); }},
             {"-o,--output", "FILE",
              "Write the live particles as .csv or .ply, or smoke and fire as .vdb; for each frame if it is a sequence, "
              "such as cache/%04d.ply.",
              parse_output},
             {"--frames", "N|A:B", "Instead of --time: one frame, or A to B inclusive for a sequence.",
-             [this](const std::string& value) { job.frames = parse_frames(value); }}};
+             [this](const std::string& value) { job.frames = parse_frames(value); }},
+            {"--checkpoints", "DIR",
+             "Instead of -o: save the whole simulation there as it goes, for `render --checkpoints`.",
+             [this](const std::string& value) { job.checkpoints = parse_folder("--checkpoints", value); }},
+            {"--every", "N", "The frames between checkpoints. By default those of one second.",
+             [this](const std::string& value) {
+                 job.every = parse_number<int32_t>(value);
+                 if (!(job.every >= 1)) throw_invalid_value("--every", value, "a whole number of frames, from 1");
+             }}};
         return concat_options({own_options, simulation_options(arguments.load), timing_options(arguments.load),
                                arguments.run_options(job)});
     }
@@ -57,7 +66,8 @@ Command simulate_command() {
     return make_command<SimulateCommand>(
         "simulate", "Write a scene's particles or volumes at a time, or at each frame. Needs no OpenGL.",
         {"plume simulate campfire --time 2.5 -o particles.csv",
-         "plume simulate fountain --frames 0:59 -o cache/%04d.ply", "plume simulate explosion -o smoke/%04d.vdb"});
+         "plume simulate fountain --frames 0:59 -o cache/%04d.ply", "plume simulate explosion -o smoke/%04d.vdb",
+         "plume simulate fireball --checkpoints saved --every 15"});
 }
 
 }  // namespace plume::cli

@@ -25,11 +25,14 @@ void add_missing(MachineReport& report, std::string_view topic, std::string_view
 
 void probe_gl(MachineReport& report) {
     try {
-        const gl::Context context;
-        const gl::DriverInfo driver = gl::current_driver();
+        const std::vector<gl::DriverInfo> devices = gl::list_devices();
+        const gl::DriverInfo& driver = devices.front();
         add_row(report, "OpenGL", fmt::format("{}, on {}", driver.version, driver.renderer));
         add_row(report, "Splatter",
                 driver.is_software ? "cpu, because this OpenGL is software" : "gl, because this OpenGL has a GPU");
+        for (size_t index = 0; index < devices.size(); ++index)
+            add_row(report, fmt::format("Device {}", index),
+                    fmt::format("{}: {}", devices[index].is_software ? "software" : "GPU", devices[index].renderer));
     } catch (const MachineError& failure) {
         add_missing(report, "OpenGL", failure.what());
     }

@@ -5,7 +5,7 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/strings.h"
-#include "gl/context.h"
+
 #include "job/encode/sequence.h"
 #include "job/encoder_pool.h"
 #include "job/output_paths.h"
@@ -58,7 +58,6 @@ void run(const EncodeJob& job, const JobContext& context) {
                                    clip.fps.to_string()));
     }
 
-    std::optional<gl::Context> gl_context;
     std::optional<ToneMapper> tone_mapper;
     PixelFormats formats;
     std::vector<EncoderPool::Target> targets;
@@ -77,7 +76,6 @@ void run(const EncodeJob& job, const JobContext& context) {
             Frame& frame = encoders.next_frame();
             frame = sequence.load(number);
             if (!frame.linear.pixels.empty()) {
-                if (!gl_context) gl_context.emplace();
                 if (!tone_mapper) tone_mapper.emplace(clip.size, tonemap_for(job, clip), clip.alpha, formats);
                 tone_mapper->finish(frame, number);
             }

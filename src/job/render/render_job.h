@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "gl/device_choice.h"
 #include "job/frame_selection.h"
 #include "job/job_context.h"
 #include "job/job_options.h"
@@ -16,6 +17,8 @@ struct RenderJob : JobOptions {
     std::vector<std::string> outputs;      ///< At least one, as given to `-o`.
     std::optional<FrameSelection> frames;  ///< Empty means all, or the middle one for a still.
     RasterizerKind rasterizer = RasterizerKind::automatic;
+    gl::DeviceChoice device;
+    std::filesystem::path checkpoints;  ///< A folder to start the simulation from, or empty.
     std::optional<Shard> shard;
     bool resume = false;
     std::optional<std::string> name;  ///< What {name} in an output stands for.

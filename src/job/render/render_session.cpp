@@ -11,21 +11,39 @@
 
 namespace plume {
 
+namespace {
+
+gl::DeviceChoice spread_over_gpus(const RenderJob& job) {
+    gl::DeviceChoice choice = job.device;
+    if (job.shard) choice.turn = static_cast<size_t>(job.shard->number - 1);
+    return choice;
+}
+
+}  // namespace
+
 RenderSession::RenderSession(const RenderJob& job, const Scene& scene, PixelFormats formats, Stopwatch clock,
                              const JobContext& context)
     : clock_(clock),
       context_(context),
       fps_(scene.output.fps),
       retime_(scene.retime),
+      gl_context_(spread_over_gpus(job)),
       renderer_(to_render_scene(scene), job.rasterizer, formats),
       driver_(to_simulation_setup(scene), context.cancel, scene.retime.has_value()),
-      stats_file_(job.stats, context.cancel) {}
+      stats_file_(job.stats, context.cancel) {
+    if (!job.checkpoints.empty()) checkpoints_.emplace(job.checkpoints, scene, job);
+}
 
 void RenderSession::draw(const FrameSet& numbers, const Callbacks& callbacks) {
     if (numbers.count() == 0) return;
     const WatchdogScope watchdog(context_, callbacks.save_partial);
     int64_t next = numbers.first_at_or_after(numbers.first);
     const auto time_of = [&](int64_t number) { return retime_.scene_time(callbacks.time_of(number)); };
+    if (checkpoints_) {
+        double earliest = time_of(next);  // a retimed clip may run backwards
+        for (int64_t number = next; number <= numbers.last; ++number) earliest = std::min(earliest, time_of(number));
+        driver_.start_from(*checkpoints_, earliest);
+    }
     driver_.seek(time_of(next), context_.sink);
     Progress progress(context_.sink, "rendering", numbers.count(), "frames");
     std::deque<int64_t> in_flight;
@@ -47,7 +65,10 @@ void RenderSession::draw(const FrameSet& numbers, const Callbacks& callbacks) {
         in_flight.push_back(next);
         next = numbers.first_at_or_after(next + 1);
         run_concurrently(draw_captured, [&] {
-            if (next <= numbers.last) driver_.advance_to(time_of(next));
+            if (next > numbers.last) return;
+            driver_.advance_to(time_of(next));
+            if (pays_to_capture_ahead(thread_count()) && !context_.cancel.is_cancelled())
+                renderer_.capture_ahead(driver_.simulation(), time_of(next), retime_.speed(callbacks.time_of(next)));
         });
     }
     while (!in_flight.empty()) read_oldest();
@@ -63,8 +84,9 @@ void RenderSession::report(const std::vector<std::string>& outputs, std::string_
                       RenderStats{frames_read_, gl::current_driver().renderer, renderer_.rasterizer(),
                                   renderer_.timings(), encode_seconds});
     context_.report(MessageKind::summary,
-                    fmt::format("Wrote {}: {} in {}, on {}", outputs.empty() ? "nothing" : prose_list(outputs, "and"),
-                                what, duration_text(clock_.seconds()), device()));
+                    fmt::format("Wrote {}: {} in {}, on {}{}", outputs.empty() ? "nothing" : prose_list(outputs, "and"),
+                                what, duration_text(clock_.seconds()), device(),
+                                gl::current_driver().is_software ? "; OpenGL is software, so no GPU was used" : ""));
 }
 
 }  // namespace plume

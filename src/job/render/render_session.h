@@ -28,7 +28,8 @@ public:
         /// Saves the finished frames, from another thread, if the job is cancelled during a slow frame.
         std::function<void()> save_partial;
     };
-    /// Draws each image while the simulation advances to the next. Returns early when cancelled.
+    /// Draws each image while the simulation advances to the next, which with enough threads is captured then too.
+    /// Returns early when cancelled.
     void draw(const FrameSet& numbers, const Callbacks& callbacks);
 
     Renderer& renderer() { return renderer_; }
@@ -46,6 +47,7 @@ private:
     Renderer renderer_;
     SimulationDriver driver_;
     StatsFile stats_file_;
+    std::optional<CheckpointFolder> checkpoints_;
     int64_t frames_read_ = 0;
 };
 

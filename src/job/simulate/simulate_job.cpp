@@ -10,6 +10,7 @@
 #include "job/analysis/resource_estimate.h"
 #include "job/output_paths.h"
 #include "job/simulate/particle_volume.h"
+#include "job/simulate/save_checkpoints.h"
 #include "job/simulation_driver.h"
 #include "job/stats.h"
 #include "media/points/point_cache_writer.h"
@@ -41,14 +42,15 @@ CachePlan plan_caches(const SimulateJob& job, const Scene& scene, const Simulati
     const FrameRate fps = scene.output.fps;
     CachePlan plan{FramePattern::parse(job.output)};
     if (plan.pattern) plan.pattern->start_at(scene.output.start_number);
+    const bool is_sequence = plan.pattern || !job.checkpoints.empty();
     if (job.time && job.frames) throw InputError("--time and --frames both say when; keep one");
     if (!job.time) {
         plan.frames = selected_frames(job.frames, scene.frame_count(), fps);
-        if (plan.pattern || (job.frames && plan.frames.count() == 1)) return plan;
+        if (is_sequence || (job.frames && plan.frames.count() == 1)) return plan;
         throw InputError("--time is required, unless -o has a place for each frame's number, as in cache/%04d.ply");
     }
     check_time(*job.time, setup);
-    if (!plan.pattern) return {.time = job.time};
+    if (!is_sequence) return {.time = job.time};
     if (*job.time < 0) throw InputError(fmt::format("--time is {}, and a sequence starts at 0", *job.time));
     const int64_t nearest = fps.frames_in(*job.time);
     plan.frames = {0, fps.time_of(nearest) > *job.time ? nearest - 1 : nearest};
@@ -133,7 +135,9 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
     const Stopwatch clock;
     const WatchdogScope watchdog(context);
     const SimulationSetup setup = to_simulation_setup(scene);
+    if (job.every && job.checkpoints.empty()) throw InputError("--every spaces checkpoints; add --checkpoints DIR");
     const auto [pattern, frames, only_time] = plan_caches(job, scene, setup);
+    if (!job.checkpoints.empty()) return save_checkpoints(job, scene, frames, context);
     const bool writes = !job.output.empty() && job.output != "null";
     std::vector<OutputPaths> output_paths;
     if (writes)

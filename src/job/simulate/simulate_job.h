@@ -12,6 +12,8 @@ struct SimulateJob : JobOptions {
     std::optional<double> time;            ///< In seconds. May exceed the duration. A sequence ends there.
     std::filesystem::path output;          ///< A point cache, or the pattern of one for each frame. Empty for none.
     std::optional<FrameSelection> frames;  ///< In place of a time.
+    std::filesystem::path checkpoints;     ///< A folder to save checkpoints in, in place of an output.
+    std::optional<int64_t> every;          ///< The frames between them.
 };
 
 /// Checks the time and the output, steps to that time or to each frame, and writes the live particles.

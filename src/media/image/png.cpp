@@ -1,5 +1,6 @@
 #include "media/image/png.h"
 
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
 #include <cstdlib>
@@ -14,26 +15,38 @@
 namespace {
 
 /// The signature of STBIW_ZLIB_COMPRESS. stb frees the result.
-unsigned char* deflate_for_stb(const unsigned char* bytes, int size, int* compressed_size, int level) {
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-    if (!compressor) return nullptr;
-    const size_t capacity = libdeflate_zlib_compress_bound(compressor.get(), size);
+unsigned char* deflate_for_stb(unsigned char* bytes, int size, int* compressed_size, int level) {
+    const size_t capacity = size + size / 1000 + 1024;  // for stored blocks, which are the worst case
     auto* compressed = static_cast<unsigned char*>(std::malloc(capacity));
     if (compressed == nullptr) return nullptr;
-    *compressed_size = static_cast<int>(libdeflate_zlib_compress(compressor.get(), bytes, size, compressed, capacity));
+    std::vector<uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
+    const auto stream = std::make_unique<isal_zstream>();
+    isal_deflate_stateless_init(stream.get());
+    stream->next_in = bytes;
+    stream->avail_in = size;
+    stream->next_out = compressed;
+    stream->avail_out = capacity;
+    stream->level = level;
+    stream->level_buf = workspace.data();
+    stream->level_buf_size = workspace.size();
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->end_of_stream = 1;
+    [[maybe_unused]] const int result = isal_deflate_stateless(stream.get());
+    assert(result == COMP_OK);
+    *compressed_size = static_cast<int>(stream->total_out);
     return compressed;
 }
 
 }  // namespace
 
-// With libdeflate in place of its own compressor, stb is several times faster and its files are smaller.
+// With ISA-L in place of its own compressor, stb is many times faster.
 #define STBIW_ZLIB_COMPRESS deflate_for_stb
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
 #define STBI_WRITE_NO_STDIO
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
+#include <cassert>
 
 namespace plume {
 namespace {

@@ -25,7 +25,7 @@ constexpr double max_catch_up_seconds = 0.3;
 /// An exact frame cannot be interrupted, so it waits until input has stopped for this long.
 constexpr double seconds_before_refining = 0.15;
 constexpr double warmup_redraw_seconds = 0.5;
-constexpr double seconds_before_supersampling = 0.3;
+
 /// In seconds. An exact frame that takes longer is preceded by a draft.
 constexpr double max_exact_latency = 0.25;
 
@@ -63,8 +63,8 @@ std::vector<std::pair<Vec3, Vec3>> probe_wind(const Simulation& simulation, size
 }  // namespace
 
 struct Player::State {
-    /// Of the image on screen, in order of refinement. An aliased frame is exact but for the world's supersampling.
-    enum class FrameQuality { stale, draft, aliased, exact };
+    /// Of the image on screen, in order of refinement.
+    enum class FrameQuality { stale, draft, exact };
 
     PlayerRequest request;
     std::optional<PreparedScene> prepared;
@@ -165,27 +165,24 @@ bool Player::State::simulate() {
 
 Player::State::FrameQuality Player::State::next_quality() const {
     if (request.is_interacting || !is_at_frame) return FrameQuality::draft;
-    // The very first frame is refined before playback starts, so that a pause finds the supersampled world cached.
+    // The very first frame is refined before playback starts, so that a pause finds its renderer ready.
     if (request.is_playing)
         return frame_quality == FrameQuality::draft && !has_drawn_exact ? FrameQuality::exact : FrameQuality::draft;
-    const bool needs_world = renderers.needs_supersampled_world(*prepared, frame_request());
+
     if (frame_quality == FrameQuality::stale) {
         const bool is_exact_fast =
             exact_seconds < max_exact_latency && renderers.is_ready_for_exact(*prepared, frame_request());
-        return is_exact_fast && !needs_world ? FrameQuality::exact : FrameQuality::draft;
+        return is_exact_fast ? FrameQuality::exact : FrameQuality::draft;
     }
-    return frame_quality == FrameQuality::draft && needs_world ? FrameQuality::aliased : FrameQuality::exact;
+    return FrameQuality::exact;
 }
 
 RendererCache::DrawStats Player::State::draw_at_quality(Image& image) {
-    using enum RendererCache::NextFrameHint;
     Simulation& simulation = seekable.simulation();
     if (frame_quality == FrameQuality::exact)
         return renderers.draw_exact(*prepared, simulation, frame_request(), image);
-    if (frame_quality == FrameQuality::aliased)
-        return renderers.draw_aliased(*prepared, simulation, frame_request(), image);
-    const auto hint = request.is_interacting ? changing : (request.is_playing && has_drawn_exact ? steady : unknown);
-    return renderers.draw_draft(*prepared, simulation, frame_request(), dynamic_quality.quality(), hint, image);
+    return renderers.draw_draft(*prepared, simulation, frame_request(), dynamic_quality.quality(),
+                                request.is_interacting, image);
 }
 
 Image Player::State::draw() {
@@ -204,7 +201,6 @@ Image Player::State::draw() {
         has_drawn_exact = true;
         since_frame.lap();
     }
-    if (frame_quality == FrameQuality::aliased) since_change.lap();
 
     for (const auto stage :
          {&RenderTimings::world, &RenderTimings::splats, &RenderTimings::rasterizer, &RenderTimings::post}) {
@@ -315,9 +311,8 @@ double Player::seconds_until_due() const {
         return std::max(0.0, (1 - state.clock_lead) / state.fps().per_second() - state.since_frame.seconds());
     }
     if (state.frame_quality == State::FrameQuality::exact || state.request.is_interacting) return infinity;
-    const double delay =
-        state.frame_quality == State::FrameQuality::aliased ? seconds_before_supersampling : seconds_before_refining;
-    return std::max(0.0, delay - state.since_change.seconds());
+
+    return std::max(0.0, seconds_before_refining - state.since_change.seconds());
 }
 
 std::optional<PlayerUpdate> Player::run_slice() {

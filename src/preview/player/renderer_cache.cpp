@@ -15,8 +15,6 @@ namespace {
 constexpr double min_decimated_particles = 20'000;
 /// The snow cover grows slowly, and showing new snow redraws the whole world.
 constexpr double snow_refresh_seconds = 1;
-/// Supersampling the world causes a stall, so it waits until the camera and the draft quality have settled.
-constexpr int64_t frames_before_supersampling = 30;
 
 RenderScene render_scene_for(const PreparedScene& prepared, const Camera& camera, Size size) {
     RenderScene render_scene = prepared.render_scene;
@@ -65,35 +63,16 @@ bool RendererCache::is_ready_for_exact(const PreparedScene& prepared, const Fram
     return full_size_.renderer && full_size_.world_key == full_size_world_key(prepared, frame_request);
 }
 
-bool RendererCache::needs_supersampled_world(const PreparedScene& prepared, const FrameRequest& frame_request) const {
-    return prepared.render_scene.has_world() && prepared.render_scene.world.is_static() &&
-           frame_request.camera.is_static() && supersampled_world_key_ != full_size_world_key(prepared, frame_request);
-}
-
-RendererCache::DrawStats RendererCache::draw_full_size(const PreparedScene& prepared, Simulation& simulation,
-                                                       const FrameRequest& frame_request, bool is_aliased,
-                                                       Image& image) {
-    const std::string new_world_key = full_size_world_key(prepared, frame_request);
-    full_size_.prepare(new_world_key, prepared.looks_key,
-                       [&] { return render_scene_for(prepared, frame_request.camera, frame_request.size); });
-    full_size_.renderer->set_aliased(is_aliased);
-    supersampled_world_key_ = is_aliased ? "" : new_world_key;
-    return {full_size_.draw(simulation, frame_request, image)};
-}
-
 RendererCache::DrawStats RendererCache::draw_exact(const PreparedScene& prepared, Simulation& simulation,
                                                    const FrameRequest& frame_request, Image& image) {
-    return draw_full_size(prepared, simulation, frame_request, false, image);
-}
-
-RendererCache::DrawStats RendererCache::draw_aliased(const PreparedScene& prepared, Simulation& simulation,
-                                                     const FrameRequest& frame_request, Image& image) {
-    return draw_full_size(prepared, simulation, frame_request, true, image);
+    full_size_.prepare(full_size_world_key(prepared, frame_request), prepared.looks_key,
+                       [&] { return render_scene_for(prepared, frame_request.camera, frame_request.size); });
+    return {full_size_.draw(simulation, frame_request, image)};
 }
 
 RendererCache::DrawStats RendererCache::draw_draft(const PreparedScene& prepared, Simulation& simulation,
                                                    const FrameRequest& frame_request, DraftQuality quality,
-                                                   NextFrameHint hint, Image& image) {
+                                                   bool is_dragging, Image& image) {
     const auto scaled = [&](int pixels) {
         return std::max(1, static_cast<int>(std::lround(pixels * quality.resolution_scale)));
     };
@@ -108,7 +87,7 @@ RendererCache::DrawStats RendererCache::draw_draft(const PreparedScene& prepared
     }
 
     // The smoke's lighting is fitted to the camera, so a settled camera counts as a change of looks.
-    if (hint != NextFrameHint::changing) draft_camera_key_ = camera_key_of(frame_request.camera);
+    if (!is_dragging) draft_camera_key_ = camera_key_of(frame_request.camera);
     const std::string new_world_key = fmt::format("{} {}x{}", prepared.world_key, size.width, size.height);
     const std::string new_looks_key =
         fmt::format("{} {} {}", prepared.looks_key, draft_camera_key_, fmt::join(decimation, " "));
@@ -124,11 +103,6 @@ RendererCache::DrawStats RendererCache::draw_draft(const PreparedScene& prepared
     is_snow_cached_ = true;
     draft_.renderer->set_snow_frozen(reuses_snow);
     draft_.renderer->set_camera(frame_request.camera);
-    const std::string view_key = new_world_key + camera_key_of(frame_request.camera);
-    const bool has_moved = std::exchange(draft_view_key_, view_key) != view_key;
-    settled_frames_ = has_moved ? 0 : settled_frames_ + (hint == NextFrameHint::steady ? 1 : 0);
-    draft_.renderer->set_aliased(settled_frames_ < frames_before_supersampling || simulation.snow() != nullptr ||
-                                 !frame_request.camera.is_static());
 
     for (size_t emitter = 0; emitter < decimation.size(); ++emitter)
         simulation.set_decimation(emitter, decimation[emitter]);

@@ -27,26 +27,14 @@ public:
         uint32_t decimation = 1;  ///< The largest of any emitter.
     };
 
-    /// What the next frame is likely to be.
-    enum class NextFrameHint {
-        steady,  ///< The same world and camera, so supersampling the world pays off.
-        unknown,
-        changing,  ///< A different camera or scene, as during a drag.
-    };
-
     /// Draws exactly the frame that `plume render` draws at that size.
     DrawStats draw_exact(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
                          Image& image);
-    /// The same but without supersampling the world, which takes a fraction of the time.
-    DrawStats draw_aliased(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
-                           Image& image);
-    /// Whether an exact frame would first have to redraw a static world with all its samples.
-    bool needs_supersampled_world(const PreparedScene& prepared, const FrameRequest& frame_request) const;
     /// Whether an exact frame can reuse the cached renderer.
     bool is_ready_for_exact(const PreparedScene& prepared, const FrameRequest& frame_request) const;
     /// Draws at a reduced resolution, with a subset of the particles and snow that may be a second old.
     DrawStats draw_draft(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
-                         DraftQuality quality, NextFrameHint hint, Image& image);
+                         DraftQuality quality, bool is_dragging, Image& image);
     /// Makes the next draft show the current snow instead of the cached one.
     void invalidate_snow() { is_snow_cached_ = false; }
 
@@ -62,15 +50,11 @@ private:
         RenderTimings draw(const Simulation& simulation, const FrameRequest& frame_request, Image& image) const;
     };
 
-    DrawStats draw_full_size(const PreparedScene& prepared, Simulation& simulation, const FrameRequest& frame_request,
-                             bool is_aliased, Image& image);
-
     CachedRenderer full_size_;
-    std::string supersampled_world_key_;  ///< The world key of the last exact frame.
+
     CachedRenderer draft_;
     std::string draft_camera_key_;  ///< The camera to which the draft renderer's smoke lighting is fitted.
-    std::string draft_view_key_;    ///< The world and the camera of the last draft.
-    int64_t settled_frames_ = 0;
+
     Stopwatch since_snow_refresh_;
     bool is_snow_cached_ = false;
 };

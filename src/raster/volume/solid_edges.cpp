@@ -1,57 +1,44 @@
 #include "raster/volume/solid_edges.h"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
+#include <glm/gtc/packing.hpp>
 
 namespace plume {
-namespace {
 
-struct GBufferPixel {
-    const GBufferTile* tile;
-    glm::ivec2 within;
-
-    template <size_t channels>
-    float at(TilePlanes<channels> GBufferTile::*planes, size_t channel) const {
-        return (tile->*planes).values[TilePlanes<channels>::index_of(within.x, within.y) + channel * microtile_pixels];
-    }
-    float mean_depth() const {
-        const float coverage = at(&GBufferTile::depths, 2);
-        return at(&GBufferTile::depths, 0) * coverage + at(&GBufferTile::depths, 1) * (1 - coverage);
-    }
-};
-
-}  // namespace
-
-void mix_edges(std::span<const EdgePixel> edges, std::span<const GBufferTile> gbuffer, Size size, glm::ivec2 origin,
+void mix_edges(std::span<const EdgePixel> edges, const CpuGBuffer& gbuffer, Size size, glm::ivec2 origin,
                GBufferTile& tile, TilePlanes<1>& transparency_gain) {
-    const int columns = (size.width + tile_width - 1) / tile_width;
-    const auto pixel_at = [&](int x, int y) {
-        x = std::clamp(origin.x + x, 0, size.width - 1);
-        y = std::clamp(origin.y + y, 0, size.height - 1);
-        return GBufferPixel{&gbuffer[y / tile_height * columns + x / tile_width], {x % tile_width, y % tile_height}};
+    const auto index_of = [&](int x, int y) {
+        return static_cast<size_t>(std::clamp(origin.y + y, 0, size.height - 1)) * size.width +
+               std::clamp(origin.x + x, 0, size.width - 1);
+    };
+    const auto mean_depth = [&](size_t index) {
+        const glm::vec4& depths = gbuffer.depths[index];
+        return depths.x * depths.z + depths.y * (1 - depths.z);
     };
     transparency_gain.values.fill(1);
     for (const EdgePixel& edge : edges) {
-        const GBufferPixel own = pixel_at(edge.x, edge.y);
-        GBufferPixel nearest = own;
+        const size_t own = index_of(edge.x, edge.y);
+        size_t nearest = own;
         for (int index = 0; index < 9; ++index) {
-            const GBufferPixel neighbour = pixel_at(edge.x + index % 3 - 1, edge.y + index / 3 - 1);
-            if (neighbour.mean_depth() < nearest.mean_depth()) nearest = neighbour;
+            const size_t neighbour = index_of(edge.x + index % 3 - 1, edge.y + index / 3 - 1);
+            if (mean_depth(neighbour) < mean_depth(nearest)) nearest = neighbour;
         }
-        const auto mixed = [&](auto planes, size_t channel) {
-            return std::lerp(own.at(planes, channel), nearest.at(planes, channel), edge.share);
+        const auto texel = [](const LargeArray<HalfPixel>& layer, size_t index) {
+            return layer.empty() ? glm::vec4(0) : glm::unpackHalf4x16(std::bit_cast<uint64_t>(layer[index]));
         };
-        const auto mix_color = [&](auto planes) {
-            float* pixel = &(tile.*planes).values[(tile.*planes).index_of(edge.x, edge.y)];
-            for (size_t channel = 0; channel < 3; ++channel) pixel[channel * microtile_pixels] = mixed(planes, channel);
+        const auto mix_color = [&](const LargeArray<HalfPixel>& layer, auto& planes) {
+            const glm::vec4 mixed = glm::mix(texel(layer, own), texel(layer, nearest), edge.share);
+            for (int channel = 0; channel < 3; ++channel)
+                planes.values[planes.index_of(edge.x, edge.y) + channel * microtile_pixels] = mixed[channel];
+            return mixed.a;
         };
-        mix_color(&GBufferTile::static_and_sun_light);
-        mix_color(&GBufferTile::sun_light);
-        mix_color(&GBufferTile::albedo);
-        if (const float transparency = own.at(&GBufferTile::static_and_sun_light, 3); transparency > 0) {
-            transparency_gain.values[transparency_gain.index_of(edge.x, edge.y)] =
-                mixed(&GBufferTile::static_and_sun_light, 3) / transparency;
-        }
+        const float mixed_transparency = mix_color(gbuffer.static_light, tile.static_and_sun_light);
+        if (const float transparency = texel(gbuffer.static_light, own).a; transparency > 0)
+            transparency_gain.values[transparency_gain.index_of(edge.x, edge.y)] = mixed_transparency / transparency;
+        if (!tile.has_surfaces) continue;
+        mix_color(gbuffer.sun_light, tile.sun_light);
+        mix_color(gbuffer.albedo, tile.albedo);
     }
 }
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "raster/tile.h"
+#include "raster/cpu_gbuffer.h"
 
 namespace plume {
 
@@ -21,9 +21,9 @@ struct EdgePixel {
     float share;
 };
 
-/// Mixes the `edges` of `tile`, a copy of the one at `origin`, towards their neighbours, and sets `transparency_gain`
-/// to the factor by which that changes each pixel's transparency. `gbuffer` is the whole frame's, by rows.
-void mix_edges(std::span<const EdgePixel> edges, std::span<const GBufferTile> gbuffer, Size size, glm::ivec2 origin,
+/// Mixes the `edges` of `tile`, the one at `origin`, towards their neighbours, and sets `transparency_gain`
+/// to the factor by which that changes each pixel's transparency.
+void mix_edges(std::span<const EdgePixel> edges, const CpuGBuffer& gbuffer, Size size, glm::ivec2 origin,
                GBufferTile& tile, TilePlanes<1>& transparency_gain);
 
 }  // namespace plume

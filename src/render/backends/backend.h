@@ -4,7 +4,7 @@
 
 #include "core/image/frame.h"
 #include "render/timings.h"
-#include "render/world/gbuffer.h"
+
 #include "render/world/world_frame.h"
 
 namespace plume {
@@ -52,8 +52,8 @@ public:
 
 /// Every stage in GL. `atlas` must outlive a back end.
 std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats);
-/// For software GL, which is slow at small triangles and texture fetches: the splats and the deferred lighting run in
-/// the `TileRasterizer`. The G-buffer and post-processing use the GL passes.
+/// For software GL, which is slow at shading, blending and small triangles. It only rasterizes the world's visibility
+/// buffer and shadow maps, and the rest is SIMD code (cpu/ and the raster module).
 std::unique_ptr<Backend> make_cpu_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats);
 
 }  // namespace plume

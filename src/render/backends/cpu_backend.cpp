@@ -2,8 +2,8 @@
 #include "raster/frame_passes.h"
 #include "raster/tile_rasterizer.h"
 #include "render/backends/backend.h"
-#include "render/post/post_pass.h"
-#include "render/world/world_pass.h"
+#include "render/cpu/cpu_post.h"
+#include "render/cpu/cpu_world.h"
 
 namespace plume {
 namespace {
@@ -11,13 +11,14 @@ namespace {
 class CpuBackend final : public Backend {
 public:
     CpuBackend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats,
-               std::shared_ptr<WorldPass> world)
+               std::shared_ptr<CpuWorld> world)
         : atlas_(atlas),
           formats_(formats),
           world_(std::move(world)),
-          radiance_(scene.size, gl::Format::rgba16f, gl::SamplerMode::linear),
-          post_(scene, formats),
-          rasterizer_(scene.size, scene.background()) {}
+          rasterizer_(scene.size, scene.background()),
+          post_(scene, formats) {
+        if (world_) rasterizer_.set_gbuffer(world_->gbuffer());
+    }
 
     std::unique_ptr<Backend> with_scene(const RenderScene& scene, const TextureAtlas& atlas) const override {
         return std::make_unique<CpuBackend>(scene, atlas, formats_, world_);
@@ -28,9 +29,7 @@ public:
     }
 
     void draw_world(const WorldFrame& frame) override {
-        if (!world_ || (!world_->draw(frame) && has_gbuffer_)) return;
-        rasterizer_.set_gbuffer(world_->read_gbuffer());
-        has_gbuffer_ = true;
+        if (world_ && world_->draw(frame)) rasterizer_.set_gbuffer(world_->gbuffer());
     }
 
     SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) override {
@@ -38,33 +37,39 @@ public:
     }
 
     void draw(const FrameInput& input, RenderTimings& timings) override {
-        Stopwatch stopwatch;
-
-        radiance_.upload(rasterizer_.draw(input.splats, atlas_, input.lighting, input.volumes));
-        timings.rasterizer += stopwatch.lap();
-
-        post_.draw(radiance_, world_ ? &world_->gbuffer() : nullptr, input.number, input.time);
-        timings.post += stopwatch.lap();
+        const Stopwatch stopwatch;
+        radiance_ = rasterizer_.draw(input.splats, atlas_, input.lighting, input.volumes);
+        number_ = input.number;
+        time_ = input.time;
+        timings.rasterizer += stopwatch.seconds();
     }
 
-    void read(Frame& frame) override { post_.read(frame); }
-    size_t frames_in_flight() const override { return post_.frames_in_flight(); }
+    /// Post-processing waits until here, where it can write into the caller's frame.
+    void read(Frame& frame) override {
+        post_.finish(radiance_, world_ ? world_->gbuffer().static_light : std::span<const HalfPixel>(), number_, time_,
+                     frame);
+    }
+
+    size_t frames_in_flight() const override { return 1; }
 
 private:
     const TextureAtlas& atlas_;
     PixelFormats formats_;
-    std::shared_ptr<WorldPass> world_;  ///< Null if only the background lies behind the splats.
-    gl::Texture radiance_;              ///< The rasterizer's frame, uploaded for `post_`.
-    PostPass post_;
-
-    bool has_gbuffer_ = false;
+    std::shared_ptr<CpuWorld> world_;  ///< Null if only the background lies behind the splats.
     TileRasterizer rasterizer_;
+    CpuPost post_;
+
+    // Of the frame that is drawn and not yet read.
+    std::span<const HalfPixel> radiance_;
+    int64_t number_ = 0;
+    double time_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_cpu_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats) {
-    return std::make_unique<CpuBackend>(scene, atlas, formats, make_world_pass(scene));
+    return std::make_unique<CpuBackend>(scene, atlas, formats,
+                                        scene.has_world() ? std::make_shared<CpuWorld>(scene) : nullptr);
 }
 
 }  // namespace plume

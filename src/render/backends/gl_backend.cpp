@@ -62,7 +62,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats) {
-    return std::make_unique<GlBackend>(scene, atlas, formats, make_world_pass(scene));
+    return std::make_unique<GlBackend>(scene, atlas, formats,
+                                       scene.has_world() ? std::make_shared<WorldPass>(scene) : nullptr);
 }
 
 }  // namespace plume

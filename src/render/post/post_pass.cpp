@@ -1,73 +1,38 @@
 #include "render/post/post_pass.h"
 
-#include "core/image/footage.h"
 #include "gl/context.h"
 #include "render/shaders.h"
 #include "render/world/gbuffer.h"
 
 namespace plume {
-namespace {
 
-/// Just under one level, so that black stays black and white stays white.
-constexpr float dither_levels = 0.96F;
-
-ShaderDefines post_defines(const RenderScene& scene, gl::Format format) {
-    const bool is_transparent = scene.matte.has_value();
-    return {{"BLOOM", scene.post.bloom > 0},
-            {"FILMIC", scene.post.tonemap == Tonemap::filmic},
-            {"PHOTOGRAPHIC", scene.post.tonemap == Tonemap::photographic},
-            {"EXACT_SRGB", format == gl::Format::rgba16},
-            {"LINEAR_OUTPUT", format == gl::Format::rgba32f},
-            {"MATTE", is_transparent},
-            {"PLATE", scene.world.plate.has_value()},
-            {"MATTE_WORLD", is_transparent && scene.has_world()},
-            {"STRAIGHT", is_transparent && scene.alpha == AlphaMode::straight},
-            {"STRAIGHT_SRGB", is_transparent && scene.alpha == AlphaMode::straight_srgb}};
-}
-
-}  // namespace
-
-PostPass::Output::Output(const RenderScene& scene, gl::Format format, bool use_pbos)
-    : max_level(format == gl::Format::rgba8 ? 255 : 65535),
-      target(scene.size, format),
-      program(load_program("fullscreen.vert", "post.frag", post_defines(scene, format))),
+PostPass::Output::Output(Size size, gl::Format pixel_format, const PostParameters& parameters, bool use_pbos)
+    : format(pixel_format),
+      target(size, format),
+      program(load_program("fullscreen.vert", "post.frag", {}, parameters.features(format))),
       readback(target.framebuffer, format, use_pbos) {}
 
 PostPass::PostPass(const RenderScene& scene, PixelFormats formats)
-    : post_(scene.post), plate_(scene.world.plate), fps_(scene.fps), use_pbos_(!gl::current_driver().is_software) {
-    if (post_.bloom > 0) bloom_.emplace(scene.size);
-    if (formats.srgb8) srgb8_.emplace(scene, gl::Format::rgba8, use_pbos_);
-    if (formats.srgb16) srgb16_.emplace(scene, gl::Format::rgba16, use_pbos_);
-    if (formats.linear) linear_.emplace(scene, gl::Format::rgba32f, use_pbos_);
-}
-
-/// The plate is fitted by its height, as the camera's field of view is.
-gl::Uniforms PostPass::plate_uniforms(Size frame, double time) {
-    const std::shared_ptr<const LinearImage> image =
-        plate_->file.footage->frame_at(time - plate_->start, plate_->fps.value_or(fps_));
-    if (std::exchange(plate_image_, image) != image) plate_texture_ = gl::Texture::from_image(*image);
-    double width = static_cast<double>(image->size.width) * frame.height / image->size.height;
-    if (std::abs(width - frame.width) <= 2) width = frame.width;  // sizes are rounded
-    return {{"plate", &*plate_texture_},
-            {"plate_uv_per_pixel", glm::vec2(1 / width, 1.0 / frame.height)},
-            {"plate_left", static_cast<float>(0.5 * (frame.width - width))}};
+    : parameters_(scene), use_pbos_(!gl::current_driver().is_software) {
+    if (parameters_.has_bloom()) bloom_.emplace(scene.size);
+    if (formats.srgb8) srgb8_.emplace(scene.size, gl::Format::rgba8, parameters_, use_pbos_);
+    if (formats.srgb16) srgb16_.emplace(scene.size, gl::Format::rgba16, parameters_, use_pbos_);
+    if (formats.linear) linear_.emplace(scene.size, gl::Format::rgba32f, parameters_, use_pbos_);
 }
 
 void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time) {
-    gl::Uniforms uniforms{
-        {"frame", &frame},
-        {"remaining_gain", static_cast<float>(post_.remaining_gain(time))},
-        {"bloom", static_cast<float>(post_.bloom)},
-        {"dither_phase", static_cast<float>(glm::fract(0.6180339887 * static_cast<double>(frame_number)))}};
+    gl::Uniforms uniforms{{"frame", &frame}};
     if (gbuffer != nullptr) uniforms.push_back({"static_light", &gbuffer->static_light});
-    if (plate_) uniforms = uniforms + plate_uniforms(frame.size(), time);
+    if (const std::shared_ptr<const LinearImage> image = parameters_.plate_at(time)) {
+        if (std::exchange(plate_image_, image) != image) plate_texture_ = gl::Texture::from_image(*image);
+        uniforms = uniforms + parameters_.plate_placement(image->size) + gl::Uniforms{{"plate", &*plate_texture_}};
+    }
     if (bloom_) uniforms = uniforms + bloom_->blur(frame);
     for (std::optional<Output>* entry : {&srgb8_, &srgb16_, &linear_}) {
         if (!*entry) continue;
         Output& output = **entry;
-        const gl::Uniforms output_uniforms{{"max_level", output.max_level},
-                                           {"dither", post_.dither ? dither_levels / output.max_level : 0.F}};
-        gl::draw({output.target.framebuffer, output.program, fullscreen_, uniforms + output_uniforms});
+        gl::draw({output.target.framebuffer, output.program, fullscreen_,
+                  uniforms + parameters_.uniforms(output.format, frame_number, time)});
         output.readback.start();
     }
 }

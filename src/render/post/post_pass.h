@@ -3,7 +3,7 @@
 #include "core/image/frame.h"
 #include "gl/readback.h"
 #include "render/post/bloom_pass.h"
-#include "stage/render_scene.h"
+#include "render/post/post_parameters.h"
 
 namespace plume {
 
@@ -23,19 +23,15 @@ public:
 private:
     /// The GL objects for one pixel format.
     struct Output {
-        Output(const RenderScene& scene, gl::Format format, bool use_pbos);
+        Output(Size size, gl::Format pixel_format, const PostParameters& parameters, bool use_pbos);
 
-        float max_level;  ///< The code value of white.
+        gl::Format format;
         gl::RenderTarget target;
         gl::Program program;
         gl::Readback readback;
     };
 
-    gl::Uniforms plate_uniforms(Size frame, double time);
-
-    PostSettings post_;
-    std::optional<Plate> plate_;
-    FrameRate fps_;
+    PostParameters parameters_;
     std::shared_ptr<const LinearImage> plate_image_;  ///< What `plate_texture_` holds.
     std::optional<gl::Texture> plate_texture_;
     bool use_pbos_;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "render/post/post_pass.h"
+#include "render/cpu/cpu_post.h"
 
 namespace plume {
 
-/// Finishes frames that were saved in linear light, as a render would have. It needs a current GL context.
+/// Finishes frames that were saved in linear light, as a render would have.
 class ToneMapper {
 public:
     /// `alpha` is empty for opaque frames. `formats` must not have `linear`.
@@ -14,8 +14,7 @@ public:
     void finish(Frame& frame, int64_t number);
 
 private:
-    gl::Texture radiance_;
-    PostPass post_;
+    CpuPost post_;
 };
 
 }  // namespace plume

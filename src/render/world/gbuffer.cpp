@@ -3,44 +3,42 @@
 
 namespace plume {
 
-GBuffer::GBuffer(Size size)
-    : static_light(size, gl::Format::rgba16f),
+GBuffer::GBuffer(Size size, bool with_glass)
+    : has_glass(with_glass),
+      static_light(size, gl::Format::rgba16f),
       sun_light(size, gl::Format::rgba16f),
       albedo(size, gl::Format::rgba16f),
       normal(size, gl::Format::rgba16f),
       depths(size, gl::Format::rgba32f),
-      glass(size, gl::Format::rgba16f) {
+      glass(has_glass ? size : Size{1, 1}, gl::Format::rgba16f) {
     framebuffer().clear_colors(glm::vec4(0));
 }
 
-gl::Framebuffer GBuffer::framebuffer() const {
-    return gl::Framebuffer({&static_light, config.has_smoke ? &sun_light : nullptr, config.has_fire ? &albedo : nullptr,
-                            config.has_fire ? &normal : nullptr, &depths, config.has_glass ? &glass : nullptr});
+gl::Framebuffer GBuffer::framebuffer(bool is_lit) const {
+    return gl::Framebuffer({&static_light, is_lit ? nullptr : &sun_light, is_lit ? nullptr : &albedo,
+                            is_lit ? nullptr : &normal, &depths, has_glass ? &glass : nullptr});
 }
 
 void GBuffer::download(CpuGBuffer& to) const {
-    const auto read = [](bool is_filled, const gl::Texture& texture, auto& pixels) {
-        pixels.resize(is_filled ? CpuGBuffer::padded_pixel_count(texture.size()) : 0);
-        if (is_filled) texture.download(pixels);
+    const auto read = [](const gl::Texture& texture, auto& pixels) {
+        pixels.resize(texture.size().area());
+        texture.download(pixels);
     };
-    read(true, static_light, to.static_light);
-    read(true, depths, to.depths);
-    read(config.has_smoke, sun_light, to.sun_light);
-    read(config.has_fire, albedo, to.albedo);
-    read(config.has_fire, normal, to.normal);
-    read(config.has_glass, glass, to.glass);
+    read(static_light, to.static_light);
+    read(sun_light, to.sun_light);
+    read(albedo, to.albedo);
+    read(normal, to.normal);
+    read(depths, to.depths);
+    if (has_glass) read(glass, to.glass);
 }
 
 void GBuffer::upload(const CpuGBuffer& from) {
-    const auto write = [](gl::Texture& texture, const auto& pixels) {
-        if (!pixels.empty()) texture.upload(std::span(pixels).first(texture.size().area()));
-    };
-    write(static_light, from.static_light);
-    write(depths, from.depths);
-    write(sun_light, from.sun_light);
-    write(albedo, from.albedo);
-    write(normal, from.normal);
-    write(glass, from.glass);
+    static_light.upload(from.static_light);
+    sun_light.upload(from.sun_light);
+    albedo.upload(from.albedo);
+    normal.upload(from.normal);
+    depths.upload(from.depths);
+    if (has_glass) glass.upload(from.glass);
 }
 
 gl::Uniforms GBuffer::uniforms() const {

@@ -9,7 +9,7 @@ const gl::Texture* ModelMaterials::texture_of(const std::shared_ptr<const Image>
     const TextureKey key{map.get(), is_srgb, material.wrap};
     if (const auto found = textures_.find(key); found != textures_.end()) return &found->second;
     const Image white{{1, 1}, {255, 255, 255, 255}};
-    const std::array wrap{static_cast<gl::WrapMode>(material.wrap[0]), static_cast<gl::WrapMode>(material.wrap[1])};
+    const std::array wrap{static_cast<WrapMode>(material.wrap[0]), static_cast<WrapMode>(material.wrap[1])};
     return &textures_.emplace(key, gl::Texture::from_levels(map ? *map : white, is_srgb, wrap)).first->second;
 }
 
@@ -19,24 +19,15 @@ gl::Uniforms ModelMaterials::add(const ModelMaterial& material) {
             {"alpha_cutoff", material.alpha_cutoff},
             {"metallic_roughness", glm::vec2(material.metallic, material.roughness)},
             {"emission", material.emission},
-            {"normal_scale", material.normal_map ? material.normal_scale : 0.F},
+            {"normal_scale", material.normal_scale},
+            {"has_base_color_map", material.base_color_map != nullptr},
+            {"has_emission_map", material.emission_map != nullptr},
+            {"has_metallic_roughness_map", material.metallic_roughness_map != nullptr},
+            {"has_normal_map", material.normal_map != nullptr},
             {"base_color_map", texture_of(material.base_color_map, true, material)},
             {"emission_map", texture_of(material.emission_map, true, material)},
             {"metallic_roughness_map", texture_of(material.metallic_roughness_map, false, material)},
             {"normal_map", texture_of(material.normal_map, false, material)}};
-}
-
-ShaderDefines ModelMaterials::defines() const {
-    const auto any_has = [this](auto member) {
-        return std::ranges::any_of(materials_,
-                                   [&](const ModelMaterial& material) { return static_cast<bool>(material.*member); });
-    };
-    return {{"MODEL", true},
-            {"MASKED", any_has(&ModelMaterial::alpha_cutoff)},
-            {"BASE_COLOR_MAP", any_has(&ModelMaterial::base_color_map)},
-            {"EMISSION_MAP", any_has(&ModelMaterial::emission_map)},
-            {"METALLIC_ROUGHNESS_MAP", any_has(&ModelMaterial::metallic_roughness_map)},
-            {"NORMAL_MAP", any_has(&ModelMaterial::normal_map)}};
 }
 
 }  // namespace plume

@@ -8,13 +8,11 @@
 
 namespace plume {
 
-/// The materials of a world's models, as the textures and uniforms of shaders/model.frag. One program draws them all.
+/// The materials of a world's models, as the textures and uniforms of shaders/model.glsl.
 class ModelMaterials {
 public:
     /// The uniforms are valid as long as this is.
     gl::Uniforms add(const ModelMaterial& material);
-    /// For the materials added so far.
-    ShaderDefines defines() const;
 
 private:
     using TextureKey = std::tuple<const Image*, bool, std::array<ModelMaterial::Wrap, 2>>;
@@ -23,7 +21,7 @@ private:
     const gl::Texture* texture_of(const std::shared_ptr<const Image>& map, bool is_srgb, const ModelMaterial& material);
 
     std::map<TextureKey, gl::Texture> textures_;
-    std::vector<ModelMaterial> materials_;
+    std::vector<ModelMaterial> materials_;  ///< Keeps alive the images whose addresses are the keys.
 };
 
 }  // namespace plume

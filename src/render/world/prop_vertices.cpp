@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "geometry/indexed_mesh.h"
 #include "geometry/model/animated_surface.h"
@@ -102,6 +103,34 @@ PropVertices::PropVertices(const Prop& prop, std::span<const size_t> parts, doub
             }
         }
     }
+}
+
+PropVertices::PropVertices(const IndexedMesh& mesh) : indices(mesh.indices) {
+    vertices.reserve(mesh.vertices.size());
+    for (const auto& [position, normal] : mesh.vertices) {
+        vertices.push_back({position, normal});
+        bounds.grow(Vec3(position));
+    }
+}
+
+std::vector<uint32_t> PropVertices::smoothing_groups() const {
+    // Union-find over the triangles, with path halving.
+    std::vector<uint32_t> parents(indices.size() / 3);
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto root_of = [&](uint32_t triangle) {
+        while (parents[triangle] != triangle) triangle = parents[triangle] = parents[parents[triangle]];
+        return triangle;
+    };
+    std::vector<uint32_t> first_user(vertices.size(), UINT32_MAX);
+    for (uint32_t corner = 0; corner < indices.size(); ++corner) {
+        uint32_t& first = first_user[indices[corner]];
+        first = std::min(first, corner / 3);
+        const uint32_t one = root_of(first);
+        const uint32_t other = root_of(corner / 3);
+        parents[std::max(one, other)] = std::min(one, other);
+    }
+    for (uint32_t& parent : parents) parent = parents[parent];  // a parent comes before its children
+    return parents;
 }
 
 void PropVertices::append(const PropVertices& other) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/math/portable_math.h"
+#include "core/parallel.h"
 #include "render/shader_constants.h"
 #include "render/shaders.h"
 
@@ -29,7 +30,7 @@ std::vector<glm::vec4> sun_directions(const Sun& sun, int count) {
 }
 
 /// Uniform over the upper hemisphere, and stratified so that each world sample gets directions from low to high.
-std::vector<glm::vec4> sky_directions(int sample_count) {
+std::vector<glm::vec4> hemisphere_directions(int sample_count) {
     std::vector<glm::vec4> directions;
     for (int index = 0; index < sample_count * sky_light_samples; ++index) {
         const int rank = index % sky_light_samples * sample_count + index / sky_light_samples;
@@ -87,24 +88,27 @@ double enclosing_radius(const Bounds& box) {
     return 0.51 * glm::length(box.size());
 }
 
-/// Orthographic projections. `sky_shadow_test` in shaders/shadows.glsl derives the same ones.
+/// Orthographic projections. So that 16 bits are enough, casters far from the region are clamped to the ends of the
+/// depth range.
 std::vector<glm::mat4> directional_matrices(const std::vector<glm::vec4>& directions, const Bounds& region,
                                             const Bounds& casters) {
     const auto row = [](const Vec3& axis, const Bounds& box) {
         return glm::dvec4(axis, -glm::dot(axis, box.center())) / enclosing_radius(box);
     };
+    const Bounds near_region = region.padded(4 * enclosing_radius(region));
+    const Bounds depth_range = enclosing_radius(casters) < enclosing_radius(near_region) ? casters : near_region;
     std::vector<glm::mat4> views;
     for (const glm::vec4& direction : directions) {
         const Vec3 light = glm::normalize(Vec3(direction));
         const Vec3 tangent = tangent_to(light);
         views.emplace_back(glm::transpose(glm::dmat4(row(tangent, region), row(glm::cross(light, tangent), region),
-                                                     row(-light, casters), glm::dvec4(0, 0, 0, 1))));
+                                                     row(-light, depth_range), glm::dvec4(0, 0, 0, 1))));
     }
     return views;
 }
 
 gl::Texture make_depth_array(int resolution, size_t layers) {
-    return gl::Texture::array({resolution, resolution}, std::max(1, static_cast<int>(layers)), gl::Format::depth32f,
+    return gl::Texture::array({resolution, resolution}, std::max(1, static_cast<int>(layers)), gl::Format::depth16,
                               gl::SamplerMode::shadow);
 }
 
@@ -114,33 +118,106 @@ Bounds clamp_to_view(const Bounds& casters, const Bounds& visible) {
     return {glm::max(casters.min, center - 0.5 * visible.size()), glm::min(casters.max, center + 0.5 * visible.size())};
 }
 
+/// Points that are spread evenly through a ball, in an order that has nothing to do with that of the lights' points.
+glm::vec3 jitter_of(int sample) {
+    const int rank = sample * 5 % world_samples;
+    const double height = 2 * (rank + 0.5) / world_samples - 1;
+    const Vec2 across = golden_angle_point(rank) * glm::sqrt(1 - height * height);
+    return Vec3(across.x, height, across.y) * (rank % 2 == 0 ? 0.8 : 0.5);
+}
+
+bool casts_shadows(const WorldGeometry::DrawBatch& batch, bool moving) {
+    return batch.kind == WorldGeometry::SurfaceKind::solid && batch.animation.has_value() == moving;
+}
+
+/// The texels of a map that a batch may cover.
+Rect area_in_map(const WorldGeometry::DrawBatch& batch, const glm::mat4& to_clip, int resolution) {
+    Bounds box;
+    for (const WorldGeometry::Part& part : batch.parts) box.grow(part.triangles.bounds);
+    if (box.empty()) return {};
+    Bounds clip_box;  // of x, y and w
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vec3 point = glm::mix(box.min, box.max, glm::bvec3(corner & 1, corner & 2, corner & 4));
+        const glm::dvec4 clip = glm::dmat4(to_clip) * glm::dvec4(batch.pose.to_world(point), 1);
+        clip_box.grow(Vec3(clip.x, clip.y, clip.w));
+    }
+    if (clip_box.max.z <= 0) return {};
+    const double nearest = std::max(clip_box.min.z, 1e-30);
+    const Vec2 low =
+        (glm::min(Vec2(clip_box.min) / nearest, Vec2(clip_box.min) / clip_box.max.z) + 1.0) * (0.5 * resolution);
+    const Vec2 high =
+        (glm::max(Vec2(clip_box.max) / nearest, Vec2(clip_box.max) / clip_box.max.z) + 1.0) * (0.5 * resolution);
+    const glm::ivec2 first = glm::clamp(low - 1.0, 0.0, 1.0 * resolution);
+    const glm::ivec2 end = glm::clamp(high + 2.0, 0.0, 1.0 * resolution);
+    return {first.x, first.y, end.x, end.y};
+}
+
+/// Returns the area that it drew in.
+Rect draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target, const glm::mat4& to_clip) {
+    Rect drawn;
+    const bool is_directional = to_clip[3].w == 1 && glm::vec3(glm::transpose(to_clip)[3]) == glm::vec3(0);
+    for (const WorldGeometry::DrawBatch& batch : geometry.batches()) {
+        const Rect area = casts_shadows(batch, moving) ? area_in_map(batch, to_clip, target.size().width) : Rect{};
+        if (area.empty()) continue;
+        drawn = drawn.enclosing(area);
+        const gl::Uniforms uniforms = batch.uniforms() + gl::Uniforms{{"origin", glm::vec3(0)}, {"to_clip", to_clip}};
+        gl::draw({target,
+                  geometry.depth_program(batch),
+                  batch.mesh(),
+                  uniforms,
+                  gl::BlendMode::none,
+                  gl::DepthMode::test_and_write,
+                  {1, 2},
+                  is_directional});
+    }
+    return drawn;
+}
+
 }  // namespace
 
-ShadowMaps::MapArray::MapArray(int resolution, std::vector<glm::mat4> views)
-    : to_clip(std::move(views)), maps(make_depth_array(resolution, to_clip.size())) {}
+gl::Uniform ShadowMaps::MapArray::uniform(const char* name) const {
+    if (host_maps) return {name, host_maps.get()};
+    return {name, &*maps};
+}
+
+void ShadowMaps::MapArray::read_back(int first_layer, std::span<const Rect> areas) const {
+    if (!host_maps) return;
+    for (int layer = first_layer; const Rect& area : areas) {
+        if (!area.empty())
+            gl::Framebuffer(*maps, layer)
+                .read_depth(area, host_maps->at(layer, area.left, area.top), host_maps->row_stride);
+        ++layer;
+    }
+    parallel_for(areas.size(), [&](size_t index) {
+        if (!areas[index].empty()) host_maps->update_nearest(first_layer + static_cast<int>(index), areas[index]);
+    });
+}
 
 ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bounds& visible, const Lights& lights,
-                       int sample_count)
-    : casters_(casters),
-      region_(clamp_to_view(casters, visible)),
-      hearths_(shadowed_hearths(lights.hearths())),
-      points_per_hearth_(points_per_hearth(hearths_.size(), sample_count)),
-      sky_directions_(sky_directions(sample_count)),
+                       bool is_for_cpu)
+    : region_(clamp_to_view(casters, visible)),
+      hearths_(shadowed_hearths(lights.at(0).hearths())),
+      points_per_hearth_(points_per_hearth(hearths_.size(), world_samples)),
+      sky_directions_(hemisphere_directions(world_samples)),
       hearth_points_(sample_hearths(hearths_, points_per_hearth_)),
-      sun_(1024, directional_matrices(sun_directions(lights.sun, sample_count), region_, casters)),
-      sky_(384, directional_matrices(sky_directions_, region_, casters)),
-      hearth_(hearths_.size() <= 4 ? 256 : 128, cube_map_matrices(hearth_points_)),
+      sun_{1024, directional_matrices(sun_directions(lights.sun, world_samples), region_, casters)},
+      sky_{384, directional_matrices(sky_directions_, region_, casters)},
+      hearth_{hearths_.size() <= 4 ? 256 : 128, cube_map_matrices(hearth_points_)},
       hearth_table_({1 + points_per_hearth_, std::max(static_cast<int>(hearths_.size()), 1)}, gl::Format::rgba32f) {
     upload_hearths();
-    const bool has_moving_casters = std::ranges::any_of(geometry.batches(), [](const WorldGeometry::DrawBatch& batch) {
-        return batch.kind == WorldGeometry::SurfaceKind::solid && batch.animation;
-    });
+    const bool has_moving_casters = std::ranges::any_of(
+        geometry.batches(), [](const WorldGeometry::DrawBatch& batch) { return casts_shadows(batch, true); });
     for (MapArray* array : {&sun_, &sky_, &hearth_}) {
-        if (!array->to_clip.empty())
+        const size_t layers = array->to_clip.size();
+        if (layers > 0)
             geometry.set_detail(
                 [&](const Prop& /*prop*/, const Sphere& bounds) { return caster_error(*array, bounds); });
-        if (has_moving_casters) array->static_maps = make_depth_array(array->maps.size().width, array->to_clip.size());
-        draw_static_casters(geometry, *array);
+        array->maps = make_depth_array(array->resolution, layers);
+        if (has_moving_casters) array->static_maps = make_depth_array(array->resolution, layers);
+        if (is_for_cpu) array->host_maps = std::make_unique<HostDepthArray>(array->resolution, layers);
+        array->moving_areas.resize(layers);
+        draw_static_casters(geometry, *array, 0, static_cast<int>(layers));
+        if (is_for_cpu && !has_moving_casters && !(array == &hearth_ && lights.moves())) array->maps.reset();
     }
 }
 
@@ -155,13 +232,26 @@ void ShadowMaps::upload_hearths() {
     if (!texels.empty()) hearth_table_.upload(texels);
 }
 
-void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, const MapArray& array, int first_layer,
-                                     int end_layer) {
-    for (int layer = first_layer; layer < std::min(end_layer, static_cast<int>(array.to_clip.size())); ++layer) {
-        const gl::Framebuffer target(array.static_maps ? *array.static_maps : array.maps, layer);
+void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, MapArray& array, int first_layer, int end_layer) {
+    const Rect whole{0, 0, array.resolution, array.resolution};
+    for (int layer = first_layer; layer < end_layer; ++layer) {
+        const gl::Framebuffer target(array.static_maps ? *array.static_maps : *array.maps, layer);
         target.clear_depth();
         draw_casters(geometry, false, target, array.to_clip[layer]);
+        array.moving_areas[layer] = whole;
     }
+    if (!array.static_maps) array.read_back(first_layer, std::vector(end_layer - first_layer, whole));
+}
+
+void ShadowMaps::draw_moving_casters(const WorldGeometry& geometry, MapArray& array) {
+    std::vector<Rect> changed = array.moving_areas;
+    for (int layer = 0; layer < std::ssize(changed); ++layer) {
+        const gl::Framebuffer target(*array.maps, layer);
+        if (!changed[layer].empty()) target.copy_depth(gl::Framebuffer(*array.static_maps, layer), changed[layer]);
+        array.moving_areas[layer] = draw_casters(geometry, true, target, array.to_clip[layer]);
+        changed[layer] = changed[layer].enclosing(array.moving_areas[layer]);
+    }
+    array.read_back(0, changed);
 }
 
 /// Half a texel. A caster far outside the region may be coarser, since its shadow is that much softer when it arrives.
@@ -169,7 +259,7 @@ double ShadowMaps::caster_error(const MapArray& array, const Sphere& bounds) con
     const auto gap_to = [&](const Vec3& center, double radius) {
         return std::max(glm::distance(bounds.center, center) - bounds.radius - radius, 0.0);
     };
-    const double resolution = array.maps.size().width;
+    const double resolution = array.resolution;
     if (&array == &hearth_) {
         double nearest = infinity;
         for (const Hearth& hearth : hearths_)
@@ -184,16 +274,6 @@ double ShadowMaps::finest_caster_error(const Sphere& bounds) const {
     return std::min(caster_error(sun_, bounds), caster_error(hearth_, bounds));
 }
 
-void ShadowMaps::draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
-                              const glm::mat4& to_clip) {
-    for (const WorldGeometry::DrawBatch& batch : geometry.batches()) {
-        if (batch.kind != WorldGeometry::SurfaceKind::solid || batch.animation.has_value() != moving) continue;
-        const gl::Uniforms uniforms = batch.uniforms() + gl::Uniforms{{"origin", glm::vec3(0)}, {"to_clip", to_clip}};
-        gl::draw({target, geometry.depth_program(batch), batch.mesh, uniforms, gl::BlendMode::none,
-                  gl::DepthMode::test_and_write, 1});
-    }
-}
-
 void ShadowMaps::update(const WorldGeometry& geometry, const std::vector<Hearth>& hearths) {
     const std::vector<Hearth> before = std::exchange(hearths_, shadowed_hearths(hearths));
     hearth_points_ = sample_hearths(hearths_, points_per_hearth_);
@@ -204,38 +284,32 @@ void ShadowMaps::update(const WorldGeometry& geometry, const std::vector<Hearth>
         if (hearths_[index].position != before[index].position)
             draw_static_casters(geometry, hearth_, index * layers, (index + 1) * layers);
     }
-    for (const MapArray* array : {&sun_, &sky_, &hearth_}) {
-        for (int layer = 0; array->static_maps && layer < static_cast<int>(array->to_clip.size()); ++layer) {
-            const gl::Framebuffer target(array->maps, layer);
-            target.copy_depth(gl::Framebuffer(*array->static_maps, layer));
-            draw_casters(geometry, true, target, array->to_clip[layer]);
-        }
+    for (MapArray* array : {&sun_, &sky_, &hearth_}) {
+        if (array->static_maps) draw_moving_casters(geometry, *array);
     }
 }
 
-gl::Uniforms ShadowMaps::uniforms(const glm::ivec4& samples) const {
-    const auto pack_columns = [&](const std::vector<glm::vec4>& items, int count) {
-        std::vector<glm::mat4> matrices(items.empty() ? 0 : count);
-        for (int index = 0; index < static_cast<int>(matrices.size()); ++index) {
-            for (int column = 0; column < 4; ++column) matrices[index][column] = items[samples[column] * count + index];
-        }
-        return matrices;
+gl::Uniforms ShadowMaps::uniforms() const {
+    const double width = 2 * enclosing_radius(region_);
+    return {sun_.uniform("sun_maps"),
+            sky_.uniform("sky_maps"),
+            hearth_.uniform("hearth_maps"),
+            {"sun_texel_size", static_cast<float>(width / sun_.resolution)},
+            {"sky_texel_size", static_cast<float>(width / sky_.resolution)},
+            {"hearth_count", static_cast<int>(hearths_.size())},
+            {"hearth_table", &hearth_table_}};
+}
+
+gl::Uniforms ShadowMaps::sample_uniforms(int sample) const {
+    const auto share = [sample]<class Item>(const std::vector<Item>& items, ptrdiff_t count) {
+        return std::vector<Item>(items.begin() + sample * count, items.begin() + (sample + 1) * count);
     };
-    const std::vector<glm::mat4>& sun = sun_.to_clip;
-    const double radius = enclosing_radius(region_);
-    return {{"sample_indices", glm::vec4(samples)},
-            {"receiver_sphere", glm::vec4(region_.center(), 1 / radius)},
-            {"caster_sphere", glm::vec4(casters_.center(), 1 / enclosing_radius(casters_))},
-            {"sun_maps", &sun_.maps},
-            {"sun_matrices", std::vector{sun[samples[0]], sun[samples[1]], sun[samples[2]], sun[samples[3]]}},
-            {"sun_texel_size", static_cast<float>(2 * radius / sun_.maps.size().width)},
-            {"sky_maps", &sky_.maps},
-            {"sky_directions", pack_columns(sky_directions_, sky_light_samples)},
-            {"sky_texel_size", static_cast<float>(2 * radius / sky_.maps.size().width)},
-            {"hearth_maps", &hearth_.maps},
-            {"hearth_table", &hearth_table_},
-            {"hearth_points",
-             pack_columns(hearths_.size() == 1 ? hearth_points_ : std::vector<glm::vec4>(), hearth_light_samples)}};
+    return {{"sample_index", static_cast<float>(sample)},
+            {"sample_jitter", jitter_of(sample)},
+            {"sun_matrix", sun_.to_clip[sample]},
+            {"sky_matrices", share(sky_.to_clip, sky_light_samples)},
+            {"sky_directions", share(sky_directions_, sky_light_samples)},
+            {"hearth_points", share(hearth_points_, hearths_.size() == 1 ? hearth_light_samples : 0)}};
 }
 
 }  // namespace plume

@@ -14,16 +14,17 @@ public:
     static constexpr size_t max_hearths = 340;
 
     /// `casters` encloses everything that ever casts a shadow. The maps cover only the part of it within `visible`.
-    /// It changes the geometry's levels of detail.
+    /// It changes the geometry's levels of detail. They are drawn in GL, and read back if `is_for_cpu`.
     ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bounds& visible, const Lights& lights,
-               int sample_count);
+               bool is_for_cpu);
 
     /// Redraws the moving casters, in their current poses, over a copy of the static ones.
     /// A hearth that has moved has all of its maps redrawn.
     void update(const WorldGeometry& geometry, const std::vector<Hearth>& hearths);
 
-    /// The uniforms of shaders/shadows.glsl. `samples` has the sample index for each pixel of a 2 × 2 quad.
-    gl::Uniforms uniforms(const glm::ivec4& samples) const;
+    /// The uniforms of shaders/shadows.glsl: those that all samples of the world share, and those of one.
+    gl::Uniforms uniforms() const;
+    gl::Uniforms sample_uniforms(int sample) const;
 
     /// The least error of detail, in metres, with which any map draws a caster that has these bounds.
     double finest_caster_error(const Sphere& bounds) const;
@@ -31,21 +32,23 @@ public:
 private:
     /// The maps of one light: an array texture with a layer for each matrix.
     struct MapArray {
-        MapArray(int resolution, std::vector<glm::mat4> views);
-
+        int resolution;
         std::vector<glm::mat4> to_clip;
-        gl::Texture maps;
+        std::optional<gl::Texture> maps;         ///< Dropped if only the CPU reads them, and nothing moves.
         std::optional<gl::Texture> static_maps;  ///< The static casters alone. Only kept if other casters move.
+        std::unique_ptr<HostDepthArray> host_maps;
+        std::vector<Rect> moving_areas;  ///< For each layer, where it differs from `static_maps`.
+
+        gl::Uniform uniform(const char* name) const;
+        /// Copies an area of each layer, from the first on, to `host_maps`.
+        void read_back(int first_layer, std::span<const Rect> areas) const;
     };
 
     double caster_error(const MapArray& array, const Sphere& bounds) const;
-    static void draw_static_casters(const WorldGeometry& geometry, const MapArray& array, int first_layer = 0,
-                                    int end_layer = INT_MAX);
+    static void draw_static_casters(const WorldGeometry& geometry, MapArray& array, int first_layer, int end_layer);
+    static void draw_moving_casters(const WorldGeometry& geometry, MapArray& array);
     void upload_hearths();
-    static void draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target,
-                             const glm::mat4& to_clip);
 
-    Bounds casters_;
     Bounds region_;
     std::vector<Hearth> hearths_;
     int points_per_hearth_;

@@ -7,27 +7,24 @@
 namespace plume {
 namespace {
 
-gl::Mesh empty_snow_mesh() {
-    return {{{3}, {3}}, gl::InputRate::per_vertex};
-}
-
-void upload_snow_mesh(const IndexedMesh& from, gl::Mesh& to) {
-    to.upload(std::as_bytes(std::span(from.vertices)), from.indices);
+WorldGeometry::DrawBatch snow_batch(const IndexedMesh& mesh) {
+    WorldGeometry::DrawBatch batch{WorldGeometry::SurfaceKind::snow};
+    batch.parts.push_back({.triangles = PropVertices(mesh)});
+    return batch;
 }
 
 }  // namespace
 
 SnowBuffers::SnowBuffers(double dusting)
     : dusting_(dusting),
-      blanket_(empty_snow_mesh()),
-      caps_(empty_snow_mesh()),
+
       height_map_({1, 1}, gl::Format::rgba32f) {
     clear();
 }
 
 void SnowBuffers::clear() {
-    upload_snow_mesh({}, blanket_);
-    upload_snow_mesh({}, caps_);
+    blanket_ = snow_batch({});
+    caps_ = snow_batch({});
     height_map_.upload(std::vector<glm::vec4>(height_map_.size().area()));
     outside_coverage_ = max_depth_ = 0;
 }
@@ -43,8 +40,8 @@ bool SnowBuffers::update(const SnowCover* cover) {
 
     const SnowTerrain& terrain = cover->terrain();
     const SnowGeometry geometry(*cover, dusting_);
-    upload_snow_mesh(geometry.blanket, blanket_);
-    upload_snow_mesh(geometry.caps, caps_);
+    blanket_ = snow_batch(geometry.blanket);
+    caps_ = snow_batch(geometry.caps);
     const Size size{terrain.resolution(), terrain.resolution()};
     if (height_map_.size() != size) height_map_ = gl::Texture(size, gl::Format::rgba32f, gl::SamplerMode::linear);
     height_map_.upload(geometry.height_map);

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "gl/mesh.h"
-#include "gl/program.h"
+#include "render/world/world_geometry.h"
 
 namespace plume {
 
 class SnowCover;
 
-/// The GL meshes and height map of a snow cover's `SnowGeometry`, rebuilt when the depths change.
+/// The meshes and height map of a snow cover's `SnowGeometry`, rebuilt when the depths change.
 class SnowBuffers {
 public:
     explicit SnowBuffers(double dusting);
@@ -15,8 +14,8 @@ public:
     /// Null means no snow. Returns whether what is drawn has changed.
     bool update(const SnowCover* cover);
 
-    const gl::Mesh& blanket() const { return blanket_; }
-    const gl::Mesh& caps() const { return caps_; }
+    const WorldGeometry::DrawBatch& blanket() const { return blanket_; }
+    const WorldGeometry::DrawBatch& caps() const { return caps_; }
     /// In metres.
     double max_depth() const { return max_depth_; }
     /// The uniforms of shaders/snow.glsl.
@@ -27,7 +26,7 @@ private:
 
     double dusting_;
     std::vector<int64_t> depths_;  ///< The cover's depths at the last update; empty for no cover.
-    gl::Mesh blanket_, caps_;
+    WorldGeometry::DrawBatch blanket_, caps_;
     gl::Texture height_map_;
     gl::Uniforms map_uniforms_;
     double outside_coverage_ = 0;  ///< How white the ground outside the map is, from 0 to 1.

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "gl/framebuffer.h"
-#include "render/world/world_frame.h"
-#include "render/world/world_geometry.h"
+#include "render/world/blur_span.h"
+#include "render/world/gbuffer.h"
+#include "render/world/world_scene.h"
 
 namespace plume {
 
@@ -10,19 +11,18 @@ namespace plume {
 /// are applied first, since a blurred pixel has no one position to light.
 class WorldBlur {
 public:
-    explicit WorldBlur(Size size);
+    WorldBlur(Size size, bool has_glass);
     WorldBlur(const WorldBlur&) = delete;
     WorldBlur& operator=(const WorldBlur&) = delete;
     ~WorldBlur() = default;
 
-    /// `geometry` is posed as in `sharp`.
-    void draw(const GBuffer& sharp, const WorldGeometry& geometry, const WorldFrame& frame, bool has_motion);
+    /// `scene` is posed as in `sharp`.
+    void draw(const GBuffer& sharp, const WorldScene& scene, const WorldFrame& frame);
     /// It needs no more lighting.
     const GBuffer& gbuffer() const { return blurred_; }
 
-    /// Returns the output of shaders/blur_kernel.frag. No blur reaches further than `max_reach` pixels either way.
-    const gl::Texture& measure(const GBuffer& sharp, const WorldGeometry& geometry, const MotionEnd& now,
-                               const MotionEnd& from, const MotionEnd& to, float max_reach);
+    /// Returns the output of shaders/blur_kernel.frag.
+    const gl::Texture& measure(const GBuffer& sharp, const WorldScene& scene, const BlurSpan& span);
 
 private:
     void draw_moving_props(const WorldGeometry& geometry, const gl::Uniforms& uniforms, double from_time,

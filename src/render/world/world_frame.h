@@ -1,6 +1,5 @@
 #pragma once
 
-#include "render/world/gbuffer.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/mesh/mesh_particles.h"
 #include "splat/view_constants.h"
@@ -12,7 +11,7 @@ struct WorldFrame {
     const DynamicLighting& lighting;  ///< With the view.
     const ViewConstants& constants;   ///< For the shutter.
     double time;
-    WorldQuality max_quality;
+
     std::span<const MeshInstance> meshes;
 };
 

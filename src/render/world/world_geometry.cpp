@@ -20,23 +20,6 @@ Facets tessellate_for_view(const Plane& plane, const Pose& pose, const View& vie
     return tessellate_infinite_plane(pose.to_local(view.eye) - normal * height, normal, extent);
 }
 
-WorldGeometry::DrawBatch make_batch(WorldGeometry::SurfaceKind kind) {
-    return {kind, {{{3}, {3}, {4}, {4}, {4}}, gl::InputRate::per_vertex}};
-}
-
-void upload_batch(WorldGeometry::DrawBatch& batch) {
-    const auto upload = [&](const PropVertices& triangles) {
-        batch.mesh.upload(std::as_bytes(std::span(triangles.vertices)), triangles.indices);
-    };
-    if (batch.parts.size() == 1) return upload(batch.parts.front().triangles);
-    size_t vertex_count = 0;
-    for (const WorldGeometry::Part& part : batch.parts) vertex_count += part.triangles.vertices.size();
-    PropVertices merged;
-    merged.vertices.reserve(vertex_count);
-    for (const WorldGeometry::Part& part : batch.parts) merged.append(part.triangles);
-    upload(merged);
-}
-
 bool needs_own_batch(const Prop& prop) {
     return is_infinite(prop) || !prop.motion.is_static() || prop.surface() != nullptr;
 }
@@ -52,10 +35,25 @@ gl::Uniforms WorldGeometry::DrawBatch::uniforms() const {
     return material + gl::Uniforms{{"model", glm::mat4(pose.matrix())}, {"receives_snow", animation ? 0.F : 1.F}};
 }
 
-bool WorldGeometry::DrawBatch::can_cull_back_faces(const Vec3& eye) const {
-    return !spheres.empty() && std::ranges::all_of(spheres, [local = pose.to_local(eye)](const Sphere& sphere) {
-        return glm::distance(local, sphere.center) > sphere.radius;
-    });
+const gl::Mesh& WorldGeometry::DrawBatch::mesh() const {
+    if (uploaded) return *uploaded;
+    PropVertices merged;
+    if (parts.size() > 1) {
+        size_t vertex_count = 0;
+        for (const Part& part : parts) vertex_count += part.triangles.vertices.size();
+        merged.vertices.reserve(vertex_count);
+        for (const Part& part : parts) merged.append(part.triangles);
+    }
+    const PropVertices& triangles = parts.size() == 1 ? parts.front().triangles : merged;
+    uploaded = gl::Mesh({{3}, {3}, {4}, {4}, {4}}, gl::InputRate::per_vertex);
+    uploaded->upload(std::as_bytes(std::span(triangles.vertices)), triangles.indices);
+    return *uploaded;
+}
+
+bool WorldGeometry::Part::shows_only_front_faces(const Vec3& eye) const {
+    if (const auto* sphere = std::get_if<Sphere>(&prop.geometry))
+        return glm::distance(pose.to_local(eye), sphere->center) > sphere->radius;
+    return std::holds_alternative<Rock>(prop.geometry) && glm::clamp(eye, bounds.min, bounds.max) != eye;
 }
 
 void WorldGeometry::add_model(const Prop& prop) {
@@ -66,7 +64,7 @@ void WorldGeometry::add_model(const Prop& prop) {
         groups[{prop.has_own_materials() ? part.primitive->material : -1, part.moves}].push_back(index);
     }
     for (const auto& [key, indices] : groups) {
-        DrawBatch& batch = batches_.emplace_back(make_batch(surface_kind(prop)));
+        DrawBatch& batch = batches_.emplace_back(DrawBatch{surface_kind(prop)});
         batch.model_parts = indices;
         batch.deforms = key.second;
         if (batch.deforms || !prop.motion.is_static()) batch.animation.emplace(prop.motion);
@@ -75,7 +73,6 @@ void WorldGeometry::add_model(const Prop& prop) {
         if (batch.animation) batch.pose = pose;
         part.triangles = PropVertices(prop, indices, 0, part.pose);
         part.bounds = part.triangles.bounds;
-        upload_batch(batch);
         if (!prop.has_own_materials()) continue;
         const ModelMaterial material = key.first >= 0 ? surface.model().materials[key.first] : ModelMaterial{};
         batch.material = materials_.add(material);
@@ -85,24 +82,17 @@ void WorldGeometry::add_model(const Prop& prop) {
 
 WorldGeometry::WorldGeometry(const World& world)
     : lods_(world.props), depth_program_(load_program("geometry.vert", "depth.frag")) {
-    const auto add_part = [](DrawBatch& batch, const Prop& prop, const Pose& pose) {
-        batch.parts.push_back({prop, pose});
-        if (const auto* sphere = std::get_if<Sphere>(&prop.geometry)) {
-            batch.spheres.push_back({pose.to_world(sphere->center), sphere->radius});
-        }
-    };
     const auto add_single = [&](const Prop& prop, SurfaceKind kind) {
-        DrawBatch& batch = batches_.emplace_back(make_batch(kind));
-        add_part(batch, prop, Pose{});
+        DrawBatch& batch = batches_.emplace_back(DrawBatch{kind});
+        batch.parts.push_back({prop});
         batch.pose = AnimatedTransform(prop.motion).at(0);
         if (!prop.motion.is_static()) batch.animation.emplace(prop.motion);
     };
-    const auto add_static = [&](SurfaceKind kind, bool spheres) {
-        DrawBatch batch = make_batch(kind);
+    const auto add_static = [&](SurfaceKind kind) {
+        DrawBatch batch{kind};
         for (const Prop& prop : world.props) {
-            const bool is_sphere = std::holds_alternative<Sphere>(prop.geometry);
-            if (surface_kind(prop) != kind || needs_own_batch(prop) || is_sphere != spheres) continue;
-            add_part(batch, prop, AnimatedTransform(prop.motion).at(0));
+            if (surface_kind(prop) != kind || needs_own_batch(prop)) continue;
+            batch.parts.push_back({prop, AnimatedTransform(prop.motion).at(0)});
         }
         if (!batch.parts.empty()) batches_.push_back(std::move(batch));
     };
@@ -114,10 +104,9 @@ WorldGeometry::WorldGeometry(const World& world)
         }
     }
     if (std::ranges::any_of(batches_, &DrawBatch::is_masked))
-        masked_depth_program_ = load_program("geometry.vert", "depth.frag", materials_.defines());
-    for (const SurfaceKind kind : {SurfaceKind::solid, SurfaceKind::glass}) {
-        for (const bool spheres : {false, true}) add_static(kind, spheres);
-    }
+        masked_depth_program_ = load_program("geometry.vert", "depth.frag", {{"MASKED", true}});
+    add_static(SurfaceKind::solid);
+    add_static(SurfaceKind::glass);
     if (world.ground) {
         add_single({Plane{.center = {0, world.ground->height, 0}}, world.ground->surface}, SurfaceKind::ground);
     }
@@ -134,9 +123,8 @@ WorldGeometry::WorldGeometry(const World& world)
 
 void WorldGeometry::set_detail(const MaxError& max_error) {
     std::vector<Part*> stale_parts;
-    std::vector<DrawBatch*> stale_batches;
+
     for (DrawBatch& batch : batches_) {
-        const size_t stale_before = stale_parts.size();
         for (Part& part : batch.parts) {
             if (is_infinite(part.prop) || !batch.model_parts.empty()) continue;
             Sphere bounds;
@@ -147,15 +135,15 @@ void WorldGeometry::set_detail(const MaxError& max_error) {
             if (part.level == level) continue;
             lods_.prepare(part.prop, level);
             part.level = level;
+            part.smoothing_groups.clear();
+            batch.uploaded.reset();
             stale_parts.push_back(&part);
         }
-        if (stale_parts.size() > stale_before) stale_batches.push_back(&batch);
     }
     parallel_for(stale_parts.size(), [&](size_t index) {
         Part& part = *stale_parts[index];
         part.triangles = PropVertices(lods_.tessellate(part.prop, *part.level), part.prop, part.pose);
     });
-    for (DrawBatch* batch : stale_batches) upload_batch(*batch);
 }
 
 void WorldGeometry::update(const View& view, double time) {
@@ -165,12 +153,12 @@ void WorldGeometry::update(const View& view, double time) {
         Part& part = batch.parts.front();
         if (batch.deforms && is_new_time) {
             part.triangles = PropVertices(part.prop, batch.model_parts, time, part.pose);
-            upload_batch(batch);
+            batch.uploaded.reset();
         }
         if (!is_infinite(part.prop)) continue;
         part.triangles =
             PropVertices(tessellate_for_view(std::get<Plane>(part.prop.geometry), batch.pose, view), part.prop, Pose{});
-        upload_batch(batch);
+        batch.uploaded.reset();
     }
 }
 

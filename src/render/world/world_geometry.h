@@ -16,7 +16,7 @@ namespace plume {
 class WorldGeometry {
 public:
     /// Infinite solids cast no shadows, or one above the scene would leave it dark.
-    enum class SurfaceKind { solid, infinite_solid, ground, glass };
+    enum class SurfaceKind { solid, infinite_solid, ground, snow, glass };
 
     /// One prop of a batch. Its triangles and bounds are in the batch's local space.
     struct Part {
@@ -25,25 +25,31 @@ public:
         std::optional<int> level;  ///< Of detail. An infinite plane has none, and is tessellated for each view.
         PropVertices triangles;
         Bounds bounds;  ///< Encloses every level.
+        mutable std::vector<uint32_t>
+            smoothing_groups;  ///< Of `triangles`. Found by the first user, and cleared with them.
+
+        /// True if it is closed and `eye`, in the batch's space, is outside it.
+        bool shows_only_front_faces(const Vec3& eye) const;
     };
 
-    /// One draw call: all static spheres of a kind, all its other static props, one moving prop, one infinite plane, or
+    /// One draw call: all static props of a kind, one moving prop, one infinite plane, or
     /// the parts of a model that share a material.
     struct DrawBatch {
         SurfaceKind kind;
-        gl::Mesh mesh;
         std::vector<Part> parts;
         std::optional<AnimatedTransform> animation;  ///< Only if it moves.
         Pose pose;
-        /// In local space. Empty unless the batch is nothing but spheres.
-        std::vector<Sphere> spheres;
+
         std::vector<size_t> model_parts;  ///< Empty unless its one part is of a model.
         bool deforms = false;             ///< Whether those are animated. It then has an `animation` too.
         gl::Uniforms material;            ///< Empty unless they have their own.
         bool is_masked = false;
 
-        /// True if the batch is all spheres and `eye` is outside each, so that it sees only front faces.
-        bool can_cull_back_faces(const Vec3& eye) const;
+        /// Empty once a part has changed. The CPU back end seldom needs it.
+        mutable std::optional<gl::Mesh> uploaded;
+
+        /// All of the parts in GL.
+        const gl::Mesh& mesh() const;
         gl::Uniforms uniforms() const;
     };
 
@@ -60,7 +66,7 @@ public:
 
     const std::vector<DrawBatch>& batches() const { return batches_; }
     bool has(SurfaceKind kind) const;
-    const ModelMaterials& materials() const { return materials_; }
+
     /// For drawing depth alone.
     const gl::Program& depth_program() const { return depth_program_; }
     const gl::Program& depth_program(const DrawBatch& batch) const {

@@ -45,9 +45,8 @@ gl::Uniforms lamp_uniforms(const Lights& lights) {
 }
 
 gl::Uniforms world_uniforms(const RenderScene& scene) {
-    const Lights& lights = scene.world.lights;
-    return (lights.moves() ? gl::Uniforms{} : lamp_uniforms(lights.at(0))) + light_uniforms(scene.world) +
-           atmosphere_uniforms(scene.world) + gl::Uniforms{{"gain", static_cast<float>(scene.post.gain())}};
+    return light_uniforms(scene.world) + atmosphere_uniforms(scene.world) +
+           gl::Uniforms{{"gain", static_cast<float>(scene.post.gain())}};
 }
 
 }  // namespace plume

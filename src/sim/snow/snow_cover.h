@@ -40,6 +40,12 @@ public:
     };
     const MassBalance& balance() const { return balance_; }
 
+    /// All that changes with time, for saving and loading.
+    std::array<std::span<std::byte>, 3> state_bytes() {
+        return {std::as_writable_bytes(std::span(depths_)), std::as_writable_bytes(std::span(pending_)),
+                std::as_writable_bytes(std::span(&balance_, 1))};
+    }
+
 private:
     struct StaticData;
 

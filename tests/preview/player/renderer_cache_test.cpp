@@ -25,12 +25,11 @@ TEST(RendererCache, AnExactFrameIsIndependentOfEarlierFrames) {
         seekable.configure(prepared.setup, prepared.simulation_key);
         scrubbed_hash(seekable, 0.1);
         Image shown;
-        const RendererCache::DrawStats draft = renderers.draw_draft(
-            prepared, seekable.simulation(), frame_request, {0.5, 4}, RendererCache::NextFrameHint::unknown, shown);
+        const RendererCache::DrawStats draft =
+            renderers.draw_draft(prepared, seekable.simulation(), frame_request, {0.5, 4}, false, shown);
         EXPECT_EQ(draft.decimation, 4U);
         EXPECT_EQ(shown.size, (Size{80, 45}));
-        if (renderers.needs_supersampled_world(prepared, frame_request))
-            renderers.draw_aliased(prepared, seekable.simulation(), frame_request, shown);
+
         renderers.draw_exact(prepared, seekable.simulation(), frame_request, shown);
 
         Simulation simulation(to_simulation_setup(scene));

@@ -95,23 +95,13 @@ TEST(AlphaMode, SolidsAndTheGroundAreDrawnHiddenOrHoldouts) {
                                      {{Visibility::holdout, Visibility::drawn}, 0, 1},
                                      {{Visibility::drawn, Visibility::holdout}, 1, 0.25},
                                      {{Visibility::hidden, Visibility::hidden}, both_sheets, both_sheets}}};
-    for (const bool is_aliased : {false, true}) {  // a draft packs its samples, as a moving world does
-        for (const RasterizerKind rasterizer : rasterizers) {
-            for (const auto& [matte, on_box, beside] : cases) {
-                scene.output.matte = matte;
-                const gl::Context context;
-                Renderer renderer(to_render_scene(scene), rasterizer);
-                Simulation simulation(to_simulation_setup(scene));
-                simulation.advance_to(0);
-                renderer.set_aliased(is_aliased);
-                renderer.capture(simulation, 0);
-                renderer.draw();
-                Image layer;
-                renderer.read(layer);
-                EXPECT_NEAR(alpha_at(layer, 16, 32), 255 * on_box, 1) << is_aliased << " " << on_box << " " << beside;
-                EXPECT_NEAR(alpha_at(layer, 48, 32), 255 * beside, 1) << is_aliased << " " << on_box << " " << beside;
-                EXPECT_EQ(red_at(layer, 16, 32) == 0, on_box == 0);
-            }
+    for (const RasterizerKind rasterizer : rasterizers) {
+        for (const auto& [matte, on_box, beside] : cases) {
+            scene.output.matte = matte;
+            const Image layer = render(scene, rasterizer);
+            EXPECT_NEAR(alpha_at(layer, 16, 32), 255 * on_box, 1) << on_box << " " << beside;
+            EXPECT_NEAR(alpha_at(layer, 48, 32), 255 * beside, 1) << on_box << " " << beside;
+            EXPECT_EQ(red_at(layer, 16, 32) == 0, on_box == 0);
         }
     }
 }

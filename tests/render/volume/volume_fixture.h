@@ -83,7 +83,11 @@ inline VolumeImage draw_volumes(const Scene& scene, const std::vector<LitVolume>
     const auto backend = make_backend(render_scene, builder.atlas(), {.srgb8 = true, .linear = true});
     RenderTimings timings;
     const DynamicLighting lighting = builder.dynamic_lighting();
-    backend->draw_world({lighting, builder.constants(), time, WorldQuality::multisampled});
+    backend->draw_world({
+        lighting,
+        builder.constants(),
+        time,
+    });
     backend->draw({builder.splats(), frame, lighting, time, 0}, timings);
     VolumeImage image;
     backend->read(image);

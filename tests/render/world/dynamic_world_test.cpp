@@ -40,22 +40,21 @@ TEST(Orbit, RotatesTheKeyedPositionAboutTheVerticalThroughTheTarget) {
     EXPECT_THROW(parse_scene(R"({"camera": {"orbit": {"period": 0}}})"), InputError);
 }
 
-TEST(MovingCamera, NearlyMatchesAStaticOneWithEitherRasterizer) {
-    Scene scene = all_features_scene();
-    const Image still = render(scene, RasterizerKind::cpu, 15);
-    scene.camera.orbit = Orbit{1e6};
+TEST(MovingCamera, DrawsThePixelsOfAStaticOneInTheSamePose) {
+    Scene still = all_features_scene();
+    still.camera.shutter = 0;
+    Scene moving = still;
+    moving.camera.orbit = Orbit{1e6};
     for (const RasterizerKind rasterizer : rasterizers)
-        EXPECT_LT(rms_difference(render(scene, rasterizer, 15), still), 2.5);
+        EXPECT_LT(rms_difference(render(moving, rasterizer), render(still, rasterizer)), 0.3);
 }
 
-TEST(MovingCamera, KeepsSmoothEdgesExceptInADraft) {
+TEST(MovingCamera, KeepsSmoothEdges) {
     Scene scene = ortho_scene(R"("world": {"background": [1, 1, 1], "props": [
         {"type": "plane", "center": [0.5, 0, 0], "normal": [0, 0, 1], "size": [10, 10], "material": {"color": [0, 0, 0]}}]})");
     scene.camera.orbit = Orbit{};
     PersistentRenderer persistent(scene);
     EXPECT_NEAR(red_at(persistent.frame(0), 32 + 5, 32), 0.5, 0.01);
-    persistent.renderer.set_aliased(true);
-    EXPECT_THAT(red_at(persistent.frame(0), 32 + 5, 32), testing::AnyOf(0, 1));
 }
 
 TEST(MovingCamera, SeesASphereFromOutsideAndFromInside) {
@@ -89,9 +88,7 @@ TEST(ReusedRenderer, ReproducesItsPixelsAfterAnotherCamera) {
     persistent.frame(15);
     persistent.renderer.set_camera(other.camera);
     EXPECT_LT(rms_difference(persistent.frame(15), side_view), 2);
-    persistent.renderer.set_aliased(true);
-    EXPECT_LT(rms_difference(persistent.frame(15), side_view), 6);
-    persistent.renderer.set_aliased(false);
+
     persistent.renderer.set_camera(first);
     EXPECT_TRUE(persistent.frame(15).rgba == expected.rgba);
 }

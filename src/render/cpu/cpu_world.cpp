@@ -1,0 +1,47 @@
+#include "render/cpu/cpu_world.h"
+
+#include "raster/frame_passes.h"
+#include "render/cpu/world_shading.h"
+
+namespace plume {
+
+CpuWorld::CpuWorld(const RenderScene& scene) : scene_(scene, true), visibility_(scene.size) {
+    if (scene.has_mesh_particles()) meshes_.emplace(scene);
+}
+
+void CpuWorld::draw_sharp(const WorldFrame& frame, CpuGBuffer& gbuffer) {
+    const View& view = frame.lighting.view;
+    for (LargeArray<HalfPixel>* layer : {&gbuffer.static_light, &gbuffer.sun_light, &gbuffer.albedo, &gbuffer.normal})
+        layer->resize(view.size.area());
+    gbuffer.depths.resize(view.size.area());
+    gbuffer.glass.resize(scene_.has_glass() ? view.size.area() : 0);
+    gbuffer.is_lit = false;
+    triangles_.cull(scene_.draws(), view);
+    shade_world(scene_, triangles_, visibility_, gbuffer);
+    if (meshes_) meshes_->draw(frame.meshes, view, frame.time, gbuffer);
+}
+
+bool CpuWorld::draw(const WorldFrame& frame) {
+    const bool is_blurred = scene_.has_motion_blur(frame) || frame.lighting.view.aperture > 0;
+    const bool had_world_alone = std::exchange(has_world_alone_, !is_blurred && frame.meshes.empty());
+    const bool has_changed = scene_.pose(frame.lighting.view, frame.time);
+    if (!has_changed && had_world_alone && has_world_alone_) return false;
+    if (has_changed || !had_world_alone || !frame.meshes.empty()) draw_sharp(frame, gbuffer_);
+    if (is_blurred) blur_.draw(scene_, frame, visibility_, gbuffer_);
+    return true;
+}
+
+SolidLayers CpuWorld::read_solids(const WorldFrame& frame, const SolidQuery& query) {
+    SolidLayers layers{gbuffer_.depths};
+    if (gbuffer_.is_lit && (query.needs_gbuffer || query.next_frame)) {
+        draw_sharp(frame, layers.gbuffer);
+    } else if (query.needs_gbuffer) {
+        layers.gbuffer = gbuffer_;
+    }
+    if (query.next_frame)
+        layers.motion = blur_.motion_vectors(scene_, BlurSpan::until(frame, *query.next_frame), visibility_,
+                                             gbuffer_.is_lit ? layers.gbuffer : gbuffer_);
+    return layers;
+}
+
+}  // namespace plume

@@ -1,0 +1,240 @@
+/// From the ids of a visibility buffer to shaded samples: what a GPU's interpolators and its choice of program do.
+
+#include <map>
+
+#include "raster/cpu_gbuffer.h"
+#include "render/cpu/uniforms-inl.h"
+#include "render/cpu/visible_triangles.h"
+#include "render/shader_constants.h"
+
+#if defined(PLUME_RENDER_CPU_SURFACES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUME_RENDER_CPU_SURFACES_INL
+#undef PLUME_RENDER_CPU_SURFACES_INL
+#else
+#define PLUME_RENDER_CPU_SURFACES_INL
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE::glsl {
+
+struct alignas(64) WorldShader {
+#include "shaders/world.inc"
+};
+
+using Surface = WorldShader::Surface;
+using LightVisibility = WorldShader::LightVisibility;
+using Shaded = WorldShader::Shaded;
+
+/// A `Surface`, with what only the CPU needs to know of it.
+struct SurfacePoint {
+    Surface surface;
+    Float depth;
+    vec2 depth_slope;  ///< For each pixel across and down.
+    Uint material;
+};
+
+/// Intersects the pixels' rays with their triangles, and interpolates the vertices there.
+class SurfaceInterpolator {
+public:
+    /// `materials` has an index for each of the triangles' draws.
+    SurfaceInterpolator(const VisibleTriangles& triangles, std::vector<uint32_t> materials)
+        : triangles_(triangles), materials_(std::move(materials)) {}
+
+    /// `ids` has no `nothing`.
+    HWY_NOINLINE void interpolate(const WorldShader& camera, const Uint& ids, const vec2& pixel,
+                                  SurfacePoint& point) const {
+        Corners corners;
+        fetch(ids, corners);
+        const Corner& first = corners.vertices[0];
+        const vec3 edge1 = corners.vertices[1].position - first.position;
+        const vec3 edge2 = corners.vertices[2].position - first.position;
+        const vec3 area = cross(edge1, edge2);
+        const Float inverse_area = inversesqrt(dot(area, area) + 1e-36);
+        const vec3 plane = area * inverse_area;
+
+        // Relative to the eye.
+        const Float pixel_size = 1 / camera.focal_length;
+        const vec2 offset = (pixel - camera.frame_center) * pixel_size;
+        const vec3 lateral = camera.right * offset.x + camera.down * offset.y;
+        const vec3 origin = lateral * (1 - camera.perspective);
+        const vec3 direction = camera.forward + lateral * camera.perspective;
+        const vec3 to_first = first.position - camera.eye;
+        const Float cosine = dot(plane, direction);
+        const Float secant = 1 / Float(hn::CopySign(max(abs(cosine), 1e-7).lanes, cosine.lanes));
+
+        // The ray may pass just beside a triangle that is seen edge-on, and meet its plane far away.
+        const Float depth0 = dot(to_first, camera.forward);
+        const Float depth1 = depth0 + dot(edge1, camera.forward);
+        const Float depth2 = depth0 + dot(edge2, camera.forward);
+        const Bool is_ground = is_equal(ids, VisibleTriangles::ground);
+        point.depth = clamp(dot(plane, to_first - origin) * secant,
+                            choose(is_ground, -0.01 * sky_depth, min(depth0, min(depth1, depth2))),
+                            choose(is_ground, 0.01 * sky_depth, max(depth0, max(depth1, depth2))));
+
+        const Float footprint = mix(1, point.depth, camera.perspective) * pixel_size;
+        point.depth_slope = vec2(dot(plane, camera.right), dot(plane, camera.down)) * (-footprint * secant);
+        const vec3 hit = origin + direction * point.depth;
+        Surface& surface = point.surface;
+        surface.position = camera.eye + hit;
+        surface.position_dx = camera.right * footprint + direction * point.depth_slope.x;
+        surface.position_dy = camera.down * footprint + direction * point.depth_slope.y;
+
+        const vec3 dual1 = cross(edge2, plane) * inverse_area;
+        const vec3 dual2 = cross(plane, edge1) * inverse_area;
+        const auto barycentric = [&](const vec3& step) HWY_ATTR { return vec2(dot(step, dual1), dot(step, dual2)); };
+        const auto change = [&](auto member, const vec2& weights) HWY_ATTR {
+            return (corners.vertices[1].*member - first.*member) * weights.x +
+                   (corners.vertices[2].*member - first.*member) * weights.y;
+        };
+        const vec2 weights = barycentric(hit - to_first);
+        surface.normal = normalize(first.normal + change(&Corner::normal, weights)) * choose(cosine < 0, 1, -1);
+        surface.noise_coord = vec4(first.noise_coord + change(&Corner::noise_coord, weights), corners.noise_scale);
+        surface.noise_dx = change(&Corner::noise_coord, barycentric(surface.position_dx));
+        surface.noise_dy = change(&Corner::noise_coord, barycentric(surface.position_dy));
+        surface.color_gloss = first.color + change(&Corner::color, weights);
+        surface.glow_mottle = corners.glow_mottle;
+        surface.receives_snow = corners.receives_snow;
+        point.material = Uint(Int(corners.material));
+    }
+
+private:
+    struct Corner {
+        vec3 position, normal, noise_coord;
+        vec4 color;
+    };
+    struct Corners {
+        Corner vertices[3];
+        Float noise_scale;
+        vec4 glow_mottle;
+        Float receives_snow, material;
+    };
+
+    /// Calls `put(index, value)` for each float of a triangle's `Corners`.
+    template <class Put>
+    HWY_INLINE void read_triangle(uint32_t id, const Put& put) const {
+        const std::array<const WorldVertex*, 3> vertices = triangles_.corners_of(id);
+        size_t index = 0;
+        const auto put_all = [&](const float* values, int count) HWY_ATTR {
+#pragma GCC unroll 9
+            for (int value = 0; value < count; ++value) put(index++, values[value]);
+        };
+#pragma GCC unroll 3
+        for (const WorldVertex* vertex : vertices) {
+            put_all(&vertex->position.x, 3);
+            put_all(&vertex->normal.x, 3);
+            put_all(&vertex->noise_coord.x, 3);
+            put_all(&vertex->color_gloss.x, 4);
+        }
+        put(index++, vertices[0]->noise_coord.w);
+        put_all(&vertices[0]->glow_mottle.x, 4);
+        const SurfaceDraw* draw = triangles_.mesh_of(id).draw;
+        put(index++, draw->batch.animation ? 0.F : 1.F);
+        put(index, static_cast<float>(materials_[draw - triangles_.draws().data()]));
+    }
+
+    /// Fills all lanes with the first one's triangle, and then those that differ, a triangle at a time.
+    HWY_INLINE void fetch(const Uint& ids, Corners& corners) const {
+        auto* const values = reinterpret_cast<float*>(&corners);
+        HWY_ALIGN uint32_t each[lanes];
+        hn::Store(ids.lanes, uint_tag, each);
+        read_triangle(each[0], [&](size_t index, float value)
+                                   HWY_ATTR { hn::Store(broadcast(value), float_tag, values + index * lanes); });
+        for (Bool left = !is_equal(ids, each[0]); any_lane(left);) {
+            const uint32_t id = each[hn::FindFirstTrue(float_tag, left.lanes)];
+            const Bool same = is_equal(ids, id);
+            read_triangle(id, [&](size_t index, float value) HWY_ATTR {
+                hn::BlendedStore(broadcast(value), same.lanes, float_tag, values + index * lanes);
+            });
+            left = left && !same;
+        }
+    }
+
+    const VisibleTriangles& triangles_;
+    std::vector<uint32_t> materials_;
+};
+
+/// The shader with the uniforms of each material, and of each sample of the lights.
+class WorldShaders {
+public:
+    WorldShaders(const WorldScene& scene, const VisibleTriangles& triangles)
+        : common_{}, interpolator_(triangles, add_materials(scene, triangles)) {
+        if (!common_.has_shadows) return;
+        by_sample_.assign(world_samples, common_);
+        interleaved_.assign(world_samples, common_);
+        for (int sample = 0; sample < world_samples; ++sample) {
+            const gl::Uniforms uniforms = scene.sample_uniforms(sample);
+            set_uniforms(by_sample_[sample], uniforms);
+            for (uint32_t first = 0; first < world_samples; ++first) {
+                const Uint samples = hn::Iota(uint_tag, first) & broadcast_uint(world_samples - 1);
+                set_uniforms(interleaved_[first], uniforms, is_equal(samples, sample));
+            }
+        }
+    }
+
+    const WorldShader& common() const { return common_; }
+
+    /// Only the lanes of `is_hit` have an id, and there must be one.
+    HWY_INLINE void interpolate(const Uint& ids, Bool is_hit, const vec2& pixel, SurfacePoint& point) const {
+        const Uint any_id = hn::MaxOfLanes(uint_tag, ids.lanes);
+        interpolator_.interpolate(common_, choose_uint(is_hit, ids, any_id), pixel, point);
+    }
+
+    /// With `interleaves`, each lane takes the sample after the last one's.
+    HWY_NOINLINE LightVisibility light_visibility(const Surface& surface, int sample, bool interleaves) const {
+        if (!common_.has_shadows) return {1, 1, 1};
+        return (interleaves ? interleaved_ : by_sample_)[sample].light_visibility(surface.position, surface.normal);
+    }
+
+    /// The other lanes get zeros.
+    HWY_NOINLINE Shaded shade_opaque(const SurfacePoint& point, const LightVisibility& visibility,
+                                     const Bool& is_wanted) const {
+        HWY_ALIGN uint32_t each[lanes];
+        hn::Store(point.material.lanes, uint_tag, each);
+        Shaded all{};
+        for (Bool left = is_wanted; any_lane(left);) {
+            const uint32_t material = each[hn::FindFirstTrue(float_tag, left.lanes)];
+            const Bool same = left && is_equal(point.material, material);
+            const Shaded one = materials_[material].shade_opaque(point.surface, visibility);
+            all = {choose(same, one.static_light, all.static_light), choose(same, one.sun_light, all.sun_light),
+                   choose(same, one.albedo, all.albedo), choose(same, one.normal, all.normal),
+                   choose(same, one.transparency, all.transparency)};
+            left = left && !same;
+        }
+        return all;
+    }
+
+    HWY_NOINLINE vec4 shade_glass(const Surface& surface) const { return common_.shade_glass(surface); }
+
+    HWY_NOINLINE WorldShader::GBufferPixel resolve(const vec2& pixel, const WorldShader::SolidSums& solids,
+                                                   const WorldShader::GlassSums& panes, float samples) const {
+        return common_.resolve(pixel, solids, panes, samples);
+    }
+
+private:
+    /// Returns the material of each draw. Batches with the same features share one, and so are shaded together.
+    std::vector<uint32_t> add_materials(const WorldScene& scene, const VisibleTriangles& triangles) {
+        set_uniforms(common_, scene.uniforms() + scene.features());
+        std::map<std::pair<std::vector<int>, const void*>, uint32_t> known;
+        std::vector<uint32_t> indices;
+        for (const SurfaceDraw& draw : triangles.draws()) {
+            const gl::Uniforms features = scene.features_of(draw.batch);
+            std::vector<int> values;
+            for (const gl::Uniform& feature : features) values.push_back(std::get<int>(feature.value));
+            const auto [entry, is_new] = known.emplace(
+                std::pair(values, draw.batch.material.empty() ? nullptr : &draw.batch), materials_.size());
+            if (is_new) set_uniforms(materials_.emplace_back(common_), features + draw.batch.material);
+            indices.push_back(entry->second);
+        }
+        return indices;
+    }
+
+    WorldShader common_;
+    std::vector<WorldShader> materials_, by_sample_;
+    std::vector<WorldShader> interleaved_;  ///< By the sample of the first lane.
+    SurfaceInterpolator interpolator_;
+};
+
+}  // namespace plume::HWY_NAMESPACE::glsl
+HWY_AFTER_NAMESPACE();
+
+#endif

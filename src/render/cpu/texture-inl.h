@@ -1,0 +1,170 @@
+/// GLSL's texture lookups, on textures in main memory. Extends glsl-inl.h.
+
+#include "core/image/host_depth_array.h"
+#include "core/image/host_texture.h"
+#include "raster/half_float-inl.h"
+#include "render/cpu/glsl-inl.h"
+
+#if defined(PLUME_RENDER_CPU_TEXTURE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUME_RENDER_CPU_TEXTURE_INL
+#undef PLUME_RENDER_CPU_TEXTURE_INL
+#else
+#define PLUME_RENDER_CPU_TEXTURE_INL
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE::glsl {
+
+using sampler2D = const HostTexture*;
+using sampler2DArrayShadow = const HostDepthArray*;
+
+HWY_INLINE vec4 to_vec4(const Floats4& channels) {
+    return {channels.x, channels.y, channels.z, channels.w};
+}
+HWY_INLINE Floats4 to_channels(const vec4& value) {
+    return {value.x.lanes, value.y.lanes, value.z.lanes, value.w.lanes};
+}
+
+/// Clamped as an integer, so that not even a NaN in an unused lane reads out of bounds.
+HWY_INLINE Ints clamped_index(Int index, int count) {
+    return hn::Min(hn::Max(index.lanes, broadcast_int(0)), broadcast_int(count - 1));
+}
+
+HWY_INLINE Float gather(const float* values, Ints index) {
+    return hn::GatherIndex(float_tag, values, index);
+}
+
+HWY_INLINE vec4 gather(const HalfPixel* pixels, Ints index) {
+    const auto* words = reinterpret_cast<const uint32_t*>(pixels);
+    return to_vec4(unpack_halves(hn::GatherIndex(uint_tag, words, index + index),
+                                 hn::GatherIndex(uint_tag, words + 1, index + index)));
+}
+
+/// A least-squares fit to the sRGB curve above its linear segment, within 0.1 8-bit levels.
+HWY_INLINE Float decode_srgb(Float level) {
+    return choose(
+        level <= 0.04045, level * (1 / 12.92),
+        polynomial(level.lanes, 0.00095442749F, 0.031791299F, 0.52629877F, 0.64804878F, -0.28566955F, 0.078729317F));
+}
+
+HWY_INLINE vec4 gather_texels(sampler2D texture, const HostTexture::Level& level, Ints x, Ints y) {
+    const Ints index = y * broadcast_int(level.size.width) + x;
+    if (texture->texel == HostTexture::Texel::rgba16f)
+        return gather(static_cast<const HalfPixel*>(level.texels.get()), index);
+    if (texture->texel == HostTexture::Texel::rgba32f) {
+        const auto* values = static_cast<const float*>(level.texels.get());
+        const Ints first = hn::ShiftLeft<2>(index);
+        return {gather(values, first), gather(values + 1, first), gather(values + 2, first), gather(values + 3, first)};
+    }
+    const Uint word = hn::GatherIndex(uint_tag, static_cast<const uint32_t*>(level.texels.get()), index);
+    const auto channel = [&](int byte) HWY_ATTR {
+        return Float(Int(Uint((word >> 8 * byte).lanes & broadcast_uint(255)))) * (1 / 255.0);
+    };
+    if (texture->texel == HostTexture::Texel::rgba8) return {channel(0), channel(1), channel(2), channel(3)};
+    return {decode_srgb(channel(0)), decode_srgb(channel(1)), decode_srgb(channel(2)), channel(3)};
+}
+
+/// Linear filtering along one axis.
+struct LinearTaps {
+    Ints first, second;
+    Float fraction;
+
+    HWY_INLINE LinearTaps(Float coordinate, int texels, WrapMode wrap) {
+        if (wrap == WrapMode::repeat) coordinate = fract(coordinate);
+        if (wrap == WrapMode::mirror) coordinate = 1 - abs(2 * fract(0.5 * coordinate) - 1);
+        const Float position = clamp(coordinate, 0, 1) * texels - 0.5;
+        Float lower = floor(position);
+        Float upper = lower + 1;
+        fraction = position - lower;
+        if (wrap == WrapMode::repeat) {
+            lower = choose(lower < 0, texels - 1, lower);
+            upper = choose(upper >= texels, 0, upper);
+        }
+        first = clamped_index(Int(lower), texels);
+        second = clamped_index(Int(upper), texels);
+    }
+};
+
+/// Trilinear. It goes through the levels that any lane needs.
+HWY_NOINLINE inline vec4 textureLod(sampler2D texture, const vec2& uv, const Float& lod) {
+    const int last = static_cast<int>(texture->levels.size()) - 1;
+    const Float wanted = choose(lod > 0, min(lod, last), 0);
+    const auto finest = static_cast<int>(hn::GetLane(hn::MinOfLanes(float_tag, wanted.lanes)));
+    vec4 sum(0);
+    for (int index = finest; any_lane(wanted > index - 1); ++index) {
+        const Float weight = max(1 - abs(wanted - index), 0);
+        if (!any_lane(weight > 0)) continue;
+        const HostTexture::Level& level = texture->levels[index];
+        const LinearTaps x(uv.x, level.size.width, texture->wrap[0]);
+        const LinearTaps y(uv.y, level.size.height, texture->wrap[1]);
+        for (int row = 0; row < 2; ++row) {
+            const Ints line = row == 0 ? y.first : y.second;
+            const vec4 texel = mix(gather_texels(texture, level, x.first, line),
+                                   gather_texels(texture, level, x.second, line), x.fraction);
+            sum += texel * (weight * (row == 0 ? 1 - y.fraction : y.fraction));
+        }
+    }
+    return sum;
+}
+
+HWY_INLINE glm::ivec2 textureSize(sampler2D texture, int level) {
+    return {texture->levels[level].size.width, texture->levels[level].size.height};
+}
+
+HWY_INLINE vec4 textureGrad(sampler2D texture, vec2 uv, vec2 along_x, vec2 along_y) {
+    const vec2 size(textureSize(texture, 0));
+    return textureLod(
+        texture, uv, 0.5 * log2(max(dot(along_x * size, along_x * size), dot(along_y * size, along_y * size)) + 1e-20));
+}
+
+HWY_INLINE vec4 texelFetch(sampler2D texture, ivec2 texel, int level) {
+    const glm::ivec2 size = textureSize(texture, level);
+    return gather_texels(texture, texture->levels[level], clamped_index(texel.x, size.x),
+                         clamped_index(texel.y, size.y));
+}
+
+/// `table` has 32-bit floats.
+HWY_INLINE vec4 table_entry(sampler2D table, int column, int row) {
+    const HostTexture::Level& level = table->levels.front();
+    const glm::vec4& entry = static_cast<const glm::vec4*>(level.texels.get())[row * level.size.width + column];
+    return {entry.x, entry.y, entry.z, entry.w};
+}
+
+/// Percentage-closer filtering. `coord` has u, v, the layer and the depth to compare.
+HWY_INLINE Float texture(sampler2DArrayShadow maps, vec4 coord) {
+    const vec2 position = clamp(coord.swizzle<0, 1>() * maps->side - 0.5, 0, maps->side - 1.001);
+    const vec2 corner = floor(position);
+    const Ints layer = clamped_index(Int(coord.z), maps->layers);
+    const Ints depth = Int(coord.w * UINT16_MAX).lanes;
+    const int blocks = maps->side / maps->block_side;
+    const vec2 block = floor(position * (1.0 / maps->block_side));
+    const Ints block_index =
+        layer * broadcast_int(blocks * blocks) + clamped_index(Int(block.y * blocks + block.x), blocks * blocks);
+    const Bool may_be_shadowed =
+        hn::RebindMask(float_tag, depth > hn::GatherIndex(int_tag, maps->nearest.data(), block_index));
+    if (!any_lane(may_be_shadowed)) return 1;
+
+    // The other lanes all read the first texel, which spares the cache.
+    const Ints texel =
+        clamped_index(Int(corner.y * maps->row_stride + corner.x), (maps->side - 1) * maps->row_stride - 1);
+    const Ints index = hn::IfThenElseZero(hn::RebindMask(int_tag, may_be_shadowed.lanes),
+                                          layer * broadcast_int(maps->layer_stride) + texel);
+    const vec2 fraction = position - corner;
+    // One word holds two neighbours, which halves the gathers.
+    const auto lit_in_row = [&](const uint16_t* depths) HWY_ATTR __attribute__((always_inline)) {
+        const Uints pair = hn::GatherOffset(uint_tag, reinterpret_cast<const uint32_t*>(depths), index + index);
+        const auto weight_if_lit = [&](Uints stored, Float weight) HWY_ATTR {
+            return choose(hn::RebindMask(float_tag, depth > hn::BitCast(int_tag, stored)), 0, weight);
+        };
+        return weight_if_lit(pair & broadcast_uint(UINT16_MAX), 1 - fraction.x) +
+               weight_if_lit(hn::ShiftRight<16>(pair), fraction.x);
+    };
+    const Float upper = lit_in_row(maps->depths.data());
+    return choose(may_be_shadowed, upper + (lit_in_row(maps->depths.data() + maps->row_stride) - upper) * fraction.y,
+                  1);
+}
+
+}  // namespace plume::HWY_NAMESPACE::glsl
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,176 @@
+#include "render/cpu/visibility_buffer.h"
+
+#include <cstring>
+#include "core/parallel.h"
+#include "core/simd/column.h"
+#include "render/shaders.h"
+
+namespace plume {
+
+namespace {
+
+static_assert(world_samples == 8, "the shear is that of this lattice");
+
+/// A taller block would waste more of its target on the shear.
+constexpr Size block_size{12 * shading_tile_size.width, 2 * shading_tile_size.height};
+constexpr int guard_band = 1024;
+/// Further panes of glass are left out.
+constexpr size_t max_glass_layers = 32;
+
+Size target_size(Size frame) {
+    const int rows = block_size.height + 2;
+    return {std::min(frame.width, block_size.width) + 2 + 3 * rows, world_samples * rows};
+}
+
+bool is_glass_draw(const SurfaceDraw& draw) {
+    return draw.batch.kind == WorldGeometry::SurfaceKind::glass;
+}
+
+bool can_share_call(const SurfaceDraw& one, const SurfaceDraw& other) {
+    return &one == &other ||
+           (one.depth_bias == other.depth_bias && one.depth_clamp == other.depth_clamp &&
+            is_glass_draw(one) == is_glass_draw(other) && !one.batch.is_masked && !other.batch.is_masked);
+}
+
+}  // namespace
+
+VisibilityBuffer::VisibilityBuffer(Size frame)
+    : frame_(frame), ids_(target_size(frame), gl::Format::r32ui), solid_depths_(ids_.size(), gl::Format::depth32f) {
+    for (const Rect& area : split(Rect::of(frame), block_size)) bins_.push_back({area.padded(1)});
+}
+
+/// Sutherland-Hodgman. A clip plane in software GL would send all of a call's triangles down its slow path.
+void VisibilityBuffer::add_clipped(const std::array<Vertex, 3>& corners, float floor, std::vector<Vertex>& vertices) {
+    std::array<Vertex, 4> polygon{};
+    size_t count = 0;
+    for (size_t index = 0; index < 3; ++index) {
+        const Vertex& start = corners[index];
+        const Vertex& end = corners[(index + 1) % 3];
+        const bool is_above = start.position.y >= floor;
+        if (is_above) polygon[count++] = start;
+        if (is_above == (end.position.y >= floor)) continue;
+        // From the upper end, so that the triangles on both sides of an edge cut it at one point.
+        const Vertex& upper = is_above ? start : end;
+        const Vertex& lower = is_above ? end : start;
+        const float along = (upper.position.y - floor) / (upper.position.y - lower.position.y);
+        polygon[count++] = {glm::mix(upper.position, lower.position, along), upper.id,
+                            glm::mix(upper.uv_alpha, lower.uv_alpha, along)};
+    }
+    for (size_t last = 2; last < count; ++last)
+        vertices.insert(vertices.end(), {polygon[0], polygon[last - 1], polygon[last]});
+}
+
+void VisibilityBuffer::fill_bin(const VisibleTriangles& triangles, Bin& bin) {
+    const glm::vec3 eye = triangles.view().eye;
+    bin.calls.clear();
+    bin.covered = {};
+    for (const VisibleTriangles::Run& run : triangles.runs()) {
+        if (!run.area.overlaps(bin.area)) continue;
+        const SurfaceDraw& draw = *triangles.meshes()[run.mesh].draw;
+        for (const auto& [id, left, top, right, bottom] : run.triangles) {
+            const Rect area = bin.area.intersection({left, top, right, bottom});
+            if (area.empty()) continue;
+            bin.covered = bin.covered.enclosing(area);
+            if (bin.calls.empty() || !can_share_call(*bin.calls.back().draw, draw)) bin.calls.push_back({&draw});
+            std::array<Vertex, 3> corners{};
+            for (size_t index = 0; const WorldVertex* corner : triangles.corners_of(id))
+                corners[index++] = {
+                    corner->position - eye, id, {glm::vec2(corner->noise_coord), corner->color_gloss.a}};
+            add_clipped(corners, triangles.floor(), bin.calls.back().vertices);
+        }
+    }
+}
+
+/// Between the two clip spaces.
+glm::mat4 VisibilityBuffer::frame_to_block(const Rect& area) const {
+    const glm::dvec4 w(0, 0, 0, 1);
+    const glm::dvec4 x = glm::dvec4(1, 0, 0, 1) * (0.5 * frame_.width) - w * (1.0 * area.left);
+    const glm::dvec4 y = glm::dvec4(0, 1, 0, 1) * (0.5 * frame_.height) - w * (1.0 * area.top);
+    // The 5/8 puts the centres of the texels on the samples.
+    const glm::dvec4 column = x - 3.0 * y + w * (3 * area.height() + 0.625);
+    const glm::dvec4 row = y * double{world_samples};
+    const auto to_viewport = [&](const glm::dvec4& texels, int side) {
+        return (2.0 * texels - w * (1.0 * side)) / (side + 2.0 * guard_band);
+    };
+    return glm::transpose(
+        glm::dmat4(to_viewport(column, ids_.size().width), to_viewport(row, ids_.size().height), {0, 0, 1, 0}, w));
+}
+
+void VisibilityBuffer::draw_layer(const Bin& bin, bool is_glass, const gl::Uniforms& uniforms,
+                                  const gl::Texture& depths, VisibilityBlock& block) {
+    const gl::Framebuffer target({&ids_}, &depths);
+    target.clear_uint();
+    target.clear_depth();
+    for (const auto& [draw, vertices] : bin.calls) {
+        if (is_glass_draw(*draw) != is_glass) continue;
+        const bool is_masked = draw->batch.is_masked;
+        std::optional<gl::Program>& program = programs_[is_glass ? 2 : is_masked ? 1 : 0];
+        if (!program)
+            program = load_program("visibility.vert", "visibility.frag", {{"MASKED", is_masked}, {"PEEL", is_glass}});
+        mesh_.upload(std::as_bytes(std::span(vertices)));
+        gl::draw({.target = target,
+                  .program = *program,
+                  .mesh = mesh_,
+                  .uniforms = is_masked ? uniforms + draw->batch.material : uniforms,
+                  .depth = gl::DepthMode::test_and_write,
+                  .depth_bias = draw->depth_bias,
+                  .depth_clamp = draw->depth_clamp,
+                  .guard_band = guard_band});
+    }
+
+    block.layers.resize(std::max(block.layers.size(), block.layer_count + 1));
+    LargeArray<uint32_t>& layer = block.layers[block.layer_count++];
+    grow_discarding(layer, ids_.size().area() + max_lanes);
+    target.read_uint({0, 0, block.stride, world_samples * bin.area.height()}, layer.data(), block.stride);
+}
+
+void VisibilityBuffer::rasterize(const Bin& bin, const gl::Uniforms& uniforms, VisibilityBlock& block) {
+    block.area = bin.area;
+    block.covered = bin.covered;
+    block.stride = ids_.size().width;
+    block.layer_count = 0;
+    if (bin.calls.empty()) return;
+    draw_layer(bin, false, uniforms, solid_depths_, block);
+    if (!is_glass_draw(*bin.calls.back().draw)) return;
+
+    while (peeled_depths_.size() < 2) peeled_depths_.emplace_back(ids_.size(), gl::Format::depth32f);
+    gl::Framebuffer({}, &peeled_depths_[1]).clear_depth(0);
+    for (size_t layer = 0; layer < max_glass_layers; ++layer) {
+        const gl::Uniforms bounds{{"front_depths", &peeled_depths_[1 - layer % 2]}, {"back_depths", &solid_depths_}};
+        draw_layer(bin, true, uniforms + bounds, peeled_depths_[layer % 2], block);
+        const std::span<const uint32_t> ids(block.layers[layer + 1].data(),
+                                            static_cast<size_t>(block.stride) * world_samples * bin.area.height());
+        if (std::memcmp(ids.data(), ids.data() + 1, ids.size_bytes() - sizeof(uint32_t)) != 0 ||
+            ids[0] != VisibleTriangles::nothing)
+            continue;
+        --block.layer_count;
+        return;
+    }
+}
+
+void VisibilityBuffer::draw(const VisibleTriangles& triangles, double clearance,
+                            const std::function<void(const VisibilityBlock&, Rect)>& shade) {
+    parallel_for(bins_.size(), [&](size_t index) { fill_bin(triangles, bins_[index]); });
+    const glm::dmat4 to_clip = view_projection(triangles.view(), clearance, glm::vec2(0));
+
+    // A wave is enough blocks to keep all threads busy. One is shaded while the next is rasterized.
+    const size_t wave_size = std::min((static_cast<size_t>(thread_count()) + 3) / 4, bins_.size());
+    blocks_.resize(2 * wave_size);
+    std::vector<std::pair<const VisibilityBlock*, Rect>> ready, next;
+    for (size_t first = 0; first < bins_.size() || !ready.empty(); first += wave_size) {
+        const auto rasterize_wave = [&] {
+            for (size_t index = first; index < std::min(first + wave_size, bins_.size()); ++index) {
+                const Bin& bin = bins_[index];
+                VisibilityBlock& block = blocks_[index % blocks_.size()];
+                rasterize(bin, {{"to_clip", glm::mat4(glm::dmat4(frame_to_block(bin.area)) * to_clip)}}, block);
+                for (const Rect& tile : split(bin.area.padded(-1), shading_tile_size)) next.emplace_back(&block, tile);
+            }
+        };
+        run_concurrently(rasterize_wave, [&] {
+            parallel_for(ready.size(), [&](size_t index) { shade(*ready[index].first, ready[index].second); });
+        });
+        ready = std::exchange(next, {});
+    }
+}
+
+}  // namespace plume

@@ -1,0 +1,366 @@
+#include "render/cpu/world_shading.h"
+
+#include <bit>
+
+#define HWY_TARGET_INCLUDE "render/cpu/world_shading.cpp"
+#include "render/cpu/surfaces-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE::glsl {
+
+using SolidSums = WorldShader::SolidSums;
+using GlassSums = WorldShader::GlassSums;
+
+/// The sample that is nearest to the pixel's centre.
+constexpr int central_sample = 4;
+/// A row of a tile, with a pixel on either side.
+constexpr size_t row_pixels = shading_tile_size.width + 2;
+static_assert(row_pixels % max_lanes == 0);
+
+/// One value for each pixel of a row, which may be loaded one pixel to the left or the right.
+struct alignas(64) RowPlane {
+    float values[row_pixels + 2 * max_lanes];
+
+    HWY_INLINE Float at(ptrdiff_t pixel) const { return hn::LoadU(float_tag, values + max_lanes + pixel); }
+    HWY_INLINE void set(size_t pixel, Float value) { hn::Store(value.lanes, float_tag, values + max_lanes + pixel); }
+};
+
+/// What the centres of a row's pixels see.
+struct ScannedRow {
+    RowPlane group, position[3], normal[3], visibility[3];
+    SurfacePoint points[row_pixels / lanes];
+    Mask has_two_triangles[row_pixels / lanes], is_edge[row_pixels / lanes];
+    bool is_all_ground;
+
+    HWY_INLINE static vec3 load3(const RowPlane (&planes)[3], ptrdiff_t pixel) {
+        return {planes[0].at(pixel), planes[1].at(pixel), planes[2].at(pixel)};
+    }
+    HWY_INLINE static void store3(RowPlane (&planes)[3], size_t pixel, const vec3& value) {
+        planes[0].set(pixel, value.x);
+        planes[1].set(pixel, value.y);
+        planes[2].set(pixel, value.z);
+    }
+};
+
+/// A vector of pixels in the formats of the G-buffer.
+struct PackedPixels {
+    HalfPixel static_light[lanes], sun_light[lanes], albedo[lanes], normal[lanes], glass[lanes];
+    glm::vec4 depths[lanes];
+
+    HWY_INLINE PackedPixels(const WorldShader::GBufferPixel& pixels, bool has_glass) {
+        store_pixels(to_channels(pixels.static_light), static_light);
+        store_pixels(to_channels(pixels.sun_light), sun_light);
+        store_pixels(to_channels(vec4(pixels.albedo, 0)), albedo);
+        store_pixels(to_channels(pixels.depths), depths);
+        if (has_glass) store_pixels(to_channels(pixels.glass), glass);
+        hn::StoreInterleaved4(to_signed_half(pixels.normal.x.lanes), to_signed_half(pixels.normal.y.lanes),
+                              to_signed_half(pixels.normal.z.lanes), hn::Zero(half_tag), half_tag, normal[0].data());
+    }
+
+    HWY_INLINE void copy(size_t lane, size_t count, CpuGBuffer& gbuffer, size_t index) const {
+        std::memcpy(&gbuffer.static_light[index], static_light + lane, count * sizeof(HalfPixel));
+        std::memcpy(&gbuffer.sun_light[index], sun_light + lane, count * sizeof(HalfPixel));
+        std::memcpy(&gbuffer.albedo[index], albedo + lane, count * sizeof(HalfPixel));
+        std::memcpy(&gbuffer.normal[index], normal + lane, count * sizeof(HalfPixel));
+        std::memcpy(&gbuffer.depths[index], depths + lane, count * sizeof(glm::vec4));
+        if (!gbuffer.glass.empty()) std::memcpy(&gbuffer.glass[index], glass + lane, count * sizeof(HalfPixel));
+    }
+};
+
+class TileShader {
+public:
+    TileShader(const WorldShaders& shaders, const VisibleTriangles& triangles, const VisibilityBlock& block, Rect tile,
+               CpuGBuffer& gbuffer)
+        : shaders_(shaders),
+          triangles_(triangles),
+          block_(block),
+          tile_(tile),
+          gbuffer_(gbuffer),
+          layer_count_(block.covered.overlaps(tile.padded(1)) ? block.layer_count : 0) {}
+
+    void shade() {
+        static thread_local const auto rows = std::make_unique<std::array<ScannedRow, 3>>();
+        const auto row = [&](int y) -> ScannedRow& { return (*rows)[(y + 1) % 3]; };
+        for (int y = tile_.top - 1; y <= tile_.bottom; ++y) {
+            scan(y, row(y));
+            if (y > tile_.top) shade_row(y - 1, row(y - 2), row(y - 1), row(y));
+        }
+        for (size_t first = 0; first < edges_.size(); first += lanes)
+            supersample(std::span(edges_).subspan(first, std::min(lanes, edges_.size() - first)));
+    }
+
+private:
+    /// Where a ray that meets no triangle goes down to a traced ground.
+    HWY_INLINE Uint with_ground(Uint ids, const vec2& position) const {
+        if (!triangles_.traced_ground()) return ids;
+        const WorldShader& camera = shaders_.common();
+        const vec2 offset = (position - camera.frame_center) * camera.perspective;
+        const Float rise =
+            camera.right.y * offset.x + camera.down.y * offset.y + camera.forward.y * camera.focal_length;
+        return choose_uint(is_equal(ids, VisibleTriangles::nothing) && rise < 0, VisibleTriangles::ground, ids);
+    }
+
+    HWY_INLINE static vec2 sample_position(const vec2& center, int sample) {
+        const glm::vec2 offset = world_sample_offset(sample) - 0.5F;
+        return center + vec2(offset.x, offset.y);
+    }
+
+    HWY_INLINE Uint row_ids(size_t layer, int x, int y, int sample) const {
+        const Uint ids = layer < layer_count_ ? Uint(hn::LoadU(uint_tag, block_.ids(layer, x, y, sample)))
+                                              : Uint(VisibleTriangles::nothing);
+        return layer == 0 ? with_ground(ids, sample_position(pixel_centers(x, y), sample)) : ids;
+    }
+
+    /// Lanes past the block's side may hold the ids of an earlier frame.
+    HWY_INLINE Uint ids_within(size_t layer, int x, int y, int sample) const {
+        return hn::IfThenElseZero(hn::FirstN(uint_tag, tile_.right + 1 - x), row_ids(layer, x, y, sample).lanes);
+    }
+
+    HWY_INLINE Uint group_of(Uint ids) const {
+        if (hn::AllTrue(uint_tag, ids.lanes < broadcast_uint(VisibleTriangles::ground + 1)))
+            return ids;  // their own groups
+
+        return hn::GatherIndex(uint_tag, triangles_.smoothing_groups(), hn::BitCast(int_tag, ids.lanes));
+    }
+
+    struct Coverage {
+        Uint central_ids, group;
+        Bool has_two_triangles, has_two_groups;
+    };
+
+    HWY_INLINE Coverage coverage_of(size_t layer, int x, int y) const {
+        Coverage coverage{ids_within(layer, x, y, central_sample), {}, false, false};
+        coverage.group = group_of(coverage.central_ids);
+#pragma GCC unroll 8
+        for (int sample = 0; sample < world_samples; ++sample) {
+            const Uint ids = ids_within(layer, x, y, sample);
+            const Bool differs = !is_equal(ids, coverage.central_ids);
+            if (!any_lane(differs)) continue;
+            coverage.has_two_triangles = coverage.has_two_triangles || differs;
+            coverage.has_two_groups = coverage.has_two_groups || !is_equal(group_of(ids), coverage.group);
+        }
+        return coverage;
+    }
+
+    HWY_NOINLINE void scan(int y, ScannedRow& row) const {
+        row.is_all_ground = true;
+        for (int index = 0; index < tile_.width() + 2; index += lanes) {
+            const int x = tile_.left - 1 + index;
+            for (int sample = 0; sample < world_samples && layer_count_ > 0 && y < tile_.bottom; ++sample)
+                __builtin_prefetch(block_.ids(0, x, y + 1, sample));
+            const Coverage coverage = coverage_of(0, x, y);
+            const Bool is_hit = !is_equal(coverage.central_ids, VisibleTriangles::nothing);
+            const Bool is_in_row = hn::FirstN(float_tag, tile_.right + 1 - x);
+            row.is_all_ground =
+                row.is_all_ground && !any_lane(is_in_row && !is_equal(coverage.central_ids, VisibleTriangles::ground));
+            row.group.set(index, hn::BitCast(float_tag, coverage.group.lanes));
+            row.has_two_triangles[index / lanes] = coverage.has_two_triangles.lanes;
+            row.is_edge[index / lanes] = coverage.has_two_groups.lanes;
+            if (!any_lane(is_hit)) continue;
+
+            SurfacePoint& point = row.points[index / lanes];
+            shaders_.interpolate(coverage.central_ids, is_hit, pixel_centers(x, y), point);
+            // Any 3 × 3 pixels then have every sample.
+            const LightVisibility light =
+                shaders_.light_visibility(point.surface, (x + 3 * y + world_samples) % world_samples, true);
+            row.store3(row.position, index, point.surface.position);
+            row.store3(row.normal, index, point.surface.normal);
+            row.store3(row.visibility, index, {light.sun, light.sky, light.fire});
+        }
+    }
+
+    /// The sum of the light that the 3 × 3 pixels on the same surface see, and in w how many samples that is.
+    HWY_INLINE static vec4 filter_visibility(const std::array<const ScannedRow*, 3>& rows, int index) {
+        const ScannedRow& own = *rows[1];
+        const bool is_flat = rows[0]->is_all_ground && own.is_all_ground && rows[2]->is_all_ground;
+        const Uint group = hn::BitCast(uint_tag, own.group.at(index).lanes);
+        const vec3 position = own.load3(own.position, index);
+        const vec3 normal = own.load3(own.normal, index);
+        vec4 sum(0);
+#pragma GCC unroll 9
+        for (int tap = 0; tap < 9; ++tap) {
+            const ScannedRow& row = *rows[tap / 3];
+            const int other = index + tap % 3 - 1;
+            Bool is_alike = true;
+            if (!is_flat && tap != 4) {
+                const vec3 step = row.load3(row.position, other) - position;
+                const Float rise = dot(step, normal);
+                is_alike = is_equal(hn::BitCast(uint_tag, row.group.at(other).lanes), group) &&
+                           rise * rise <= 0.25 * dot(step, step) && dot(row.load3(row.normal, other), normal) > 0.85;
+            }
+            const double weight = tap == 0 || tap == 8 ? 0.5 : 1;  // those two have the same sample
+            sum += choose(is_alike, vec4(row.load3(row.visibility, other), 1) * weight, 0);
+        }
+        return sum;
+    }
+
+    HWY_INLINE static void add_solid(SolidSums& sums, const Shaded& shaded, Bool is_hit, Float depth,
+                                     Float depth_spread) {
+        sums = {sums.static_light + shaded.static_light,
+                sums.sun_light + shaded.sun_light,
+                sums.albedo + shaded.albedo,
+                sums.normal + shaded.normal,
+                sums.transparency + shaded.transparency,
+                sums.count + choose(is_hit, 1, 0),
+                sums.depth + choose(is_hit, depth, 0),
+                choose(is_hit, min(sums.nearest, depth - depth_spread), sums.nearest),
+                choose(is_hit, max(sums.furthest, depth + depth_spread), sums.furthest)};
+    }
+
+    HWY_INLINE void add_glass(GlassSums& sums, size_t layer, Uint ids, const vec2& position) const {
+        const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing);
+        if (!any_lane(is_hit)) return;
+        SurfacePoint point;
+        shaders_.interpolate(ids, is_hit, position, point);
+        const vec4 glass = shaders_.shade_glass(point.surface);
+        sums.all_layers += choose(is_hit, vec4(glass.swizzle<0, 1, 2>(), -log(1 - glass.w)), 0);
+        if (layer > 1) return;
+        sums.front_layer += choose(is_hit, glass, 0);
+        sums.nearest = choose(is_hit, min(sums.nearest, point.depth), sums.nearest);
+    }
+
+    HWY_INLINE static SolidSums no_solids() {
+        return {vec3(0), vec3(0), vec3(0), vec3(0), vec2(0), 0, 0, sky_depth, -sky_depth};
+    }
+    HWY_INLINE static GlassSums no_glass() {
+        return {vec4(0), vec4(0), sky_depth};
+    }
+
+    /// Shades each pixel once, and lists those for which that is not enough.
+    HWY_NOINLINE void shade_row(int y, const ScannedRow& above, const ScannedRow& row, const ScannedRow& below) {
+        constexpr double min_light_samples = 4.5;
+        for (int index = 0; index <= tile_.width(); index += lanes) {
+            const int x = tile_.left - 1 + index;
+            const int first = index == 0 ? 1 : 0;
+            const int end = std::min<int>(lanes, tile_.right - x);
+            if (first >= end) continue;
+            prefetch_gbuffer(index_of(x + first, y));
+            const Bool is_in_tile = hn::AndNot(hn::FirstN(float_tag, first), hn::FirstN(float_tag, end));
+            const Bool is_hit =
+                is_in_tile && !is_equal(hn::BitCast(uint_tag, row.group.at(index).lanes), VisibleTriangles::nothing);
+            Bool is_edge = row.is_edge[index / lanes];
+
+            SolidSums solids = no_solids();
+            if (any_lane(is_hit)) {
+                const SurfacePoint& point = row.points[index / lanes];
+                const vec4 light = filter_visibility({&above, &row, &below}, index);
+                // As far as the samples lie from the centre.
+                const vec2 slope = abs(point.depth_slope);
+                const Float spread = 0.44 * max(slope.x, slope.y) + 0.15 * min(slope.x, slope.y);
+                const Bool is_grazing = spread * shaders_.common().perspective > 0.1 * abs(point.depth);
+                const Bool may_hide_itself = row.has_two_triangles[index / lanes] && light.w < world_samples;
+                is_edge = is_edge || (is_hit && (is_grazing || may_hide_itself || light.w < min_light_samples));
+                const Float share = 1 / light.w;
+                add_solid(solids,
+                          shaders_.shade_opaque(point, {light.x * share, light.y * share, light.z * share},
+                                                is_hit && !is_edge),
+                          is_hit, point.depth, spread);
+            }
+            GlassSums panes = no_glass();
+            for (size_t layer = 1; layer < layer_count_; ++layer) {
+                const Coverage coverage = coverage_of(layer, x, y);
+                is_edge = is_edge || coverage.has_two_groups;
+                add_glass(panes, layer, coverage.central_ids, pixel_centers(x, y));
+            }
+
+            const PackedPixels packed(shaders_.resolve(pixel_centers(x, y), solids, panes, 1), !gbuffer_.glass.empty());
+            if (end - first == lanes) {
+                packed.copy(0, lanes, gbuffer_, index_of(x, y));
+            } else {
+                packed.copy(first, end - first, gbuffer_, index_of(x + first, y));
+            }
+            for (uint32_t bits = mask_bits((is_edge && is_in_tile).lanes); bits != 0; bits &= bits - 1)
+                edges_.emplace_back(x + std::countr_zero(bits), y);
+        }
+    }
+
+    HWY_NOINLINE void supersample(std::span<const glm::ivec2> pixels) const {
+        HWY_ALIGN float xs[lanes], ys[lanes];
+        HWY_ALIGN int32_t offsets[lanes];
+        for (size_t lane = 0; lane < lanes; ++lane) {
+            const glm::ivec2 pixel = pixels[std::min(lane, pixels.size() - 1)];
+            xs[lane] = static_cast<float>(pixel.x) + 0.5F;
+            ys[lane] = static_cast<float>(pixel.y) + 0.5F;
+            offsets[lane] =
+                layer_count_ > 0
+                    ? static_cast<int32_t>(block_.ids(0, pixel.x, pixel.y, 0) - block_.ids(0, tile_.left, tile_.top, 0))
+                    : 0;
+        }
+        const vec2 center(hn::Load(float_tag, xs), hn::Load(float_tag, ys));
+        const auto ids_of = [&](size_t layer, int sample) HWY_ATTR -> Uint {
+            if (layer >= layer_count_) return VisibleTriangles::nothing;
+            return hn::GatherIndex(uint_tag, block_.ids(layer, tile_.left, tile_.top, sample),
+                                   hn::Load(int_tag, offsets));
+        };
+
+        SolidSums solids = no_solids();
+        GlassSums panes = no_glass();
+        for (int sample = 0; sample < world_samples; ++sample) {
+            const vec2 position = sample_position(center, sample);
+            const Uint ids = with_ground(ids_of(0, sample), position);
+            if (const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing); any_lane(is_hit)) {
+                SurfacePoint point;
+                shaders_.interpolate(ids, is_hit, position, point);
+                add_solid(solids,
+                          shaders_.shade_opaque(point, shaders_.light_visibility(point.surface, sample, false), is_hit),
+                          is_hit, point.depth, 0);
+            }
+            for (size_t layer = 1; layer < layer_count_; ++layer)
+                add_glass(panes, layer, ids_of(layer, sample), position);
+        }
+        const PackedPixels packed(shaders_.resolve(center, solids, panes, world_samples), !gbuffer_.glass.empty());
+        for (size_t lane = 0; lane < pixels.size(); ++lane)
+            packed.copy(lane, 1, gbuffer_, index_of(pixels[lane].x, pixels[lane].y));
+    }
+
+    /// A vector of pixels takes long enough to shade for their cache lines to arrive.
+    HWY_INLINE void prefetch_gbuffer(size_t index) const {
+        for (size_t pixel = index; pixel < index + lanes; pixel += 4)
+            __builtin_prefetch(gbuffer_.depths.data() + pixel, 1);
+        for (size_t pixel = index; pixel < index + lanes; pixel += 8) {
+            for (const LargeArray<HalfPixel>* layer :
+                 {&gbuffer_.static_light, &gbuffer_.sun_light, &gbuffer_.albedo, &gbuffer_.normal})
+                __builtin_prefetch(layer->data() + pixel, 1);
+        }
+    }
+
+    size_t index_of(int x, int y) const {
+        return static_cast<size_t>(y) * triangles_.view().size.width + x;
+    }
+
+    const WorldShaders& shaders_;
+    const VisibleTriangles& triangles_;
+    const VisibilityBlock& block_;
+    Rect tile_;
+    CpuGBuffer& gbuffer_;
+    size_t layer_count_;  ///< 0 if no triangle comes near.
+    std::vector<glm::ivec2> edges_;
+};
+
+void shade_world_simd(const WorldScene& scene, const VisibleTriangles& triangles, VisibilityBuffer& visibility,
+                      CpuGBuffer& gbuffer) {
+    const WorldShaders shaders(scene, triangles);
+    visibility.draw(triangles, scene.clearance(), [&](const VisibilityBlock& block, Rect tile) HWY_ATTR {
+        TileShader(shaders, triangles, block, tile, gbuffer).shade();
+    });
+}
+
+}  // namespace plume::HWY_NAMESPACE::glsl
+
+namespace plume::HWY_NAMESPACE {
+using glsl::shade_world_simd;
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(shade_world_simd);
+
+void shade_world(const WorldScene& scene, const VisibleTriangles& triangles, VisibilityBuffer& visibility,
+                 CpuGBuffer& gbuffer) {
+    HWY_DYNAMIC_DISPATCH(shade_world_simd)(scene, triangles, visibility, gbuffer);
+}
+
+}  // namespace plume
+#endif
