@@ -5,7 +5,7 @@ uniform float texels_per_pixel;
 
 // Four bilinear taps, `radius` texels away along each diagonal.
 vec4 box_filter(float radius) {
-    vec2 uv = gl_FragCoord.xy * texels_per_pixel * texel_size;
+    vec2 uv = pixel_center * texels_per_pixel * texel_size;
     vec2 diagonal = radius * texel_size;
     vec2 antidiagonal = vec2(diagonal.x, -diagonal.y);
     return 0.25 * (texture(source, uv + diagonal) + texture(source, uv - diagonal) +

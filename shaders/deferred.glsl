@@ -1,6 +1,6 @@
 // Deferred lighting: one frame's firelight and smoke shadow, on the G-buffer. Include camera.glsl first.
 
-// The G-buffer, from resolve.frag.
+// The G-buffer, as resolve.glsl describes it.
 uniform sampler2D static_light;
 uniform sampler2D sun_light;
 uniform sampler2D albedo;
@@ -19,7 +19,7 @@ uniform float multiple_scattering;
 uniform vec3 towards_sun;
 
 vec4 fetch(sampler2D channel) {
-    return texelFetch(channel, ivec2(gl_FragCoord.xy), 0);
+    return texelFetch(channel, ivec2(pixel_center), 0);
 }
 
 vec3 fire_irradiance(vec3 position, vec3 surface_normal) {
@@ -54,7 +54,7 @@ float smoke_transmittance(vec3 position) {
 
 // Returns the pixel's radiance, and the factor on its transparency, which is below 1 where a catcher is in shadow.
 vec4 relight(vec3 light, vec4 sun, vec3 reflectance) {
-    vec3 position = unproject(gl_FragCoord.xy, fetch(depths).x);
+    vec3 position = unproject(pixel_center, fetch(depths).x);
     float blocked = 1.0 - smoke_transmittance(position);
     return vec4(light - sun.rgb * blocked + reflectance * fire_irradiance(position, fetch(normal).xyz), 1.0 - sun.a * blocked);
 }

@@ -9,7 +9,7 @@ layout(location = 5) in uvec4 box;
 
 uniform vec2 frame_center;
 
-out Splat {
+out Quad {
     flat vec4 center_depth;
     flat vec4 mapping;
     flat vec4 color;

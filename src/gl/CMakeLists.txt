@@ -5,7 +5,8 @@ find_program(GLAD glad REQUIRED)
 set(glad_folder ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
     OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
-    COMMAND ${GLAD} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad_folder} c
+    COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.3 --extensions=GL_ARB_buffer_storage
+            --out-path ${glad_folder} c
     COMMENT "Generating the OpenGL loader"
     VERBATIM)
 add_library(glad STATIC ${glad_folder}/src/gl.c)

@@ -111,10 +111,18 @@ struct Context::EglState {
         require_egl(eglChooseConfig(display, config_attributes.data(), &config, 1, &count) && count > 0,
                     "it cannot draw offscreen");
 
-        constexpr std::array<EGLint, 7> context_attributes{
-            EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-        context = eglCreateContext(display, config, EGL_NO_CONTEXT, context_attributes.data());
+        // Some drivers give no more than the version that is asked for.
+        for (const EGLint major : {4, 3}) {
+            const std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                                   major,
+                                                   EGL_CONTEXT_MINOR_VERSION,
+                                                   3,
+                                                   EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                                   EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                                   EGL_NONE};
+            if (context == EGL_NO_CONTEXT)
+                context = eglCreateContext(display, config, EGL_NO_CONTEXT, attributes.data());
+        }
         require_egl(context != EGL_NO_CONTEXT, "it has no OpenGL 3.3 core");
         make_current();
     }
@@ -191,7 +199,8 @@ Context::~Context() = default;
 
 DriverInfo current_driver() {
     const std::string renderer = gl_string(GL_RENDERER);
-    return {renderer, gl_string(GL_VERSION), is_software_renderer(renderer)};
+    return {renderer, gl_string(GL_VERSION), is_software_renderer(renderer),
+            GLAD_GL_VERSION_4_3 != 0 && GLAD_GL_ARB_buffer_storage != 0};
 }
 
 bool is_software_renderer(std::string_view renderer) {

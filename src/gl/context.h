@@ -1,7 +1,7 @@
 #pragma once
 
-/// The gl module wraps the little of OpenGL 3.3 that the renderer uses: a headless EGL context, move-only handles to GL
-/// objects, and one `gl::draw` that sets all pipeline state. Start with draw.h.
+/// The gl module wraps the little of OpenGL that the renderer uses: a headless EGL context, move-only handles to GL
+/// objects, and one `gl::draw` that sets all pipeline state, or `gl::dispatch` for a compute shader. Start with draw.h.
 
 #include <memory>
 #include <span>
@@ -15,7 +15,7 @@ namespace plume::gl {
 
 struct DriverInfo;
 
-/// An OpenGL 3.3 core context with no window, current on the thread that made it.
+/// An OpenGL 4.3 core context, or else 3.3, with no window, current on the thread that made it.
 /// The constructor throws MachineError, whose message lists each platform tried and what to install.
 class Context {
 public:
@@ -38,6 +38,7 @@ struct DriverInfo {
     std::string renderer;
     std::string version;
     bool is_software = false;
+    bool has_compute = false;  ///< OpenGL 4.3, with persistently mapped buffers.
 };
 DriverInfo current_driver();
 /// The devices on which a context can be made, with the GPUs first. It leaves no context current.

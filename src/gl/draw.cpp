@@ -1,6 +1,7 @@
 #include "gl/draw.h"
 
 #include <glad/gl.h>
+#include <cassert>
 
 namespace plume::gl {
 namespace {
@@ -45,6 +46,17 @@ void draw(const DrawCall& call) {
         glScissor(0, call.scissor->first, call.target.size().width, call.scissor->end - call.scissor->first);
     call.mesh.submit();
     set_enabled(GL_SCISSOR_TEST, false);  // it would apply to clears and blits too
+}
+
+void dispatch(const Program& program, const Uniforms& uniforms, size_t columns, size_t rows) {
+    constexpr size_t max_groups = 65535;  // all that the specification promises
+    assert(columns <= max_groups && rows <= max_groups);
+    if (columns == 0 || rows == 0) return;
+    program.use(uniforms);
+    glDispatchCompute(columns, rows, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
+                    GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                    GL_PIXEL_BUFFER_BARRIER_BIT);
 }
 
 }  // namespace plume::gl

@@ -53,4 +53,7 @@ struct DrawCall {
 
 void draw(const DrawCall& call);
 
+/// Runs a grid of work groups. Whatever comes after it sees what they wrote.
+void dispatch(const Program& program, const Uniforms& uniforms, size_t columns, size_t rows = 1);
+
 }  // namespace plume::gl

@@ -52,6 +52,8 @@ struct UniformSetter {
         glActiveTexture(GL_TEXTURE0 + unit);
         texture->bind();
     }
+    void operator()(ImageBinding image) const { image.texture->bind_image(unit); }
+    void operator()(const Buffer* buffer) const { buffer->bind(unit); }
     void operator()(const HostTexture* /*texture*/) const { assert(false); }
     void operator()(const HostDepthArray* /*maps*/) const { assert(false); }
 };
@@ -69,6 +71,19 @@ Program::Program(const std::string& name, const std::string& vertex_source, cons
                           compile(GL_FRAGMENT_SHADER, fragment_source, name)});
 }
 
+Program::Program(const std::string& name, const std::string& compute_source)
+    : handle_(glCreateProgram(), [](GLuint object) { glDeleteProgram(object); }) {
+    link(name, std::array{compile(GL_COMPUTE_SHADER, compute_source, name)});
+    GLint count = 0;
+    glGetProgramInterfaceiv(handle_.name(), GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+    for (GLint index = 0; index < count; ++index) {
+        std::array<char, 128> text{};
+        glGetProgramResourceName(handle_.name(), GL_SHADER_STORAGE_BLOCK, index, text.size(), nullptr, text.data());
+        glShaderStorageBlockBinding(handle_.name(), index, index);
+        slots_.emplace(text.data(), Slot{-1, index});
+    }
+}
+
 void Program::link(const std::string& name, std::span<const Handle> shaders) {
     const GLuint program = handle_.name();
     for (const Handle& shader : shaders) glAttachShader(program, shader.name());
@@ -79,13 +94,16 @@ void Program::link(const std::string& name, std::span<const Handle> shaders) {
     glUseProgram(program);
     GLint count = 0;
     glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
-    for (GLint index = 0, next_unit = 0; index < count; ++index) {
+    for (GLint index = 0, next_unit = 0, next_image = 0; index < count; ++index) {
         std::array<char, 128> text{};
         GLint size = 0;
         GLenum type = 0;
         glGetActiveUniform(program, index, text.size(), nullptr, &size, &type, text.data());
-        const Slot slot{glGetUniformLocation(program, text.data()), next_unit};
-        if (is_sampler(type)) glUniform1i(slot.location, next_unit++);
+        const Slot slot{glGetUniformLocation(program, text.data()),
+                        is_sampler(type)                                              ? next_unit++
+                        : type == GL_IMAGE_2D || type == GL_UNSIGNED_INT_IMAGE_BUFFER ? next_image++
+                                                                                      : -1};
+        if (slot.unit >= 0) glUniform1i(slot.location, slot.unit);
         slots_.emplace(std::string(text.data(), std::strcspn(text.data(), "[")), slot);
     }
 }
@@ -94,7 +112,7 @@ void Program::use(const Uniforms& uniforms) const {
     glUseProgram(handle_.name());
     for (const auto& [name, value] : uniforms) {
         const auto slot = slots_.find(std::string_view(name));
-        if (slot != slots_.end()) std::visit(UniformSetter{slot->second.location, slot->second.texture_unit}, value);
+        if (slot != slots_.end()) std::visit(UniformSetter{slot->second.location, slot->second.unit}, value);
     }
 }
 

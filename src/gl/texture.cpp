@@ -21,8 +21,9 @@ GLint query_limit(GLenum name) {
 }
 
 GLint internal_format(Format format) {
-    constexpr std::array<GLint, 8> internal_formats{
-        GL_RGBA8, GL_RGBA16, GL_RGBA16F, GL_RGBA32F, GL_R32UI, GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT32F, GL_R32F};
+    constexpr std::array<GLint, 9> internal_formats{
+        GL_RGBA8, GL_RGBA16,  GL_RGBA16F, GL_RGBA32F, GL_R32UI, GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT32F,
+        GL_R32F,  GL_RGBA32UI};
     return internal_formats[static_cast<size_t>(format)];
 }
 
@@ -53,6 +54,7 @@ Texture::Texture(unsigned target, Size size) : handle_(make_texture()), target_(
 }
 
 Texture::Texture(Size size, Format format, SamplerMode sampler) : Texture(GL_TEXTURE_2D, size) {
+    format_ = format;
     if (const GLint limit = query_limit(GL_MAX_TEXTURE_SIZE); size.width > limit || size.height > limit) {
         throw MachineError(fmt::format("a frame of {}x{} is too large for this OpenGL driver, whose limit is {} a side",
                                        size.width, size.height, limit));
@@ -106,6 +108,18 @@ Texture Texture::uint_buffer(std::span<const uint32_t> values) {
     return texture;
 }
 
+Texture Texture::view_of(const Buffer& buffer, size_t texels) {
+    if (const auto limit = static_cast<size_t>(query_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); texels > limit) {
+        throw MachineError(
+            fmt::format("the particles take {} MB, and this OpenGL driver holds {}; use --splatter gl33 or cpu",
+                        texels >> 16, limit >> 16));
+    }
+    Texture texture(GL_TEXTURE_BUFFER, {});
+    texture.format_ = Format::rgba32ui;
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, buffer.name());
+    return texture;
+}
+
 Texture Texture::from_image(const LinearImage& image) {
     if (std::max(image.size.width, image.size.height) > query_limit(GL_MAX_TEXTURE_SIZE))
         return from_image(downsample_2x(image));
@@ -150,11 +164,11 @@ void Texture::upload(std::span<const std::array<uint16_t, 4>> half_floats) {
     glTexSubImage2D(target_, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_HALF_FLOAT, half_floats.data());
 }
 
-void Texture::upload_layers(int first_layer, std::span<const std::array<uint16_t, 4>> half_floats) {
+void Texture::upload_layers(int count, unsigned source) {
     bind();
-    glTexSubImage3D(target_, 0, 0, 0, first_layer, size_.width, size_.height,
-                    static_cast<GLsizei>(half_floats.size() / size_.area()), GL_RGBA, GL_HALF_FLOAT,
-                    half_floats.data());
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, source);
+    glTexSubImage3D(target_, 0, 0, 0, 0, size_.width, size_.height, count, GL_RGBA, GL_HALF_FLOAT, nullptr);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
 void Texture::download(std::span<glm::vec4> pixels) const {
@@ -204,6 +218,10 @@ const HostTexture& Texture::host_copy() const {
         host_copy_->levels.push_back({size, {storage, storage->data()}});
         if (!has_mipmaps || size.area() == 1) return *host_copy_;
     }
+}
+
+void Texture::bind_image(unsigned unit) const {
+    glBindImageTexture(unit, name(), 0, GL_FALSE, 0, GL_READ_WRITE, internal_format(format_));
 }
 
 void Texture::bind() const {

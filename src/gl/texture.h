@@ -8,11 +8,11 @@
 
 #include "core/image/host_texture.h"
 #include "core/image/image.h"
-#include "gl/handle.h"
+#include "gl/buffer.h"
 
 namespace plume::gl {
 
-enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, depth16, depth32f, r32f };
+enum class Format { rgba8, rgba16, rgba16f, rgba32f, r32ui, depth16, depth32f, r32f, rgba32ui };
 
 enum class SamplerMode {
     nearest,
@@ -36,6 +36,8 @@ public:
     static int max_volume_side();
     /// A `usamplerBuffer`.
     static Texture uint_buffer(std::span<const uint32_t> values);
+    /// The same with four words to a texel, over a buffer that must outlive it. It may be larger than a storage block.
+    static Texture view_of(const Buffer& buffer, size_t texels);
     /// Repeating and mipmapped. An image too large for the driver is halved until it fits.
     static Texture from_image(const LinearImage& image);
     /// Mipmapped, in 8 bits. If it `is_srgb`, sampling decodes it.
@@ -43,8 +45,8 @@ public:
 
     void upload(std::span<const glm::vec4> pixels);
     void upload(std::span<const std::array<uint16_t, 4>> half_floats);
-    /// Whole layers of a 3D texture.
-    void upload_layers(int first_layer, std::span<const std::array<uint16_t, 4>> half_floats);
+    /// The first layers of a 3D texture, from half floats in a `StreamBuffer`.
+    void upload_layers(int count, unsigned source);
     void download(std::span<glm::vec4> pixels) const;
     void download(std::span<std::array<uint16_t, 4>> half_floats) const;
 
@@ -56,6 +58,8 @@ public:
     glm::vec2 texel_size() const { return 1.F / glm::vec2(size_.width, size_.height); }
     unsigned name() const { return handle_.name(); }
     void bind() const;
+    /// A 2D texture or a view of a buffer, for a compute shader to read and write.
+    void bind_image(unsigned unit) const;
 
 private:
     Texture(unsigned target, Size size);
@@ -64,6 +68,7 @@ private:
     std::optional<Handle> buffer_;
     unsigned target_;
     Size size_;
+    Format format_ = Format::rgba8;
     mutable std::unique_ptr<HostTexture> host_copy_;
 };
 

@@ -1,4 +1,4 @@
-/// A splat's coverage and texture lookups for a vector of pixels. shaders/splat.frag is the GL counterpart.
+/// A splat's coverage and texture lookups for a vector of pixels. shaders/splat.glsl is the GL counterpart.
 
 #include "core/simd/lanes-inl.h"
 #include "splat/atlas/texture_atlas.h"

@@ -15,7 +15,7 @@ struct CompositeParams {
 };
 
 /// Lights the tile's part of the G-buffer, composites the blended splats over it, and writes that part of the frame.
-/// shaders/composite.frag is the GL counterpart.
+/// shaders/composite.glsl is the GL counterpart.
 void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& splats);
 
 }  // namespace plume

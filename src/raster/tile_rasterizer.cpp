@@ -153,6 +153,8 @@ void TileRasterizer::draw_tile(int tile, const Splats& splats, const TextureAtla
         contents_[tile] == TileContents::sky || (contents_[tile] == TileContents::unlit_world && !has_light);
     if (is_bare && is_current && !is_read_by_blur) return;
 
+    if (is_bare && !is_read_by_blur && gbuffer_ != nullptr && gbuffer_->is_lit) return copy_lit_world(tile);
+
     TileJob job = job_of(tile);
     const bool has_surfaces = job.gbuffer != nullptr && job.gbuffer->has_surfaces;
     contents_[tile] = !is_bare || (has_surfaces && has_light) ? TileContents::stale
@@ -178,6 +180,18 @@ void TileRasterizer::draw_tile(int tile, const Splats& splats, const TextureAtla
     }
     if (volume_image != nullptr) blend_under(*volume_image, target);
     composite(job, target, edges, lighting);
+}
+
+void TileRasterizer::copy_lit_world(int tile) {
+    constexpr uint16_t half_one = 0x3c00;
+    const Rect area = area_of(tile).intersection(Rect::of(size_));
+    for (int y = area.top; y < area.bottom; ++y) {
+        const size_t first = static_cast<size_t>(y) * size_.width;
+        for (size_t index = first + area.left; index < first + area.right; ++index) {
+            frame_[index] = gbuffer_->static_light[index];
+            frame_[index][3] = half_one;  // no splat hides it
+        }
+    }
 }
 
 void TileRasterizer::composite(const TileJob& job, const ColorTile& blended, std::span<const EdgePixel> edges,

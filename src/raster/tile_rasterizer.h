@@ -58,6 +58,7 @@ private:
                    const VolumeFrame& volumes, Band band);
     void draw_tile(int tile, const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
                    const VolumeFrame& volumes);
+    void copy_lit_world(int tile);
     Rect area_of(int tile) const;
     /// With no splats and no volumes. Its part of the G-buffer is valid until this thread's next call.
     TileJob job_of(int tile) const;

@@ -14,7 +14,10 @@ namespace {
 
 /// A frame's particles and volumes, ready to draw.
 struct Capture {
-    explicit Capture(const RenderScene& scene) : splat_builder(scene) {}
+    Capture(const RenderScene& scene, ShaderStage stage) : splat_builder(scene) {
+        if (stage == ShaderStage::compute && scene.passes.empty())
+            splat_builder.build_for_device();  // passes draw them on the CPU
+    }
 
     void build(const Simulation& simulation, double time, double speed) {
         const Stopwatch stopwatch;
@@ -32,10 +35,15 @@ struct Capture {
 
 struct Renderer::State {
     State(const RenderScene& render_scene, RasterizerKind kind)
-        : scene(render_scene), rasterizer(kind), current(std::make_unique<Capture>(scene)) {}
+        : scene(render_scene),
+          rasterizer(kind),
+          stage(kind == RasterizerKind::gl && gl::current_driver().has_compute ? ShaderStage::compute
+                                                                               : ShaderStage::fragment),
+          current(std::make_unique<Capture>(scene, stage)) {}
 
     RenderScene scene;
     RasterizerKind rasterizer;
+    ShaderStage stage;
     std::unique_ptr<Capture> current, ahead;
     bool is_captured_ahead = false;
     std::unique_ptr<Backend> backend;
@@ -79,8 +87,9 @@ Renderer::Renderer(const RenderScene& scene, RasterizerKind rasterizer, PixelFor
     if (rasterizer == RasterizerKind::automatic)
         rasterizer = gl::current_driver().is_software ? RasterizerKind::cpu : RasterizerKind::gl;
     state_ = std::make_unique<State>(scene, rasterizer);
-    const auto make_backend = rasterizer == RasterizerKind::cpu ? make_cpu_backend : make_gl_backend;
-    state_->backend = make_backend(scene, state_->current->splat_builder.atlas(), formats);
+    const TextureAtlas& atlas = state_->current->splat_builder.atlas();
+    state_->backend = rasterizer == RasterizerKind::cpu ? make_cpu_backend(scene, atlas, formats)
+                                                        : make_gl_backend(scene, atlas, formats, state_->stage);
     if (formats.linear && !scene.passes.empty()) state_->passes.emplace(scene);
     state_->timings.world = stopwatch.seconds();
 }
@@ -115,7 +124,7 @@ void Renderer::capture(const Simulation& simulation, int64_t frame) {
 }
 
 void Renderer::capture_ahead(const Simulation& simulation, double time, double speed) {
-    if (!state_->ahead) state_->ahead = std::make_unique<Capture>(state_->scene);
+    if (!state_->ahead) state_->ahead = std::make_unique<Capture>(state_->scene, state_->stage);
     state_->ahead->build(simulation, time, speed);
     state_->is_captured_ahead = true;
 }

@@ -19,8 +19,9 @@ struct Camera;
 struct RenderScene;
 
 /// Which back end draws the frames. `automatic` is `cpu` where GL is software, and `gl` otherwise.
-enum class RasterizerKind { automatic, gl, cpu };
-inline constexpr std::array<std::string_view, 3> rasterizer_names{"auto", "gl", "cpu"};
+/// `gl` uses compute shaders if the driver has them, and `gl33` never does.
+enum class RasterizerKind { automatic, gl, cpu, gl33 };
+inline constexpr std::array<std::string_view, 4> rasterizer_names{"auto", "gl", "cpu", "gl33"};
 
 /// Whether `Renderer::capture_ahead` is worth its memory. With few threads, one stage alone keeps them all busy.
 inline bool pays_to_capture_ahead(int threads) {

@@ -10,6 +10,8 @@
 #include "splat/atlas/texture_atlas.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/light/sweep.h"
+#include "splat/sprite/sheet_filter.h"
+#include "splat/sprite/sprite_state.h"
 #include "splat/volume/emission.h"
 #include "stage/lights.h"
 
@@ -27,10 +29,35 @@ std::string define_line(std::string_view name, Value value) {
     }
 }
 
+std::string sprite_defines() {
+    std::string text;
+    text += define_line("VALUE_SIZE", SpriteValue::size);
+    text += define_line("VALUE_COLOR", SpriteValue::color);
+    text += define_line("VALUE_ALPHA", SpriteValue::alpha);
+    text += define_line("VALUE_TEMPERATURE", SpriteValue::temperature);
+    text += define_line("VALUE_BLACKBODY", SpriteValue::blackbody);
+    text += define_line("VALUE_ANGLE", SpriteValue::angle);
+    text += define_line("VALUE_SPIN", SpriteValue::spin);
+    text += define_line("VALUE_STRETCH", SpriteValue::stretch);
+    text += define_line("VALUE_COUNT", SpriteValue::count);
+    text += define_line("COLUMN_X", int{SpriteState::x});
+    text += define_line("COLUMN_AGE", int{SpriteState::age});
+    text += define_line("COLUMN_LIFE", int{SpriteState::life});
+    text += define_line("COLUMN_SEED", int{SpriteState::seed});
+    text += define_line("MAX_SHEET_SCALE", max_sheet_scale);
+    text += define_line("MAX_SPARSE_AREA_SCALE", max_sparse_area_scale);
+    text += define_line("MAX_STREAK_PIXELS", max_streak_pixels);
+    text += define_line("MAX_STRETCHED_STREAK", max_stretched_streak);
+    text += define_line("MIN_DEFOCUS_RADIUS", min_defocus_radius);
+    text += define_line("CASCADE_COUNT", CascadeLayout::count);
+    text += define_line("CASCADE_BLEND", CascadeLayout::blend);
+    return text;
+}
+
 }  // namespace
 
 std::string shader_constant_defines() {
-    std::string text;
+    std::string text = sprite_defines();
     text += define_line("FOOTPRINT_SOFT", Footprint::soft);
     text += define_line("FOOTPRINT_DISC", Footprint::disc);
     text += define_line("FOOTPRINT_SQUARE", Footprint::square);
@@ -53,6 +80,9 @@ std::string shader_constant_defines() {
     text += define_line("MAX_DEFOCUS_TAPS", max_defocus_taps);
     text += define_line("GOLDEN_ANGLE_COSINE", golden_angle_cosine);
     text += define_line("GOLDEN_ANGLE_SINE", golden_angle_sine);
+    text += define_line("GROUP_SIZE", group_size);
+    text += define_line("SCREEN_GROUP_SIDE", screen_group_side);
+    text += define_line("SORT_BLOCK_SIZE", sort_block_size);
     text += define_line("TILE_WIDTH", tile_width);
     text += define_line("TILE_HEIGHT", tile_height);
     text += define_line("BRICK_SIDE", brick_side);

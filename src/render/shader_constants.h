@@ -21,6 +21,16 @@ inline glm::vec2 world_sample_offset(int sample) {
 inline constexpr int sky_light_samples = 4;
 inline constexpr int hearth_light_samples = 2;
 
+/// A compute shader's work group is this many threads, or a square of pixels with as many.
+inline constexpr int group_size = 256;
+inline constexpr int screen_group_side = 16;
+/// The keys that one group takes in each pass of the sort.
+inline constexpr int sort_block_size = 16 * group_size;
+
+inline size_t groups_for(size_t items, size_t per_group) {
+    return (items + per_group - 1) / per_group;
+}
+
 /// One `#define` line for each shared constant.
 std::string shader_constant_defines();
 

@@ -26,13 +26,14 @@ std::string expand_includes(std::string_view name, std::set<std::string>& seen) 
     return text;
 }
 
-std::string source_of(std::string_view name, const ShaderDefines& defines, const gl::Uniforms& features) {
-    std::string text = "#version 330 core\n" + shader_constant_defines();
+std::string source_of(bool is_compute, std::initializer_list<std::string_view> names, const ShaderDefines& defines,
+                      const gl::Uniforms& features) {
+    std::string text = (is_compute ? "#version 430 core\n" : "#version 330 core\n") + shader_constant_defines();
     for (const auto& [define, enabled] : defines) {
         if (enabled) text += fmt::format("#define {}\n", define);
     }
     std::set<std::string> seen;
-    text += expand_includes(name, seen);
+    for (const std::string_view name : names) text += expand_includes(name, seen);
     for (const auto& [feature, value] : features) {
         const std::string declaration = fmt::format("uniform bool {};", feature);
         if (const size_t start = text.find(declaration); start != std::string::npos)
@@ -46,7 +47,20 @@ std::string source_of(std::string_view name, const ShaderDefines& defines, const
 
 gl::Program load_program(std::string_view vertex, std::string_view fragment, const ShaderDefines& defines,
                          const gl::Uniforms& features) {
-    return {std::string(fragment), source_of(vertex, defines, {}), source_of(fragment, defines, features)};
+    return {std::string(fragment), source_of(false, {vertex}, defines, {}),
+            source_of(false, {fragment}, defines, features)};
+}
+
+gl::Program load_compute_program(std::string_view name, const ShaderDefines& defines, const gl::Uniforms& features) {
+    return {std::string(name), source_of(true, {name}, defines, features)};
+}
+
+gl::Program load_screen_program(ShaderStage stage, std::string_view name, const ShaderDefines& defines,
+                                const gl::Uniforms& features) {
+    if (stage == ShaderStage::compute)
+        return {std::string(name), source_of(true, {"pixel.glsl", name, "screen_pass.comp"}, defines, features)};
+    return {std::string(name), source_of(false, {"fullscreen.vert"}, {}, {}),
+            source_of(false, {"pixel.glsl", name, "screen_pass.frag"}, defines, features)};
 }
 
 glm::mat4 view_projection(const View& view, double clearance, glm::vec2 jitter) {

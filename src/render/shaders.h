@@ -27,6 +27,14 @@ inline ShaderDefines operator+(ShaderDefines first, const ShaderDefines& second)
 gl::Program load_program(std::string_view vertex, std::string_view fragment, const ShaderDefines& defines = {},
                          const gl::Uniforms& features = {});
 
+gl::Program load_compute_program(std::string_view name, const ShaderDefines& defines = {},
+                                 const gl::Uniforms& features = {});
+
+enum class ShaderStage { fragment, compute };
+/// For a `ScreenPass`.
+gl::Program load_screen_program(ShaderStage stage, std::string_view name, const ShaderDefines& defines = {},
+                                const gl::Uniforms& features = {});
+
 /// The uniforms of shaders/camera.glsl.
 gl::Uniforms camera_uniforms(const View& view);
 

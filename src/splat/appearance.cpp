@@ -22,10 +22,9 @@ void scale_for_detail(float detail_scale, size_t count, Column& size, Column& al
 }
 
 void widen_sparse_simd(float overlap, const Column& density, size_t count, Column& size, Column& alpha) {
-    constexpr float max_area_scale = 16;  // limits the fill cost of an isolated particle
     Column area_scale;
     const auto area_gain = [=](Floats opacity, Floats optical_depth) HWY_ATTR {
-        return clamp(opacity * broadcast(overlap) / (optical_depth + broadcast(1e-20F)), 1, max_area_scale);
+        return clamp(opacity * broadcast(overlap) / (optical_depth + broadcast(1e-20F)), 1, max_sparse_area_scale);
     };
     map_rows(area_scale, count, area_gain, alpha, density);
     map_rows(

@@ -34,6 +34,8 @@ public:
     void evaluate_emission(const ParticleBatch& batch, Column3& radiance) const;
 
 private:
+    friend class SpriteStateWriter;  // which hands the same look to a shader
+
     ValueEvaluator size_;
     ValueEvaluator color_;
     ValueEvaluator alpha_;
@@ -43,6 +45,9 @@ private:
     bool lit_ = false;
     float detail_scale_;
 };
+
+/// The most that `widen_sparse` multiplies an area by, which limits the fill cost of an isolated particle.
+inline constexpr float max_sparse_area_scale = 16;
 
 /// Widens and fades the particles whose alpha × `overlap` exceeds the smoke `density` around them, which would
 /// otherwise show as separate sprites. Area × alpha is conserved.

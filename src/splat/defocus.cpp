@@ -8,8 +8,6 @@
 namespace plume {
 namespace {
 
-/// In pixels. A smaller circle of confusion is lost in the antialiasing.
-constexpr float min_defocus_radius = 0.25F;
 constexpr float disc_variance = 1.F / 4;  // along one axis, at unit radius
 constexpr float soft_variance = 1.F / 8;
 constexpr float image_variance = 1.F / 6;

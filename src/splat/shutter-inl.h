@@ -66,7 +66,6 @@ private:
     }
 
     HWY_INLINE Floats2 screen_offset(const Floats3& position, Floats scale, Floats3 offset) const {
-        constexpr float max_pixels = 5000;
         if (now_.perspective) {
             // A path towards the eye is cut at a quarter of the depth, well before its projection diverges.
             const Floats max_approach = hn::Max(position.z * broadcast(0.75F), broadcast(1e-20F));
@@ -78,9 +77,9 @@ private:
         const Floats2 pixels{offset.x * end_scale + position.x * (end_scale - scale),
                              offset.y * end_scale + position.y * (end_scale - scale)};
         const Floats extent = hn::Max(hn::Abs(pixels.x), hn::Abs(pixels.y));
-        const Mask too_long = extent > broadcast(max_pixels);
+        const Mask too_long = extent > broadcast(max_streak_pixels);
         if (hn::AllFalse(float_tag, too_long)) return pixels;
-        const Floats shortening = hn::IfThenElse(too_long, broadcast(max_pixels) / extent, broadcast(1));
+        const Floats shortening = hn::IfThenElse(too_long, broadcast(max_streak_pixels) / extent, broadcast(1));
         return {pixels.x * shortening, pixels.y * shortening};
     }
 

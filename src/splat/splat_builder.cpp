@@ -195,7 +195,8 @@ void SplatBuilder::measure_sheets(const Simulation& simulation) {
 void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk) {
     const EmitterEntry& entry = entries_[chunk.emitter];
     if (!entry.generator) return;
-    const SplatOutput output{splats_.splats.data(), splats_.boxes.data(), keys_.data(),
+    if (entry.state_writer != nullptr) return entry.state_writer->write(context.simulation, chunk);
+    const SplatOutput output{splats_.splats.data(), splats_.boxes.data(), splats_.keys.data(),
                              entry.generator->splats_per_particle()};
     const SplatOutput rows = output.offset_rows(entry.first_splat).at_particle(chunk.first_row - entry.range.first_row);
     std::fill(rows.at_particle(chunk.batch.count()).boxes, rows.at_particle(chunk.rows).boxes, PixelBox{});
@@ -207,6 +208,25 @@ void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulatio
                               chunk, rows);
 }
 
+size_t SplatBuilder::assign_rows(const Simulation& simulation) {
+    size_t own_rows = 0;
+    splats_.count = 0;
+    for (size_t emitter = 0; emitter < entries_.size(); ++emitter) {
+        EmitterEntry& entry = entries_[emitter];
+        entry.range = simulation.range_of(emitter);
+        if (!entry.generator) continue;
+        const size_t rows = entry.range.rows * entry.generator->splats_per_particle();
+        entry.state_writer = is_for_device_ ? entry.generator->state_writer() : nullptr;
+        if (entry.state_writer != nullptr) {
+            entry.state_writer->begin(entry.range, splats_.count, constants_.half_shutter);
+        } else {
+            entry.first_splat = std::exchange(own_rows, own_rows + rows);
+        }
+        splats_.count += rows;
+    }
+    return own_rows;
+}
+
 void SplatBuilder::build(const Simulation& simulation, double time, double speed) {
     constants_.half_shutter = half_shutter_ * std::abs(speed);
     const Size size = view().size;
@@ -214,26 +234,30 @@ void SplatBuilder::build(const Simulation& simulation, double time, double speed
     constants_.shutter_views.reset();
     if (constants_.half_shutter > 0 && !camera_.is_static())
         constants_.shutter_views = shutter_views_at(camera_, size, time, constants_.half_shutter, loop_seconds_);
-    size_t rows = 0;
-    for (size_t emitter = 0; emitter < entries_.size(); ++emitter) {
-        EmitterEntry& entry = entries_[emitter];
-        entry.range = simulation.range_of(emitter);
-        entry.first_splat = rows;
-        if (entry.generator) rows += entry.range.rows * entry.generator->splats_per_particle();
-    }
+    const size_t rows = assign_rows(simulation);
     update_lighting(simulation, time);
     measure_sheets(simulation);
     meshes_.gather(simulation);
 
     grow_discarding(splats_.splats, rows);
     grow_discarding(splats_.boxes, rows);
-    grow_discarding(keys_, rows);
+    grow_discarding(splats_.keys, rows);
     const UnshadowedLight unshadowed(environment_, fires_);
     const ShadingContext context{constants_, unshadowed, smoke_ && !density_.occupied().empty() ? &*smoke_ : nullptr,
                                  color_override_, simulation};
     simulation.visit([&](const Simulation::Chunk& chunk) { generate_chunk(context, chunk); });
 
-    if (needs_sort_ || !volumes().empty()) return sorter_.sort({keys_.data(), rows}, splats_.boxes, splats_.order);
+    splats_.needs_sort = needs_sort_ || !volumes().empty();
+    if (is_for_device_) {
+        splats_.device_sprites =
+            &device_sprites_.emplace(DeviceSprites{{}, constants_, unshadowed, context.smoke_light});
+        for (const EmitterEntry& entry : entries_) {
+            if (entry.state_writer != nullptr && entry.range.rows > 0)
+                device_sprites_->emitters.push_back(&entry.state_writer->finish());
+        }
+        return;
+    }
+    if (splats_.needs_sort) return sorter_.sort({splats_.keys.data(), rows}, splats_.boxes, splats_.order);
     // Additive splats commute, so it is enough to drop the culled ones.
     list_visible({splats_.boxes.data(), rows}, splats_.order);
 }

@@ -9,6 +9,7 @@
 #include "splat/light/dynamic_lighting.h"
 #include "splat/mesh/mesh_particles.h"
 #include "splat/splat_generator.h"
+#include "splat/sprite/sprite_state.h"
 #include "splat/volume/light/volume_light.h"
 #include "stage/render_scene.h"
 
@@ -20,6 +21,8 @@ public:
     explicit SplatBuilder(const RenderScene& scene, ColorOverride color_override = {});
 
     void set_camera(const Camera& camera) { camera_ = camera; }
+    /// Leaves the sort, and the sprites of most emitters, to compute shaders.
+    void build_for_device() { is_for_device_ = true; }
     /// `edit` is applied to each volume before it is lit, for AOVs.
     void set_volume_edit(std::function<void(Volume&)> edit) { volume_edit_ = std::move(edit); }
     /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
@@ -47,6 +50,7 @@ private:
 
         // The emitter's offsets in this frame's arrays.
         Simulation::EmitterRange range;
+        SpriteStateWriter* state_writer = nullptr;  ///< If the device makes its splats.
         size_t first_splat = 0;
         size_t first_sample = 0;
         size_t first_sample_chunk = 0;
@@ -56,6 +60,8 @@ private:
     void accumulate_chunk(const Simulation::Chunk& chunk);
     void accumulate_particles(const Simulation& simulation, double time);
     void update_lighting(const Simulation& simulation, double time);
+    /// Returns how many rows the CPU fills.
+    size_t assign_rows(const Simulation& simulation);
     void measure_sheets(const Simulation& simulation);
     void generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk);
 
@@ -84,7 +90,8 @@ private:
     BeamShadow sun_shadow_;
 
     Splats splats_;
-    LargeArray<uint32_t> keys_;
+    std::optional<DeviceSprites> device_sprites_;
+    bool is_for_device_ = false;
     DepthSort sorter_;
 };
 

@@ -10,6 +10,7 @@
 namespace plume {
 
 class SheetFilter;
+class SpriteStateWriter;
 
 /// Replaces each point's colour with a function of where it is drawn, for AOVs such as depth and motion.
 struct ColorOverride {
@@ -48,6 +49,9 @@ public:
     virtual float mean_alpha() const = 0;
     /// If not null, it must be given all of the emitter's blocks before `generate`.
     virtual SheetFilter* sheet_filter() { return nullptr; }
+
+    /// Null unless a compute shader can take the place of `generate`.
+    virtual SpriteStateWriter* state_writer() { return nullptr; }
 
     /// Adds the batch to the density grid, as `samples_per_particle()` chunks from `first_chunk` on. They take that
     /// many rows for each particle, from `first_row` on.

@@ -7,6 +7,13 @@
 
 namespace plume {
 
+/// In pixels: how far motion blur reaches from a point, and the least circle of confusion that antialiasing does not
+/// hide.
+inline constexpr float max_streak_pixels = 5000;
+inline constexpr float min_defocus_radius = 0.25F;
+/// In radii. Stretched along a longer streak, `soft` would reach past its ends, and bunch its light in the middle.
+inline constexpr float max_stretched_streak = 2.4F;
+
 /// A moving camera's views as the shutter opens and closes, or at a cut if one comes between.
 struct ShutterViews {
     View open;

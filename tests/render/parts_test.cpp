@@ -75,7 +75,7 @@ TEST_F(ManyLights, EachLampLightsItsOwnGround) {
         grid_of(R"({"world": {"lights": {"points": [{"position": [0.5, 1, 0.5], "intensity": 0.5, "radius": 1e-3}]}}})",
                 RasterizerKind::cpu);
     for (int index = 0; index < 16; ++index)
-        EXPECT_NEAR(red_at(image, index % 4 * 16 + 8, index / 4 * 16 + 8), 0.5 * 0.8, 0.02);  // the pixel's mean
+        EXPECT_NEAR(red_at(image, index % 4 * 16 + 8, index / 4 * 16 + 8), 0.5, 0.02);  // at the pixel's centre
 }
 
 TEST_F(ManyLights, EachFireLightsItsOwnGroundAndCastsItsOwnShadows) {

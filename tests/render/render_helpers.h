@@ -14,7 +14,7 @@
 namespace plume {
 
 inline const std::filesystem::path render_test_dir = PLUME_SOURCE_DIR "/tests/render";
-inline constexpr std::array rasterizers{RasterizerKind::cpu, RasterizerKind::gl};
+inline constexpr std::array rasterizers{RasterizerKind::cpu, RasterizerKind::gl, RasterizerKind::gl33};
 
 inline Scene parse_scene(const std::string& text) {
     return load_scene({"test.json", text}).scene;

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "core/memory.h"
+#include "core/parallel.h"
 
 namespace plume {
 
@@ -30,6 +31,18 @@ int32_t SparseGrid::add(const glm::ivec3& coord, std::vector<Brick> channels) {
     return table_[slot(coord)] = static_cast<int32_t>(bricks_.size() - 1);
 }
 
+void SparseGrid::add_zeros(std::span<const glm::ivec3> coords) {
+    const size_t first = bricks_.size();
+    for (const glm::ivec3& coord : coords) {
+        assert(contains_brick(coord));
+        if (find(coord) != no_brick) continue;
+        table_[slot(coord)] = static_cast<int32_t>(bricks_.size());
+        bricks_.push_back({coord, {}});
+    }
+    require_memory((bricks_.size() - first) * channels_ * sizeof(Brick));
+    parallel_for(bricks_.size() - first, [&](size_t index) { bricks_[first + index].channels.resize(channels_); });
+}
+
 void SparseGrid::keep_bricks(std::span<const uint8_t> keep) {
     assert(keep.size() == bricks_.size());
     size_t kept = 0;
@@ -42,7 +55,9 @@ void SparseGrid::keep_bricks(std::span<const uint8_t> keep) {
 
 SparseGrid SparseGrid::with_same_bricks(int channels) const {
     SparseGrid grid(resolution_, channels);
-    for (const StoredBrick& stored : bricks_) grid.find_or_add(stored.coord);
+    std::vector<glm::ivec3> coords;
+    for (const StoredBrick& stored : bricks_) coords.push_back(stored.coord);
+    grid.add_zeros(coords);
     return grid;
 }
 

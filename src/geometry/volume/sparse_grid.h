@@ -53,6 +53,8 @@ public:
     int32_t find_or_add(const glm::ivec3& coord);
     /// Adds a brick that is not yet stored, with one `Brick` for each channel, and returns its index.
     int32_t add(const glm::ivec3& coord, std::vector<Brick> channels);
+    /// As `find_or_add` for each in turn, but it clears them on all threads.
+    void add_zeros(std::span<const glm::ivec3> coords);
     /// Removes each brick whose entry in `keep` is 0. The others keep their order, but not their indices.
     void keep_bricks(std::span<const uint8_t> keep);
     /// A grid of zeros with the same bricks at the same indices.

@@ -7,7 +7,7 @@
 
 namespace plume {
 
-/// Lights mesh particles as shaders/solid.frag lights props.
+/// Lights mesh particles as shaders/solid.glsl lights props.
 class MeshShading {
 public:
     /// A sample's part of each channel of the G-buffer, with the exposure and the haze applied.

@@ -6,7 +6,7 @@
 
 namespace plume {
 
-/// Blurs the image of the volumes along their `MotionField`. shaders/volume_blend.frag is the GL counterpart.
+/// Blurs the image of the volumes along their `MotionField`. shaders/volume_blend.glsl is the GL counterpart.
 class VolumeMotionBlur {
 public:
     void resize(Size size);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "core/memory.h"
@@ -206,25 +207,34 @@ void pack_volume(const LitVolume& source, double step, double exposure_scale, Pa
         SourceBricks sources;
         BrickMask cells;
     };
-    std::vector<Job> jobs;
+    const std::vector<glm::ivec3> candidates = find_candidates(grid, packed);
+    std::vector<Job> possible_jobs(2 * candidates.size());
+    std::vector<std::optional<OccupiedBox>> boxes(possible_jobs.size());
+    parallel_for(candidates.size(), [&](size_t index) {
+        const SourceBricks sources = find_sources(grid, candidates[index]);
+        for (const bool is_fire : {false, true}) {
+            const BrickMask cells = touched_cells(is_fire ? fire_voxels : smoke_voxels, sources);
+            if (cells == BrickMask{}) continue;
+            possible_jobs[2 * index + (is_fire ? 1 : 0)] = {is_fire ? &fire : &smoke, sources, cells};
+            boxes[2 * index + (is_fire ? 1 : 0)] = box_round(cells, candidates[index], is_fire);
+        }
+    });
+    std::vector<const Job*> jobs;
     packed.boxes.clear();
-    for (const glm::ivec3& coord : find_candidates(grid, packed)) {
-        const SourceBricks sources = find_sources(grid, coord);
-        const auto add = [&](const std::array<PackedChannel, 4>& channels, const std::vector<BrickMask>& voxels) {
-            const BrickMask cells = touched_cells(voxels, sources);
-            if (cells == BrickMask{}) return SparseGrid::no_brick;
-            jobs.push_back({&channels, sources, cells});
-            packed.boxes.push_back(box_round(cells, coord, &channels == &fire));
-            return static_cast<int32_t>(jobs.size() - 1);
-        };
-        packed.table[packed.slot(coord)] = {add(smoke, smoke_voxels), add(fire, fire_voxels)};
-    }
+    const auto add = [&](size_t index) {
+        if (!boxes[index]) return SparseGrid::no_brick;
+        jobs.push_back(&possible_jobs[index]);
+        packed.boxes.push_back(*boxes[index]);
+        return static_cast<int32_t>(jobs.size() - 1);
+    };
+    for (size_t index = 0; index < candidates.size(); ++index)
+        packed.table[packed.slot(candidates[index])] = {add(2 * index), add(2 * index + 1)};
 
     if (jobs.size() > packed.bricks.capacity()) require_memory(jobs.size() * sizeof(PackedBrick));
     grow_discarding(packed.bricks, jobs.size());
     parallel_for(jobs.size(), [&](size_t index) {
-        packed.bricks[index].occupied = jobs[index].cells;
-        HWY_DYNAMIC_DISPATCH(pack_brick_simd)(*jobs[index].channels, jobs[index].sources, packed.bricks[index]);
+        packed.bricks[index].occupied = jobs[index]->cells;
+        HWY_DYNAMIC_DISPATCH(pack_brick_simd)(*jobs[index]->channels, jobs[index]->sources, packed.bricks[index]);
     });
 }
 

@@ -1,6 +1,6 @@
 /// A pixel on a solid's edge holds one colour, the mean of the solid and what lies beyond it. A volume between the two
 /// should hide only the second, or the sky would outline a solid that stands before thick smoke. So such a pixel takes
-/// some of its colour from the neighbour that the solid covers best. shaders/composite.frag does the same.
+/// some of its colour from the neighbour that the solid covers best. shaders/composite.glsl does the same.
 
 #pragma once
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/image/frame.h"
+#include "render/shaders.h"
 #include "render/timings.h"
 
 #include "render/world/world_frame.h"
@@ -50,8 +51,9 @@ public:
     virtual size_t frames_in_flight() const = 0;
 };
 
-/// Every stage in GL. `atlas` must outlive a back end.
-std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats);
+/// Every stage in GL. `stage` is that of all but the world, which is rasterized. `atlas` must outlive a back end.
+std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats,
+                                         ShaderStage stage);
 /// For software GL, which is slow at shading, blending and small triangles. It only rasterizes the world's visibility
 /// buffer and shadow maps, and the rest is SIMD code (cpu/ and the raster module).
 std::unique_ptr<Backend> make_cpu_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats);

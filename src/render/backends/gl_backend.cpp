@@ -11,16 +11,17 @@ namespace {
 
 class GlBackend final : public Backend {
 public:
-    GlBackend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats,
+    GlBackend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats, ShaderStage stage,
               std::shared_ptr<WorldPass> world)
         : formats_(formats),
+          stage_(stage),
           world_(std::move(world)),
-          splats_(scene, atlas),
-          composite_(scene),
-          post_(scene, formats) {}
+          splats_((stage == ShaderStage::compute ? make_tile_pass : make_quad_pass)(scene, atlas)),
+          composite_(scene, stage),
+          post_(scene, formats, stage) {}
 
     std::unique_ptr<Backend> with_scene(const RenderScene& scene, const TextureAtlas& atlas) const override {
-        return std::make_unique<GlBackend>(scene, atlas, formats_, world_);
+        return std::make_unique<GlBackend>(scene, atlas, formats_, stage_, world_);
     }
 
     void set_snow(const SnowCover* cover) override {
@@ -40,8 +41,8 @@ public:
         const GBuffer* gbuffer = world_ ? &world_->gbuffer() : nullptr;
 
         const gl::Uniforms channels = gbuffer != nullptr ? gbuffer->uniforms() : gl::Uniforms{};
-        const gl::Texture& blended = splats_.draw(input.splats, input.volumes, channels);
-        const gl::Texture& radiance = composite_.draw(blended, splats_.volume_uniforms(), channels, input.lighting);
+        const SplatPass::Result blended = splats_->draw(input.splats, input.volumes, channels);
+        const gl::Texture& radiance = composite_.draw(blended, channels, input.lighting);
         timings.rasterizer += stopwatch.lap();
 
         post_.draw(radiance, gbuffer, input.number, input.time);
@@ -53,16 +54,18 @@ public:
 
 private:
     PixelFormats formats_;
+    ShaderStage stage_;
     std::shared_ptr<WorldPass> world_;  ///< Null if only the background lies behind the splats.
-    SplatPass splats_;
+    std::unique_ptr<SplatPass> splats_;
     CompositePass composite_;
     PostPass post_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats) {
-    return std::make_unique<GlBackend>(scene, atlas, formats,
+std::unique_ptr<Backend> make_gl_backend(const RenderScene& scene, const TextureAtlas& atlas, PixelFormats formats,
+                                         ShaderStage stage) {
+    return std::make_unique<GlBackend>(scene, atlas, formats, stage,
                                        scene.has_world() ? std::make_shared<WorldPass>(scene) : nullptr);
 }
 

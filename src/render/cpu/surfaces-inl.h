@@ -33,6 +33,19 @@ struct SurfacePoint {
     Uint material;
 };
 
+struct Corner {
+    vec3 position, normal, noise_coord;
+    vec4 color;
+};
+
+/// The triangle of each lane.
+struct Corners {
+    Corner vertices[3];
+    Float noise_scale;
+    vec4 glow_mottle;
+    Float receives_snow, material;
+};
+
 /// Intersects the pixels' rays with their triangles, and interpolates the vertices there.
 class SurfaceInterpolator {
 public:
@@ -40,8 +53,71 @@ public:
     SurfaceInterpolator(const VisibleTriangles& triangles, std::vector<uint32_t> materials)
         : triangles_(triangles), materials_(std::move(materials)) {}
 
-    /// `ids` has no `nothing`.
+    /// The lanes whose id is `nothing` get values that mean nothing.
     HWY_NOINLINE void interpolate(const WorldShader& camera, const Uint& ids, const vec2& pixel,
+                                  SurfacePoint& point) const {
+        const Ray ray(camera, pixel);
+        const Bool is_ground = is_equal(ids, VisibleTriangles::ground);
+        const Bool is_mesh = !is_ground && !is_equal(ids, VisibleTriangles::nothing);
+        if (!any_lane(is_mesh)) return hit_ground(camera, ray, point);
+        hit_triangles(camera, choose_uint(is_mesh, ids, hn::MaxOfLanes(uint_tag, ids.lanes)), ray, point);
+        if (!any_lane(is_ground)) return;
+
+        SurfacePoint ground;
+        hit_ground(camera, ray, ground);
+        auto* const values = reinterpret_cast<Float*>(&point);
+        for (size_t index = 0; index < sizeof(SurfacePoint) / sizeof(Float); ++index)
+            values[index] = choose(is_ground, reinterpret_cast<const Float*>(&ground)[index], values[index]);
+    }
+
+private:
+    /// Relative to the eye. Its parameter is the view depth.
+    struct Ray {
+        Float pixel_size;
+        vec3 origin, direction;
+
+        HWY_INLINE Ray(const WorldShader& camera, const vec2& pixel) : pixel_size(1 / camera.focal_length) {
+            const vec2 offset = (pixel - camera.frame_center) * pixel_size;
+            const vec3 lateral = camera.right * offset.x + camera.down * offset.y;
+            origin = lateral * (1 - camera.perspective);
+            direction = camera.forward + lateral * camera.perspective;
+        }
+    };
+
+    /// Sets the position and its derivatives from the depth. `tilt` is the plane's normal along the view's X and Y,
+    /// over that along the ray.
+    HWY_INLINE static void place(const WorldShader& camera, const Ray& ray, Float depth, vec2 tilt,
+                                 SurfacePoint& point) {
+        const Float footprint = mix(1, depth, camera.perspective) * ray.pixel_size;
+        point.depth = depth;
+        point.depth_slope = tilt * -footprint;
+        point.surface.position = camera.eye + (ray.origin + ray.direction * depth);
+        point.surface.position_dx = camera.right * footprint + ray.direction * point.depth_slope.x;
+        point.surface.position_dy = camera.down * footprint + ray.direction * point.depth_slope.y;
+    }
+
+    HWY_INLINE void hit_ground(const WorldShader& camera, const Ray& ray, SurfacePoint& point) const {
+        const Float secant = 1 / min(ray.direction.y, -1e-7);
+        const Float depth =
+            min((*triangles_.traced_ground() - triangles_.view().eye.y - ray.origin.y) * secant, 0.01 * sky_depth);
+        place(camera, ray, depth, vec2(camera.right.y, camera.down.y) * secant, point);
+
+        const WorldVertex& vertex = *triangles_.corners_of(VisibleTriangles::ground)[0];
+        const auto all = [](const glm::vec4& value) HWY_ATTR { return vec4(value.x, value.y, value.z, value.w); };
+        const float frequency = 1 / vertex.noise_coord.w;
+        Surface& surface = point.surface;
+        surface.position.y = vertex.position.y;
+        surface.normal = {0, 1, 0};
+        surface.noise_coord = {surface.position * frequency, vertex.noise_coord.w};
+        surface.noise_dx = surface.position_dx * frequency;
+        surface.noise_dy = surface.position_dy * frequency;
+        surface.color_gloss = all(vertex.color_gloss);
+        surface.glow_mottle = all(vertex.glow_mottle);
+        surface.receives_snow = 1;
+        point.material = material_of(VisibleTriangles::ground);
+    }
+
+    HWY_INLINE void hit_triangles(const WorldShader& camera, const Uint& ids, const Ray& ray,
                                   SurfacePoint& point) const {
         Corners corners;
         fetch(ids, corners);
@@ -51,33 +127,17 @@ public:
         const vec3 area = cross(edge1, edge2);
         const Float inverse_area = inversesqrt(dot(area, area) + 1e-36);
         const vec3 plane = area * inverse_area;
-
-        // Relative to the eye.
-        const Float pixel_size = 1 / camera.focal_length;
-        const vec2 offset = (pixel - camera.frame_center) * pixel_size;
-        const vec3 lateral = camera.right * offset.x + camera.down * offset.y;
-        const vec3 origin = lateral * (1 - camera.perspective);
-        const vec3 direction = camera.forward + lateral * camera.perspective;
         const vec3 to_first = first.position - camera.eye;
-        const Float cosine = dot(plane, direction);
+        const Float cosine = dot(plane, ray.direction);
         const Float secant = 1 / Float(hn::CopySign(max(abs(cosine), 1e-7).lanes, cosine.lanes));
 
         // The ray may pass just beside a triangle that is seen edge-on, and meet its plane far away.
         const Float depth0 = dot(to_first, camera.forward);
         const Float depth1 = depth0 + dot(edge1, camera.forward);
         const Float depth2 = depth0 + dot(edge2, camera.forward);
-        const Bool is_ground = is_equal(ids, VisibleTriangles::ground);
-        point.depth = clamp(dot(plane, to_first - origin) * secant,
-                            choose(is_ground, -0.01 * sky_depth, min(depth0, min(depth1, depth2))),
-                            choose(is_ground, 0.01 * sky_depth, max(depth0, max(depth1, depth2))));
-
-        const Float footprint = mix(1, point.depth, camera.perspective) * pixel_size;
-        point.depth_slope = vec2(dot(plane, camera.right), dot(plane, camera.down)) * (-footprint * secant);
-        const vec3 hit = origin + direction * point.depth;
-        Surface& surface = point.surface;
-        surface.position = camera.eye + hit;
-        surface.position_dx = camera.right * footprint + direction * point.depth_slope.x;
-        surface.position_dy = camera.down * footprint + direction * point.depth_slope.y;
+        const Float depth = clamp(dot(plane, to_first - ray.origin) * secant, min(depth0, min(depth1, depth2)),
+                                  max(depth0, max(depth1, depth2)));
+        place(camera, ray, depth, vec2(dot(plane, camera.right), dot(plane, camera.down)) * secant, point);
 
         const vec3 dual1 = cross(edge2, plane) * inverse_area;
         const vec3 dual2 = cross(plane, edge1) * inverse_area;
@@ -86,7 +146,8 @@ public:
             return (corners.vertices[1].*member - first.*member) * weights.x +
                    (corners.vertices[2].*member - first.*member) * weights.y;
         };
-        const vec2 weights = barycentric(hit - to_first);
+        const vec2 weights = barycentric(ray.origin + ray.direction * depth - to_first);
+        Surface& surface = point.surface;
         surface.normal = normalize(first.normal + change(&Corner::normal, weights)) * choose(cosine < 0, 1, -1);
         surface.noise_coord = vec4(first.noise_coord + change(&Corner::noise_coord, weights), corners.noise_scale);
         surface.noise_dx = change(&Corner::noise_coord, barycentric(surface.position_dx));
@@ -97,17 +158,9 @@ public:
         point.material = Uint(Int(corners.material));
     }
 
-private:
-    struct Corner {
-        vec3 position, normal, noise_coord;
-        vec4 color;
-    };
-    struct Corners {
-        Corner vertices[3];
-        Float noise_scale;
-        vec4 glow_mottle;
-        Float receives_snow, material;
-    };
+    uint32_t material_of(uint32_t id) const {
+        return materials_[triangles_.mesh_of(id).draw - triangles_.draws().data()];
+    }
 
     /// Calls `put(index, value)` for each float of a triangle's `Corners`.
     template <class Put>
@@ -127,9 +180,8 @@ private:
         }
         put(index++, vertices[0]->noise_coord.w);
         put_all(&vertices[0]->glow_mottle.x, 4);
-        const SurfaceDraw* draw = triangles_.mesh_of(id).draw;
-        put(index++, draw->batch.animation ? 0.F : 1.F);
-        put(index, static_cast<float>(materials_[draw - triangles_.draws().data()]));
+        put(index++, triangles_.mesh_of(id).draw->batch.animation ? 0.F : 1.F);
+        put(index, static_cast<float>(material_of(id)));
     }
 
     /// Fills all lanes with the first one's triangle, and then those that differ, a triangle at a time.
@@ -173,10 +225,9 @@ public:
 
     const WorldShader& common() const { return common_; }
 
-    /// Only the lanes of `is_hit` have an id, and there must be one.
-    HWY_INLINE void interpolate(const Uint& ids, Bool is_hit, const vec2& pixel, SurfacePoint& point) const {
-        const Uint any_id = hn::MaxOfLanes(uint_tag, ids.lanes);
-        interpolator_.interpolate(common_, choose_uint(is_hit, ids, any_id), pixel, point);
+    /// Some lane must have an id.
+    HWY_INLINE void interpolate(const Uint& ids, const vec2& pixel, SurfacePoint& point) const {
+        interpolator_.interpolate(common_, ids, pixel, point);
     }
 
     /// With `interleaves`, each lane takes the sample after the last one's.
@@ -190,7 +241,7 @@ public:
                                      const Bool& is_wanted) const {
         HWY_ALIGN uint32_t each[lanes];
         hn::Store(point.material.lanes, uint_tag, each);
-        Shaded all{};
+        Shaded all{vec3(0), vec3(0), vec3(0), vec3(0), vec2(0)};
         for (Bool left = is_wanted; any_lane(left);) {
             const uint32_t material = each[hn::FindFirstTrue(float_tag, left.lanes)];
             const Bool same = left && is_equal(point.material, material);

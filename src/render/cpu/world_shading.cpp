@@ -79,12 +79,14 @@ public:
           layer_count_(block.covered.overlaps(tile.padded(1)) ? block.layer_count : 0) {}
 
     void shade() {
+        for (RowPlane& plane : brightness_) std::ranges::fill(plane.values, unknown);
         static thread_local const auto rows = std::make_unique<std::array<ScannedRow, 3>>();
         const auto row = [&](int y) -> ScannedRow& { return (*rows)[(y + 1) % 3]; };
         for (int y = tile_.top - 1; y <= tile_.bottom; ++y) {
             scan(y, row(y));
             if (y > tile_.top) shade_row(y - 1, row(y - 2), row(y - 1), row(y));
         }
+        find_edges();
         for (size_t first = 0; first < edges_.size(); first += lanes)
             supersample(std::span(edges_).subspan(first, std::min(lanes, edges_.size() - first)));
     }
@@ -159,7 +161,7 @@ private:
             if (!any_lane(is_hit)) continue;
 
             SurfacePoint& point = row.points[index / lanes];
-            shaders_.interpolate(coverage.central_ids, is_hit, pixel_centers(x, y), point);
+            shaders_.interpolate(coverage.central_ids, pixel_centers(x, y), point);
             // Any 3 × 3 pixels then have every sample.
             const LightVisibility light =
                 shaders_.light_visibility(point.surface, (x + 3 * y + world_samples) % world_samples, true);
@@ -211,7 +213,7 @@ private:
         const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing);
         if (!any_lane(is_hit)) return;
         SurfacePoint point;
-        shaders_.interpolate(ids, is_hit, position, point);
+        shaders_.interpolate(ids, position, point);
         const vec4 glass = shaders_.shade_glass(point.surface);
         sums.all_layers += choose(is_hit, vec4(glass.swizzle<0, 1, 2>(), -log(1 - glass.w)), 0);
         if (layer > 1) return;
@@ -226,13 +228,14 @@ private:
         return {vec4(0), vec4(0), sky_depth};
     }
 
-    /// Shades each pixel once, and lists those for which that is not enough.
+    /// Shades each pixel once, and marks those for which that is not enough.
     HWY_NOINLINE void shade_row(int y, const ScannedRow& above, const ScannedRow& row, const ScannedRow& below) {
         constexpr double min_light_samples = 4.5;
         for (int index = 0; index <= tile_.width(); index += lanes) {
             const int x = tile_.left - 1 + index;
             const int first = index == 0 ? 1 : 0;
             const int end = std::min<int>(lanes, tile_.right - x);
+            is_edge_[y - tile_.top][index / lanes] = Bool(false).lanes;
             if (first >= end) continue;
             prefetch_gbuffer(index_of(x + first, y));
             const Bool is_in_tile = hn::AndNot(hn::FirstN(float_tag, first), hn::FirstN(float_tag, end));
@@ -269,8 +272,28 @@ private:
             } else {
                 packed.copy(first, end - first, gbuffer_, index_of(x + first, y));
             }
-            for (uint32_t bits = mask_bits((is_edge && is_in_tile).lanes); bits != 0; bits &= bits - 1)
-                edges_.emplace_back(x + std::countr_zero(bits), y);
+            const Float brightness = dot(solids.static_light, vec3(0.3, 0.5, 0.2));
+            brightness_[y - tile_.top + 1].set(index, choose(is_hit && !is_edge, brightness, unknown));
+            is_edge_[y - tile_.top][index / lanes] = (is_edge && is_in_tile).lanes;
+        }
+    }
+
+    /// Adds the pixels in which the material itself changes abruptly, as at the rim of a patch of snow.
+    void find_edges() {
+        constexpr double min_contrast = 0.4;
+        for (int row = 1; row <= tile_.height(); ++row) {
+            for (int index = 0; index <= tile_.width(); index += lanes) {
+                const Float own = brightness_[row].at(index);
+                const auto is_abrupt = [&](Float before, Float after) HWY_ATTR {
+                    return min(own, min(before, after)) >= 0 &&
+                           abs(before + after - 2 * own) > min_contrast * max(own, max(before, after)) + 0.004;
+                };
+                const Bool is_edge = Bool(is_edge_[row - 1][index / lanes]) ||
+                                     is_abrupt(brightness_[row].at(index - 1), brightness_[row].at(index + 1)) ||
+                                     is_abrupt(brightness_[row - 1].at(index), brightness_[row + 1].at(index));
+                for (uint32_t bits = mask_bits(is_edge.lanes); bits != 0; bits &= bits - 1)
+                    edges_.emplace_back(tile_.left - 1 + index + std::countr_zero(bits), tile_.top + row - 1);
+            }
         }
     }
 
@@ -300,7 +323,7 @@ private:
             const Uint ids = with_ground(ids_of(0, sample), position);
             if (const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing); any_lane(is_hit)) {
                 SurfacePoint point;
-                shaders_.interpolate(ids, is_hit, position, point);
+                shaders_.interpolate(ids, position, point);
                 add_solid(solids,
                           shaders_.shade_opaque(point, shaders_.light_visibility(point.surface, sample, false), is_hit),
                           is_hit, point.depth, 0);
@@ -334,6 +357,10 @@ private:
     Rect tile_;
     CpuGBuffer& gbuffer_;
     size_t layer_count_;  ///< 0 if no triangle comes near.
+    /// Of the pixels that are shaded once, with a row above and below. The others are `unknown`.
+    static constexpr float unknown = -1;
+    RowPlane brightness_[shading_tile_size.height + 2];
+    Mask is_edge_[shading_tile_size.height][row_pixels / lanes];
     std::vector<glm::ivec2> edges_;
 };
 

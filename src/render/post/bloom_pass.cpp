@@ -1,13 +1,11 @@
 #include "render/post/bloom_pass.h"
 
 #include "render/post/post_parameters.h"
-#include "render/shaders.h"
 
 namespace plume {
 
-BloomPass::BloomPass(Size frame)
-    : downsample_(load_program("fullscreen.vert", "bloom_down.frag")),
-      upsample_(load_program("fullscreen.vert", "bloom_up.frag")) {
+BloomPass::BloomPass(Size frame, ShaderStage stage)
+    : downsample_(stage, "bloom_down.glsl"), upsample_(stage, "bloom_up.glsl") {
     const std::vector<Size> sizes = bloom_level_sizes(frame);
     for (size_t level = 0; level < sizes.size(); ++level) {
         downsampled_.emplace_back(sizes[level], gl::Format::rgba16f, gl::SamplerMode::linear);
@@ -18,11 +16,11 @@ BloomPass::BloomPass(Size frame)
 
 gl::Uniforms BloomPass::blur(const gl::Texture& frame) const {
     const gl::Texture* source = &frame;
-    const auto draw = [&](const gl::RenderTarget& level, const gl::Program& program, float texels_per_pixel,
+    const auto draw = [&](const gl::RenderTarget& level, const ScreenPass& pass, float texels_per_pixel,
                           const gl::Uniforms& extra) {
         const gl::Uniforms taps{
             {"source", source}, {"texel_size", source->texel_size()}, {"texels_per_pixel", texels_per_pixel}};
-        gl::draw({level.framebuffer, program, fullscreen_, taps + extra});
+        pass.draw(level, taps + extra);
         source = &level.texture;
     };
     for (const gl::RenderTarget& level : downsampled_) draw(level, downsample_, source == &frame ? 4 : 2, {});

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "gl/draw.h"
+#include "render/screen_pass.h"
 
 namespace plume {
 
@@ -10,15 +10,13 @@ namespace plume {
 /// and below. The widths are fractions of the frame, so the glow looks the same at any size.
 class BloomPass {
 public:
-    explicit BloomPass(Size frame);
+    BloomPass(Size frame, ShaderStage stage);
 
-    /// `frame` must filter linearly. Returns the uniforms by which shaders/post.frag samples the result.
+    /// `frame` must filter linearly. Returns the uniforms by which shaders/post_pass.glsl samples the result.
     gl::Uniforms blur(const gl::Texture& frame) const;
 
 private:
-    gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
-    gl::Program downsample_;
-    gl::Program upsample_;
+    ScreenPass downsample_, upsample_;
     std::deque<gl::RenderTarget> downsampled_;
     std::deque<gl::RenderTarget> upsampled_;
 };

@@ -6,18 +6,19 @@
 
 namespace plume {
 
-PostPass::Output::Output(Size size, gl::Format pixel_format, const PostParameters& parameters, bool use_pbos)
+PostPass::Output::Output(Size size, gl::Format pixel_format, const PostParameters& parameters, ShaderStage stage,
+                         bool use_pbos)
     : format(pixel_format),
       target(size, format),
-      program(load_program("fullscreen.vert", "post.frag", {}, parameters.features(format))),
+      pass(stage, "post_pass.glsl", {}, parameters.features(format)),
       readback(target.framebuffer, format, use_pbos) {}
 
-PostPass::PostPass(const RenderScene& scene, PixelFormats formats)
+PostPass::PostPass(const RenderScene& scene, PixelFormats formats, ShaderStage stage)
     : parameters_(scene), use_pbos_(!gl::current_driver().is_software) {
-    if (parameters_.has_bloom()) bloom_.emplace(scene.size);
-    if (formats.srgb8) srgb8_.emplace(scene.size, gl::Format::rgba8, parameters_, use_pbos_);
-    if (formats.srgb16) srgb16_.emplace(scene.size, gl::Format::rgba16, parameters_, use_pbos_);
-    if (formats.linear) linear_.emplace(scene.size, gl::Format::rgba32f, parameters_, use_pbos_);
+    if (parameters_.has_bloom()) bloom_.emplace(scene.size, stage);
+    if (formats.srgb8) srgb8_.emplace(scene.size, gl::Format::rgba8, parameters_, stage, use_pbos_);
+    if (formats.srgb16) srgb16_.emplace(scene.size, gl::Format::rgba16, parameters_, stage, use_pbos_);
+    if (formats.linear) linear_.emplace(scene.size, gl::Format::rgba32f, parameters_, stage, use_pbos_);
 }
 
 void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time) {
@@ -31,8 +32,7 @@ void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t fr
     for (std::optional<Output>* entry : {&srgb8_, &srgb16_, &linear_}) {
         if (!*entry) continue;
         Output& output = **entry;
-        gl::draw({output.target.framebuffer, output.program, fullscreen_,
-                  uniforms + parameters_.uniforms(output.format, frame_number, time)});
+        output.pass.draw(output.target, uniforms + parameters_.uniforms(output.format, frame_number, time));
         output.readback.start();
     }
 }

@@ -12,7 +12,7 @@ struct GBuffer;
 /// Post-processes a frame's linear radiance into each requested pixel format, and reads the results back.
 class PostPass {
 public:
-    PostPass(const RenderScene& scene, PixelFormats formats);
+    PostPass(const RenderScene& scene, PixelFormats formats, ShaderStage stage);
 
     /// `gbuffer` is null if there is no world. `frame_number` varies the dither.
     void draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time);
@@ -23,11 +23,11 @@ public:
 private:
     /// The GL objects for one pixel format.
     struct Output {
-        Output(Size size, gl::Format pixel_format, const PostParameters& parameters, bool use_pbos);
+        Output(Size size, gl::Format pixel_format, const PostParameters& parameters, ShaderStage stage, bool use_pbos);
 
         gl::Format format;
         gl::RenderTarget target;
-        gl::Program program;
+        ScreenPass pass;
         gl::Readback readback;
     };
 
@@ -35,7 +35,7 @@ private:
     std::shared_ptr<const LinearImage> plate_image_;  ///< What `plate_texture_` holds.
     std::optional<gl::Texture> plate_texture_;
     bool use_pbos_;
-    gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
+
     std::optional<BloomPass> bloom_;
     std::optional<Output> srgb8_, srgb16_, linear_;
 };

@@ -2,22 +2,24 @@
 
 #include <algorithm>
 
-#include "render/shaders.h"
 #include "render/world/deferred_uniforms.h"
 
 namespace plume {
 
-CompositePass::CompositePass(const RenderScene& scene)
+CompositePass::CompositePass(const RenderScene& scene, ShaderStage stage)
     : background_(scene.background()),
-      program_(load_program("fullscreen.vert", "composite.frag", {{"WORLD", scene.has_world()}})),
+      pass_(stage, "composite.glsl", {{"WORLD", scene.has_world()}}),
       frame_(scene.size, gl::Format::rgba16f, gl::SamplerMode::linear) {}
 
-const gl::Texture& CompositePass::draw(const gl::Texture& splats, const gl::Uniforms& volume_uniforms,
-                                       const gl::Uniforms& gbuffer_uniforms, const DynamicLighting& light) const {
+const gl::Texture& CompositePass::draw(const SplatPass::Result& splats, const gl::Uniforms& gbuffer_uniforms,
+                                       const DynamicLighting& light) const {
     const DeferredUniforms lighting(gbuffer_uniforms.empty() ? DynamicLighting{light.view} : light);
-    const gl::Uniforms own{{"splats", &splats}, {"background", background_}};
-    gl::draw(
-        {frame_.framebuffer, program_, fullscreen_, own + lighting.uniforms() + volume_uniforms + gbuffer_uniforms});
+    gl::Uniforms own{
+        {"splats", &splats.blended}, {"background", background_}, {"has_volumes", splats.ray_colors != nullptr}};
+    if (splats.ray_colors != nullptr)
+        own = own +
+              gl::Uniforms{{"volume_color", splats.ray_colors}, {"volume_transmittance", splats.ray_transmittances}};
+    pass_.draw(frame_, own + lighting.uniforms() + gbuffer_uniforms);
     return frame_.texture;
 }
 

@@ -13,16 +13,15 @@
 namespace plume {
 namespace {
 
-/// As near to a cube as may be.
-glm::ivec3 choose_grid(const VolumeFrame& frame) {
-    size_t count = 0;
-    for (const ViewVolume& volume : frame.volumes()) count += volume.packed.boxes.size();
+/// As near to a cube as may be. It seldom changes, but depends on this frame alone, as the rounding of lookups does.
+glm::ivec3 choose_grid(size_t count) {
     const size_t max_side = std::min(gl::Texture::max_volume_side() / packed_brick_side, 1024);
     const size_t max_count = max_side * max_side * max_side;
     if (count > max_count) {
         throw MachineError(fmt::format(
             "the volumes have {} bricks, and this OpenGL driver holds {}; use --splatter cpu", count, max_count));
     }
+    count = std::min(std::bit_ceil(count), max_count);
     const size_t side = std::min(static_cast<size_t>(std::cbrt(count)) + 1, max_side);
     return {side, side, (count + side * side - 1) / (side * side)};
 }
@@ -31,29 +30,24 @@ glm::ivec3 place_of(size_t brick, const glm::ivec3& grid) {
     return {brick % grid.x, brick / grid.x % grid.y, brick / grid.x / grid.y};
 }
 
-/// One layer of bricks at a time, which bounds the copy.
-gl::Texture upload_bricks(const VolumeFrame& frame, const glm::ivec3& grid) {
-    std::vector<const PackedBrick*> bricks;
-    for (const ViewVolume& volume : frame.volumes()) {
-        for (size_t index = 0; index < volume.packed.boxes.size(); ++index)
-            bricks.push_back(&volume.packed.bricks[index]);
-    }
+/// Lays the bricks out as the texture's first layers, row by row, and returns how many layers those are.
+int stream_bricks(std::span<const PackedBrick* const> bricks, const glm::ivec3& grid, gl::StreamBuffer& stream) {
     const glm::ivec3 size = grid * packed_brick_side;
-    gl::Texture texture = gl::Texture::volume(size, gl::Format::rgba16f);
-    const size_t layer_bricks = static_cast<size_t>(grid.x) * grid.y;
-    std::vector<HalfPixel> layer(layer_bricks * PackedBrick::voxel_count);
-    for (size_t first = 0; first < bricks.size(); first += layer_bricks) {
-        parallel_for(std::min(layer_bricks, bricks.size() - first), [&](size_t index) {
-            const glm::ivec3 corner = place_of(index, grid) * packed_brick_side;
-            const HalfPixel* row = bricks[first + index]->voxels.data();
-            for (size_t z = 0; z < packed_brick_side; ++z) {
-                for (size_t y = 0; y < packed_brick_side; ++y, row += packed_brick_side)
-                    std::copy_n(row, packed_brick_side, &layer[(z * size.y + corner.y + y) * size.x + corner.x]);
-            }
-        });
-        texture.upload_layers(place_of(first, grid).z * packed_brick_side, layer);
-    }
-    return texture;
+    const int layers = std::min((place_of(bricks.size() - 1, grid).z + 1) * packed_brick_side + 1, size.z);
+    const size_t layer_texels = static_cast<size_t>(size.x) * size.y;
+    auto* const texels = reinterpret_cast<HalfPixel*>(stream.map(layers * layer_texels * sizeof(HalfPixel)).data());
+    parallel_for(layers, [&](size_t z) {
+        for (size_t y = 0; y < static_cast<size_t>(size.y); ++y) {
+            const size_t first = (z / packed_brick_side * grid.y + y / packed_brick_side) * grid.x;
+            const size_t within =
+                (z % packed_brick_side * packed_brick_side + y % packed_brick_side) * packed_brick_side;
+            HalfPixel* row = texels + z * layer_texels + y * size.x;
+            // A filter may touch the next brick with no weight, so an unused place must be finite too.
+            for (size_t brick = first; brick < first + grid.x; ++brick)
+                row = std::copy_n(&bricks[std::min(brick, bricks.size() - 1)]->voxels[within], packed_brick_side, row);
+        }
+    });
+    return layers;
 }
 
 void append_floats(std::vector<uint32_t>& words, const glm::vec3& values) {
@@ -101,19 +95,24 @@ std::vector<uint32_t> make_records(const VolumeFrame& frame, const glm::ivec3& g
 
 }  // namespace
 
-VolumeAtlas::VolumeAtlas(const VolumeFrame& frame)
-    : grid_(choose_grid(frame)),
-      volume_count_(static_cast<int>(frame.volumes().size())),
-      tile_columns_(frame.tile_columns()),
-      bricks_(upload_bricks(frame, grid_)),
-      records_(gl::Texture::uint_buffer(make_records(frame, grid_))) {}
+gl::Uniforms VolumeAtlas::upload(const VolumeFrame& frame) {
+    std::vector<const PackedBrick*> bricks;
+    for (const ViewVolume& volume : frame.volumes()) {
+        for (size_t index = 0; index < volume.packed.boxes.size(); ++index)
+            bricks.push_back(&volume.packed.bricks[index]);
+    }
+    if (const glm::ivec3 grid = choose_grid(bricks.size()); std::exchange(grid_, grid) != grid)
+        bricks_ = gl::Texture::volume(grid * packed_brick_side, gl::Format::rgba16f);
+    const int layers = stream_bricks(bricks, grid_, stream_);
+    bricks_->upload_layers(layers, stream_.unmap());
+    records_ = gl::Texture::uint_buffer(make_records(frame, grid_));
 
-gl::Uniforms VolumeAtlas::uniforms() const {
-    return {{"bricks", &bricks_},
-            {"records", &records_},
-            {"volume_count", volume_count_},
-            {"first_slice_word", volume_count_ * volume_record_words},
-            {"tile_columns", tile_columns_}};
+    const auto count = static_cast<int>(frame.volumes().size());
+    return {{"bricks", &*bricks_},
+            {"records", &*records_},
+            {"volume_count", count},
+            {"first_slice_word", count * volume_record_words},
+            {"tile_columns", frame.tile_columns()}};
 }
 
 }  // namespace plume

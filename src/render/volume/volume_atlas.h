@@ -8,7 +8,7 @@ namespace plume {
 /// The words of one volume's record.
 inline constexpr int volume_record_words = 30;
 
-/// A frame's volumes in the textures that shaders/volume.frag reads.
+/// A frame's volumes in the textures that shaders/volume.glsl reads.
 ///
 /// `bricks` is a 3D texture of all their packed bricks. `records` is a buffer of 32-bit words:
 /// - for each volume, a record: the first words of its tile slices and of its table, the table's resolution,
@@ -18,17 +18,13 @@ inline constexpr int volume_record_words = 30;
 ///   brick's place in `bricks`, with 10 bits for each axis, or -1.
 class VolumeAtlas {
 public:
-    /// Throws MachineError if the driver cannot hold the volumes.
-    explicit VolumeAtlas(const VolumeFrame& frame);
-
-    gl::Uniforms uniforms() const;
+    /// The uniforms are valid until the next call. Throws MachineError if the driver cannot hold the volumes.
+    gl::Uniforms upload(const VolumeFrame& frame);
 
 private:
-    glm::ivec3 grid_;  ///< The size of `bricks_`, in bricks.
-    int volume_count_;
-    int tile_columns_;
-    gl::Texture bricks_;
-    gl::Texture records_;
+    glm::ivec3 grid_{0};  ///< The size of `bricks_`, in bricks.
+    gl::StreamBuffer stream_;
+    std::optional<gl::Texture> bricks_, records_;
 };
 
 }  // namespace plume

@@ -11,8 +11,6 @@ namespace {
 
 /// Each slab that holds a splat costs a draw over the image, so there are at most about this many.
 constexpr int max_slabs = 128;
-/// Keeps each draw short, for the GPU's watchdog and for llvmpipe's limit on the turns of a shader's loops.
-constexpr int max_volume_slices_per_draw = 256;
 
 gl::RowRange rows_with_volumes(const VolumeFrame& frame) {
     gl::RowRange rows{frame.constants().view.size.height, 0};
@@ -30,17 +28,12 @@ VolumePass::Rays::Rays(Size size) : color(size, gl::Format::rgba32f), transmitta
 
 VolumePass::VolumePass(Size size, bool has_world)
     : march_program_(load_program("fullscreen.vert", "volume.frag", {{"WORLD", has_world}})),
-      blend_program_(load_program("fullscreen.vert", "volume_blend.frag")),
-      blur_program_(
-          load_program("fullscreen.vert", "volume_blend.frag", {{"WORLD", has_world}, {"MOTION_BLUR", true}})),
+      layer_(has_world, ShaderStage::fragment),
       rays_{Rays(size), Rays(size)} {}
 
 void VolumePass::begin(const VolumeFrame& frame, const gl::Uniforms& gbuffer_uniforms) {
     frame_ = &frame;
-    const ViewConstants& constants = frame.constants();
-    uniforms_ = atlas_.emplace(frame).uniforms() + gbuffer_uniforms + camera_uniforms(constants.view) +
-                gl::Uniforms{{"haze_extinction", static_cast<float>(1 / constants.haze_distance)},
-                             {"haze_color", glm::vec3(constants.haze_color * constants.exposure_scale)}};
+    layer_.begin(frame, gbuffer_uniforms);
     rows_ = rows_with_volumes(frame);
     next_ = 0;
     for (const Rays& rays : rays_) {
@@ -50,11 +43,10 @@ void VolumePass::begin(const VolumeFrame& frame, const gl::Uniforms& gbuffer_uni
 }
 
 void VolumePass::march_to(int end_slice) {
-    const int slices_per_draw = std::max(max_volume_slices_per_draw / static_cast<int>(frame_->volumes().size()), 1);
     while (next_ < end_slice) {
         const Rays& before = rays_[current_];
         current_ = 1 - current_;
-        const int begin = std::exchange(next_, std::min(end_slice, next_ + slices_per_draw));
+        const int begin = std::exchange(next_, std::min(end_slice, next_ + layer_.slices_per_call()));
         const gl::Uniforms run{{"begin_slice", begin},
                                {"end_slice", next_},
                                {"color_before", &before.color},
@@ -62,7 +54,7 @@ void VolumePass::march_to(int end_slice) {
         gl::draw({.target = rays_[current_].framebuffer,
                   .program = march_program_,
                   .mesh = fullscreen_,
-                  .uniforms = uniforms_ + run,
+                  .uniforms = layer_.uniforms() + run,
                   .scissor = rows_});
     }
 }
@@ -82,8 +74,8 @@ VolumePass::Slab VolumePass::slab_at(float depth) {
     if (first == count) return {std::numeric_limits<float>::infinity(), cover(0, 0)};
 
     // A slab is one draw, and does not span a gap between volumes.
-    const int slices_per_draw = max_volume_slices_per_draw / static_cast<int>(frame_->volumes().size());
-    const int limit = std::min(first + std::min(count / max_slabs + 1, slices_per_draw), count);
+
+    const int limit = std::min(first + std::min(count / max_slabs + 1, layer_.slices_per_call()), count);
     int end = first + 1;
     while (end < limit && slices[end].front < slices[end - 1].back() + 0.5F * slices[end].thickness) ++end;
     march_to(end);
@@ -91,21 +83,9 @@ VolumePass::Slab VolumePass::slab_at(float depth) {
     return {back, cover(slices[first].front, 1 / (back - slices[first].front))};
 }
 
-gl::Uniforms VolumePass::composite_uniforms() const {
-    const Rays& rays = rays_[current_];
-    return {{"has_volumes", 1}, {"volume_color", &rays.color}, {"volume_transmittance", &rays.transmittance}};
-}
-
-void VolumePass::finish(const gl::Framebuffer& target) {
+void VolumePass::finish(const gl::RenderTarget& target) {
     march_to(static_cast<int>(frame_->slices().size()));
-    const gl::Uniforms uniforms = uniforms_ + gl::Uniforms{{"volumes", &rays_[current_].color}};
-    const MotionField& motion = frame_->motion();
-    if (motion.blurred.empty()) return gl::draw({target, blend_program_, fullscreen_, uniforms, gl::BlendMode::under});
-    gl::Texture field({motion.cells.x, motion.cells.y}, gl::Format::rgba32f, gl::SamplerMode::linear);
-    field.upload(motion.values);
-    gl::draw({target, blur_program_, fullscreen_,
-              uniforms + gl::Uniforms{{"motion_field", &field}, {"depth_tolerance", motion.depth_tolerance}},
-              gl::BlendMode::under});
+    layer_.blend_under(rays_[current_].color, target);
 }
 
 }  // namespace plume

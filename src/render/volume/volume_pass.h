@@ -1,12 +1,11 @@
 #pragma once
 
-#include "gl/draw.h"
-#include "render/volume/volume_atlas.h"
+#include "render/volume/volume_layer.h"
 
 namespace plume {
 
-/// Marches the volumes in GL, front to back, pausing for the splats that lie within them. It is used as `TileMarcher`
-/// is.
+/// Marches the volumes in fragment shaders, front to back, pausing for the splats that lie within them. It is used as
+/// `TileMarcher` is.
 class VolumePass {
 public:
     /// The depths up to `back`, and the uniforms with which shaders/splat.frag puts a splat there behind the volumes.
@@ -25,9 +24,9 @@ public:
     /// Marches through the slab that holds `depth`, which must be behind the last call's. Valid until the next call.
     Slab slab_at(float depth);
     /// Marches to the end, and blends the volumes, with their motion blur, under what `target` holds.
-    void finish(const gl::Framebuffer& target);
-    /// What shaders/composite.frag needs of the finished rays.
-    gl::Uniforms composite_uniforms() const;
+    void finish(const gl::RenderTarget& target);
+    const gl::Texture& ray_colors() const { return rays_[current_].color; }
+    const gl::Texture& ray_transmittances() const { return rays_[current_].transmittance; }
 
 private:
     /// The outputs of shaders/volume.frag.
@@ -41,13 +40,13 @@ private:
     void march_to(int end_slice);
 
     gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
-    gl::Program march_program_, blend_program_, blur_program_;
+    gl::Program march_program_;
+    VolumeLayer layer_;
     std::array<Rays, 2> rays_;  ///< Ping-pong buffers.
     size_t current_ = 0;
 
     const VolumeFrame* frame_ = nullptr;
-    std::optional<VolumeAtlas> atlas_;
-    gl::Uniforms uniforms_;
+
     gl::RowRange rows_{};  ///< The rows of the image that see a volume.
     int next_ = 0;         ///< The first slice that is not yet in the rays.
 };

@@ -11,7 +11,7 @@ WorldBlur::WorldBlur(Size size, bool has_glass)
       props_program_(load_program("motion.vert", "motion.frag")),
       kernel_program_(load_program("fullscreen.vert", "blur_kernel.frag")),
       tiles_program_(load_program("fullscreen.vert", "blur_tiles.frag")),
-      relight_program_(load_program("fullscreen.vert", "relight.frag")),
+      relight_program_(load_screen_program(ShaderStage::fragment, "relight.glsl")),
       moving_props_(size, gl::Format::rgba32f),
       moving_props_depth_(size, gl::Format::depth32f),
       kernels_(size, gl::Format::rgba32f),

@@ -136,6 +136,18 @@ void ValueEvaluator::read_position(const ParticleBatch& batch, Column& xs) const
     for (size_t row = 0; row < count; ++row) xs.rows[row] = static_cast<float>(glm::length(local.at(row)));
 }
 
+void ValueEvaluator::read_curve_input(const ParticleBatch& batch, Column& xs) const {
+    if (is_positional(over_)) return read_position(batch, xs);
+    HWY_DYNAMIC_DISPATCH(compute_curve_input)(over_, batch, xs);
+}
+
+ValueEvaluator::Form ValueEvaluator::form(RandomKey key) const {
+    Form result{min_, max_, over_, curve_ ? curve_->pieces() : std::span<const ColumnSpline::Piece>(), picks_};
+    for (int channel = 0; channel < 3; ++channel)
+        result.keys[channel] = (picks_.empty() ? key / purpose_ / (per_channel_ ? channel : 0) : key / purpose_).bits();
+    return result;
+}
+
 void ValueEvaluator::evaluate_picks(const ParticleBatch& batch, std::span<Column> channels) const {
     Column numbers;
     (batch.rng() / purpose_).uniform(numbers);
@@ -159,11 +171,7 @@ void ValueEvaluator::evaluate(const ParticleBatch& batch, std::span<Column> chan
     Column scratch;
     if (curve_) {
         const bool uses_birth_times = over_ == CurveInput::time && times != nullptr;
-        if (is_positional(over_)) {
-            read_position(batch, scratch);
-        } else if (!uses_birth_times) {
-            HWY_DYNAMIC_DISPATCH(compute_curve_input)(over_, batch, scratch);
-        }
+        if (!uses_birth_times) read_curve_input(batch, scratch);
         for (int channel = 0; channel < channel_count; ++channel) {
             curve_->evaluate(channel, uses_birth_times ? *times : scratch, batch.count(), channels[channel]);
         }

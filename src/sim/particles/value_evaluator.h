@@ -21,6 +21,7 @@ public:
         float start;
         std::array<glm::vec3, 4> coefficients;
     };
+    std::span<const Piece> pieces() const { return pieces_; }
 
 private:
     std::span<const Piece> pieces_covering(ValueRange range) const;
@@ -41,6 +42,20 @@ public:
 
     bool is_constant() const { return min_ == max_ && !curve_; }
     bool reads_age() const { return curve_ && (over_ == CurveInput::life || over_ == CurveInput::age); }
+
+    /// Where each particle reads the curve, which there must be.
+    void read_curve_input(const ParticleBatch& batch, Column& xs) const;
+
+    /// Enough to evaluate it elsewhere, as in a shader.
+    struct Form {
+        glm::vec3 min, max;
+        CurveInput over;
+        std::span<const ColumnSpline::Piece> pieces;  ///< Empty without a curve.
+        std::span<const Vec3> picks;
+        std::array<uint64_t, 3> keys;  ///< Of each channel's random number. A pick uses the first.
+    };
+    /// `key` is the emitter's.
+    Form form(RandomKey key) const;
 
 private:
     void read_position(const ParticleBatch& batch, Column& xs) const;

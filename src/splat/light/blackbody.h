@@ -16,6 +16,8 @@ public:
 
     void evaluate(const Column& kelvin, size_t count, Column3& radiance) const;
 
+    const ColumnSpline& fit() const { return fit_; }
+
 private:
     /// Over 1000 / kelvin: log2(red), green / red and blue / red. All three are nearly linear in that variable.
     ColumnSpline fit_;

@@ -1,7 +1,6 @@
 #include "splat/light/density_grid.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <mutex>
 #include <numeric>
@@ -277,12 +276,11 @@ void DensityGrid::deposit_cascade(int index) {
     if (grid.point_count() > optical_depths.size()) {
         require_memory((grid.point_count() - optical_depths.size()) * bytes_per_point);
     }
-    constexpr int max_shards = 6;
-    shards_.resize(std::min(thread_count(), max_shards));
-    std::atomic<size_t> next = 0;
+    // Each thread has a grid of its own, as far as 64 MiB allows more than six.
+    shards_.resize(std::min<size_t>(thread_count(), std::max<size_t>(6, (size_t{16} << 20) / grid.point_count())));
     parallel_for(shards_.size(), [&](size_t shard) {
         if (shards_[shard].size() < grid.point_count()) shards_[shard].resize(grid.point_count());
-        for (size_t chunk = next++; chunk < chunks_.size(); chunk = next++) {
+        for (size_t chunk = shard; chunk < chunks_.size(); chunk += shards_.size()) {
             const auto [first, last] = chunks_[chunk].cascades;
             if (index < first || index > last) continue;
             const auto kernel = HWY_DYNAMIC_DISPATCH(deposit_samples);

@@ -28,6 +28,9 @@ public:
     /// The optical depth of the particles towards the sun. It has no volumes if the sun is off.
     const BeamShadow& sun_shadow() const { return beams_[sun_beam]; }
 
+    const CascadeLayout& layout() const { return layout_; }
+    std::span<const LitCascade> lit_cascades() const { return lit_cascades_; }
+
 private:
     /// The sun, then the sky's beams, then the ground's.
     static constexpr size_t sun_beam = 0;

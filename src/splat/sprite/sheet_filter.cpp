@@ -23,10 +23,11 @@ HWY_INLINE Floats row_spacing(Floats3 a, Floats3 b) {
     return hn::Sqrt(dot(area, area) / (hn::Min(dot(a, a), dot(b, b)) + tiny));
 }
 
-void widen_sheet_simd(const SheetFilter::Lattice& lattice, const Block& block, Column& size, Column& alpha) {
+void measure_sheet(const SheetFilter::Lattice& lattice, const Block& block, Column& min_size) {
+    min_size.set_uniform(false);
     // The soft footprint's spectrum is near its second zero at this ratio.
     constexpr float size_per_spacing = 3;
-    constexpr float max_scale = 4;  // limits the fill cost
+
     constexpr float max_distance_squared = 1e12F;
     const Ints first_row = broadcast_int(lattice.id_steps[1]);
     const Ints last_row = broadcast_int(static_cast<int32_t>(lattice.positions[0].size()) - 1 - lattice.id_steps[1]);
@@ -50,8 +51,14 @@ void widen_sheet_simd(const SheetFilter::Lattice& lattice, const Block& block, C
             return select(dot(nearer, nearer) < broadcast(max_distance_squared), nearer, broadcast3(Vec3(0.0)));
         };
         const Floats spacing = row_spacing(to_neighbour(lattice.id_steps[0]), to_neighbour(lattice.id_steps[1]));
+        store(spacing * broadcast(size_per_spacing), min_size, row);
+    }
+}
+
+void widen_sheet_simd(const Column& min_size, size_t count, Column& size, Column& alpha) {
+    for (size_t row = 0; row < count; row += lanes) {
         const Floats width = load(size, row);
-        const Floats scale = clamp(spacing * broadcast(size_per_spacing) / (width + broadcast(1e-20F)), 1, max_scale);
+        const Floats scale = clamp(load(min_size, row) / (width + broadcast(1e-20F)), 1, max_sheet_scale);
         store(width * scale, size, row);
         store(load(alpha, row) / (scale * scale), alpha, row);
     }
@@ -63,6 +70,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace plume {
 
+HWY_EXPORT(measure_sheet);
 HWY_EXPORT(widen_sheet_simd);
 
 void SheetFilter::begin(const Simulation::EmitterRange& range) {
@@ -94,11 +102,18 @@ void SheetFilter::add(const Block& block) {
     }
 }
 
+void SheetFilter::measure(const Block& block, Column& min_size) const {
+    if (lattice_.positions[0].empty()) return min_size.fill(0);
+    HWY_DYNAMIC_DISPATCH(measure_sheet)(lattice_, block, min_size);
+}
+
 void SheetFilter::widen(const Block& block, Appearance::Attributes& attributes) const {
     if (lattice_.positions[0].empty()) return;
     expand_uniform(attributes.size, block.count);
     expand_uniform(attributes.alpha, block.count);
-    HWY_DYNAMIC_DISPATCH(widen_sheet_simd)(lattice_, block, attributes.size, attributes.alpha);
+    Column min_size;
+    measure(block, min_size);
+    HWY_DYNAMIC_DISPATCH(widen_sheet_simd)(min_size, block.count, attributes.size, attributes.alpha);
 }
 
 }  // namespace plume

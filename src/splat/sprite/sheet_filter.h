@@ -7,6 +7,9 @@
 
 namespace plume {
 
+/// The most that a sprite of a sheet is widened, which limits the fill cost.
+inline constexpr float max_sheet_scale = 4;
+
 /// Removes the moiré from a sheet of soft sprites, such as a flame that rises from a `ring`.
 ///
 /// The particles of a sheet form a golden-ratio lattice (`Rng::low_discrepancy`), in which the neighbours of a particle
@@ -24,6 +27,9 @@ public:
     void add(const Block& block);
     /// After all blocks were added: widens and fades the sprites that need it. Area × alpha is conserved.
     void widen(const Block& block, Appearance::Attributes& attributes) const;
+
+    /// For each particle, the least size at which the sprites cover their lattice.
+    void measure(const Block& block, Column& min_size) const;
 
     /// The positions of the sheet's particles, by id.
     struct Lattice {

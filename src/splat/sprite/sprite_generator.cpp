@@ -2,6 +2,7 @@
 #include "splat/splat_generator.h"
 #include "splat/sprite/sheet_filter.h"
 #include "splat/sprite/sprite_projection.h"
+#include "splat/sprite/sprite_state.h"
 #include "splat/sway_deformer.h"
 
 namespace plume {
@@ -39,12 +40,18 @@ public:
           stretch_(style_.stretch.value_or(1), "stretch") {
         if (info.look.sway) deformer_.emplace(info);
         if (info.sheet_particles > 0) sheet_filter_.emplace(info.sheet_particles);
+        // Cards and swaying sprites are posed from more of the simulation than is worth sending.
+        if (!deformer_ && !style_.tumble)
+            state_writer_.emplace(SpriteStateWriter::Parts{style_, texture_, appearance_, angle_, spin_, stretch_,
+                                                           sheet_filter_ ? &*sheet_filter_ : nullptr, is_point_});
     }
 
     size_t splats_per_particle() const override { return 1; }
     size_t samples_per_particle() const override { return 1; }
     float mean_alpha() const override { return texture_.mean_alpha; }
     SheetFilter* sheet_filter() override { return sheet_filter_ ? &*sheet_filter_ : nullptr; }
+
+    SpriteStateWriter* state_writer() override { return state_writer_ ? &*state_writer_ : nullptr; }
 
     void add_density(const ParticleBatch& batch, size_t first_chunk, size_t first_row,
                      DensityGrid& density) const override {
@@ -178,6 +185,7 @@ private:
     ValueEvaluator stretch_;
     std::optional<SwayDeformer> deformer_;
     std::optional<SheetFilter> sheet_filter_;
+    std::optional<SpriteStateWriter> state_writer_;
 };
 
 }  // namespace

@@ -209,8 +209,6 @@ HWY_INLINE SpriteShape swept_shape(const ScreenQuad& quad, const Floats2& direct
 
 /// Spreads the quad's light along `streak`, in pixels.
 HWY_INLINE SpriteShape blurred_shape(const ScreenQuad& quad, const Floats2& streak, const SpriteTexture& texture) {
-    // In radii. Stretched along a longer streak, `soft` would reach past its ends, and bunch its light in the middle.
-    constexpr float max_stretched_streak = 2.4F;
     const Floats distance = hn::Max(length(streak), broadcast(1e-6F));
     const Floats2 direction{streak.x / distance, streak.y / distance};
     ScreenQuad stretched = quad;

@@ -1,8 +1,7 @@
 /// Exposure, bloom, the tone map, sRGB and dither.
 
-#include "gl/draw.h"
+#include "render/post/tone_mapper.h"
 #include "render/render_helpers.h"
-#include "render/shaders.h"
 
 namespace plume {
 namespace {
@@ -79,21 +78,15 @@ TEST(Post, FilmicKeepsMidGreyAndTheHueOfFire) {
 
 /// The 8-bit levels of `color` under the photographic tone map, at each quarter of a stop from 1/4 to 128 times.
 std::vector<Vec3> photographic_ramp(const glm::vec3& color) {
-    constexpr Size size{37, 1};
-    const gl::Context context;
-    std::vector<glm::vec4> pixels;
-    for (int index = 0; index < size.width; ++index)
-        pixels.emplace_back(color * std::exp2(0.25F * static_cast<float>(index) - 2), 1);
-    gl::Texture radiance(size, gl::Format::rgba32f);
-    radiance.upload(pixels);
-    const gl::RenderTarget target(size, gl::Format::rgba32f);
-    gl::draw({target.framebuffer,
-              load_program("fullscreen.vert", "post.frag", {{"PHOTOGRAPHIC", true}}),
-              gl::Mesh::fullscreen_triangle(),
-              {{"frame", &radiance}, {"remaining_gain", 1.F}, {"max_level", 255.F}}});
-    target.texture.download(pixels);
+    Frame frame{.linear = {{37, 1}}};
+    for (int index = 0; index < frame.linear.size.width; ++index)
+        frame.linear.pixels.emplace_back(color * std::exp2(0.25F * static_cast<float>(index) - 2), 1);
+    const int width = frame.linear.size.width;
+    ToneMapper(frame.linear.size, Tonemap::photographic, std::nullopt, {.srgb16 = true}).finish(frame, 0);
     std::vector<Vec3> levels;
-    for (const glm::vec4& pixel : pixels) levels.push_back(glm::round(255.0 * Vec3(pixel)));
+    for (int index = 0; index < 4 * width; index += 4)
+        levels.push_back(glm::round(
+            Vec3(frame.srgb16.rgba[index], frame.srgb16.rgba[index + 1], frame.srgb16.rgba[index + 2]) / 257.0));
     return levels;
 }
 

@@ -79,15 +79,14 @@ inline VolumeImage draw_volumes(const Scene& scene, const std::vector<LitVolume>
     builder.build(simulation, time);
     VolumeFrame frame;
     frame.prepare(volumes, builder.constants());
-    const auto make_backend = rasterizer == RasterizerKind::cpu ? make_cpu_backend : make_gl_backend;
-    const auto backend = make_backend(render_scene, builder.atlas(), {.srgb8 = true, .linear = true});
+    constexpr PixelFormats formats{.srgb8 = true, .linear = true};
+    const ShaderStage stage = rasterizer == RasterizerKind::gl ? ShaderStage::compute : ShaderStage::fragment;
+    const auto backend = rasterizer == RasterizerKind::cpu
+                             ? make_cpu_backend(render_scene, builder.atlas(), formats)
+                             : make_gl_backend(render_scene, builder.atlas(), formats, stage);
     RenderTimings timings;
     const DynamicLighting lighting = builder.dynamic_lighting();
-    backend->draw_world({
-        lighting,
-        builder.constants(),
-        time,
-    });
+    backend->draw_world({lighting, builder.constants(), time});
     backend->draw({builder.splats(), frame, lighting, time, 0}, timings);
     VolumeImage image;
     backend->read(image);

@@ -291,13 +291,15 @@ GasGrid with_room_to_grow(const GasGrid& gas, const GasFlow& flow, float visible
             }
         }
     });
-    GasGrid grown(flow.grid, gas.subdivide, gas.channels());
+    std::vector<glm::ivec3> coords;
     for (size_t index = 0; index < gas.brick_count(); ++index) {
-        grown.find_or_add(gas.brick_coord(index));
+        coords.push_back(gas.brick_coord(index));
         for (int side = 0; side < 6; ++side) {
-            if ((open_sides[index] >> side & 1) != 0) grown.find_or_add(gas.brick_coord(index) + step_to(side));
+            if ((open_sides[index] >> side & 1) != 0) coords.push_back(gas.brick_coord(index) + step_to(side));
         }
     }
+    GasGrid grown(flow.grid, gas.subdivide, gas.channels());
+    grown.add_zeros(coords);
     return grown;
 }
 

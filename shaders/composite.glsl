@@ -12,8 +12,6 @@ uniform bool has_volumes;
 uniform sampler2D volume_color;
 uniform sampler2D volume_transmittance;
 
-out vec4 frame;
-
 // Of the light that gets through the volumes, the part that can only be the nearer solid's. It takes its colour from the
 // neighbour that the solid covers best: see src/raster/volume/solid_edges.h.
 float edge_share() {
@@ -29,15 +27,15 @@ float mean_depth(ivec2 pixel) {
 }
 
 ivec2 nearest_neighbour() {
-    ivec2 nearest = ivec2(gl_FragCoord.xy);
+    ivec2 nearest = ivec2(pixel_center);
     for (int index = 0; index < 9; ++index) {
-        ivec2 pixel = clamp(ivec2(gl_FragCoord.xy) + ivec2(index % 3, index / 3) - 1, ivec2(0), textureSize(depths, 0) - 1);
+        ivec2 pixel = clamp(ivec2(pixel_center) + ivec2(index % 3, index / 3) - 1, ivec2(0), textureSize(depths, 0) - 1);
         if (mean_depth(pixel) < mean_depth(nearest)) nearest = pixel;
     }
     return nearest;
 }
 
-void main() {
+vec4 shade_pixel() {
     vec4 texel = fetch(splats);
     float transparency_gain = 1.0;
 #ifdef WORLD
@@ -59,5 +57,5 @@ void main() {
 #else
     vec3 world = background;
 #endif
-    frame = vec4(min(texel.rgb + texel.a * world, MAX_HALF_FLOAT), texel.a * transparency_gain);
+    return vec4(min(texel.rgb + texel.a * world, MAX_HALF_FLOAT), texel.a * transparency_gain);
 }

@@ -2,8 +2,6 @@
 
 #include "bloom.glsl"
 
-out vec4 color;
-
-void main() {
-    color = box_filter(1.0);
+vec4 shade_pixel() {
+    return box_filter(1.0);
 }

@@ -5,8 +5,6 @@
 uniform sampler2D current_level;
 uniform float level_weight;
 
-out vec4 color;
-
-void main() {
-    color = mix(box_filter(0.5), texelFetch(current_level, ivec2(gl_FragCoord.xy), 0), level_weight);
+vec4 shade_pixel() {
+    return mix(box_filter(0.5), texelFetch(current_level, ivec2(pixel_center), 0), level_weight);
 }

@@ -4,9 +4,7 @@
 uniform sampler2D volumes;       // light, and the transmittance in alpha
 uniform sampler2D motion_field;  // as `MotionField` describes
 uniform float depth_tolerance;
-uniform sampler2D depths;  // of the G-buffer, from resolve.frag
-
-out vec4 frag_color;
+uniform sampler2D depths;  // of the G-buffer, as resolve.glsl describes it
 
 // The nearest and the furthest, as far as `behind`.
 vec2 solid_depths(ivec2 pixel, float behind) {
@@ -24,9 +22,9 @@ float likeness(vec2 solids, float depth) {
 
 // A box filter along the motion, which smears nothing over or out from behind a solid in front.
 vec4 blur(vec4 sharp) {
-    vec4 motion = textureLod(motion_field, gl_FragCoord.xy / vec2(textureSize(motion_field, 0) * MOTION_CELL_SIZE), 0.0);
+    vec4 motion = textureLod(motion_field, pixel_center / vec2(textureSize(motion_field, 0) * MOTION_CELL_SIZE), 0.0);
     if (motion.xyw == vec3(0.0)) return sharp;
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 pixel = ivec2(pixel_center);
     ivec2 last = textureSize(volumes, 0) - 1;
     float behind = motion.z + BLUR_DEPTH_REACH * depth_tolerance;
     vec2 own = solid_depths(pixel, behind);
@@ -50,10 +48,10 @@ vec4 blur(vec4 sharp) {
     return max(sharp + change * (likeness(own, own.x) / float(taps)), 0.0);
 }
 
-void main() {
-    vec4 texel = texelFetch(volumes, ivec2(gl_FragCoord.xy), 0);
+vec4 shade_pixel() {
+    vec4 texel = texelFetch(volumes, ivec2(pixel_center), 0);
 #ifdef MOTION_BLUR
     texel = blur(texel);
 #endif
-    frag_color = vec4(texel.rgb, 1.0 - texel.a);
+    return vec4(texel.rgb, 1.0 - texel.a);
 }

@@ -3,10 +3,8 @@
 #include "camera.glsl"
 #include "deferred.glsl"
 
-out vec4 radiance;
-
-void main() {
+vec4 shade_pixel() {
     vec4 light = fetch(static_light);
     vec4 lit = relight(light.rgb, fetch(sun_light), fetch(albedo).rgb);
-    radiance = vec4(clamp(lit.rgb, 0.0, MAX_HALF_FLOAT), light.a * lit.a);
+    return vec4(clamp(lit.rgb, 0.0, MAX_HALF_FLOAT), light.a * lit.a);
 }
