@@ -1,6 +1,7 @@
 // Writes the triangle that a sample sees. With PEEL it keeps only what lies between two depths (Everitt 2001).
 #include "base_color.glsl"
 
+uniform bool has_front;
 uniform sampler2D front_depths;
 uniform sampler2D back_depths;
 
@@ -15,7 +16,7 @@ void main() {
 #endif
 #ifdef PEEL
     ivec2 texel = ivec2(gl_FragCoord.xy);
-    if (gl_FragCoord.z <= texelFetch(front_depths, texel, 0).r) discard;
+    if (has_front && gl_FragCoord.z <= texelFetch(front_depths, texel, 0).r) discard;
     if (gl_FragCoord.z > texelFetch(back_depths, texel, 0).r) discard;
 #endif
     id = triangle;

@@ -51,16 +51,22 @@ void Framebuffer::clear_colors(const glm::vec4& value) const {
     for (int index = 0; index < color_count_; ++index) glClearBufferfv(GL_COLOR, index, &value.x);
 }
 
-void Framebuffer::clear_uint() const {
+void Framebuffer::clear_uint_and_depth(Rect area) const {
     constexpr glm::uvec4 zero(0);
     bind();
+    // Drivers clear a whole target about twice as fast, for each pixel.
+    if (2 * Size{area.width(), area.height()}.area() < size_.area()) glEnable(GL_SCISSOR_TEST);
+    glScissor(area.left, area.top, area.width(), area.height());
     glClearBufferuiv(GL_COLOR, 0, &zero.x);
+    clear_depth();
+    glDisable(GL_SCISSOR_TEST);
 }
 
-void Framebuffer::clear_depth(float depth) const {
+void Framebuffer::clear_depth() const {
+    constexpr float far_depth = 1;
     bind();
     glDepthMask(GL_TRUE);
-    glClearBufferfv(GL_DEPTH, 0, &depth);
+    glClearBufferfv(GL_DEPTH, 0, &far_depth);
 }
 
 void Framebuffer::copy_depth(const Framebuffer& source, Rect area) const {

@@ -14,9 +14,9 @@ public:
     Framebuffer(const Texture& depth_array, int layer);
 
     void clear_colors(const glm::vec4& value) const;
-    /// Zeroes the first colour attachment, which must have an integer format.
-    void clear_uint() const;
-    void clear_depth(float depth = 1) const;
+    /// Zeroes an area of the first colour attachment, which must have an integer format, and clears its depths.
+    void clear_uint_and_depth(Rect area) const;
+    void clear_depth() const;
     /// `source` must have the same size.
     void copy_depth(const Framebuffer& source, Rect area) const;
     /// Both wait for the drawing. `stride` is in pixels.

@@ -230,7 +230,13 @@ void TileRasterizer::finish_blurred_tiles(const MotionField& motion, const Dynam
 std::span<const HalfPixel> TileRasterizer::draw(const Splats& splats, const TextureAtlas& atlas,
                                                 const DynamicLighting& lighting, const VolumeFrame& volumes) {
     const MotionField& motion = volumes.motion();
-    if (!motion.blurred.empty()) motion_blur_.resize(size_);
+    if (!motion.blurred.empty()) {
+        Rect window;
+        for (int tile = 0; tile < rows_ * columns_; ++tile) {
+            if (touches(motion.read, area_of(tile))) window = window.enclosing(area_of(tile));
+        }
+        motion_blur_.resize(window.intersection(Rect::of(size_)));
+    }
     count_bins(splats);
     // Large splats are in many bins. Working in bands keeps the memory proportional to the number of splats.
     const size_t max_entries = std::max<size_t>(2 * splats.order.size(), 1 << 21);

@@ -32,7 +32,7 @@ TEST_F(Program, BadUsageExitsWith2NamesTheCauseAndWritesNothing) {
         {"render s.json --detail -1", "--detail -1: output.detail"},
         {"render s.json --frames 5:2", "--frames is \"5:2\""},
         {"render s.json --threads 0", "--threads is \"0\""},
-        {"render s.json --splatter gpu", "auto, gl or cpu"},
+        {"render s.json --splatter gpu", "auto, gl, cpu or gl33"},
         {"render s.json --set emitters.p.rat=1 -o f/%02d.png --stats stats.json", "did you mean \"rate\"?"},
         {"simulate s.json -o p.csv", "--time is required"},
         {"simulate s.json --time 1,5 -o p.csv", "--time is \"1,5\""},

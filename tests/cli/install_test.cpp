@@ -41,7 +41,7 @@ TEST_F(Installed, TheManPageShowsEveryOptionWithoutAWarning) {
 TEST_F(Installed, BashCompletesCommandsOptionsScenesAndFiles) {
     EXPECT_EQ(bash_completions("plume sim"), "simulate");
     EXPECT_EQ(bash_completions("plume render --spl"), "--splatter");
-    EXPECT_EQ(bash_completions("plume render --splatter ''"), "auto gl cpu");
+    EXPECT_EQ(bash_completions("plume render --splatter ''"), "auto gl gl33 cpu");
     EXPECT_EQ(bash_completions("plume render camp"), "campfire");
     EXPECT_EQ(bash_completions("plume render s."), "s.json");
     EXPECT_EQ(bash_completions("plume render s.json --seed ''"), "");

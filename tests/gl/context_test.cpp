@@ -43,6 +43,30 @@ TEST(Driver, IsKnownAsSoftwareByItsRendererString) {
     }
 }
 
+TEST(Devices, ShardsTakeTheGpusInTurnAndAMissingKindIsAnError) {
+    using enum DeviceChoice::Kind;
+    const std::vector<DriverInfo> devices{{"first"}, {"second"}, {"llvmpipe", "", true}};
+    for (size_t turn = 0; turn < 5; ++turn) {
+        EXPECT_EQ(choose_device(devices, {automatic, 0, turn}), turn % 2);
+        EXPECT_EQ(choose_device(devices, {gpu, 0, turn}), turn % 2);
+        EXPECT_EQ(choose_device(devices, {software, 0, turn}), 2U);
+        EXPECT_EQ(choose_device(devices, {numbered, 1, turn}), 1U);
+        EXPECT_EQ(choose_device(std::span(devices).last(1), {automatic, 0, turn}), 0U);
+    }
+    EXPECT_THROW(choose_device(devices, {numbered, 3}), MachineError);
+    EXPECT_THROW(choose_device(std::span(devices).last(1), {gpu}), MachineError);
+    EXPECT_THROW(choose_device(std::span(devices).first(2), {software}), MachineError);
+}
+
+TEST(Devices, EachThatIsListedOpensByItsNumber) {
+    const std::vector<DriverInfo> devices = list_devices();
+    for (size_t number = 0; number < devices.size(); ++number) {
+        const Context context({DeviceChoice::Kind::numbered, number});
+        EXPECT_EQ(current_driver().renderer, devices[number].renderer);
+    }
+    EXPECT_TRUE(devices.back().is_software);
+}
+
 void start_without_a_driver() {
     setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent", 1);
     try {

@@ -48,7 +48,8 @@ TEST_P(Bundled, IsTheSameOnAnyMachineAndInBothRasterizers) {
     Renderer gl_renderer(to_render_scene(scene), RasterizerKind::gl);
     const Image image = draw(cpu_renderer, seeking);
     EXPECT_TRUE(draw(cpu_renderer, playing).rgba == image.rgba);
-    EXPECT_LT(rms_difference(draw(gl_renderer, seeking), image), 2);
+    // GL shades every sample of the world, which shows at so small a size.
+    EXPECT_LT(rms_difference(draw(gl_renderer, seeking), image), 3);
 }
 
 std::vector<std::string> bundled_names() {

@@ -71,11 +71,14 @@ protected:
 };
 
 TEST_F(ManyLights, EachLampLightsItsOwnGround) {
-    const Image image =
-        grid_of(R"({"world": {"lights": {"points": [{"position": [0.5, 1, 0.5], "intensity": 0.5, "radius": 1e-3}]}}})",
-                RasterizerKind::cpu);
-    for (int index = 0; index < 16; ++index)
-        EXPECT_NEAR(red_at(image, index % 4 * 16 + 8, index / 4 * 16 + 8), 0.5, 0.02);  // at the pixel's centre
+    const double solid_angle = 4 * std::asin(0.2);  // of a pixel of 1 m, from 1 m above its centre
+    for (const RasterizerKind rasterizer : rasterizers) {
+        const Image image = grid_of(
+            R"({"world": {"lights": {"points": [{"position": [0.5, 1, 0.5], "intensity": 0.5, "radius": 1e-3}]}}})",
+            rasterizer);
+        for (int index = 0; index < 16; ++index)
+            EXPECT_NEAR(red_at(image, index % 4 * 16 + 8, index / 4 * 16 + 8), 0.5 * solid_angle, 0.02);
+    }
 }
 
 TEST_F(ManyLights, EachFireLightsItsOwnGroundAndCastsItsOwnShadows) {

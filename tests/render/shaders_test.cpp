@@ -16,6 +16,7 @@ namespace {
 
 using DefineNames = std::vector<std::string_view>;
 
+/// With no vertex shader, `fragment` is a compute shader or the GLSL of a `ScreenPass`.
 struct ShaderVariants {
     const char* vertex;
     const char* fragment;
@@ -24,23 +25,29 @@ struct ShaderVariants {
 };
 
 const std::vector<ShaderVariants> shader_variants{
-    {"fullscreen.vert", "bloom_down.frag", {}},
-    {"fullscreen.vert", "bloom_up.frag", {}},
     {"fullscreen.vert", "blur_kernel.frag", {}},
     {"fullscreen.vert", "blur_tiles.frag", {}},
-    {"fullscreen.vert", "relight.frag", {}},
     {"motion.vert", "motion.frag", {}},
     {"fullscreen.vert", "world_blur.frag", {}},
     {"geometry.vert", "depth.frag", {{{}, {"MASKED"}}}},
     {"geometry.vert", "glass.frag", {}},
     {"geometry.vert", "opaque.frag", {}},
     {"visibility.vert", "visibility.frag", {{{}, {"MASKED"}, {"PEEL"}}}},
-    {"fullscreen.vert", "composite.frag", {{{}, {"WORLD"}}}},
     {"splat.vert", "splat.frag", {{{}, {"WORLD"}}, {{}, {"TEXTURES"}, {"VOLUMES"}}}},
     {"fullscreen.vert", "volume.frag", {{{}, {"WORLD"}}}},
-    {"fullscreen.vert", "volume_blend.frag", {{{}, {"MOTION_BLUR"}, {"MOTION_BLUR", "WORLD"}}}},
-    {"fullscreen.vert", "post.frag", {}},
     {"fullscreen.vert", "resolve.frag", {}},
+    {"", "bloom_down.glsl", {}},
+    {"", "bloom_up.glsl", {}},
+    {"", "relight.glsl", {}},
+    {"", "post_pass.glsl", {}},
+    {"", "composite.glsl", {{{}, {"WORLD"}}}},
+    {"", "volume_blend.glsl", {{{"UNDER"}, {"MOTION_BLUR"}, {"MOTION_BLUR", "WORLD"}}}},
+    {"", "sort_count.comp", {}},
+    {"", "sort_scan.comp", {}},
+    {"", "sort_scatter.comp", {}},
+    {"", "bin_splats.comp", {}},
+    {"", "sprites.comp", {}},
+    {"", "draw_tiles.comp", {{{}, {"WORLD"}}, {{}, {"TEXTURES"}, {"VOLUMES"}}}},
 };
 
 std::vector<DefineNames> combinations(const ShaderVariants& shader) {
@@ -73,13 +80,22 @@ void find_tested_defines(std::string_view name, std::set<std::string>& defines) 
     }
 }
 
+void link_variant(const ShaderVariants& shader, const ShaderDefines& defines) {
+    const std::string_view name = shader.fragment;
+    if (name.ends_with(".frag")) load_program(shader.vertex, name, defines);
+    if (name.ends_with(".comp")) load_compute_program(name, defines);
+    if (!name.ends_with(".glsl")) return;
+    for (const ShaderStage stage : {ShaderStage::fragment, ShaderStage::compute})
+        load_screen_program(stage, name, defines);
+}
+
 TEST(Shaders, EachVariantLinks) {
     const gl::Context context;
     for (const ShaderVariants& shader : shader_variants) {
         for (const DefineNames& names : combinations(shader)) {
             ShaderDefines defines;
             for (const std::string_view name : names) defines.push_back({name, true});
-            EXPECT_NO_THROW(load_program(shader.vertex, shader.fragment, defines))
+            EXPECT_NO_THROW(link_variant(shader, defines))
                 << fmt::format("{} with {}", shader.fragment, fmt::join(names, " "));
         }
     }
@@ -87,7 +103,8 @@ TEST(Shaders, EachVariantLinks) {
 
 TEST(Shaders, TheVariantsCoverEveryShaderAndEveryDefine) {
     for (const EmbeddedFile& file : shader_files()) {
-        if (!file.name.ends_with(".frag")) continue;
+        if (!(file.name.ends_with(".frag") || file.name.ends_with(".comp")) || file.name.starts_with("screen_pass"))
+            continue;
         const auto shader = std::ranges::find(shader_variants, file.name, &ShaderVariants::fragment);
         ASSERT_NE(shader, shader_variants.end()) << file.name;
         std::set<std::string> tested, listed;

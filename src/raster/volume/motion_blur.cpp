@@ -25,16 +25,16 @@ struct CellPair {
 
 }  // namespace
 
-void VolumeMotionBlur::resize(Size size) {
-    size_ = size;
-    image_.resize(size.area() + size.width + 1);
-    solid_depths_.resize(image_.size());
+void VolumeMotionBlur::resize(Rect window) {
+    window_ = window;
+    grow_discarding(image_, static_cast<size_t>(window.width()) * (window.height() + 1) + 1);
+    grow_discarding(solid_depths_, image_.size());
 }
 
 void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
-    for (int y = 0; y < std::min(tile_height, size_.height - job.top); ++y) {
-        const size_t start = static_cast<size_t>(job.top + y) * size_.width + job.left;
-        for (int x = 0; x < std::min(tile_width, size_.width - job.left); ++x) {
+    for (int y = 0; y < std::min(tile_height, window_.bottom - job.top); ++y) {
+        const size_t start = static_cast<size_t>(job.top + y - window_.top) * window_.width() + job.left - window_.left;
+        for (int x = 0; x < std::min(tile_width, window_.right - job.left); ++x) {
             const size_t index = ColorTile::index_of(x, y);
             const auto channel = [&](size_t number) { return volumes->values[index + number * microtile_pixels]; };
             image_[start + x].value =
@@ -50,7 +50,7 @@ void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {
 /// A box filter along the motion, and over the lens. A tap counts for less the more a solid cuts its ray at another
 /// depth than this pixel's, so that nothing is smeared over or out from behind a solid in front.
 inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const Pixel& motion, float tolerance) const {
-    const size_t width = size_.width;
+    const size_t width = window_.width();
     const Pixel sharp = image_[y * width + x].value;
     const float length = std::sqrt(motion[0] * motion[0] + motion[1] * motion[1]);
     const float radius = motion[3];
@@ -66,7 +66,7 @@ inline VolumeMotionBlur::Pixel VolumeMotionBlur::blur_pixel(int x, int y, const 
     const int taps = std::min(static_cast<int>(length * (1 / blur_tap_spacing)) + 2, max_blur_taps) +
                      std::min(static_cast<int>(radius * defocus_taps_per_pixel), max_defocus_taps);
     const float share = 1 / static_cast<float>(taps);
-    const glm::vec2 last(size_.width - 1, size_.height - 1);
+    const glm::vec2 last(window_.width() - 1, window_.height() - 1);
     const glm::vec2 stride = glm::vec2(motion[0], motion[1]) * share;
     glm::vec2 position = glm::vec2(x, y) - stride * (0.5F * static_cast<float>(taps - 1));
     glm::vec2 spoke(radius, 0);
@@ -106,11 +106,12 @@ void VolumeMotionBlur::blur(const MotionField& field, const TileJob& job, ColorT
         for (int x = 0; x < tile_width; ++x) {
             const size_t index = ColorTile::index_of(x, y);
             Pixel value{0, 0, 0, 1};
-            if (job.left + x < size_.width && job.top + y < size_.height) {
+            if (job.left + x < window_.right && job.top + y < window_.bottom) {
                 const CellPair& pair = columns[x];
                 const Pixel motion = line[pair.first - first].value * (1 - pair.fraction) +
                                      line[pair.second - first].value * pair.fraction;
-                value = blur_pixel(job.left + x, job.top + y, motion, field.depth_tolerance);
+                value =
+                    blur_pixel(job.left + x - window_.left, job.top + y - window_.top, motion, field.depth_tolerance);
             }
             for (size_t channel = 0; channel < 4; ++channel)
                 result.values[index + channel * microtile_pixels] = std::max(value[channel], 0.F);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/rect.h"
 #include "core/large_array.h"
 #include "raster/tile.h"
 #include "raster/volume/motion_field.h"
@@ -9,7 +10,8 @@ namespace plume {
 /// Blurs the image of the volumes along their `MotionField`. shaders/volume_blend.glsl is the GL counterpart.
 class VolumeMotionBlur {
 public:
-    void resize(Size size);
+    /// `window` is the whole tiles that will be stored, within the frame.
+    void resize(Rect window);
     /// Keeps one tile of the image. `volumes` is null if the tile sees none.
     void store(const TileJob& job, const ColorTile* volumes);
     /// Writes one tile of the blurred image. Every tile that touches `field.read` must have been stored.
@@ -22,9 +24,10 @@ private:
         Pixel value;
     };
 
+    /// `x` and `y` are within the window.
     Pixel blur_pixel(int x, int y, const Pixel& motion, float tolerance) const;
 
-    Size size_{};
+    Rect window_;
     /// By rows, with a spare pixel and row for bilinear taps at the edge.
     LargeArray<StoredPixel> image_;
     LargeArray<glm::vec2> solid_depths_;  ///< The nearest and the furthest.

@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "raster/tile_rasterizer.h"
+#include "render/cpu/blur_kernels.h"
 #include "render/cpu/prop_motion.h"
 
 #define HWY_TARGET_INCLUDE "render/cpu/cpu_blur.cpp"
@@ -17,13 +18,12 @@ struct alignas(64) KernelShader {
 /// `read` gives a plane's values, and an empty one stands for zeros.
 template <class Read>
 HWY_INLINE vec4 read_kernels(const BlurKernels& kernels, const Read& read) {
-    const auto plane = [&](const LargeArray<float>& values) HWY_ATTR __attribute__((always_inline)) {
+    const auto plane = [&](std::span<const float> values) HWY_ATTR __attribute__((always_inline)) {
         return values.empty() ? Float(0) : read(values.data());
     };
     return {plane(kernels.motion_x), plane(kernels.motion_y), read(kernels.depth.data()), plane(kernels.radius)};
 }
 
-/// The planes are padded for it.
 HWY_INLINE vec4 load_kernels(const BlurKernels& kernels, size_t index) {
     return read_kernels(kernels,
                         [&](const float* values) HWY_ATTR { return Float(hn::LoadU(float_tag, values + index)); });
@@ -59,7 +59,7 @@ struct alignas(64) BlurShader {
 };
 
 void measure_props(const KernelShader& shader, std::span<const PropMotion> props, const CpuGBuffer& sharp,
-                   BlurKernels& kernels) {
+                   const BlurKernels& kernels) {
     for (size_t first = 0; first < props.size(); first += lanes) {
         const size_t count = std::min(lanes, props.size() - first);
         const auto index_of = [&](size_t lane) {
@@ -82,14 +82,9 @@ void measure_props(const KernelShader& shader, std::span<const PropMotion> props
     }
 }
 
-void measure_kernels(const WorldScene& scene, const BlurSpan& span, bool has_motion, VisibilityBuffer& visibility,
-                     const CpuGBuffer& sharp, BlurKernels& kernels) {
-    const Size size = kernels.size = span.view.size;
-    const size_t padded = size.area() + max_lanes;
-    kernels.motion_x.resize(has_motion ? padded : 0);
-    kernels.motion_y.resize(has_motion ? padded : 0);
-    kernels.depth.resize(padded);
-    kernels.radius.resize(span.view.aperture > 0 ? padded : 0);
+void measure_kernels(const WorldScene& scene, const BlurSpan& span, VisibilityBuffer& visibility,
+                     const CpuGBuffer& sharp, const BlurKernels& kernels) {
+    const Size size = kernels.size;
     KernelShader shader{};
     set_uniforms(shader, span.uniforms());
 
@@ -99,7 +94,7 @@ void measure_kernels(const WorldScene& scene, const BlurSpan& span, bool has_mot
             const Float depth = load_pixels(&sharp.depths[index], size.width - x).x;
             const vec4 kernel =
                 shader.blur_kernel(shader.camera_motion(pixel_centers(x, static_cast<int>(y)), depth), depth);
-            const auto store = [&](Float value, LargeArray<float>& plane) HWY_ATTR {
+            const auto store = [&](Float value, std::span<float> plane) HWY_ATTR {
                 if (!plane.empty())
                     hn::BlendedStore(value.lanes, active_lanes(x, size.width), float_tag, &plane[index]);
             };
@@ -109,7 +104,7 @@ void measure_kernels(const WorldScene& scene, const BlurSpan& span, bool has_mot
             store(kernel.w, kernels.radius);
         }
     });
-    if (has_motion)
+    if (!kernels.motion_x.empty())
         find_prop_motion(scene, span, visibility, [&](std::span<const PropMotion> props) HWY_ATTR {
             measure_props(shader, props, sharp, kernels);
         });
@@ -162,12 +157,12 @@ std::vector<glm::vec4> widest_nearby(std::span<const glm::vec4> in_tiles, Size s
 }
 
 /// `sun_light` means nothing in a lit G-buffer, so it takes the result, and then changes places with `static_light`.
-void filter_gbuffer(const BlurKernels& kernels, bool has_defocus, bool has_motion, CpuGBuffer& gbuffer) {
+void filter_gbuffer(const BlurKernels& kernels, CpuGBuffer& gbuffer) {
     const Size size = kernels.size;
     const int side = blur_tile_side(size);
     const std::vector<glm::vec4> in_tiles = widest_in_tiles(kernels, side);
     for (const bool defocuses : {true, false}) {
-        if (!(defocuses ? has_defocus : has_motion)) continue;
+        if ((defocuses ? kernels.radius : kernels.motion_x).empty()) continue;
         const BlurShader shader{.kernels = &kernels, .lit = gbuffer.static_light.data(), .defocuses = defocuses};
         parallel_for(size_in_tiles(size, side).height, [&](size_t row) HWY_ATTR {
             const std::vector<glm::vec4> widest = widest_nearby(in_tiles, size, side, static_cast<int>(row));
@@ -202,21 +197,23 @@ namespace plume {
 HWY_EXPORT(measure_kernels);
 HWY_EXPORT(filter_gbuffer);
 
-void CpuWorldBlur::draw(const WorldScene& scene, const WorldFrame& frame, VisibilityBuffer& visibility,
-                        CpuGBuffer& gbuffer) {
-    const bool has_motion = scene.has_motion_blur(frame);
-    HWY_DYNAMIC_DISPATCH(measure_kernels)
-    (scene, BlurSpan::of_shutter(frame), has_motion, visibility, gbuffer, kernels_);
+void blur_world(const WorldScene& scene, const WorldFrame& frame, VisibilityBuffer& visibility, CpuGBuffer& gbuffer) {
     relight(gbuffer, frame.lighting);
-    HWY_DYNAMIC_DISPATCH(filter_gbuffer)(kernels_, frame.lighting.view.aperture > 0, has_motion, gbuffer);
+    const View& view = frame.lighting.view;
+    const BlurKernels kernels(view.size, gbuffer.albedo, gbuffer.normal, scene.has_motion_blur(frame),
+                              view.aperture > 0);
+    HWY_DYNAMIC_DISPATCH(measure_kernels)(scene, BlurSpan::of_shutter(frame), visibility, gbuffer, kernels);
+    HWY_DYNAMIC_DISPATCH(filter_gbuffer)(kernels, gbuffer);
 }
 
-std::vector<glm::vec4> CpuWorldBlur::motion_vectors(const WorldScene& scene, const BlurSpan& span,
-                                                    VisibilityBuffer& visibility, const CpuGBuffer& sharp) {
-    HWY_DYNAMIC_DISPATCH(measure_kernels)(scene, span, true, visibility, sharp, kernels_);
-    std::vector<glm::vec4> motion(kernels_.size.area());
+std::vector<glm::vec4> world_motion_vectors(const WorldScene& scene, const BlurSpan& span, VisibilityBuffer& visibility,
+                                            const CpuGBuffer& sharp) {
+    std::vector<glm::vec4> motion(span.view.size.area());
+    LargeArray<HalfPixel> first(motion.size() + max_lanes), second(first.size());
+    const BlurKernels kernels(span.view.size, first, second, true, false);
+    HWY_DYNAMIC_DISPATCH(measure_kernels)(scene, span, visibility, sharp, kernels);
     for (size_t index = 0; index < motion.size(); ++index)
-        motion[index] = {kernels_.motion_x[index], kernels_.motion_y[index], 0, 0};
+        motion[index] = {kernels.motion_x[index], kernels.motion_y[index], 0, 0};
     return motion;
 }
 

@@ -1,6 +1,8 @@
 #include "render/cpu/cpu_world.h"
 
+#include "core/parallel.h"
 #include "raster/frame_passes.h"
+#include "render/cpu/cpu_blur.h"
 #include "render/cpu/world_shading.h"
 
 namespace plume {
@@ -11,10 +13,13 @@ CpuWorld::CpuWorld(const RenderScene& scene) : scene_(scene, true), visibility_(
 
 void CpuWorld::draw_sharp(const WorldFrame& frame, CpuGBuffer& gbuffer) {
     const View& view = frame.lighting.view;
-    for (LargeArray<HalfPixel>* layer : {&gbuffer.static_light, &gbuffer.sun_light, &gbuffer.albedo, &gbuffer.normal})
-        layer->resize(view.size.area());
-    gbuffer.depths.resize(view.size.area());
-    gbuffer.glass.resize(scene_.has_glass() ? view.size.area() : 0);
+    // In parallel, since the first frame clears hundreds of megabytes here.
+    const std::array layers{&gbuffer.static_light, &gbuffer.sun_light, &gbuffer.albedo, &gbuffer.normal,
+                            &gbuffer.glass};
+    parallel_for(scene_.has_glass() ? 6 : 5, [&](size_t index) {
+        if (index == 0) return gbuffer.depths.resize(view.size.area());
+        layers[index - 1]->resize(view.size.area() + max_lanes);
+    });
     gbuffer.is_lit = false;
     triangles_.cull(scene_.draws(), view);
     shade_world(scene_, triangles_, visibility_, gbuffer);
@@ -27,7 +32,7 @@ bool CpuWorld::draw(const WorldFrame& frame) {
     const bool has_changed = scene_.pose(frame.lighting.view, frame.time);
     if (!has_changed && had_world_alone && has_world_alone_) return false;
     if (has_changed || !had_world_alone || !frame.meshes.empty()) draw_sharp(frame, gbuffer_);
-    if (is_blurred) blur_.draw(scene_, frame, visibility_, gbuffer_);
+    if (is_blurred) blur_world(scene_, frame, visibility_, gbuffer_);
     return true;
 }
 
@@ -39,7 +44,7 @@ SolidLayers CpuWorld::read_solids(const WorldFrame& frame, const SolidQuery& que
         layers.gbuffer = gbuffer_;
     }
     if (query.next_frame)
-        layers.motion = blur_.motion_vectors(scene_, BlurSpan::until(frame, *query.next_frame), visibility_,
+        layers.motion = world_motion_vectors(scene_, BlurSpan::until(frame, *query.next_frame), visibility_,
                                              gbuffer_.is_lit ? layers.gbuffer : gbuffer_);
     return layers;
 }

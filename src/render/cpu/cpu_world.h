@@ -1,7 +1,7 @@
 #pragma once
 
 #include "raster/mesh/mesh_layer.h"
-#include "render/cpu/cpu_blur.h"
+#include "render/cpu/visibility_buffer.h"
 
 namespace plume {
 
@@ -30,7 +30,7 @@ private:
     VisibleTriangles triangles_;
     VisibilityBuffer visibility_;
     std::optional<MeshLayer> meshes_;
-    CpuWorldBlur blur_;
+
     /// Mesh particles and blurs change it in place, since a copy would double the memory of a large frame.
     CpuGBuffer gbuffer_;
     bool has_world_alone_ = false;

@@ -1,6 +1,5 @@
 #include "render/cpu/visibility_buffer.h"
 
-#include <cstring>
 #include "core/parallel.h"
 #include "core/simd/column.h"
 #include "render/shaders.h"
@@ -26,6 +25,15 @@ bool is_glass_draw(const SurfaceDraw& draw) {
     return draw.batch.kind == WorldGeometry::SurfaceKind::glass;
 }
 
+bool has_only_nothing(std::span<const uint32_t> ids, int stride, const Rect& texels) {
+    static_assert(VisibleTriangles::nothing == 0);
+    const std::vector<uint32_t> zeros(texels.width());
+    for (size_t row = texels.top; row < static_cast<size_t>(texels.bottom); ++row) {
+        if (!std::equal(zeros.begin(), zeros.end(), &ids[row * stride + texels.left])) return false;
+    }
+    return true;
+}
+
 bool can_share_call(const SurfaceDraw& one, const SurfaceDraw& other) {
     return &one == &other ||
            (one.depth_bias == other.depth_bias && one.depth_clamp == other.depth_clamp &&
@@ -33,6 +41,17 @@ bool can_share_call(const SurfaceDraw& one, const SurfaceDraw& other) {
 }
 
 }  // namespace
+
+Rect VisibilityBlock::texels_near(const Rect& pixels) const {
+    Rect tiles;
+    for (const Rect& tile : split(area.padded(-1), shading_tile_size)) {
+        if (tile.padded(1).overlaps(pixels)) tiles = tiles.enclosing(tile.padded(1));
+    }
+    const int top = tiles.top - area.top;
+    const int bottom = tiles.bottom - area.top;
+    return {tiles.left - area.left + 3 * (area.height() - bottom), world_samples * top,
+            tiles.right - area.left + 3 * (area.height() - top), world_samples * bottom};
+}
 
 VisibilityBuffer::VisibilityBuffer(Size frame)
     : frame_(frame), ids_(target_size(frame), gl::Format::r32ui), solid_depths_(ids_.size(), gl::Format::depth32f) {
@@ -63,7 +82,7 @@ void VisibilityBuffer::add_clipped(const std::array<Vertex, 3>& corners, float f
 void VisibilityBuffer::fill_bin(const VisibleTriangles& triangles, Bin& bin) {
     const glm::vec3 eye = triangles.view().eye;
     bin.calls.clear();
-    bin.covered = {};
+    bin.covered = bin.glass_covered = {};
     for (const VisibleTriangles::Run& run : triangles.runs()) {
         if (!run.area.overlaps(bin.area)) continue;
         const SurfaceDraw& draw = *triangles.meshes()[run.mesh].draw;
@@ -71,6 +90,7 @@ void VisibilityBuffer::fill_bin(const VisibleTriangles& triangles, Bin& bin) {
             const Rect area = bin.area.intersection({left, top, right, bottom});
             if (area.empty()) continue;
             bin.covered = bin.covered.enclosing(area);
+            if (is_glass_draw(draw)) bin.glass_covered = bin.glass_covered.enclosing(area);
             if (bin.calls.empty() || !can_share_call(*bin.calls.back().draw, draw)) bin.calls.push_back({&draw});
             std::array<Vertex, 3> corners{};
             for (size_t index = 0; const WorldVertex* corner : triangles.corners_of(id))
@@ -96,11 +116,11 @@ glm::mat4 VisibilityBuffer::frame_to_block(const Rect& area) const {
         glm::dmat4(to_viewport(column, ids_.size().width), to_viewport(row, ids_.size().height), {0, 0, 1, 0}, w));
 }
 
-void VisibilityBuffer::draw_layer(const Bin& bin, bool is_glass, const gl::Uniforms& uniforms,
+Rect VisibilityBuffer::draw_layer(const Bin& bin, bool is_glass, const gl::Uniforms& uniforms,
                                   const gl::Texture& depths, VisibilityBlock& block) {
     const gl::Framebuffer target({&ids_}, &depths);
-    target.clear_uint();
-    target.clear_depth();
+    const Rect texels = block.texels_near(is_glass ? bin.glass_covered : bin.covered);
+    target.clear_uint_and_depth(texels);
     for (const auto& [draw, vertices] : bin.calls) {
         if (is_glass_draw(*draw) != is_glass) continue;
         const bool is_masked = draw->batch.is_masked;
@@ -121,28 +141,28 @@ void VisibilityBuffer::draw_layer(const Bin& bin, bool is_glass, const gl::Unifo
     block.layers.resize(std::max(block.layers.size(), block.layer_count + 1));
     LargeArray<uint32_t>& layer = block.layers[block.layer_count++];
     grow_discarding(layer, ids_.size().area() + max_lanes);
-    target.read_uint({0, 0, block.stride, world_samples * bin.area.height()}, layer.data(), block.stride);
+    target.read_uint(texels, &layer[static_cast<size_t>(texels.top) * block.stride + texels.left], block.stride);
+    return texels;
 }
 
 void VisibilityBuffer::rasterize(const Bin& bin, const gl::Uniforms& uniforms, VisibilityBlock& block) {
     block.area = bin.area;
     block.covered = bin.covered;
+    block.glass_covered = bin.glass_covered;
     block.stride = ids_.size().width;
     block.layer_count = 0;
     if (bin.calls.empty()) return;
     draw_layer(bin, false, uniforms, solid_depths_, block);
-    if (!is_glass_draw(*bin.calls.back().draw)) return;
+    if (bin.glass_covered.empty()) return;
 
     while (peeled_depths_.size() < 2) peeled_depths_.emplace_back(ids_.size(), gl::Format::depth32f);
-    gl::Framebuffer({}, &peeled_depths_[1]).clear_depth(0);
+
     for (size_t layer = 0; layer < max_glass_layers; ++layer) {
-        const gl::Uniforms bounds{{"front_depths", &peeled_depths_[1 - layer % 2]}, {"back_depths", &solid_depths_}};
-        draw_layer(bin, true, uniforms + bounds, peeled_depths_[layer % 2], block);
-        const std::span<const uint32_t> ids(block.layers[layer + 1].data(),
-                                            static_cast<size_t>(block.stride) * world_samples * bin.area.height());
-        if (std::memcmp(ids.data(), ids.data() + 1, ids.size_bytes() - sizeof(uint32_t)) != 0 ||
-            ids[0] != VisibleTriangles::nothing)
-            continue;
+        const gl::Uniforms bounds{{"has_front", layer > 0},
+                                  {"front_depths", &peeled_depths_[1 - layer % 2]},
+                                  {"back_depths", &solid_depths_}};
+        const Rect texels = draw_layer(bin, true, uniforms + bounds, peeled_depths_[layer % 2], block);
+        if (!has_only_nothing(block.layers[layer + 1], block.stride, texels)) continue;
         --block.layer_count;
         return;
     }

@@ -16,13 +16,20 @@ inline constexpr Size shading_tile_size{126, 32};
 /// The samples of `world_sample_offset` lie on a lattice, so one sheared image holds them all: each row of pixels is a
 /// row of it for each sample, and each of those starts three eighths of a pixel further right.
 struct VisibilityBlock {
-    Rect area;     ///< With that pixel.
-    Rect covered;  ///< Outside it, every id is `nothing`.
+    Rect area;                    ///< With that pixel.
+    Rect covered, glass_covered;  ///< Only the tiles that are within a pixel of these have ids, and ids of glass.
     int stride = 0;
     size_t layer_count = 0;
     std::vector<LargeArray<uint32_t>> layers;  ///< The solids, and then glass from front to back.
 
-    /// A sample of the pixel and of those to its right, which run on for at least a SIMD vector. Only if `covered`.
+    /// How many layers a tile has. In the others, every id is `nothing`.
+    size_t layers_in(const Rect& tile) const {
+        return glass_covered.overlaps(tile.padded(1)) ? layer_count : covered.overlaps(tile.padded(1)) ? 1 : 0;
+    }
+    /// The texels that hold the tiles near `pixels`.
+    Rect texels_near(const Rect& pixels) const;
+
+    /// A sample of the pixel and of those to its right, which run on for at least a SIMD vector.
     const uint32_t* ids(size_t layer, int x, int y, int sample) const {
         const int row = world_samples * (y - area.top) + sample;
         return &layers[layer]
@@ -54,14 +61,15 @@ private:
         std::vector<Vertex> vertices;
     };
     struct Bin {
-        Rect area, covered;
+        Rect area, covered, glass_covered;
         std::vector<DrawCall> calls;
     };
 
     static void add_clipped(const std::array<Vertex, 3>& corners, float floor, std::vector<Vertex>& vertices);
     static void fill_bin(const VisibleTriangles& triangles, Bin& bin);
     void rasterize(const Bin& bin, const gl::Uniforms& uniforms, VisibilityBlock& block);
-    void draw_layer(const Bin& bin, bool is_glass, const gl::Uniforms& uniforms, const gl::Texture& depths,
+    /// Returns the texels that it read.
+    Rect draw_layer(const Bin& bin, bool is_glass, const gl::Uniforms& uniforms, const gl::Texture& depths,
                     VisibilityBlock& block);
     glm::mat4 frame_to_block(const Rect& area) const;
 

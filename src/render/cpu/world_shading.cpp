@@ -76,7 +76,7 @@ public:
           block_(block),
           tile_(tile),
           gbuffer_(gbuffer),
-          layer_count_(block.covered.overlaps(tile.padded(1)) ? block.layer_count : 0) {}
+          layer_count_(block.layers_in(tile)) {}
 
     void shade() {
         for (RowPlane& plane : brightness_) std::ranges::fill(plane.values, unknown);

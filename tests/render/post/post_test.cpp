@@ -1,7 +1,10 @@
 /// Exposure, bloom, the tone map, sRGB and dither.
 
+#include "gl/context.h"
+#include "render/post/post_parameters.h"
 #include "render/post/tone_mapper.h"
 #include "render/render_helpers.h"
+#include "render/screen_pass.h"
 
 namespace plume {
 namespace {
@@ -125,10 +128,12 @@ TEST(Post, TheShaderWritesWholeLevelsSoThatGlHasNothingToRound) {
     radiance.upload(pixels);
     const gl::RenderTarget target({64, 1}, gl::Format::rgba32f);
     for (const bool has_alpha : {false, true}) {
-        gl::draw({target.framebuffer,
-                  load_program("fullscreen.vert", "post.frag", {{"MATTE", has_alpha}}),
-                  gl::Mesh::fullscreen_triangle(),
-                  {{"frame", &radiance}, {"remaining_gain", 1.F}, {"max_level", 255.F}}});
+        Scene scene = ortho_scene(R"("post": {"tonemap": "none"})");
+        scene.output.transparent = has_alpha;
+        scene.output.alpha = AlphaMode::premultiplied;
+        ScreenPass(ShaderStage::fragment, "post_pass.glsl", {},
+                   PostParameters(to_render_scene(scene)).features(gl::Format::rgba8))
+            .draw(target, {{"frame", &radiance}, {"remaining_gain", 1.F}, {"max_level", 255.F}});
         target.texture.download(pixels);
         EXPECT_NEAR(pixels[40].r, linear_to_srgb(40.0 / 71), 0.6 / 255);
         for (const glm::vec4& pixel : pixels) EXPECT_LT(glm::distance(255.F * pixel, glm::round(255.F * pixel)), 1e-3);
