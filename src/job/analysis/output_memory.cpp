@@ -84,8 +84,8 @@ double output_bytes(const Scene& scene, std::span<const Destination> outputs) {
         encoders += static_cast<double>(count) * encoder_bytes(config, clip);
         threads += count;
     }
-    // One is the render target. Of the pool's buffers, only those that are used take memory.
-    const int64_t buffers = 1 + std::min(threads + 1, frames);
+    // Of the pool's buffers, only those that are used take memory.
+    const int64_t buffers = std::min(threads + 1, frames);
     return static_cast<double>(buffers) * frame_bytes(formats, clip.size) + encoders;
 }
 

@@ -11,11 +11,13 @@
 #include "core/errors.h"
 #include "core/image/footage.h"
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "geometry/triangle_mesh.h"
 #include "job/analysis/light_grid_memory.h"
 #include "job/analysis/output_memory.h"
 #include "job/analysis/trial_run.h"
 #include "job/analysis/volume_memory.h"
+#include "render/renderer.h"
 #include "scene/check/face_counts.h"
 #include "scene/check/volumes.h"
 #include "scene/describe.h"
@@ -32,10 +34,10 @@ namespace {
 // Measured with scripts/measure-memory as the peak resident size on llvmpipe, where OpenGL's buffers are in main
 // memory too.
 constexpr double base_bytes = 37e6;
-constexpr double opengl_bytes = 88e6;
-constexpr double bytes_per_pixel = 16;
+constexpr double opengl_bytes = 72e6;
+constexpr double bytes_per_pixel = 8;
 /// More on a first run, before the driver has cached the world's shaders.
-constexpr double world_bytes = 20e6;
+constexpr double world_bytes = 50e6;
 constexpr double shadow_map_bytes = 50e6;
 constexpr double hearth_shadow_map_bytes = 25e6;
 constexpr double lod_error_pixels = 0.1;
@@ -53,13 +55,18 @@ constexpr double bytes_per_shadow_casting_face = 400;
 constexpr double bytes_per_splat = 108;
 constexpr double bytes_per_density_sample = 20;
 constexpr double bytes_per_image_texel = sizeof(glm::vec4);
-constexpr double bytes_per_gl_texel = 15;
+constexpr double bytes_per_gl_texel = 20;
 constexpr double bytes_per_atlas_texel = 11;
 /// While a sprite's image is packed into the atlas: a copy of it and the atlas's growth, and one cell's mip levels.
 constexpr double packing_bytes_per_texel = 19;
 constexpr double packing_bytes_per_cell_texel = 26;
 /// Allows for particle blocks that are not quite full.
 constexpr double block_overhead = 1.1;
+
+/// How many frames' splats and lighting are held at once.
+double captures() {
+    return pays_to_capture_ahead(thread_count()) ? 2 : 1;
+}
 
 bool has_pass(const Scene& scene, Pass aov) {
     return std::ranges::count(scene.output.passes, aov) > 0;
@@ -75,7 +82,7 @@ double bytes_per_particle(const Scene& scene, const SimulationSetup& settings, s
     // A streak has one more splat for its dot, and a blurred trail for its tip.
     const size_t tip =
         std::holds_alternative<LightStreak>(look.draw) || (look.history() && scene.camera.shutter > 0) ? 1 : 0;
-    return simulated + drawn * static_cast<double>(settings.particle_cost(emitter) + tip);
+    return simulated + captures() * drawn * static_cast<double>(settings.particle_cost(emitter) + tip);
 }
 
 /// The images and meshes as they were loaded, each once.
@@ -192,13 +199,6 @@ void add_world(const Scene& scene, const RenderScene& seen, RendererBytes& bytes
     if (scene.snow) bytes.in_frames += std::pow(scene.snow->snow.cells, 2) * bytes_per_drawn_snow_cell;
     bytes.in_frames +=
         static_cast<double>(seen.size.area()) * (gbuffer_bytes_per_pixel + (has_glass ? glass_bytes_per_pixel : 0));
-    // Two more copies of the G-buffer, in memory and in GL.
-    if (seen.has_mesh_particles()) bytes.in_frames += static_cast<double>(seen.size.area()) * 112;
-    // The textures of `WorldBlur`.
-    const bool has_motion = seen.camera.shutter > 0 && (world.moves() || !seen.camera.is_static());
-    const bool has_defocus = seen.camera.aperture != NumberValue(0);
-    if (has_motion || has_defocus)
-        bytes.in_frames += static_cast<double>(seen.size.area()) * (has_motion && has_defocus ? 156 : 100);
 }
 
 RendererBytes renderer_bytes(const Scene& scene) {
@@ -207,9 +207,9 @@ RendererBytes renderer_bytes(const Scene& scene) {
     if (!scene.output.passes.empty()) {
         bytes.in_frames += pixels * (has_pass(scene, Pass::six_way) ? six_way_bytes_per_pixel : aov_bytes_per_pixel);
     }
-    // A frame's passes have a G-buffer of their own, and their channels wait in the encoders' queue.
+    // A frame's passes have a copy of the G-buffer, and their channels wait in the encoders' queue.
     if (!scene.output.flipbook && !scene.output.passes.empty())
-        bytes.in_frames += pixels * (130 + 40 * static_cast<double>(scene.output.passes.size()));
+        bytes.in_frames += pixels * (gbuffer_bytes_per_pixel + 40 * static_cast<double>(scene.output.passes.size()));
     if (scene.world.plate)
         bytes.in_frames += static_cast<double>(scene.world.plate->file.footage->size().area()) *
                            (2 * bytes_per_image_texel + bytes_per_gl_texel);
@@ -288,7 +288,8 @@ ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destinat
     const VolumeMemory volumes = volume_memory(scene, scene.end_time(), GasExtent::by_trial);
     peak.is_bound = volumes.is_bound;
     peak.has_only_volumes = scene.emitters.empty() && has_volume(scene);
-    const double particles_and_light = peak.bytes + light_grid_bytes(scene) + volumes.to_simulate + volumes.to_render;
+    const double particles_and_light =
+        peak.bytes + volumes.to_simulate + captures() * (light_grid_bytes(scene) + volumes.to_render);
     const auto bytes_with = [&](std::span<const Destination> files) {
         return peak_bytes(scene, settings, Workload::render, particles_and_light + output_bytes(scene, files));
     };
