@@ -1,5 +1,8 @@
 #include "core/image/host_depth_array.h"
+
+#include <algorithm>
 #include <array>
+#include <span>
 
 namespace plume {
 
@@ -9,26 +12,33 @@ HostDepthArray::HostDepthArray(int map_side, size_t layer_count)
       row_stride(side + 32),
       layer_stride(row_stride * side + 160),
       depths(layer_count * layer_stride),
-      nearest(layer_count * (side / block_side) * (side / block_side)) {}
+      ranges(layer_count * (side / block_side) * (side / block_side)) {}
 
-void HostDepthArray::update_nearest(int layer, Rect area) {
+void HostDepthArray::update_ranges(int layer, Rect area) {
     const int blocks = side / block_side;
     const int first = std::max(area.left - 1, 0) / block_side;
     const int end = (area.right + block_side - 1) / block_side;
-    std::vector<uint16_t> columns(side + block_side);
+    std::vector<uint16_t> least(side + block_side), greatest(least.size());
     for (int row = std::max(area.top - 1, 0) / block_side; row * block_side < area.bottom; ++row) {
-        std::ranges::fill(columns, UINT16_MAX);
+        std::ranges::fill(least, UINT16_MAX);
+        std::ranges::fill(greatest, 0);
         for (int y = row * block_side; y < std::min((row + 1) * block_side + 1, side); ++y) {
             for (int x = first * block_side; x < std::min(end + 1, blocks) * block_side; x += block_side) {
                 std::array<uint16_t, block_side> texels{};
                 std::copy_n(at(layer, x, y), block_side, texels.begin());
                 for (int within = 0; within < block_side; ++within)
-                    columns[x + within] = std::min(columns[x + within], texels[within]);
+                    least[x + within] = std::min(least[x + within], texels[within]);
+                for (int within = 0; within < block_side; ++within)
+                    greatest[x + within] = std::max(greatest[x + within], texels[within]);
             }
         }
-        for (ptrdiff_t column = first; column < end; ++column)
-            nearest[(layer * blocks + row) * blocks + column] =
-                *std::min_element(&columns[column * block_side], &columns[column * block_side] + block_side + 1);
+        for (ptrdiff_t column = first; column < end; ++column) {
+            const auto in_block = [&](std::span<const uint16_t> depths_by_column) {
+                return depths_by_column.subspan(column * block_side, block_side + 1);
+            };
+            ranges[(layer * blocks + row) * blocks + column] =
+                std::ranges::min(in_block(least)) | uint32_t{std::ranges::max(in_block(greatest))} << 16;
+        }
     }
 }
 

@@ -140,28 +140,30 @@ HWY_INLINE Float texture(sampler2DArrayShadow maps, vec4 coord) {
     const vec2 block = floor(position * (1.0 / maps->block_side));
     const Ints block_index =
         layer * broadcast_int(blocks * blocks) + clamped_index(Int(block.y * blocks + block.x), blocks * blocks);
-    const Bool may_be_shadowed =
-        hn::RebindMask(float_tag, depth > hn::GatherIndex(int_tag, maps->nearest.data(), block_index));
-    if (!any_lane(may_be_shadowed)) return 1;
+    const Uints range = hn::GatherIndex(uint_tag, maps->ranges.data(), block_index);
+    const auto is_behind = [&](Uints stored) HWY_ATTR {
+        return Bool(hn::RebindMask(float_tag, depth > hn::BitCast(int_tag, stored)));
+    };
+    const Bool is_in_umbra = is_behind(hn::ShiftRight<16>(range));
+    const Bool is_undecided = is_behind(range & broadcast_uint(UINT16_MAX)) && !is_in_umbra;
+    const Float decided = choose(is_in_umbra, 0, 1);
+    if (!any_lane(is_undecided)) return decided;
 
     // The other lanes all read the first texel, which spares the cache.
     const Ints texel =
         clamped_index(Int(corner.y * maps->row_stride + corner.x), (maps->side - 1) * maps->row_stride - 1);
-    const Ints index = hn::IfThenElseZero(hn::RebindMask(int_tag, may_be_shadowed.lanes),
+    const Ints index = hn::IfThenElseZero(hn::RebindMask(int_tag, is_undecided.lanes),
                                           layer * broadcast_int(maps->layer_stride) + texel);
     const vec2 fraction = position - corner;
     // One word holds two neighbours, which halves the gathers.
     const auto lit_in_row = [&](const uint16_t* depths) HWY_ATTR __attribute__((always_inline)) {
         const Uints pair = hn::GatherOffset(uint_tag, reinterpret_cast<const uint32_t*>(depths), index + index);
-        const auto weight_if_lit = [&](Uints stored, Float weight) HWY_ATTR {
-            return choose(hn::RebindMask(float_tag, depth > hn::BitCast(int_tag, stored)), 0, weight);
-        };
-        return weight_if_lit(pair & broadcast_uint(UINT16_MAX), 1 - fraction.x) +
-               weight_if_lit(hn::ShiftRight<16>(pair), fraction.x);
+        return choose(is_behind(pair & broadcast_uint(UINT16_MAX)), 0, 1 - fraction.x) +
+               choose(is_behind(hn::ShiftRight<16>(pair)), 0, fraction.x);
     };
     const Float upper = lit_in_row(maps->depths.data());
-    return choose(may_be_shadowed, upper + (lit_in_row(maps->depths.data() + maps->row_stride) - upper) * fraction.y,
-                  1);
+    return choose(is_undecided, upper + (lit_in_row(maps->depths.data() + maps->row_stride) - upper) * fraction.y,
+                  decided);
 }
 
 }  // namespace plume::HWY_NAMESPACE::glsl

@@ -189,7 +189,7 @@ void ShadowMaps::MapArray::read_back(int first_layer, std::span<const Rect> area
         ++layer;
     }
     parallel_for(areas.size(), [&](size_t index) {
-        if (!areas[index].empty()) host_maps->update_nearest(first_layer + static_cast<int>(index), areas[index]);
+        if (!areas[index].empty()) host_maps->update_ranges(first_layer + static_cast<int>(index), areas[index]);
     });
 }
 
