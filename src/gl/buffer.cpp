@@ -60,6 +60,7 @@ void Buffer::resize(size_t bytes) {
     capacity_ = capacity_for(size_);
     glBindBuffer(GL_COPY_WRITE_BUFFER, name());
     glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(capacity_), nullptr, GL_DYNAMIC_COPY);
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block_bytes_);
     check_errors("allocate a buffer");
 }
 
@@ -77,12 +78,10 @@ void Buffer::download(std::span<std::byte> bytes) const {
 }
 
 void Buffer::bind(unsigned binding) const {
-    GLint64 limit = 0;
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
-    if (size_ > static_cast<size_t>(limit)) {
+    if (size_ > static_cast<size_t>(max_block_bytes_)) {
         throw MachineError(fmt::format(
             "the particles need a buffer of {} MB, and this OpenGL driver's limit is {}; use --splatter gl33 or cpu",
-            size_ >> 20, limit >> 20));
+            size_ >> 20, max_block_bytes_ >> 20));
     }
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, binding, name(), 0, static_cast<GLsizeiptr>(size_));
 }

@@ -48,6 +48,7 @@ private:
     Handle handle_ = make_buffer();
     size_t size_ = 0;
     size_t capacity_ = 0;
+    int64_t max_block_bytes_ = 0;  ///< Asked only on allocation, since a query stalls a threaded driver.
 };
 
 }  // namespace plume::gl
