@@ -46,8 +46,7 @@ struct DrawCall {
     /// Nothing is drawn outside these rows.
     std::optional<RowRange> scissor = std::nullopt;
     /// The viewport reaches this many pixels beyond the target on each side. Software GL clips triangles to the
-    /// viewport
-    /// far more slowly than it rejects pixels.
+    /// viewport far more slowly than it rejects pixels.
     int guard_band = 0;
 };
 

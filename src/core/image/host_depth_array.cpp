@@ -26,10 +26,10 @@ void HostDepthArray::update_ranges(int layer, Rect area) {
             for (int x = first * block_side; x < std::min(end + 1, blocks) * block_side; x += block_side) {
                 std::array<uint16_t, block_side> texels{};
                 std::copy_n(at(layer, x, y), block_side, texels.begin());
-                for (int within = 0; within < block_side; ++within)
+                for (int within = 0; within < block_side; ++within) {
                     least[x + within] = std::min(least[x + within], texels[within]);
-                for (int within = 0; within < block_side; ++within)
                     greatest[x + within] = std::max(greatest[x + within], texels[within]);
+                }
             }
         }
         for (ptrdiff_t column = first; column < end; ++column) {
