@@ -1,5 +1,7 @@
 // Deferred lighting: one frame's firelight and smoke shadow, on the G-buffer. Include camera.glsl first.
 
+#include "beam_shadow.glsl"
+
 // The G-buffer, as resolve.glsl describes it.
 uniform sampler2D static_light;
 uniform sampler2D sun_light;
@@ -10,12 +12,10 @@ uniform sampler2D depths;
 uniform int fire_count;
 uniform sampler2D fires;  // as `light_table` makes it
 
-// The smoke's optical depth towards the sun, with one grid on top of another. The axes are world X, Z and Y.
-uniform sampler3D smoke_optical_depth;
+// The grids of the smoke's optical depth towards the sun.
 uniform int smoke_count;
-uniform vec4 smoke_min[MAX_SHADOW_GRIDS];  // a grid's first point; w is the cell size
-uniform vec4 smoke_max[MAX_SHADOW_GRIDS];  // its last point; w is its first layer in the texture
-uniform float multiple_scattering;
+uniform vec4 smoke_placements[MAX_SHADOW_GRIDS];
+uniform vec4 smoke_extents[MAX_SHADOW_GRIDS];
 uniform vec3 towards_sun;
 
 vec4 fetch(sampler2D channel) {
@@ -35,21 +35,11 @@ vec3 fire_irradiance(vec3 position, vec3 surface_normal) {
     return sum;
 }
 
-// Towards the sun. A point outside a volume uses the value where its shadow ray enters it (slab test).
 float smoke_transmittance(vec3 position) {
     float depth = 0.0;
-    for (int index = 0; index < smoke_count; ++index) {
-        vec3 low = smoke_min[index].xyz;
-        vec3 high = smoke_max[index].xyz;
-        vec3 t_near = min((low - position) / towards_sun, (high - position) / towards_sun);
-        vec3 t_far = max((low - position) / towards_sun, (high - position) / towards_sun);
-        float t_enter = max(max(t_near.x, t_near.y), max(t_near.z, 0.0));
-        if (t_enter >= min(t_far.x, min(t_far.y, t_far.z))) continue;
-        vec3 cells = (clamp(position + t_enter * towards_sun, low, high) - low) / smoke_min[index].w;
-        vec3 texel = cells.xzy + vec3(0.5, 0.5, 0.5 + smoke_max[index].w);
-        depth += textureLod(smoke_optical_depth, texel / vec3(textureSize(smoke_optical_depth, 0)), 0.0).r;
-    }
-    return mix(exp(-depth), exp(-SCATTERED_EXTINCTION * depth), multiple_scattering);
+    for (int index = 0; index < smoke_count; ++index)
+        depth += optical_depth_through(Grid(smoke_placements[index], smoke_extents[index]), position, towards_sun);
+    return beam_transmittance(depth);
 }
 
 // Returns the pixel's radiance, and the factor on its transparency, which is below 1 where a catcher is in shadow.

@@ -1,4 +1,6 @@
 // A sprite's outline in the image. src/splat/sprite/sprite_projection.cpp does the same, and explains each step.
+#include "splat_shape.glsl"
+
 uniform int texture_footprint;
 uniform vec2 aspect_scale;
 uniform vec4 texture_mean;  // premultiplied
@@ -9,22 +11,6 @@ struct Quad {
     vec2 b;
     float gain;
 };
-
-struct Shape {
-    vec4 mapping;  // u and v per pixel
-    vec2 sharpness;
-    vec2 half_extent;
-    float gain;
-    uint footprint;
-};
-
-bool is_round(uint footprint) {
-    return footprint == FOOTPRINT_SOFT || footprint == FOOTPRINT_DISC;
-}
-
-bool has_images(uint footprint) {
-    return footprint == FOOTPRINT_MASK || footprint == FOOTPRINT_IMAGE;
-}
 
 float streak_weight(uint footprint) {
     return footprint == FOOTPRINT_SOFT ? 2.0 / 3.0 : footprint == FOOTPRINT_DISC ? 1.0 / 3.0 : has_images(footprint) ? 0.5 : 0.25;
@@ -40,6 +26,26 @@ Quad billboard_quad(vec2 half_size, vec2 downward, bool is_off_axis) {
     float min_radius = footprint == FOOTPRINT_SOFT ? 1.55 : footprint == FOOTPRINT_SQUARE && !is_off_axis ? 0.5 : 1.0;
     vec2 drawn = max(half_size, min_radius);
     return Quad(vec2(downward.y, -downward.x) * drawn.x, downward * drawn.y, half_size.x * half_size.y / (drawn.x * drawn.y));
+}
+
+// A card with these half-axes. Seen edge-on it is thickened and dimmed.
+Quad card_quad(vec2 a, vec2 b) {
+    float min_radius = uint(texture_footprint) == FOOTPRINT_SOFT ? 1.55 : 1.0;
+    a.x += 1e-9;
+    vec2 axis = (dot(a, a) >= dot(b, b) ? a : b) / max(max(length(a), length(b)), 1e-12);
+    vec2 major = vec2(dot(a, axis), dot(b, axis));
+    vec2 minor = vec2(cross2(axis, a), cross2(axis, b));
+    float extent = max(length(major), 1e-12);
+    vec2 heading = major / extent;
+    float thickness = cross2(heading, minor);
+
+    float new_extent = max(extent, min_radius);
+    float new_thickness = max(abs(thickness), min_radius) * (thickness < 0.0 ? -1.0 : 1.0);
+    major = heading * new_extent;
+    minor += vec2(-heading.y, heading.x) * (new_thickness - thickness);
+    vec2 normal = vec2(-axis.y, axis.x);
+    return Quad(axis * major.x + normal * minor.x, axis * major.y + normal * minor.y,
+                extent * thickness / (new_extent * new_thickness));
 }
 
 Shape shape_of(Quad quad) {
@@ -95,10 +101,6 @@ Shape blurred_shape(Quad quad, vec2 streak) {
     if (!is_round(footprint)) stretch = min(stretch, 1.0 + 0.5 * span / max(abs(along.x) + abs(along.y), 0.1));
     vec2 growth = direction * (stretch - 1.0);
     return shape_of(Quad(quad.a + along.x * growth, quad.b + along.y * growth, quad.gain / stretch));
-}
-
-float disc_area(float sharpness) {
-    return 3.14159265 * (1.0 + 1.0 / (12.0 * sharpness * sharpness));
 }
 
 // Makes up for how a small disc's sum depends on where it lies between the pixels.

@@ -1,7 +1,7 @@
 // Evaluates a scene's `Value` for a particle, as src/sim/particles/value_evaluator.cpp does. A record has the number of
-// its curve's pieces, the number of its picks, the column of the curve's input or -1 for the time, the minimum, the
-// maximum, three 64-bit random keys, and then the pieces or the picks.
-#include "frame_data.glsl"
+// its curve's pieces, the number of its picks, the curve's input, the minimum, the maximum, three 64-bit random keys,
+// and then the pieces or the picks. The input is -1 for the time, or twice its column, plus 1 if each vertex has one.
+#include "particle_state.glsl"
 
 uniform float time;
 
@@ -10,7 +10,7 @@ const int piece_words = 13;  // its start, and the four coefficients of a cubic
 
 // As `Rng::uniform`.
 float random_unit(ivec2 key) {
-    uint x = column_bits(COLUMN_SEED) + uint(key.x);
+    uint x = column_bits(first_column(ATTRIBUTE_SEED)) + uint(key.x);
     x = (x ^ x >> 17) * 0xed5ad4bbu ^ uint(key.y);
     x = (x ^ x >> 11) * 0xac4c1b51u;
     x = (x ^ x >> 15) * 0x31848babu;
@@ -35,8 +35,8 @@ vec3 evaluate_curve(int record, float x) {
 }
 
 // A number is in x.
-vec3 evaluate_value(uint value) {
-    int record = table_int(int(value));
+vec3 evaluate_value(int value) {
+    int record = table_int(value);
     int picks = table_int(record + 1);
     if (picks > 0)
         return table_vec3(record + record_header_words + 3 * min(int(record_random(record, 0) * float(picks)), picks - 1));
@@ -46,6 +46,6 @@ vec3 evaluate_value(uint value) {
     if (range != vec3(0.0))
         result += range * vec3(record_random(record, 0), record_random(record, 1), record_random(record, 2));
     if (table_int(record) == 0) return result;
-    int column = table_int(record + 2);
-    return result * evaluate_curve(record, column < 0 ? time : column_float(column));
+    int source = table_int(record + 2);
+    return result * evaluate_curve(record, source < 0 ? time : column_float((source >> 1) + (source & 1) * vertex));
 }

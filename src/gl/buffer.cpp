@@ -60,7 +60,7 @@ void Buffer::resize(size_t bytes) {
     capacity_ = capacity_for(size_);
     glBindBuffer(GL_COPY_WRITE_BUFFER, name());
     glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(capacity_), nullptr, GL_DYNAMIC_COPY);
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block_bytes_);
+    if (GLAD_GL_VERSION_4_3 != 0) glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block_bytes_);
     check_errors("allocate a buffer");
 }
 
@@ -70,6 +70,12 @@ void Buffer::copy_from(unsigned source, size_t source_offset, size_t offset, siz
     glBindBuffer(GL_COPY_WRITE_BUFFER, name());
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(source_offset),
                         static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes));
+}
+
+void Buffer::fill_with_zeros() {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, name());
+    glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, 0, static_cast<GLsizeiptr>(size_), GL_RED_INTEGER,
+                         GL_UNSIGNED_INT, nullptr);
 }
 
 void Buffer::download(std::span<std::byte> bytes) const {

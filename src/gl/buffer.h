@@ -37,6 +37,8 @@ public:
     void resize(size_t bytes);
     /// From a `StreamBuffer`, by its name.
     void copy_from(unsigned source, size_t source_offset, size_t offset, size_t bytes);
+    void fill_with_zeros();
+
     /// Waits for the device.
     void download(std::span<std::byte> bytes) const;
 

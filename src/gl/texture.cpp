@@ -74,14 +74,6 @@ Texture Texture::array(Size size, int layers, Format format, SamplerMode sampler
     return texture;
 }
 
-Texture Texture::volume(glm::ivec3 size, std::span<const float> values) {
-    Texture texture(GL_TEXTURE_3D, {size.x, size.y});
-    glTexImage3D(texture.target_, 0, GL_R32F, size.x, size.y, size.z, 0, GL_RED, GL_FLOAT, values.data());
-    set_sampler(texture.target_, SamplerMode::linear);
-    check_errors("allocate a 3D texture");
-    return texture;
-}
-
 Texture Texture::volume(glm::ivec3 size, Format format) {
     Texture texture(GL_TEXTURE_3D, {size.x, size.y});
     glTexImage3D(texture.target_, 0, internal_format(format), size.x, size.y, size.z, 0, pixel_format(format), GL_FLOAT,
@@ -108,15 +100,15 @@ Texture Texture::uint_buffer(std::span<const uint32_t> values) {
     return texture;
 }
 
-Texture Texture::view_of(const Buffer& buffer, size_t texels) {
+Texture Texture::view_of(const Buffer& buffer, Format format, size_t texels) {
     if (const auto limit = static_cast<size_t>(query_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); texels > limit) {
         throw MachineError(
-            fmt::format("the particles take {} MB, and this OpenGL driver holds {}; use --splatter gl33 or cpu",
-                        texels >> 16, limit >> 16));
+            fmt::format("the particles need a buffer of {} texels, and this OpenGL driver holds {}; use --splatter cpu",
+                        texels, limit));
     }
     Texture texture(GL_TEXTURE_BUFFER, {});
-    texture.format_ = Format::rgba32ui;
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, buffer.name());
+    texture.format_ = format;
+    glTexBuffer(GL_TEXTURE_BUFFER, internal_format(format), buffer.name());
     return texture;
 }
 

@@ -29,15 +29,13 @@ public:
 
     /// A `sampler2DArray`.
     static Texture array(Size size, int layers, Format format, SamplerMode sampler);
-    /// A filtered `sampler3D`.
-    static Texture volume(glm::ivec3 size, std::span<const float> values);
-    /// The same, to be filled by `upload_layers`.
+    /// A filtered `sampler3D`, to be filled by `upload_layers`.
     static Texture volume(glm::ivec3 size, Format format);
     static int max_volume_side();
     /// A `usamplerBuffer`.
     static Texture uint_buffer(std::span<const uint32_t> values);
-    /// The same with four words to a texel, over a buffer that must outlive it. It may be larger than a storage block.
-    static Texture view_of(const Buffer& buffer, size_t texels);
+    /// The same in `r32ui` or `rgba32ui`, over a buffer that must outlive it. It may be larger than a storage block.
+    static Texture view_of(const Buffer& buffer, Format format, size_t texels);
     /// Repeating and mipmapped. An image too large for the driver is halved until it fits.
     static Texture from_image(const LinearImage& image);
     /// Mipmapped, in 8 bits. If it `is_srgb`, sampling decodes it.

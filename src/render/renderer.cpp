@@ -21,8 +21,7 @@ struct Capture {
 
     void build(const Simulation& simulation, double time, double speed) {
         const Stopwatch stopwatch;
-        splat_builder.build(simulation, time, speed);
-        volumes.prepare(splat_builder.volumes(), splat_builder.constants());
+        splat_builder.capture(simulation, time, speed);
         seconds = stopwatch.seconds();
     }
 
@@ -60,10 +59,17 @@ struct Renderer::State {
         return {lighting, current->splat_builder.constants(), time, current->splat_builder.meshes().instances()};
     }
 
+    /// The volumes are finished here, and not in `capture`, so that the simulation can step meanwhile.
     void draw_world(const DynamicLighting& lighting) {
-        const Stopwatch stopwatch;
+        Stopwatch stopwatch;
+        SplatBuilder& splat_builder = current->splat_builder;
+        splat_builder.shade_volumes();
+        current->volumes.prepare(splat_builder.volumes(), splat_builder.constants());
+        backend->begin(splat_builder.splats(), lighting);
+        timings.splats += stopwatch.lap();
+
         backend->draw_world(world_frame(lighting));
-        timings.world += stopwatch.seconds();
+        timings.world += stopwatch.lap();
     }
 
     /// They need both the simulation and the world, so the world is drawn early for them.

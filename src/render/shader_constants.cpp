@@ -8,10 +8,10 @@
 #include "render/volume/volume_atlas.h"
 
 #include "splat/atlas/texture_atlas.h"
+#include "splat/device/particle_state.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/light/sweep.h"
 #include "splat/sprite/sheet_filter.h"
-#include "splat/sprite/sprite_state.h"
 #include "splat/volume/emission.h"
 #include "stage/lights.h"
 
@@ -29,21 +29,33 @@ std::string define_line(std::string_view name, Value value) {
     }
 }
 
-std::string sprite_defines() {
-    std::string text;
-    text += define_line("VALUE_SIZE", SpriteValue::size);
-    text += define_line("VALUE_COLOR", SpriteValue::color);
-    text += define_line("VALUE_ALPHA", SpriteValue::alpha);
-    text += define_line("VALUE_TEMPERATURE", SpriteValue::temperature);
-    text += define_line("VALUE_BLACKBODY", SpriteValue::blackbody);
-    text += define_line("VALUE_ANGLE", SpriteValue::angle);
-    text += define_line("VALUE_SPIN", SpriteValue::spin);
-    text += define_line("VALUE_STRETCH", SpriteValue::stretch);
-    text += define_line("VALUE_COUNT", SpriteValue::count);
-    text += define_line("COLUMN_X", int{SpriteState::x});
-    text += define_line("COLUMN_AGE", int{SpriteState::age});
-    text += define_line("COLUMN_LIFE", int{SpriteState::life});
-    text += define_line("COLUMN_SEED", int{SpriteState::seed});
+/// `names` are those of all enumerators, in order.
+template <class Enum>
+std::string define_enum(std::string_view prefix,
+                        const std::array<std::string_view, static_cast<size_t>(Enum::count)>& names) {
+    std::string text = define_line(fmt::format("{}_COUNT", prefix), names.size());
+    for (size_t index = 0; index < names.size(); ++index) {
+        assert(!names[index].empty());
+        text += define_line(fmt::format("{}_{}", prefix, names[index]), index);
+    }
+    return text;
+}
+
+std::string particle_defines() {
+    std::string text =
+        define_enum<LookValue>("VALUE", {"SIZE", "COLOR", "ALPHA", "TEMPERATURE", "BLACKBODY", "WORLD_SIZE", "ANGLE",
+                                         "SPIN", "STRETCH", "TAPER", "TINT", "FADE"});
+    text += define_enum<ParticleAttribute>(
+        "ATTRIBUTE", {"AGE", "LIFE", "SEED", "VELOCITY", "INHERITED", "SHEET_SIZE", "ACROSS", "DOWN", "FLATNESS",
+                      "PATH_LENGTH", "POSITION", "LIT_POSITION", "FRACTION", "MOTTLE", "TO_OPEN", "TO_CLOSE"});
+    text += define_line("MIN_HALF_WIDTH", min_half_width);
+    text += define_line("THIN_TRANSLUCENCY", thin_translucency);
+    text += define_line("GRID_ALIGNMENT", max_lanes);
+    text += define_line("BEAM_COUNT", beam_count);
+    text += define_line("SKY_BEAM_COUNT", sky_beam_count);
+    text += define_line("SHADOW_MAP_RESOLUTION", ShadowMap::resolution);
+    text += define_line("DENSITY_FIXED_ONE", DensityGrid::fixed_one);
+    text += define_line("DENSITY_FIXED_MAX", DensityGrid::fixed_max);
     text += define_line("MAX_SHEET_SCALE", max_sheet_scale);
     text += define_line("MAX_SPARSE_AREA_SCALE", max_sparse_area_scale);
     text += define_line("MAX_STREAK_PIXELS", max_streak_pixels);
@@ -57,7 +69,7 @@ std::string sprite_defines() {
 }  // namespace
 
 std::string shader_constant_defines() {
-    std::string text = sprite_defines();
+    std::string text = particle_defines();
     text += define_line("FOOTPRINT_SOFT", Footprint::soft);
     text += define_line("FOOTPRINT_DISC", Footprint::disc);
     text += define_line("FOOTPRINT_SQUARE", Footprint::square);

@@ -6,6 +6,7 @@
 #include <cassert>
 #include <set>
 
+#include "gl/draw.h"
 #include "render/shader_constants.h"
 
 namespace plume {
@@ -53,6 +54,13 @@ gl::Program load_program(std::string_view vertex, std::string_view fragment, con
 
 gl::Program load_compute_program(std::string_view name, const ShaderDefines& defines, const gl::Uniforms& features) {
     return {std::string(name), source_of(true, {name}, defines, features)};
+}
+
+void dispatch_items(const gl::Program& program, const gl::Uniforms& uniforms, size_t count) {
+    constexpr size_t groups_per_row = 1024;
+    const size_t groups = groups_for(count, group_size);
+    gl::dispatch(program, uniforms + gl::Uniforms{{"item_count", static_cast<int>(count)}},
+                 std::min(groups, groups_per_row), groups_for(groups, groups_per_row));
 }
 
 gl::Program load_screen_program(ShaderStage stage, std::string_view name, const ShaderDefines& defines,

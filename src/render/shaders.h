@@ -30,6 +30,9 @@ gl::Program load_program(std::string_view vertex, std::string_view fragment, con
 gl::Program load_compute_program(std::string_view name, const ShaderDefines& defines = {},
                                  const gl::Uniforms& features = {});
 
+/// Runs a thread for each of `count` items, which it finds by shaders/items.glsl.
+void dispatch_items(const gl::Program& program, const gl::Uniforms& uniforms, size_t count);
+
 enum class ShaderStage { fragment, compute };
 /// For a `ScreenPass`.
 gl::Program load_screen_program(ShaderStage stage, std::string_view name, const ShaderDefines& defines = {},

@@ -28,13 +28,14 @@ public:
     /// In kelvin. Zero if the look has no `temperature`.
     void evaluate_temperature(const ParticleBatch& batch, Column& kelvin) const;
 
+    const ValueEvaluator& size() const { return size_; }
     bool is_emissive() const { return temperature_.has_value(); }
     /// The black-body radiance of the `temperature`, in its `flame_color` but without `color`. Zero if the look has no
     /// temperature.
     void evaluate_emission(const ParticleBatch& batch, Column3& radiance) const;
 
 private:
-    friend class SpriteStateWriter;  // which hands the same look to a shader
+    friend class StateWriter;  // which hands the same look to a shader
 
     ValueEvaluator size_;
     ValueEvaluator color_;

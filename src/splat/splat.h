@@ -9,7 +9,7 @@
 
 namespace plume {
 
-struct DeviceSprites;
+struct DeviceParticles;
 
 /// How a splat's coverage is computed from (u, v).
 enum class Footprint : uint32_t { soft, disc, square, mask, image, ribbon };
@@ -69,9 +69,9 @@ struct Splats {
     LargeArray<Splat> splats;
     LargeArray<PixelBox> boxes;
     LargeArray<uint32_t> keys;  ///< The bits of the depth to sort by.
-    /// The rows of these emitters are left out of the arrays, for the device to fill. Null if there are none.
-    const DeviceSprites* device_sprites = nullptr;
-    size_t count = 0;         ///< Of rows, with those.
+    /// If not null, the arrays are empty, and the device makes the splats from this.
+    const DeviceParticles* device_particles = nullptr;
+    size_t count = 0;         ///< Of rows.
     bool needs_sort = false;  ///< False if all splats are additive, and there is no volume.
     /// The rows to draw, front to back if that matters. Empty if the device is to sort them.
     std::vector<uint32_t> order;

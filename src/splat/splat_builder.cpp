@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <map>
+#include "splat/device/state_writer.h"
 #include "splat/light/sky_directions.h"
 #include "splat/shutter.h"
 #include "splat/sprite/sheet_filter.h"
@@ -144,10 +145,23 @@ void SplatBuilder::accumulate_particles(const Simulation& simulation, double tim
         sphere_light.intensity *= entry.fire_gain;
         particle_fires_[entry.fire_group] = merge_lights(std::array{particle_fires_[entry.fire_group], sphere_light});
     }
+}
+
+void SplatBuilder::light_particles() {
     if (!smoke_) return;
     const View first_view(camera_, view().size, 0);
-    density_.finish(view(), first_view.height_at(first_view.target_depth),
-                    static_cast<double>(environment_.lights.smoke.resolution));
+    const double reference_height = first_view.height_at(first_view.target_depth);
+    const auto resolution = static_cast<double>(environment_.lights.smoke.resolution);
+    density_.fit(view(), reference_height, resolution);
+    if (!is_for_device_) {
+        density_.deposit();
+        return smoke_->update(environment_, density_, view(), fires_, volume_light_.shadows());
+    }
+
+    smoke_->update_shadow_maps(environment_, density_);
+    if (volume_light_.shadows().sun.empty()) return;
+    density_.deposit();  // volumes are lit here, and need the particles' shadow
+    smoke_->update_sun_shadow(environment_, density_);
 }
 
 void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
@@ -162,19 +176,18 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
 
     fires_ = particle_fires_;
     std::ranges::copy(volume_light_.fires(), std::back_inserter(fires_));
+    light_particles();
+
     sun_shadow_ = BeamShadow(environment_.lights.sun.unit_direction());
-    if (smoke_) {
-        smoke_->update(environment_, density_, view(), fires_, volume_light_.shadows());
-        sun_shadow_.volumes = smoke_->sun_shadow().volumes;
-    }
-    volume_light_.shade(environment_, time, particle_fires_, sun_shadow_.volumes);
-    int layers = 0;
-    for (const GridVolume& shadow : sun_shadow_.volumes) layers += shadow.grid.count.y;
+    if (smoke_) sun_shadow_.volumes = smoke_->sun_shadow().volumes;
     for (const GridVolume& shadow : volume_light_.shadows().sun) {
-        layers += shadow.grid.count.y;
-        if (sun_shadow_.volumes.size() < max_shadow_grids && layers <= max_shadow_layers)
-            sun_shadow_.volumes.push_back(shadow);
+        if (sun_shadow_.volumes.size() < max_shadow_grids) sun_shadow_.volumes.push_back(shadow);
     }
+}
+
+void SplatBuilder::shade_volumes() {
+    volume_light_.shade(environment_, time_, particle_fires_,
+                        smoke_ ? smoke_->sun_shadow().volumes : std::span<const GridVolume>());
 }
 
 /// Shows each `SheetFilter` where its particles are.
@@ -195,7 +208,7 @@ void SplatBuilder::measure_sheets(const Simulation& simulation) {
 void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk) {
     const EmitterEntry& entry = entries_[chunk.emitter];
     if (!entry.generator) return;
-    if (entry.state_writer != nullptr) return entry.state_writer->write(context.simulation, chunk);
+
     const SplatOutput output{splats_.splats.data(), splats_.boxes.data(), splats_.keys.data(),
                              entry.generator->splats_per_particle()};
     const SplatOutput rows = output.offset_rows(entry.first_splat).at_particle(chunk.first_row - entry.range.first_row);
@@ -208,58 +221,66 @@ void SplatBuilder::generate_chunk(const ShadingContext& context, const Simulatio
                               chunk, rows);
 }
 
-size_t SplatBuilder::assign_rows(const Simulation& simulation) {
-    size_t own_rows = 0;
+void SplatBuilder::generate_splats(const ShadingContext& context) {
+    const size_t rows = splats_.count;
+    grow_discarding(splats_.splats, rows);
+    grow_discarding(splats_.boxes, rows);
+    grow_discarding(splats_.keys, rows);
+    context.simulation.visit([&](const Simulation::Chunk& chunk) { generate_chunk(context, chunk); });
+    if (splats_.needs_sort) return sorter_.sort({splats_.keys.data(), rows}, splats_.boxes, splats_.order);
+
+    // Additive splats commute, so it is enough to drop the culled ones.
+    list_visible({splats_.boxes.data(), rows}, splats_.order);
+}
+
+void SplatBuilder::write_states(const ShadingContext& context) {
+    for (EmitterEntry& entry : entries_) {
+        if (entry.generator)
+            entry.generator->state_writer().begin(entry.range, entry.first_splat, constants_.half_shutter > 0);
+    }
+    context.simulation.visit([&](const Simulation::Chunk& chunk) {
+        if (SplatGenerator* generator = entries_[chunk.emitter].generator.get()) generator->write_state(context, chunk);
+    });
+
+    DeviceParticles& particles = device_particles_.emplace(DeviceParticles{{}, constants_, context.unshadowed});
+    for (EmitterEntry& entry : entries_) {
+        if (entry.generator && entry.range.rows > 0)
+            particles.emitters.push_back(&entry.generator->state_writer().finish());
+    }
+    if (context.smoke_light != nullptr)
+        particles.smoke.emplace(DeviceSmoke{density_, *context.smoke_light, environment_, volume_light_.shadows()});
+    splats_.device_particles = &particles;
+}
+
+void SplatBuilder::assign_rows(const Simulation& simulation) {
     splats_.count = 0;
     for (size_t emitter = 0; emitter < entries_.size(); ++emitter) {
         EmitterEntry& entry = entries_[emitter];
         entry.range = simulation.range_of(emitter);
-        if (!entry.generator) continue;
-        const size_t rows = entry.range.rows * entry.generator->splats_per_particle();
-        entry.state_writer = is_for_device_ ? entry.generator->state_writer() : nullptr;
-        if (entry.state_writer != nullptr) {
-            entry.state_writer->begin(entry.range, splats_.count, constants_.half_shutter);
-        } else {
-            entry.first_splat = std::exchange(own_rows, own_rows + rows);
-        }
-        splats_.count += rows;
+        entry.first_splat = splats_.count;
+        if (entry.generator) splats_.count += entry.range.rows * entry.generator->splats_per_particle();
     }
-    return own_rows;
 }
 
-void SplatBuilder::build(const Simulation& simulation, double time, double speed) {
+void SplatBuilder::capture(const Simulation& simulation, double time, double speed) {
+    time_ = time;
     constants_.half_shutter = half_shutter_ * std::abs(speed);
     const Size size = view().size;
     constants_.view = View(camera_, size, time, ground_height_);
     constants_.shutter_views.reset();
     if (constants_.half_shutter > 0 && !camera_.is_static())
         constants_.shutter_views = shutter_views_at(camera_, size, time, constants_.half_shutter, loop_seconds_);
-    const size_t rows = assign_rows(simulation);
+    assign_rows(simulation);
     update_lighting(simulation, time);
     measure_sheets(simulation);
     meshes_.gather(simulation);
 
-    grow_discarding(splats_.splats, rows);
-    grow_discarding(splats_.boxes, rows);
-    grow_discarding(splats_.keys, rows);
     const UnshadowedLight unshadowed(environment_, fires_);
     const ShadingContext context{constants_, unshadowed, smoke_ && !density_.occupied().empty() ? &*smoke_ : nullptr,
                                  color_override_, simulation};
-    simulation.visit([&](const Simulation::Chunk& chunk) { generate_chunk(context, chunk); });
-
     splats_.needs_sort = needs_sort_ || !volumes().empty();
-    if (is_for_device_) {
-        splats_.device_sprites =
-            &device_sprites_.emplace(DeviceSprites{{}, constants_, unshadowed, context.smoke_light});
-        for (const EmitterEntry& entry : entries_) {
-            if (entry.state_writer != nullptr && entry.range.rows > 0)
-                device_sprites_->emitters.push_back(&entry.state_writer->finish());
-        }
-        return;
-    }
-    if (splats_.needs_sort) return sorter_.sort({splats_.keys.data(), rows}, splats_.boxes, splats_.order);
-    // Additive splats commute, so it is enough to drop the culled ones.
-    list_visible({splats_.boxes.data(), rows}, splats_.order);
+    if (is_for_device_) return write_states(context);
+    generate_splats(context);
 }
 
 }  // namespace plume

@@ -6,10 +6,10 @@
 
 #include "sim/simulation.h"
 #include "splat/depth_sort.h"
+#include "splat/device/particle_state.h"
 #include "splat/light/dynamic_lighting.h"
 #include "splat/mesh/mesh_particles.h"
 #include "splat/splat_generator.h"
-#include "splat/sprite/sprite_state.h"
 #include "splat/volume/light/volume_light.h"
 #include "stage/render_scene.h"
 
@@ -21,13 +21,20 @@ public:
     explicit SplatBuilder(const RenderScene& scene, ColorOverride color_override = {});
 
     void set_camera(const Camera& camera) { camera_ = camera; }
-    /// Leaves the sort, and the sprites of most emitters, to compute shaders.
+    /// Leaves the particles' looks, lighting, projection and sort to compute shaders.
     void build_for_device() { is_for_device_ = true; }
     /// `edit` is applied to each volume before it is lit, for AOVs.
     void set_volume_edit(std::function<void(Volume&)> edit) { volume_edit_ = std::move(edit); }
     /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
     /// `speed` is that of a retimed clip, and scales the shutter.
-    void build(const Simulation& simulation, double time, double speed = 1);
+    void build(const Simulation& simulation, double time, double speed = 1) {
+        capture(simulation, time, speed);
+        shade_volumes();
+    }
+
+    /// The two parts of `build`. The second does not read the simulation, which may move on meanwhile.
+    void capture(const Simulation& simulation, double time, double speed);
+    void shade_volumes();
 
     const Splats& splats() const { return splats_; }
     const TextureAtlas& atlas() const { return atlas_; }
@@ -50,7 +57,7 @@ private:
 
         // The emitter's offsets in this frame's arrays.
         Simulation::EmitterRange range;
-        SpriteStateWriter* state_writer = nullptr;  ///< If the device makes its splats.
+
         size_t first_splat = 0;
         size_t first_sample = 0;
         size_t first_sample_chunk = 0;
@@ -60,12 +67,15 @@ private:
     void accumulate_chunk(const Simulation::Chunk& chunk);
     void accumulate_particles(const Simulation& simulation, double time);
     void update_lighting(const Simulation& simulation, double time);
-    /// Returns how many rows the CPU fills.
-    size_t assign_rows(const Simulation& simulation);
+    void assign_rows(const Simulation& simulation);
+    void light_particles();
+    void generate_splats(const ShadingContext& context);
+    void write_states(const ShadingContext& context);
     void measure_sheets(const Simulation& simulation);
     void generate_chunk(const ShadingContext& context, const Simulation::Chunk& chunk);
 
     Camera camera_;
+    double time_ = 0;
     std::optional<double> ground_height_;
     double loop_seconds_;  ///< 0 for no loop.
     double half_shutter_;  ///< In seconds of the clip.
@@ -90,7 +100,7 @@ private:
     BeamShadow sun_shadow_;
 
     Splats splats_;
-    std::optional<DeviceSprites> device_sprites_;
+    std::optional<DeviceParticles> device_particles_;
     bool is_for_device_ = false;
     DepthSort sorter_;
 };

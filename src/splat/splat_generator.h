@@ -10,7 +10,7 @@
 namespace plume {
 
 class SheetFilter;
-class SpriteStateWriter;
+class StateWriter;
 
 /// Replaces each point's colour with a function of where it is drawn, for AOVs such as depth and motion.
 struct ColorOverride {
@@ -50,8 +50,9 @@ public:
     /// If not null, it must be given all of the emitter's blocks before `generate`.
     virtual SheetFilter* sheet_filter() { return nullptr; }
 
-    /// Null unless a compute shader can take the place of `generate`.
-    virtual SpriteStateWriter* state_writer() { return nullptr; }
+    /// For a compute shader that takes the place of `generate`: the writer, and the call that poses a chunk into it.
+    virtual StateWriter& state_writer() = 0;
+    virtual void write_state(const ShadingContext& context, const Simulation::Chunk& chunk) = 0;
 
     /// Adds the batch to the density grid, as `samples_per_particle()` chunks from `first_chunk` on. They take that
     /// many rows for each particle, from `first_row` on.

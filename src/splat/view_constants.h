@@ -14,6 +14,9 @@ inline constexpr float min_defocus_radius = 0.25F;
 /// In radii. Stretched along a longer streak, `soft` would reach past its ends, and bunch its light in the middle.
 inline constexpr float max_stretched_streak = 2.4F;
 
+/// Of a ribbon, in pixels. Any thinner, a slanted line would alias into beads.
+inline constexpr float min_half_width = 0.6F;
+
 /// A moving camera's views as the shutter opens and closes, or at a cut if one comes between.
 struct ShutterViews {
     View open;

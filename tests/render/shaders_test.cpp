@@ -46,7 +46,11 @@ const std::vector<ShaderVariants> shader_variants{
     {"", "sort_scan.comp", {}},
     {"", "sort_scatter.comp", {}},
     {"", "bin_splats.comp", {}},
-    {"", "sprites.comp", {}},
+    {"", "sprites.comp", {{{}, {"DEPOSIT"}}}},
+    {"", "ribbons.comp", {{{}, {"DEPOSIT"}}}},
+    {"", "resolve_density.comp", {}},
+    {"", "sweep_light.comp", {}},
+    {"", "scatter_light.comp", {}},
     {"", "draw_tiles.comp", {{{}, {"WORLD"}}, {{}, {"TEXTURES"}, {"VOLUMES"}}}},
 };
 

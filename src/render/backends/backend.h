@@ -39,7 +39,9 @@ public:
 
     /// Takes what it needs of the cover at once. Null means no snow.
     virtual void set_snow(const SnowCover* cover) = 0;
-    /// Once for each frame, before `draw`.
+    /// Each frame calls `begin`, `draw_world` and `draw`, in that order.
+    virtual void begin(const Splats& /*splats*/, const DynamicLighting& /*lighting*/) {}
+
     virtual void draw_world(const WorldFrame& frame) = 0;
     /// Of the world that was just drawn.
     virtual SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) = 0;

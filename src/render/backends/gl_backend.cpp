@@ -1,6 +1,7 @@
 #include "core/stopwatch.h"
 #include "raster/frame_passes.h"
 #include "render/backends/backend.h"
+#include "render/light/deferred_lighting.h"
 #include "render/post/post_pass.h"
 #include "render/splats/composite_pass.h"
 #include "render/splats/splat_pass.h"
@@ -28,8 +29,13 @@ public:
         if (world_) world_->set_snow(cover);
     }
 
+    void begin(const Splats& splats, const DynamicLighting& lighting) override {
+        std::optional<PooledShadow> shadow = splats_->begin(splats);
+        if (world_) lighting_.update(lighting, std::move(shadow));
+    }
+
     void draw_world(const WorldFrame& frame) override {
-        if (world_) world_->draw(frame);
+        if (world_) world_->draw(frame, lighting_.uniforms());
     }
 
     SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) override {
@@ -42,7 +48,7 @@ public:
 
         const gl::Uniforms channels = gbuffer != nullptr ? gbuffer->uniforms() : gl::Uniforms{};
         const SplatPass::Result blended = splats_->draw(input.splats, input.volumes, channels);
-        const gl::Texture& radiance = composite_.draw(blended, channels, input.lighting);
+        const gl::Texture& radiance = composite_.draw(blended, channels + lighting_.uniforms());
         timings.rasterizer += stopwatch.lap();
 
         post_.draw(radiance, gbuffer, input.number, input.time);
@@ -57,6 +63,7 @@ private:
     ShaderStage stage_;
     std::shared_ptr<WorldPass> world_;  ///< Null if only the background lies behind the splats.
     std::unique_ptr<SplatPass> splats_;
+    DeferredLighting lighting_;
     CompositePass composite_;
     PostPass post_;
 };

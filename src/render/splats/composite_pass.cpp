@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "render/world/deferred_uniforms.h"
-
 namespace plume {
 
 CompositePass::CompositePass(const RenderScene& scene, ShaderStage stage)
@@ -11,15 +9,13 @@ CompositePass::CompositePass(const RenderScene& scene, ShaderStage stage)
       pass_(stage, "composite.glsl", {{"WORLD", scene.has_world()}}),
       frame_(scene.size, gl::Format::rgba16f, gl::SamplerMode::linear) {}
 
-const gl::Texture& CompositePass::draw(const SplatPass::Result& splats, const gl::Uniforms& gbuffer_uniforms,
-                                       const DynamicLighting& light) const {
-    const DeferredUniforms lighting(gbuffer_uniforms.empty() ? DynamicLighting{light.view} : light);
+const gl::Texture& CompositePass::draw(const SplatPass::Result& splats, const gl::Uniforms& world_uniforms) const {
     gl::Uniforms own{
         {"splats", &splats.blended}, {"background", background_}, {"has_volumes", splats.ray_colors != nullptr}};
     if (splats.ray_colors != nullptr)
         own = own +
               gl::Uniforms{{"volume_color", splats.ray_colors}, {"volume_transmittance", splats.ray_transmittances}};
-    pass_.draw(frame_, own + lighting.uniforms() + gbuffer_uniforms);
+    pass_.draw(frame_, own + world_uniforms);
     return frame_.texture;
 }
 

@@ -2,7 +2,7 @@
 
 #include "render/screen_pass.h"
 #include "render/splats/splat_pass.h"
-#include "splat/light/dynamic_lighting.h"
+
 #include "stage/render_scene.h"
 
 namespace plume {
@@ -12,9 +12,8 @@ class CompositePass {
 public:
     CompositePass(const RenderScene& scene, ShaderStage stage);
 
-    /// `gbuffer_uniforms` binds the textures of the `GBuffer`, and is empty if there is no world.
-    const gl::Texture& draw(const SplatPass::Result& splats, const gl::Uniforms& gbuffer_uniforms,
-                            const DynamicLighting& light) const;
+    /// `world_uniforms` are those of the `GBuffer` and the `DeferredLighting`, and are empty if there is no world.
+    const gl::Texture& draw(const SplatPass::Result& splats, const gl::Uniforms& world_uniforms) const;
 
 private:
     glm::vec3 background_;

@@ -1,26 +1,34 @@
 #pragma once
 
-#include "gl/draw.h"
+#include <map>
+
+#include "render/light/gpu_smoke_light.h"
 #include "splat/splat.h"
 
 namespace plume {
 
-/// A frame's splats in the device's memory, by row. Those that the CPU made are copied there, and a compute shader
-/// makes the rest from the particles' state.
+/// A frame's splats in the device's memory, by row. Compute shaders make them from the particles' state, unless the CPU
+/// has made them already for the passes of an EXR.
 class GpuSplats {
 public:
-    void build(const Splats& frame);
+    /// Returns the smoke's shadow, if the device has made it.
+    std::optional<PooledShadow> build(const Splats& frame);
 
-    gl::Buffer splats, boxes;
+    gl::TexelPool splats{gl::Format::rgba32ui};
+    gl::Buffer boxes;
     gl::Buffer keys;  ///< A culled splat has the greatest.
 
 private:
     void copy_finished(const Splats& frame);
-    void make_sprites(const DeviceSprites& sprites, size_t rows);
+    void make_splats(const DeviceParticles& particles);
+    /// With `deposits`, the emitters that have shadows add to the density grids, and no splat is made.
+    void run_emitters(const DeviceParticles& particles, std::span<const gl::Uniforms> emitters,
+                      const gl::Uniforms& frame_uniforms, bool deposits);
 
-    gl::StreamBuffer finished_stream_, state_stream_;
-    gl::Buffer frame_data_;
-    std::optional<gl::Program> sprite_program_;
+    gl::StreamBuffer finished_stream_;
+    gl::TexelPool frame_data_{gl::Format::rgba32ui};
+    std::optional<GpuSmokeLight> smoke_light_;
+    std::map<std::pair<std::string_view, bool>, gl::Program> programs_;  ///< Each is compiled when first needed.
 };
 
 }  // namespace plume

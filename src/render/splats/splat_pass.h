@@ -2,6 +2,7 @@
 
 #include "gl/framebuffer.h"
 #include "gl/program.h"
+#include "render/light/pooled_grid.h"
 #include "splat/atlas/texture_atlas.h"
 #include "stage/render_scene.h"
 
@@ -21,6 +22,9 @@ public:
     };
 
     virtual ~SplatPass() = default;
+
+    /// Before the world is drawn. Returns the smoke's shadow on it, if the device has made that.
+    virtual std::optional<PooledShadow> begin(const Splats& /*splats*/) { return std::nullopt; }
 
     /// `gbuffer_uniforms` binds the textures of the `GBuffer`, and is empty if there is no world.
     virtual Result draw(const Splats& splats, const VolumeFrame& volumes, const gl::Uniforms& gbuffer_uniforms) = 0;

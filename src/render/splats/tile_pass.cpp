@@ -68,12 +68,12 @@ public:
         if (!atlas.words().empty()) atlas_ = gl::Texture::uint_buffer(atlas.words());
     }
 
+    std::optional<PooledShadow> begin(const Splats& splats) override { return splats_.build(splats); }
+
     Result draw(const Splats& splats, const VolumeFrame& volumes, const gl::Uniforms& gbuffer_uniforms) override {
-        splats_.build(splats);
-        const gl::Texture splat_texels = gl::Texture::view_of(splats_.splats, 4 * splats.count);
         gl::Uniforms uniforms =
             gbuffer_uniforms +
-            gl::Uniforms{{"splats", &splat_texels},
+            gl::Uniforms{{"splats", splats_.splats.texture()},
                          {"splat_count", static_cast<int>(splats.count)},
                          {"Boxes", &splats_.boxes},
                          {"SortedKeys", &splats_.keys},

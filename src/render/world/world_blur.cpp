@@ -2,7 +2,6 @@
 
 #include "gl/draw.h"
 #include "render/shaders.h"
-#include "render/world/deferred_uniforms.h"
 
 namespace plume {
 
@@ -56,7 +55,8 @@ const gl::Texture& WorldBlur::measure(const GBuffer& sharp, const WorldScene& sc
     return kernels_.texture;
 }
 
-void WorldBlur::draw(const GBuffer& sharp, const WorldScene& scene, const WorldFrame& frame) {
+void WorldBlur::draw(const GBuffer& sharp, const WorldScene& scene, const WorldFrame& frame,
+                     const gl::Uniforms& lighting) {
     const View& view = frame.lighting.view;
     const bool has_motion = scene.has_motion_blur(frame);
     measure(sharp, scene, BlurSpan::of_shutter(frame));
@@ -68,8 +68,7 @@ void WorldBlur::draw(const GBuffer& sharp, const WorldScene& scene, const WorldF
               tiles_program_,
               fullscreen_,
               {{"kernels", &tiles_.texture}, {"stride", 1}, {"margin", blur_reach_in_tiles}}});
-    gl::draw({lit_.framebuffer, relight_program_, fullscreen_,
-              DeferredUniforms(frame.lighting).uniforms() + sharp.uniforms()});
+    gl::draw({lit_.framebuffer, relight_program_, fullscreen_, lighting + sharp.uniforms()});
 
     const gl::Texture* radiance = &lit_.texture;
     const gl::Texture* depths = &sharp.depths;

@@ -16,8 +16,8 @@ public:
     WorldBlur& operator=(const WorldBlur&) = delete;
     ~WorldBlur() = default;
 
-    /// `scene` is posed as in `sharp`.
-    void draw(const GBuffer& sharp, const WorldScene& scene, const WorldFrame& frame);
+    /// `scene` is posed as in `sharp`. `lighting` is from `DeferredLighting`.
+    void draw(const GBuffer& sharp, const WorldScene& scene, const WorldFrame& frame, const gl::Uniforms& lighting);
     /// It needs no more lighting.
     const GBuffer& gbuffer() const { return blurred_; }
 

@@ -61,7 +61,7 @@ void WorldPass::draw_meshes(const WorldFrame& frame, bool is_world_new) {
     meshes_->textures.upload(meshes_->merged);
 }
 
-void WorldPass::draw(const WorldFrame& frame) {
+void WorldPass::draw(const WorldFrame& frame, const gl::Uniforms& lighting) {
     const View& view = frame.lighting.view;
     const bool has_changed = scene_.pose(view, frame.time);
     if (has_changed) {
@@ -71,7 +71,7 @@ void WorldPass::draw(const WorldFrame& frame) {
     }
     if (meshes_) draw_meshes(frame, has_changed);
     is_blurred_ = scene_.has_motion_blur(frame) || view.aperture > 0;
-    if (is_blurred_) blur().draw(sharp(), scene_, frame);
+    if (is_blurred_) blur().draw(sharp(), scene_, frame, lighting);
 }
 
 SolidLayers WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& query) {

@@ -17,8 +17,8 @@ public:
 
     /// Null means no snow.
     void set_snow(const SnowCover* cover) { scene_.set_snow(cover); }
-    /// Draws only what has changed.
-    void draw(const WorldFrame& frame);
+    /// Draws only what has changed. `lighting` is from `DeferredLighting`.
+    void draw(const WorldFrame& frame, const gl::Uniforms& lighting);
 
     /// With motion blur and depth of field.
     const GBuffer& gbuffer() const { return is_blurred_ ? blur_->gbuffer() : sharp(); }

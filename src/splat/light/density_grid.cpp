@@ -16,9 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-constexpr float fixed_one = 0x1p22F;
-/// An optical depth of 256 in one cell. Sums saturate here, well short of overflow.
-constexpr uint32_t fixed_max = 1U << 30;
+constexpr float fixed_one = DensityGrid::fixed_one;
+constexpr uint32_t fixed_max = DensityGrid::fixed_max;
 
 /// Distributes `optical_depth` trilinearly over the eight grid points around each position that is `active`.
 HWY_INLINE void deposit(const LightGrid& grid, const Floats3& position, Floats optical_depth, Mask active,
@@ -305,8 +304,7 @@ void DensityGrid::fit(const View& view, double reference_height, double resoluti
     }
 }
 
-void DensityGrid::finish(const View& view, double reference_height, double resolution) {
-    fit(view, reference_height, resolution);
+void DensityGrid::deposit() {
     for (const int index : occupied_) deposit_cascade(index);
 }
 

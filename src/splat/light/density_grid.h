@@ -9,18 +9,23 @@
 namespace plume {
 
 /// The extinction of lit particles, deposited on one grid for each cascade that has any. Each particle is counted once
-/// in all, so the cascades' optical depths add. Each frame calls `begin`, `add` for every chunk, and `finish`.
+/// in all, so the cascades' optical depths add. Each frame calls `begin`, `add` for every chunk, `fit` and `deposit`.
 class DensityGrid {
 public:
+    /// Optical depths are summed in fixed point. They saturate at 256 in one cell, well short of overflow.
+    static constexpr float fixed_one = 0x1p22F;
+    static constexpr uint32_t fixed_max = 1U << 30;
+
     void begin(size_t chunks, size_t rows);
     /// Safe to call from many threads. `coverage` × `size`² is the area that a particle blocks, in m².
     void add(size_t chunk, size_t first_row, const Column3& positions, size_t count, const Column& size,
              const Column& coverage);
-    /// Sorts the samples into cascades, fits a grid to those of each, and deposits them. `resolution` is in cells per
-    /// view height, and `reference_height` is as for `CascadeLayout`.
-    void finish(const View& view, double reference_height, double resolution);
-    /// As `finish`, but only lays out the grids, which takes no memory.
+    /// Sorts the samples into cascades, and fits a grid to those of each, which takes no memory. `resolution` is in
+    /// cells per view height, and `reference_height` is as for `CascadeLayout`.
     void fit(const View& view, double reference_height, double resolution);
+
+    /// Fills the grids' `optical_depths`.
+    void deposit();
 
     struct Cascade {
         LightGrid grid;

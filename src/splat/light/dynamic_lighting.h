@@ -14,8 +14,6 @@ inline constexpr float fire_light_wrap = 0.25F;
 
 /// The grids of smoke that can shade the world: every cascade of the particles, and some volumes.
 inline constexpr size_t max_shadow_grids = 32;
-/// GL stacks them along Y in one 3D texture, whose size is limited.
-inline constexpr int max_shadow_layers = 2048;
 
 /// The shadow that smoke casts on the world from the sun.
 struct SmokeShadow {

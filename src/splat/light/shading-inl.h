@@ -48,9 +48,6 @@ private:
     Floats3 to_sun_, sun_, ambient_;
 };
 
-/// The translucency of a leaf, a blade or a flake.
-inline constexpr float thin_translucency = 0.8F;
-
 /// Flips `normal`, if necessary, to point against `view_dir`.
 HWY_INLINE Floats3 face_forward(const Floats3& normal, const Floats3& view_dir) {
     return normal * hn::CopySign(broadcast(1), hn::Neg(dot(normal, view_dir)));

@@ -5,17 +5,6 @@
 #include "splat/light/sweep.h"
 
 namespace plume {
-namespace {
-
-/// A directional light: the sun, or one of the beams that stand for the sky and the ground.
-struct BeamLight {
-    Vec3 to_light;
-    Vec3 irradiance;
-
-    bool is_on() const { return max_component(irradiance) > 0; }
-};
-
-/// Numbered as in `SmokeLight`.
 BeamLight beam_light(const LightingEnvironment& environment, size_t beam) {
     const Lights& lights = environment.lights;
     if (beam == 0) return {lights.sun.unit_direction(), lights.sun.irradiance()};
@@ -26,48 +15,62 @@ BeamLight beam_light(const LightingEnvironment& environment, size_t beam) {
     return {glm::normalize(Vec3(0.4, -1, 0.4)), environment.ground_bounce() + horizon_fraction * lights.sky.rgb};
 }
 
-}  // namespace
-
-/// Sweeps one beam through one cascade, and redraws its shadow map if the camera has moved far enough.
-void SmokeLight::sweep_beam(const LightingEnvironment& environment, const DensityGrid& density, int cascade,
-                            size_t beam) {
-    const BeamLight light = beam_light(environment, beam);
-    if (!light.is_on()) return;
-    const DensityGrid::Cascade& smoke = density.cascade(cascade);
-    sweep_optical_depth(smoke.grid, smoke.optical_depths, {light.to_light, environment.lights.smoke.shadow_density},
-                        cascades_[cascade].optical_depths[beam]);
-
-    if (beam >= cascades_[cascade].shadow_maps.size()) return;
-    ShadowMap& shadow_map = cascades_[cascade].shadow_maps[beam];
-    const double width = layout_.sphere_width(cascade);
-    const Vec3 center = ShadowMap::snap_center(light.to_light, layout_.sphere_center(cascade), width);
-    if (shadow_map.side == width && shadow_map.center == glm::vec3(center)) return;
-    const double blur = beam == sun_beam ? 2 * smoke.nominal_cell_size : layout_.view_height(cascade) / 8;
-    shadow_map = ShadowMap(environment.occluders, light.to_light, center, width, blur);
-}
-
-void SmokeLight::update(const LightingEnvironment& environment, const DensityGrid& density, const View& view,
-                        std::span<const SphereLight> fires, const VolumeShadows& volumes) {
+void SmokeLight::update_shadow_maps(const LightingEnvironment& environment, const DensityGrid& density) {
     static_assert(std::tuple_size_v<decltype(sky_directions)> == sky_beam_count);
     layout_ = density.layout();
+    beams_ = {};
+    if (environment.occluders.empty()) return;
+
+    constexpr size_t map_count = 1 + sky_beam_count;
     const std::span<const int> occupied = density.occupied();
-    for (const int index : occupied)
-        cascades_[index].shadow_maps.resize(environment.occluders.empty() ? 0 : 1 + sky_beam_count);
-    parallel_for(occupied.size() * beam_count, [&](size_t task) {
-        sweep_beam(environment, density, occupied[task / beam_count], task % beam_count);
+    for (const int cascade : occupied) cascades_[cascade].shadow_maps.resize(map_count);
+    parallel_for(occupied.size() * map_count, [&](size_t task) {
+        const int cascade = occupied[task / map_count];
+        const size_t beam = task % map_count;
+        const BeamLight light = beam_light(environment, beam);
+        ShadowMap& shadow_map = cascades_[cascade].shadow_maps[beam];
+        const double width = layout_.sphere_width(cascade);
+        const Vec3 center = ShadowMap::snap_center(light.to_light, layout_.sphere_center(cascade), width);
+        if (!light.is_on() || (shadow_map.side == width && shadow_map.center == glm::vec3(center))) return;
+
+        const double blur =
+            beam == sun_beam ? 2 * density.cascade(cascade).nominal_cell_size : layout_.view_height(cascade) / 8;
+        shadow_map = ShadowMap(environment.occluders, light.to_light, center, width, blur);
+    });
+}
+
+void SmokeLight::sweep_beams(const LightingEnvironment& environment, const DensityGrid& density, size_t count) {
+    const std::span<const int> occupied = density.occupied();
+    parallel_for(occupied.size() * count, [&](size_t task) {
+        const BeamLight light = beam_light(environment, task % count);
+        if (!light.is_on()) return;
+        const DensityGrid::Cascade& smoke = density.cascade(occupied[task / count]);
+        sweep_optical_depth(smoke.grid, smoke.optical_depths, {light.to_light, environment.lights.smoke.shadow_density},
+                            cascades_[occupied[task / count]].optical_depths[task % count]);
     });
 
-    std::vector<GridVolume> densities;
-    for (const int index : occupied)
-        densities.emplace_back(density.cascade(index).grid, density.cascade(index).optical_depths);
-    for (size_t beam = 0; beam < beam_count; ++beam) {
+    for (size_t beam = 0; beam < count; ++beam) {
         const BeamLight light = beam_light(environment, beam);
         beams_[beam] = BeamShadow(light.to_light);
         if (!light.is_on()) continue;
         for (const int index : occupied)
             beams_[beam].volumes.emplace_back(density.cascade(index).grid, cascades_[index].optical_depths[beam]);
     }
+}
 
+void SmokeLight::update_sun_shadow(const LightingEnvironment& environment, const DensityGrid& density) {
+    sweep_beams(environment, density, sun_beam + 1);
+}
+
+void SmokeLight::update(const LightingEnvironment& environment, const DensityGrid& density, const View& view,
+                        std::span<const SphereLight> fires, const VolumeShadows& volumes) {
+    update_shadow_maps(environment, density);
+    sweep_beams(environment, density, beam_count);
+
+    const std::span<const int> occupied = density.occupied();
+    std::vector<GridVolume> densities;
+    for (const int index : occupied)
+        densities.emplace_back(density.cascade(index).grid, density.cascade(index).optical_depths);
     densities.insert(densities.end(), volumes.densities.begin(), volumes.densities.end());
     BeamShadow all_sun_shadows = beams_[sun_beam];
     all_sun_shadows.volumes.insert(all_sun_shadows.volumes.end(), volumes.sun.begin(), volumes.sun.end());

@@ -16,6 +16,22 @@
 
 namespace plume {
 
+/// Beams are numbered: the sun, then those of the sky, then the ground's.
+inline constexpr size_t sun_beam = 0;
+inline constexpr size_t sky_beam_count = 6;
+inline constexpr size_t ground_beam = 1 + sky_beam_count;
+inline constexpr size_t beam_count = ground_beam + 1;
+
+/// A directional light: the sun, or one of the beams that stand for the sky and the ground.
+struct BeamLight {
+    Vec3 to_light;
+    Vec3 irradiance;
+
+    bool is_on() const { return max_component(irradiance) > 0; }
+};
+
+BeamLight beam_light(const LightingEnvironment& environment, size_t beam);
+
 /// The light that smoke scatters to the eye, computed on grids and sampled by each particle.
 class SmokeLight {
 public:
@@ -28,16 +44,15 @@ public:
     /// The optical depth of the particles towards the sun. It has no volumes if the sun is off.
     const BeamShadow& sun_shadow() const { return beams_[sun_beam]; }
 
-    const CascadeLayout& layout() const { return layout_; }
-    std::span<const LitCascade> lit_cascades() const { return lit_cascades_; }
+    /// For a device that does the work of `update`: only redraws the shadow maps, for a `density` that has been fitted.
+    void update_shadow_maps(const LightingEnvironment& environment, const DensityGrid& density);
+    /// After that, sets `sun_shadow` alone. The particles must have been deposited.
+    void update_sun_shadow(const LightingEnvironment& environment, const DensityGrid& density);
+
+    /// For the sun and the sky's beams. Empty without occluders, and blank for a beam that is off.
+    std::span<const ShadowMap> shadow_maps(int cascade) const { return cascades_[cascade].shadow_maps; }
 
 private:
-    /// The sun, then the sky's beams, then the ground's.
-    static constexpr size_t sun_beam = 0;
-    static constexpr size_t sky_beam_count = 6;
-    static constexpr size_t ground_beam = 1 + sky_beam_count;
-    static constexpr size_t beam_count = ground_beam + 1;
-
     struct Cascade {
         /// For each beam, the optical depth of this cascade's own smoke between each grid point and the light.
         std::array<ScalarVolume, beam_count> optical_depths;
@@ -47,7 +62,8 @@ private:
         std::vector<glm::vec4> light;
     };
 
-    void sweep_beam(const LightingEnvironment& environment, const DensityGrid& density, int cascade, size_t beam);
+    /// Sets the first `count` of `beams_`.
+    void sweep_beams(const LightingEnvironment& environment, const DensityGrid& density, size_t count);
 
     CascadeLayout layout_;
     std::array<Cascade, CascadeLayout::count> cascades_;

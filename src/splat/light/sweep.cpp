@@ -8,23 +8,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// Which grid axis plays which part in a sweep: along a row, from row to row, and from slice to slice.
-struct SweepAxes {
-    int across, rows, slices;
-};
-
-/// Chosen so that light moves at most two cells sideways per slice. Rows along X are contiguous, and by far the
-/// fastest.
-HWY_INLINE SweepAxes axes_for(const Vec3& to_light) {
-    const Vec3 magnitude = glm::abs(to_light);
-    if (2 * magnitude.y >= glm::max(magnitude.x, magnitude.z)) return {0, 2, 1};
-    return 2 * magnitude.z >= magnitude.x ? SweepAxes{0, 1, 2} : SweepAxes{2, 1, 0};
-}
-
 /// Integrates optical depth away from the light by the trapezoid rule, sampling the previous slice bilinearly.
 void sweep_optical_depth_simd(const LightGrid& grid, const float* density, const Beam& beam, float* out) {
     constexpr int margin = 3;  // two cells of shift, and one bilinear tap
-    const SweepAxes axes = axes_for(beam.to_light);
+    const SweepAxes axes = sweep_axes_for(beam.to_light);
     const glm::ivec3 strides = grid.strides();
     const int width = grid.count[axes.across];
     const int pitch = width + 2 * margin + static_cast<int>(max_lanes);

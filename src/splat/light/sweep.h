@@ -12,6 +12,19 @@ struct Beam {
     double density_scale = 1;
 };
 
+/// Which grid axis plays which part in a sweep: along a row, from row to row, and from slice to slice.
+struct SweepAxes {
+    int across, rows, slices;
+};
+
+/// Chosen so that light moves at most two cells sideways per slice. Rows along X are contiguous, and by far the
+/// fastest.
+inline SweepAxes sweep_axes_for(const Vec3& to_light) {
+    const Vec3 magnitude = glm::abs(to_light);
+    if (2 * magnitude.y >= glm::max(magnitude.x, magnitude.z)) return {0, 2, 1};
+    return 2 * magnitude.z >= magnitude.x ? SweepAxes{0, 1, 2} : SweepAxes{2, 1, 0};
+}
+
 /// Sets `depth` to the optical depth between each grid point and the light.
 void sweep_optical_depth(const LightGrid& grid, const ScalarVolume& density, const Beam& beam, ScalarVolume& depth);
 

@@ -4,6 +4,9 @@
 
 namespace plume {
 
+/// The translucency of a leaf, a blade or a flake.
+inline constexpr float thin_translucency = 0.8F;
+
 /// The frame's lights with no shadowing, for materials that have `shadows` off and for shading by a normal.
 struct UnshadowedLight {
     Vec3 sun;

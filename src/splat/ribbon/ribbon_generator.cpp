@@ -1,3 +1,4 @@
+#include "splat/device/state_writer.h"
 #include "splat/ribbon/centerline.h"
 #include "splat/ribbon/ribbon_projection.h"
 #include "splat/shutter.h"
@@ -37,22 +38,23 @@ public:
           length_(history_ ? 0 : std::get<Line>(info.look.draw).length, "length"),
           taper_(taper_of(info), "taper"),
           tint_(ribbon_.tint, "tint"),
-          fade_(ribbon_.fade, "fade") {
+          fade_(ribbon_.fade, "fade"),
+          state_writer_(
+              {RibbonStyle{history_.has_value(), has_tip_, projected_fraction()}, material_, splats_per_particle()},
+              splats_per_particle() + 1, appearance_, CurveSite::particle) {
         if (info.look.sway) deformer_.emplace(info);
+        declare_state();
     }
 
     size_t splats_per_particle() const override { return segment_count() + (has_tip_ ? 1 : 0); }
     size_t samples_per_particle() const override { return segment_count() + 1; }
     float mean_alpha() const override { return 1; }
+    StateWriter& state_writer() override { return state_writer_; }
 
     /// Each segment adds its area at its first vertex. The tail adds an empty sample, so that the grid lights it too.
     void add_density(const ParticleBatch& batch, size_t first_chunk, size_t first_row,
                      DensityGrid& density) const override {
         const size_t count = batch.count();
-        // Averaged over directions, a stem shows π/4 of its length and a blade half of its area.
-        const float projected_fraction = material_.blend == BlendMode::add       ? 0
-                                         : ribbon_.section == CrossSection::flat ? 0.5F
-                                                                                 : 0.785F;
         Scratch& scratch = begin_batch(batch);
         const auto make_vertices = [&](size_t index, RibbonVertices& vertices) {
             place_vertices(batch, index, scratch);
@@ -63,7 +65,7 @@ public:
             for (size_t row = 0; row < count; ++row) {
                 const auto length = static_cast<float>(glm::distance(from.position.at(row), to.position.at(row)));
                 const float width = from.width[row];
-                coverage.rows[row] = width > 1e-9F ? projected_fraction * from.alpha[row] * length / width : 0;
+                coverage.rows[row] = width > 1e-9F ? projected_fraction() * from.alpha[row] * length / width : 0;
             }
             density.add(first_chunk + index, first_row + index * count, from.position, count, from.width, coverage);
             if (index + 1 < segment_count()) return;
@@ -78,8 +80,7 @@ public:
                   const SplatOutput& rows) const override {
         const ParticleBatch& batch = chunk.batch;
         Scratch& scratch = begin_batch(batch);
-        const bool is_flat = material_.lit && ribbon_.section == CrossSection::flat;
-        if (is_flat) (batch.rng() / "breadth").uniform_cone({0, 1, 0}, 90, scratch.blade_axis, 90);
+        if (is_blade()) orient_blades(batch, scratch.blade_axis);
         if (material_.lit) appearance_.evaluate_emission(batch, scratch.emission);
         if (context.constants.half_shutter > 0) find_flight(context, chunk, scratch);
         const auto make_vertices = [&](size_t number, RibbonVertices& vertices) {
@@ -88,10 +89,39 @@ public:
         const auto project = [&](size_t index, const RibbonVertices& from, const RibbonVertices& to) {
             project_segments(context.constants, context.unshadowed,
                              {from, to, batch, material_, history_.has_value(), scratch.emission,
-                              is_flat ? &scratch.blade_axis : nullptr},
+                              is_blade() ? &scratch.blade_axis : nullptr},
                              rows.offset_rows(index));
         };
         for_each_segment(splats_per_particle(), scratch, make_vertices, project);
+    }
+
+    void write_state(const ShadingContext& context, const Simulation::Chunk& chunk) override {
+        const ParticleBatch& batch = chunk.batch;
+        const StateWriter::Rows rows = state_writer_.open(chunk);
+        if (batch.count() == 0) return;
+
+        Scratch& scratch = begin_posing(batch);
+        const double half_shutter = context.constants.half_shutter;
+        if (half_shutter > 0) find_flight(context, chunk, scratch);
+        if (is_blade()) orient_blades(batch, scratch.blade_axis);
+        rows.put(ParticleAttribute::across, scratch.blade_axis);
+
+        RibbonVertices& vertices = scratch.vertices[0];
+        for (size_t number = 0; number <= splats_per_particle(); ++number) {
+            const size_t index = place_drawn_vertices(batch, number, scratch);
+            rows.put(ParticleAttribute::lit_position, scratch.positions, number);
+            rows.put(ParticleAttribute::fraction, scratch.fractions, number);
+            rows.put_curve_inputs(CurveSite::along, {scratch.vertex_block, scratch.fractions, batch.time, batch.key},
+                                  number);
+            if (ribbon_.mottle > 0) find_mottle(batch, index, scratch.bands);
+            rows.put(ParticleAttribute::mottle, scratch.bands, number);
+            sway_vertices(batch, scratch, vertices.position);
+            rows.put(ParticleAttribute::position, vertices.position, number);
+
+            if (half_shutter > 0) find_motion(batch, index, half_shutter, scratch, vertices);
+            rows.put(ParticleAttribute::to_open, vertices.motion.to_open, number);
+            rows.put(ParticleAttribute::to_close, vertices.motion.to_close, number);
+        }
     }
 
 private:
@@ -108,11 +138,40 @@ private:
     };
 
     size_t segment_count() const { return history_ ? history_->segments + 1 : 1; }
+    bool is_blade() const { return material_.lit && ribbon_.section == CrossSection::flat; }
+
+    /// Averaged over directions, a stem shows π/4 of its length and a blade half of its area.
+    float projected_fraction() const {
+        return material_.blend == BlendMode::add ? 0 : ribbon_.section == CrossSection::flat ? 0.5F : 0.785F;
+    }
+
+    void declare_state() {
+        using enum ParticleAttribute;
+        state_writer_.declare(LookValue::taper, taper_, CurveSite::along);
+        state_writer_.declare(LookValue::tint, tint_, CurveSite::along);
+        state_writer_.declare(LookValue::fade, fade_, CurveSite::along);
+        if (is_blade()) state_writer_.declare(across);
+        if (ribbon_.mottle > 0) state_writer_.declare(mottle);
+        if (has_tip_ && material_.lit) state_writer_.declare(lit_position);
+        if (history_) state_writer_.declare_for_blur(fraction);
+        if (history_ && !deformer_) return;
+        for (const ParticleAttribute attribute : {to_open, to_close}) state_writer_.declare_for_blur(attribute);
+    }
+
+    static void orient_blades(const ParticleBatch& batch, Column3& axes) {
+        (batch.rng() / "breadth").uniform_cone({0, 1, 0}, 90, axes, 90);
+    }
 
     /// Evaluates what all the vertices of a ribbon share, into this thread's scratch.
     Scratch& begin_batch(const ParticleBatch& batch) const {
-        static thread_local Scratch scratch;
+        Scratch& scratch = begin_posing(batch);
         appearance_.evaluate(batch, scratch.attributes);
+        return scratch;
+    }
+
+    /// The same without the look.
+    Scratch& begin_posing(const ParticleBatch& batch) const {
+        static thread_local Scratch scratch;
         length_.evaluate(batch, scratch.seconds);
         if (deformer_) deformer_->sample_wind(batch, scratch.wind_samples);
         scratch.vertex_block.count = batch.count();
@@ -152,26 +211,36 @@ private:
         multiply(vertices.alpha, scratch.attributes.alpha, count);
         for (int channel = 0; channel < 3; ++channel)
             multiply(vertices.color[channel], scratch.attributes.color[channel], count);
-        if (ribbon_.mottle > 0) apply_mottle(batch, index, scratch.bands, vertices.color);
-        vertices.position = scratch.vertex_block.position;
-        if (deformer_) deformer_->bend(scratch.wind_samples, count, vertices.position);
+        if (ribbon_.mottle > 0) {
+            find_mottle(batch, index, scratch.bands);
+            for (Column& channel : vertices.color) multiply(channel, scratch.bands, count);
+        }
+        sway_vertices(batch, scratch, vertices.position);
     }
 
-    /// `number` counts from the head, including the tip if there is one.
+    void sway_vertices(const ParticleBatch& batch, const Scratch& scratch, Column3& positions) const {
+        positions = scratch.vertex_block.position;
+        if (deformer_) deformer_->bend(scratch.wind_samples, batch.count(), positions);
+    }
+
+    /// `number` counts from the head, including the tip if there is one. Returns the vertex's index without the tip.
+    size_t place_drawn_vertices(const ParticleBatch& batch, size_t number, Scratch& scratch) const {
+        const size_t index = has_tip_ && number > 0 ? number - 1 : number;
+        place_vertices(batch, index, scratch);
+        if (!has_tip_) return index;
+
+        // The light grid is valid only where `add_density` put the vertices, so they are lit before they move.
+        if (material_.lit) sway_vertices(batch, scratch, scratch.positions);
+        blur_trail_head(batch, *history_, scratch.before, scratch.after, number == 0, scratch.vertex_block.position,
+                        scratch.fractions);
+        return index;
+    }
+
     void make_drawn_vertices(const ShadingContext& context, const ParticleBatch& batch, size_t number, Scratch& scratch,
                              RibbonVertices& vertices) const {
-        const bool is_tip = has_tip_ && number == 0;
-        const size_t index = has_tip_ && !is_tip ? number - 1 : number;
-        place_vertices(batch, index, scratch);
-        if (has_tip_) {
-            // The light grid is valid only where `add_density` put the vertices, so they are lit before they move.
-            if (material_.lit) scratch.positions = scratch.vertex_block.position;
-            if (material_.lit && deformer_) deformer_->bend(scratch.wind_samples, batch.count(), scratch.positions);
-            blur_trail_head(batch, *history_, scratch.before, scratch.after, is_tip, scratch.vertex_block.position,
-                            scratch.fractions);
-        }
+        const size_t index = place_drawn_vertices(batch, number, scratch);
         evaluate_vertices(batch, index, scratch, vertices);
-        if (is_tip) vertices.alpha.fill(0);
+        if (has_tip_ && number == 0) vertices.alpha.fill(0);
         if (material_.lit) {
             vertices.light.fill(Vec3(1.0));
             context.illuminate(material_, has_tip_ ? scratch.positions : vertices.position, batch.count(),
@@ -223,7 +292,7 @@ private:
     }
 
     /// Darkens vertices at random. The hash takes the vertex's number since birth, so bands stay put as a trail grows.
-    void apply_mottle(const ParticleBatch& batch, size_t index, Column& bands, Column3& color) const {
+    void find_mottle(const ParticleBatch& batch, size_t index, Column& bands) const {
         for (size_t row = 0; row < batch.count(); ++row) {
             const float latest = history_ ? batch.block.history[TrailHistory::latest_column][row] : 1;
             const auto vertex_number =
@@ -231,7 +300,6 @@ private:
             const double random = (batch.key / batch.block.seeds[row] / vertex_number).unit();
             bands.rows[row] = static_cast<float>(1 - ribbon_.mottle * random * random);
         }
-        for (Column& channel : color) multiply(channel, bands, batch.count());
     }
 
     Ribbon ribbon_;
@@ -244,6 +312,7 @@ private:
     ValueEvaluator tint_;
     ValueEvaluator fade_;
     std::optional<SwayDeformer> deformer_;
+    StateWriter state_writer_;
 };
 
 }  // namespace

@@ -8,9 +8,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// In pixels. Any thinner, a slanted line would alias into beads.
-constexpr float min_half_width = 0.6F;
-
 /// One end of a segment.
 struct SegmentEnd {
     Floats3 position;  ///< In view space.

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "splat/appearance.h"
+#include "splat/device/state_writer.h"
 #include "splat/ribbon/ribbon_projection.h"
 #include "splat/splat_generator.h"
 #include "splat/sway_deformer.h"
@@ -96,7 +97,14 @@ public:
         : streak_(std::get<LightStreak>(info.look.draw)),
           history_(info.look.history().value_or(TrailHistory{})),
           appearance_(info.look, 1),
-          fade_(fade_of(streak_), "fade") {
+          fade_(fade_of(streak_), "fade"),
+          state_writer_(
+              {StreakStyle{static_cast<float>(streak_.pixels), max_gain(), static_cast<float>(1 / info.detail)},
+               streak_.material, splats_per_particle()},
+              history_.segments + 2, appearance_, CurveSite::past) {
+        state_writer_.declare(LookValue::fade, fade_, CurveSite::along);
+        state_writer_.declare(ParticleAttribute::path_length);
+        state_writer_.declare_for_blur(ParticleAttribute::fraction);
         inverse_detail_.fill(static_cast<float>(1 / info.detail));
         if (info.look.sway) deformer_.emplace(info);
     }
@@ -104,6 +112,8 @@ public:
     size_t splats_per_particle() const override { return history_.segments + 2; }
     size_t samples_per_particle() const override { return 0; }
     float mean_alpha() const override { return std::numbers::pi_v<float> / 4; }
+    StateWriter& state_writer() override { return state_writer_; }
+
     /// A streak is never lit, so it has no density.
     void add_density(const ParticleBatch& /*batch*/, size_t /*first_chunk*/, size_t /*first_row*/,
                      DensityGrid& /*density*/) const override {}
@@ -122,8 +132,7 @@ public:
         scratch.vertices[1] = scratch.head;
         apply_fade(batch, scratch, scratch.vertices[1]);
         for (size_t point = 0; point <= history_.segments; ++point) {
-            HWY_DYNAMIC_DISPATCH(step_back_along_streak)
-            (batch, history_, point, scratch.past.position, scratch.ages, scratch.fractions, scratch.path_lengths);
+            step_back(batch, point, scratch);
             RibbonVertices& vertices = scratch.vertices[point % 2];
             evaluate_vertices(context, batch, scratch, vertices);
             apply_fade(batch, scratch, vertices);
@@ -131,6 +140,23 @@ public:
         }
         HWY_DYNAMIC_DISPATCH(set_streak_dots)(scratch.head_size, scratch.path_lengths, count, scratch.head);
         project(scratch.head, scratch.head, false, history_.segments + 1);
+    }
+
+    void write_state(const ShadingContext& /*context*/, const Simulation::Chunk& chunk) override {
+        const ParticleBatch& batch = chunk.batch;
+        const StateWriter::Rows rows = state_writer_.open(chunk);
+        if (batch.count() == 0) return;
+
+        Scratch& scratch = begin_batch(batch);
+        for (size_t vertex = 0; vertex < history_.segments + 2; ++vertex) {
+            if (vertex > 0) step_back(batch, vertex - 1, scratch);
+            sway_vertices(scratch, scratch.head.position);
+            rows.put(ParticleAttribute::position, scratch.head.position, vertex);
+            rows.put(ParticleAttribute::fraction, scratch.fractions, vertex);
+            rows.put_curve_inputs(CurveSite::past, {scratch.past, scratch.ages, batch.time, batch.key}, vertex);
+            rows.put_curve_inputs(CurveSite::along, fade_batch(batch, scratch), vertex);
+        }
+        rows.put(ParticleAttribute::path_length, scratch.path_lengths);
     }
 
 private:
@@ -142,6 +168,19 @@ private:
         std::array<RibbonVertices, 2> vertices;
         Column ages, fractions, path_lengths, head_size, fade, fade_ages;
     };
+
+    /// Only an AOV blends by alpha, which cannot exceed 1.
+    float max_gain() const { return streak_.material.blend == BlendMode::add ? max_streak_gain : 1; }
+
+    void step_back(const ParticleBatch& batch, size_t point, Scratch& scratch) const {
+        HWY_DYNAMIC_DISPATCH(step_back_along_streak)
+        (batch, history_, point, scratch.past.position, scratch.ages, scratch.fractions, scratch.path_lengths);
+    }
+
+    void sway_vertices(const Scratch& scratch, Column3& positions) const {
+        positions = scratch.past.position;
+        if (deformer_) deformer_->bend(scratch.wind_samples, scratch.past.count, positions);
+    }
 
     /// Puts this thread's scratch at the head of each streak.
     Scratch& begin_batch(const ParticleBatch& batch) const {
@@ -167,16 +206,14 @@ private:
                            RibbonVertices& vertices) const {
         const size_t count = batch.count();
         appearance_.evaluate({scratch.past, scratch.ages, batch.time, batch.key}, scratch.attributes);
-        vertices.position = scratch.past.position;
-        if (deformer_) deformer_->bend(scratch.wind_samples, count, vertices.position);
+        sway_vertices(scratch, vertices.position);
         vertices.color = scratch.attributes.color;
         vertices.alpha = scratch.attributes.alpha;
-        // Only an AOV blends by alpha, which cannot exceed 1.
         const bool is_additive = streak_.material.blend == BlendMode::add;
         multiply(is_additive ? vertices.alpha : scratch.attributes.size, inverse_detail_, count);
         HWY_DYNAMIC_DISPATCH(set_streak_widths)
-        (context.constants.view, static_cast<float>(streak_.pixels), is_additive ? max_streak_gain : 1,
-         scratch.attributes.size, count, vertices);
+        (context.constants.view, static_cast<float>(streak_.pixels), max_gain(), scratch.attributes.size, count,
+         vertices);
         // The path stands still, so only the camera blurs it.
         if (context.color_override.apply)
             context.color_override.apply(count, vertices.position, vertices.position, vertices.color);
@@ -185,11 +222,15 @@ private:
         vertices.motion.to_close.fill(Vec3(0.0));
     }
 
-    void apply_fade(const ParticleBatch& batch, Scratch& scratch, RibbonVertices& vertices) const {
-        // A curve over `life` divides the age by the life, which leaves the fraction.
+    /// A curve over `life` divides the age by the life, which leaves the fraction.
+    static ParticleBatch fade_batch(const ParticleBatch& batch, Scratch& scratch) {
         scratch.fade_ages = scratch.fractions;
         multiply(scratch.fade_ages, scratch.past.life, batch.count());
-        fade_.evaluate({scratch.past, scratch.fade_ages, batch.time, batch.key}, scratch.fade);
+        return {scratch.past, scratch.fade_ages, batch.time, batch.key};
+    }
+
+    void apply_fade(const ParticleBatch& batch, Scratch& scratch, RibbonVertices& vertices) const {
+        fade_.evaluate(fade_batch(batch, scratch), scratch.fade);
         multiply(vertices.alpha, scratch.fade, batch.count());
     }
 
@@ -199,6 +240,7 @@ private:
     Appearance appearance_;
     ValueEvaluator fade_;
     std::optional<SwayDeformer> deformer_;
+    StateWriter state_writer_;
 };
 
 }  // namespace

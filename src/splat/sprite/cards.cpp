@@ -78,6 +78,13 @@ void lay_cards_on_surfaces(const Block& block, CardAxes& cards) {
     }
 }
 
+void measure_flatness(const Block& block, Column& flatness) {
+    if (block.card_pose.empty()) return flatness.fill(0);
+    flatness.set_uniform(false);
+    for (size_t row = 0; row < block.count; ++row)
+        flatness.rows[row] = static_cast<float>(CardPose::flatness_of(block, row));
+}
+
 void bias_lying_cards(const Block& block, const CardAxes& cards, const Column& size, const View& view, Splat* splats) {
     // In sizes. It covers the surface's curvature, and the rounding of its depth.
     constexpr double clearance = 0.1;

@@ -24,6 +24,9 @@ void compute_turning_ages(const ParticleBatch& batch, Column& ages);
 /// Applies each card's `CardPose` to the axes that `orient_cards` gave.
 void lay_cards_on_surfaces(const Block& block, CardAxes& cards);
 
+/// How flat each card lies on a surface, from 0 to 1.
+void measure_flatness(const Block& block, Column& flatness);
+
 /// A splat has one depth, so a card that lies on a surface would be half hidden by it. This gives such a card the depth
 /// of its nearest corner.
 void bias_lying_cards(const Block& block, const CardAxes& cards, const Column& size, const View& view, Splat* splats);

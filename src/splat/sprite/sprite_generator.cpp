@@ -1,8 +1,8 @@
+#include "splat/device/state_writer.h"
 #include "splat/shutter.h"
 #include "splat/splat_generator.h"
 #include "splat/sprite/sheet_filter.h"
 #include "splat/sprite/sprite_projection.h"
-#include "splat/sprite/sprite_state.h"
 #include "splat/sway_deformer.h"
 
 namespace plume {
@@ -37,13 +37,12 @@ public:
           angle_(style_.angle, "angle"),
           spin_(style_.spin, "spin"),
           tumble_(style_.tumble.value_or(0), "tumble"),
-          stretch_(style_.stretch.value_or(1), "stretch") {
+          stretch_(style_.stretch.value_or(1), "stretch"),
+          state_writer_({SpriteStyle{style_, texture_, is_point_, coverage()}, style_.material}, 1, appearance_,
+                        CurveSite::particle) {
         if (info.look.sway) deformer_.emplace(info);
         if (info.sheet_particles > 0) sheet_filter_.emplace(info.sheet_particles);
-        // Cards and swaying sprites are posed from more of the simulation than is worth sending.
-        if (!deformer_ && !style_.tumble)
-            state_writer_.emplace(SpriteStateWriter::Parts{style_, texture_, appearance_, angle_, spin_, stretch_,
-                                                           sheet_filter_ ? &*sheet_filter_ : nullptr, is_point_});
+        declare_state();
     }
 
     size_t splats_per_particle() const override { return 1; }
@@ -51,20 +50,17 @@ public:
     float mean_alpha() const override { return texture_.mean_alpha; }
     SheetFilter* sheet_filter() override { return sheet_filter_ ? &*sheet_filter_ : nullptr; }
 
-    SpriteStateWriter* state_writer() override { return state_writer_ ? &*state_writer_ : nullptr; }
+    StateWriter& state_writer() override { return state_writer_; }
 
     void add_density(const ParticleBatch& batch, size_t first_chunk, size_t first_row,
                      DensityGrid& density) const override {
         Scratch& scratch = thread_scratch();
         world_appearance_.evaluate_coverage(batch, scratch.attributes);
-        // Averaged over directions, a tumbling card shows half of its area.
-        const float area =
-            texture_.mean_alpha * texture_.aspect_scale.x * texture_.aspect_scale.y * (style_.tumble ? 0.5F : 1);
-        Column coverage;
-        coverage.fill(style_.material.blend == BlendMode::alpha ? area : 0);
-        multiply(coverage, scratch.attributes.alpha, batch.count());
+        Column covered;
+        covered.fill(coverage());
+        multiply(covered, scratch.attributes.alpha, batch.count());
         density.add(first_chunk, first_row, deformed_positions(batch, scratch), batch.count(), scratch.attributes.size,
-                    coverage);
+                    covered);
     }
 
     void generate(const ShadingContext& context, const Simulation::Chunk& chunk,
@@ -89,6 +85,33 @@ public:
         }
     }
 
+    void write_state(const ShadingContext& context, const Simulation::Chunk& chunk) override {
+        const ParticleBatch& batch = chunk.batch;
+        const StateWriter::Rows rows = state_writer_.open(chunk);
+        if (batch.count() == 0) return;
+
+        Scratch& scratch = thread_scratch();
+        const Column3& positions = deformed_positions(batch, scratch);
+        rows.put(ParticleAttribute::position, positions);
+        rows.put(ParticleAttribute::velocity, batch.block.velocity);
+        if (sheet_filter_) {
+            sheet_filter_->measure(batch.block, scratch.density);
+            rows.put(ParticleAttribute::sheet_size, scratch.density);
+        }
+        if (context.constants.half_shutter > 0) {
+            find_motion(context, chunk, positions, scratch);
+            rows.put(ParticleAttribute::to_open, scratch.motion.to_open);
+            rows.put(ParticleAttribute::to_close, scratch.motion.to_close);
+        }
+        if (!style_.tumble) return;
+
+        orient(batch, scratch);
+        rows.put(ParticleAttribute::across, scratch.cards.across);
+        rows.put(ParticleAttribute::down, scratch.cards.down);
+        measure_flatness(batch.block, scratch.rate);
+        rows.put(ParticleAttribute::flatness, scratch.rate);
+    }
+
 private:
     struct Scratch {
         Appearance::Attributes attributes;
@@ -102,6 +125,28 @@ private:
     static Scratch& thread_scratch() {
         static thread_local Scratch scratch;
         return scratch;
+    }
+
+    /// The area that a particle blocks, over its alpha and its squared size.
+    float coverage() const {
+        if (style_.material.blend != BlendMode::alpha) return 0;
+        // Averaged over directions, a tumbling card shows half of its area.
+        return texture_.mean_alpha * texture_.aspect_scale.x * texture_.aspect_scale.y * (style_.tumble ? 0.5F : 1);
+    }
+
+    void declare_state() {
+        using enum ParticleAttribute;
+        if (is_point_) state_writer_.declare(LookValue::world_size, world_appearance_.size(), CurveSite::particle);
+        if (sheet_filter_) state_writer_.declare(sheet_size);
+        for (const ParticleAttribute attribute : {to_open, to_close}) state_writer_.declare_for_blur(attribute);
+        if (style_.tumble) {
+            for (const ParticleAttribute attribute : {across, down, flatness}) state_writer_.declare(attribute);
+            return;
+        }
+        state_writer_.declare(LookValue::angle, angle_, CurveSite::particle);
+        state_writer_.declare(LookValue::spin, spin_, CurveSite::particle);
+        state_writer_.declare(LookValue::stretch, stretch_, CurveSite::particle);
+        if (style_.stretch) state_writer_.declare(velocity);
     }
 
     const Column3& deformed_positions(const ParticleBatch& batch, Scratch& scratch) const {
@@ -185,7 +230,7 @@ private:
     ValueEvaluator stretch_;
     std::optional<SwayDeformer> deformer_;
     std::optional<SheetFilter> sheet_filter_;
-    std::optional<SpriteStateWriter> state_writer_;
+    StateWriter state_writer_;
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Convolves a sprite with its circle of confusion. src/splat/defocus.cpp does the same, and explains each step.
-#include "sprite_shape.glsl"
+// Convolves a splat with its circle of confusion. src/splat/defocus.cpp does the same, and explains each step.
+#include "splat_shape.glsl"
 
 const float disc_variance = 1.0 / 4.0;  // along one axis, at unit radius
 const float soft_variance = 1.0 / 8.0;
@@ -39,14 +39,14 @@ float widen_box(float radius, inout Shape shape) {
     return shrink.x * shrink.y;
 }
 
-vec4 defocus(float radius, inout Shape shape) {
-    vec4 integral = 4.0 * texture_mean;
+// `mean` is the mean colour and alpha of a footprint that is not round.
+vec4 defocus(float radius, vec4 mean, inout Shape shape) {
+    vec4 integral = 4.0 * mean;
     vec2 variance = vec2(image_variance);
     if (is_round(shape.footprint)) {
         integral = vec4(shape.footprint == FOOTPRINT_SOFT ? 3.14159265 / 3.0 : disc_area(shape.sharpness.x));
         variance = vec2(shape.footprint == FOOTPRINT_SOFT ? soft_variance : disc_variance);
-    } else if (shape.footprint == FOOTPRINT_SQUARE) {
-        integral = vec4(4.0);
+    } else if (!has_images(shape.footprint)) {
         variance = 1.0 / 3.0 + 1.0 / (12.0 * shape.sharpness * shape.sharpness);
     }
     mat2 axes = axes_of(shape);

@@ -1,0 +1,42 @@
+// Adds a particle's extinction to the light grids, as `DensityGrid` does.
+#include "cascades.glsl"
+
+// Two words for each point: its sum in fixed point, and whether that has saturated. Neither depends on the order.
+layout(r32ui) uniform uimageBuffer density_sums;
+
+uniform float blocked_fraction;  // the style's `coverage`
+
+void deposit_point(Grid grid, vec3 position, float optical_depth) {
+    GridCell cell = cell_at(grid, position);
+    float amount = cell.is_inside ? clamp(optical_depth * DENSITY_FIXED_ONE, 0.0, float(DENSITY_FIXED_MAX)) : 0.0;
+    for (int corner = 0; corner < 8; ++corner) {
+        int index;
+        // Rounded up, so that every point that a particle will read gets lit.
+        uint added = uint(amount * corner_of(grid, cell, corner, index)) + 1u;
+        if (imageAtomicAdd(density_sums, 2 * index, added) + added >= uint(DENSITY_FIXED_MAX))
+            imageAtomicOr(density_sums, 2 * index + 1, 1u);
+    }
+}
+
+// `coverage` × `size`² is the area that it blocks.
+void deposit(vec3 position, float size, float coverage) {
+    CascadeShare shares[2] = cascades_at(position);
+    for (int index = 0; index < 2; ++index) {
+        if (shares[index].weight <= 0.0) continue;
+        Grid grid = shares[index].grid;
+        float cells = size * grid.placement.w;
+        float optical_depth = cells * cells * coverage * shares[index].weight;
+
+        // One that is much wider than a cell is spread over a ball, by Roberts's R3 sequence.
+        int count = cells > 3.0 ? int(min(cells * cells, 512.0)) : 0;
+        deposit_point(grid, position, count > 0 ? 0.0 : optical_depth);
+        for (int point = 0; point < count; ++point) {
+            vec3 unit = fract(float(point) * vec3(0.8191725, 0.6710436, 0.5497005));
+            float height = 2.0 * unit.x - 1.0;
+            float angle = 6.2831853 * (unit.y - round(unit.y));
+            vec2 ring = sqrt(1.0 - height * height) * vec2(cos(angle), sin(angle));
+            deposit_point(grid, position + vec3(ring.x, height, ring.y) * (0.45 * size * sqrt(unit.z)),
+                          optical_depth / float(count));
+        }
+    }
+}
