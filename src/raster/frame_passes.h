@@ -14,7 +14,7 @@ struct SolidLayers {
     std::vector<glm::vec4> motion;  ///< X and Y are the pixels that each moves by the next frame. Only for `motion`.
 };
 
-/// Draws the extra layers of EXR frames, which docs/outputs.md defines. Solids hide what is behind them.
+/// Draws the extra layers of EXR frames, which docs/reference/outputs.md defines. Solids hide what is behind them.
 class FramePasses {
 public:
     explicit FramePasses(const RenderScene& scene);

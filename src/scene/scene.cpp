@@ -117,7 +117,7 @@ Fields Scene::fields() {
         {"retime", slot(retime, Limits{-max_duration, max_duration, "s"}, Variability::over_time),
          "The scene's time at each time of the clip, for slow motion, freezes and reverse."},
         {"parameters", slot(parameters),
-         R"([Controls](parts.md#parameters), as `{"height": {"default": 1, "min": 0.1, "max": 9}}`. A value may then be `"=2 * height"`.)"},
+         R"([Controls](../guides/parts.md#parameters), as `{"height": {"default": 1, "min": 0.1, "max": 9}}`. A value may then be `"=2 * height"`.)"},
         {"scale", slot(scale, {1e-4, 1e4, ""}),
          "Multiplies every length, speed and acceleration in the file, the camera's too."},
         {"output", slot(output), "The size, rate and encoding of the frames. Flags override it."},

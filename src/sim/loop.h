@@ -8,7 +8,7 @@
 
 namespace plume {
 
-/// The changes that make a setup repeat exactly (docs/loops.md). Everything that drives the particles is made
+/// The changes that make a setup repeat exactly (docs/guides/loops.md). Everything that drives the particles is made
 /// periodic. The particles are then periodic too, once all that were born before that have died.
 struct LoopPlan {
     double period = 0;  ///< Of one cycle, in seconds.

@@ -5,7 +5,8 @@
 
 namespace plume {
 
-/// An image besides the colour: a layer of an EXR frame, or a sheet beside a flipbook. docs/outputs.md defines each.
+/// An image besides the colour: a layer of an EXR frame, or a sheet beside a flipbook. docs/reference/outputs.md
+/// defines each.
 enum class Pass { emission, depth, motion, six_way, smoke, shadow, light, heat, matte };
 inline constexpr std::array<std::string_view, 9> pass_names{"emission", "depth", "motion", "six-way", "smoke",
                                                             "shadow",   "light", "heat",   "matte"};

@@ -11,8 +11,8 @@ namespace fs = std::filesystem;
 
 std::vector<std::string> manual_pages() {
     std::vector<std::string> pages{"README.md"};
-    for (const auto& entry : fs::directory_iterator(PLUME_SOURCE_DIR "/docs")) {
-        pages.push_back("docs" / entry.path().filename());
+    for (const auto& entry : fs::recursive_directory_iterator(PLUME_SOURCE_DIR "/docs")) {
+        if (entry.is_regular_file()) pages.push_back(entry.path().lexically_relative(PLUME_SOURCE_DIR));
     }
     std::ranges::sort(pages);
     return pages;
@@ -34,7 +34,7 @@ protected:
         save_turning_arm("shot.gltf");
         fs::copy_file("shot.gltf", "shot.glb");
         fs::copy_file(PLUME_SOURCE_DIR "/tests/scene/released/picture.png", "sky.hdr");
-        if (GetParam() == "docs/commands.md") fs::create_directory_symlink(".", "references");
+        if (GetParam() == "docs/reference/commands.md") fs::create_directory_symlink(".", "references");
     }
 
     static void run_shell(const std::string& lines) {
@@ -101,7 +101,7 @@ TEST_P(Page, ExamplesRunAndLinksResolve) {
 INSTANTIATE_TEST_SUITE_P(Manual, Page, testing::ValuesIn(manual_pages()));
 
 TEST_F(Program, CommandReferenceIsUpToDate) {
-    EXPECT_TRUE(run_ok("manual --markdown").out == contents_of(PLUME_SOURCE_DIR "/docs/commands.md"))
+    EXPECT_TRUE(run_ok("manual --markdown").out == contents_of(PLUME_SOURCE_DIR "/docs/reference/commands.md"))
         << "run scripts/generate";
 }
 

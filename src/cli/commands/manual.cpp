@@ -1,4 +1,4 @@
-/// Generates the man page and docs/commands.md from the commands' declarations.
+/// Generates the man page and docs/reference/commands.md from the commands' declarations.
 
 #include <fmt/format.h>
 

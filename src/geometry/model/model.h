@@ -2,7 +2,8 @@
 
 /// Animated models. A `Model` is the contents of a glTF file, as plain data. A `ModelInstance` places it in a scene, a
 /// `Rig` poses that at any time, and an `AnimatedSurface` gives the posed triangles of a node and its descendants.
-/// Posing keeps to the simulation's rules for maths (docs/architecture.md). docs/models.md is the manual.
+/// Posing keeps to the simulation's rules for maths (docs/internals/architecture.md). docs/guides/models.md is the
+/// manual.
 
 #include <memory>
 #include <optional>

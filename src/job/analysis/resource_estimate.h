@@ -11,7 +11,8 @@ struct Scene;
 
 enum class Workload { simulate, render };
 
-/// The expected peak particle count and memory use of a render. docs/limits.md has the model and its accuracy.
+/// The expected peak particle count and memory use of a render. docs/reference/limits.md has the model and its
+/// accuracy.
 struct ResourceEstimate {
     double particles = 0;             ///< Alive at once, averaged over seeds.
     double bytes = 0;                 ///< The peak resident size.

@@ -1,6 +1,6 @@
 /// Volumes are ray marched in slices that face the camera. Start at `VolumeFrame::prepare`, which both back ends use.
 /// On the CPU a `TileMarcher` then has a `SliceSampler` resample each slice to the pixels of a tile, and integrates
-/// along the rays. docs/volume-rendering.md explains the method.
+/// along the rays. docs/internals/volume-rendering.md explains the method.
 
 #pragma once
 

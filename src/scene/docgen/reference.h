@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// Generates the Markdown of docs/scene-reference.md, which lists every field of a scene.
+/// Generates the Markdown of docs/reference/scene-reference.md, which lists every field of a scene.
 std::string scene_reference();
 
 }  // namespace plume

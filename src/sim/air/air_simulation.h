@@ -1,6 +1,6 @@
 #pragma once
 
-/// Simulated air: a grid-based fluid that carries particles around the colliders. docs/air.md has the methods.
+/// Simulated air: a grid-based fluid that carries particles around the colliders. docs/guides/air.md has the methods.
 ///
 /// `Simulation` owns one `AirSimulation` for each `air` force, and steps it just ahead of the particles. The force
 /// (sim/forces/air.cpp) only samples it. Start reading at `FluidSolver` (solver/); grid/ has the MAC grid and its

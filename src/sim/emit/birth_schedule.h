@@ -11,7 +11,7 @@ struct Burst;
 struct Emitter;
 
 /// Maps between particle ids and birth times for one emitter, in closed form. It covers the rate, the bursts and the
-/// initial fill of a population. Births by rate invert the rate's integral (docs/methods.md).
+/// initial fill of a population. Births by rate invert the rate's integral (docs/internals/methods.md).
 class BirthSchedule {
 public:
     BirthSchedule(const Emitter& emitter, double detail, Clock clock);

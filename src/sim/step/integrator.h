@@ -1,6 +1,6 @@
 #pragma once
 
-/// The integrator: SIMD kernels that advance a block by one step. docs/methods.md has the formulas.
+/// The integrator: SIMD kernels that advance a block by one step. docs/internals/methods.md has the formulas.
 
 #include "sim/clock.h"
 #include "sim/step/step_motion.h"

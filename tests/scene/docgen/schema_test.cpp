@@ -63,7 +63,7 @@ TEST_F(Schema, RejectsWhatTheReaderRejects) {
 }
 
 TEST_F(Schema, TheReferencePageIsUpToDate) {
-    EXPECT_TRUE(contents_of(PLUME_SOURCE_DIR "/docs/scene-reference.md") == scene_reference())
+    EXPECT_TRUE(contents_of(PLUME_SOURCE_DIR "/docs/reference/scene-reference.md") == scene_reference())
         << "run scripts/generate";
 }
 

@@ -1,5 +1,6 @@
-/// The lighting of volumes; docs/volume-lighting.md has the model. Light is swept through the bricks (sweeps.h), fire
-/// is reduced to a glow and a few lights (volume_fire.h), and each voxel then sums what reaches it (brick_shading.h).
+/// The lighting of volumes; docs/internals/volume-lighting.md has the model. Light is swept through the bricks
+/// (sweeps.h), fire is reduced to a glow and a few lights (volume_fire.h), and each voxel then sums what reaches it
+/// (brick_shading.h).
 
 #pragma once
 
