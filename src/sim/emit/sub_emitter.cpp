@@ -61,6 +61,10 @@ public:
         samples().active_life.rows[slot_row] = trajectory_.active_life(row);
         samples().times.rows[slot_row] = static_cast<float>(time);
         samples().seeds[slot_row] = spawn.first_seed;
+        if (!block.hold.empty()) {
+            samples().block.hold.resize(Hold::count);
+            samples().block.hold[Hold::age].rows[slot_row] = block.hold[Hold::age][row];
+        }
         if (samples().block.count == block_capacity) flush();
     }
 
@@ -73,6 +77,8 @@ public:
         colors.fill(Vec3(1.0));
         const RandomKey parent_key = trajectory_.batch().key;
         if (sub_emitter_.parent_.color) sub_emitter_.color_.evaluate({block, age, 0, parent_key}, colors, &times);
+        // The colour is the one that was drawn. The scale runs along the whole path, a wipe's hold included.
+        block.hold.clear();
         block.life = active_life;
         sub_emitter_.scale_.evaluate({block, age, 0, parent_key}, {&scales, 1}, &times);
         block.seeds = seeds;

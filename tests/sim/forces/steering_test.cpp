@@ -69,6 +69,24 @@ TEST(Wipe, HoldsEachParticleUntilTheFrontComes) {
     }
 }
 
+TEST(Wipe, AChildInheritsTheColourOfTheAgeSinceRelease) {
+    Emitter parent = wiped_row(WipeMode::release);
+    parent.life = 0.5;
+    const Emitter child{.name = "child", .parent = ParentLink{.name = parent.name, .color = true}, .life = 1000};
+    SimulationSetup setup{.emitters = {parent, child}};
+    static_cast<Value&>(setup.look_inputs[parent.name].color) =
+        curve_over(CurveInput::age, {{0, Vec3(0.0)}, {10, Vec3(10.0)}});
+    Simulation simulation(setup);
+    simulation.advance_to(4);
+    size_t children = 0;
+    simulation.visit_in_order([&](const Simulation::Chunk& chunk) {
+        ASSERT_EQ(chunk.emitter, 1);
+        for (size_t row = 0; row < chunk.batch.count(); ++row, ++children)
+            EXPECT_NEAR(chunk.batch.block.inherited[Inherited::red][row], 0.5, 1e-3);
+    });
+    EXPECT_EQ(children, 500);
+}
+
 TEST(Wipe, CrossesAGoalThatHoldsTheParticles) {
     Emitter emitter = wiped_row(WipeMode::release);
     emitter.shape = PointShape{};
