@@ -1,5 +1,7 @@
 #include "sim/forces/path.h"
 
+#include <fmt/core.h>
+
 #include "geometry/bvh.h"
 #include "geometry/triangle.h"
 #include "sim/forces/damped_spring.h"
@@ -98,7 +100,12 @@ private:
 void Path::check(Diagnostics& diagnostics) const {
     for (size_t index = 0; index + (closed ? 0 : 1) < points.size(); ++index) {
         if (glm::distance(points[index], points[(index + 1) % points.size()]) > 1e-9) continue;
-        diagnostics.error("points", "has the same point twice in a row; remove one, since `closed` joins the ends");
+        if (index + 1 < points.size()) {
+            diagnostics.error(fmt::format("points[{}]", index + 1), "repeats the point before it; remove one");
+        } else {
+            diagnostics.error(fmt::format("points[{}]", index),
+                              "repeats the first point; remove it, since `closed` joins the ends");
+        }
     }
 }
 
