@@ -10,6 +10,7 @@
 #include "core/parallel.h"
 #include "sim/simulation_state.h"
 #include "sim/step/integrator.h"
+#include "sim/step/state_limits.h"
 
 namespace plume {
 namespace {

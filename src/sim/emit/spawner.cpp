@@ -9,7 +9,7 @@
 #include "sim/emit/flame_sampler.h"
 #include "sim/emit/shapes/model.h"
 #include "sim/simulation_setup.h"
-#include "sim/step/integrator.h"
+#include "sim/step/state_limits.h"
 
 namespace plume {
 namespace {

@@ -7,6 +7,7 @@
 #include "sim/collide/surface_queries.h"
 #include "sim/simulation_setup.h"
 #include "sim/step/integrator.h"
+#include "sim/step/state_limits.h"
 
 namespace plume {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "sim/collide/solver/point_mass.h"
-#include "sim/step/integrator.h"
+#include "sim/step/state_limits.h"
 
 namespace plume {
 
