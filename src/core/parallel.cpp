@@ -1,10 +1,11 @@
 #include "core/parallel.h"
 
 #include <tbb/global_control.h>
-#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
+
+#include "core/cores.h"
 
 namespace plume {
 
@@ -13,8 +14,8 @@ struct ThreadLimit::Control {
 };
 
 ThreadLimit::ThreadLimit(int threads)
-    : control_(new Control{{tbb::global_control::max_allowed_parallelism,
-                            static_cast<size_t>(threads > 0 ? threads : tbb::info::default_concurrency())}}) {}
+    : control_(new Control{
+          {tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads > 0 ? threads : core_count())}}) {}
 
 ThreadLimit::~ThreadLimit() = default;
 

@@ -7,7 +7,8 @@
 namespace plume {
 
 TriangleMesh simplify(const TriangleMesh& mesh, double max_error) {
-    if (mesh.triangles.empty()) return mesh;
+    constexpr size_t min_triangles = 32;
+    if (mesh.triangles.size() <= min_triangles) return mesh;
     // Relative to one of the points, so that floats keep the detail of a mesh that lies far from its origin.
     std::vector<glm::vec3> positions;
     positions.reserve(mesh.points.size());
@@ -15,9 +16,7 @@ TriangleMesh simplify(const TriangleMesh& mesh, double max_error) {
     const float extent = meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(glm::vec3));
     if (extent <= 0) return mesh;
 
-    constexpr size_t min_triangles = 32;
     std::vector<uint32_t> indices(3 * mesh.triangles.size());
-    if (mesh.triangles.size() <= min_triangles) return mesh;
     indices.resize(meshopt_simplify(indices.data(), mesh.triangles.front().data(), indices.size(), &positions[0].x,
                                     positions.size(), sizeof(glm::vec3), 3 * min_triangles,
                                     static_cast<float>(max_error / extent), 0, nullptr));

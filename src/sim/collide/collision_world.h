@@ -67,6 +67,8 @@ public:
         const double coordinate = max_component(glm::abs(from)) + std::min(max_component(glm::abs(to - from)), 1.0);
         return std::max(min_skin_, skin_per_metre * coordinate);
     }
+    /// The larger skin of a box's diagonal, taken from either end.
+    double skin(const Bounds& box) const { return std::max(skin(box.min, box.max), skin(box.max, box.min)); }
     static constexpr double skin_per_metre = 0x1p-21;
     double min_skin() const { return min_skin_; }
 

@@ -4,14 +4,14 @@
 #include "sim/collide/deforming/deforming_mesh.h"
 #include "sim/collide/deforming/surface_path.h"
 #include "sim/collide/narrow_phase/swept_path.h"
+#include "sim/collide/solver/colliding_particle.h"
 #include "sim/collide/solver/penalty_spring.h"
 
 namespace plume {
 namespace {
 
-/// In skins: how far from its surface a resting particle may be, and a stuck one.
-constexpr double resting_reach = 2;
-constexpr double stuck_reach = 32;
+/// In skins: how far from its surface a resting particle may be.
+constexpr double max_resting_distance = 2;
 
 /// Keeps the nearest surface of each particle, over several collision worlds.
 class SupportSearch {
@@ -38,7 +38,7 @@ public:
             start == end.rotation ? glm::dquat(1, 0, 0, 0) : glm::quat_cast(end.rotation * glm::transpose(start));
         rows_.for_each([&](size_t row) {
             const Vec3 position = motion_.position.at(row);
-            const double reach = margin[row] + stuck_reach * static_world_.skin(position, position);
+            const double reach = margin[row] + max_stuck_distance * static_world_.skin(position, position);
             if (boxes_overlap(bounds, {position - reach, position + reach})) {
                 search_row(world, end, turn, margin[row], row);
             }
@@ -54,8 +54,8 @@ private:
         // In a corner all surfaces are one skin away. This makes the one that bears the load the nearest.
         if (!is_stuck(row)) position += 0.25 * skin * normalize_or(motion_.acceleration.at(row), Vec3(0.0));
         static thread_local ClosestPoints closest;
-        world.find_closest(pose.to_local(position), margin + (is_stuck(row) ? stuck_reach : resting_reach) * skin,
-                           closest);
+        world.find_closest(pose.to_local(position),
+                           margin + (is_stuck(row) ? max_stuck_distance : max_resting_distance) * skin, closest);
         for (const auto& [collider, separation] : closest.entries()) {
             if (supports_[row] && distances_[row] <= separation.distance) continue;
             supports_[row] = Support{pose.rotation * separation.direction, turn};
@@ -110,7 +110,7 @@ std::optional<Vec3> PointSweeper::move_among_rigid(const Waypoint& from, const W
     }
     // Sliding along surfaces takes the point no further from its start than the straight move would.
     const double skin = static_world_->skin(from.position, to.position);
-    const double reach = glm::distance(from.position, to.position) + stuck_reach * skin;
+    const double reach = glm::distance(from.position, to.position) + max_stuck_distance * skin;
     nearby_.clear();
     for (size_t body = 0; body < bodies_.size(); ++body) {
         if (boxes_overlap(swept_bounds_[body], {from.position - reach, from.position + reach})) {

@@ -36,6 +36,11 @@ Rotation frame_from_up(const Vec3& up) {
     return {side, up, glm::cross(side, up)};
 }
 
+void begin_step(PointSweeper& sweeper, const EmitterColliders& colliders, const Clock& clock, int64_t step) {
+    const auto start_tick = static_cast<double>(step);
+    sweeper.begin(colliders, clock.scene_time(step, start_tick), clock.scene_time(step, start_tick + 1));
+}
+
 }  // namespace
 
 const Goal* holding_goal(const SimulationSetup& setup, const Emitter& emitter) {
@@ -224,11 +229,7 @@ void Spawner::keep_on_parents_side(const RowSpawns& spawns, const EmitterCollide
     static thread_local PointSweeper sweeper;
     for (size_t row = 0; row < block.count; ++row) {
         const SpawnEvent& event = *spawns[row];
-        if (row == 0 || spawns[row - 1]->step != event.step) {
-            const auto start_tick = static_cast<double>(event.step);
-            sweeper.begin(colliders, clock_.scene_time(event.step, start_tick),
-                          clock_.scene_time(event.step, start_tick + 1));
-        }
+        if (row == 0 || spawns[row - 1]->step != event.step) begin_step(sweeper, colliders, clock_, event.step);
         // Where the parent had no room, the child is crushed at once.
         if (!event.has_room && sweeper.has_bodies()) block.life.rows[row] = 0;
         const Vec3 position = block.position.at(row);
@@ -248,11 +249,8 @@ void Spawner::move_into_flame(const Rng& rng, const Column& times, const Emitter
     for (size_t row = 0; row < block.count; ++row) {
         Vec3 position = places.at(row) + block.position.at(row);
         if (!colliders.empty()) {
-            const int64_t step = int64_t{block.first_step[row]} - 1;
-            if (row == 0 || block.first_step[row - 1] != block.first_step[row]) {
-                const auto start_tick = static_cast<double>(step);
-                sweeper.begin(colliders, clock_.scene_time(step, start_tick), clock_.scene_time(step, start_tick + 1));
-            }
+            if (row == 0 || block.first_step[row - 1] != block.first_step[row])
+                begin_step(sweeper, colliders, clock_, int64_t{block.first_step[row]} - 1);
             const Vec3 start = sweeper.lift_to_front(cell_centers.at(row));
             position = sweeper.move({start, times[row]}, {position, times[row]}).value_or(start);
         }

@@ -16,11 +16,8 @@ Facets static_facets(const SimulationSetup& setup) {
             return setup.snow->affects.includes(emitter.name) && collider.affects.includes(emitter.name);
         };
         if (collider.moves() || std::ranges::none_of(setup.emitters, stops_flakes)) continue;
-        const Pose pose = AnimatedTransform(collider.motion).at(0);
-        for (Facet facet : std::visit([](const auto& shape) { return shape.facets(); }, collider.geometry)) {
-            for (Vec3& vertex : facet.vertices) vertex = pose.to_world(vertex);
-            all.push_back(facet);
-        }
+        const Facets facets = collider.facets();
+        all.insert(all.end(), facets.begin(), facets.end());
     }
     return all;
 }

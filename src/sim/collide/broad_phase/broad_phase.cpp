@@ -219,7 +219,7 @@ RowSet broad_phase_kinematic(const BodyMotion& body_motion, const CollisionWorld
 }
 
 void compute_path_bounds(const StepMotion& motion, double seconds, double min_skin, PathBounds& paths) {
-    // More than a stuck particle's distance from its body can be.
+    // More than `max_stuck_distance`.
     constexpr double skins = 40;
     const Block& block = motion.batch.block;
     paths.count = block.count;

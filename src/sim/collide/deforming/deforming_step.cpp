@@ -19,11 +19,6 @@ Vec3 rebound(const Vec3& vector, const Vec3& normal, double restitution, double 
            restitution * inward * normal;
 }
 
-Bounce bounce_of(const Response& response) {
-    const auto* bounce = std::get_if<Bounce>(&response);
-    return bounce != nullptr ? *bounce : Bounce{0, 0};
-}
-
 }  // namespace
 
 DeformingStep::DeformingStep(const SweptMesh& mesh, const ContactContext& context, PointSweeper& sweeper,
@@ -48,8 +43,7 @@ RowSet DeformingStep::rows_near(const StepMotion& motion, double margin) const {
     static thread_local PathBounds paths;
     paths.compute(motion, motion.end_time - start_time_, context_.static_world.min_skin());
     const Bounds& bounds = mesh_.bounds();
-    const double reach = margin + deforming_stuck_reach * std::max(context_.static_world.skin(bounds.min, bounds.max),
-                                                                   context_.static_world.skin(bounds.max, bounds.min));
+    const double reach = margin + deforming_stuck_reach * context_.static_world.skin(bounds);
     RowSet rows;
     paths.overlapping(bounds.padded(reach)).for_each([&](size_t row) {
         const Vec3 from = motion.batch.block.position.at(row);

@@ -103,8 +103,7 @@ void KinematicStep::collide(const ContactContext& context, const StepMotion& mot
     for (;;) {
         Bounds reach;
         const CollidingParticle particle = sweep_substeps(context, schedule_for(selected_), motion, row, reach);
-        reach = reach.padded(reach_padding * std::max(context.static_world.skin(reach.min, reach.max),
-                                                      context.static_world.skin(reach.max, reach.min)));
+        reach = reach.padded(reach_padding * context.static_world.skin(reach));
         // A body may have knocked the particle into the way of others. The step is then taken again, with them.
         if (selected_.size() == bodies_.size() || box_contains(region, reach) || !select_more_bodies(reach))
             return particle.store(block);

@@ -3,8 +3,6 @@
 namespace plume {
 namespace {
 
-/// In skins: no stuck particle is further than this from its surface.
-constexpr double max_attach_distance = 32;
 /// A duration of at least this fraction of the step is the whole step, but for rounding.
 constexpr double full_step_fraction = 1 - 1e-5;
 constexpr size_t no_carrier = ~size_t{0};
@@ -61,7 +59,7 @@ private:
     size_t closest_body() const {
         const std::span<const BodyMotion> body_motions = schedule_.body_motions(0);
         const Vec3& position = particle_.state.position;
-        double max_distance = max_attach_distance * context_.static_world.skin(position, position);
+        double max_distance = max_stuck_distance * context_.static_world.skin(position, position);
         size_t nearest = 0;
         for (size_t i = 0; body_motions.size() > 1 && i < body_motions.size(); ++i) {
             const double distance =
@@ -104,7 +102,7 @@ private:
             // Restores the skin, since rounding would let it creep into the surface or away from it.
             const Vec3 local = carrier->end().to_local(end);
             const Face::Separation separation =
-                closest_separation(carrier->geometry(), local, max_attach_distance * skin);
+                closest_separation(carrier->geometry(), local, max_stuck_distance * skin);
             if (separation.distance < infinity && std::abs(separation.distance - skin) > 0.25 * skin) {
                 end = carrier->end().to_world(local + (skin - separation.distance) * separation.direction);
             }

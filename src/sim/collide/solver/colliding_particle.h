@@ -12,6 +12,9 @@ namespace plume {
 /// bit tells the two apart. The body is not stored, but found from the particle's position.
 inline constexpr float attached_mobility = -0.0F;
 
+/// In skins: no stuck particle is further than this from its rigid surface.
+inline constexpr double max_stuck_distance = 32;
+
 inline bool is_attached(const Block& block, size_t row) {
     return std::signbit(block.mobility.rows[row]);
 }

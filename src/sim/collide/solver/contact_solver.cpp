@@ -60,10 +60,9 @@ public:
                 return surface_;
             }
             if (!was_sliding && is_impact(touched)) report(Impact::Outcome::continues);
-            const Bounce* bounce = std::get_if<Bounce>(&response);
             const bool rattling = immediate && contact.hit.primitive() == recent_primitives_[1];
             recent_primitives_ = {contact.hit.primitive(), recent_primitives_[0]};
-            apply_bounce(bounce != nullptr ? *bounce : Bounce{0, 0}, rattling);
+            apply_bounce(bounce_of(response), rattling);
 
             const ParticleMove move = resting_.integrate(state_, {time_left_, state_.drag}, skin_, time_left_);
             const Vec3 end = round_to_float(state_.position + move.displacement);

@@ -21,6 +21,12 @@ struct ContactContext {
 /// that a resting particle is held however slowly it would sink.
 inline constexpr double touch_distance = 1.5;
 
+/// What a response does to a particle that hits the surface and moves on: any but `Bounce` slides without friction.
+inline Bounce bounce_of(const Response& response) {
+    const auto* bounce = std::get_if<Bounce>(&response);
+    return bounce != nullptr ? *bounce : Bounce{0, 0};
+}
+
 /// The part of a substep during which one particle moves. Without kinematic bodies, a step is one substep.
 struct Substep {
     double duration;
