@@ -25,7 +25,7 @@ Pose MovingFrame::derivative_at(double time) const {
     const auto magnitude = [](const Pose& rate) {
         return glm::length(rate.translation) + glm::length(rate.rotation[0]) + glm::length(rate.rotation[1]);
     };
-    // Across a jump the mean rate depends on the interval.
+    // A forward difference, or a backward one if a jump lies ahead: across a jump the rate depends on the interval.
     const Pose ahead = mean_over(interval);
     const bool jumps = magnitude(ahead) > 100 && magnitude(mean_over(4 * interval)) < 0.5 * magnitude(ahead);
     return jumps ? mean_over(-interval) : ahead;

@@ -44,7 +44,7 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
     }
     state.force_fields = create_force_fields(setup, state.air_boxes);
     state.emitters.reserve(setup.emitters.size());
-    if (setup.snow) state.snowfall.emplace(setup);
+    if (setup.snow) state.snow_system.emplace(setup);
     CollisionWorldCache world_cache(setup.colliders, setup.steps_per_second, setup.warmup);
     for (size_t index = 0; index < setup.emitters.size(); ++index) {
         const Emitter& emitter = setup.emitters[index];
@@ -55,9 +55,9 @@ Simulation::Simulation(const SimulationSetup& setup) : state_(new State{setup.cl
                                   layout_of(setup, emitter)});
         if (setup.snow && setup.snow->affects.includes(emitter.name)) state.emitters.back().stepper.record_landings();
         if (emitter.in_flame) {
-            State::EmitterState& embers = state.emitters.back();
-            embers.flame = std::make_unique<FlameSampler>(gas_named(setup, state.air_boxes, *emitter.in_flame));
-            embers.stepper.spawn_in_flame(*embers.flame);
+            State::EmitterState& emitter_state = state.emitters.back();
+            emitter_state.flame = std::make_unique<FlameSampler>(gas_named(setup, state.air_boxes, *emitter.in_flame));
+            emitter_state.stepper.spawn_in_flame(*emitter_state.flame);
         }
         state.generations = std::max(state.generations, generation + 1);
     }
@@ -110,7 +110,7 @@ Checkpoint Simulation::checkpoint() const {
     for (const auto& box : state.air_boxes) {
         if (!box->is_frozen()) saved.air_states[box->label()] = box->save_state();
     }
-    if (state.snowfall) saved.snow = state.snowfall->cover;
+    if (state.snow_system) saved.snow = state.snow_system->cover;
     return saved;
 }
 
@@ -134,7 +134,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
         if (saved != checkpoint.air_states.end()) box->restore_state(saved->second, state.last_air_step);
     }
     state.update_flames();
-    if (state.snowfall && checkpoint.snow) state.snowfall->cover.copy_depths_from(*checkpoint.snow);
+    if (state.snow_system && checkpoint.snow) state.snow_system->cover.copy_depths_from(*checkpoint.snow);
     state.plan_chunks();
 }
 
@@ -227,11 +227,11 @@ std::vector<Volume> Simulation::volumes() const {
 }
 
 const SnowCover* Simulation::snow() const {
-    return state_->snowfall ? &state_->snowfall->cover : nullptr;
+    return state_->snow_system ? &state_->snow_system->cover : nullptr;
 }
 
 SnowCover* Simulation::snow() {
-    return state_->snowfall ? &state_->snowfall->cover : nullptr;
+    return state_->snow_system ? &state_->snow_system->cover : nullptr;
 }
 
 uint64_t Simulation::crushed() const {

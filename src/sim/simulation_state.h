@@ -56,7 +56,7 @@ struct Simulation::State {
     double particle_limit = max_particles;
     size_t generations = 1;
     int64_t max_range_steps = max_cached_steps;
-    std::optional<SnowSystem> snowfall;
+    std::optional<SnowSystem> snow_system;
 
     Blocks free_blocks;
     std::vector<Task> tasks;

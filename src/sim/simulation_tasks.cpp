@@ -46,7 +46,7 @@ const Block& clamped_copy(const Block& block) {
 
 /// The number of steps in the next range: the longest that stays within the limits above and the snow's next update.
 int64_t Simulation::State::range_length(int64_t last_tick) const {
-    if (snowfall) last_tick = std::min(last_tick, snowfall->next_settling(tick));
+    if (snow_system) last_tick = std::min(last_tick, snow_system->next_settling(tick));
     for (int64_t length = std::min(max_range_steps, last_tick - tick);; length /= 2) {
         if (length == 1) return length;
         uint64_t births = 0;
@@ -91,7 +91,7 @@ void Simulation::State::plan_tasks(size_t emitter, double to_tick) {
     const BirthSchedule& births = emitter_state.stepper.births();
     if (emitter_state.layout.population) pool.queue_scheduled(births, tick, to_tick);
     uint64_t due = pool.plan_scheduled(births, to_tick) + pool.plan_pending();
-    // Their ids are skipped, since an id says when its particle is born.
+    // With no flame nothing is born. The ids are still used up, since an id fixes its birth time.
     if (emitter_state.flame && !emitter_state.flame->is_burning()) due = 0;
 
     const size_t blocks = pool.blocks.size();
@@ -146,7 +146,7 @@ void Simulation::State::run_tasks(size_t first_task, bool commit) {
             std::unique_ptr<Block>& block = emitter_state.pool.blocks[task.block];
             if (!block) block = std::make_unique<Block>();  // here, so that all threads share the page faults
             emitter_state.stepper.run(task.range, emitter_state.pool.spawns, *block, age, events);
-            if (snowfall) snowfall->land(task.emitter, events.landings);
+            if (snow_system) snow_system->land(task.emitter, events.landings);
         } else if (emitter_state.stepper.has_sub_emitters() && task.range.to_tick > static_cast<double>(tick)) {
             static thread_local Block copy;
             step_copy(task, copy, age, events);
@@ -197,7 +197,7 @@ void Simulation::State::take_steps(int64_t to_tick) {
         }
         pool.merge_blocks(free_blocks);
     }
-    if (snowfall && to_tick == snowfall->next_settling(tick)) snowfall->cover.settle();
+    if (snow_system && to_tick == snow_system->next_settling(tick)) snow_system->cover.settle();
     tick = to_tick;
 }
 

@@ -18,17 +18,17 @@ void HostDepthArray::update_ranges(int layer, Rect area) {
     const int blocks = side / block_side;
     const int first = std::max(area.left - 1, 0) / block_side;
     const int end = (area.right + block_side - 1) / block_side;
-    std::vector<uint16_t> least(side + block_side), greatest(least.size());
+    std::vector<uint16_t> min_depths(side + block_side), max_depths(min_depths.size());
     for (int row = std::max(area.top - 1, 0) / block_side; row * block_side < area.bottom; ++row) {
-        std::ranges::fill(least, UINT16_MAX);
-        std::ranges::fill(greatest, 0);
+        std::ranges::fill(min_depths, UINT16_MAX);
+        std::ranges::fill(max_depths, 0);
         for (int y = row * block_side; y < std::min((row + 1) * block_side + 1, side); ++y) {
             for (int x = first * block_side; x < std::min(end + 1, blocks) * block_side; x += block_side) {
                 std::array<uint16_t, block_side> texels{};
                 std::copy_n(at(layer, x, y), block_side, texels.begin());
                 for (int within = 0; within < block_side; ++within) {
-                    least[x + within] = std::min(least[x + within], texels[within]);
-                    greatest[x + within] = std::max(greatest[x + within], texels[within]);
+                    min_depths[x + within] = std::min(min_depths[x + within], texels[within]);
+                    max_depths[x + within] = std::max(max_depths[x + within], texels[within]);
                 }
             }
         }
@@ -37,7 +37,7 @@ void HostDepthArray::update_ranges(int layer, Rect area) {
                 return depths_by_column.subspan(column * block_side, block_side + 1);
             };
             ranges[(layer * blocks + row) * blocks + column] =
-                std::ranges::min(in_block(least)) | uint32_t{std::ranges::max(in_block(greatest))} << 16;
+                std::ranges::min(in_block(min_depths)) | uint32_t{std::ranges::max(in_block(max_depths))} << 16;
         }
     }
 }

@@ -120,7 +120,7 @@ void Rig::append_key_times(int node, double from, double to, std::vector<double>
             }
         }
     }
-    // Baked channels all have the same keys.
+    // Baked channels all have the same key times, so remove the duplicates.
     const auto own = times.begin() + static_cast<ptrdiff_t>(first_own);
     std::sort(own, times.end());
     times.erase(std::unique(own, times.end()), times.end());

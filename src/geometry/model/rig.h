@@ -27,7 +27,7 @@ public:
 
     /// Of all nodes. For an animation that repeats it holds one cycle.
     TimeRange active_range() const;
-    /// Of the node and its ancestors, as `MovingFrame` has it.
+    /// As `MovingFrame::append_key_times`, for the node and its ancestors.
     void append_key_times(int node, double from, double to, std::vector<double>& times) const;
 
 private:
@@ -53,7 +53,7 @@ private:
     TimeRange keyed_;                                                 ///< In the file's time.
 };
 
-/// A node's place and turn, without its scale.
+/// A node's translation and rotation, without its scale.
 class NodeFrame final : public MovingFrame {
 public:
     NodeFrame(std::shared_ptr<const Rig> rig, int node);

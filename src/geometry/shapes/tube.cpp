@@ -14,7 +14,7 @@ constexpr size_t max_tube_facets = 1'000'000;
 constexpr double smooth_turn_cosine = 0.990268;
 
 /// A vertex of the centre line, with the unit directions in which the line arrives and leaves.
-struct Joint {
+struct TubeJoint {
     Vec3 position;
     Vec3 in;
     Vec3 out;
@@ -26,9 +26,9 @@ struct Joint {
     Vec3 mitre_normal() const { return glm::normalize(in + out); }
 };
 
-std::vector<Joint> sharp_joints(const std::vector<Vec3>& path) {
+std::vector<TubeJoint> sharp_joints(const std::vector<Vec3>& path) {
     const auto direction = [&](size_t segment) { return glm::normalize(path[segment + 1] - path[segment]); };
-    std::vector<Joint> joints;
+    std::vector<TubeJoint> joints;
     for (size_t i = 0; i < path.size(); ++i) {
         joints.push_back({path[i], direction(i > 0 ? i - 1 : 0), direction(std::min(i, path.size() - 2)), i});
     }
@@ -36,10 +36,10 @@ std::vector<Joint> sharp_joints(const std::vector<Vec3>& path) {
 }
 
 /// Rounds a corner by recursively cutting it off along a tangent of the arc, which needs no trigonometry.
-void add_arc(const Joint& corner, double radius, std::vector<Joint>& joints) {
+void add_arc(const TubeJoint& corner, double radius, std::vector<TubeJoint>& joints) {
     if (corner.is_smooth()) return joints.push_back(corner);
-    Joint first = corner;
-    Joint second = corner;
+    TubeJoint first = corner;
+    TubeJoint second = corner;
     first.out = second.in = corner.mitre_normal();
     const double cut = radius * (corner.half_angle_tangent() - first.half_angle_tangent());
     first.position -= cut * corner.in;
@@ -48,12 +48,12 @@ void add_arc(const Joint& corner, double radius, std::vector<Joint>& joints) {
     add_arc(second, radius, joints);
 }
 
-std::vector<Joint> joints_of(const Tube& tube) {
-    const std::vector<Joint> sharp = sharp_joints(tube.path);
-    const auto max_arc_radius = [&](const Joint& a, const Joint& b) {
+std::vector<TubeJoint> joints_of(const Tube& tube) {
+    const std::vector<TubeJoint> sharp = sharp_joints(tube.path);
+    const auto max_arc_radius = [&](const TubeJoint& a, const TubeJoint& b) {
         return glm::distance(a.position, b.position) / (a.half_angle_tangent() + b.half_angle_tangent());
     };
-    std::vector<Joint> joints{sharp.front()};
+    std::vector<TubeJoint> joints{sharp.front()};
     for (size_t i = 1; i + 1 < sharp.size(); ++i) {
         const double arc = std::min(
             {tube.bend_radius, max_arc_radius(sharp[i - 1], sharp[i]), max_arc_radius(sharp[i], sharp[i + 1])});
@@ -76,7 +76,7 @@ struct RingVertex {
 using Ring = std::vector<RingVertex>;
 
 /// Each segment is the last one reflected in their mitre plane, so the tube has no twist and its quads are flat.
-std::vector<Ring> rings_of(const Tube& tube, const std::vector<Joint>& joints) {
+std::vector<Ring> rings_of(const Tube& tube, const std::vector<TubeJoint>& joints) {
     const Vec3 first = tangent_to(joints[0].out);
     const Vec3 second = glm::cross(joints[0].out, first);
     std::vector<Vec3> spokes;
@@ -85,7 +85,7 @@ std::vector<Ring> rings_of(const Tube& tube, const std::vector<Joint>& joints) {
         spokes.push_back(portable::cos_turns(turns) * first + portable::sin_turns(turns) * second);
     }
     std::vector<Ring> rings;
-    for (const Joint& joint : joints) {
+    for (const TubeJoint& joint : joints) {
         const Vec3 mitre = joint.mitre_normal();
         Ring& ring = rings.emplace_back();
         for (Vec3& spoke : spokes) {
@@ -111,7 +111,7 @@ bool check_path(const std::vector<Vec3>& path, Diagnostics& diagnostics) {
             diagnostics.error(path_item(i), "repeats the point before it; remove one");
     }
     if (diagnostics.entries().size() > earlier_count) return false;
-    for (const Joint& joint : sharp_joints(path)) {
+    for (const TubeJoint& joint : sharp_joints(path)) {
         if (glm::length(joint.in + joint.out) < 1e-6) {
             diagnostics.error(path_item(joint.path_index),
                               "turns the path straight back on itself; make a U-turn from two corners");
@@ -120,8 +120,8 @@ bool check_path(const std::vector<Vec3>& path, Diagnostics& diagnostics) {
     return diagnostics.entries().size() == earlier_count;
 }
 
-void check_mitres(const Tube& tube, const std::vector<Joint>& joints, Diagnostics& diagnostics) {
-    const auto may_fold = [&](const Joint& from, const Joint& to) {
+void check_mitres(const Tube& tube, const std::vector<TubeJoint>& joints, Diagnostics& diagnostics) {
+    const auto may_fold = [&](const TubeJoint& from, const TubeJoint& to) {
         return glm::distance(from.position, to.position) <
                tube.radius * (from.half_angle_tangent() + to.half_angle_tangent());
     };

@@ -100,7 +100,7 @@ std::optional<Vec3> PointSweeper::move(const Waypoint& from, const Waypoint& to)
     const std::optional<SweptMesh::Hit> hit = mesh->first_hit(start, end);
     if (!hit) return position;
     SurfacePath path(*mesh, static_world_->skin(from.position, *position), end.fraction);
-    const std::optional<Vec3> carried = path.ride(path.before_hit(start, end, *hit), hit->anchor);
+    const std::optional<Vec3> carried = path.follow(path.before_hit(start, end, *hit), hit->anchor);
     return carried && move_among_rigid(from, {*carried, to.time}) == carried ? carried : std::nullopt;
 }
 

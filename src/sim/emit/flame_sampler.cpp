@@ -23,7 +23,7 @@ void FlameSampler::update() {
         bricks_[index] = {index, weight};
     });
     std::erase_if(bricks_, [](const BurningBrick& brick) { return brick.cumulative_weight == 0; });
-    // By place, so that the order in which the grid happens to store them does not matter.
+    // By coordinate, so that the order in which the grid happens to store them does not matter.
     std::ranges::sort(bricks_, {}, [&](const BurningBrick& brick) {
         const glm::ivec3& coord = gas_.brick_coord(brick.index);
         return std::tuple(coord.z, coord.y, coord.x);

@@ -7,7 +7,7 @@
 
 namespace plume {
 
-/// Draws places in burning gas, in proportion to its `flame` channel, for an emitter's `in_flame`.
+/// Samples positions in burning gas, in proportion to its `flame` channel, for an emitter's `in_flame`.
 class FlameSampler {
 public:
     /// `gas` must outlive it.

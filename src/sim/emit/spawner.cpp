@@ -19,8 +19,8 @@ const Value& velocity_or_speed(const Emitter& emitter) {
     return std::get<VectorValue>(emitter.velocity);
 }
 
-/// A model as it is at time 0.
-Shape still_shape(const Shape& shape) {
+/// A model becomes its mesh at time 0. Other shapes are unchanged.
+Shape shape_at_start(const Shape& shape) {
     const auto* model = std::get_if<ModelSurface>(&shape);
     return model != nullptr ? MeshShape{.file = {model->node, model->surface->start_mesh()}} : shape;
 }
@@ -68,9 +68,9 @@ Spawner::Spawner(const SimulationSetup& setup, const Emitter& emitter)
       mean_rotation_(mean_of(emitter.rotation)) {
     if (emitter.flicker) flicker_.emplace(*emitter.flicker, key_ / "flicker", clock_.period());
     const Goal* goal = holding_goal(setup, emitter);
-    if (goal != nullptr) goal_sampler_ = make_shape_sampler(still_shape(goal->shape));
+    if (goal != nullptr) goal_sampler_ = make_shape_sampler(shape_at_start(goal->shape));
     if (emitter.wipe)
-        wipe_.emplace(*emitter.wipe, air::shape_bounds(goal != nullptr ? still_shape(goal->shape) : emitter.shape),
+        wipe_.emplace(*emitter.wipe, air::shape_bounds(goal != nullptr ? shape_at_start(goal->shape) : emitter.shape),
                       setup.key_of(emitter.instance) / "wipe");
     if (const Shape* shape = setup.color_source_of(emitter)) colors_ = picture_of(*shape);
     const auto* model = std::get_if<ModelSurface>(&emitter.shape);
@@ -194,7 +194,7 @@ void Spawner::apply_attachment(Block& block) const {
     }
 }
 
-/// A picture's colours are stored where a parent's are.
+/// Multiplies the colours of an `image` shape into `Block::inherited`, where a child has those of its parent.
 void Spawner::apply_colors(const Rng& rng, Block& block) const {
     if (block.inherited.empty()) {
         block.inherited.resize(Inherited::count);
@@ -244,10 +244,10 @@ void Spawner::keep_on_parents_side(const RowSpawns& spawns, const EmitterCollide
 void Spawner::move_into_flame(const Rng& rng, const Column& times, const EmitterColliders& colliders,
                               Block& block) const {
     static thread_local PointSweeper sweeper;
-    Column3 places, cell_centers;
-    flame_->sample(rng, places, cell_centers);
+    Column3 flame_positions, cell_centers;
+    flame_->sample(rng, flame_positions, cell_centers);
     for (size_t row = 0; row < block.count; ++row) {
-        Vec3 position = places.at(row) + block.position.at(row);
+        Vec3 position = flame_positions.at(row) + block.position.at(row);
         if (!colliders.empty()) {
             if (row == 0 || block.first_step[row - 1] != block.first_step[row])
                 begin_step(sweeper, colliders, clock_, int64_t{block.first_step[row]} - 1);

@@ -26,7 +26,8 @@ public:
     Spawner(const SimulationSetup& setup, const Emitter& emitter);
 
     const BirthSchedule& births() const { return births_; }
-    /// Adds a place in the flame to each position. `flame` must outlive the spawner, and burn at every `spawn`.
+    /// Offsets each particle by a random point of the flame. `flame` must outlive the spawner, and burn at every
+    /// `spawn`.
     void spawn_in_flame(const FlameSampler& flame) { flame_ = &flame; }
 
     /// Fills `block` with the particles from `first_id` on, each as it is at the instant of its birth. `spawns` must

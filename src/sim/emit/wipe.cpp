@@ -5,8 +5,7 @@ namespace plume {
 Fields Wipe::fields() {
     return {{"mode", slot(mode, wipe_mode_names),
              "`release` holds each particle still, or to its `goal`, until the front comes, and its life counts from "
-             "then. `birth` leaves "
-             "out those that would be born ahead of the front."},
+             "then. `birth` leaves out those that would be born ahead of the front."},
             {"direction", slot(direction, direction_limits), "The way that the front moves, in the shape's own axes."},
             {"start", slot(start, {-1e6, 1e6, "s"}), "When it enters the shape."},
             {"duration", slot(duration, {0, 1e6, "s"}), "How long it takes to cross."},

@@ -66,7 +66,7 @@ void AirSource::simplify_model() {
         shape = picture->to_mesh();
     if (surface() == nullptr || !surface()->rigid_form()) return;
     const auto [mesh, frame] = *surface()->rigid_form();
-    // An attachment would also turn these.
+    // The model's frame would become the attachment, which would wrongly transform these too.
     if (frame && (attach.frame || velocity || position != VectorValue() || rotation != VectorValue())) return;
     const std::string node = std::get<ModelSurface>(*shape).node;
     if (frame) attach = {node, frame};

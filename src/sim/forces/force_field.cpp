@@ -27,10 +27,10 @@ std::unique_ptr<ForceField> create_force_field(const SimulationSetup& setup, siz
         return std::visit([&](const auto& kind) { return kind.create_field(context); }, force.kind);
     };
     if (!force.attach.frame) return create_in(setup);
-    // Turbulence bends round walls by a map in world space, which means nothing in another frame.
-    SimulationSetup without_walls = setup;
-    without_walls.colliders.clear();
-    return attach_field(create_in(without_walls), force);
+    // Turbulence's `BoundaryRamp` is a grid in world space, which is not valid in another frame.
+    SimulationSetup without_colliders = setup;
+    without_colliders.colliders.clear();
+    return attach_field(create_in(without_colliders), force);
 }
 
 std::vector<std::unique_ptr<ForceField>> create_force_fields(

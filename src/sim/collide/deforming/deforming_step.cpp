@@ -9,13 +9,14 @@ namespace {
 /// In skins: a stuck particle that is this close to the mesh is stuck to it.
 constexpr double deforming_stuck_reach = 4;
 
-/// Takes the part of `vector` that goes into a surface out of it, and as much of the rest as Coulomb friction may.
+/// The collision response of a velocity or a displacement: reflects the component into the surface, scaled by
+/// `restitution`, and applies Coulomb friction to the tangential one.
 Vec3 rebound(const Vec3& vector, const Vec3& normal, double restitution, double friction) {
     const double inward = -glm::dot(vector, normal);
     if (inward <= 0) return vector;
     const Vec3 tangential = vector + inward * normal;
-    const double braking = friction * (1 + restitution) * inward;
-    return tangential * (1 - braking / std::max({glm::length(tangential), braking, 1e-300})) +
+    const double friction_impulse = friction * (1 + restitution) * inward;
+    return tangential * (1 - friction_impulse / std::max({glm::length(tangential), friction_impulse, 1e-300})) +
            restitution * inward * normal;
 }
 
@@ -30,6 +31,7 @@ DeformingStep::DeformingStep(const SweptMesh& mesh, const ContactContext& contex
       life_(block.life),
       mobility_(block.mobility) {}
 
+/// The time at which the particle begins to move: its birth, or the start of the step.
 double DeformingStep::start_of(const StepMotion& motion, size_t row) const {
     return motion.batch.age[row] <= 0 ? motion.end_time - motion.duration[row] : start_time_;
 }
@@ -77,6 +79,8 @@ bool DeformingStep::apply_spring(const DeformingSpring& spring, const StepMotion
     return true;
 }
 
+/// Sweeps the polyline from the particle's start, through its rigid `impacts`, to its end. A particle that is stuck to
+/// the mesh hits it at the start.
 std::optional<DeformingStep::PathHit> DeformingStep::find_hit(const StepMotion& motion, size_t row,
                                                               std::span<const Impact> impacts) const {
     const double start_time = start_of(motion, row);
@@ -87,21 +91,23 @@ std::optional<DeformingStep::PathHit> DeformingStep::find_hit(const StepMotion& 
         if (const auto anchor = mesh_.closest(from, deforming_stuck_reach * skin)) return PathHit{from, *anchor, 0};
     }
     const bool dies = motion.batch.block.life[row] != life_[row];
-    for (size_t leg = 0; leg < impacts.size() + (dies ? 0 : 1); ++leg) {
+    for (size_t segment = 0; segment < impacts.size() + (dies ? 0 : 1); ++segment) {
         const SweptMesh::Waypoint to =
-            leg < impacts.size() ? SweptMesh::Waypoint{impacts[leg].position,
-                                                       std::clamp(mesh_.fraction_of(start_time + impacts[leg].seconds),
-                                                                  from.fraction, end_fraction)}
-                                 : SweptMesh::Waypoint{motion.position.at(row), end_fraction};
+            segment < impacts.size()
+                ? SweptMesh::Waypoint{impacts[segment].position,
+                                      std::clamp(mesh_.fraction_of(start_time + impacts[segment].seconds),
+                                                 from.fraction, end_fraction)}
+                : SweptMesh::Waypoint{motion.position.at(row), end_fraction};
         if (const std::optional<SweptMesh::Hit> hit = mesh_.first_hit(from, to))
-            return PathHit{SurfacePath(mesh_, skin, end_fraction).before_hit(from, to, *hit), hit->anchor, leg};
+            return PathHit{SurfacePath(mesh_, skin, end_fraction).before_hit(from, to, *hit), hit->anchor, segment};
         from = to;
     }
     return std::nullopt;
 }
 
-/// Holds the end of a particle's step on its side of the rigid colliders. Returns false if that is behind the mesh.
-bool DeformingStep::clear_rigid_colliders(const StepMotion& motion, size_t row, PointMass& state) const {
+/// Sweeps the particle's new end position against the rigid colliders, and moves it back to their near side. Returns
+/// false if that would cross the mesh, so that the particle is crushed.
+bool DeformingStep::resolve_against_rigid(const StepMotion& motion, size_t row, PointMass& state) const {
     const std::optional<Vec3> allowed = sweeper_.move_among_rigid(
         {motion.batch.block.position.at(row), start_of(motion, row)}, {state.position, motion.end_time});
     if (allowed == state.position) return true;
@@ -112,22 +118,23 @@ bool DeformingStep::clear_rigid_colliders(const StepMotion& motion, size_t row, 
     return true;
 }
 
+/// Applies the collider's response at the hit, and moves the particle with the surface to the end of the step.
 void DeformingStep::respond(const StepMotion& motion, size_t row, const PathHit& hit,
                             CollidingParticle& particle) const {
     using enum Impact::Outcome;
     PointMass& state = particle.state;
     const double end_fraction = mesh_.fraction_of(motion.end_time);
-    const double time_left = (end_fraction - hit.clear.fraction) * mesh_.seconds();
+    const double time_left = (end_fraction - hit.safe_point.fraction) * mesh_.seconds();
     const double elapsed = std::max(motion.end_time - start_of(motion, row) - time_left, 0.0);
-    const Vec3 normal = mesh_.normal_of(hit.anchor, hit.clear.fraction);
+    const Vec3 normal = mesh_.normal_of(hit.anchor, hit.safe_point.fraction);
     const Vec3 surface_velocity = mesh_.velocity_of(hit.anchor);
     const Response& response = context_.responses[mesh_.collider_of(hit.anchor)];
     const auto report = [&](Impact::Outcome outcome) {
-        particle.report_impact(elapsed, hit.clear.position, normal, outcome);
+        particle.report_impact(elapsed, hit.safe_point.position, normal, outcome);
     };
 
     const bool was_stuck = mobility_[row] == 0;
-    state.position = round_to_float(hit.clear.position);
+    state.position = round_to_float(hit.safe_point.position);
     if (!was_stuck)
         state.velocity =
             hit.earlier_impacts > 0 ? motion.velocity.at(row) : state.integrate({elapsed, state.drag}).velocity;
@@ -136,7 +143,7 @@ void DeformingStep::respond(const StepMotion& motion, size_t row, const PathHit&
     if (!was_stuck && std::holds_alternative<Kill>(response)) return report(killed);
 
     SurfacePath path(mesh_, skin_of(motion, row), end_fraction);
-    const std::optional<Vec3> carried = path.ride(hit.clear, hit.anchor);
+    const std::optional<Vec3> carried = path.follow(hit.safe_point, hit.anchor);
     if (!carried) return report(crushed);
     state.position = *carried;
     if (was_stuck || std::holds_alternative<Stick>(response)) {
@@ -165,11 +172,11 @@ void DeformingStep::respond(const StepMotion& motion, size_t row, const PathHit&
                                                                    other.restitution, other.friction);
         }
     }
-    if (!clear_rigid_colliders(motion, row, state)) report(crushed);
+    if (!resolve_against_rigid(motion, row, state)) report(crushed);
 }
 
 void DeformingStep::collide(const StepMotion& motion, Block& block) const {
-    // The rigid colliders' impacts are in order of their rows. Those that still stand are put back.
+    // The rigid impacts are sorted by row. Only those before a particle's hit with the mesh are kept.
     static thread_local Impacts rigid_impacts;
     rigid_impacts.swap(motion.impacts);
     motion.impacts.clear();

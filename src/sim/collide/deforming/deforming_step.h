@@ -29,7 +29,7 @@ public:
 private:
     /// Where a particle's path first meets the mesh.
     struct PathHit {
-        SweptMesh::Waypoint clear;
+        SweptMesh::Waypoint safe_point;  ///< On the path, just before the hit.
         SweptMesh::Anchor anchor;
         size_t earlier_impacts;  ///< With rigid colliders.
     };
@@ -39,7 +39,7 @@ private:
     double skin_of(const StepMotion& motion, size_t row) const;
     std::optional<PathHit> find_hit(const StepMotion& motion, size_t row, std::span<const Impact> impacts) const;
     void respond(const StepMotion& motion, size_t row, const PathHit& hit, CollidingParticle& particle) const;
-    bool clear_rigid_colliders(const StepMotion& motion, size_t row, PointMass& state) const;
+    bool resolve_against_rigid(const StepMotion& motion, size_t row, PointMass& state) const;
 
     const SweptMesh& mesh_;
     const ContactContext& context_;

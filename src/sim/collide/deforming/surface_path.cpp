@@ -13,7 +13,7 @@ SweptMesh::Waypoint SurfacePath::before_hit(const SweptMesh::Waypoint& from, con
     return hit.progress * length > 0.25 * skin_ ? from.towards(to, hit.progress - 0.25 * skin_ / length) : from;
 }
 
-Vec3 SurfacePath::beside(const SweptMesh::Anchor& anchor) const {
+Vec3 SurfacePath::offset_point(const SweptMesh::Anchor& anchor) const {
     return mesh_.position_of(anchor, end_fraction_) + skin_ * mesh_.normal_of(anchor, end_fraction_);
 }
 
@@ -22,11 +22,12 @@ bool SurfacePath::constrain(const SweptMesh::Anchor& anchor) {
     if (constraint_count_ == max_constraints || std::ranges::count(known, anchor.triangle, &Constraint::triangle) > 0)
         return false;
     const Vec3 normal = mesh_.normal_of(anchor, end_fraction_);
-    constraints_[constraint_count_++] = {anchor.triangle, normal, glm::dot(normal, beside(anchor))};
+    constraints_[constraint_count_++] = {anchor.triangle, normal, glm::dot(normal, offset_point(anchor))};
     return true;
 }
 
-/// Alternating projections. Later rounds overshoot, which gets a point out of a narrow wedge much sooner.
+/// Alternating projections onto the half-spaces. Later rounds are over-relaxed, which converges much sooner in a narrow
+/// wedge. If it does not converge, the point is only rounded.
 Vec3 SurfacePath::satisfy_constraints(Vec3 point) const {
     constexpr int plain_rounds = 3;
     constexpr int max_rounds = 32;
@@ -44,18 +45,18 @@ Vec3 SurfacePath::satisfy_constraints(Vec3 point) const {
     return round_to_float(start);
 }
 
-std::optional<Vec3> SurfacePath::ride(SweptMesh::Waypoint from, const SweptMesh::Anchor& anchor) {
+std::optional<Vec3> SurfacePath::follow(SweptMesh::Waypoint from, const SweptMesh::Anchor& anchor) {
     constexpr int max_attempts = 16;
     constrain(anchor);
-    Vec3 target = beside(anchor);
+    Vec3 target = offset_point(anchor);
     for (int attempt = 0; attempt < max_attempts; ++attempt) {
         const SweptMesh::Waypoint to{satisfy_constraints(target), end_fraction_};
         const std::optional<SweptMesh::Hit> hit = mesh_.first_hit(from, to);
         if (!hit) return to.position;
         if (constrain(hit->anchor)) continue;
-        // The end is clear of that triangle but the way there is not, so the point rides with it instead.
+        // The end is in front of that triangle but the path crosses it, so the point follows that triangle instead.
         from = before_hit(from, to, *hit);
-        target = beside(hit->anchor);
+        target = offset_point(hit->anchor);
     }
     return std::nullopt;
 }

@@ -4,8 +4,8 @@
 
 namespace plume {
 
-/// Moves a point on from a hit with a `SweptMesh`. It first rides with the triangle to the end of its time, and then
-/// slides over the mesh as that is posed then. Every leg is swept, and ends on floats, so nothing crosses the mesh.
+/// Collide and slide against a `SweptMesh`. After a hit, a point follows the triangle until `end_fraction`, and then
+/// slides over the mesh in that pose. Every segment is swept, and ends on floats, so nothing tunnels.
 class SurfacePath {
 public:
     /// The point is held `skin` metres off the surface.
@@ -15,9 +15,9 @@ public:
     /// A point of the sweep shortly before its hit.
     SweptMesh::Waypoint before_hit(const SweptMesh::Waypoint& from, const SweptMesh::Waypoint& to,
                                    const SweptMesh::Hit& hit) const;
-    /// Follows `anchor` from a point beside it, and gives way to other triangles. Nothing if they leave no room.
-    std::optional<Vec3> ride(SweptMesh::Waypoint from, const SweptMesh::Anchor& anchor);
-    /// Goes from the result of `ride` towards `target`. `blocker` gets the last surface in the way, if any.
+    /// Carries a point near `anchor` along with it, pushed aside by any other triangles. Nothing if they crush it.
+    std::optional<Vec3> follow(SweptMesh::Waypoint from, const SweptMesh::Anchor& anchor);
+    /// Goes from the result of `follow` towards `target`. `blocker` gets the last surface in the way, if any.
     Vec3 slide(const Vec3& from, Vec3 target, std::optional<SweptMesh::Anchor>& blocker);
 
 private:
@@ -29,10 +29,11 @@ private:
     };
     static constexpr size_t max_constraints = 12;
 
-    /// Returns false if it was there already.
+    /// Adds a constraint for the triangle. Returns false if it has one already, or if there are too many.
     bool constrain(const SweptMesh::Anchor& anchor);
     Vec3 satisfy_constraints(Vec3 point) const;
-    Vec3 beside(const SweptMesh::Anchor& anchor) const;
+    /// One skin off the anchor, at `end_fraction_`.
+    Vec3 offset_point(const SweptMesh::Anchor& anchor) const;
 
     const SweptMesh& mesh_;
     double skin_;

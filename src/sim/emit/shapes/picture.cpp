@@ -19,9 +19,10 @@ ShapeSampler Picture::make_sampler() const {
         for (int axis = 0; axis < 3; ++axis) (rng / axis).uniform(offsets[axis]);
         for (size_t row = 0; row < rng.count; ++row) {
             const Vec3 jitter = offsets.at(row);
-            const Vec2 place =
+            const Vec2 from_corner =
                 texel_size * (Vec2(picture.texels->texel(picture.texels->pick(numbers[row]))) + Vec2(jitter));
-            offsets.set(row, {box.min.x + place.x, box.max.y - place.y, box.min.z + jitter.z * picture.depth});
+            offsets.set(row,
+                        {box.min.x + from_corner.x, box.max.y - from_corner.y, box.min.z + jitter.z * picture.depth});
         }
         if (normals != nullptr) normals->fill({0, 0, 1});
     };

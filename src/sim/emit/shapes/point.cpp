@@ -2,7 +2,7 @@
 
 namespace plume {
 
-void PointShape::sample(const Rng& /*dice*/, Column3& offsets) const {
+void PointShape::sample(const Rng& /*rng*/, Column3& offsets) const {
     offsets.fill(Vec3(0.0));
 }
 
