@@ -55,7 +55,7 @@ struct CheckCommand {
         AssetCache assets({});
         const ModelFile file{path, assets.model(path)};
         for (const std::string& warning : assets.warnings(path)) print_warning("warning: " + warning);
-        fmt::print("{}", model_summary(file));
+        print_result(model_summary(file));
     }
 
     bool check_scene(const std::string& name) const {
