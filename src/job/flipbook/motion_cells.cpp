@@ -38,7 +38,7 @@ double MotionCells::span() const {
 std::string MotionCells::warning() const {
     if (2 * max_component_ <= max_span) return {};
     return fmt::format(
-        "the motion sheet clips what moves more than {} cell widths or heights from one cell to the next; "
+        "warning: the motion sheet clips what moves more than {} cell widths or heights from one cell to the next; "
         "use more cells or a shorter duration",
         max_span / 2);
 }

@@ -32,7 +32,7 @@ TEST(MotionCells, HasASpanWithoutMotionAndWarnsWhenItClips) {
     EXPECT_GT(cells.span(), 0);
     cells.add(cell_moving({3, 0}));
     EXPECT_EQ(cells.span(), 4);
-    EXPECT_NE(cells.warning(), "");
+    EXPECT_TRUE(cells.warning().starts_with("warning: "));
     EXPECT_EQ(cells.take(1).rgba[0], 255);
 }
 
