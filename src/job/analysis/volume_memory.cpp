@@ -112,8 +112,9 @@ std::vector<double> peak_bricks_by_trial(const Scene& scene, const SimulationSet
     for (int sample = 1; sample <= samples; ++sample) {
         simulation.advance_to((setup.warmup + end_time) * sample / samples - setup.warmup);
         const std::vector<Volume> volumes = simulation.volumes();
+        const size_t volumes_per_box = volumes.size() / boxes.size();  // two while a loop cross-fades
         for (size_t box = 0; box < boxes.size(); ++box)
-            peaks[box] = std::max(peaks[box], boxes[box].bricks_covering(volumes[box]));
+            peaks[box] = std::max(peaks[box], boxes[box].bricks_covering(volumes[box * volumes_per_box]));
     }
     return peaks;
 }
