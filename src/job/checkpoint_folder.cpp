@@ -20,8 +20,9 @@ constexpr std::string_view checkpoint_extension = ".checkpoint";
 constexpr std::string_view first_line = "Plume checkpoint 1\n";
 constexpr std::string_view release_line = "release " PLUME_VERSION "\n";
 constexpr size_t max_checkpoint_mebibytes = 1 << 16;
+constexpr const char* damaged_message = "it is damaged; save it again";
 
-struct StateWriter {
+struct CheckpointWriter {
     void bytes(void* data, size_t count) { text.append(static_cast<const char*>(data), count); }
     void require(bool /*condition*/) const {}
     size_t remaining() const { return SIZE_MAX; }
@@ -29,21 +30,21 @@ struct StateWriter {
     std::string text;
 };
 
-struct StateReader {
+struct CheckpointReader {
     void bytes(void* data, size_t count) {
         require(count <= text.size());
         if (count > 0) std::memcpy(data, text.data(), count);
         text.remove_prefix(count);
     }
     void require(bool condition) const {
-        if (!condition) throw InputError("it is damaged; save it again");
+        if (!condition) throw InputError(damaged_message);
     }
     size_t remaining() const { return text.size(); }
 
     std::string_view text;
 };
 
-// Each `transfer` writes or reads, according to its archive.
+// Each `transfer` serializes or deserializes, as its archive is a writer or a reader, so the two cannot disagree.
 
 template <class Archive, class... Values>
 void transfer_values(Archive& archive, Values&... values) {
@@ -106,6 +107,28 @@ std::string hash_of_bytes(std::string_view bytes) {
     return hasher.hex_digest();
 }
 
+/// The serialized state in a checkpoint file. Throws InputError unless the file is intact and starts with `header`.
+std::string_view verified_state(std::string_view file, std::string_view header) {
+    if (!file.starts_with(first_line.substr(0, first_line.rfind(' ')))) throw InputError("it is not a checkpoint");
+    const size_t hash_length = hash_of_bytes("").size();
+    const std::string_view hashed = file.substr(0, file.size() - std::min(file.size(), hash_length));
+    if (!file.ends_with(hash_of_bytes(hashed))) throw InputError(damaged_message);
+    if (!hashed.starts_with(fmt::format("{}{}", first_line, release_line)))
+        throw InputError("it was saved by another release of Plume; save it again with this one");
+    if (!hashed.starts_with(header))
+        throw InputError("it was saved from another scene, or with other settings or assets; save it again");
+    return hashed.substr(header.size());
+}
+
+/// `step` is the one in the file's name.
+void deserialize_checkpoint(std::string_view state, int64_t step, Checkpoint& checkpoint) {
+    CheckpointReader reader{state};
+    transfer(reader, checkpoint);
+    reader.require(reader.text.empty());
+    if (checkpoint.tick != step)
+        throw InputError(fmt::format("it holds step {}, and must be named for it", checkpoint.tick));
+}
+
 /// Leaves out how the simulation is seen and written, so that one checkpoint serves any size, camera and format.
 std::string simulation_digest(Scene scene, const JobOptions& options) {
     const bool loops = scene.output.loop;
@@ -144,7 +167,7 @@ std::string CheckpointFolder::header() const {
 
 size_t CheckpointFolder::save(Checkpoint checkpoint) const {
     AtomicFile file(folder_ / fmt::format("{:06}{}", checkpoint.tick, checkpoint_extension));
-    StateWriter writer{header()};
+    CheckpointWriter writer{header()};
     writer.text.reserve(checkpoint.bytes());
     transfer(writer, checkpoint);
     const std::string hash = hash_of_bytes(writer.text);
@@ -160,20 +183,9 @@ bool CheckpointFolder::load(int64_t step, Checkpoint& checkpoint) const {
     const auto& [file_step, path] = files.begin()->first > step ? *files.begin() : *std::prev(files.upper_bound(step));
     try {
         const std::string bytes = read_file(path, max_checkpoint_mebibytes);
-        if (!bytes.starts_with(first_line.substr(0, first_line.rfind(' ')))) throw InputError("it is not a checkpoint");
-        StateReader reader{std::string_view(bytes).substr(0, bytes.size() - std::min(bytes.size(), digest_.size()))};
-        reader.require(bytes.ends_with(hash_of_bytes(reader.text)));
-        if (!bytes.starts_with(fmt::format("{}{}", first_line, release_line)))
-            throw InputError("it was saved by another release of Plume; save it again with this one");
-        if (!bytes.starts_with(header()))
-            throw InputError("it was saved from another scene, or with other settings or assets; save it again");
+        const std::string_view state = verified_state(bytes, header());
         if (file_step > step) return false;
-
-        reader.text.remove_prefix(header().size());
-        transfer(reader, checkpoint);
-        reader.require(reader.text.empty());
-        if (checkpoint.tick != file_step)
-            throw InputError(fmt::format("it holds step {}, and must be named for it", checkpoint.tick));
+        deserialize_checkpoint(state, file_step, checkpoint);
         return true;
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", path.string(), error.what()));

@@ -15,8 +15,9 @@ public:
 
     /// Returns the size of the file. Throws MachineError.
     size_t save(Checkpoint checkpoint) const;
-    /// Fills in `checkpoint`, which is one of the same scene, with the latest that is not after `step`. Returns false
-    /// if all are later. Throws InputError if there is none, or it is damaged or of another scene or release.
+    /// Loads the latest checkpoint that is not after `step`, or returns false if all are later. `checkpoint` must
+    /// already hold one of the same scene, since a file omits what follows from the scene. Throws InputError if the
+    /// folder has none, or the file is damaged or of another scene or release.
     bool load(int64_t step, Checkpoint& checkpoint) const;
 
 private:

@@ -15,8 +15,7 @@ namespace plume {
 
 void save_checkpoints(const SimulateJob& job, const Scene& scene, FrameRange frames, const JobContext& context) {
     const Stopwatch stopwatch;
-    if (!job.output.empty() && job.output != "null")
-        throw InputError("--checkpoints and -o are separate runs; keep one");
+    if (job.has_output()) throw InputError("--checkpoints and -o are separate runs; keep one");
     if (std::error_code error;
         std::filesystem::exists(job.checkpoints, error) && !std::filesystem::is_directory(job.checkpoints, error))
         throw InputError(fmt::format("--checkpoints {}: is a file; name a folder", job.checkpoints.string()));
@@ -26,11 +25,10 @@ void save_checkpoints(const SimulateJob& job, const Scene& scene, FrameRange fra
 
     const SimulationSetup setup = to_simulation_setup(scene);
     const Clock clock = setup.clock();
+    const int64_t frames_apart = job.every.value_or(std::max<int64_t>(scene.output.fps.frames_in(1), 1));
     std::set<int64_t> steps;  // a retimed clip may visit them in any order
-    for (int64_t frame = frames.first; frame <= frames.last;
-         frame += job.every.value_or(std::max<int64_t>(scene.output.fps.frames_in(1), 1)))
-        steps.insert(
-            static_cast<int64_t>(clock.tick_of(job.time ? scene.output.fps.time_of(frame) : scene.time_of(frame))));
+    for (int64_t frame = frames.first; frame <= frames.last; frame += frames_apart)
+        steps.insert(static_cast<int64_t>(clock.tick_of(job.time_of(frame, scene))));
 
     const CheckpointFolder folder(job.checkpoints, scene, job);
     StatsFile stats_file(job.stats, context.cancel);

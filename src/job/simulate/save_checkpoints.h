@@ -4,7 +4,7 @@
 
 namespace plume {
 
-/// `simulate --checkpoints`: one at the first of the frames, and then at every so many.
+/// `simulate --checkpoints`: saves one at the first of `frames`, and then one every `job.every` frames.
 void save_checkpoints(const SimulateJob& job, const Scene& scene, FrameRange frames, const JobContext& context);
 
 }  // namespace plume

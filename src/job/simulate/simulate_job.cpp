@@ -129,44 +129,23 @@ bool write_grids(const Simulation& simulation, const Scene& scene, VdbWriter& wr
     return true;
 }
 
-}  // namespace
-
-void run(const SimulateJob& job, const Scene& scene, const JobContext& context) {
-    const Stopwatch clock;
-    const WatchdogScope watchdog(context);
-    const SimulationSetup setup = to_simulation_setup(scene);
-    if (job.every && job.checkpoints.empty()) throw InputError("--every spaces checkpoints; add --checkpoints DIR");
-    const auto [pattern, frames, only_time] = plan_caches(job, scene, setup);
-    if (!job.checkpoints.empty()) return save_checkpoints(job, scene, frames, context);
-    const bool writes = !job.output.empty() && job.output != "null";
-    std::vector<OutputPaths> output_paths;
-    if (writes)
-        output_paths.push_back(pattern ? OutputPaths::frames_of(*pattern, frames)
-                                       : OutputPaths::single_file(job.output));
-    check_output_paths(std::move(output_paths), job);
-    require_enough_memory(scene, only_time.value_or(job.time.value_or(scene.latest_time_by(frames.last))),
-                          Workload::simulate, available_memory());
-
-    std::optional<VdbWriter> grid_writer;
-    if (writes && is_vdb_path(job.output)) grid_writer.emplace();
-
-    StatsFile stats_file(job.stats, context.cancel);
-    SimulationDriver driver(setup, context.cancel, scene.retime.has_value());
-    std::optional<Progress> progress;
-    double time = 0;
+/// Steps to each time of the plan, and writes its file if the job has an output. `grid_writer` is null for a point
+/// cache. Throws Cancelled.
+void write_caches(const SimulateJob& job, const Scene& scene, const CachePlan& plan, SimulationDriver& driver,
+                  VdbWriter* grid_writer, const JobContext& context) {
+    const auto& [pattern, frames, only_time] = plan;
+    std::optional<Progress> progress;  // starts after the first frame, whose warm-up is a stage of its own
     for (int64_t frame = frames.first; frame <= frames.last; ++frame) {
         // Opened first, so that a bad path fails before the simulation runs.
         const std::filesystem::path path = pattern ? pattern->path_for(frame) : job.output;
         std::optional<AtomicFile> grid_file;
         std::optional<PointCacheWriter> cache;
-        if (grid_writer) {
+        if (grid_writer != nullptr) {
             grid_file.emplace(path, context.cancel);
-        } else if (writes) {
+        } else if (job.has_output()) {
             cache.emplace(path, context.cancel);
         }
-        time = only_time.value_or(job.time ? scene.output.fps.time_of(frame)
-                                           : scene.time_of(frame));  // --time is not retimed
-        driver.seek(time, progress ? nullptr : context.sink);
+        driver.seek(only_time.value_or(job.time_of(frame, scene)), progress ? nullptr : context.sink);
         if (context.cancel.is_cancelled() ||
             (grid_file && !write_grids(driver.simulation(), scene, *grid_writer, *grid_file, context.cancel)) ||
             (cache &&
@@ -177,21 +156,55 @@ void run(const SimulateJob& job, const Scene& scene, const JobContext& context) 
         if (!progress) progress.emplace(pattern ? context.sink : nullptr, "writing", frames.count(), "frames");
         progress->set_done(frame - frames.first + 1);
     }
-    progress.reset();
+}
 
-    stats_file.write(driver, clock.seconds());
-    if (context.sink == nullptr) return;  // the hash takes a pass over every particle
-    const Simulation::Summary summary = driver.simulation().summary();
+/// Such as "12 particles and 512 voxels at 2.5 s, state hash 0123456789abcdef".
+std::string state_text(const Simulation& simulation, const Scene& scene, double time) {
+    const Simulation::Summary summary = simulation.summary();
     std::vector<std::string> contents{counted(static_cast<int64_t>(summary.particles), "particle")};
     if (has_simulated_volume(scene)) {
         if (scene.emitters.empty()) contents.clear();
-        contents.push_back(counted(stored_voxels(driver.simulation()), "voxel"));
+        contents.push_back(counted(stored_voxels(simulation), "voxel"));
     }
-    context.report(
-        MessageKind::summary,
-        fmt::format("Wrote {}: {}{} at {} s, state hash {:016x}, in {}", writes ? job.output.string() : "nothing",
-                    pattern ? counted(frames.count(), "frame") + ", the last with " : "", prose_list(contents, "and"),
-                    time, summary.state_hash, duration_text(clock.seconds())));
+    return fmt::format("{} at {} s, state hash {:016x}", prose_list(contents, "and"), time, summary.state_hash);
+}
+
+}  // namespace
+
+double SimulateJob::time_of(int64_t frame, const Scene& scene) const {
+    return time ? scene.output.fps.time_of(frame) : scene.time_of(frame);
+}
+
+void run(const SimulateJob& job, const Scene& scene, const JobContext& context) {
+    const Stopwatch clock;
+    const WatchdogScope watchdog(context);
+    const SimulationSetup setup = to_simulation_setup(scene);
+    if (job.every && job.checkpoints.empty()) throw InputError("--every spaces checkpoints; add --checkpoints DIR");
+    const CachePlan plan = plan_caches(job, scene, setup);
+    if (!job.checkpoints.empty()) return save_checkpoints(job, scene, plan.frames, context);
+    std::vector<OutputPaths> output_paths;
+    if (job.has_output()) {
+        output_paths.push_back(plan.pattern ? OutputPaths::frames_of(*plan.pattern, plan.frames)
+                                            : OutputPaths::single_file(job.output));
+    }
+    check_output_paths(std::move(output_paths), job);
+    require_enough_memory(scene, job.time.value_or(scene.latest_time_by(plan.frames.last)), Workload::simulate,
+                          available_memory());
+
+    std::optional<VdbWriter> grid_writer;
+    if (job.has_output() && is_vdb_path(job.output)) grid_writer.emplace();
+    StatsFile stats_file(job.stats, context.cancel);
+    SimulationDriver driver(setup, context.cancel, scene.retime.has_value());
+    write_caches(job, scene, plan, driver, grid_writer ? &*grid_writer : nullptr, context);
+
+    stats_file.write(driver, clock.seconds());
+    if (context.sink == nullptr) return;  // the hash takes a pass over every particle
+    const std::string state =
+        state_text(driver.simulation(), scene, plan.time.value_or(job.time_of(plan.frames.last, scene)));
+    context.report(MessageKind::summary,
+                   fmt::format("Wrote {}: {}{}, in {}", job.has_output() ? job.output.string() : "nothing",
+                               plan.pattern ? counted(plan.frames.count(), "frame") + ", the last with " : "", state,
+                               duration_text(clock.seconds())));
 }
 
 }  // namespace plume

@@ -14,6 +14,10 @@ struct SimulateJob : JobOptions {
     std::optional<FrameSelection> frames;  ///< In place of a time.
     std::filesystem::path checkpoints;     ///< A folder to save checkpoints in, in place of an output.
     std::optional<int64_t> every;          ///< The frames between them.
+
+    bool has_output() const { return !output.empty() && output != "null"; }
+    /// The scene's time at a frame of a sequence. One that ends at `time` ignores the scene's `retime`.
+    double time_of(int64_t frame, const Scene& scene) const;
 };
 
 /// Checks the time and the output, steps to that time or to each frame, and writes the live particles.
