@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "job/analysis/trial_run.h"
+#include "job/appearances.h"
 #include "scene/scene.h"
 #include "sim/air/environment.h"
 #include "sim/simulation.h"
-#include "splat/appearance.h"
 #include "splat/light/density_grid.h"
 #include "stage/view.h"
 
@@ -47,11 +47,7 @@ void fit_grids(const Scene& scene, const TrialFrame& frame, std::span<const Appe
 
 /// Each cascade keeps the memory of its largest grid. Nothing if the trial gives up.
 std::optional<double> peak_voxels(const Scene& scene) {
-    std::vector<Appearance> appearances;
-    appearances.reserve(scene.emitters.size());
-    for (const auto& [emitter, look] : scene.emitters) {
-        appearances.emplace_back(look, emitter.effective_detail(scene.output.detail));
-    }
+    const std::vector<Appearance> appearances = appearances_of(scene);
     DensityGrid grid;
     std::array<size_t, CascadeLayout::count> peaks{};
     const auto measure = [&](const TrialFrame& frame) {

@@ -5,9 +5,9 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
 
+#include "job/appearances.h"
 #include "scene/scene.h"
 #include "sim/simulation.h"
-#include "splat/appearance.h"
 #include "splat/volume/emission.h"
 
 namespace plume {
@@ -27,10 +27,7 @@ struct Deposit {
 /// In order, so that the sums do not depend on the threads.
 void for_each_deposit(const Simulation& simulation, const Scene& scene,
                       const std::function<void(const Deposit&)>& visitor) {
-    std::vector<Appearance> appearances;
-    appearances.reserve(scene.emitters.size());
-    for (const auto& [emitter, look] : scene.emitters)
-        appearances.emplace_back(look, emitter.effective_detail(scene.output.detail));
+    const std::vector<Appearance> appearances = appearances_of(scene);
     Appearance::Attributes attributes;
     Column kelvin;
     simulation.visit_in_order([&](const Simulation::Chunk& chunk) {

@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "core/strings.h"
 #include "job/analysis/resource_estimate.h"
+#include "job/appearances.h"
 #include "job/output_paths.h"
 #include "job/simulate/particle_volume.h"
 #include "job/simulate/save_checkpoints.h"
@@ -17,7 +18,6 @@
 #include "media/vdb/vdb_writer.h"
 #include "scene/check/volumes.h"
 #include "scene/scene.h"
-#include "splat/appearance.h"
 
 namespace plume {
 namespace {
@@ -96,10 +96,7 @@ private:
 /// Returns false if cancelled, which leaves the cache unfinished.
 bool write_particles(const Simulation& simulation, const Scene& scene, PointCacheWriter& cache,
                      const JobContext& context) {
-    std::vector<Appearance> appearances;
-    appearances.reserve(scene.emitters.size());
-    for (const auto& [emitter, look] : scene.emitters)
-        appearances.emplace_back(look, emitter.effective_detail(scene.output.detail));
+    const std::vector<Appearance> appearances = appearances_of(scene);
 
     const size_t count = simulation.summary().particles;
     Progress progress(context.sink, "writing", static_cast<int64_t>(count), "particles");

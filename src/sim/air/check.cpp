@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/math/portable_math.h"
+#include "geometry/bvh.h"
 #include "sim/air/environment.h"
 #include "sim/air/grid/grid_layout.h"
 #include "sim/air/limits.h"
@@ -42,10 +43,6 @@ double smallest_cell_within(const Air& air, double cells) {
     return round_down_to_two_digits(cell);
 }
 
-bool boxes_intersect(const Bounds& first, const Bounds& second) {
-    return max_component(glm::max(first.min - second.max, second.min - first.max)) <= 0;
-}
-
 bool is_zero(const NumberValue& value) {
     return value.bounds().min.x == 0 && value.bounds().max.x == 0;
 }
@@ -78,7 +75,7 @@ void check_source_place(const SimulationSetup& setup, const Air& air, const AirS
     const std::string extent = fmt::format("runs from {} to {}", format_position(box.min), format_position(box.max));
     const char* change_box = "change the air's center or size (with a larger cell, if the grid grows too much)";
     if (!source.shape && !source.attach.frame) {
-        if (boxes_intersect(source.position.bounds(), box)) return;
+        if (boxes_overlap(source.position.bounds(), box)) return;
         return diagnostics.error(
             path + ".position",
             fmt::format("is outside the box of air, which {}; move the source, or {}", extent, change_box));
@@ -86,7 +83,7 @@ void check_source_place(const SimulationSetup& setup, const Air& air, const AirS
     const Bounds bounds = air::source_bounds(setup, source);
     const std::string where =
         fmt::format("runs from {} to {}", format_position(bounds.min), format_position(bounds.max));
-    if (!boxes_intersect(bounds, box)) {
+    if (!boxes_overlap(bounds, box)) {
         diagnostics.error(
             path + (source.shape ? ".shape" : ".attach"),
             fmt::format("{}, outside the box of air, which {}; move the source, or {}", where, extent, change_box));
@@ -169,7 +166,7 @@ void check_tube(const Air& air, const Collider& collider, const std::string& pat
     Bounds bounds;
     for (const Vec3& point : tube.path) bounds.grow(pose.to_world(point));
     const double width = 2 * tube.radius * portable::cos_turns(0.5 / static_cast<double>(tube.sides));
-    if (width >= min_cells_across_tube * air.cell || !boxes_intersect(bounds.padded(tube.radius), air::box_of(air)))
+    if (width >= min_cells_across_tube * air.cell || !boxes_overlap(bounds.padded(tube.radius), air::box_of(air)))
         return;
     diagnostics.warn(
         path + ".radius",

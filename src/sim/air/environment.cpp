@@ -5,7 +5,8 @@
 namespace plume::air {
 namespace {
 
-std::vector<std::string_view> affected_emitters(const SimulationSetup& setup, const Air& air) {
+/// The names by which an `affects` list can refer to what the air carries: its emitters, and its own gas.
+std::vector<std::string_view> carried_names(const SimulationSetup& setup, const Air& air) {
     const auto air_force = std::ranges::find(setup.forces, &air, as_air);
     std::vector<std::string_view> names;
     for (const Emitter& emitter : setup.emitters) {
@@ -26,13 +27,11 @@ const Air* as_air(const Force& force) {
 }
 
 std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Air& air) {
-    const auto emitters = affected_emitters(setup, air);
+    const auto carried = carried_names(setup, air);
     std::vector<const Collider*> walls;
     for (const Collider& collider : setup.colliders) {
-        const auto collides_with = [&](std::string_view emitter_name) {
-            return collider.affects.includes(emitter_name);
-        };
-        if (!collider.affects.names || std::ranges::any_of(emitters, collides_with)) walls.push_back(&collider);
+        const auto collides_with = [&](std::string_view name) { return collider.affects.includes(name); };
+        if (!collider.affects.names || std::ranges::any_of(carried, collides_with)) walls.push_back(&collider);
     }
     return walls;
 }
@@ -57,11 +56,11 @@ bool affects_particles(const SimulationSetup& setup, const Air& air) {
 }
 
 AmbientWind::AmbientWind(const SimulationSetup& setup, const Air& air) {
-    const auto emitters = affected_emitters(setup, air);
+    const auto carried = carried_names(setup, air);
     for (const Force& force : setup.forces) {
         const auto* wind = std::get_if<Wind>(&force.kind);
-        const auto is_affected = [&](std::string_view emitter_name) { return force.affects.includes(emitter_name); };
-        if (wind != nullptr && same_for_all_particles(force.strength) && std::ranges::all_of(emitters, is_affected)) {
+        const auto is_affected = [&](std::string_view name) { return force.affects.includes(name); };
+        if (wind != nullptr && same_for_all_particles(force.strength) && std::ranges::all_of(carried, is_affected)) {
             winds_.push_back({*wind, Spline(force.strength), force.attach});
         }
     }

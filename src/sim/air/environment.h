@@ -29,7 +29,7 @@ inline Bounds box_of(const Air& air) {
     return {air.center - 0.5 * air.size, air.center + 0.5 * air.size};
 }
 
-/// The colliders that act on any emitter that the air affects.
+/// The colliders that act on anything that the air carries.
 std::vector<const Collider*> colliders_of(const SimulationSetup& setup, const Air& air);
 /// Those of `colliders_of` that stand still, and those that do not.
 std::vector<const Collider*> walls_of(const SimulationSetup& setup, const Air& air);
@@ -37,7 +37,7 @@ std::vector<const Collider*> moving_walls_of(const SimulationSetup& setup, const
 
 bool affects_particles(const SimulationSetup& setup, const Air& air);
 
-/// The sum of the wind forces that act equally on all particles that the air affects.
+/// The sum of the wind forces that act equally on all that the air carries.
 class AmbientWind {
 public:
     AmbientWind(const SimulationSetup& setup, const Air& air);

@@ -3,17 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/air/grid/cell_tile.h"
 #include "sim/air/limits.h"
 #include "sim/air/sources/source_context.h"
 
 namespace plume::air {
-namespace {
-
-CellBox cells_of_brick(const GridLayout& grid, const glm::ivec3& brick) {
-    return {brick * brick_side, glm::min((brick + 1) * brick_side, grid.resolution()) - 1};
-}
-
-}  // namespace
 
 SourceState::SourceState(const AirSource& settings)
     : path_(settings),
@@ -59,7 +53,7 @@ void SourceState::for_each_in_shape(const MacGrid& grid, double time, int points
     shapes_[points].update(lattice, {&placement, 1}, grid.cell_size() / 2, walls_, time);
     const auto cells_per_metre = static_cast<float>(1 / grid.cell_size());
     for (const SweptShape::SampledBrick& brick : shapes_[points].bricks()) {
-        const CellBox box = written_.emplace_back(cells_of_brick(grid, brick.coord));
+        const CellBox box = written_.emplace_back(tile_cells(grid, brick.coord));
         grid.for_each_cell(box.low, box.high, [&](const CellCoord& cell, size_t index) {
             const float weight = 0.5F - brick.distance[Brick::offset_of(cell)] * cells_per_metre;
             if (weight > 0) visit(index, std::min(weight, 1.0F));
@@ -91,7 +85,7 @@ void SourceState::inject(const MacGrid& grid, const Vec3& wind, AdvectedFields& 
     written_.clear();
     if (particles_) {
         particles_->inject(grid, substep_start_, substep_seconds_, wind, fields, target_divergence);
-        for (const glm::ivec3& brick : particles_->written_bricks()) written_.push_back(cells_of_brick(grid, brick));
+        for (const glm::ivec3& brick : particles_->written_bricks()) written_.push_back(tile_cells(grid, brick));
         return;
     }
     for (const SweepSample& sample : sweep_) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "sim/air/grid/active_region.h"
-#include "sim/air/grid/mac_grid.h"
 
 namespace plume::air {
 

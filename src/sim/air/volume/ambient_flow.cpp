@@ -1,6 +1,6 @@
 #include "sim/air/volume/ambient_flow.h"
 
-#include "sim/air/volume/cell_tile.h"
+#include "sim/air/grid/cell_tile.h"
 #include "sim/simulation_setup.h"
 
 namespace plume::air {

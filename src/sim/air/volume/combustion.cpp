@@ -105,7 +105,7 @@ bool react_brick(const Reaction& reaction, float smoke_kept, size_t index, GasGr
     const auto distance = static_cast<float>(reaction.speed * reaction.seconds);
     bool holds_something = false;
     for (int channel = 0; channel < gas.channels(); ++channel) {
-        const bool is_smoke = channel != VolumeChannel::temperature && channel != VolumeChannel::flame;
+        const bool is_smoke = is_smoke_channel(channel);
         const float threshold = reaction.thresholds[channel];
         const float most = HWY_DYNAMIC_DISPATCH(fade_brick)(
             channels[channel], is_smoke ? smoke_kept : 1, absorbs ? &absorption : nullptr, distance, 0.01F * threshold);

@@ -5,7 +5,6 @@
 
 #include "core/math/portable_math.h"
 #include "geometry/volume/volume.h"
-#include "sim/air/sources/gas_sources.h"
 #include "sim/air/sources/source_size.h"
 
 namespace plume::air {

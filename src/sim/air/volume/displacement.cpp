@@ -322,9 +322,8 @@ GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoo
         HWY_DYNAMIC_DISPATCH(compute_shifts)(waves, inputs, shifts);
         for (int channel = 0; channel < gas.channels(); ++channel) {
             if (!load_padded(gas, coord, channel, padded)) continue;
-            const bool is_fire = channel == VolumeChannel::temperature || channel == VolumeChannel::flame;
             HWY_DYNAMIC_DISPATCH(dilate_or_erode)
-            (padded, shifts, is_fire ? fire_share : 1, displaced.brick(index, channel));
+            (padded, shifts, is_smoke_channel(channel) ? 1 : fire_share, displaced.brick(index, channel));
         }
     });
     return displaced;

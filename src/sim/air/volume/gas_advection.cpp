@@ -253,9 +253,8 @@ std::vector<NewBrick> advect_row(const GasFlow& flow, const BrickRow& row, doubl
                 if (stored[ordinal] == nullptr) std::fill_n(slices, brick_side, BundleSlice{});
                 if (stored[ordinal] != nullptr) copy_bundle<false>(stored[ordinal][channel], row.axis, bundle, slices);
             }
-            const bool is_conserved = channel != VolumeChannel::temperature && channel != VolumeChannel::flame;
             const Bundle lines{values, courants.data(), bundle * bundle_lines, length, diffusion};
-            if (!HWY_DYNAMIC_DISPATCH(advect_bundle)(lines, max_passes, is_conserved)) continue;
+            if (!HWY_DYNAMIC_DISPATCH(advect_bundle)(lines, max_passes, is_smoke_channel(channel))) continue;
             for (int ordinal = 0; ordinal < row.bricks; ++ordinal) {
                 BundleSlice* slices = values + ordinal * brick_side;
                 Brick* channels = stored[ordinal];

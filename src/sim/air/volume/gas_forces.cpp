@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/air/volume/cell_tile.h"
+#include "sim/air/grid/cell_tile.h"
 #include "sim/air/volume/combustion.h"
 
 #define HWY_TARGET_INCLUDE "sim/air/volume/gas_forces.cpp"

@@ -5,6 +5,12 @@
 
 namespace plume::air {
 
+/// Whether a `VolumeChannel` is the smoke's density or colour. These are conserved as the gas expands, unlike its
+/// temperature and fuel.
+constexpr bool is_smoke_channel(int channel) {
+    return channel != VolumeChannel::temperature && channel != VolumeChannel::flame;
+}
+
 /// The fuel, temperature and smoke in a box of air, on a sparse grid that cuts each cell into `subdivide`³ voxels.
 /// The channels are those of `VolumeChannel`, except that the colour is premultiplied by the density.
 struct GasGrid : SparseGrid {

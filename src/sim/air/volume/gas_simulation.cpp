@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "sim/air/volume/cell_tile.h"
+#include "sim/air/grid/cell_tile.h"
 #include "sim/simulation_setup.h"
 
 namespace plume::air {

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/memory.h"
-#include "sim/air/volume/cell_tile.h"
+#include "sim/air/grid/cell_tile.h"
 
 namespace plume::air {
 namespace {

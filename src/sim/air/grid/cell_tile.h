@@ -1,9 +1,10 @@
 #pragma once
 
-/// A tile is a brick of the air's cells. It holds `subdivide`³ bricks of voxels, and fills one `Column`.
+/// A tile is a brick of the air's cells. It holds `subdivide`³ bricks of the gas's voxels, and fills one `Column`.
+/// `ActiveRegion` has tiles of another shape.
 
 #include "geometry/volume/sparse_grid.h"
-#include "sim/air/solver/carried_medium.h"
+#include "sim/air/grid/grid_layout.h"
 
 namespace plume::air {
 
