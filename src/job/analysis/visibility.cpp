@@ -48,14 +48,13 @@ Bounds offscreen_bounds(const Scene& scene) {
         if (frame.time < 0) return true;
         const View view(scene.camera, scene.output.size, frame.time, scene.world.ground_height());
         bool any_visible = false;
-        frame.simulation.visit_in_order([&](const Simulation::Chunk& block_view) {
-            const SceneEmitter& entry = scene.emitters[block_view.emitter];
-            const Block& block = block_view.batch.block;
+        frame.simulation.visit_in_order([&](const Simulation::Chunk& chunk) {
+            const SceneEmitter& entry = scene.emitters[chunk.emitter];
+            const Block& block = chunk.batch.block;
             const double radius = entry.look.size.bounds().max.x;
             const bool has_trail = entry.look.history().has_value();
             for (size_t row = 0; is_drawn(entry) && row < block.count; ++row) {
-                const double trail_length =
-                    has_trail ? block_view.batch.age[row] * glm::length(block.velocity.at(row)) : 0;
+                const double trail_length = has_trail ? chunk.batch.age[row] * glm::length(block.velocity.at(row)) : 0;
                 bounds.grow(block.position.at(row));
                 any_visible = any_visible || sphere_in_frustum(view, block.position.at(row), radius + trail_length);
             }

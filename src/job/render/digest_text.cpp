@@ -48,12 +48,13 @@ std::string object_text(const ObjectSlot& object, const ObjectSlot& blank, std::
     std::map<std::pair<ptrdiff_t, std::string_view>, std::string> members;
     for (const Field& field : fields) {
         const Slot& default_slot = std::ranges::find(defaults, field.name, &Field::name)->slot;
-        const ptrdiff_t place = std::ranges::find(old_names, field.name) - old_names.begin();
-        const bool is_always_written = place < std::ssize(old_names) || (type != nullptr && &field == &fields.front());
+        const ptrdiff_t position = std::ranges::find(old_names, field.name) - old_names.begin();
+        const bool is_always_written =
+            position < std::ssize(old_names) || (type != nullptr && &field == &fields.front());
         if (!is_always_written && to_json_text(field.slot) == to_json_text(default_slot)) continue;
         const std::string text = slot_text(field.slot, default_slot, field.name);
         if (text != "null" || !is_always_written)
-            members[{place, field.name}] = fmt::format(R"("{}": {})", field.name, text);
+            members[{position, field.name}] = fmt::format(R"("{}": {})", field.name, text);
     }
     std::string text;
     for (const auto& [order, member] : members) text += (text.empty() ? "" : ", ") + member;

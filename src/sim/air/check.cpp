@@ -19,7 +19,7 @@ namespace {
 
 constexpr double min_cells_across_tube = 3;
 constexpr double min_cells_across_box = 4;
-constexpr double min_particle_share = 0.05;
+constexpr double min_particle_dilution = 0.05;
 
 std::string format_position(const Vec3& vector) {
     return fmt::format("[{:g}, {:g}, {:g}]", vector.x, vector.y, vector.z);
@@ -69,8 +69,8 @@ void check_grid(const Air& air, double cell_budget, const std::string& path, Dia
     }
 }
 
-void check_source_place(const SimulationSetup& setup, const Air& air, const AirSource& source, const std::string& path,
-                        Diagnostics& diagnostics) {
+void check_source_position(const SimulationSetup& setup, const Air& air, const AirSource& source,
+                           const std::string& path, Diagnostics& diagnostics) {
     const Bounds box = air::box_of(air);
     const std::string extent = fmt::format("runs from {} to {}", format_position(box.min), format_position(box.max));
     const char* change_box = "change the air's center or size (with a larger cell, if the grid grows too much)";
@@ -111,10 +111,10 @@ void check_source_size(const Air& air, const AirSource& source, const std::strin
     if (radius == 0) {
         diagnostics.warn(path + ".radius",
                          fmt::format("is 0, so the source does nothing; use at least {:g}", air.cell));
-    } else if (source.particles && air::SweptSpheres::dilution(radius, spacing) < min_particle_share) {
+    } else if (source.particles && air::SweptSpheres::dilution(radius, spacing) < min_particle_dilution) {
         diagnostics.warn(path + ".radius", fmt::format("is too small for the grid, which thins what the particles give "
                                                        "to under {:g}%; use about {:.2g}, or a smaller cell",
-                                                       100 * min_particle_share, spacing));
+                                                       100 * min_particle_dilution, spacing));
     } else if (!source.particles && radius < air::min_source_radius_cells * air.cell) {
         diagnostics.warn(path + ".radius",
                          fmt::format("is too small for the grid, and will act as {:g}; use a cell of at most {:g}",
@@ -143,7 +143,7 @@ void check_source_effect(const Air& air, const AirSource& source, const std::str
 
 void check_source(const SimulationSetup& setup, const Air& air, const AirSource& source, const std::string& path,
                   Diagnostics& diagnostics) {
-    if (!source.particles) check_source_place(setup, air, source, path, diagnostics);
+    if (!source.particles) check_source_position(setup, air, source, path, diagnostics);
     check_source_size(air, source, path, diagnostics);
     check_source_effect(air, source, path, diagnostics);
     if (!source.velocity) return;

@@ -96,16 +96,16 @@ bool ActiveRegion::update(std::span<const CellBox> changed_walls) {
     bool changed = false;
     if (is_sparse()) {
         for_each_tile({CellCoord(0), grid_.resolution()}, 0, [&](Tile& tile, const CellCoord& corner) {
-            const auto box_round = [&](uint16_t cells) {
+            const auto bounds_of = [&](uint16_t cells) {
                 return CellBox{corner + CellCoord(std::countr_zero(cells), 0, 0),
                                corner + tile_size - 1 - CellCoord(std::countl_zero(cells), 0, 0)};
             };
             // Required cells get twice the room that they need, so that they do not force a change in every substep.
             if (tile.required_cells != 0) {
-                want(box_round(tile.required_cells), 2 * cell_padding);
-                require(box_round(tile.required_cells), cell_padding);
+                want(bounds_of(tile.required_cells), 2 * cell_padding);
+                require(bounds_of(tile.required_cells), cell_padding);
             }
-            if (tile.wanted_cells != 0) want(box_round(tile.wanted_cells), cell_padding);
+            if (tile.wanted_cells != 0) want(bounds_of(tile.wanted_cells), cell_padding);
             tile.wanted_cells = tile.required_cells = 0;
         });
         if (must_grow_ || ++substeps_since_reshape_ == reshape_interval) {

@@ -3,7 +3,7 @@
 namespace plume::air {
 namespace {
 
-constexpr uint32_t open_all_round = flag::open_below(0) | flag::open_below(1) | flag::open_below(2) |
+constexpr uint32_t all_sides_open = flag::open_below(0) | flag::open_below(1) | flag::open_below(2) |
                                     flag::open_above(0) | flag::open_above(1) | flag::open_above(2);
 
 bool cube_is_cut(const MacGrid& grid, size_t base_index) {
@@ -22,7 +22,7 @@ void set_face(MacGrid& grid, const GridFace& face, bool open) {
     const auto set_side = [&](size_t index, uint32_t bit) {
         if (!grid.has(index, flag::inside)) return;
         set(index, bit, open);
-        set(index, flag::beside_wall, (grid.flags[index] & open_all_round) != open_all_round);
+        set(index, flag::beside_wall, (grid.flags[index] & all_sides_open) != all_sides_open);
     };
     const size_t below = face.index - grid.stride(face.axis);
     set(face.index, flag::open_face(face.axis), open);
@@ -42,7 +42,7 @@ void set_face(MacGrid& grid, const GridFace& face, bool open) {
 MacGrid::MacGrid(const GridLayout& layout, std::span<const WallTriangle> walls)
     : GridLayout(layout), flags(layout.size()) {
     for_each_cell([&](const CellCoord& /*cell*/, size_t index) {
-        flags[index] = flag::inside | open_all_round | flag::open_face(0) | flag::open_face(1) | flag::open_face(2);
+        flags[index] = flag::inside | all_sides_open | flag::open_face(0) | flag::open_face(1) | flag::open_face(2);
     });
     for (int axis = 0; axis < 3; ++axis) {
         CellBox upper_ghosts{CellCoord(0), resolution() - 1};

@@ -88,14 +88,14 @@ HWY_INLINE void advect_vector(const AdvectionPass& pass, size_t stride, size_t i
         cells = hn::IfThenElse(cells > broadcast(max_courant), broadcast(max_courant), cells);
         Mask connected = has(upwind_links(from_below, links, links), far_link);
         // Only lanes that are no longer connected can reach past the array.
-        const size_t room_above = pass.array_size - lanes - i;
+        const size_t max_offset = pass.array_size - lanes - i;
         size_t offset = stride;
         do {
             const Uints next_links = upwind_links(from_below, load(pass.links + i - std::min(offset, i)),
-                                                  load(pass.links + i + std::min(offset, room_above)));
+                                                  load(pass.links + i + std::min(offset, max_offset)));
             const size_t reach = offset + 2 * stride;
             const Floats next = hn::IfThenElse(from_below, load(from + i - std::min(reach, i)),
-                                               load(from + i + std::min(reach, room_above)));
+                                               load(from + i + std::min(reach, max_offset)));
             connected = hn::And(connected, has(next_links, far_link));
             stencil = {hn::IfThenElse(walking, stencil.base, stencil.downwind),
                        hn::IfThenElse(walking, stencil.upwind, stencil.base),

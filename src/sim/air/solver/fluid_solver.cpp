@@ -104,10 +104,10 @@ void FluidSolver::advance(double time, double seconds, const Vec3& wind) {
         const double for_cfl = std::max(1.0, std::ceil(speed * seconds / max_distance));
         // All of a substep's sweep starts to act at once, so a long one would leave a staircase. That is a matter of
         // accuracy and not of stability, so these substeps never make the air run in slow motion.
-        const double share = seconds / step_seconds;
-        const double for_sweep =
-            std::max(std::min(std::ceil(travel / max_distance), std::round(share * max_substeps)),
-                     std::min(std::ceil(wall_travel / cell_size - 1e-6), std::round(share * max_wall_substeps)));
+        const double remaining_fraction = seconds / step_seconds;
+        const double for_sweep = std::max(
+            std::min(std::ceil(travel / max_distance), std::round(remaining_fraction * max_substeps)),
+            std::min(std::ceil(wall_travel / cell_size - 1e-6), std::round(remaining_fraction * max_wall_substeps)));
         if (for_cfl >= for_sweep) ++cfl_limited;
         const double substeps = std::max(for_cfl, for_sweep);
         const double substep_seconds = seconds / substeps;

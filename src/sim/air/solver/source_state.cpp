@@ -48,9 +48,10 @@ void SourceState::plan_sweep(double time, double seconds, double cell_size) {
 
 template <class Visit>
 void SourceState::for_each_in_shape(const MacGrid& grid, double time, int points, const Visit& visit) {
-    const Lattice lattice = points == cell_centers ? Lattice::of_voxels(grid, 1) : Lattice::of_faces(grid, points);
+    const SampleGrid sample_grid =
+        points == cell_centers ? SampleGrid::of_voxels(grid, 1) : SampleGrid::of_faces(grid, points);
     const Placement placement{path_.pose_at(time), 0, time};
-    shapes_[points].update(lattice, {&placement, 1}, grid.cell_size() / 2, walls_, time);
+    shapes_[points].update(sample_grid, {&placement, 1}, grid.cell_size() / 2, walls_, time);
     const auto cells_per_metre = static_cast<float>(1 / grid.cell_size());
     for (const SweptShape::SampledBrick& brick : shapes_[points].bricks()) {
         const CellBox box = written_.emplace_back(tile_cells(grid, brick.coord));

@@ -44,8 +44,8 @@ void GasSources::inject(double time, double seconds, GasGrid& gas) {
 }
 
 void GasSources::inject_particles(const Source& source, double time, double seconds, GasGrid& gas) {
-    const Lattice lattice = Lattice::of_voxels(cells_, gas.subdivide);
-    spheres_.update(lattice, 0, *source.particles, time, seconds, walls_);
+    const SampleGrid sample_grid = SampleGrid::of_voxels(cells_, gas.subdivide);
+    spheres_.update(sample_grid, 0, *source.particles, time, seconds, walls_);
     const std::vector<SourceSphere>& spheres = source.particles->spheres();
     std::vector<float> fuels(spheres.size());
     std::vector<float> smokes(spheres.size());
@@ -57,20 +57,20 @@ void GasSources::inject_particles(const Source& source, double time, double seco
     for (const glm::ivec3& brick : bricks) gas.find_or_add(brick);
     // The noise is fixed in the box, and the particles fly through it.
     const GasNoise noise(source.noise, source.width, gas.voxel_size, source.seed, time + seconds / 2);
-    const Pose noise_frame{Rotation(1.0), lattice.origin};
+    const Pose noise_frame{Rotation(1.0), sample_grid.origin};
     const Vec3 common_albedo = source.albedo.at(time);
     parallel_for(bricks.size(), [&](size_t brick) {
         static thread_local SweptSpheres::Maxima fuel, smoke;
         static thread_local Column3 albedo, noise_points;
-        spheres_.find_maxima(lattice, brick, fuels, fuel);
-        spheres_.find_maxima(lattice, brick, smokes, smoke);
+        spheres_.find_maxima(sample_grid, brick, fuels, fuel);
+        spheres_.find_maxima(sample_grid, brick, smokes, smoke);
         albedo.fill(common_albedo);
         if (source.has_color) {
             albedo.set_uniform(false);
             for (size_t row = 0; row < brick_voxels; ++row)
                 albedo.set(row, smoke.value[row] > 0 ? spheres[smoke.capsule[row]].color : glm::vec3(0));
         }
-        lattice.local_points(bricks[brick], noise_frame, 1 / noise.feature_size, noise_points);
+        sample_grid.local_points(bricks[brick], noise_frame, 1 / noise.feature_size, noise_points);
         hold_gas({fuel.value, smoke.value, albedo}, noise, noise_points, gas, gas.find(bricks[brick]));
     });
 }
@@ -96,8 +96,8 @@ void GasSources::inject_shape(Source& source, double time, double seconds, GasGr
     const GasNoise noise(source.noise, source.width, gas.voxel_size, source.seed, middle);
     const double roughness = std::min(source.noise * source_noise::roughness_features * noise.feature_size,
                                       source_noise::max_roughness * source.swept.half_thickness(placement.radius));
-    const Lattice lattice = Lattice::of_voxels(cells_, gas.subdivide);
-    source.swept.update(lattice, placements_, roughness + gas.voxel_size / 2, walls_, middle);
+    const SampleGrid sample_grid = SampleGrid::of_voxels(cells_, gas.subdivide);
+    source.swept.update(sample_grid, placements_, roughness + gas.voxel_size / 2, walls_, middle);
 
     const std::vector<SweptShape::SampledBrick>& bricks = source.swept.bricks();
     for (const SweptShape::SampledBrick& brick : bricks) gas.find_or_add(brick.coord);
@@ -105,7 +105,7 @@ void GasSources::inject_shape(Source& source, double time, double seconds, GasGr
                         static_cast<float>(roughness)};
     parallel_for(bricks.size(), [&](size_t index) {
         static thread_local Column3 noise_points;
-        lattice.local_points(bricks[index].coord, placement.pose, 1 / noise.feature_size, noise_points);
+        sample_grid.local_points(bricks[index].coord, placement.pose, 1 / noise.feature_size, noise_points);
         hold_gas(held, bricks[index].distance, noise, noise_points, gas, gas.find(bricks[index].coord));
     });
 }

@@ -29,7 +29,7 @@ double ParticleForcing::estimated_speed(double time, double cell_size) const {
 }
 
 template <class ValueOf, class Visit>
-void ParticleForcing::for_each_covered(const MacGrid& grid, const Lattice& lattice, const ValueOf& value_of,
+void ParticleForcing::for_each_covered(const MacGrid& grid, const SampleGrid& sample_grid, const ValueOf& value_of,
                                        const Visit& visit) {
     const std::vector<SourceSphere>& spheres = particles_.spheres();
     values_.resize(spheres.size());
@@ -37,7 +37,7 @@ void ParticleForcing::for_each_covered(const MacGrid& grid, const Lattice& latti
         values_[index] = value_of(spheres[index], swept_.capsules()[index]);
     parallel_for(swept_.bricks().size(), [&](size_t brick) {
         static thread_local SweptSpheres::Maxima maxima;
-        swept_.find_maxima(lattice, brick, values_, maxima);
+        swept_.find_maxima(sample_grid, brick, values_, maxima);
         const CellCoord corner = swept_.bricks()[brick] * brick_side;
         for (int offset = 0; offset < brick_voxels; ++offset) {
             const float value = maxima.value.rows[offset];
@@ -50,7 +50,7 @@ void ParticleForcing::inject(const MacGrid& grid, double time, double seconds, c
                              ScalarField& target_divergence) {
     using Capsule = SweptSpheres::Capsule;
     if (!sets_velocity_ && !has_heat_ && !has_expansion_) return;
-    const Lattice centers = Lattice::of_voxels(grid, 1);
+    const SampleGrid centers = SampleGrid::of_voxels(grid, 1);
     swept_.update(centers, sets_velocity_ ? grid.cell_size() / 2 : 0, particles_, time, seconds, walls_);
 
     const Vec3 common_velocity = velocity_.at(time + seconds / 2);
@@ -62,7 +62,7 @@ void ParticleForcing::inject(const MacGrid& grid, double time, double seconds, c
                 sphere.strength * (common_velocity[axis] + inherit_ * sphere.velocity[axis]) - wind[axis]);
             if (grid.has(index, flag::open_face(axis))) velocity[index] += (target - velocity[index]) * weight;
         };
-        for_each_covered(grid, Lattice::of_faces(grid, axis), weight_of, blend);
+        for_each_covered(grid, SampleGrid::of_faces(grid, axis), weight_of, blend);
     }
     if (has_heat_) {
         const auto heat_of = [](const SourceSphere& sphere, const Capsule& capsule) {
@@ -76,8 +76,8 @@ void ParticleForcing::inject(const MacGrid& grid, double time, double seconds, c
     if (!has_expansion_) return;
     // The whole capsule gives off as much as the particle's sphere would.
     const auto divergence_of = [&](const SourceSphere& sphere, const Capsule& capsule) {
-        const double share = sphere.radius / (capsule.radius + 0.75 * glm::distance(capsule.from, capsule.to));
-        return static_cast<float>(std::abs(sphere.expansion) * capsule.dilution * share * grid.cell_size());
+        const double fraction = sphere.radius / (capsule.radius + 0.75 * glm::distance(capsule.from, capsule.to));
+        return static_cast<float>(std::abs(sphere.expansion) * capsule.dilution * fraction * grid.cell_size());
     };
     for_each_covered(grid, centers, divergence_of, [&](size_t index, float divergence, const SourceSphere& sphere) {
         target_divergence[index] += std::copysign(divergence, sphere.expansion);

@@ -25,9 +25,10 @@ public:
 
 private:
     /// Sets `values_` to `value_of(sphere, capsule)`, and calls `visit(index, maximum, sphere)` from many threads for
-    /// each point of the lattice that a capsule holds.
+    /// each point of the sample grid that a capsule holds.
     template <class ValueOf, class Visit>
-    void for_each_covered(const MacGrid& grid, const Lattice& lattice, const ValueOf& value_of, const Visit& visit);
+    void for_each_covered(const MacGrid& grid, const SampleGrid& sample_grid, const ValueOf& value_of,
+                          const Visit& visit);
 
     const ParticleSource& particles_;
     std::span<const SourceWall> walls_;

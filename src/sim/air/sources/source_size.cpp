@@ -18,10 +18,10 @@ using std::numbers::pi;
 /// Flames along a curve rise apart from each other, so its length counts only as a strip of this aspect ratio.
 constexpr double strip_aspect = 16;
 /// A burning wall's flames are about as tall as those of a pool of this fraction of its area.
-constexpr double upright_share = 0.25;
+constexpr double upright_fraction = 0.25;
 
-/// The area of a convex solid's shadow, along a unit direction in its own frame.
-double box_shadow(const Vec3& size, const Vec3& direction) {
+/// Projected along a unit direction in the box's own frame.
+double projected_box_area(const Vec3& size, const Vec3& direction) {
     return glm::dot(glm::abs(direction), Vec3(size.y * size.z, size.x * size.z, size.x * size.y));
 }
 
@@ -29,7 +29,7 @@ double strip_area(double extent) {
     return extent * extent / strip_aspect;
 }
 
-double mesh_shadow(const MeshShape& shape, const Vec3& up) {
+double projected_mesh_area(const MeshShape& shape, const Vec3& up) {
     const TriangleMesh& mesh = *shape.file.mesh;
     Vec2 facing(0.0);
     double total = 0;
@@ -39,7 +39,7 @@ double mesh_shadow(const MeshShape& shape, const Vec3& up) {
         total += glm::length(area);
     }
     // Exact for a convex mesh or a height field. Half of a closed mesh's surface faces any one way.
-    return std::max({facing.x, facing.y, 0.5 * upright_share * total}) * shape.scale * shape.scale;
+    return std::max({facing.x, facing.y, 0.5 * upright_fraction * total}) * shape.scale * shape.scale;
 }
 
 double burning_area(const Shape& shape, const Vec3& up) {
@@ -47,11 +47,11 @@ double burning_area(const Shape& shape, const Vec3& up) {
         return burning_area(MeshShape{.file = {model->node, model->surface->start_mesh()}}, up);
     const Vec3 size = shape_bounds(shape).size();
     const double largest_box_face = max_component(Vec3(size.y * size.z, size.x * size.z, size.x * size.y));
-    const double box_area = std::max(box_shadow(size, up), upright_share * largest_box_face);
+    const double box_area = std::max(projected_box_area(size, up), upright_fraction * largest_box_face);
     if (const auto* sphere = std::get_if<SphereShape>(&shape)) return pi * sphere->radius * sphere->radius;
-    if (const auto* mesh = std::get_if<MeshShape>(&shape)) return std::min(mesh_shadow(*mesh, up), box_area);
+    if (const auto* mesh = std::get_if<MeshShape>(&shape)) return std::min(projected_mesh_area(*mesh, up), box_area);
     if (const auto* disc = std::get_if<DiscShape>(&shape))
-        return pi * disc->radius * disc->radius * std::max(std::abs(up.y), upright_share);
+        return pi * disc->radius * disc->radius * std::max(std::abs(up.y), upright_fraction);
     if (const auto* cone = std::get_if<ConeShape>(&shape)) {
         const double from_side = cone->radius * cone->height * glm::length(Vec2(up.x, up.z));
         return std::max(pi * cone->radius * cone->radius * std::abs(up.y), from_side);

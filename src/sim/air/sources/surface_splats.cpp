@@ -9,7 +9,7 @@
 namespace plume::air {
 namespace {
 
-/// The centres of the balls that reach one brick, relative to it and in units of the lattice's spacing.
+/// The centres of the balls that reach one brick, relative to it and in units of the sample grid's spacing.
 struct BrickBalls {
     glm::ivec3 coord;
     std::vector<glm::vec3> centers;
@@ -19,26 +19,26 @@ struct BrickBalls {
 class BallBins {
 public:
     /// `reach` is in units of the spacing.
-    BallBins(const Lattice& lattice, double reach)
-        : lattice_(lattice),
+    BallBins(const SampleGrid& sample_grid, double reach)
+        : sample_grid_(sample_grid),
           reach_(reach),
-          counts_((lattice.resolution + (brick_side - 1)) / brick_side),
+          counts_((sample_grid.resolution + (brick_side - 1)) / brick_side),
           slots_(static_cast<size_t>(counts_.x) * counts_.y * counts_.z, -1) {}
 
     void add(const Vec3& world) {
-        const Vec3 center = (world - lattice_.origin) / lattice_.spacing;
-        if (!(max_component(glm::max(-center, center - Vec3(lattice_.resolution))) < 0)) return;
+        const Vec3 center = (world - sample_grid_.origin) / sample_grid_.spacing;
+        if (!(max_component(glm::max(-center, center - Vec3(sample_grid_.resolution))) < 0)) return;
         const glm::ivec3 half_cell(2.0 * center);
         const glm::ivec3 within = half_cell % (2 * brick_side);
         auto taken = taken_[slot_of(half_cell / (2 * brick_side))]
                            [within.x + 2 * brick_side * (within.y + 2 * brick_side * within.z)];
         if (taken) return;
         taken = true;
-        lattice_.for_each_brick_in(Bounds{world, world}.padded(reach_ * lattice_.spacing),
-                                   [&](const glm::ivec3& brick) {
-                                       const size_t slot = slot_of(brick);
-                                       bricks_[slot].centers.emplace_back(center - Vec3(brick * brick_side));
-                                   });
+        sample_grid_.for_each_brick_in(Bounds{world, world}.padded(reach_ * sample_grid_.spacing),
+                                       [&](const glm::ivec3& brick) {
+                                           const size_t slot = slot_of(brick);
+                                           bricks_[slot].centers.emplace_back(center - Vec3(brick * brick_side));
+                                       });
     }
 
     const std::vector<BrickBalls>& bricks() const { return bricks_; }
@@ -53,7 +53,7 @@ private:
         return slot;
     }
 
-    const Lattice& lattice_;
+    const SampleGrid& sample_grid_;
     double reach_;
     glm::ivec3 counts_;
     std::vector<int32_t> slots_;
@@ -96,11 +96,11 @@ void nearest_centers(std::span<const glm::vec3> centers, float reach, Brick& squ
 
 }  // namespace
 
-std::vector<SweptShape::SampledBrick> splat_surface(const ShapeDistance& shape, const Lattice& lattice,
+std::vector<SweptShape::SampledBrick> splat_surface(const ShapeDistance& shape, const SampleGrid& sample_grid,
                                                     std::span<const Placement> placements, double band) {
     const double radius = shape.min_half_thickness();
-    const double reach = (radius + band) / lattice.spacing;
-    BallBins bins(lattice, reach);
+    const double reach = (radius + band) / sample_grid.spacing;
+    BallBins bins(sample_grid, reach);
     for (const Placement& placement : placements) {
         TriangleMesh mesh{shape.model()->vertices_at(placement.time), shape.model()->triangles()};
         for (Vec3& point : mesh.points) point = placement.pose.to_world(point);
@@ -117,8 +117,8 @@ std::vector<SweptShape::SampledBrick> splat_surface(const ShapeDistance& shape, 
         coord = bins.bricks()[index].coord;
         nearest_centers(bins.bricks()[index].centers, static_cast<float>(reach), distances);
         for (float& distance : distances)
-            distance = std::sqrt(distance) * static_cast<float>(lattice.spacing) - static_cast<float>(radius);
-        lattice.fill_outside(coord, static_cast<float>(infinity), distances.data());
+            distance = std::sqrt(distance) * static_cast<float>(sample_grid.spacing) - static_cast<float>(radius);
+        sample_grid.fill_outside(coord, static_cast<float>(infinity), distances.data());
     });
     return bricks;
 }

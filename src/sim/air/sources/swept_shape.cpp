@@ -43,7 +43,7 @@ Vec3 SweptShape::closest_point(const Placement& placement, const Vec3& local_poi
 /// Moves a point of the shape off a wall that the shape touches, and to world space. The shape shrinks towards its
 /// centre, and along an axis on which it is flat it moves up that axis.
 Vec3 SweptShape::pulled_inward(const Placement& placement, const Vec3& local_point) const {
-    const double tolerance = touch_tolerance * lattice_.cell_size();
+    const double tolerance = touch_tolerance * sample_grid_.cell_size();
     const Bounds bounds = shape_->bounds().padded(placement.radius);
     Vec3 point = local_point;
     for (int axis = 0; axis < 3; ++axis) {
@@ -55,7 +55,7 @@ Vec3 SweptShape::pulled_inward(const Placement& placement, const Vec3& local_poi
 
 SweptShape::NearbyWall SweptShape::classify(const PosedWall& wall) const {
     const Placement& placement = placements_[placements_.size() / 2];
-    const double cell = lattice_.cell_size();
+    const double cell = sample_grid_.cell_size();
     const Vec3 center = placement.pose.to_world(shape_->bounds().center());
     if (wall.is_plane()) return {wall, wall.height_of(center) < -touch_tolerance * cell ? -1.0 : 1.0};
 
@@ -101,14 +101,14 @@ double SweptShape::reach_past_walls(const Vec3& cell_center, std::span<const Pla
                                          glm::distance(from, cell_center) < padding(*placement)));
         }
     }
-    return is_on_wall ? std::max(reach_from_wall * lattice_.cell_size() - padding(*placement), 0.0) : 0;
+    return is_on_wall ? std::max(reach_from_wall * sample_grid_.cell_size() - padding(*placement), 0.0) : 0;
 }
 
 void SweptShape::apply_walls(std::span<const Placement* const> placements, std::span<const NearbyWall> walls,
                              SampledBrick& brick) const {
-    const double cell = lattice_.cell_size();
-    const Vec3 center = lattice_.brick_center(brick.coord);
-    const double radius = lattice_.brick_radius() + band_ + (1 + reach_from_wall) * cell;
+    const double cell = sample_grid_.cell_size();
+    const Vec3 center = sample_grid_.brick_center(brick.coord);
+    const double radius = sample_grid_.brick_radius() + band_ + (1 + reach_from_wall) * cell;
     std::vector<const NearbyWall*> near_brick;
     for (const NearbyWall& nearby : walls) {
         const PosedWall& wall = nearby.wall;
@@ -117,13 +117,14 @@ void SweptShape::apply_walls(std::span<const Placement* const> placements, std::
             near_brick.push_back(&nearby);
     }
     if (near_brick.empty()) return;
-    lattice_.for_each_cell_of(brick.coord, [&](const CellCoord& coord) {
+    sample_grid_.for_each_cell_of(brick.coord, [&](const CellCoord& coord) {
         auto nearest = static_cast<float>(infinity);
-        lattice_.for_each_point_of(brick.coord, coord,
-                                   [&](int at) { nearest = std::min(nearest, brick.distance[at]); });
+        sample_grid_.for_each_point_of(brick.coord, coord,
+                                       [&](int at) { nearest = std::min(nearest, brick.distance[at]); });
         if (nearest >= band_ + reach_from_wall * cell - padding(*placements[0])) return;
-        const auto reach = static_cast<float>(reach_past_walls(lattice_.cell_center(coord), placements, near_brick));
-        lattice_.for_each_point_of(brick.coord, coord, [&](int at) { brick.distance[at] -= reach; });
+        const auto reach =
+            static_cast<float>(reach_past_walls(sample_grid_.cell_center(coord), placements, near_brick));
+        sample_grid_.for_each_point_of(brick.coord, coord, [&](int at) { brick.distance[at] -= reach; });
     });
 }
 
@@ -136,30 +137,30 @@ bool SweptShape::sample_brick(std::span<const NearbyWall> walls, SampledBrick& b
     brick.distance.fill(static_cast<float>(infinity));
     for (const Placement& placement : placements_) {
         const double offset = placement.radius + padding(placement);
-        const double limit = offset + band_ + (walls.empty() ? 0 : reach_from_wall * lattice_.cell_size());
-        const Vec3 center = placement.pose.to_local(lattice_.brick_center(brick.coord));
-        if (!shape_->may_be_within(center, lattice_.brick_radius() + limit)) continue;
+        const double limit = offset + band_ + (walls.empty() ? 0 : reach_from_wall * sample_grid_.cell_size());
+        const Vec3 center = placement.pose.to_local(sample_grid_.brick_center(brick.coord));
+        if (!shape_->may_be_within(center, sample_grid_.brick_radius() + limit)) continue;
         near_brick.push_back(&placement);
-        lattice_.local_points(brick.coord, placement.pose, 1, points);
-        shape_->evaluate(points, brick_voxels, center, lattice_.brick_radius() + limit, distances);
+        sample_grid_.local_points(brick.coord, placement.pose, 1, points);
+        shape_->evaluate(points, brick_voxels, center, sample_grid_.brick_radius() + limit, distances);
         for (size_t row = 0; row < brick_voxels; ++row)
             brick.distance[row] = std::min(brick.distance[row], distances.rows[row] - static_cast<float>(offset));
     }
     if (near_brick.empty()) return false;
-    lattice_.fill_outside(brick.coord, static_cast<float>(infinity), brick.distance.data());
+    sample_grid_.fill_outside(brick.coord, static_cast<float>(infinity), brick.distance.data());
     apply_walls(near_brick, walls, brick);
     return std::ranges::any_of(brick.distance, [this](float distance) { return distance < band_; });
 }
 
-void SweptShape::update(const Lattice& lattice, std::span<const Placement> placements, double band,
+void SweptShape::update(const SampleGrid& sample_grid, std::span<const Placement> placements, double band,
                         std::span<const SourceWall> walls, double time) {
     if (shape_->model() != nullptr) {
-        bricks_ = splat_surface(*shape_, lattice, placements, band);
+        bricks_ = splat_surface(*shape_, sample_grid, placements, band);
         return;
     }
     Bounds region;
     for (const Placement& placement : placements) {
-        const double margin = placement.radius + padding(placement) + band + reach_from_wall * lattice.cell_size();
+        const double margin = placement.radius + padding(placement) + band + reach_from_wall * sample_grid.cell_size();
         region.grow(transformed_bounds(shape_->bounds(), placement.pose).padded(margin));
     }
     std::vector<PosedWall> posed;
@@ -169,10 +170,10 @@ void SweptShape::update(const Lattice& lattice, std::span<const Placement> place
             posed.push_back(candidate);
     }
     const bool had_moving_wall = std::exchange(has_moving_wall_, std::ranges::any_of(posed, &PosedWall::is_moving));
-    if (!had_moving_wall && !has_moving_wall_ && lattice == lattice_ && band == band_ &&
+    if (!had_moving_wall && !has_moving_wall_ && sample_grid == sample_grid_ && band == band_ &&
         std::ranges::equal(placements, placements_))
         return;
-    lattice_ = lattice;
+    sample_grid_ = sample_grid;
     band_ = band;
     placements_.assign(placements.begin(), placements.end());
     bricks_.clear();
@@ -181,7 +182,7 @@ void SweptShape::update(const Lattice& lattice, std::span<const Placement> place
     nearby.reserve(posed.size());
     for (const PosedWall& wall : posed) nearby.push_back(classify(wall));
     std::vector<glm::ivec3> coords;
-    lattice.for_each_brick_in(region, [&](const glm::ivec3& coord) { coords.push_back(coord); });
+    sample_grid.for_each_brick_in(region, [&](const glm::ivec3& coord) { coords.push_back(coord); });
     // In batches, since the bounds of a thin shape hold many more bricks than the shape does.
     constexpr size_t batch_size = 512;
     for (size_t first = 0; first < coords.size(); first += batch_size) {

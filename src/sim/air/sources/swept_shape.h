@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/air/sources/lattice.h"
+#include "sim/air/sources/sample_grid.h"
 #include "sim/air/sources/shape_distance.h"
 #include "sim/air/sources/source_walls.h"
 
@@ -21,8 +21,8 @@ struct Placement {
     }
 };
 
-/// The narrow-band level set of a shape that is swept through a substep, on a lattice. The cells that a wall hides from
-/// the shape are left out. It is rebuilt only when the shape or a wall near it has moved.
+/// The narrow-band level set of a shape that is swept through a substep, on a sample grid. The cells that a wall hides
+/// from the shape are left out. It is rebuilt only when the shape or a wall near it has moved.
 class SweptShape {
 public:
     struct SampledBrick {
@@ -40,7 +40,7 @@ public:
     }
 
     /// Keeps the bricks that have a point within `band` metres of any placement. The walls are posed at `time`.
-    void update(const Lattice& lattice, std::span<const Placement> placements, double band,
+    void update(const SampleGrid& sample_grid, std::span<const Placement> placements, double band,
                 std::span<const SourceWall> walls, double time);
     const std::vector<SampledBrick>& bricks() const { return bricks_; }
 
@@ -61,7 +61,7 @@ private:
 
     const ShapeDistance* shape_;
     std::vector<Vec3> surface_points_;  ///< A few, all round the shape.
-    Lattice lattice_;
+    SampleGrid sample_grid_;
     std::vector<Placement> placements_;
     double band_ = 0;
     bool has_moving_wall_ = false;

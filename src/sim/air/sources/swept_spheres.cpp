@@ -69,28 +69,28 @@ float SweptSpheres::dilution(double radius, double spacing) {
     return static_cast<float>(ratio * ratio);
 }
 
-void SweptSpheres::update(const Lattice& lattice, double max_shift, const ParticleSource& source, double time,
+void SweptSpheres::update(const SampleGrid& sample_grid, double max_shift, const ParticleSource& source, double time,
                           double seconds, std::span<const SourceWall> walls) {
     source_ = &source;
     walls_.clear();
     for (const SourceWall& wall : walls) walls_.emplace_back(wall, time + seconds / 2);
     capsules_.clear();
     overlaps_.clear();
-    const glm::ivec3 counts = (lattice.resolution + (brick_side - 1)) / brick_side;
+    const glm::ivec3 counts = (sample_grid.resolution + (brick_side - 1)) / brick_side;
     const double start = time - source.step_start();
     for (const SourceSphere& sphere : source.spheres()) {
         const auto position_at = [&](double offset) {
             return Vec3(sphere.position) + Vec3(sphere.velocity) * std::min(offset, double{sphere.after});
         };
         const Capsule capsule{position_at(start > 0 ? start : -sphere.before), position_at(start + seconds),
-                              std::max(double{sphere.radius}, min_source_radius_cells * lattice.spacing),
-                              dilution(sphere.radius, lattice.spacing)};
-        const double reach = capsule.radius + lattice.spacing / 2 + max_shift;
+                              std::max(double{sphere.radius}, min_source_radius_cells * sample_grid.spacing),
+                              dilution(sphere.radius, sample_grid.spacing)};
+        const double reach = capsule.radius + sample_grid.spacing / 2 + max_shift;
         const Bounds bounds{glm::min(capsule.from, capsule.to), glm::max(capsule.from, capsule.to)};
-        lattice.for_each_brick_in(bounds.padded(reach), [&](const glm::ivec3& coord) {
-            const Vec3 center = lattice.brick_center(coord);
+        sample_grid.for_each_brick_in(bounds.padded(reach), [&](const glm::ivec3& coord) {
+            const Vec3 center = sample_grid.brick_center(coord);
             const double distance = glm::distance(closest_on_segment(capsule.from, capsule.to, center), center);
-            if (distance >= reach + lattice.brick_radius()) return;
+            if (distance >= reach + sample_grid.brick_radius()) return;
             if (overlaps_.size() == overlaps_.capacity()) require_memory(3 * overlaps_.size() * sizeof(Overlap));
             const auto slot = static_cast<uint32_t>(coord.x + counts.x * (coord.y + counts.y * coord.z));
             overlaps_.push_back({slot, static_cast<uint32_t>(capsules_.size())});
@@ -115,7 +115,7 @@ void SweptSpheres::sort_by_brick(const glm::ivec3& counts) {
     for (const Overlap& overlap : overlaps_) sorted_[--slot_ends_[overlap.slot]] = overlap.capsule;
 }
 
-void SweptSpheres::find_maxima(const Lattice& lattice, size_t brick, std::span<const float> values,
+void SweptSpheres::find_maxima(const SampleGrid& sample_grid, size_t brick, std::span<const float> values,
                                Maxima& maxima) const {
     maxima.value.rows.fill(0);
     const std::span<const uint32_t> indices(&sorted_[starts_[brick]], starts_[brick + 1] - starts_[brick]);
@@ -125,14 +125,14 @@ void SweptSpheres::find_maxima(const Lattice& lattice, size_t brick, std::span<c
 
     static thread_local std::vector<const PosedWall*> walls;
     walls.clear();
-    const double reach = lattice.brick_radius() + radius + 2 * lattice.cell_size();
+    const double reach = sample_grid.brick_radius() + radius + 2 * sample_grid.cell_size();
     for (const PosedWall& wall : walls_) {
-        if (wall.may_be_within(lattice.brick_center(coords_[brick]), reach)) walls.push_back(&wall);
+        if (wall.may_be_within(sample_grid.brick_center(coords_[brick]), reach)) walls.push_back(&wall);
     }
     // With particles on both sides of a wall, a cell must go to a near one, or the wall would hide it.
     const bool prefers_nearest = !std::ranges::all_of(walls, &PosedWall::is_plane);
-    const Vec3 corner = lattice.to_world(coords_[brick] * brick_side);
-    const double scale = 1 / lattice.spacing;
+    const Vec3 corner = sample_grid.to_world(coords_[brick] * brick_side);
+    const double scale = 1 / sample_grid.spacing;
     for (const uint32_t index : indices) {
         if (values[index] <= 0) continue;
         const Capsule& capsule = capsules_[index];
@@ -140,24 +140,25 @@ void SweptSpheres::find_maxima(const Lattice& lattice, size_t brick, std::span<c
         HWY_DYNAMIC_DISPATCH(raise_to_capsule)
         (local, index, values[index], prefers_nearest, unit_brick_points(), maxima);
     }
-    lattice.fill_outside(coords_[brick], 0, maxima.value.rows.data());
-    for (const PosedWall* wall : walls) hide_behind(*wall, lattice, brick, maxima);
+    sample_grid.fill_outside(coords_[brick], 0, maxima.value.rows.data());
+    for (const PosedWall* wall : walls) hide_behind(*wall, sample_grid, brick, maxima);
 }
 
-void SweptSpheres::hide_behind(const PosedWall& wall, const Lattice& lattice, size_t brick, Maxima& maxima) const {
+void SweptSpheres::hide_behind(const PosedWall& wall, const SampleGrid& sample_grid, size_t brick,
+                               Maxima& maxima) const {
     const auto is_hidden = [&](uint32_t index, const Vec3& center) {
         // A path may end on the wall, and a particle may rest on it, so the ray starts a little back and up.
         const Vec3 closest = closest_on_segment(capsules_[index].from, capsules_[index].to, center);
         const Vec3 from = glm::mix(closest, Vec3(source_->spheres()[index].position), 0.01);
-        return wall.separates(from + Vec3(0, 1e-4 * lattice.cell_size(), 0), center);
+        return wall.separates(from + Vec3(0, 1e-4 * sample_grid.cell_size(), 0), center);
     };
-    lattice.for_each_cell_of(coords_[brick], [&](const CellCoord& coord) {
+    sample_grid.for_each_cell_of(coords_[brick], [&](const CellCoord& coord) {
         std::optional<uint32_t> tested;
         bool hidden = false;
-        lattice.for_each_point_of(coords_[brick], coord, [&](int offset) {
+        sample_grid.for_each_point_of(coords_[brick], coord, [&](int offset) {
             if (maxima.value.rows[offset] <= 0) return;
             if (tested != maxima.capsule[offset])
-                hidden = is_hidden(tested.emplace(maxima.capsule[offset]), lattice.cell_center(coord));
+                hidden = is_hidden(tested.emplace(maxima.capsule[offset]), sample_grid.cell_center(coord));
             if (hidden) maxima.value.rows[offset] = 0;
         });
     });

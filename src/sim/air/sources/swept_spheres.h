@@ -3,19 +3,19 @@
 #include <span>
 #include <vector>
 
-#include "sim/air/sources/lattice.h"
 #include "sim/air/sources/particle_source.h"
+#include "sim/air/sources/sample_grid.h"
 #include "sim/air/sources/source_walls.h"
 
 namespace plume::air {
 
-/// The capsules that particles sweep in a substep, sorted into the bricks of a lattice.
+/// The capsules that particles sweep in a substep, sorted into the bricks of a sample grid.
 class SweptSpheres {
 public:
     struct Capsule {
         Vec3 from;
         Vec3 to;
-        double radius;  ///< No less than the lattice can resolve.
+        double radius;  ///< No less than the sample grid can resolve.
         /// The particle's cross-section over the capsule's. Times this, a thin trail keeps its amount when it is
         /// widened.
         float dilution;
@@ -28,31 +28,31 @@ public:
         UintColumn capsule;
     };
 
-    /// The share of a sphere's amount that is left after it is widened for a lattice of this spacing.
+    /// The fraction of a sphere's amount that is left after it is widened for a sample grid of this spacing.
     static float dilution(double radius, double spacing);
 
-    /// The bricks also serve a lattice that is shifted by up to `max_shift` metres. `source` and `walls` must outlive
-    /// the calls that follow.
-    void update(const Lattice& lattice, double max_shift, const ParticleSource& source, double time, double seconds,
-                std::span<const SourceWall> walls);
+    /// The bricks also serve a sample grid that is shifted by up to `max_shift` metres. `source` and `walls` must
+    /// outlive the calls that follow.
+    void update(const SampleGrid& sample_grid, double max_shift, const ParticleSource& source, double time,
+                double seconds, std::span<const SourceWall> walls);
 
     /// One for each of the source's spheres.
     const std::vector<Capsule>& capsules() const { return capsules_; }
     /// The coordinates of the bricks that they may reach. `find_maxima` takes an index into this.
     const std::vector<glm::ivec3>& bricks() const { return coords_; }
 
-    /// `values` has one for each capsule, and none below 0. They fade out over the lattice's spacing at a capsule's
+    /// `values` has one for each capsule, and none below 0. They fade out over the sample grid's spacing at a capsule's
     /// edge, and are 0 behind a wall. Many threads may call it at once.
-    void find_maxima(const Lattice& lattice, size_t brick, std::span<const float> values, Maxima& maxima) const;
+    void find_maxima(const SampleGrid& sample_grid, size_t brick, std::span<const float> values, Maxima& maxima) const;
 
 private:
     struct Overlap {
-        uint32_t slot;  ///< Of a brick, among all of the lattice's.
+        uint32_t slot;  ///< Of a brick, among all of the sample grid's.
         uint32_t capsule;
     };
 
     void sort_by_brick(const glm::ivec3& counts);
-    void hide_behind(const PosedWall& wall, const Lattice& lattice, size_t brick, Maxima& maxima) const;
+    void hide_behind(const PosedWall& wall, const SampleGrid& sample_grid, size_t brick, Maxima& maxima) const;
 
     const ParticleSource* source_ = nullptr;
     std::vector<PosedWall> walls_;

@@ -16,7 +16,7 @@ void burn_brick(const Reaction& reaction, Brick* channels, bool has_color, Brick
     constexpr float lean_slope = 0.5F;
     const CombustionModel& model = reaction.model;
     const auto constant = [](double value) HWY_ATTR { return broadcast(static_cast<float>(value)); };
-    const Floats most_burnt = constant(model.burn_rate * reaction.seconds);
+    const Floats max_burnt = constant(model.burn_rate * reaction.seconds);
     const Floats radiation = constant(model.radiation * reaction.seconds);
     const Floats conduction = constant(1 + model.conduction * reaction.seconds);
     const Floats flame_kelvin = constant(model.flame_kelvin);
@@ -25,7 +25,7 @@ void burn_brick(const Reaction& reaction, Brick* channels, bool has_color, Brick
     const Floats soot_per_fuel = constant(model.soot_per_fuel);
     for (size_t i = 0; i < brick_voxels; i += lanes) {
         const Floats fuel = hn::Min(load(&channels[VolumeChannel::flame][i]), broadcast(1));
-        const Floats used = hn::Min(fuel, most_burnt);
+        const Floats used = hn::Min(fuel, max_burnt);
         store(fuel - used, &channels[VolumeChannel::flame][i]);
         store(used, &burnt[i]);
 
@@ -50,14 +50,14 @@ void burn_brick(const Reaction& reaction, Brick* channels, bool has_color, Brick
 /// Multiplies `values` by `factor`, and divides by 1 + `absorption` × `distance` unless that is null. Returns the
 /// largest result.
 float fade_brick(Brick& values, float factor, const Brick* absorption, float distance, float negligible) {
-    Floats most = broadcast(0);
+    Floats largest = broadcast(0);
     for (size_t i = 0; i < brick_voxels; i += lanes) {
         Floats value = load(&values[i]) * broadcast(factor);
         if (absorption != nullptr) value = value / (broadcast(1) + load(&(*absorption)[i]) * broadcast(distance));
         store(hn::IfThenElseZero(value > broadcast(negligible), value), &values[i]);
-        most = hn::Max(most, value);
+        largest = hn::Max(largest, value);
     }
-    return hn::GetLane(hn::MaxOfLanes(float_tag, most));
+    return hn::GetLane(hn::MaxOfLanes(float_tag, largest));
 }
 
 }  // namespace plume::air::HWY_NAMESPACE
@@ -107,9 +107,9 @@ bool react_brick(const Reaction& reaction, float smoke_kept, size_t index, GasGr
     for (int channel = 0; channel < gas.channels(); ++channel) {
         const bool is_smoke = is_smoke_channel(channel);
         const float threshold = reaction.thresholds[channel];
-        const float most = HWY_DYNAMIC_DISPATCH(fade_brick)(
+        const float largest = HWY_DYNAMIC_DISPATCH(fade_brick)(
             channels[channel], is_smoke ? smoke_kept : 1, absorbs ? &absorption : nullptr, distance, 0.01F * threshold);
-        holds_something = holds_something || most >= threshold;
+        holds_something = holds_something || largest >= threshold;
     }
 
     const auto add = mean_adders[gas.subdivide - 1];

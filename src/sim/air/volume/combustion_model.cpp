@@ -44,14 +44,15 @@ struct SourceSummary {
 };
 
 /// From 0 for a laminar flame, towards 1.
-double turbulent_share(double width) {
+double turbulent_fraction(double width) {
     return width / (width + laminar_width);
 }
 
 /// The time that gas takes to rise to the flames' tips, fitted to simulated pool fires. Laminar gas accelerates all the
 /// way, and turbulent gas soon reaches a steady speed.
 double rise_time(double height, double width, double lift) {
-    return 2.72 * std::sqrt(width / lift) * portable::pow(height / (1.45 * width), 0.5 + 0.42 * turbulent_share(width));
+    return 2.72 * std::sqrt(width / lift) *
+           portable::pow(height / (1.45 * width), 0.5 + 0.42 * turbulent_fraction(width));
 }
 
 }  // namespace
@@ -96,7 +97,7 @@ CombustionModel::CombustionModel(const Air& air) {
     // Molecular diffusion gives a small flame its tip. In a larger one it would only blur what the grid can hold.
     const double laminar = std::max(1 - true_width / laminar_width, 0.0);
     diffusivity = 0.1 * viscosity * laminar;
-    wildness = settings.wildness * turbulent_share(true_width) * (1 - laminar);
+    wildness = settings.wildness * turbulent_fraction(true_width) * (1 - laminar);
 
     material.albedo = settings.color ? settings.color->rgb : Vec3(sources.burns() ? 0.08 : 0.75);
     material.sheet_density = static_cast<float>(glm::mix(5.0, 2.0, laminar) / width);

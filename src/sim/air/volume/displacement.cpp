@@ -84,14 +84,14 @@ void dilate_or_erode(const PaddedBrick& values, const Brick& shifts, float scale
         // Erosion is the dilation of the negated values.
         const auto sign = hn::And(shift, hn::SignBit(tag));
         const auto value_at = [&](int distance) HWY_ATTR { return hn::Xor(hn::LoadU(tag, at + distance), sign); };
-        auto most = value_at(0);
-        auto moved = most;
+        auto largest = value_at(0);
+        auto moved = largest;
         auto remaining = hn::Abs(shift);
         for (int reach = 1; reach <= max_shift; ++reach, remaining = hn::Max(remaining - one, hn::Zero(tag))) {
-            const auto nearer = most;
+            const auto nearer = largest;
             for (const int stride : {1, padded_side, padded_side * padded_side})
-                most = hn::Max(most, hn::Max(value_at(reach * stride), value_at(-reach * stride)));
-            moved = moved + (most - nearer) * hn::Min(remaining, one);
+                largest = hn::Max(largest, hn::Max(value_at(reach * stride), value_at(-reach * stride)));
+            moved = moved + (largest - nearer) * hn::Min(remaining, one);
         }
         hn::StoreU(hn::Max(hn::Xor(moved, sign), hn::Zero(tag)), tag, &result[offset]);
     }
@@ -201,7 +201,7 @@ SparseGrid node_amplitudes(const GasGrid& gas, const GasFlow& flow, const Textur
             amplitudes.find_or_add(glm::clamp(node, glm::ivec3(0), last) / brick_side);
         }
     }
-    const auto most = static_cast<float>(std::min(gas.subdivide, max_shift) * std::min(model.wildness, 1.5));
+    const auto max_amplitude = static_cast<float>(std::min(gas.subdivide, max_shift) * std::min(model.wildness, 1.5));
     const auto half_speed = static_cast<float>(0.15 * model.speed);
     parallel_for(amplitudes.brick_count(), [&](size_t index) {
         for (int offset = 0; offset < brick_voxels; ++offset) {
@@ -209,7 +209,7 @@ SparseGrid node_amplitudes(const GasGrid& gas, const GasFlow& flow, const Textur
                 glm::min(amplitudes.brick_coord(index) * brick_side + Brick::voxel_at(offset), last);
             const float speed = glm::length(TextureCoordinates::velocity_at(flow, node) - flow.wind);
             amplitudes.brick(index, 0)[offset] =
-                is_near_wall(flow.grid, node) ? 0 : most * speed / (speed + half_speed);
+                is_near_wall(flow.grid, node) ? 0 : max_amplitude * speed / (speed + half_speed);
         }
     });
     return amplitudes;
@@ -269,8 +269,8 @@ bool load_padded(const GasGrid& gas, const glm::ivec3& coord, int channel, Padde
     return any_bits != 0;
 }
 
-/// The gas's bricks, and the empty ones that a visible edge may grow into.
-GasGrid with_room_to_grow(const GasGrid& gas, const GasFlow& flow, float visible_density) {
+/// A grid of zeros with the gas's bricks, and the neighbours that a visible edge may grow into.
+GasGrid dilated_topology(const GasGrid& gas, const GasFlow& flow, float visible_density) {
     std::vector<uint8_t> open_sides(gas.brick_count());
     const auto step_to = [](int side) {
         glm::ivec3 step(0);
@@ -308,11 +308,11 @@ GasGrid with_room_to_grow(const GasGrid& gas, const GasFlow& flow, float visible
 GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoordinates& coordinates,
                        const CombustionModel& model) {
     if (model.wildness == 0) return gas;
-    GasGrid displaced = with_room_to_grow(gas, flow, static_cast<float>(0.003 / gas.voxel_size));
+    GasGrid displaced = dilated_topology(gas, flow, static_cast<float>(0.003 / gas.voxel_size));
     const SparseGrid amplitudes = node_amplitudes(displaced, flow, coordinates, model);
     const WaveSets waves = make_waves(coordinates);
     // Thick soot moves further than the fire under it, which then shows in the creases.
-    const auto fire_share = static_cast<float>(glm::mix(0.15, 0.3, model.sootiness));
+    const auto fire_shift_scale = static_cast<float>(glm::mix(0.15, 0.3, model.sootiness));
     parallel_for(displaced.brick_count(), [&](size_t index) {
         static thread_local NoiseInputs inputs;
         static thread_local PaddedBrick padded;
@@ -323,7 +323,7 @@ GasGrid displace_edges(const GasGrid& gas, const GasFlow& flow, const TextureCoo
         for (int channel = 0; channel < gas.channels(); ++channel) {
             if (!load_padded(gas, coord, channel, padded)) continue;
             HWY_DYNAMIC_DISPATCH(dilate_or_erode)
-            (padded, shifts, is_smoke_channel(channel) ? 1 : fire_share, displaced.brick(index, channel));
+            (padded, shifts, is_smoke_channel(channel) ? 1 : fire_shift_scale, displaced.brick(index, channel));
         }
     });
     return displaced;

@@ -103,9 +103,10 @@ void diffuse_lines(const Bundle& bundle) {
 }
 
 HWY_INLINE Floats slice_max(const float* slice) {
-    Floats most = hn::Abs(load(slice));
-    for (size_t lane = lanes; lane < bundle_lines; lane += lanes) most = hn::Max(most, hn::Abs(load(slice + lane)));
-    return most;
+    Floats largest = hn::Abs(load(slice));
+    for (size_t lane = lanes; lane < bundle_lines; lane += lanes)
+        largest = hn::Max(largest, hn::Abs(load(slice + lane)));
+    return largest;
 }
 
 /// Counts the passes from the Courant numbers near the gas. Returns false if the bundle is empty.
@@ -144,9 +145,9 @@ bool advect_bundle(Bundle bundle, int max_passes, bool is_conserved) {
 
 /// Of `count` slices.
 float max_of_slices(const BundleSlice* slices, int count) {
-    Floats most = broadcast(0);
-    for (int i = 0; i < count; ++i) most = hn::Max(most, slice_max(slices[i].data()));
-    return hn::GetLane(hn::MaxOfLanes(float_tag, most));
+    Floats largest = broadcast(0);
+    for (int i = 0; i < count; ++i) largest = hn::Max(largest, slice_max(slices[i].data()));
+    return hn::GetLane(hn::MaxOfLanes(float_tag, largest));
 }
 
 }  // namespace plume::air::HWY_NAMESPACE
@@ -219,7 +220,7 @@ std::vector<BrickRow> find_rows(const GasGrid& gas, int axis, int margin) {
 }
 
 /// The cells whose faces `compute_face_courants` reads.
-CellBox cells_round(const GasGrid& gas, const BrickRow& row) {
+CellBox stencil_cells(const GasGrid& gas, const BrickRow& row) {
     const glm::ivec3 end = (row.brick_coord(row.bricks - 1) + 1) * brick_side;
     return {row.first * brick_side / gas.subdivide - 1, end / gas.subdivide + 1};
 }
@@ -259,11 +260,11 @@ std::vector<NewBrick> advect_row(const GasFlow& flow, const BrickRow& row, doubl
                 BundleSlice* slices = values + ordinal * brick_side;
                 Brick* channels = stored[ordinal];
                 if (channels == nullptr) {
-                    const float most = HWY_DYNAMIC_DISPATCH(max_of_slices)(slices, brick_side);
-                    if (most < 0.01F * thresholds[channel]) continue;
+                    const float largest = HWY_DYNAMIC_DISPATCH(max_of_slices)(slices, brick_side);
+                    if (largest < 0.01F * thresholds[channel]) continue;
                     added[ordinal].coord = row.brick_coord(ordinal);
                     added[ordinal].channels.resize(gas.channels());
-                    added[ordinal].is_worth_keeping |= most >= thresholds[channel];
+                    added[ordinal].is_worth_keeping |= largest >= thresholds[channel];
                     channels = added[ordinal].channels.data();
                 }
                 copy_bundle<true>(channels[channel], row.axis, bundle, slices);
@@ -277,12 +278,12 @@ std::vector<NewBrick> advect_row(const GasFlow& flow, const BrickRow& row, doubl
 }  // namespace
 
 void advect_gas(const GasFlow& flow, int axis, double seconds, const GasThresholds& thresholds, GasGrid& gas) {
-    // Four cells, the most that gas goes in a substep.
+    // In bricks: four cells, the furthest that gas goes in a substep.
     const int margin = (4 * gas.subdivide + brick_side - 1) / brick_side;
     const std::vector<BrickRow> rows = find_rows(gas, axis, margin);
     std::vector<CellBox> boxes;
     boxes.reserve(rows.size());
-    for (const BrickRow& row : rows) boxes.push_back(cells_round(gas, row));
+    for (const BrickRow& row : rows) boxes.push_back(stencil_cells(gas, row));
     flow.ambient.evaluate(boxes);
 
     std::vector<std::vector<NewBrick>> added(rows.size());

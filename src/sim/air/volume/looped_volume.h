@@ -32,7 +32,6 @@ private:
     };
 
     double phase_of(double tick) const;
-    /// The share of the outgoing run.
     float outgoing_weight(double phase) const;
 
     int64_t cycle_steps_;

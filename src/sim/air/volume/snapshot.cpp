@@ -39,13 +39,13 @@ SparseGrid cell_velocities(const GasGrid& gas, const GasFlow& flow) {
 }
 
 float max_component_of(const SparseGrid& velocity) {
-    float most = 0;
+    float largest = 0;
     for (size_t tile = 0; tile < velocity.brick_count(); ++tile) {
         for (int axis = 0; axis < 3; ++axis) {
-            for (const float value : velocity.brick(tile, axis)) most = std::max(most, std::abs(value));
+            for (const float value : velocity.brick(tile, axis)) largest = std::max(largest, std::abs(value));
         }
     }
-    return most;
+    return largest;
 }
 
 /// Empty voxels take their brick's mean albedo, so that interpolation does not tint the smoke's edge.

@@ -14,24 +14,24 @@ static_assert(brick_voxels == block_capacity, "a column holds one brick");
 
 /// The points at which a source is sampled: the gas's voxels, or the centres or faces of the air's cells. They are
 /// grouped in bricks, as a `SparseGrid`'s are.
-struct Lattice {
+struct SampleGrid {
     Vec3 origin{0.0};  ///< Point (0, 0, 0).
     double spacing = 1;
     glm::ivec3 resolution{0};
     int subdivide = 1;  ///< Points along the side of a cell.
 
-    static Lattice of_voxels(const GridLayout& cells, int subdivide) {
+    static SampleGrid of_voxels(const GridLayout& cells, int subdivide) {
         const double spacing = cells.cell_size() / subdivide;
         return {cells.bounds().min + 0.5 * spacing, spacing, cells.resolution() * subdivide, subdivide};
     }
     /// The cells' lower faces along `axis`.
-    static Lattice of_faces(const GridLayout& cells, int axis) {
-        Lattice lattice = of_voxels(cells, 1);
-        lattice.origin[axis] -= 0.5 * lattice.spacing;
-        return lattice;
+    static SampleGrid of_faces(const GridLayout& cells, int axis) {
+        SampleGrid sample_grid = of_voxels(cells, 1);
+        sample_grid.origin[axis] -= 0.5 * sample_grid.spacing;
+        return sample_grid;
     }
 
-    bool operator==(const Lattice&) const = default;
+    bool operator==(const SampleGrid&) const = default;
 
     double cell_size() const { return spacing * subdivide; }
     Vec3 to_world(const Vec3& point) const { return origin + point * spacing; }

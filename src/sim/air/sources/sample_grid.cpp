@@ -1,6 +1,6 @@
-#include "sim/air/sources/lattice.h"
+#include "sim/air/sources/sample_grid.h"
 
-#define HWY_TARGET_INCLUDE "sim/air/sources/lattice.cpp"
+#define HWY_TARGET_INCLUDE "sim/air/sources/sample_grid.cpp"
 #include "core/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,7 +29,7 @@ HWY_EXPORT(fill_brick_points);
 
 namespace plume::air {
 
-void Lattice::fill_outside(const glm::ivec3& brick, float value, float* values) const {
+void SampleGrid::fill_outside(const glm::ivec3& brick, float value, float* values) const {
     const glm::ivec3 inside = resolution - brick * brick_side;
     if (glm::all(glm::greaterThanEqual(inside, glm::ivec3(brick_side)))) return;
     for (int offset = 0; offset < brick_voxels; ++offset) {
@@ -37,7 +37,7 @@ void Lattice::fill_outside(const glm::ivec3& brick, float value, float* values) 
     }
 }
 
-void Lattice::local_points(const glm::ivec3& brick, const Pose& pose, double scale, Column3& points) const {
+void SampleGrid::local_points(const glm::ivec3& brick, const Pose& pose, double scale, Column3& points) const {
     const Vec3 corner = scale * pose.to_local(to_world(brick * brick_side));
     HWY_DYNAMIC_DISPATCH(fill_brick_points)(corner, glm::transpose(pose.rotation) * (scale * spacing), points);
 }
