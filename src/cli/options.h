@@ -54,7 +54,7 @@ Options concat_options(std::initializer_list<Options> groups);
 Options simulation_options(LoadOptions& load);
 /// --fps, --duration and --start-number.
 Options timing_options(LoadOptions& load);
-/// Those, and --size.
+/// --size, and the timing options.
 Options clip_options(LoadOptions& load);
 /// The options for alpha, flipbooks and encoding.
 Options output_options(LoadOptions& load);

@@ -101,7 +101,7 @@ void EncoderPool::work(Queue& queue) {
         Buffer& buffer = *queue.waiting.front();
         queue.waiting.pop_front();
 
-        // Once cancelled, a slow encoder drops its queue rather than start a frame that would overrun that second.
+        // Once cancelled, a slow encoder drops its queue rather than overrun the second allowed for stopping.
         queue.is_dropping |= context_.cancel.is_cancelled() && queue.last_seconds > slow_write_seconds;
         const bool skips = queue.is_dropping;
         lock.unlock();

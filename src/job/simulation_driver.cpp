@@ -1,8 +1,8 @@
 #include "job/simulation_driver.h"
 
 #include <algorithm>
-
 #include <cassert>
+
 #include "sim/simulation_setup.h"
 
 namespace plume {

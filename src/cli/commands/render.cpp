@@ -36,8 +36,7 @@ struct RenderCommand {
             {"-o,--output", "OUT",
              "A video (.mp4 .webm .mov .mkv .y4m .gif .apng .webp), a still or a sequence (.png .exr, as in "
              "f/%04d.png), - for Y4M on standard output, or null. {name} is the scene's name. May be repeated. By "
-             "default "
-             "{name}.mp4.",
+             "default {name}.mp4.",
              [this](const std::string& value) { job.outputs.push_back(value); }, Occurrence::zero_or_more},
             {"--frames", "N|A:B", "One frame, or A to B inclusive. Frames count from 0.",
              [this](const std::string& value) { job.frames = parse_frames(value); }},

@@ -64,7 +64,7 @@ constexpr double packing_bytes_per_cell_texel = 26;
 constexpr double block_overhead = 1.1;
 
 /// How many frames' splats and lighting are held at once.
-double captures() {
+double captured_frames() {
     return pays_to_capture_ahead(thread_count()) ? 2 : 1;
 }
 
@@ -72,21 +72,20 @@ bool has_pass(const Scene& scene, Pass aov) {
     return std::ranges::count(scene.output.passes, aov) > 0;
 }
 
-double bytes_per_particle(const Scene& scene, const SimulationSetup& settings, size_t index, Workload workload) {
-    const Emitter& emitter = settings.emitters[index];
+double bytes_per_particle(const Scene& scene, const SimulationSetup& setup, size_t index, Workload workload) {
+    const Emitter& emitter = setup.emitters[index];
     const Look& look = scene.emitters[index].look;
-    const double simulated = block_overhead * static_cast<double>(block_bytes(settings, emitter)) / block_capacity;
+    const double simulated = block_overhead * static_cast<double>(block_bytes(setup, emitter)) / block_capacity;
     if (workload == Workload::simulate || std::holds_alternative<Invisible>(look.draw)) return simulated;
     const double copies = scene.output.passes.empty() ? 1 : 2;  // an AOV has splats of its own
     const double drawn = copies * bytes_per_splat + (casts_shadows(scene, look) ? bytes_per_density_sample : 0);
     // A streak has one more splat for its dot, and a blurred trail for its tip.
     const size_t tip =
         std::holds_alternative<LightStreak>(look.draw) || (look.history() && scene.camera.shutter > 0) ? 1 : 0;
-    return simulated + captures() * drawn * static_cast<double>(settings.particle_cost(emitter) + tip);
+    return simulated + captured_frames() * drawn * static_cast<double>(setup.particle_cost(emitter) + tip);
 }
 
-/// The images and meshes as they were loaded, each once.
-/// Its vertices, and each texture that is not yet `seen`, as read and in GL with its mipmaps.
+/// A model's vertices, and each texture that is not yet `seen`, as read and in GL with its mipmaps.
 double model_bytes(const Model& model, std::set<const void*>& seen) {
     constexpr double bytes_per_triangle = 150;
     constexpr double bytes_per_texel = 4 + 4 * 4.0 / 3;
@@ -99,6 +98,7 @@ double model_bytes(const Model& model, std::set<const void*>& seen) {
     return bytes;
 }
 
+/// The images, meshes and models as they were loaded, each counted once.
 double asset_bytes(Scene scene) {
     std::set<const void*> seen;
     double bytes = 0;
@@ -118,9 +118,9 @@ double asset_bytes(Scene scene) {
 }
 
 /// What any run holds besides its particles.
-double simulation_bytes(const Scene& scene, const SimulationSetup& settings) {
-    const double snow_cells = settings.snow ? std::pow(settings.snow->cells, 2) : 0;
-    return base_bytes + asset_bytes(scene) + air_cell_count(settings) * air::bytes_per_cell +
+double simulation_bytes(const Scene& scene, const SimulationSetup& setup) {
+    const double snow_cells = setup.snow ? std::pow(setup.snow->cells, 2) : 0;
+    return base_bytes + asset_bytes(scene) + air_cell_count(setup) * air::bytes_per_cell +
            count_faces(scene).collision * bytes_per_collision_face + snow_cells * bytes_per_snow_cell;
 }
 
@@ -219,24 +219,24 @@ RendererBytes renderer_bytes(const Scene& scene) {
 }
 
 /// The peak resident size. `frame_bytes` is what the particles, their lighting and the outputs take.
-double peak_bytes(const Scene& scene, const SimulationSetup& settings, Workload workload, double frame_bytes) {
+double peak_bytes(const Scene& scene, const SimulationSetup& setup, Workload workload, double frame_bytes) {
     const RendererBytes renderer = workload == Workload::render ? renderer_bytes(scene) : RendererBytes{};
-    return simulation_bytes(scene, settings) + renderer.throughout +
+    return simulation_bytes(scene, setup) + renderer.throughout +
            std::max(renderer.at_start, renderer.in_frames + frame_bytes);
 }
 
 /// Whether the emitter's particle count follows from its settings, without simulating.
-bool has_analytic_count(const SimulationSetup& settings, const Emitter& emitter) {
-    return emitter.population || (!emitter.parent && !emitter.flicker && !settings.may_kill(emitter));
+bool has_analytic_count(const SimulationSetup& setup, const Emitter& emitter) {
+    return emitter.population || (!emitter.parent && !emitter.flicker && !setup.may_kill(emitter));
 }
 
-ResourceEstimate estimate_for_counts(const Scene& scene, const SimulationSetup& settings, Workload workload,
+ResourceEstimate estimate_for_counts(const Scene& scene, const SimulationSetup& setup, Workload workload,
                                      const std::function<double(size_t)>& count_of) {
     ResourceEstimate sum;
-    for (size_t index = 0; index < settings.emitters.size(); ++index) {
+    for (size_t index = 0; index < setup.emitters.size(); ++index) {
         const double count = count_of(index);
         sum.particles += count;
-        sum.bytes += count * bytes_per_particle(scene, settings, index, workload);
+        sum.bytes += count * bytes_per_particle(scene, setup, index, workload);
     }
     return sum;
 }
@@ -268,30 +268,30 @@ std::string ResourceEstimate::text() const {
 }
 
 ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destination> outputs) {
-    const SimulationSetup settings = to_simulation_setup(scene);
+    const SimulationSetup setup = to_simulation_setup(scene);
     ResourceEstimate peak;
     const auto update_peak = [&](const TrialFrame& frame) {
-        const ResourceEstimate now = estimate_for_counts(scene, settings, Workload::render, [&](size_t emitter) {
+        const ResourceEstimate now = estimate_for_counts(scene, setup, Workload::render, [&](size_t emitter) {
             return static_cast<double>(frame.simulation.range_of(emitter).rows) * frame.weights[emitter];
         });
         peak = {std::max(peak.particles, now.particles), std::max(peak.bytes, now.bytes)};
         return true;
     };
-    const bool is_analytic = std::ranges::all_of(
-        settings.emitters, [&](const Emitter& emitter) { return has_analytic_count(settings, emitter); });
+    const bool is_analytic =
+        std::ranges::all_of(setup.emitters, [&](const Emitter& emitter) { return has_analytic_count(setup, emitter); });
     if (is_analytic || !run_trial(scene, update_peak)) {
-        peak = estimate_for_counts(scene, settings, Workload::render, [&](size_t emitter) {
-            return expected_particles(settings, settings.emitters[emitter], scene.end_time());
+        peak = estimate_for_counts(scene, setup, Workload::render, [&](size_t emitter) {
+            return expected_particles(setup, setup.emitters[emitter], scene.end_time());
         });
-        peak.ignores_collisions = !is_analytic && !settings.colliders.empty();
+        peak.ignores_collisions = !is_analytic && !setup.colliders.empty();
     }
     const VolumeMemory volumes = volume_memory(scene, scene.end_time(), GasExtent::by_trial);
     peak.is_bound = volumes.is_bound;
     peak.has_only_volumes = scene.emitters.empty() && has_volume(scene);
     const double particles_and_light =
-        peak.bytes + volumes.to_simulate + captures() * (light_grid_bytes(scene) + volumes.to_render);
+        peak.bytes + volumes.to_simulate + captured_frames() * (light_grid_bytes(scene) + volumes.to_render);
     const auto bytes_with = [&](std::span<const Destination> files) {
-        return peak_bytes(scene, settings, Workload::render, particles_and_light + output_bytes(scene, files));
+        return peak_bytes(scene, setup, Workload::render, particles_and_light + output_bytes(scene, files));
     };
     peak.bytes = outputs.empty() ? bytes_with(std::array{Destination("image.png")}) : bytes_with(outputs);
     if (outputs.empty() && !scene.output.flipbook && !scene.output.transparent) {
@@ -302,13 +302,13 @@ ResourceEstimate estimate_resources(const Scene& scene, std::span<const Destinat
 
 void require_enough_memory(const Scene& scene, double end_time, Workload workload, double available_bytes,
                            std::span<const Destination> outputs) {
-    const SimulationSetup settings = to_simulation_setup(scene);
-    const ResourceEstimate lower_bound = estimate_for_counts(scene, settings, workload, [&](size_t index) {
-        const Emitter& emitter = settings.emitters[index];
-        return has_analytic_count(settings, emitter) ? expected_particles(settings, emitter, end_time) : 0;
+    const SimulationSetup setup = to_simulation_setup(scene);
+    const ResourceEstimate lower_bound = estimate_for_counts(scene, setup, workload, [&](size_t index) {
+        const Emitter& emitter = setup.emitters[index];
+        return has_analytic_count(setup, emitter) ? expected_particles(setup, emitter, end_time) : 0;
     });
     const double encoders = workload == Workload::render ? output_bytes(scene, outputs) : 0;
-    const double bytes = peak_bytes(scene, settings, workload, lower_bound.bytes + encoders);
+    const double bytes = peak_bytes(scene, setup, workload, lower_bound.bytes + encoders);
     // The estimate may be too high, so a borderline case is left to the check at each large allocation.
     constexpr double safety_factor = 0.8;
     const double already_held = base_bytes + asset_bytes(scene) + volume_memory(scene, 0, GasExtent::none).to_simulate;

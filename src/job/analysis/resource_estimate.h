@@ -18,8 +18,8 @@ struct ResourceEstimate {
     double bytes = 0;                 ///< The peak resident size.
     double mp4_bytes = 0;             ///< The same with an MP4 as the output, if `bytes` is for an assumed PNG; else 0.
     bool ignores_collisions = false;  ///< Particles that collisions kill or spawn are not accounted for.
-    bool is_bound = false;            ///< Each box of gas is counted as full.
-    bool has_only_volumes = false;    ///< And no emitter.
+    bool is_bound = false;            ///< `bytes` is an upper bound: each box of gas counts as full.
+    bool has_only_volumes = false;    ///< The scene has a volume and no emitter.
 
     /// For example "about 210,000 particles at once, and 330 MB to render".
     std::string text() const;

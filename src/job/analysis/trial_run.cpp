@@ -18,7 +18,7 @@ constexpr double max_trial_particles = 100'000;
 constexpr double max_trial_steps = 4000;
 constexpr double max_trial_faces = 200'000;
 
-/// As if each parent collided once.
+/// Each emitter's peak particle count, as if each parent collided once.
 std::vector<double> approximate_peaks(SimulationSetup settings, double end_time) {
     for (Emitter& emitter : settings.emitters) {
         if (emitter.parent && emitter.parent->on == SpawnTrigger::collision) emitter.parent->on = SpawnTrigger::path;

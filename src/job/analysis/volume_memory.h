@@ -17,7 +17,7 @@ enum class GasExtent {
 struct VolumeMemory {
     double to_simulate = 0;
     double to_render = 0;   ///< On top of that: a frame's voxels, their lighting and the ray marcher's copy.
-    bool is_bound = false;  ///< A box is counted as full.
+    bool is_bound = false;  ///< These are upper bounds: each box counts as full.
     std::string largest;    ///< The path of the field that makes the largest volume. Empty if there is none.
 };
 

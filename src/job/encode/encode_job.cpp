@@ -5,7 +5,6 @@
 #include "core/errors.h"
 #include "core/stopwatch.h"
 #include "core/strings.h"
-
 #include "job/encode/sequence.h"
 #include "job/encoder_pool.h"
 #include "job/output_paths.h"

@@ -51,7 +51,8 @@ std::string digest_of_scene(Scene scene, const AssetSources& assets, const FileD
     return digest.hex_digest();
 }
 
-/// The order of the fields ties each content to its name, without depending on the current folder.
+/// Hashes the files' contents in the order of the scene's fields, which detects two swapped assets without depending on
+/// their paths. Empty for fewer than two distinct files, which the scene's digest covers.
 std::string digest_of_assets(const AssetSources& assets, const FileDigests& files) {
     std::set<std::string> contents;
     ContentHasher digest;

@@ -62,8 +62,8 @@ public:
     /// The velocity as particles feel it.
     const air::VelocitySampler& sampler() const { return sampler_; }
 
-    /// The fuel, heat and smoke at the end of the last step simulated. Null without a `volume`, which the next two
-    /// need.
+    /// The fuel, heat and smoke at the end of the last step simulated. Null if the force has no `volume`, and then
+    /// `volume` and `gas_hash` must not be called.
     const air::GasGrid* gas() const;
     /// The gas to draw, `steps_ago` (0 to 1) before the end of that step.
     Volume volume(double steps_ago);

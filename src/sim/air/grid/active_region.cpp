@@ -8,10 +8,11 @@ namespace {
 static_assert(group_size == 16, "a group's cells are the bits of a uint16_t");
 constexpr uint32_t whole_group = 0xffff;
 
-/// In cells, round what is covered.
+/// The margins, in cells, for `cover` and for `cover_cells`.
 constexpr int box_padding = 8;
 constexpr int cell_padding = 4;
-/// In substeps. A new shape costs a fifth of a substep, so the region takes one only this often, unless it must.
+/// In substeps. Rebuilding the solver for a new set of tiles costs a fifth of a substep, so the set changes only this
+/// often, unless a required cell is outside it.
 constexpr int reshape_interval = 4;
 constexpr uint8_t tile_lifetime = 4;
 /// The advection stencil reaches this far from a wall.

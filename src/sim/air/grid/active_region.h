@@ -30,10 +30,10 @@ public:
     const uint16_t* flags() const { return flags_.data(); }
     bool has(size_t index, uint32_t bit) const { return (flags_[index] & bit) != 0; }
 
-    /// After the next `update` the region holds `box`, and within a few more it has room round it.
+    /// After the next `update` the region holds `box`, and within a few more a margin around it.
     void cover(const CellBox& box);
-    /// For the cells of the group at `start` whose bits are set. The `wanted` ones are covered within a few updates,
-    /// and the `required` ones by the next, with room to travel for a substep.
+    /// Takes two bit masks of the cells in the group at `start`. The `wanted` ones are covered within a few updates,
+    /// and the `required` ones by the next, with a margin of one substep's travel.
     void cover_cells(size_t start, uint32_t wanted, uint32_t required);
     /// Covers the static walls that `wind` blows against.
     void cover_walls_facing(const Vec3& wind);

@@ -22,7 +22,7 @@ struct RigidVelocity {
 /// The velocity of a wall, in m/s.
 struct WallVelocity {
     RigidVelocity rigid;
-    std::shared_ptr<const SweptMesh> surface;  ///< In its place, for a wall that deforms.
+    std::shared_ptr<const SweptMesh> surface;  ///< Replaces `rigid` for a wall that deforms.
     double max_speed = infinity;               ///< Of that surface.
 
     /// For a point at the wall or near it.

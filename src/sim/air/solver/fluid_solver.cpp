@@ -102,8 +102,8 @@ void FluidSolver::advance(double time, double seconds, const Vec3& wind) {
         }
         const double wall_travel = moving_walls_ != nullptr ? moving_walls_->travel(time, seconds) : 0;
         const double for_cfl = std::max(1.0, std::ceil(speed * seconds / max_distance));
-        // All of a substep's sweep starts to act at once, so a long one would leave a staircase. That is a matter of
-        // accuracy and not of stability, so these substeps never make the air run in slow motion.
+        // A moving source acts along its whole path in a substep at once, so a long path leaves a staircase. Extra
+        // substeps for sources and walls are for accuracy, not stability, and do not count towards `max_substeps`.
         const double remaining_fraction = seconds / step_seconds;
         const double for_sweep = std::max(
             std::min(std::ceil(travel / max_distance), std::round(remaining_fraction * max_substeps)),
@@ -216,7 +216,7 @@ void FluidSolver::substep(const Substep& step) {
 
 void FluidSolver::move_walls(const Substep& step) {
     moving_walls_->move(step.time, step.seconds, step.max_wall_speed);
-    // Or these cells would bring the heat and the pressure of one side of the wall to the other.
+    // A cell that a wall has passed takes its new neighbour's heat and pressure, so that neither leaks through.
     ScalarField& pressure = projection_.mean_pressure();
     for (const auto& [index, neighbour] : moving_walls_->swept_cells()) {
         if (!region_.has(index, flag::inside)) continue;

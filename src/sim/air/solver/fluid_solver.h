@@ -77,8 +77,8 @@ private:
     /// The largest component of the velocity, a substep ago.
     float peak_speed_ = 0;
     std::vector<glm::vec2> range_speeds_;
-    /// For each of the region's groups, a bit for each cell whose speed is not negligible, and for each where it is
-    /// urgent.
+    /// For each of the region's groups, the two masks for `ActiveRegion::cover_cells`: the cells whose speed is not
+    /// negligible, and those so fast that the region must grow at once.
     std::vector<std::array<uint16_t, 2>> fast_cells_;
 };
 

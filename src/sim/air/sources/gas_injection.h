@@ -17,7 +17,7 @@ struct GasNoise {
     GasNoise(double noise, double source_width, double voxel_size, uint32_t noise_seed, double time);
 };
 
-/// What a shape holds in one substep.
+/// The values that a shape maintains inside itself during one substep.
 struct ShapeGas {
     float fuel;
     float smoke;
@@ -25,11 +25,12 @@ struct ShapeGas {
     float roughness;  ///< How far a noise of 1 moves the outline, in metres.
 };
 
-/// Raises a brick's gas to `held` where the signed `distance` is negative. `noise_points` are in features.
+/// Raises a brick's gas to `held` where the signed `distance` is negative. `noise_points` are the voxels' positions
+/// over the noise's `feature_size`.
 void hold_gas(const ShapeGas& held, const Brick& distance, const GasNoise& noise, const Column3& noise_points,
               GasGrid& gas, size_t brick);
 
-/// What particles hold in each voxel of a brick.
+/// The values that particles maintain, for each voxel of a brick.
 struct VoxelGas {
     const Column& fuel;
     const Column& smoke;

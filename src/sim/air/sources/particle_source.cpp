@@ -58,7 +58,8 @@ void ParticleSource::add_spheres(const ParticleBatch& batch, const Column& befor
     heat_.evaluate(batch, heat);
     expansion_.evaluate(batch, expansion);
     color_.evaluate(batch, color);
-    // The detail must not change the amount. Extra particles are skipped, and too few keep their trails' cross-section.
+    // The amount of gas must not depend on the detail. Above 1 the extra particles are skipped; below 1 the rest are
+    // widened, which keeps the total cross-section of their trails.
     const auto radius_scale = static_cast<float>(1 / std::sqrt(std::min(detail_, 1.0)));
     const Block& block = batch.block;
     for (size_t row = 0; row < block.count; ++row) {

@@ -1,4 +1,5 @@
 #include "sim/air/sources/source_context.h"
+
 #include "sim/air/environment.h"
 #include "sim/collide/collider.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-
 #include <numeric>
+
 #include "geometry/model/animated_surface.h"
 #include "sim/air/sources/shape_distance.h"
 

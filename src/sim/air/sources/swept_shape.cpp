@@ -16,7 +16,7 @@ constexpr double reach_from_wall = 1;
 
 }  // namespace
 
-/// A wall, and how it stands to the shape.
+/// A wall, and where the shape lies relative to it.
 struct SweptShape::NearbyWall {
     PosedWall wall;
     double side = 0;         ///< For a plane: 1 if the shape is in front of it, and else -1.

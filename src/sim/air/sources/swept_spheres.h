@@ -16,8 +16,8 @@ public:
         Vec3 from;
         Vec3 to;
         double radius;  ///< No less than the sample grid can resolve.
-        /// The particle's cross-section over the capsule's. Times this, a thin trail keeps its amount when it is
-        /// widened.
+        /// The particle's cross-section over the capsule's. Scaling its values by this conserves the amount in a thin
+        /// trail that has been widened.
         float dilution;
     };
 

@@ -143,7 +143,6 @@ bool advect_bundle(Bundle bundle, int max_passes, bool is_conserved) {
     return true;
 }
 
-/// Of `count` slices.
 float max_of_slices(const BundleSlice* slices, int count) {
     Floats largest = broadcast(0);
     for (int i = 0; i < count; ++i) largest = hn::Max(largest, slice_max(slices[i].data()));

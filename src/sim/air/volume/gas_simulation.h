@@ -30,7 +30,7 @@ public:
     const GasGrid& gas() const { return gas_; }
     /// The gas as it was `seconds_ago`, within the last step: advected backwards by the air's present `velocity`.
     Volume volume(const VectorField& velocity, double seconds_ago);
-    /// Of every voxel. It does not depend on the order of the bricks.
+    /// Hashes every voxel. The result does not depend on the order of the bricks.
     uint64_t hash() const;
 
     /// Appends everything that the next step depends on.
