@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/math/portable_math.h"
+#include "geometry/bvh.h"
 #include "sim/air/environment.h"
 #include "sim/air/grid/grid_layout.h"
 #include "sim/air/limits.h"
@@ -18,7 +19,7 @@ namespace {
 
 constexpr double min_cells_across_tube = 3;
 constexpr double min_cells_across_box = 4;
-constexpr double min_particle_share = 0.05;
+constexpr double min_particle_dilution = 0.05;
 
 std::string format_position(const Vec3& vector) {
     return fmt::format("[{:g}, {:g}, {:g}]", vector.x, vector.y, vector.z);
@@ -40,10 +41,6 @@ double smallest_cell_within(const Air& air, double cells) {
     double cell = air.cell;
     while (stored_cells(air.size, round_down_to_two_digits(cell)) > cells) cell *= 1.02;
     return round_down_to_two_digits(cell);
-}
-
-bool boxes_intersect(const Bounds& first, const Bounds& second) {
-    return max_component(glm::max(first.min - second.max, second.min - first.max)) <= 0;
 }
 
 bool is_zero(const NumberValue& value) {
@@ -72,13 +69,13 @@ void check_grid(const Air& air, double cell_budget, const std::string& path, Dia
     }
 }
 
-void check_source_place(const SimulationSetup& setup, const Air& air, const AirSource& source, const std::string& path,
-                        Diagnostics& diagnostics) {
+void check_source_position(const SimulationSetup& setup, const Air& air, const AirSource& source,
+                           const std::string& path, Diagnostics& diagnostics) {
     const Bounds box = air::box_of(air);
     const std::string extent = fmt::format("runs from {} to {}", format_position(box.min), format_position(box.max));
     const char* change_box = "change the air's center or size (with a larger cell, if the grid grows too much)";
     if (!source.shape && !source.attach.frame) {
-        if (boxes_intersect(source.position.bounds(), box)) return;
+        if (boxes_overlap(source.position.bounds(), box)) return;
         return diagnostics.error(
             path + ".position",
             fmt::format("is outside the box of air, which {}; move the source, or {}", extent, change_box));
@@ -86,7 +83,7 @@ void check_source_place(const SimulationSetup& setup, const Air& air, const AirS
     const Bounds bounds = air::source_bounds(setup, source);
     const std::string where =
         fmt::format("runs from {} to {}", format_position(bounds.min), format_position(bounds.max));
-    if (!boxes_intersect(bounds, box)) {
+    if (!boxes_overlap(bounds, box)) {
         diagnostics.error(
             path + (source.shape ? ".shape" : ".attach"),
             fmt::format("{}, outside the box of air, which {}; move the source, or {}", where, extent, change_box));
@@ -114,10 +111,10 @@ void check_source_size(const Air& air, const AirSource& source, const std::strin
     if (radius == 0) {
         diagnostics.warn(path + ".radius",
                          fmt::format("is 0, so the source does nothing; use at least {:g}", air.cell));
-    } else if (source.particles && air::SweptSpheres::dilution(radius, spacing) < min_particle_share) {
+    } else if (source.particles && air::SweptSpheres::dilution(radius, spacing) < min_particle_dilution) {
         diagnostics.warn(path + ".radius", fmt::format("is too small for the grid, which thins what the particles give "
                                                        "to under {:g}%; use about {:.2g}, or a smaller cell",
-                                                       100 * min_particle_share, spacing));
+                                                       100 * min_particle_dilution, spacing));
     } else if (!source.particles && radius < air::min_source_radius_cells * air.cell) {
         diagnostics.warn(path + ".radius",
                          fmt::format("is too small for the grid, and will act as {:g}; use a cell of at most {:g}",
@@ -146,7 +143,7 @@ void check_source_effect(const Air& air, const AirSource& source, const std::str
 
 void check_source(const SimulationSetup& setup, const Air& air, const AirSource& source, const std::string& path,
                   Diagnostics& diagnostics) {
-    if (!source.particles) check_source_place(setup, air, source, path, diagnostics);
+    if (!source.particles) check_source_position(setup, air, source, path, diagnostics);
     check_source_size(air, source, path, diagnostics);
     check_source_effect(air, source, path, diagnostics);
     if (!source.velocity) return;
@@ -169,7 +166,7 @@ void check_tube(const Air& air, const Collider& collider, const std::string& pat
     Bounds bounds;
     for (const Vec3& point : tube.path) bounds.grow(pose.to_world(point));
     const double width = 2 * tube.radius * portable::cos_turns(0.5 / static_cast<double>(tube.sides));
-    if (width >= min_cells_across_tube * air.cell || !boxes_intersect(bounds.padded(tube.radius), air::box_of(air)))
+    if (width >= min_cells_across_tube * air.cell || !boxes_overlap(bounds.padded(tube.radius), air::box_of(air)))
         return;
     diagnostics.warn(
         path + ".radius",

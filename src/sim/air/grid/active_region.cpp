@@ -8,10 +8,11 @@ namespace {
 static_assert(group_size == 16, "a group's cells are the bits of a uint16_t");
 constexpr uint32_t whole_group = 0xffff;
 
-/// In cells, round what is covered.
+/// The margins, in cells, for `cover` and for `cover_cells`.
 constexpr int box_padding = 8;
 constexpr int cell_padding = 4;
-/// In substeps. A new shape costs a fifth of a substep, so the region takes one only this often, unless it must.
+/// In substeps. Rebuilding the solver for a new set of tiles costs a fifth of a substep, so the set changes only this
+/// often, unless a required cell is outside it.
 constexpr int reshape_interval = 4;
 constexpr uint8_t tile_lifetime = 4;
 /// The advection stencil reaches this far from a wall.
@@ -96,16 +97,16 @@ bool ActiveRegion::update(std::span<const CellBox> changed_walls) {
     bool changed = false;
     if (is_sparse()) {
         for_each_tile({CellCoord(0), grid_.resolution()}, 0, [&](Tile& tile, const CellCoord& corner) {
-            const auto box_round = [&](uint16_t cells) {
+            const auto bounds_of = [&](uint16_t cells) {
                 return CellBox{corner + CellCoord(std::countr_zero(cells), 0, 0),
                                corner + tile_size - 1 - CellCoord(std::countl_zero(cells), 0, 0)};
             };
             // Required cells get twice the room that they need, so that they do not force a change in every substep.
             if (tile.required_cells != 0) {
-                want(box_round(tile.required_cells), 2 * cell_padding);
-                require(box_round(tile.required_cells), cell_padding);
+                want(bounds_of(tile.required_cells), 2 * cell_padding);
+                require(bounds_of(tile.required_cells), cell_padding);
             }
-            if (tile.wanted_cells != 0) want(box_round(tile.wanted_cells), cell_padding);
+            if (tile.wanted_cells != 0) want(bounds_of(tile.wanted_cells), cell_padding);
             tile.wanted_cells = tile.required_cells = 0;
         });
         if (must_grow_ || ++substeps_since_reshape_ == reshape_interval) {
