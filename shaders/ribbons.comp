@@ -9,8 +9,8 @@
 #include "splat_output.glsl"
 
 uniform int splats_per_particle;
-uniform bool is_joined;
-uniform bool has_tip;
+uniform bool is_joined;  // the segments meet end to end, as in a trail or a streak
+uniform bool has_tip;    // vertex 0 is the extra one that `blur_trail_head` makes
 
 // As `StreakStyle`.
 uniform bool is_streak;
@@ -18,6 +18,7 @@ uniform float streak_pixels;
 uniform float max_streak_gain;
 uniform float inverse_detail;
 
+// One end of a segment.
 struct End {
     vec3 position;
     vec3 lit_position;
@@ -26,7 +27,7 @@ struct End {
     vec3 color;
     float alpha;
     mat2x3 path;  // while the shutter is open
-    float fraction;
+    float fraction;  // of the way from the tail to the head
 };
 
 // A streak's last splat is a dot at its head, which keeps a particle at rest in sight.
@@ -47,11 +48,15 @@ void look_of_ribbon(inout End end, Look look) {
     if (has_attribute(ATTRIBUTE_MOTTLE)) end.color *= attribute_float(ATTRIBUTE_MOTTLE);
 }
 
+vec3 lit_position() {
+    return attribute_vec3(has_attribute(ATTRIBUTE_LIT_POSITION) ? ATTRIBUTE_LIT_POSITION : ATTRIBUTE_POSITION);
+}
+
 End end_at(int index, bool is_dot) {
     vertex = index;
     End end;
     end.position = attribute_vec3(ATTRIBUTE_POSITION);
-    end.lit_position = has_attribute(ATTRIBUTE_LIT_POSITION) ? attribute_vec3(ATTRIBUTE_LIT_POSITION) : end.position;
+    end.lit_position = lit_position();
     end.seen = to_view(end.position - eye);
     end.path = half_shutter > 0.0 ? shutter_path(end.position) : mat2x3(0.0);
     end.fraction = has_attribute(ATTRIBUTE_FRACTION) ? attribute_float(ATTRIBUTE_FRACTION) : 0.0;
@@ -142,9 +147,14 @@ float contrast(float first, float second) {
 }
 
 // Returns false if it is culled.
-bool make_splat(int index, End first, End second, bool joins) {
+bool make_splat(int index, int first_vertex, bool is_dot) {
+    End first = end_at(is_dot ? 0 : first_vertex, is_dot);
+    End second = end_at(is_dot ? 0 : first_vertex + 1, is_dot);
+    bool joins = is_joined && !is_dot;
+    // A young trail's spare vertices coincide. A driver need not round their two view transforms alike.
+    if (joins && (first.position == second.position || first.seen == second.seen)) return false;
     vec4 crosswise = is_lit ? shade_segment(first, second) : vec4(0.0);
-    if ((joins && first.seen == second.seen) || !clip_near(first, second)) return false;
+    if (!clip_near(first, second)) return false;
 
     SegmentBlur blur;
     ScreenSegment segment = project_ends(first, second, blur);
@@ -185,28 +195,31 @@ bool make_splat(int index, End first, End second, bool joins) {
     return store_splat(index, center, depth, depth, shape, color, bytes);
 }
 
+// As `RibbonGenerator::add_density`. A segment adds its area at its first vertex, and the tip adds nothing. The tail
+// adds an empty sample, so that the grid lights it too.
+void deposit_segment(int segment, bool is_last) {
+    if (has_tip && segment == 0) return;
+    vertex = segment + 1;
+    vec3 to = lit_position();
+    vertex = segment;
+    vec3 from = lit_position();
+    Look look = evaluate_look(VALUE_SIZE);
+    float width = look.size * (has_tip ? attribute_float(ATTRIBUTE_LIT_TAPER) : evaluate_value(VALUE_TAPER).x);
+    float alpha = look.alpha * (has_tip ? attribute_float(ATTRIBUTE_LIT_FADE) : evaluate_value(VALUE_FADE).x);
+    deposit(from, width, width > 1e-9 ? blocked_fraction * alpha * distance(from, to) / width : 0.0);
+    if (is_last) deposit(to, 0.0, 0.0);
+}
+
 void main() {
     int index = item_index();
     if (index >= item_count) return;
     particle = index / splats_per_particle;
     int segment = index % splats_per_particle;
     bool is_last = segment == splats_per_particle - 1;
-    bool is_dot = is_streak && is_last;
-    if (attribute_float(ATTRIBUTE_LIFE) < 0.0) {
-#ifndef DEPOSIT
-        store_culled(index);
-#endif
-        return;
-    }
-
-    End first = end_at(is_dot ? 0 : segment, is_dot);
-    End second = end_at(is_dot ? 0 : segment + 1, is_dot);
+    bool exists = attribute_float(ATTRIBUTE_LIFE) >= 0.0;
 #ifdef DEPOSIT
-    // A segment adds its area at its first vertex. The tail adds an empty sample, so that the grid lights it too.
-    float area = blocked_fraction * first.alpha * distance(first.lit_position, second.lit_position);
-    deposit(first.lit_position, first.width, first.width > 1e-9 ? area / first.width : 0.0);
-    if (is_last) deposit(second.lit_position, 0.0, 0.0);
+    if (exists) deposit_segment(segment, is_last);
 #else
-    if (!make_splat(index, first, second, is_joined && !is_dot)) store_culled(index);
+    if (!exists || !make_splat(index, segment, is_streak && is_last)) store_culled(index);
 #endif
 }

@@ -46,8 +46,9 @@ std::string particle_defines() {
         define_enum<LookValue>("VALUE", {"SIZE", "COLOR", "ALPHA", "TEMPERATURE", "BLACKBODY", "WORLD_SIZE", "ANGLE",
                                          "SPIN", "STRETCH", "TAPER", "TINT", "FADE"});
     text += define_enum<ParticleAttribute>(
-        "ATTRIBUTE", {"AGE", "LIFE", "SEED", "VELOCITY", "INHERITED", "SHEET_SIZE", "ACROSS", "DOWN", "FLATNESS",
-                      "PATH_LENGTH", "POSITION", "LIT_POSITION", "FRACTION", "MOTTLE", "TO_OPEN", "TO_CLOSE"});
+        "ATTRIBUTE",
+        {"AGE", "LIFE", "SEED", "VELOCITY", "INHERITED", "SHEET_SIZE", "ACROSS", "DOWN", "FLATNESS", "PATH_LENGTH",
+         "POSITION", "LIT_POSITION", "LIT_TAPER", "LIT_FADE", "FRACTION", "MOTTLE", "TO_OPEN", "TO_CLOSE"});
     text += define_line("MIN_HALF_WIDTH", min_half_width);
     text += define_line("THIN_TRANSLUCENCY", thin_translucency);
     text += define_line("GRID_ALIGNMENT", max_lanes);

@@ -41,8 +41,10 @@ enum class ParticleAttribute {
     flatness,      ///< 1 for a card that lies on a surface.
     path_length,   ///< Of a streak, in metres.
     position,      ///< With sway.
-    lit_position,  ///< Where a vertex is lit, if motion blur has moved it.
-    fraction,      ///< Of the way from the tail to the head.
+    lit_position,  ///< Where a trail's vertex is lit, which is before `blur_trail_head` moves it.
+    lit_taper,     ///< The taper and the fade there, for the density grid.
+    lit_fade,
+    fraction,  ///< Of the way from the tail to the head.
     mottle,
     to_open,  ///< As in `ShutterMotion`.
     to_close,

@@ -108,11 +108,11 @@ public:
 
         RibbonVertices& vertices = scratch.vertices[0];
         for (size_t number = 0; number <= splats_per_particle(); ++number) {
+            if (sends_lit_profile()) put_lit_profile(batch, number, scratch, rows);
             const size_t index = place_drawn_vertices(batch, number, scratch);
             rows.put(ParticleAttribute::lit_position, scratch.positions, number);
             rows.put(ParticleAttribute::fraction, scratch.fractions, number);
-            rows.put_curve_inputs(CurveSite::along, {scratch.vertex_block, scratch.fractions, batch.time, batch.key},
-                                  number);
+            rows.put_curve_inputs(CurveSite::along, vertex_batch_of(batch, scratch), number);
             if (ribbon_.mottle > 0) find_mottle(batch, index, scratch.bands);
             rows.put(ParticleAttribute::mottle, scratch.bands, number);
             sway_vertices(batch, scratch, vertices.position);
@@ -139,6 +139,7 @@ private:
 
     size_t segment_count() const { return history_ ? history_->segments + 1 : 1; }
     bool is_blade() const { return material_.lit && ribbon_.section == CrossSection::flat; }
+    bool sends_lit_profile() const { return has_tip_ && material_.has_shadows(); }
 
     /// Averaged over directions, a stem shows π/4 of its length and a blade half of its area.
     float projected_fraction() const {
@@ -153,6 +154,9 @@ private:
         if (is_blade()) state_writer_.declare(across);
         if (ribbon_.mottle > 0) state_writer_.declare(mottle);
         if (has_tip_ && material_.lit) state_writer_.declare(lit_position);
+        if (sends_lit_profile()) {
+            for (const ParticleAttribute attribute : {lit_taper, lit_fade}) state_writer_.declare(attribute);
+        }
         if (history_) state_writer_.declare_for_blur(fraction);
         if (history_ && !deformer_) return;
         for (const ParticleAttribute attribute : {to_open, to_close}) state_writer_.declare_for_blur(attribute);
@@ -200,10 +204,27 @@ private:
         line_vertices(batch, scratch.seconds, index, scratch.vertex_block.position, scratch.fractions);
     }
 
+    /// The placed vertices, as particles whose age is their fraction.
+    static ParticleBatch vertex_batch_of(const ParticleBatch& batch, const Scratch& scratch) {
+        return {scratch.vertex_block, scratch.fractions, batch.time, batch.key};
+    }
+
+    /// Sends the taper and the fade that `add_density` sees, without the cut for motion blur. The tip adds no density.
+    void put_lit_profile(const ParticleBatch& batch, size_t number, Scratch& scratch,
+                         const StateWriter::Rows& rows) const {
+        if (number == 0) return;
+        RibbonVertices& vertices = scratch.vertices[0];
+        place_vertices(batch, number - 1, scratch);
+        taper_.evaluate(vertex_batch_of(batch, scratch), vertices.width);
+        fade_.evaluate(vertex_batch_of(batch, scratch), vertices.alpha);
+        rows.put(ParticleAttribute::lit_taper, vertices.width, number);
+        rows.put(ParticleAttribute::lit_fade, vertices.alpha, number);
+    }
+
     /// Gives the placed vertices their width, colour and alpha, and sways them.
     void evaluate_vertices(const ParticleBatch& batch, size_t index, Scratch& scratch, RibbonVertices& vertices) const {
         const size_t count = batch.count();
-        const ParticleBatch vertex_batch{scratch.vertex_block, scratch.fractions, batch.time, batch.key};
+        const ParticleBatch vertex_batch = vertex_batch_of(batch, scratch);
         taper_.evaluate(vertex_batch, vertices.width);
         tint_.evaluate(vertex_batch, vertices.color);
         fade_.evaluate(vertex_batch, vertices.alpha);
