@@ -144,6 +144,16 @@ TEST(MotionBlur, AnOpaqueTrailStaysOpaqueWhenTheCameraMovesAlongIt) {
     EXPECT_EQ(image.opacity_at(0, -50), 0);
 }
 
+TEST(MotionBlur, ATrailIsSharpWhereARetimedClipStandsStill) {
+    SplatFixture fixture;
+    fixture.add({.size = 4, .draw = Trail{.length = 0.1, .material = additive}}, {0, -70, 0}).velocity =
+        Vec3(0, 600, 0);
+    const TestImage sharp = fixture.draw(0.16);
+    fixture.scene.camera.shutter = 360;
+    EXPECT_FALSE(fixture.draw(0.16).pixels == sharp.pixels);
+    EXPECT_TRUE(fixture.draw(0.16, 0).pixels == sharp.pixels);
+}
+
 TEST(MotionBlur, FollowsSway) {
     const Sway sway{.flex = 10, .height = 80, .waves = 1, .wavelength = 400, .period = 0.25};
     for (Look look : {additive_sprite(BuiltInTexture::disc, 3), Look{.size = 2, .draw = Trail{.material = additive}}}) {

@@ -60,11 +60,11 @@ struct SplatFixture {
         return setup.emitters.back();
     }
 
-    TestImage draw(double time = 0) const {
+    TestImage draw(double time = 0, double speed = 1) const {
         Simulation simulation(setup);
         simulation.advance_to(time);
         SplatBuilder builder(scene);
-        builder.build(simulation, time);
+        builder.build(simulation, time, speed);
         TileRasterizer rasterizer(frame);
         const auto pixels = rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting());
         return {{pixels.begin(), pixels.end()}};

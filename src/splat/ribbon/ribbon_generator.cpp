@@ -82,7 +82,7 @@ public:
         Scratch& scratch = begin_batch(batch);
         if (is_blade()) orient_blades(batch, scratch.blade_axis);
         if (material_.lit) appearance_.evaluate_emission(batch, scratch.emission);
-        if (context.constants.half_shutter > 0) find_flight(context, chunk, scratch);
+        find_flight(context, chunk, scratch);
         const auto make_vertices = [&](size_t number, RibbonVertices& vertices) {
             make_drawn_vertices(context, batch, number, scratch, vertices);
         };
@@ -102,7 +102,7 @@ public:
 
         Scratch& scratch = begin_posing(batch);
         const double half_shutter = context.constants.half_shutter;
-        if (half_shutter > 0) find_flight(context, chunk, scratch);
+        find_flight(context, chunk, scratch);
         if (is_blade()) orient_blades(batch, scratch.blade_axis);
         rows.put(ParticleAttribute::across, scratch.blade_axis);
 
@@ -273,8 +273,10 @@ private:
     }
 
     /// Finds for how long each particle flies freely before and after now. A line's tail needs more of the past.
-    static void find_flight(const ShadingContext& context, const Simulation::Chunk& chunk, Scratch& scratch) {
+    void find_flight(const ShadingContext& context, const Simulation::Chunk& chunk, Scratch& scratch) const {
         const auto half_shutter = static_cast<float>(context.constants.half_shutter);
+        // A retimed clip that stands still has no blur, but its trails keep their tips, which read these times.
+        if (context.constants.half_shutter <= 0 && !has_tip_) return;
         scratch.before.set_uniform(false);
         for (size_t row = 0; row < chunk.batch.count(); ++row)
             scratch.before.rows[row] = half_shutter + scratch.seconds[row];
