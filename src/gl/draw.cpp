@@ -24,9 +24,6 @@ void draw(const DrawCall& call) {
     if (call.blend == BlendMode::under) {
         glBlendEquation(GL_FUNC_ADD);
         glBlendFuncSeparate(GL_DST_ALPHA, GL_ONE, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA);
-    } else if (call.blend == BlendMode::over) {
-        glBlendEquation(GL_FUNC_ADD);
-        glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     } else {
         glBlendEquationSeparate(GL_FUNC_ADD, GL_MAX);
         glBlendFunc(GL_ONE, GL_ONE);

@@ -12,8 +12,6 @@ enum class BlendMode {
     sum_and_max,
     /// Front to back: a premultiplied colour goes behind what is there. The target's alpha is its transmittance.
     under,
-    /// Back to front: a premultiplied colour goes in front of what is there.
-    over,
 };
 
 enum class DepthMode { disabled, test, test_and_write };

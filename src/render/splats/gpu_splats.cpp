@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "render/shaders.h"
 #include "render/splats/particle_uniforms.h"
+#include "render/world/light_table.h"
 
 namespace plume {
 
@@ -26,7 +27,7 @@ std::optional<PooledShadow> GpuSplats::build(const Splats& frame) {
         return std::nullopt;
     }
     make_splats(*particles);
-    return particles->smoke && smoke_light_ ? std::optional(smoke_light_->sun_shadow()) : std::nullopt;
+    return particles->smoke ? std::optional(smoke_light_->sun_shadow()) : std::nullopt;
 }
 
 void GpuSplats::copy_finished(const Splats& frame) {
@@ -57,6 +58,7 @@ void GpuSplats::run_emitters(const DeviceParticles& particles, std::span<const g
         const std::pair key{name, deposits};
         if (!programs_.contains(key)) programs_.emplace(key, load_compute_program(name, {{"DEPOSIT", deposits}}));
         const gl::Program& program = programs_.at(key);
+        // Uniforms and bindings last until another program is used.
         if (std::exchange(last, &program) != &program) program.use(frame_uniforms);
         dispatch_items(program, emitters[index], state.rows * state.splats_per_particle);
     }
@@ -73,25 +75,19 @@ void GpuSplats::make_splats(const DeviceParticles& particles) {
                           frame_data_.add(std::span(state->columns).first(state->column_count * state->rows))}});
     }
 
-    std::vector<glm::vec4> lights;
-    for (const SphereLight& light : particles.unshadowed.sphere_lights)
-        lights.insert(lights.end(),
-                      {glm::vec4(light.position, light.radius * light.radius), glm::vec4(light.intensity, 0)});
-    gl::Uniforms uniforms =
-        particle_frame_uniforms(particles) + gl::Uniforms{{"first_light_texel", frame_data_.add(std::move(lights))}};
-    GpuSmokeLight* const smoke_light = !particles.smoke ? nullptr
-                                       : smoke_light_   ? &*smoke_light_
-                                                        : &smoke_light_.emplace();
-    if (particles.smoke) uniforms = uniforms + smoke_light->begin(*particles.smoke, frame_data_);
+    const int first_light = frame_data_.add(sphere_light_texels(particles.unshadowed.sphere_lights));
+    gl::Uniforms uniforms = particle_frame_uniforms(particles) + gl::Uniforms{{"first_light_texel", first_light}};
+    if (particles.smoke && !smoke_light_) smoke_light_.emplace();
+    if (particles.smoke) uniforms = uniforms + smoke_light_->begin(*particles.smoke, frame_data_);
     frame_data_.send();
     uniforms = uniforms + gl::Uniforms{{"frame_data", frame_data_.texture()},
                                        {"splats", gl::ImageBinding{splats.texture()}},
                                        {"Boxes", &boxes},
                                        {"Keys", &keys}};
 
-    if (smoke_light != nullptr) {
+    if (particles.smoke) {
         run_emitters(particles, emitters, uniforms, true);
-        smoke_light->finish(uniforms);
+        smoke_light_->finish(uniforms);
     }
     run_emitters(particles, emitters, uniforms, false);
 }

@@ -25,8 +25,8 @@ public:
         std::optional<int> level;  ///< Of detail. An infinite plane has none, and is tessellated for each view.
         PropVertices triangles;
         Bounds bounds;  ///< Encloses every level.
-        mutable std::vector<uint32_t>
-            smoothing_groups;  ///< Of `triangles`. Found by the first user, and cleared with them.
+        /// Of `triangles`. Found by the first user, and cleared with them.
+        mutable std::vector<uint32_t> smoothing_groups;
 
         /// True if it is closed and `eye`, in the batch's space, is outside it.
         bool shows_only_front_faces(const Vec3& eye) const;
@@ -68,7 +68,6 @@ public:
     bool has(SurfaceKind kind) const;
 
     /// For drawing depth alone.
-    const gl::Program& depth_program() const { return depth_program_; }
     const gl::Program& depth_program(const DrawBatch& batch) const {
         return batch.is_masked ? *masked_depth_program_ : depth_program_;
     }

@@ -31,7 +31,6 @@ public:
 
     const WorldGeometry& geometry() const { return geometry_; }
     bool has_glass() const { return geometry_.has(WorldGeometry::SurfaceKind::glass); }
-    std::optional<double> ground_height() const { return world_.ground_height(); }
     /// Whether anything moves across the image while the shutter is open.
     bool has_motion_blur(const WorldFrame& frame) const;
 

@@ -55,10 +55,6 @@ namespace {
 
 HWY_EXPORT(sum_emission);
 
-double channel_sum(const Vec3& rgb) {
-    return rgb.r + rgb.g + rgb.b;
-}
-
 double max_radiance(const Look& look) {
     Column hottest;
     hottest.fill(static_cast<float>(look.temperature.value_or(0).bounds().max.x));

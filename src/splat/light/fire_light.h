@@ -19,6 +19,11 @@ struct SphereLight {
 /// A volume that burns alone is split into this many lights.
 inline constexpr size_t lights_per_volume = 3;
 
+/// The weight of a light when lights are merged or split.
+inline double channel_sum(const Vec3& rgb) {
+    return rgb.r + rgb.g + rgb.b;
+}
+
 /// One light with the total intensity of all, and their intensity-weighted centre and RMS spread.
 SphereLight merge_lights(std::span<const SphereLight> sphere_lights);
 

@@ -100,10 +100,6 @@ void copy_to_halo(const glm::ivec3& step, const float* from_below, const float* 
     }
 }
 
-double total_of(const Vec3& rgb) {
-    return rgb.r + rgb.g + rgb.b;
-}
-
 SphereLight brick_light(const Volume& volume, size_t brick, std::span<const Brick> escaping) {
     const std::array channels{downsample(escaping[0].data()), downsample(escaping[1].data()),
                               downsample(escaping[2].data())};
@@ -114,12 +110,12 @@ SphereLight brick_light(const Volume& volume, size_t brick, std::span<const Bric
         const Vec3 rgb(channels[0][cell], channels[1][cell], channels[2][cell]);
         const Vec3 center = half_cell_center(cell);
         power += rgb;
-        moment += center * total_of(rgb);
-        second_moment += glm::dot(center, center) * total_of(rgb);
+        moment += center * channel_sum(rgb);
+        second_moment += glm::dot(center, center) * channel_sum(rgb);
     }
-    if (!(total_of(power) > 0)) return {};
-    const Vec3 mean = moment / total_of(power);
-    const double variance = second_moment / total_of(power) - glm::dot(mean, mean) + 1;  // a cell's own is 1
+    if (!(channel_sum(power) > 0)) return {};
+    const Vec3 mean = moment / channel_sum(power);
+    const double variance = second_moment / channel_sum(power) - glm::dot(mean, mean) + 1;  // a cell's own is 1
     const double voxel_size = mean_voxel_size(volume.voxel_to_world);
     const Vec3 voxel = Vec3(volume.voxels->brick_coord(brick) * brick_side) + mean;
     // An opaque ball of radius r and radiance L has an intensity of L r².
@@ -148,12 +144,12 @@ Vec3 principal_gradient(const glm::dmat3& covariance) {
 
 std::vector<SphereLight> split_lights(std::span<const SphereLight> sphere_lights, size_t count) {
     const SphereLight whole = merge_lights(sphere_lights);
-    if (!(total_of(whole.intensity) > 0)) return {};
+    if (!(channel_sum(whole.intensity) > 0)) return {};
     if (count == 1) return {whole};
     glm::dmat3 covariance(0.0);
     for (const SphereLight& light : sphere_lights) {
         const Vec3 offset = light.position - whole.position;
-        covariance += glm::outerProduct(offset, offset) * (total_of(light.intensity) / total_of(whole.intensity));
+        covariance += glm::outerProduct(offset, offset) * (channel_sum(light.intensity) / channel_sum(whole.intensity));
     }
     const Vec3 gradient = principal_gradient(covariance);
     const auto last = static_cast<double>(count - 1);
@@ -167,7 +163,7 @@ std::vector<SphereLight> split_lights(std::span<const SphereLight> sphere_lights
             shares[index].intensity = sphere_lights[index].intensity * weight;
         }
         const SphereLight merged = merge_lights(shares);
-        if (total_of(merged.intensity) > 0) parts.push_back(merged);
+        if (channel_sum(merged.intensity) > 0) parts.push_back(merged);
     }
     return parts;
 }
@@ -190,7 +186,7 @@ void VolumeFire::gather(const Volume& volume, BrickChannel extinction, BrickChan
     lights_ = split_lights(brick_lights, light_count);
     const Vec3 intensity = merge_lights(lights_).intensity;
     if (std::ranges::max(brick_peaks) < min_radiance) return clear();
-    if (!lights_.empty()) color_ = intensity / total_of(intensity);
+    if (!lights_.empty()) color_ = intensity / channel_sum(intensity);
 }
 
 void VolumeFire::sweep(const Volume& volume, bool is_from_above) {
