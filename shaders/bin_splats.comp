@@ -8,8 +8,8 @@ shared uvec2 ranges[GROUP_SIZE];  // of each splat's columns and rows: the first
 
 void main() {
     int thread = int(gl_LocalInvocationIndex);
-    int place = batch_begin + int(gl_GlobalInvocationID.x);
-    uvec4 box = place < batch_end ? unpack_box(boxes[row_at(place)]) : uvec4(0u);
+    int sorted_index = batch_begin + int(gl_GlobalInvocationID.x);
+    uvec4 box = sorted_index < batch_end ? unpack_box(boxes[row_at(sorted_index)]) : uvec4(0u);
     uint side = uint(SCREEN_GROUP_SIDE);
     ranges[thread] = box.xy / side | (box.zw + side - 1u) / side << 16;
     sync_group();

@@ -14,8 +14,9 @@ layout(std430) readonly buffer Order { uint order[]; };
 layout(std430) readonly buffer Boxes { uvec2 boxes[]; };  // `PixelBox`es
 layout(std430) buffer Bins { uint bins[]; };
 
-int row_at(int place) {
-    return is_sorted ? int(order[place]) : place;
+// From an index in depth order to one in the buffers of splats and boxes.
+int row_at(int sorted_index) {
+    return is_sorted ? int(order[sorted_index]) : sorted_index;
 }
 
 // The left, top, right and bottom.

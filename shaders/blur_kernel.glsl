@@ -1,5 +1,5 @@
-// A pixel's blur kernel: the motion of its nearest surface in pixels, that surface's depth, and the radius of its circle
-// of confusion.
+// A pixel's blur kernel: the motion of its nearest surface in pixels, that surface's depth, and the radius of its
+// circle of confusion.
 #include "camera.glsl"
 #include "motion.glsl"
 

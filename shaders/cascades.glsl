@@ -11,14 +11,14 @@ uniform float min_cascade_scale;
 // inverse limit.
 uniform int first_cascade_texel;
 
-struct CascadeShare {
+struct WeightedCascade {
     Grid grid;
     float weight;  // 0 for none
     float density_scale;
 };
 
 // Returns the two cascades that a position may lie in. Their weights sum to 1.
-CascadeShare[2] cascades_at(vec3 position) {
+WeightedCascade[2] cascades_at(vec3 position) {
     vec3 offset = position - cascade_apex;
     vec3 by_box = max(offset * inverse_extent_above, -offset * inverse_extent_below);
     float scale = max(max(max(by_box.x, by_box.y), by_box.z),
@@ -28,12 +28,12 @@ CascadeShare[2] cascades_at(vec3 position) {
     while (inner < CASCADE_COUNT - 1 && scale * vec4_at(first_cascade_texel + 3 * inner + 2).y >= 1.0) ++inner;
     float weight = clamp((1.0 - scale * vec4_at(first_cascade_texel + 3 * inner + 2).y) / CASCADE_BLEND, 0.0, 1.0);
 
-    CascadeShare shares[2];
+    WeightedCascade cascades[2];
     for (int index = 0; index < 2; ++index) {
         int texel = first_cascade_texel + 3 * min(inner + index, CASCADE_COUNT - 1);
         Grid grid = Grid(vec4_at(texel), vec4_at(texel + 1));
-        shares[index] = CascadeShare(grid, grid.extent.x > 0.0 ? weight : 0.0, vec4_at(texel + 2).x);
+        cascades[index] = WeightedCascade(grid, grid.extent.x > 0.0 ? weight : 0.0, vec4_at(texel + 2).x);
         weight = 1.0 - weight;
     }
-    return shares;
+    return cascades;
 }

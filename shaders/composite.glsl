@@ -12,8 +12,8 @@ uniform bool has_volumes;
 uniform sampler2D volume_color;
 uniform sampler2D volume_transmittance;
 
-// Of the light that gets through the volumes, the part that can only be the nearer solid's. It takes its colour from the
-// neighbour that the solid covers best: see src/raster/volume/solid_edges.h.
+// Of the light that gets through the volumes, the part that can only be the nearer solid's. It takes its colour from
+// the neighbour that the solid covers best: see src/raster/volume/solid_edges.h.
 float edge_share() {
     if (!has_volumes) return 0.0;
     float whole = fetch(volume_color).a;
@@ -28,8 +28,9 @@ float mean_depth(ivec2 pixel) {
 
 ivec2 nearest_neighbour() {
     ivec2 nearest = ivec2(pixel_center);
+    ivec2 last = textureSize(depths, 0) - 1;
     for (int index = 0; index < 9; ++index) {
-        ivec2 pixel = clamp(ivec2(pixel_center) + ivec2(index % 3, index / 3) - 1, ivec2(0), textureSize(depths, 0) - 1);
+        ivec2 pixel = clamp(ivec2(pixel_center) + ivec2(index % 3, index / 3) - 1, ivec2(0), last);
         if (mean_depth(pixel) < mean_depth(nearest)) nearest = pixel;
     }
     return nearest;

@@ -46,5 +46,6 @@ float smoke_transmittance(vec3 position) {
 vec4 relight(vec3 light, vec4 sun, vec3 reflectance) {
     vec3 position = unproject(pixel_center, fetch(depths).x);
     float blocked = 1.0 - smoke_transmittance(position);
-    return vec4(light - sun.rgb * blocked + reflectance * fire_irradiance(position, fetch(normal).xyz), 1.0 - sun.a * blocked);
+    vec3 firelight = reflectance * fire_irradiance(position, fetch(normal).xyz);
+    return vec4(light - sun.rgb * blocked + firelight, 1.0 - sun.a * blocked);
 }

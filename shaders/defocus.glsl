@@ -65,6 +65,7 @@ vec4 defocus(float radius, vec4 mean, inout Shape shape) {
         shape.footprint = FOOTPRINT_DISC;
         return integral * (area / new_area);
     }
-    if (shape.footprint == FOOTPRINT_SOFT) return vec4(area / set_ellipse((covariance + mat2(circle)) / soft_variance, shape));
+    if (shape.footprint == FOOTPRINT_SOFT)
+        return vec4(area / set_ellipse((covariance + mat2(circle)) / soft_variance, shape));
     return vec4(widen_box(radius, shape));
 }

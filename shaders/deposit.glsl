@@ -4,7 +4,7 @@
 // Two words for each point: its sum in fixed point, and whether that has saturated. Neither depends on the order.
 layout(r32ui) uniform uimageBuffer density_sums;
 
-uniform float blocked_fraction;  // the style's `coverage`
+uniform float blocked_fraction;  // the `coverage` of a `SpriteStyle` or a `RibbonStyle`
 
 void deposit_point(Grid grid, vec3 position, float optical_depth) {
     GridCell cell = cell_at(grid, position);
@@ -20,12 +20,12 @@ void deposit_point(Grid grid, vec3 position, float optical_depth) {
 
 // `coverage` × `size`² is the area that it blocks.
 void deposit(vec3 position, float size, float coverage) {
-    CascadeShare shares[2] = cascades_at(position);
+    WeightedCascade cascades[2] = cascades_at(position);
     for (int index = 0; index < 2; ++index) {
-        if (shares[index].weight <= 0.0) continue;
-        Grid grid = shares[index].grid;
+        if (cascades[index].weight <= 0.0) continue;
+        Grid grid = cascades[index].grid;
         float cells = size * grid.placement.w;
-        float optical_depth = cells * cells * coverage * shares[index].weight;
+        float optical_depth = cells * cells * coverage * cascades[index].weight;
 
         // One that is much wider than a cell is spread over a ball, by Roberts's R3 sequence.
         int count = cells > 3.0 ? int(min(cells * cells, 512.0)) : 0;

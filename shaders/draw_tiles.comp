@@ -1,5 +1,5 @@
-// Blends a batch of splats into one tile, front to back, with a thread for each pixel. The group finds the tile's splats
-// in the bins, and loads them into shared memory together.
+// Blends a batch of splats into one tile, front to back, with a thread for each pixel. The group finds the tile's
+// splats in the bins, and loads them into shared memory together.
 layout(local_size_x = SCREEN_GROUP_SIDE, local_size_y = SCREEN_GROUP_SIDE) in;
 
 #include "bins.glsl"
@@ -12,15 +12,15 @@ uniform usamplerBuffer splats;
 layout(rgba32f) uniform image2D accumulation;  // premultiplied radiance, and the transmittance in alpha
 
 shared uint bin_words[GROUP_SIZE];
-shared uint splats_before[GROUP_SIZE];  // each of those words
+shared uint splats_before[GROUP_SIZE];  // the prefix sum of those words' bit counts
 shared uvec4 loaded[4][GROUP_SIZE];
 shared uvec2 loaded_boxes[GROUP_SIZE];
 
-// The tile's bits among the places of a word that are within `range`.
+// The tile's bits in one word of the bins, less those whose sorted index is outside `range`.
 uint load_bin_word(int word, ivec2 range) {
     ivec2 bits = clamp(range - (batch_begin + 32 * word), 0, 32);
     if (bits.x >= bits.y) return 0u;
-    uint within = 0xffffffffu >> 32 - (bits.y - bits.x) << bits.x;
+    uint within = (0xffffffffu >> (32 - (bits.y - bits.x))) << bits.x;
     return bins[int(gl_WorkGroupID.x) * words_per_line + word] &
            bins[(bin_columns + int(gl_WorkGroupID.y)) * words_per_line + word] & within;
 }
@@ -34,8 +34,8 @@ int select_bit(uint rank) {
     return 32 * word + findLSB(bits);
 }
 
-void load_splat(int place) {
-    int row = row_at(place);
+void load_splat(int sorted_index) {
+    int row = row_at(sorted_index);
     for (int part = 0; part < 4; ++part) loaded[part][gl_LocalInvocationIndex] = texelFetch(splats, 4 * row + part);
     loaded_boxes[gl_LocalInvocationIndex] = boxes[row];
 }
@@ -63,8 +63,8 @@ void main() {
 
     ivec2 range = ivec2(batch_begin, batch_end);
 #ifdef VOLUMES
-    int slab_end = first_place_from(slab_depths.y);
-    range = ivec2(max(range.x, first_place_from(slab_depths.x)), min(range.y, slab_end));
+    int slab_end = first_splat_from(slab_depths.y);
+    range = ivec2(max(range.x, first_splat_from(slab_depths.x)), min(range.y, slab_end));
     if (is_in_frame) load_ray(pixel);
 #endif
     vec4 sum = is_in_frame ? imageLoad(accumulation, pixel) : vec4(0.0);

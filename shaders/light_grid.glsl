@@ -2,8 +2,8 @@
 
 // As `PooledGrid`. X varies fastest, then Z, then Y.
 struct Grid {
-    vec4 placement;
-    vec4 extent;
+    vec4 placement;  // its first point, and 1 / its cell size
+    vec4 extent;     // its points along each axis, and its first word in the pool / GRID_ALIGNMENT
 };
 
 // The cell around a position, which is clamped to the grid.

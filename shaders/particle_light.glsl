@@ -21,16 +21,16 @@ vec4 light_at(vec3 position) {
         return sum;
     }
 
-    CascadeShare shares[2] = cascades_at(position);
+    WeightedCascade cascades[2] = cascades_at(position);
     for (int index = 0; index < 2; ++index) {
-        CascadeShare share = shares[index];
-        if (share.weight <= 0.0) continue;
+        WeightedCascade cascade = cascades[index];
+        if (cascade.weight <= 0.0) continue;
         // The density was weighted as it was deposited, so it only needs to fade out where the cascade ends.
-        vec4 scale = vec4(vec3(share.weight), share.density_scale * min(4.0 * share.weight, 1.0));
-        GridCell cell = cell_at(share.grid, position);
+        vec4 scale = vec4(vec3(cascade.weight), cascade.density_scale * min(4.0 * cascade.weight, 1.0));
+        GridCell cell = cell_at(cascade.grid, position);
         for (int corner = 0; corner < 8; ++corner) {
             int texel;
-            float weight = corner_of(share.grid, cell, corner, texel);
+            float weight = corner_of(cascade.grid, cell, corner, texel);
             sum += uintBitsToFloat(texelFetch(light_texels, texel)) * scale * weight;
         }
     }

@@ -1,6 +1,6 @@
 // The shaders that include this file are also compiled as C++, for the CPU back end, where each `float`, `uint` and
-// `bool` has a SIMD lane for every pixel. docs/internals/architecture.md gives the rules that they keep to. These are the
-// functions that differ between the two; src/render/cpu/glsl-inl.h has the other versions.
+// `bool` has a SIMD lane for every pixel. docs/internals/architecture.md gives the rules that they keep to. These are
+// the functions that differ between the two; src/render/cpu/glsl-inl.h has the other versions.
 
 // For a branch or a loop that only saves work. On the CPU it is taken if any lane needs it, so it must do nothing to
 // the others.

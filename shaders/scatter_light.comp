@@ -8,8 +8,8 @@
 
 writeonly uniform uimageBuffer light_image;
 
-// Lists of grids, by their first texel from `first_grid_texel` and their length: one for each beam, and then the
-// densities. Each starts with the cascades, of which this is `own_grid`.
+// A list of optical depth grids for each beam, and then one of density grids. x is a list's offset in texels from
+// `first_grid_texel`, and y its length. Each has the cascades and then any volumes; `own_grid` is the cascade to light.
 uniform vec4 grid_lists[BEAM_COUNT + 1];
 uniform int first_grid_texel;
 uniform int own_grid;
@@ -33,7 +33,8 @@ Grid grid_in_list(int list, int index) {
 float scattered_fraction(float optical_depth, float cosine) {
     float base = 1.0 + anisotropy * anisotropy - 2.0 * anisotropy * cosine;
     float henyey_greenstein = (1.0 - anisotropy * anisotropy) / (base * sqrt(base));
-    return mix(exp(-optical_depth) * henyey_greenstein, exp(-SCATTERED_EXTINCTION * optical_depth), multiple_scattering);
+    float single_scattering = exp(-optical_depth) * henyey_greenstein;
+    return mix(single_scattering, exp(-SCATTERED_EXTINCTION * optical_depth), multiple_scattering);
 }
 
 float occlusion(int beam, vec3 position, float inverse_cell_size) {
@@ -68,7 +69,8 @@ float march_optical_depth(vec3 position, vec3 direction, float reach) {
         for (int taken = 0; taken < steps; ++taken) {
             float fraction = (float(taken) + 0.5) / float(steps);
             GridCell cell = cell_at(grid, start + direction * (reach * fraction * fraction));
-            if (cell.is_inside) total += grid_value(point_index(grid.extent, cell.low)) * 2.0 * fraction * grid.placement.w;
+            if (cell.is_inside)
+                total += grid_value(point_index(grid.extent, cell.low)) * 2.0 * fraction * grid.placement.w;
         }
     }
     return total * reach * shadow_density / float(steps);
@@ -82,10 +84,10 @@ vec3 scatter_sphere_lights(int first, int end, vec3 position, vec3 view_dir) {
     for (int index = first; index < end; ++index) {
         vec3 own = sphere_light_at(index, position);
         vec3 to_light = light_sphere(index).xyz - position;
-        float share = min(own.r + own.g + own.b, 1e12);
+        float brightness = min(own.r + own.g + own.b, 1e12);
         light += own;
-        moments += vec4(to_light, dot(to_light, to_light) + light_sphere(index).w) * (share * share);
-        total += share * share;
+        moments += vec4(to_light, dot(to_light, to_light) + light_sphere(index).w) * (brightness * brightness);
+        total += brightness * brightness;
     }
     moments /= total;
     float away = sqrt(dot(moments.xyz, moments.xyz) + 1e-20);

@@ -27,7 +27,8 @@ vec3 shutter_offset(vec3 position, int travel_attribute, mat4 other_view, float 
     vec3 travel = has_attribute(travel_attribute) ? attribute_vec3(travel_attribute) : vec3(0.0);
     if (!camera_moves) return to_view(travel);
     vec3 moved = position + travel - eye;
-    return to_view(travel) + ((other_view * vec4(moved, 1.0)).xyz - to_view(moved)) * clamp(seconds / half_shutter, 0.0, 1.0);
+    vec3 camera_shift = (other_view * vec4(moved, 1.0)).xyz - to_view(moved);
+    return to_view(travel) + camera_shift * clamp(seconds / half_shutter, 0.0, 1.0);
 }
 
 // The current vertex's offsets as the shutter opens and closes.

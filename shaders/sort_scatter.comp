@@ -1,4 +1,4 @@
-// Moves one block's keys and rows to their places.
+// Moves one block's keys and rows to their sorted positions.
 #include "sort.glsl"
 
 layout(std430) readonly buffer Rows { uint rows[]; };  // not read in the first pass
@@ -6,8 +6,8 @@ layout(std430) writeonly buffer SortedKeys { uint sorted_keys[]; };
 layout(std430) writeonly buffer SortedRows { uint sorted_rows[]; };
 
 const int words = GROUP_SIZE / 32;
-shared uint offsets[GROUP_SIZE];          // for each digit, where its next key goes
-shared uint holders[words][GROUP_SIZE];  // for each digit, a bit for each thread that has it
+shared uint offsets[GROUP_SIZE];             // for each digit, where its next key goes
+shared uint digit_masks[words][GROUP_SIZE];  // for each digit, a bit for each thread that has it
 
 void main() {
     int thread = int(gl_LocalInvocationIndex);
@@ -17,25 +17,25 @@ void main() {
 
     int end = min((block + 1) * SORT_BLOCK_SIZE, key_count);
     for (int first = block * SORT_BLOCK_SIZE; first < end; first += GROUP_SIZE) {
-        for (int word = 0; word < words; ++word) holders[word][thread] = 0u;
+        for (int word = 0; word < words; ++word) digit_masks[word][thread] = 0u;
         sync_group();
         bool has_key = first + thread < end;
         int source = source_of(min(first + thread, end - 1));
         uint key = keys[source];
         uint digit = digit_of(key);
-        if (has_key) atomicOr(holders[thread / 32][digit], 1u << thread % 32);
+        if (has_key) atomicOr(digit_masks[thread / 32][digit], 1u << thread % 32);
         sync_group();
 
-        int rank = bitCount(holders[thread / 32][digit] & (1u << thread % 32) - 1u);
+        int rank = bitCount(digit_masks[thread / 32][digit] & ((1u << thread % 32) - 1u));
         int count_of_own_digit = 0;
         for (int word = 0; word < words; ++word) {
-            rank += word < thread / 32 ? bitCount(holders[word][digit]) : 0;
-            count_of_own_digit += bitCount(holders[word][thread]);
+            rank += word < thread / 32 ? bitCount(digit_masks[word][digit]) : 0;
+            count_of_own_digit += bitCount(digit_masks[word][thread]);
         }
         if (has_key) {
-            uint place = offsets[digit] + uint(rank);
-            sorted_keys[place] = key;
-            sorted_rows[place] = shift == 0 ? uint(source) : rows[source];
+            uint destination = offsets[digit] + uint(rank);
+            sorted_keys[destination] = key;
+            sorted_rows[destination] = shift == 0 ? uint(source) : rows[source];
         }
         sync_group();
         offsets[thread] += uint(count_of_own_digit);

@@ -43,7 +43,8 @@ vec4 apply_lens(float depth, vec4 mean, inout Shape shape) {
 
 // Empty if it is outside the frame.
 vec4 pixel_box(vec2 center, Shape shape) {
-    return floor(clamp(center.xyxy + vec4(-shape.half_extent, shape.half_extent) + 0.5, vec4(0.0), 2.0 * frame_center.xyxy));
+    vec4 edges = center.xyxy + vec4(-shape.half_extent, shape.half_extent);
+    return floor(clamp(edges + 0.5, vec4(0.0), 2.0 * frame_center.xyxy));
 }
 
 bool is_empty(vec4 box) {

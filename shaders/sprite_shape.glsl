@@ -12,8 +12,10 @@ struct Quad {
     float gain;
 };
 
+// The variance of a streak of unit length, over that of the footprint at unit radius.
 float streak_weight(uint footprint) {
-    return footprint == FOOTPRINT_SOFT ? 2.0 / 3.0 : footprint == FOOTPRINT_DISC ? 1.0 / 3.0 : has_images(footprint) ? 0.5 : 0.25;
+    if (footprint == FOOTPRINT_SOFT) return 2.0 / 3.0;
+    return footprint == FOOTPRINT_DISC ? 1.0 / 3.0 : has_images(footprint) ? 0.5 : 0.25;
 }
 
 float cross2(vec2 a, vec2 b) {
@@ -25,7 +27,8 @@ Quad billboard_quad(vec2 half_size, vec2 downward, bool is_off_axis) {
     uint footprint = uint(texture_footprint);
     float min_radius = footprint == FOOTPRINT_SOFT ? 1.55 : footprint == FOOTPRINT_SQUARE && !is_off_axis ? 0.5 : 1.0;
     vec2 drawn = max(half_size, min_radius);
-    return Quad(vec2(downward.y, -downward.x) * drawn.x, downward * drawn.y, half_size.x * half_size.y / (drawn.x * drawn.y));
+    return Quad(vec2(downward.y, -downward.x) * drawn.x, downward * drawn.y,
+                half_size.x * half_size.y / (drawn.x * drawn.y));
 }
 
 // A card with these half-axes. Seen edge-on it is thickened and dimmed.
@@ -56,7 +59,8 @@ Shape shape_of(Quad quad) {
     if (!is_round(footprint)) {
         vec2 sharpness = area / vec2(length(b), length(a));
         vec2 padding = 1.0 + 0.5 / sharpness;
-        return Shape(vec4(b.y, -b.x, -a.y, a.x) / cross2(a, b), sharpness, abs(a) * padding.x + abs(b) * padding.y, quad.gain, footprint);
+        return Shape(vec4(b.y, -b.x, -a.y, a.x) / cross2(a, b), sharpness, abs(a) * padding.x + abs(b) * padding.y,
+                     quad.gain, footprint);
     }
     vec2 half_extent = sqrt(a * a + b * b);
     vec4 mapping = vec4(vec2(half_extent.y, -(a.x * a.y + b.x * b.y) / half_extent.y) / area, 0.0, 1.0 / half_extent.y);
@@ -80,7 +84,8 @@ Shape swept_shape(Quad quad, vec2 direction, float span) {
     float box = 0.5 * inversesqrt(streak_weight(footprint));
     float side_edge = max(floor(width * (is_soft ? 0.866 : footprint == FOOTPRINT_DISC ? 0.3 : 0.0)), 1.0);
     float edge_variance = 0.25 * (side_edge * side_edge - (is_soft ? 0.0 : 1.0));
-    vec2 half_size = vec2(max(sqrt(max(width * width * box * box - edge_variance, 0.0)), 0.5 * side_edge), max(0.5 * span, 0.5));
+    vec2 half_size = vec2(max(sqrt(max(width * width * box * box - edge_variance, 0.0)), 0.5 * side_edge),
+                          max(0.5 * span, 0.5));
     vec2 edges = vec2(side_edge, max(2.0 * box * quarter_area / width, 1.0));
     vec2 padded = half_size + 0.5 * edges;
     return Shape(vec4(normal / half_size.x, (direction - shear * normal) / half_size.y), half_size / edges,
@@ -94,8 +99,8 @@ Shape blurred_shape(Quad quad, vec2 streak) {
     float span = max(length(streak), 1e-6);
     vec2 direction = streak / span;
     vec2 along = vec2(dot(quad.a, direction), dot(quad.b, direction));
-    if (!has_images(footprint) && span * span > MAX_STRETCHED_STREAK * MAX_STRETCHED_STREAK * max(dot(along, along), 0.25))
-        return swept_shape(quad, direction, span);
+    bool is_long = span * span > MAX_STRETCHED_STREAK * MAX_STRETCHED_STREAK * max(dot(along, along), 0.25);
+    if (is_long && !has_images(footprint)) return swept_shape(quad, direction, span);
 
     float stretch = sqrt(1.0 + streak_weight(footprint) * span * span / max(dot(along, along), 0.01));
     if (!is_round(footprint)) stretch = min(stretch, 1.0 + 0.5 * span / max(abs(along.x) + abs(along.y), 0.1));

@@ -34,10 +34,12 @@ Look shade_sprite(vec3 position) {
         vec4 light = light_at(position);
         if (is_card) {
             vec3 normal = cross(attribute_vec3(ATTRIBUTE_ACROSS), attribute_vec3(ATTRIBUTE_DOWN));
-            light.rgb = shade_surface(light.rgb, faceforward(normal, view_direction(position), normal), THIN_TRANSLUCENCY);
+            normal = faceforward(normal, view_direction(position), normal);
+            light.rgb = shade_surface(light.rgb, normal, THIN_TRANSLUCENCY);
         }
         look.color = look.color * light.rgb + blackbody_emission();
-        if (overlap > 0.0) widen(look, sqrt(clamp(look.alpha * overlap / (light.a + 1e-20), 1.0, MAX_SPARSE_AREA_SCALE)));
+        if (overlap > 0.0)
+            widen(look, sqrt(clamp(look.alpha * overlap / (light.a + 1e-20), 1.0, MAX_SPARSE_AREA_SCALE)));
     }
     if (has_attribute(ATTRIBUTE_SHEET_SIZE))
         widen(look, clamp(attribute_float(ATTRIBUTE_SHEET_SIZE) / (look.size + 1e-20), 1.0, MAX_SHEET_SCALE));
@@ -54,8 +56,10 @@ vec3 to_screen(int name, vec2 pixel) {
 
 Quad quad_of(float radius, vec2 pixel) {
     vec2 half_size = radius * aspect_scale;
-    if (is_card)
-        return card_quad(to_screen(ATTRIBUTE_ACROSS, pixel).xy * half_size.x, to_screen(ATTRIBUTE_DOWN, pixel).xy * half_size.y);
+    if (is_card) {
+        return card_quad(to_screen(ATTRIBUTE_ACROSS, pixel).xy * half_size.x,
+                         to_screen(ATTRIBUTE_DOWN, pixel).xy * half_size.y);
+    }
 
     vec2 downward = vec2(0.0, 1.0);
     if (is_stretched) {
@@ -67,7 +71,8 @@ Quad quad_of(float radius, vec2 pixel) {
         }
     }
     if (is_rotated) {
-        float turns = (evaluate_value(VALUE_ANGLE).x + evaluate_value(VALUE_SPIN).x * attribute_float(ATTRIBUTE_AGE)) / 360.0;
+        float spun = evaluate_value(VALUE_SPIN).x * attribute_float(ATTRIBUTE_AGE);
+        float turns = (evaluate_value(VALUE_ANGLE).x + spun) / 360.0;
         float angle = 6.2831853 * (turns - round(turns));  // GLSL's sine is only accurate within half a turn
         downward = downward * cos(angle) + vec2(downward.y, -downward.x) * sin(angle);
     }
@@ -77,7 +82,8 @@ Quad quad_of(float radius, vec2 pixel) {
 // As `bias_lying_cards`.
 float biased_depth(float depth, float size) {
     if (!is_card) return depth;
-    float slope = abs(dot(attribute_vec3(ATTRIBUTE_ACROSS), forward)) + abs(dot(attribute_vec3(ATTRIBUTE_DOWN), forward));
+    float slope = abs(dot(attribute_vec3(ATTRIBUTE_ACROSS), forward)) +
+                  abs(dot(attribute_vec3(ATTRIBUTE_DOWN), forward));
     return max(depth - attribute_float(ATTRIBUTE_FLATNESS) * size * (0.5 * slope + 0.1), near_depth);
 }
 
@@ -117,7 +123,8 @@ bool make_splat() {
     Shape shape = half_shutter > 0.0 ? blurred_shape(quad, streak.zw) : shape_of(quad);
     vec2 center = snap_center(seen.xy * scale + streak.xy);
 
-    vec4 color = final_color(look.color, look.alpha * shape.gain * (lens.x > 0.0 ? 1.0 : small_disc_gain(shape, center)), seen);
+    float disc_gain = lens.x > 0.0 ? 1.0 : small_disc_gain(shape, center);  // defocus takes the light from the integral
+    vec4 color = final_color(look.color, look.alpha * shape.gain * disc_gain, seen);
     if (!is_visible(color)) return false;
     color *= apply_lens(seen.z, has_images(shape.footprint) ? texture_mean : vec4(1.0), shape);
     return store_splat(particle, center, biased_depth(seen.z, look.size), seen.z, shape, color, select_images(shape));

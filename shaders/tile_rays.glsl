@@ -1,9 +1,9 @@
-// The volumes' part of draw_tiles.comp: each pixel's ray is marched just as far as the splat in hand. A dispatch takes
-// one slab of slices, which keeps it short, and the rays wait in images in between.
+// The volumes' part of draw_tiles.comp: each pixel's ray is marched just as far as the next splat. A dispatch takes
+// one slab of slices, which keeps it short, and images hold the rays' state between dispatches.
 #include "volume.glsl"
 
 layout(rgba32f) uniform image2D ray_colors;
-layout(rgba32f) uniform image2D ray_colors_before;  // the last slice that was marched
+layout(rgba32f) uniform image2D ray_colors_before;  // see `color_before`
 layout(rgba32f) uniform image2D ray_states;         // the transmittance, and the next slice
 layout(std430) readonly buffer SortedKeys { uint sorted_keys[]; };
 
@@ -11,12 +11,12 @@ uniform int splat_count;
 uniform int end_slice;
 uniform vec2 slab_depths;  // of the splats that belong to the slab
 
-ivec2 occupied;
+ivec2 occupied;  // from `occupied_slices`
 int next_slice;
-vec4 color_before;
+vec4 color_before;  // `ray_color` in front of the last slice that was marched
 
-// The place of the first splat that is not nearer. A key has the bits of a depth.
-int first_place_from(float depth) {
+// The sorted index of the first splat that is not nearer, by binary search. A key has the bits of a depth.
+int first_splat_from(float depth) {
     int low = 0;
     for (int high = splat_count; low < high;) {
         int probe = low + (high - low) / 2;

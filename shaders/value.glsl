@@ -31,15 +31,18 @@ vec3 evaluate_curve(int record, float x) {
     }
     int piece = record + record_header_words + piece_words * low;
     float t = x - table_float(piece);
-    return table_vec3(piece + 1) + t * (table_vec3(piece + 4) + t * (table_vec3(piece + 7) + t * table_vec3(piece + 10)));
+    return table_vec3(piece + 1) +
+           t * (table_vec3(piece + 4) + t * (table_vec3(piece + 7) + t * table_vec3(piece + 10)));
 }
 
 // A number is in x.
 vec3 evaluate_value(int value) {
     int record = table_int(value);
     int picks = table_int(record + 1);
-    if (picks > 0)
-        return table_vec3(record + record_header_words + 3 * min(int(record_random(record, 0) * float(picks)), picks - 1));
+    if (picks > 0) {
+        int pick = min(int(record_random(record, 0) * float(picks)), picks - 1);
+        return table_vec3(record + record_header_words + 3 * pick);
+    }
 
     vec3 result = table_vec3(record + 3);
     vec3 range = table_vec3(record + 6) - result;

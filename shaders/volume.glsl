@@ -141,7 +141,8 @@ vec4 fire_medium(Profile gas, VolumeMaterial material, float thickness, float ra
         vec3 basis = vec3((1.0 - along) * (1.0 - along), 2.0 * along * (1.0 - along), along * along);
         vec2 fire = mat3x2(gas.front.fire, gas.control.fire, gas.back.fire) * basis;
         float sheet = sheet_extinction(material, fire.y) * thickness * substep_length;
-        float depth = dot(vec3(gas.front.smoke.x, gas.control.smoke.x, gas.back.smoke.x), basis) * substep_length + sheet;
+        float smoke = dot(vec3(gas.front.smoke.x, gas.control.smoke.x, gas.back.smoke.x), basis);
+        float depth = smoke * substep_length + sheet;
         float weight = (1.0 - opacity) * depth * mean_transmittance(depth);
         light += glow_radiance(material, glow_temperature(material, fire.x, sheet, depth)) * weight;
         opacity += weight;

@@ -1,5 +1,5 @@
-// Gives the marched volumes their motion blur and depth of field, for blending under the splats. src/raster/volume/motion_blur.cpp does
-// the same, and the two must agree.
+// Gives the marched volumes their motion blur and depth of field, for blending under the splats.
+// src/raster/volume/motion_blur.cpp does the same, and the two must agree.
 
 uniform sampler2D volumes;       // light, and the transmittance in alpha
 uniform sampler2D motion_field;  // as `MotionField` describes

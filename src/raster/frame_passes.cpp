@@ -33,7 +33,7 @@ CpuGBuffer occluders_of(const LargeArray<glm::vec4>& depths) {
 }
 
 /// Whether its particles are a flat colour, which is neither lit nor a light.
-bool is_dull(const Look& look) {
+bool is_flat_color(const Look& look) {
     const ParticleMaterial material = look.material();
     return !material.lit && !look.temperature && material.blend == BlendMode::alpha &&
            max_component(look.color.bounds().max) <= 1;
@@ -67,7 +67,7 @@ void FramePasses::add_layer(std::string_view layer, std::string_view suffixes, c
 }
 
 /// Shades the catchers with no effect in front of them.
-void FramePasses::draw_catchers(const Shot& shot, CpuGBuffer gbuffer) {
+void FramePasses::draw_catchers(const Inputs& inputs, CpuGBuffer gbuffer) {
     AovPixels pixels(scene_.size.area(), glm::vec4(0));
     if (!gbuffer.depths.empty()) {
         for (size_t index = 0; index < pixels.size(); ++index) {
@@ -77,47 +77,47 @@ void FramePasses::draw_catchers(const Shot& shot, CpuGBuffer gbuffer) {
             gbuffer.static_light[index] = {};
         }
         rasterizer_.set_gbuffer(gbuffer_ = std::move(gbuffer));
-        pixels = to_aov_pixels(rasterizer_.draw({}, shot.beauty.atlas(), shot.beauty.dynamic_lighting()));
-        scale_light(pixels, scene_.post.remaining_gain(shot.time));
+        pixels = to_aov_pixels(rasterizer_.draw({}, inputs.beauty.atlas(), inputs.beauty.dynamic_lighting()));
+        scale_light(pixels, scene_.post.remaining_gain(inputs.time));
     }
     if (has(Pass::light)) add_layer("light", "RGB", pixels);
     if (has(Pass::shadow)) add_layer("shadow", "A", pixels, 3);
 }
 
 /// `emission` and `smoke` add up to the effect.
-void FramePasses::draw_light_split(const Shot& shot) {
+void FramePasses::draw_light_split(const Inputs& inputs) {
     RenderScene glowing = scene_;
     if (haze_) glowing.world.haze = {haze_->distance, Color{Vec3(0.0)}};
     for (EmitterDrawInfo& info : glowing.emitters) {
-        if (is_dull(info.look)) info.look.color = Color{Vec3(0.0)};
+        if (is_flat_color(info.look)) info.look.color = Color{Vec3(0.0)};
     }
-    const double gain = scene_.post.remaining_gain(shot.time);
-    AovPixels emission = render({glowing}, shot);
+    const double gain = scene_.post.remaining_gain(inputs.time);
+    AovPixels emission = render({glowing}, inputs);
     scale_light(emission, gain);
     if (has(Pass::emission)) add_layer("emission", "RGB", emission);
     if (!has(Pass::smoke)) return;
-    AovPixels smoke = rasterize_aov(shot.beauty, shot.beauty.volumes(), rasterizer_);
+    AovPixels smoke = rasterize_aov(inputs.beauty, inputs.beauty.volumes(), rasterizer_);
     scale_light(smoke, gain);
     for (size_t index = 0; index < smoke.size(); ++index)
         smoke[index] = glm::max(smoke[index] - glm::vec4(glm::vec3(emission[index]), 0), 0.F);
     add_layer("smoke", "RGBA", smoke);
 }
 
-void FramePasses::draw_depth(const Shot& shot) {
-    const View& view = shot.beauty.view();
+void FramePasses::draw_depth(const Inputs& inputs) {
+    const View& view = inputs.beauty.view();
     // Relative to the target, where half floats are then finest.
     const auto encode = [&](size_t count, const Column3& positions, const Column3& /*later*/, Column3& color) {
         color.set_uniform(false);
         for (size_t row = 0; row < count; ++row)
             color.set(row, encode_signed(view.depth_of(positions.at(row)) - view.target_depth));
     };
-    const AovPixels pixels = render(showing_values(scene_, {encode}), shot);
+    const AovPixels pixels = render(showing_values(scene_, {encode}), inputs);
     FrameChannel depth{"Z", std::vector<float>(pixels.size(), empty_depth), true};
     for (size_t index = 0; index < pixels.size(); ++index) {
         if (const std::optional<float> offset = decode_signed(pixels[index])) {
             depth.values[index] = *offset + static_cast<float>(view.target_depth - view.camera_depth);
-        } else if (!shot.solids.depths.empty()) {
-            const glm::vec4& solid = shot.solids.depths[index];
+        } else if (!inputs.solids.depths.empty()) {
+            const glm::vec4& solid = inputs.solids.depths[index];
             // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
             const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z)
                                : solid.z >= 0.5F        ? solid.x
@@ -128,10 +128,10 @@ void FramePasses::draw_depth(const Shot& shot) {
     channels_.push_back(std::move(depth));
 }
 
-void FramePasses::draw_motion(const Shot& shot) {
+void FramePasses::draw_motion(const Inputs& inputs) {
     constexpr double max_pixels = 16384;
-    const View& view = shot.beauty.view();
-    const std::pair<View, double> next = next_frame(shot.time, shot.speed);
+    const View& view = inputs.beauty.view();
+    const std::pair<View, double> next = next_frame(inputs.time, inputs.speed);
     for (int axis = 0; axis < 2; ++axis) {
         const auto encode = [&](size_t count, const Column3& positions, const Column3& later, Column3& color) {
             color.set_uniform(false);
@@ -140,28 +140,28 @@ void FramePasses::draw_motion(const Shot& shot) {
                 color.set(row, encode_signed(std::clamp(motion[axis], -max_pixels, max_pixels)));
             }
         };
-        const AovPixels pixels = render(showing_values(scene_, {encode, next.second}), shot);
+        const AovPixels pixels = render(showing_values(scene_, {encode, next.second}), inputs);
         FrameChannel motion{axis == 0 ? "motion.X" : "motion.Y", std::vector<float>(pixels.size()), true};
         for (size_t index = 0; index < pixels.size(); ++index) {
-            const float behind = shot.solids.motion.empty() ? 0 : shot.solids.motion[index][axis];
+            const float behind = inputs.solids.motion.empty() ? 0 : inputs.solids.motion[index][axis];
             motion.values[index] = decode_signed(pixels[index]).value_or(behind) * (axis == 0 ? 1.F : -1.F);  // Y is up
         }
         channels_.push_back(std::move(motion));
     }
 }
 
-void FramePasses::draw_heat(const Shot& shot) {
+void FramePasses::draw_heat(const Inputs& inputs) {
     RenderScene hot = scene_;
     for (EmitterDrawInfo& info : hot.emitters) {
         if (!info.look.temperature) info.look.draw = Invisible{};
         make_white(info.look, {.blend = BlendMode::alpha});
     }
-    add_layer("heat", "A", render({hot, {}, show_heat}, shot), 3);
+    add_layer("heat", "A", render({hot, {}, show_heat}, inputs), 3);
 }
 
 /// A matte for each of the scene's own emitters, and one for each effect. Three are drawn at a time, each in a colour
 /// of its own, among black ones.
-void FramePasses::draw_mattes(const Shot& shot) {
+void FramePasses::draw_mattes(const Inputs& inputs) {
     AovScene aov{scene_};
     aov.scene.post.exposure = 0;
     const auto owner_of = [](const EmitterDrawInfo& info) {
@@ -188,7 +188,7 @@ void FramePasses::draw_mattes(const Shot& shot) {
         for (const EmitterDrawInfo& info : scene_.emitters)
             aov.values.emitter_colors.push_back(color_of(owner_of(info)));
         SplatBuilder builder(aov.scene, aov.values);
-        builder.build(shot.simulation, shot.time, shot.speed);
+        builder.build(inputs.simulation, inputs.time, inputs.speed);
         std::vector<LitVolume> volumes;
         for (const LitVolume& lit : builder.volumes()) {
             const Vec3 color = color_of(lit.volume.instance.outermost());
@@ -205,14 +205,14 @@ void FramePasses::draw_mattes(const Shot& shot) {
 
 std::vector<FrameChannel> FramePasses::draw(const Simulation& simulation, double time, double speed,
                                             const SplatBuilder& beauty, SolidLayers solids) {
-    const Shot shot{simulation, time, speed, beauty, solids};
-    if (has(Pass::shadow) || has(Pass::light)) draw_catchers(shot, std::move(solids.gbuffer));
+    const Inputs inputs{simulation, time, speed, beauty, solids};
+    if (has(Pass::shadow) || has(Pass::light)) draw_catchers(inputs, std::move(solids.gbuffer));
     if (!solids.depths.empty()) rasterizer_.set_gbuffer(gbuffer_ = occluders_of(solids.depths));
-    if (has(Pass::emission) || has(Pass::smoke)) draw_light_split(shot);
-    if (has(Pass::depth)) draw_depth(shot);
-    if (has(Pass::motion)) draw_motion(shot);
-    if (has(Pass::heat)) draw_heat(shot);
-    if (has(Pass::matte)) draw_mattes(shot);
+    if (has(Pass::emission) || has(Pass::smoke)) draw_light_split(inputs);
+    if (has(Pass::depth)) draw_depth(inputs);
+    if (has(Pass::motion)) draw_motion(inputs);
+    if (has(Pass::heat)) draw_heat(inputs);
+    if (has(Pass::matte)) draw_mattes(inputs);
     return std::exchange(channels_, {});
 }
 

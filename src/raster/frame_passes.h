@@ -27,8 +27,8 @@ public:
                                    SolidLayers solids);
 
 private:
-    /// The frame in hand.
-    struct Shot {
+    /// What every pass of one frame is drawn from.
+    struct Inputs {
         const Simulation& simulation;
         double time;
         double speed;
@@ -36,17 +36,17 @@ private:
         const SolidLayers& solids;
     };
 
-    AovPixels render(const AovScene& aov, const Shot& shot) {
-        return render_aov(aov, shot.simulation, shot.time, shot.speed, rasterizer_);
+    AovPixels render(const AovScene& aov, const Inputs& inputs) {
+        return render_aov(aov, inputs.simulation, inputs.time, inputs.speed, rasterizer_);
     }
     /// A channel for each letter of `suffixes`, from the pixels' components in order.
     void add_layer(std::string_view layer, std::string_view suffixes, const AovPixels& pixels, int first_component = 0);
-    void draw_catchers(const Shot& shot, CpuGBuffer gbuffer);
-    void draw_light_split(const Shot& shot);
-    void draw_depth(const Shot& shot);
-    void draw_motion(const Shot& shot);
-    void draw_heat(const Shot& shot);
-    void draw_mattes(const Shot& shot);
+    void draw_catchers(const Inputs& inputs, CpuGBuffer gbuffer);
+    void draw_light_split(const Inputs& inputs);
+    void draw_depth(const Inputs& inputs);
+    void draw_motion(const Inputs& inputs);
+    void draw_heat(const Inputs& inputs);
+    void draw_mattes(const Inputs& inputs);
 
     RenderScene scene_;  ///< Without lights.
     std::optional<Haze> haze_;

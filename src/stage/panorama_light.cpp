@@ -17,7 +17,7 @@ constexpr double sun_ceiling = 2;
 /// Of 12 degrees: how far from the brightest texel light counts as the sun's.
 constexpr double sun_reach_cosine = 0.978;
 
-/// Calls `visit(texel, direction, solid_angle)` for each texel. shaders/sky.glsl has the inverse mapping.
+/// Calls `visit(texel, direction, solid_angle)` for each texel. shaders/environment.glsl has the inverse mapping.
 template <class Visit>
 void for_each_direction(LinearImage& map, const Visit& visit) {
     const auto [width, height] = map.size;

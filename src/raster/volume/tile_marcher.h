@@ -32,7 +32,7 @@ struct VolumeWindow {
 };
 
 /// Marches one tile's rays through the volumes, front to back, pausing for the splats that lie within them.
-/// shaders/volume.frag is the GL counterpart.
+/// shaders/volume.glsl is the GL counterpart.
 class TileMarcher {
 public:
     /// `gbuffer` is null if the world is empty.

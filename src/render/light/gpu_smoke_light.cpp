@@ -80,6 +80,7 @@ gl::Uniforms GpuSmokeLight::begin(const DeviceSmoke& smoke, gl::TexelPool& frame
 
     // The densities come first in their pool, so a point has the same index there, in the sums and in the light.
     std::vector<PooledGrid> densities;
+    // Three texels for each cascade, as shaders/cascades.glsl reads them.
     std::vector<glm::vec4> cascade_records(3 * size_t{CascadeLayout::count}, glm::vec4(0));
     for (size_t index = 0; index < CascadeLayout::count; ++index)
         cascade_records[3 * index + 2].y = smoke.density.layout().inverse_limits[index];

@@ -55,7 +55,7 @@ private:
     std::vector<glm::vec4> sky_directions_;
     std::vector<glm::vec4> hearth_points_;
     MapArray sun_, sky_, hearth_;
-    gl::Texture hearth_table_;  ///< As shaders/shadows.glsl describes it.
+    gl::Texture hearth_table_;  ///< As shaders/hearths.glsl describes it.
 };
 
 }  // namespace plume
