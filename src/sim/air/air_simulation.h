@@ -1,6 +1,7 @@
 #pragma once
 
-/// Simulated air: a grid-based fluid that carries particles around the colliders. docs/guides/air.md has the methods.
+/// Simulated air: a grid-based fluid that carries particles around the colliders. docs/internals/air-solver.md has the
+/// methods.
 ///
 /// `Simulation` owns one `AirSimulation` for each `air` force, and steps it just ahead of the particles. The force
 /// (sim/forces/air.cpp) only samples it. Start reading at `FluidSolver` (solver/); grid/ has the MAC grid and its

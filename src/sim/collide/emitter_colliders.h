@@ -1,7 +1,8 @@
 #pragma once
 
 /// Continuous collision detection and response for point particles. Start at `EmitterColliders::resolve`, which takes
-/// a block that was integrated with no colliders through these stages (docs/guides/collisions.md has the details):
+/// a block that was integrated with no colliders through these stages (docs/internals/collision-detection.md has the
+/// details):
 ///
 ///   broad_phase/    culls, with SIMD, the particles whose path is clear
 ///   narrow_phase/   sweeps the rest against faces and spheres, which a `CollisionWorld` holds

@@ -7,7 +7,7 @@
 namespace plume::air {
 
 /// An incompressible Euler solver on a MAC grid. Each substep advects velocity and heat, applies body forces and
-/// sources, then projects the velocity to be divergence-free. docs/guides/air.md has the methods.
+/// sources, then projects the velocity to be divergence-free. docs/internals/air-solver.md has the methods.
 ///
 /// With a medium the air is only a means to move it, so the solver works near the medium and the fast air alone, in
 /// longer substeps and with fewer pressure iterations.

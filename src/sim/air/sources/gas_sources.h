@@ -11,7 +11,7 @@
 
 namespace plume::air {
 
-/// Puts the sources' fuel and smoke into the gas. docs/guides/volume-sources.md has the methods.
+/// Puts the sources' fuel and smoke into the gas. docs/internals/combustion.md has the methods.
 class GasSources {
 public:
     /// `context` must outlive it. `default_albedo` is for the smoke of sources that have no `color`.

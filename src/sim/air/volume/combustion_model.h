@@ -10,7 +10,7 @@ namespace plume::air {
 double natural_flame_height(double width);
 
 /// The physical constants of one volume, derived from its settings and the size of its sources. Times scale with the
-/// square root of lengths (Froude scaling), so a fire of any size behaves alike. docs/guides/volumes.md has the
+/// square root of lengths (Froude scaling), so a fire of any size behaves alike. docs/internals/combustion.md has the
 /// formulas.
 struct CombustionModel {
     int channels;         ///< Of the `GasGrid`.

@@ -1,7 +1,7 @@
 #pragma once
 
 /// Fire and smoke as a volume: fuel, temperature and smoke on a fine, sparse grid that the air carries.
-/// docs/guides/volumes.md has the methods.
+/// docs/internals/combustion.md has the methods.
 ///
 /// In each of the air's substeps the gas is advected (gas_advection.h), fed by the sources (../sources/), burnt and
 /// cooled (combustion.h), and then pushes the air (gas_forces.h). snapshot.h turns it into a `Volume` to draw.
