@@ -3,8 +3,9 @@ find_package(TBB REQUIRED)
 
 plume_module(core)
 target_link_libraries(plume_core PUBLIC fmt::fmt glm::glm hwy::hwy Threads::Threads PRIVATE TBB::tbb)
-# Four instruction sets are enough, and each one more compiles every kernel again.
-target_compile_definitions(plume_core PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)"
-                                             PLUME_VERSION="${PROJECT_VERSION}")
-# Highway's emulated vectors take minutes a file to compile under sanitizers.
-target_compile_definitions(plume_core PUBLIC $<$<BOOL:${PLUME_SANITIZE}>:HWY_BROKEN_EMU128=1>)
+# Each instruction set compiles every kernel again, and each release of Highway adds some, so those to keep are listed.
+# SVE cannot be among them: its vectors have no operators, and cannot be members of a struct.
+# The fallback is Highway's scalar target, since its emulated vectors take minutes a file to compile.
+target_compile_definitions(plume_core PUBLIC
+    "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_BASELINE_NEON|HWY_SCALAR))" HWY_BROKEN_EMU128=1
+    PLUME_VERSION="${PROJECT_VERSION}")

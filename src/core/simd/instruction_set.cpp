@@ -19,13 +19,14 @@ struct NamedTarget {
 constexpr std::array<NamedTarget, 5> named_targets{{{"avx512", HWY_AVX3},
                                                     {"avx2", HWY_AVX2},
                                                     {"sse4", HWY_SSE4},
-                                                    {"neon", HWY_NEON},
-                                                    {"scalar", HWY_BASELINE_SCALAR}}};
+                                                    {"neon", HWY_BASELINE_NEON},
+                                                    {"scalar", HWY_SCALAR}}};
 
 /// Returns the targets allowed by the cap, and points dispatch at the best of them. That is needed because Highway
 /// 1.0's SupportedTargets() resets dispatch to the CPU's best target, even if it is disabled.
 int64_t choose_target() {
-    const int64_t usable = hwy::SupportedTargets() | HWY_BASELINE_SCALAR;
+    // No cap removes the static target, which is scalar on x86 and NEON on arm64.
+    const int64_t usable = (hwy::SupportedTargets() & HWY_TARGETS) | HWY_STATIC_TARGET;
     hwy::GetChosenTarget().Update(usable);
     return usable;
 }
