@@ -4,9 +4,26 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 
+configured_preview() {
+    sed -n 's/^PLUME_PREVIEW:BOOL=//p' "$build/CMakeCache.txt" 2>/dev/null || true
+}
+
+# The environment decides; without it a build folder keeps its choice.
+preview=${PLUME_PREVIEW:-$(configured_preview)}
+case ${preview^^} in
+"" | ON | 1 | YES | TRUE) preview=ON ;;
+OFF | 0 | NO | FALSE) preview=OFF ;;
+*) echo "PLUME_PREVIEW is \"$preview\"; it must be ON or OFF." >&2 && exit 2 ;;
+esac
+
 # packages_for GROUP...: those of scripts/packages.txt, one a line.
 packages_for() {
-    awk -v groups=" $* " 'NF == 2 && index(groups, " " $1 " ") { print $2 }' "$root/scripts/packages.txt"
+    local groups=" $* "
+    if [[ $preview == ON ]]; then
+        groups=${groups/ run / run preview }
+        groups=${groups/ test / test preview-test }
+    fi
+    awk -v groups="$groups" 'NF == 2 && index(groups, " " $1 " ") { print $2 }' "$root/scripts/packages.txt"
 }
 
 # install_missing GROUP...
@@ -36,13 +53,19 @@ install_missing() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
-is_configured() {
-    [[ -f $build/build.ninja || -f $build/Makefile ]]
-}
-
 # configure CMAKE_OPTION...: a build folder that exists keeps its generator.
 configure() {
-    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$build" --log-level=WARNING "$@" >&2
+    CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$build" --log-level=WARNING \
+        -DPLUME_PREVIEW="$preview" "$@" >&2
+}
+
+# Leaves a build folder that is configured as it is, and gives a new one no tests.
+configure_program() {
+    if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
+        configure -DPLUME_TESTS=OFF
+    elif [[ $(configured_preview) != "$preview" ]]; then
+        configure
+    fi
 }
 
 # compile TARGET: says nothing when there is nothing to do.

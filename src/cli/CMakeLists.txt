@@ -2,7 +2,12 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 plume_module(cli)
-target_link_libraries(plume_cli PUBLIC plume_job plume_scene PRIVATE plume_preview CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(plume_cli PUBLIC plume_job plume_scene PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(PLUME_PREVIEW)
+    target_link_libraries(plume_cli PRIVATE plume_preview)
+else()
+    set_source_files_properties(commands/preview.cpp PROPERTIES COMPILE_DEFINITIONS PLUME_NO_PREVIEW)
+endif()
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to compile
 
 file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/plume)

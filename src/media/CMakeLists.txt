@@ -39,8 +39,13 @@ target_compile_options(plume-vdb PRIVATE -O1 -fno-sanitize=all)
 target_link_options(plume-vdb PRIVATE -s -fno-sanitize=all)
 plume_embed(plume_media embedded_vdb_converter plume-vdb)
 
+# The package's name does not follow from the library's: it is libopenvdb10.0 in Debian 12 and libopenvdb10.0t64 in 13.
 file(REAL_PATH ${OPENVDB_LIBRARY} openvdb_file)
-string(REGEX REPLACE ".*\\.so\\.([0-9]+\\.[0-9]+).*" "libopenvdb\\1" PLUME_OPENVDB_PACKAGE ${openvdb_file})
+execute_process(COMMAND dpkg-query --search ${openvdb_file} OUTPUT_VARIABLE openvdb_owner ERROR_QUIET)
+string(REGEX MATCH "^[^:]+" PLUME_OPENVDB_PACKAGE "${openvdb_owner}")
+if(NOT PLUME_OPENVDB_PACKAGE)
+    set(PLUME_OPENVDB_PACKAGE openvdb)
+endif()
 set(PLUME_OPENVDB_PACKAGE ${PLUME_OPENVDB_PACKAGE} PARENT_SCOPE)
 set_source_files_properties(vdb/converter_process.cpp
                             PROPERTIES COMPILE_DEFINITIONS PLUME_OPENVDB_PACKAGE="${PLUME_OPENVDB_PACKAGE}")

@@ -2,6 +2,7 @@
 
 #include "cli/options.h"
 #include "cli/signals.h"
+#include "core/errors.h"
 
 namespace plume::cli {
 namespace {
@@ -22,10 +23,14 @@ struct PreviewCommand {
     }
 
     ExitStatus run() const {
+#ifdef PLUME_NO_PREVIEW
+        throw MachineError("this plume was built without the preview; build it with PLUME_PREVIEW=ON to have one");
+#else
         const SceneSource source = find_scene(arguments.scene);
         SignalScope signals;
         preview::run(source, arguments.load, ui_scale, signals.job_context());
         return success;
+#endif
     }
 };
 
