@@ -22,11 +22,13 @@ constexpr std::array<NamedTarget, 5> named_targets{{{"avx512", HWY_AVX3},
                                                     {"neon", HWY_BASELINE_NEON},
                                                     {"scalar", HWY_SCALAR}}};
 
+// Not left to hwy::DisableTargets(), which cannot disable the baseline: on arm64, NEON.
+int64_t capped_targets = 0;
+
 /// Returns the targets allowed by the cap, and points dispatch at the best of them. That is needed because Highway
-/// 1.0's SupportedTargets() resets dispatch to the CPU's best target, even if it is disabled.
+/// 1.0's SupportedTargets() resets dispatch to the CPU's best target.
 int64_t choose_target() {
-    // No cap removes the static target, which is scalar on x86 and NEON on arm64.
-    const int64_t usable = (hwy::SupportedTargets() & HWY_TARGETS) | HWY_STATIC_TARGET;
+    const int64_t usable = (hwy::SupportedTargets() & ~capped_targets) | HWY_SCALAR;
     hwy::GetChosenTarget().Update(usable);
     return usable;
 }
@@ -41,7 +43,7 @@ int64_t targets_above(std::string_view name) {
 }  // namespace
 
 void cap_instruction_set(std::string_view name) {
-    hwy::DisableTargets(name.empty() ? 0 : targets_above(name));
+    capped_targets = name.empty() ? 0 : targets_above(name);
     choose_target();  // eagerly, or the first threads to run a kernel would race to choose it
 }
 
