@@ -2,7 +2,10 @@ pkg_check_modules(libav REQUIRED IMPORTED_TARGET libavcodec libavformat libavuti
 pkg_check_modules(libavfilter REQUIRED libavfilter) # for its headers: libav/filter_graph.cpp loads it at run time
 pkg_check_modules(libwebp REQUIRED IMPORTED_TARGET libwebp libwebpmux)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate libisal)
-pkg_check_modules(gltf REQUIRED IMPORTED_TARGET tinygltf draco)
+pkg_check_modules(gltf REQUIRED IMPORTED_TARGET tinygltf)
+# Draco's pkg-config file has relative paths in Debian 13.
+find_library(DRACO_LIBRARY draco REQUIRED)
+find_path(DRACO_FOLDER draco/compression/decode.h REQUIRED)
 pkg_check_modules(drawing REQUIRED IMPORTED_TARGET librsvg-2.0 raqm freetype2)
 set_target_properties(PkgConfig::drawing PROPERTIES INTERFACE_COMPILE_OPTIONS "") # as for OpenEXR, below
 find_file(PLUME_FONT Inter-Bold.otf PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES opentype/inter inter
@@ -16,9 +19,10 @@ set_target_properties(PkgConfig::openexr PROPERTIES INTERFACE_COMPILE_OPTIONS ""
 find_path(STB_FOLDER stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 
 plume_module(media)
-target_include_directories(plume_media SYSTEM PRIVATE ${STB_FOLDER} ${libavfilter_INCLUDE_DIRS})
+target_include_directories(plume_media SYSTEM PRIVATE ${STB_FOLDER} ${DRACO_FOLDER} ${libavfilter_INCLUDE_DIRS})
 target_link_libraries(plume_media PUBLIC plume_geometry
-                      PRIVATE PkgConfig::libav PkgConfig::deflate PkgConfig::libwebp PkgConfig::openexr PkgConfig::gltf PkgConfig::drawing
+                      PRIVATE PkgConfig::libav PkgConfig::deflate PkgConfig::libwebp PkgConfig::openexr
+                              PkgConfig::gltf ${DRACO_LIBRARY} PkgConfig::drawing
                               meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 plume_embed(plume_media embedded_font ${PLUME_FONT})
 
