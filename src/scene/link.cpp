@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "scene/json/json_path.h"
-#include "scene/link_pictures.h"
 #include "scene/model_names.h"
 #include "scene/scene.h"
 #include "scene/text.h"
@@ -27,8 +26,11 @@ std::vector<int> nodes_with(const ModelNames::Node& found, Member ModelNode::*me
 
 class SceneLinker {
 public:
-    SceneLinker(Scene& scene, Diagnostics& diagnostics)
-        : scene_(scene), diagnostics_(diagnostics), models_(scene.models, diagnostics) {
+    SceneLinker(Scene& scene, LinkCache& cache, Diagnostics& diagnostics)
+        : scene_(scene),
+          diagnostics_(diagnostics),
+          pictures_(cache.pictures),
+          models_(scene.models, cache.posed_items, diagnostics) {
         for (size_t index = 0; index < scene.colliders.size(); ++index) {
             Collider& collider = scene.colliders[index].collider;
             bodies_.push_back({collider.name, index_path("colliders", index), &collider.motion});
@@ -70,7 +72,7 @@ private:
 
     template <class Variant>
     void link_surface(Variant& shape, const std::string& path) {
-        if constexpr (std::is_same_v<Variant, Shape>) link_picture(shape, path, diagnostics_);
+        if constexpr (std::is_same_v<Variant, Shape>) pictures_.link(shape, path, diagnostics_);
         auto* model = std::get_if<ModelSurface>(&shape);
         if (model != nullptr && !model->node.empty()) model->surface = models_.surface(model->node, path + ".node");
         if (model != nullptr && model->node.empty())
@@ -195,14 +197,15 @@ private:
 
     Scene& scene_;
     Diagnostics& diagnostics_;
+    PictureLinker& pictures_;
     ModelNames models_;
     std::vector<Body> bodies_;
 };
 
 }  // namespace
 
-void link_scene(Scene& scene, Diagnostics& diagnostics) {
-    SceneLinker(scene, diagnostics).link();
+void link_scene(Scene& scene, LinkCache& cache, Diagnostics& diagnostics) {
+    SceneLinker(scene, cache, diagnostics).link();
     std::optional<Sky>& sky = scene.world.sky;
     if (!sky || !sky->lighting || !sky->file || !sky->file->image) return;
     const std::optional<Ground>& ground = scene.world.ground;

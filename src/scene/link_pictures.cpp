@@ -10,7 +10,7 @@
 namespace plume {
 namespace {
 
-/// Several emitters mostly share a picture, and the preview loads its scene again at each edit. An entry owns what its
+/// The preview loads its scene again at each edit. An entry owns what its
 /// key points to, so that no address is used twice.
 std::shared_ptr<const ImageDistribution> distribution_of(const std::shared_ptr<const LinearImage>& image) {
     using Entry = std::pair<std::shared_ptr<const LinearImage>, std::shared_ptr<const ImageDistribution>>;
@@ -49,13 +49,16 @@ struct ShapedText {
     double width_in_heights;
 };
 
+std::string key_of(const TextShape& shape) {
+    return fmt::format("{} {} {}", static_cast<const void*>(shape.font ? shape.font->font.get() : nullptr),
+                       static_cast<int>(shape.align), shape.text);
+}
+
 ShapedText shape_text(const TextShape& shape) {
     constexpr size_t max_characters = 2000;
     static const RecentCache<ShapedText> recent(4);
     const std::shared_ptr<const Font> font = shape.font ? shape.font->font : nullptr;
-    const size_t key = std::hash<std::string>()(
-        fmt::format("{} {} {}", static_cast<const void*>(font.get()), static_cast<int>(shape.align), shape.text));
-    return *recent.get(static_cast<int64_t>(key), [&] {
+    return *recent.get(static_cast<int64_t>(std::hash<std::string>()(key_of(shape))), [&] {
         const std::u32string codes = code_points_of(shape.text);
         if (codes.size() > max_characters)
             throw InputError(fmt::format("has {} characters, and the limit is {}", codes.size(), max_characters));
@@ -74,21 +77,39 @@ ShapedText shape_text(const TextShape& shape) {
 
 }  // namespace
 
-void link_picture(Shape& shape, const std::string& path, Diagnostics& diagnostics) {
-    if (auto* image = std::get_if<ImageShape>(&shape); image != nullptr && image->file.image) {
-        image->texels = distribution_of(image->file.image);
-        if (image->texels->empty())
-            diagnostics.error(path + ".file", fmt::format("{} is wholly transparent, so there is nowhere to be born",
-                                                          image->file.path));
-    }
+const PictureLinker::Picture& PictureLinker::find_or_make(const std::string& key,
+                                                          const std::function<Picture()>& make) {
+    constexpr size_t max_pixels = 200'000'000;
+    if (const auto found = pictures_.find(key); found != pictures_.end()) return found->second;
+    if (pixel_count_ > max_pixels)
+        throw InputError(fmt::format(
+            "is one too many; the texts and image shapes before it have over {} million pixels, which is the limit",
+            max_pixels / 1'000'000));
+    const Picture& picture = pictures_.emplace(key, make()).first->second;
+    pixel_count_ += picture.texels->size().area();
+    return picture;
+}
+
+void PictureLinker::link(Shape& shape, const std::string& path, Diagnostics& diagnostics) {
+    auto* image = std::get_if<ImageShape>(&shape);
     auto* text = std::get_if<TextShape>(&shape);
-    if (text == nullptr || (text->font && !text->font->font)) return;
     try {
-        const ShapedText shaped = shape_text(*text);
-        text->texels = shaped.texels;
-        text->width_in_heights = shaped.width_in_heights;
+        if (image != nullptr && image->file.image) {
+            const std::string key = fmt::format("{}", static_cast<const void*>(image->file.image.get()));
+            image->texels = find_or_make(key, [&] { return Picture{distribution_of(image->file.image)}; }).texels;
+            if (image->texels->empty())
+                throw InputError(
+                    fmt::format("{} is wholly transparent, so there is nowhere to be born", image->file.path));
+        } else if (text != nullptr && (!text->font || text->font->font)) {
+            const Picture& picture = find_or_make(key_of(*text), [&] {
+                const ShapedText shaped = shape_text(*text);
+                return Picture{shaped.texels, shaped.width_in_heights};
+            });
+            text->texels = picture.texels;
+            text->width_in_heights = picture.width_in_heights;
+        }
     } catch (const InputError& error) {
-        diagnostics.error(path + ".text", error.what());
+        diagnostics.error(path + (image != nullptr ? ".file" : ".text"), error.what());
     }
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "core/errors.h"
 #include "scene/asset_cache.h"
@@ -147,11 +146,12 @@ LoadedScene load_scene(const SceneSource& source, const LoadOptions& options) {
     if (!report.has_errors() && copies.unroll(root, source.file.parent_path(), report))
         read_slot(*root.find("effects"), list_slot(loaded.scene.effects, 0, max_list_items), assets, report, "effects");
 
+    LinkCache links;
     Diagnostics link_diagnostics;
     scale_scene(loaded.scene, loaded.scene.scale, link_diagnostics);
-    link_scene(loaded.scene, link_diagnostics);
+    link_scene(loaded.scene, links, link_diagnostics);
     report_diagnostics(link_diagnostics, root, "", report);
-    EffectExpansion expansion(loaded.scene, root, assets, report);
+    EffectExpansion expansion(loaded.scene, root, assets, links, report);
     if (!report.has_errors()) expansion.expand(source.file);
     if (!loaded.scene.effects.empty()) report.throw_if_errors();  // the checks would miss what was not expanded
 

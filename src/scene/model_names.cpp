@@ -35,18 +35,41 @@ std::shared_ptr<const Rig> make_rig(ModelInstance instance, const std::string& p
     return nullptr;
 }
 
+size_t triangles_under(const Model& model, int top) {
+    size_t corners = 0;
+    for (int index = std::max(top, 0), end = model.subtree_end(top); index < end; ++index) {
+        const ModelNode& node = model.nodes[index];
+        if (node.mesh < 0 || !node.is_visible) continue;
+        for (const Primitive& primitive : model.meshes[node.mesh])
+            corners += node.instances.size() * primitive.triangles.size();
+    }
+    return corners / 3;
+}
+
 }  // namespace
 
-ModelNames::ModelNames(std::span<const ModelInstance> models, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
+ModelNames::ModelNames(std::span<const ModelInstance> models, size_t& posed_items, Diagnostics& diagnostics)
+    : posed_items_(posed_items), diagnostics_(diagnostics) {
     for (size_t index = 0; index < models.size(); ++index) {
         const ModelInstance& instance = models[index];
         const std::string path = index_path("models", index);
         const auto [entry, is_new] = rigs_.try_emplace(instance.name);
-        if (is_new && instance.file.model) entry->second = make_rig(instance, path, diagnostics);
+        if (is_new && instance.file.model && spend(instance.file.model->nodes.size(), path))
+            entry->second = make_rig(instance, path, diagnostics);
         if (!is_new && !instance.name.empty())
             diagnostics.error(path + ".name",
                               in_quotes(instance.name) + " is also the name of another model; give each its own");
     }
+}
+
+bool ModelNames::spend(size_t items, const std::string& path) {
+    constexpr size_t max_posed_items = 20'000'000;
+    posed_items_ += items;
+    if (posed_items_ <= max_posed_items) return true;
+    diagnostics_.error(
+        path, fmt::format("brings the models in use to over {} million triangles and nodes, which is the limit",
+                          max_posed_items / 1'000'000));
+    return false;
 }
 
 std::vector<std::string_view> ModelNames::names() const {
@@ -103,7 +126,7 @@ std::shared_ptr<const MovingFrame> ModelNames::frame(const std::string& name, co
 std::shared_ptr<const AnimatedSurface> ModelNames::surface(const std::string& name, const std::string& path) {
     std::shared_ptr<const AnimatedSurface>& surface = surfaces_[name];
     const std::optional<Node> found = surface ? std::nullopt : node(name, path);
-    if (!found) return surface;
+    if (!found || !spend(triangles_under(found->rig->model(), found->index), path)) return surface;
     try {
         auto posed = std::make_shared<const AnimatedSurface>(found->rig, found->index);
         if (posed->triangles().empty()) throw InputError("has no mesh, nor has anything that hangs from it");

@@ -15,8 +15,9 @@ public:
         int index;
     };
 
-    /// Reports repeated names and unknown animations. `diagnostics` must outlive it.
-    ModelNames(std::span<const ModelInstance> models, Diagnostics& diagnostics);
+    /// Reports repeated names and unknown animations. `posed_items` counts the nodes and triangles that are posed,
+    /// towards a limit. Both references must outlive it.
+    ModelNames(std::span<const ModelInstance> models, size_t& posed_items, Diagnostics& diagnostics);
 
     std::vector<std::string_view> names() const;
     /// Whether the part before any slash is a model's name.
@@ -27,6 +28,10 @@ public:
     std::shared_ptr<const AnimatedSurface> surface(const std::string& name, const std::string& path);
 
 private:
+    /// Reports an error and returns false past the limit.
+    bool spend(size_t items, const std::string& path);
+
+    size_t& posed_items_;
     Diagnostics& diagnostics_;
     std::map<std::string, std::shared_ptr<const Rig>, std::less<>> rigs_;  ///< Null for a model that is unusable.
     std::map<std::string, std::shared_ptr<const MovingFrame>> frames_;

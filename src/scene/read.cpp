@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 #include "core/errors.h"
 #include "core/strings.h"
@@ -225,8 +226,9 @@ private:
         }
         if (slot.is_object && node_.kind != Kind::object) return reject({slot});
         bool ok = true;
+        std::set<std::string_view> keys;
         for (const JsonNode& child : node_.children) {
-            if (!slot.is_object || node_.find(child.key) == &child || report_.is_full()) continue;
+            if (!slot.is_object || keys.insert(child.key).second || report_.is_full()) continue;
             report_.error(child.key_location, join_path(path_, excerpt(child.key)), "is given twice; keep one");
             ok = false;
         }

@@ -15,10 +15,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "core/errors.h"
 #include "media/image/frame_metadata.h"
+#include "media/image/side_limit.h"
+#include "media/import/little_endian.h"
 
 namespace plume {
 namespace {
@@ -64,7 +67,7 @@ private:
 /// Decodes an EXR a row at a time into RGBA floats. Throws OpenEXR's exceptions.
 class ExrRowReader {
 public:
-    explicit ExrRowReader(std::istream& file) : stream_(file), file_(size_limited(stream_), exr_threads) {
+    explicit ExrRowReader(std::istream& file) : stream_(file), file_(size_limited(file, stream_), exr_threads) {
         const Imath::Box2i& window = header().dataWindow();
         row_.resize(static_cast<size_t>(window.size().x) + 1);
         Imf::FrameBuffer buffer;
@@ -90,7 +93,8 @@ public:
 
 private:
     /// OpenEXR allocates by the sizes in the header, which a damaged file may overstate.
-    static Imf::IStream& size_limited(Imf::IStream& stream) {
+    static Imf::IStream& size_limited(std::istream& file, Imf::IStream& stream) {
+        if (!has_whole_exr_headers(file)) throw Iex::InputExc("the file ends in its header");
         [[maybe_unused]] static const bool is_limited = [] {
             Imf::Header::setMaxImageSize(1 << 16, 1 << 16);
             Imf::Header::setMaxTileSize(1 << 14, 1 << 14);
@@ -112,19 +116,19 @@ LinearImage read_display_window(ExrRowReader& reader, int max_side) {
     const Imath::Box2i& display = header.displayWindow();
     const Imath::Box2i& data = header.dataWindow();
     LinearImage image{{display.size().x + 1, display.size().y + 1}, {}};
-    if (std::max(image.size.width, image.size.height) > max_side) {
-        throw InputError(fmt::format("it is {}x{}, and a side may be {} pixels at most", image.size.width,
-                                     image.size.height, max_side));
-    }
+    check_image_sides(image.size, max_side);
     const bool has_alpha = header.channels().findChannel("A") != nullptr;
-    image.pixels.assign(image.size.area(), {0, 0, 0, has_alpha ? 0 : 1});
+    const glm::vec4 empty(0, 0, 0, has_alpha ? 0 : 1);
+    image.pixels.reserve(image.size.area());  // and touched only as rows are read, since the file may have none
     for (int y = std::max(display.min.y, data.min.y); y <= std::min(display.max.y, data.max.y); ++y) {
         const std::vector<glm::vec4>& row = reader.read(y);
         const size_t start = static_cast<size_t>(y - display.min.y) * image.size.width;
+        image.pixels.resize(start + image.size.width, empty);
         for (int x = std::max(display.min.x, data.min.x); x <= std::min(display.max.x, data.max.x); ++x) {
             image.pixels[start + (x - display.min.x)] = row[x - data.min.x];
         }
     }
+    image.pixels.resize(image.size.area(), empty);
     return image;
 }
 
@@ -201,6 +205,29 @@ void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file) {
         file.fail(error.what());
     }
     file.write(bytes.str());
+}
+
+bool has_whole_exr_headers(std::istream& file) {
+    constexpr uint32_t multipart_flag = 0x1000;
+    const auto read_number = [&] {
+        std::array<char, 4> bytes{};
+        file.read(bytes.data(), bytes.size());
+        return load_little_endian<uint32_t>(bytes.data());
+    };
+    file.seekg(exr_magic.size());
+    const bool is_multipart = (read_number() & multipart_flag) != 0;
+    // An attribute is a name, a type, a size and a value. A NUL ends each header, and another the list of them.
+    do {
+        while (file.peek() > 0) {
+            for (int text = 0; text < 2; ++text) file.ignore(std::numeric_limits<std::streamsize>::max(), '\0');
+            file.ignore(read_number());
+        }
+        file.get();
+    } while (is_multipart && file.peek() > 0);
+    const bool is_whole = file.good();
+    file.clear();
+    file.seekg(0);
+    return is_whole;
 }
 
 LinearImage read_exr(std::istream& file, int max_side) {

@@ -14,6 +14,9 @@ inline constexpr std::string_view exr_magic = "\x76\x2f\x31\x01";
 /// digest.
 void write_exr(const Frame& frame, const ClipInfo& clip, AtomicFile& file);
 
+/// Whether each attribute ends within the file. OpenEXR allocates its stated size before reading it. Rewinds `file`.
+bool has_whole_exr_headers(std::istream& file);
+
 /// Reads R, G, B and any A over the display window, from scan lines or tiles in any compression. Pixels outside the
 /// data window are 0. Throws InputError with only the cause.
 LinearImage read_exr(std::istream& file, int max_side);

@@ -26,6 +26,10 @@ void check_freetype(FT_Error error) {
     if (error != 0) throw InputError("it is not a whole TrueType or OpenType font");
 }
 
+[[noreturn]] void fail_text_size() {
+    throw InputError("is too large to draw, since the font's glyphs reach far beyond its em; use another `font`");
+}
+
 /// In pixels, with Y down.
 struct TextLayout {
     struct Glyph {
@@ -95,6 +99,7 @@ public:
     }
 
 private:
+    static constexpr double max_position = 1e8;  ///< In pixels, so that no difference overflows an int.
     static constexpr int load_flags = FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP;
 
     glm::ivec2 bitmap_corner(const glm::ivec2& origin) const {
@@ -122,7 +127,9 @@ private:
                     std::ranges::find_if(rest, [this](char32_t code) { return FT_Get_Char_Index(face_, code) == 0; });
                 layout.missing = lacking != rest.end() ? *lacking : rest.front();
             }
-            const glm::ivec2 origin(glm::round(Vec2(pen + glyph.x_offset, 64 * baseline - glyph.y_offset) / 64.0));
+            const Vec2 position = glm::round(Vec2(pen + glyph.x_offset, 64 * baseline - glyph.y_offset) / 64.0);
+            if (std::max(std::abs(position.x), std::abs(position.y)) > max_position) fail_text_size();
+            const glm::ivec2 origin(position);
             pen += glyph.x_advance;
             check_freetype(FT_Load_Glyph(face_, glyph.index, load_flags));
             if (face_->glyph->outline.n_points == 0) continue;
@@ -162,6 +169,10 @@ TextImage rasterize_text(std::u32string_view text, const Font* font, double alig
     const double room = std::min(std::sqrt(0.9 * ImageDistribution::max_texels / (extent.x * extent.y)),
                                  max_side / std::max(extent.x, extent.y));
     const TextLayout layout = typesetter.lay_out(text, std::min(trial_em * room, max_em), alignment);
+    // FreeType draws nothing smaller than a pixel to the em, so the text may not have shrunk enough.
+    const Vec2 size = Vec2(layout.high) - Vec2(layout.low);
+    if (size.x * size.y > 2.0 * ImageDistribution::max_texels || std::max(size.x, size.y) > 2 * max_side)
+        fail_text_size();
     return {typesetter.draw(layout), typesetter.capital_height()};
 }
 

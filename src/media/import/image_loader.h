@@ -13,7 +13,4 @@ inline constexpr int max_image_side = 8192;
 /// cause.
 LinearImage load_image(const std::filesystem::path& path);
 
-/// The levels of a PNG or JPEG as they are stored, scaled down to `max_side`. Throws InputError with only the cause.
-Image decode_texture(std::string_view bytes, int max_side);
-
 }  // namespace plume

@@ -20,7 +20,7 @@ TriangleMesh parse_mesh_file(const std::filesystem::path& path, std::string_view
     const std::string_view content = without_byte_order_mark(bytes);
     if (content.empty()) throw InputError("it is empty");
     const std::string extension = lower_case(path.extension().string());
-    if (extension == ".gltf" || extension == ".glb") {
+    if (is_gltf_path(path)) {
         return gltf::rest_pose_mesh(gltf::parse_document(content, path.parent_path(), report));
     }
     if (extension != ".obj" && extension != ".ply" && extension != ".stl") {

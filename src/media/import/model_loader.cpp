@@ -8,14 +8,10 @@
 #include "media/import/mesh_builder.h"
 
 namespace plume {
-namespace {
-
 bool is_gltf_path(const std::filesystem::path& path) {
     const std::string extension = lower_case(path.extension().string());
     return extension == ".gltf" || extension == ".glb";
 }
-
-}  // namespace
 
 std::string export_advice(const std::filesystem::path& path) {
     static const std::map<std::string, std::string_view> formats{

@@ -7,6 +7,8 @@
 
 namespace plume {
 
+bool is_gltf_path(const std::filesystem::path& path);
+
 /// Whether the name is a glTF's, or that of another format of 3D scenes, for which `load_model` has advice.
 bool is_model_path(const std::filesystem::path& path);
 

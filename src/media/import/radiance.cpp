@@ -1,11 +1,11 @@
 #include "media/import/radiance.h"
 
-#include <fmt/format.h>
-
+#include <array>
 #include <cmath>
 #include <sstream>
 
 #include "core/errors.h"
+#include "media/image/side_limit.h"
 
 namespace plume {
 namespace {
@@ -65,10 +65,9 @@ LinearImage parse_radiance(std::string_view bytes, int max_side) {
     line >> rows >> size.height >> columns >> size.width;
     if (!line || (rows != "-Y" && rows != "+Y") || columns != "+X" || size.width < 1 || size.height < 1)
         throw InputError("its size is not given as -Y HEIGHT +X WIDTH");
-    if (std::max(size.width, size.height) > max_side) {
-        throw InputError(
-            fmt::format("it is {}x{}, and a side may be {} pixels at most", size.width, size.height, max_side));
-    }
+    check_image_sides(size, max_side);
+    // At best a run of 127 pixels takes 8 bytes. A header alone must not claim a gigabyte.
+    if (bytes.size() - size_end < size.area() / 16) throw InputError("it is cut short");
 
     LinearImage image{size, std::vector<glm::vec4>(size.area())};
     ScanlineReader reader(bytes.substr(size_end + 1));

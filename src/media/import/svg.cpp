@@ -1,12 +1,16 @@
 #include "media/import/svg.h"
 
 #include <cairo.h>
+#include <fmt/core.h>
 #include <librsvg/rsvg.h>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <memory>
 #include "core/errors.h"
 #include "core/image/color.h"
+#include "media/import/child_process.h"
+#include "media/import/little_endian.h"
 
 namespace plume {
 namespace {
@@ -30,25 +34,8 @@ Vec2 drawing_extent(RsvgHandle& handle) {
     return {box.x + box.width, box.y + box.height};
 }
 
-LinearImage from_premultiplied_srgb(const std::vector<uint32_t>& argb, Size size) {
-    std::array<float, 256> to_linear{};
-    for (size_t level = 0; level < to_linear.size(); ++level)
-        to_linear[level] = static_cast<float>(srgb_to_linear(static_cast<double>(level) / 255));
-    LinearImage image{size, std::vector<glm::vec4>(size.area(), glm::vec4(0))};
-    for (size_t index = 0; index < argb.size(); ++index) {
-        const uint32_t alpha = argb[index] >> 24U;
-        if (alpha == 0) continue;
-        const auto channel = [&](uint32_t shift) {
-            return to_linear[std::min(((argb[index] >> shift & 0xffU) * 255 + alpha / 2) / alpha, 255U)];
-        };
-        image.pixels[index] = glm::vec4(channel(16), channel(8), channel(0), 1) * (static_cast<float>(alpha) / 255);
-    }
-    return image;
-}
-
-}  // namespace
-
-LinearImage rasterize_svg(std::string_view bytes) {
+/// Returns the `Size`, and then premultiplied sRGB pixels as cairo's 32-bit ARGB.
+std::string draw_svg(std::string_view bytes) {
     constexpr int long_side = 2048;
     GError* error = nullptr;
     const std::unique_ptr<RsvgHandle, void (*)(gpointer)> handle(
@@ -60,10 +47,11 @@ LinearImage rasterize_svg(std::string_view bytes) {
     const Size size{std::max(static_cast<int>(std::lround(pixels.x)), 1),
                     std::max(static_cast<int>(std::lround(pixels.y)), 1)};
 
-    std::vector<uint32_t> argb(size.area());
+    std::string drawing(sizeof size + 4 * size.area(), '\0');
+    std::memcpy(drawing.data(), &size, sizeof size);
     const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
-        cairo_image_surface_create_for_data(reinterpret_cast<unsigned char*>(argb.data()), CAIRO_FORMAT_ARGB32,
-                                            size.width, size.height, 4 * size.width),
+        cairo_image_surface_create_for_data(reinterpret_cast<unsigned char*>(&drawing[sizeof size]),
+                                            CAIRO_FORMAT_ARGB32, size.width, size.height, 4 * size.width),
         cairo_surface_destroy);
     const std::unique_ptr<cairo_t, void (*)(cairo_t*)> canvas(cairo_create(surface.get()), cairo_destroy);
     cairo_scale(canvas.get(), size.width / extent.x, size.height / extent.y);
@@ -73,7 +61,36 @@ LinearImage rasterize_svg(std::string_view bytes) {
     const RsvgRectangle viewport{0, 0, extent.x, extent.y};
     if (rsvg_handle_render_document(handle.get(), canvas.get(), &viewport, &error) == 0) throw_svg_error(error);
     cairo_surface_flush(surface.get());
-    return from_premultiplied_srgb(argb, size);
+    return drawing;
+}
+
+LinearImage from_premultiplied_srgb(std::string_view drawing) {
+    const auto size = load_little_endian<Size>(drawing.data());
+    std::array<float, 256> to_linear{};
+    for (size_t level = 0; level < to_linear.size(); ++level)
+        to_linear[level] = static_cast<float>(srgb_to_linear(static_cast<double>(level) / 255));
+    LinearImage image{size, std::vector<glm::vec4>(size.area(), glm::vec4(0))};
+    for (size_t index = 0; index < size.area(); ++index) {
+        const auto argb = load_little_endian<uint32_t>(&drawing[sizeof size + 4 * index]);
+        const uint32_t alpha = argb >> 24U;
+        if (alpha == 0) continue;
+        const auto channel = [&](uint32_t shift) {
+            return to_linear[std::min(((argb >> shift & 0xffU) * 255 + alpha / 2) / alpha, 255U)];
+        };
+        image.pixels[index] = glm::vec4(channel(16), channel(8), channel(0), 1) * (static_cast<float>(alpha) / 255);
+    }
+    return image;
+}
+
+}  // namespace
+
+LinearImage rasterize_svg(std::string_view bytes) {
+    // A few lines of filters or nested references can take hours, and librsvg cannot be stopped.
+    constexpr ChildLimits limits{.cpu_seconds = 10, .mebibytes = 1024};
+    if (const auto drawing = run_in_child_process([bytes] { return draw_svg(bytes); }, limits))
+        return from_premultiplied_srgb(*drawing);
+    throw InputError(fmt::format("it could not be drawn in {} s and {} MiB; simplify it, or export it as a PNG",
+                                 limits.cpu_seconds, limits.mebibytes));
 }
 
 }  // namespace plume

@@ -5,8 +5,8 @@
 
 namespace plume {
 
-/// Draws an SVG with librsvg, 2,048 pixels along its longer side. It reads no other file. Throws InputError with
-/// only the cause.
+/// Draws an SVG with librsvg in a child process, 2,048 pixels along its longer side. It reads no other file. Throws
+/// InputError with only the cause.
 LinearImage rasterize_svg(std::string_view bytes);
 
 }  // namespace plume

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/errors.h"
+#include "media/image/side_limit.h"
 
 namespace plume::av {
 
@@ -28,10 +29,7 @@ Owned<AVFrame> decode_image(std::string_view bytes, const FileSignature& signatu
         throw InputError(
             fmt::format("the {} is damaged, cut short, or over {} pixels a side", signature.name, max_side));
     }
-    if (std::max(frame->width, frame->height) > max_side) {
-        throw InputError(
-            fmt::format("it is {}x{}, and a side may be {} pixels at most", frame->width, frame->height, max_side));
-    }
+    check_image_sides({frame->width, frame->height}, max_side);
     return frame;
 }
 

@@ -36,6 +36,10 @@ VideoReader::VideoReader(const std::filesystem::path& path) : input_(open_input(
                           : av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &decoder, 0);
     if (index < 0) throw InputError("it has no video that this libavcodec can decode");
     stream_ = input_->streams[index];
+    if (const AVCodecParameters& video = *stream_->codecpar; int64_t{video.width} * video.height > max_video_pixels) {
+        throw InputError(fmt::format("it is {}x{}, and a frame may have {} million pixels at most", video.width,
+                                     video.height, max_video_pixels / 1'000'000));
+    }
     codec_ = own(avcodec_alloc_context3(decoder));
     codec_->max_pixels = max_video_pixels;
     codec_->flags |= AV_CODEC_FLAG_BITEXACT;

@@ -89,6 +89,7 @@ public:
                              : transformed_bounds(index_bounds(*grid).padded(1), glm::inverse(transform) * own));
         }
 
+        check_voxel_count(uses);
         PlacedGrid target = make_placed_grid(indices, transform, channels);
         for (const GridUse& use : uses) {
             const GridRecord& grid = grids_[use.index];
@@ -108,6 +109,16 @@ public:
 private:
     /// Far more than a sound file takes. It ends an endless loop on a damaged one.
     static uint64_t max_cpu_seconds(double file_bytes) { return 15 + static_cast<uint64_t>(file_bytes / 1e6); }
+
+    /// A tile stands for billions of voxels in a few bytes, and each is sent even if it takes no memory here.
+    void check_voxel_count(std::span<const GridUse> uses) const {
+        constexpr double max_voxels = 4e9;
+        double voxels = 0;
+        for (const GridUse& use : uses) voxels += static_cast<double>(grids_[use.index].brick_count) * brick_voxels;
+        if (voxels <= max_voxels) return;
+        throw InputError(fmt::format("its grids have {:.3g} voxels, and the limit is {:.3g}; use larger voxels", voxels,
+                                     max_voxels));
+    }
 
     void receive_bricks(const GridUse& use, float min_value, PlacedGrid& target) {
         constexpr float max_value = 1e12;  // leaves room for products and sums

@@ -30,11 +30,16 @@ bool EffectCopies::unroll(JsonNode& root, const std::filesystem::path& folder, D
     if (effects == nullptr || effects->kind != JsonNode::Kind::array) return false;
     const SourceFile& file = report.file_of(root.location);
     const size_t earlier_scopes = scopes_.size();
+    size_t parameter_values = 0;
+    for (const Parameter& parameter : file.parameters->list())
+        parameter_values +=
+            1 + count_values(parameter.value.text) + count_values(parameter.about) + count_values(parameter.unit);
     std::vector<JsonNode> entries;
     for (const JsonNode& entry : effects->children) {
         // Past the limit on the list's length the reader refuses it anyway.
         const int count = entries.size() <= max_list_items ? copy_count(entry, report) : 0;
         if (count == 0) entries.push_back(entry);
+        Parameters::spend(count * (count_values(entry) + parameter_values), entry.location, report);
         for (int index = 0; index < count; ++index) {
             Scope& scope = scopes_.emplace_back(Scope{*file.parameters});
             scope.parameters.set_index(index);

@@ -1,5 +1,9 @@
 #include "scene/effects/effect.h"
 
+#include <fmt/core.h>
+
+#include "scene/json/json_node.h"
+
 namespace plume {
 
 Fields Parameter::fields() {
@@ -36,6 +40,9 @@ Fields Effect::fields() {
 void Effect::check(Diagnostics& diagnostics) const {
     if (name.find('/') != std::string::npos)
         diagnostics.error("name", "has a slash, which parts a scope from what is in it; choose another name");
+    constexpr size_t max_overrides = 256;
+    if (set.node && set.node->children.size() > max_overrides)
+        diagnostics.error("set", fmt::format("has more than {} entries, which is the limit", max_overrides));
     if (use.empty() || use.find('\0') != std::string::npos)
         diagnostics.error("use", "must be a scene's path, or a name that `plume list` shows");
 }

@@ -113,12 +113,14 @@ EffectExpansion::Use* EffectExpansion::open(const Effect& effect, const Use& use
     Use& use = uses_.emplace_back(Use{&user, identity, *text});
     use.file = {source->name, use.text, source->file.parent_path(), &use.parameters};
     use.instance = {scoped_name(user.instance.name, effect.name), user.instance.seed, user.instance.fire_gain};
+    scopes_.insert(use.instance.name);
     use.chain = fmt::format("in the effect {}, used at {}{}{}", in_quotes(effect.name),
                             report_.format_location(entry.location), user.chain.empty() ? "" : ", ", user.chain);
     report_.set_chain(use.chain);
     std::optional<JsonNode> root = parse_json(use.text, report_, {.file = &use.file});
     if (!root) return nullptr;
     use.root = std::move(*root);
+    Parameters::spend(count_values(use.root) + count_values(use.text), entry.location, report_);
     return &use;
 }
 
@@ -131,6 +133,7 @@ std::optional<Scene> EffectExpansion::read(const Effect& effect, Use& use) {
          effect.set.node && use.root.kind == JsonNode::Kind::object && index < effect.set.node->children.size();
          ++index) {
         const JsonNode& change = effect.set.node->children[index];
+        Parameters::spend(count_values(use.root) / 8, change.key_location, report_);  // it is copied, but only briefly
         set_path(use.root, change.key, change, change.key_location, assets_, report_);
         assign_default_names(use.root);
     }
@@ -147,7 +150,7 @@ std::optional<Scene> EffectExpansion::read(const Effect& effect, Use& use) {
     scale_scene(part, scale, diagnostics);
     delay_scene(part, effect.start);
     if (effect.stop) stop_scene(part, *effect.stop);
-    link_scene(part, diagnostics);
+    link_scene(part, links_, diagnostics);
     report_diagnostics(diagnostics, use.root, "", report_);
     if (has_failed()) return std::nullopt;
 
@@ -177,12 +180,13 @@ void EffectExpansion::expand_one(Effect& effect, const Use& user, const JsonNode
     const size_t first_collider = scene_.colliders.size();
     append(*part, *use, effect.start - part->warmup);
     if (std::max({scene_.emitters.size(), scene_.forces.size(), scene_.colliders.size(), scene_.world.props.size(),
-                  scene_.world.lights.points.size()}) > max_expanded_items) {
+                  scene_.world.lights.points.size(), scene_.models.size()}) > max_expanded_items) {
         is_too_large_ = true;
         return report_.error(
             entry.location, path,
-            fmt::format("brings the scene to over {} emitters, forces, colliders, props or lamps, which is the limit",
-                        max_expanded_items));
+            fmt::format(
+                "brings the scene to over {} emitters, forces, colliders, props, lamps or models, which is the limit",
+                max_expanded_items));
     }
     expand_all(part->effects, *use, use->root);
 
@@ -230,8 +234,7 @@ std::vector<std::string> EffectExpansion::receivers_in(const std::string& scope)
 void EffectExpansion::expand_filter(EmitterFilter& filter) const {
     for (size_t index = 0, count = filter.names ? filter.names->size() : 0; index < count; ++index) {
         const std::string name = (*filter.names)[index];
-        if (std::ranges::none_of(uses_,
-                                 [&](const Use& use) { return use.user != nullptr && use.instance.name == name; }) ||
+        if (!scopes_.contains(name) ||
             std::ranges::any_of(scene_.emitters, [&](const SceneEmitter& entry) { return entry.emitter.name == name; }))
             continue;
         const std::vector<std::string> receivers = receivers_in(name);

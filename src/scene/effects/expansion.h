@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <map>
+#include <set>
 #include "scene/effects/copies.h"
 #include "scene/effects/parameters.h"
 #include "scene/scene.h"
@@ -10,13 +10,14 @@
 namespace plume {
 
 class AssetCache;
+struct LinkCache;
 
 /// Expands a scene's `effects`, at any depth, into its own lists, and remembers where each item was written.
 class EffectExpansion {
 public:
     /// `root` is the JSON of `scene`, which has been linked. All arguments must outlive this.
-    EffectExpansion(Scene& scene, const JsonNode& root, AssetCache& assets, DiagnosticReport& report)
-        : scene_(scene), root_(root), assets_(assets), report_(report) {}
+    EffectExpansion(Scene& scene, const JsonNode& root, AssetCache& assets, LinkCache& links, DiagnosticReport& report)
+        : scene_(scene), root_(root), assets_(assets), links_(links), report_(report) {}
 
     /// `file` is the scene's own, or empty if it is bundled.
     void expand(const std::filesystem::path& file);
@@ -65,8 +66,10 @@ private:
     Scene& scene_;
     const JsonNode& root_;
     AssetCache& assets_;
+    LinkCache& links_;
     DiagnosticReport& report_;
-    std::deque<Use> uses_;  ///< Locations point into them, so they never move.
+    std::deque<Use> uses_;          ///< Locations point into them, so they never move.
+    std::set<std::string> scopes_;  ///< The scoped name of each effect.
     std::vector<Span> spans_;
     std::vector<LocalClock> clocks_;
     std::vector<std::filesystem::path> used_files_;

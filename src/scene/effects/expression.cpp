@@ -90,13 +90,27 @@ private:
     }
 };
 
+/// To define a variable takes as long as to evaluate a short expression, and a file may have a thousand.
+std::map<std::string, double> variables_named_in(const std::string& expression,
+                                                 const std::map<std::string, double>& variables) {
+    std::map<std::string, double> named;
+    for (size_t start = 0; (start = expression.find_first_of(name_characters, start)) != std::string::npos;) {
+        const size_t end = expression.find_first_not_of(name_characters, start);
+        if (const auto found = variables.find(expression.substr(start, end - start)); found != variables.end())
+            named.insert(*found);
+        start = end;
+    }
+    return named;
+}
+
 }  // namespace
 
-double evaluate_expression(const std::string& expression, std::map<std::string, double> variables) {
+double evaluate_expression(const std::string& expression, const std::map<std::string, double>& variables) {
+    std::map<std::string, double> named = variables_named_in(expression, variables);
     static thread_local PortableParser parser;
     try {
         parser.ClearVar();
-        for (auto& [name, value] : variables) parser.DefineVar(name, &value);
+        for (auto& [name, value] : named) parser.DefineVar(name, &value);
         parser.SetExpr(expression);
         const double result = parser.Eval();
         if (parser.GetNumResults() != 1) throw InputError("it has a comma outside a function; write 0.5, not 0,5");

@@ -14,6 +14,15 @@
 namespace plume {
 namespace {
 
+/// As in a file. Each parameter could otherwise wrap the one before it.
+constexpr size_t max_parameter_depth = 32;
+
+size_t nesting_depth(const JsonNode& node) {
+    size_t depth = 0;
+    for (const JsonNode& child : node.children) depth = std::max(depth, 1 + nesting_depth(child));
+    return depth;
+}
+
 bool is_identifier(std::string_view name) {
     const auto is_allowed = [](unsigned char letter) {
         return letter < 0x80 && (std::isalnum(letter) != 0 || letter == '_');
@@ -38,6 +47,16 @@ void check_range(const Parameter& parameter, const JsonNode& value, bool may_be_
                              may_be_list ? "a list of numbers" : "a number", range));
 }
 
+/// What to say of a name that is not among the `parameters` of `root`.
+std::string unknown_parameter_message(const std::string& name, const JsonNode& root) {
+    std::vector<std::string_view> names;
+    const JsonNode* declarations = root.find("parameters");
+    for (size_t index = 0; declarations != nullptr && index < declarations->children.size(); ++index)
+        names.push_back(declarations->children[index].key);
+    return "is not a parameter; " +
+           suggest(name, names, names.empty() ? "that scene has none" : "use " + prose_list(names, "or"));
+}
+
 }  // namespace
 
 void Parameters::bind(const JsonNode& root, const JsonNode* with, AssetCache& assets, DiagnosticReport& report) {
@@ -47,7 +66,7 @@ void Parameters::bind(const JsonNode& root, const JsonNode* with, AssetCache& as
     if (declarations != nullptr && declarations->children.size() > max_parameters)
         return report.error(declarations->location, "parameters",
                             fmt::format("has more than {}, which is the limit", max_parameters));
-    for (size_t index = 0; with != nullptr && index < with->children.size(); ++index) {
+    for (size_t index = 0; with != nullptr && index < with->children.size() && !report.is_full(); ++index) {
         const JsonNode& given = with->children[index];
         if (declarations != nullptr && declarations->find(given.key) != nullptr) continue;
         report.error(given.key_location, join_path("with", excerpt(given.key)),
@@ -90,6 +109,9 @@ void Parameters::declare(const JsonNode& declaration, const JsonNode* given, Ass
     const bool is_number = value.kind == JsonNode::Kind::number || parameter.min || parameter.max;
     const bool is_list = value.kind == JsonNode::Kind::array;
     if (given != nullptr) value = resolve(*given, value.kind == JsonNode::Kind::string, value_path);
+    if (nesting_depth(value) > max_parameter_depth)
+        return report.error(value.location, value_path,
+                            fmt::format("nests lists more than {} deep", max_parameter_depth));
     if (is_number && report.error_count() == earlier_errors) check_range(parameter, value, is_list, value_path, report);
 
     if (value.kind == JsonNode::Kind::number) numbers_[parameter.name] = value.number;
@@ -107,6 +129,10 @@ void Parameters::set_index(int index) {
     if (std::ranges::count(list_, "index", &Parameter::name) == 0) numbers_["index"] = index;
 }
 
+void Parameters::spend(size_t values, SourceLocation location, const DiagnosticReport& report) {
+    if (const Parameters* outermost = report.file_of({}).parameters) outermost->budget_.spend(values, location, report);
+}
+
 const JsonNode* Parameters::named_by(const JsonNode& expression, const DiagnosticReport& report) {
     const Parameters* scope = report.file_of(expression.location).parameters;
     if (scope == nullptr) return nullptr;
@@ -118,11 +144,16 @@ const JsonNode* Parameters::named_by(const JsonNode& expression, const Diagnosti
 
 std::optional<JsonNode> Parameters::evaluate(const JsonNode& expression, const std::string& path,
                                              DiagnosticReport& report) {
-    if (const JsonNode* value = named_by(expression, report)) return *value;
+    if (const JsonNode* value = named_by(expression, report)) {
+        spend(count_values(*value), expression.location, report);
+        return *value;
+    }
+    spend(1 + expression.text.size() / 4, expression.location, report);  // about a value for each token
     const Parameters* scope = report.file_of(expression.location).parameters;
     try {
-        const double number = evaluate_expression(expression.text.substr(1),
-                                                  scope != nullptr ? scope->numbers_ : std::map<std::string, double>());
+        static const std::map<std::string, double> no_numbers;
+        const double number =
+            evaluate_expression(expression.text.substr(1), scope != nullptr ? scope->numbers_ : no_numbers);
         return JsonNode{.kind = JsonNode::Kind::number, .number = number, .location = expression.location};
     } catch (const InputError& cause) {
         std::vector<std::string_view> names;
@@ -134,15 +165,6 @@ std::optional<JsonNode> Parameters::evaluate(const JsonNode& expression, const s
                                  is_identifier(word) ? suggest(word, names, cause.what()) : cause.what()));
         return std::nullopt;
     }
-}
-
-std::string unknown_parameter_message(const std::string& name, const JsonNode& root) {
-    std::vector<std::string_view> names;
-    const JsonNode* declarations = root.find("parameters");
-    for (size_t index = 0; declarations != nullptr && index < declarations->children.size(); ++index)
-        names.push_back(declarations->children[index].key);
-    return "is not a parameter; " +
-           suggest(name, names, names.empty() ? "that scene has none" : "use " + prose_list(names, "or"));
 }
 
 }  // namespace plume

@@ -2,6 +2,7 @@
 
 #include <map>
 #include "scene/effects/effect.h"
+#include "scene/effects/expansion_budget.h"
 #include "scene/json/json_node.h"
 
 namespace plume {
@@ -31,14 +32,15 @@ public:
     static std::optional<JsonNode> evaluate(const JsonNode& expression, const std::string& path,
                                             DiagnosticReport& report);
 
+    /// Charges the budget of the outermost scene, if `report` has its parameters.
+    static void spend(size_t values, SourceLocation location, const DiagnosticReport& report);
+
 private:
     void declare(const JsonNode& declaration, const JsonNode* given, AssetCache& assets, DiagnosticReport& report);
 
     std::vector<Parameter> list_;
     std::map<std::string, double> numbers_{{"index", 0}};  ///< With the parts of a list of numbers, as `wind.x`.
+    mutable ExpansionBudget budget_;
 };
-
-/// What to say of a name that is not among the `parameters` of `root`.
-std::string unknown_parameter_message(const std::string& name, const JsonNode& root);
 
 }  // namespace plume

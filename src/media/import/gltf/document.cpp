@@ -62,6 +62,21 @@ void normalize_integers(Json& value, int depth) {
     }
 }
 
+/// A parsed value takes a hundred times the room of its text. Each follows one of these marks, so this is a bound.
+void check_value_count(std::string_view json) {
+    constexpr ptrdiff_t max_values = 5'000'000;
+    if (std::ranges::count_if(json, [](char mark) { return mark == ',' || mark == '[' || mark == '{'; }) > max_values)
+        throw InputError(fmt::format("its JSON has over {} million values; export less of it", max_values / 1'000'000));
+}
+
+void check_list_lengths(const Json& root) {
+    for (const auto& [name, list] : root.items()) {
+        const size_t limit = name == "buffers" || name == "images" ? 10'000 : 500'000;
+        if (list.size() > limit)
+            throw InputError(fmt::format("it has {} {:.40}, and the limit is {}", list.size(), name, limit));
+    }
+}
+
 bool is_supported_extension(std::string_view name) {
     constexpr std::array implemented{"KHR_mesh_quantization", draco_extension, meshopt_extension,
                                      "EXT_mesh_gpu_instancing", "KHR_node_visibility"};
@@ -88,7 +103,8 @@ void check_requirements(const Json& root) {
 }
 
 void add_unique(std::vector<std::filesystem::path>& files, const std::filesystem::path& file) {
-    if (std::ranges::find(files, file) == files.end()) files.push_back(file);
+    // As strings, which compare far faster than paths.
+    if (std::ranges::find(files, file.native(), &std::filesystem::path::native) == files.end()) files.push_back(file);
 }
 
 std::vector<unsigned char> load_buffer(const Json& buffer, std::string_view embedded,
@@ -158,10 +174,12 @@ Document parse_object_model(Json root) {
 
 Document parse_document(std::string_view bytes, const std::filesystem::path& folder, ImportReport& report) {
     const Container container = split_container(bytes);
+    check_value_count(container.json);
     try {
         Json root = Json::parse(container.json);
         normalize_integers(root, 0);
         check_requirements(root);
+        check_list_lengths(root);
         std::vector<tinygltf::Image> images;
         for (const Json& image : std::exchange(root["images"], {})) {
             images.emplace_back().uri = image.value("uri", "");

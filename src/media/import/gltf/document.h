@@ -2,8 +2,8 @@
 
 /// The glTF 2.0 reader. Start here: `parse_document` gives a model whose buffers are loaded and decompressed. Then
 /// accessor.h reads its arrays, node_tree.h has its hierarchy and transforms, and surface.h poses its meshes.
-/// model_reader.h keeps all of it, with the animations and materials. Every
-/// function throws InputError with only the cause.
+/// model_reader.h keeps all of it, with the animations and materials. Both
+/// first ask size_limits.h. Every function throws InputError with only the cause.
 
 #include <fmt/core.h>
 #include <tiny_gltf.h>

@@ -10,6 +10,7 @@
 #include "media/import/gltf/uri.h"
 #include "media/import/image_loader.h"
 #include "media/import/mesh_builder.h"
+#include "media/import/png_jpeg.h"
 
 namespace plume::gltf {
 namespace {
@@ -72,7 +73,7 @@ public:
         try {
             if (source < 0) throw InputError("it is neither a PNG nor a JPEG");
             entry->second = std::make_shared<const Image>(
-                decode_texture(bytes_of(item_at(document_.images, source, "image")), max_texture_side));
+                decode_texture(bytes_of(item_at(document_.images, source, "image")), max_image_side, max_texture_side));
             texels_ += entry->second->size.area();
         } catch (const InputError& cause) {
             report_.warnings.push_back(fmt::format("is drawn without its texture {}: {}", texture, cause.what()));

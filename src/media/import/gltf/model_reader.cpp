@@ -8,7 +8,7 @@
 #include "media/import/gltf/material_reader.h"
 #include "media/import/gltf/node_tree.h"
 #include "media/import/gltf/primitive.h"
-#include "media/import/gltf/surface.h"
+#include "media/import/gltf/size_limits.h"
 #include "media/import/mesh_builder.h"
 
 namespace plume::gltf {
@@ -126,6 +126,17 @@ Animation read_animation(const Document& document, const tinygltf::Animation& so
     return animation;
 }
 
+/// Posing a node walks through all its ancestors.
+void check_depth(const NodeTree& tree) {
+    constexpr int max_depth = 1000;
+    std::vector<int> depths(tree.order().size());
+    for (const int node : tree.order()) {
+        depths[node] = tree.parent_of(node) >= 0 ? depths[tree.parent_of(node)] + 1 : 1;
+        if (depths[node] > max_depth)
+            throw InputError(fmt::format("its nodes are nested more than {} deep", max_depth));
+    }
+}
+
 /// Checks what the meshes come to with their instances and skins.
 void check_meshes(const Model& model) {
     size_t triangles = 0;
@@ -145,7 +156,9 @@ void check_meshes(const Model& model) {
 }  // namespace
 
 Model read_model(const Document& document, const std::filesystem::path& folder, ImportReport& report) {
+    check_model_size(document);
     const NodeTree tree(document);
+    check_depth(tree);
     const std::vector<glm::dmat4> rest = rest_transforms(document);
     std::vector<int> new_indices(document.nodes.size());
     Model model{.materials = read_materials(document, folder, report)};

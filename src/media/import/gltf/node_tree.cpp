@@ -1,9 +1,12 @@
 #include "media/import/gltf/node_tree.h"
 
 #include <algorithm>
+#include <array>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include "geometry/model/primitive.h"
+#include "media/import/gltf/accessor.h"
+#include "media/import/mesh_builder.h"
 
 namespace plume::gltf {
 namespace {
@@ -34,6 +37,45 @@ std::vector<glm::dmat4> rest_transforms(const Document& document) {
     std::vector<glm::dmat4> transforms;
     transforms.reserve(document.nodes.size());
     for (const tinygltf::Node& node : document.nodes) transforms.push_back(rest_transform(node));
+    return transforms;
+}
+
+std::vector<glm::dmat4> inverse_bind_matrices(const Document& document, const tinygltf::Skin& skin) {
+    std::vector<glm::dmat4> matrices(skin.joints.size(), glm::dmat4(1));
+    if (skin.inverseBindMatrices < 0) return matrices;
+    const std::vector<double> numbers = read_accessor(document, skin.inverseBindMatrices, TINYGLTF_TYPE_MAT4);
+    if (numbers.size() < 16 * matrices.size()) throw InputError("a skin has fewer inverse bind matrices than joints");
+    for (size_t joint = 0; joint < matrices.size(); ++joint) matrices[joint] = glm::make_mat4(&numbers[16 * joint]);
+    return matrices;
+}
+
+std::vector<glm::dmat4> instance_transforms(const Document& document, const tinygltf::Node& node) {
+    const tinygltf::Value* extension = find_extension(node.extensions, "EXT_mesh_gpu_instancing");
+    if (extension == nullptr) return {glm::dmat4(1)};
+    const auto read = [&](const char* name, int type) {
+        const int accessor = integer_member(member_of(*extension, "attributes"), name);
+        return accessor >= 0 ? read_accessor(document, accessor, type) : std::vector<double>();
+    };
+    const std::vector<double> translations = read("TRANSLATION", TINYGLTF_TYPE_VEC3);
+    const std::vector<double> rotations = read("ROTATION", TINYGLTF_TYPE_VEC4);
+    const std::vector<double> scales = read("SCALE", TINYGLTF_TYPE_VEC3);
+    const std::array counts{translations.size() / 3, rotations.size() / 4, scales.size() / 3};
+    const size_t count = std::max<size_t>(std::ranges::max(counts), 1);
+    if (std::ranges::any_of(counts, [&](size_t given) { return given != 0 && given != count; })) {
+        throw InputError("a node's instance attributes have different counts");
+    }
+    if (count > max_mesh_triangles)
+        throw InputError(fmt::format("a node has more than {} instances", max_mesh_triangles));
+
+    std::vector<glm::dmat4> transforms;
+    transforms.reserve(count);
+    for (size_t i = 0; i < count; ++i) {
+        const glm::dvec4 xyzw = rotations.empty() ? glm::dvec4(0, 0, 0, 1) : glm::make_vec4(&rotations[4 * i]);
+        transforms.push_back(
+            compose_transform(translations.empty() ? glm::dvec3(0) : glm::make_vec3(&translations[3 * i]),
+                              glm::dquat(xyzw.w, xyzw.x, xyzw.y, xyzw.z),
+                              scales.empty() ? glm::dvec3(1) : glm::make_vec3(&scales[3 * i])));
+    }
     return transforms;
 }
 

@@ -12,6 +12,12 @@ namespace plume::gltf {
 /// Each node's transform relative to its parent, with no animation applied.
 std::vector<glm::dmat4> rest_transforms(const Document& document);
 
+/// One for each joint.
+std::vector<glm::dmat4> inverse_bind_matrices(const Document& document, const tinygltf::Skin& skin);
+
+/// The transforms of EXT_mesh_gpu_instancing, relative to the node. Without it there is one instance.
+std::vector<glm::dmat4> instance_transforms(const Document& document, const tinygltf::Node& node);
+
 /// The hierarchy of a document's nodes, checked to be a forest.
 class NodeTree {
 public:
