@@ -18,8 +18,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     } catch (const InputError&) {
         return 0;
     }
-    const std::string text = to_json_text(slot(loaded.scene));
-    Scene reloaded = load_scene({"again.json", text}).scene;
+    const std::string text = to_json_text(slot(loaded.authored));
+    Scene reloaded = load_scene({"again.json", text}).authored;
     assert(to_json_text(slot(reloaded)) == text);
     return 0;
 }
