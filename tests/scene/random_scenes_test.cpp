@@ -1,13 +1,19 @@
 /// Property tests on random valid scenes. They are generated from the field declarations, so new fields are covered.
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <random>
 
 #include "raster/tile_rasterizer.h"
+#include "raster/volume/volume_frame.h"
+#include "scene/asset_cache.h"
 #include "scene/json/json_path.h"
 #include "scene/write.h"
 #include "sim/support.h"
 #include "splat/splat_builder.h"
+#include "support/files.h"
+#include "support/gltf_builder.h"
 #include "support/scenes.h"
 
 namespace plume {
@@ -107,33 +113,35 @@ bool is_cheap(const Scene& scene) {
         return air != nullptr && max_component(air->size) > 16 * air->cell;
     };
     return std::ranges::none_of(settings.emitters, emits_too_many) && std::ranges::none_of(settings.forces, is_large) &&
-           scene.world.lights.smoke.resolution <= 16;
+           scene.world.lights.smoke.resolution <= 16 && scene.warmup <= 1 && scene.effects.size() <= 4;
 }
 
 /// Mutates fields under the top-level `parts`, and keeps each change that is `allowed` and leaves the scene valid.
-Scene mutated(const std::string& text, uint64_t seed, const Lines& parts,
-              const std::function<bool(const std::string& path)>& allowed) {
+LoadedScene mutated(const std::string& text, uint64_t seed, const Lines& parts,
+                    const std::function<bool(const std::string& path)>& allowed) {
     Mutator mutator(seed);
-    Scene scene = load_text(text).scene;
+    AssetCache assets({});  // so that a VDB file is decoded once
+    const auto load = [&](const std::string& json) { return load_scene({"s.json", json}, {.assets = &assets}); };
+    LoadedScene loaded = load(text);
     for (int attempt = 0; attempt < 60; ++attempt) {
-        Scene changed = scene;
+        Scene changed = loaded.authored;
         const std::string& part = parts[mutator.pick(parts.size())];
         const Fields fields = changed.fields();
         if (!allowed(mutator.mutate(std::ranges::find(fields, part, &Field::name)->slot, part))) continue;
         try {
-            changed = load_text(expanded_json_of(changed)).scene;
+            LoadedScene reloaded = load(expanded_json_of(changed));
+            if (is_cheap(reloaded.scene)) loaded = std::move(reloaded);
         } catch (const InputError&) {
             continue;
         }
-        if (is_cheap(changed)) scene = changed;
     }
-    return scene;
+    return loaded;
 }
 
 /// PLUME_SEEDS=A:B tries other seeds than those of CI.
-std::vector<uint64_t> seeds_to_try() {
+std::vector<uint64_t> seeds_to_try(unsigned long count = 40) {
     unsigned long first = 0;
-    unsigned long last = 39;
+    unsigned long last = count - 1;
     if (const char* range = std::getenv("PLUME_SEEDS")) std::sscanf(range, "%lu:%lu", &first, &last);
     std::vector<uint64_t> seeds(last - first + 1);
     std::iota(seeds.begin(), seeds.end(), first);
@@ -153,45 +161,122 @@ bool is_finite(const Vec3& vector) {
     return std::isfinite(vector.x + vector.y + vector.z);
 }
 
+/// What the scenes of one test have held, which shows that it tried something.
+struct RunTotals {
+    size_t particles = 0;
+    size_t volumes = 0;
+};
+
+void expect_finite_particles_and_pixels(const Scene& scene, RunTotals& totals) {
+    Simulation simulation(to_simulation_setup(scene));
+    simulation.advance_to(run_seconds);
+    for (const Particle& particle : particles_of(simulation)) {
+        ASSERT_TRUE(is_finite(particle.position + particle.velocity + particle.age)) << particle.emitter;
+        ++totals.particles;
+    }
+    RenderScene render_scene = to_render_scene(scene);
+    constexpr Size size{48, 32};
+    render_scene.size = size;
+    SplatBuilder generator(render_scene);
+    generator.build(simulation, run_seconds);
+    for (const uint32_t row : generator.splats().order) {
+        const Splat& splat = generator.splats().splats[row];
+        const glm::vec4 mapping(splat.u_per_pixel, splat.v_per_pixel);
+        ASSERT_FALSE(glm::any(glm::isnan(splat.color + mapping + glm::vec4(splat.center, splat.edge_sharpness))))
+            << row;
+    }
+    totals.volumes += generator.volumes().size();
+    VolumeFrame volumes;
+    volumes.prepare(generator.volumes(), generator.constants());
+    TileRasterizer rasterizer(size);
+    for (const HalfPixel& pixel :
+         rasterizer.draw(generator.splats(), generator.atlas(), generator.dynamic_lighting(), volumes)) {
+        constexpr uint16_t half_infinity = 0x7c00;
+        ASSERT_LT(std::ranges::max(pixel) & 0x7fff, half_infinity);
+    }
+}
+
 TEST(RandomScenes, SurviveWritingAndReadingAndGiveFiniteParticlesAndPixels) {
     const std::string base = R"({"world": {"lights": {"smoke": {"resolution": 8}}},
       "colliders": [{"type": "plane", "center": [0, -1, 0]}, {"type": "box", "center": [1, 0, 0], "size": [1, 1, 1]}],)" +
                              forces_and_emitters;
-    size_t particle_count = 0;
+    RunTotals totals;
     for (const uint64_t seed : seeds_to_try()) {
         const Lines parts{"emitters",  "emitters", "emitters", "emitters", "forces",
                           "colliders", "camera",   "world",    "post"};
         const Scene scene =
-            mutated(base, seed, parts, [](const std::string& path) { return !path.starts_with("world.props"); });
+            mutated(base, seed, parts, [](const std::string& path) { return !path.starts_with("world.props"); }).scene;
         const std::string text = expanded_json_of(scene);
         SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << text);
         ASSERT_EQ(expanded_json_of(load_text(text).scene), text);
 
-        Simulation simulation(to_simulation_setup(scene));
-        simulation.advance_to(run_seconds);
-        for (const Particle& particle : particles_of(simulation)) {
-            ASSERT_TRUE(is_finite(particle.position + particle.velocity + particle.age)) << particle.emitter;
-            ++particle_count;
-        }
-        RenderScene render_scene = to_render_scene(scene);
-        constexpr Size size{48, 32};
-        render_scene.size = size;
-        SplatBuilder generator(render_scene);
-        generator.build(simulation, run_seconds);
-        for (const uint32_t row : generator.splats().order) {
-            const Splat& splat = generator.splats().splats[row];
-            const glm::vec4 mapping(splat.u_per_pixel, splat.v_per_pixel);
-            ASSERT_FALSE(glm::any(glm::isnan(splat.color + mapping + glm::vec4(splat.center, splat.edge_sharpness))))
-                << row;
-        }
-        TileRasterizer rasterizer(size);
-        for (const HalfPixel& pixel :
-             rasterizer.draw(generator.splats(), generator.atlas(), generator.dynamic_lighting())) {
-            constexpr uint16_t half_infinity = 0x7c00;
-            ASSERT_LT(std::ranges::max(pixel) & 0x7fff, half_infinity);
-        }
+        expect_finite_particles_and_pixels(scene, totals);
     }
-    EXPECT_GT(particle_count, 100 * seeds_to_try().size());
+    EXPECT_GT(totals.particles, 100 * seeds_to_try().size());
+}
+
+class RandomScenesWithFiles : public InEmptyFolder {
+protected:
+    static constexpr unsigned long seed_count = 12;
+
+    void SetUp() override {
+        InEmptyFolder::SetUp();
+        save_turning_arm("arm.gltf");
+        std::filesystem::copy_file(PLUME_SOURCE_DIR "/tests/scene/released/puff.vdb", "puff.vdb");
+    }
+
+    /// `members` are those of the scene to start from, and `parts` those that are mutated.
+    static RunTotals try_mutations(const std::string& members, const Lines& parts) {
+        const std::string base =
+            R"({"steps_per_second": 20, "camera": {"position": [0, 0, 4], "target": [0, 0, 0]}, )" + members + "}";
+        RunTotals totals;
+        for (const uint64_t seed : seeds_to_try(seed_count)) {
+            // Another type would mostly be one that needs no file, and is tested above.
+            const LoadedScene loaded = mutated(base, seed, parts, [](const std::string& path) {
+                return !path.ends_with("].type") && !path.ends_with(".volume");
+            });
+            const std::string text = expanded_json_of(loaded.authored);
+            SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << text);
+            EXPECT_EQ(expanded_json_of(load_text(text).scene), expanded_json_of(loaded.scene));
+            expect_finite_particles_and_pixels(loaded.scene, totals);
+        }
+        return totals;
+    }
+
+    static constexpr const char* coarse_smoke = R"("lights": {"smoke": {"resolution": 8}})";
+    static constexpr const char* fire = R"("forces": [{"name": "fire", "type": "air", "size": [2, 2, 2], "cell": 0.25,
+        "volume": {"subdivide": 1}, "sources": [{"radius": 0.4, "fuel": 1, "smoke": 2}]}])";
+};
+
+TEST_F(RandomScenesWithFiles, VolumesStayFinite) {
+    const RunTotals totals =
+        try_mutations(fmt::format(R"({}, "world": {{{}, "props": [{{"type": "volume", "file": "puff.vdb"}}]}},
+            "emitters": [{{"in_flame": "fire", "rate": 300, "drag": 5, "draw": {{"lit": true}}}}])",
+                                  fire, coarse_smoke),
+                      {"forces", "forces", "forces", "world", "camera"});
+    EXPECT_GT(totals.volumes, seeds_to_try(seed_count).size() / 2);
+}
+
+TEST_F(RandomScenesWithFiles, ModelsStayFinite) {
+    const RunTotals totals = try_mutations(
+        fmt::format(R"("world": {{{}}}, )", coarse_smoke) + R"("models": [{"name": "m", "file": "arm.gltf"}],
+            "colliders": [{"type": "model", "node": "m/Tip"}], "forces": [{"type": "vortex", "attach": "m/Tip"}],
+            "emitters": [{"rate": 300, "inherit": 1, "drag": 1, "shape": {"type": "model", "node": "m/Tip"}},
+                         {"rate": 300, "attach": "m/Tip", "velocity": {"spread": 180}, "response": {"type": "bounce"}}])",
+        {"models", "models", "emitters", "colliders", "forces"});
+    EXPECT_GT(totals.particles, 20 * seeds_to_try(seed_count).size());
+}
+
+TEST_F(RandomScenesWithFiles, EffectsStayFinite) {
+    save("fire.json", fmt::format("{{{}}}", fire));
+    save("part.json", R"({"parameters": {"rate": {"default": 100}}, "effects": [{"use": "fire.json"}],
+        "models": [{"name": "m", "file": "arm.gltf"}], "colliders": [{"type": "plane", "center": [0, -1, 0]}],
+        "forces": [{"type": "gravity"}, {"type": "wind"}, {"type": "turbulence", "keys": [{"level": 1}]}],
+        "emitters": [{"rate": "=3 * rate", "drag": 1, "attach": "m/Tip", "velocity": {"spread": 180, "speed": 9}}]})");
+    const RunTotals totals = try_mutations(
+        fmt::format(R"("world": {{{}}}, "effects": [{{"use": "part.json", "with": {{"rate": 200}}}}])", coarse_smoke),
+        {"effects"});
+    EXPECT_GT(totals.particles, 20 * seeds_to_try(seed_count).size());
 }
 
 TEST(RandomScenes, APlaneThatSpinsWildlyGivesFiniteParticles) {
@@ -226,7 +311,7 @@ TEST(RandomScenes, KeepTheirParticlesInsideClosedColliders) {
         const Container& container = containers[seed % containers.size()];
         const std::string base = R"({"world": {"lights": {"smoke": {"resolution": 8}}}, "colliders": [)" +
                                  container.collider + "]," + forces_and_emitters;
-        const Scene scene = mutated(base, seed, {"emitters", "forces"}, starts_inside);
+        const Scene scene = mutated(base, seed, {"emitters", "forces"}, starts_inside).scene;
         SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << expanded_json_of(scene));
         for (const Particle& particle : particles_at(to_simulation_setup(scene), run_seconds)) {
             ASSERT_LE(container.signed_distance(particle.position), 0) << particle.emitter << " " << particle.id;

@@ -123,7 +123,10 @@ g = grid("density", cube(1))
 g.getAccessor().setValueOn((2000000000, -2000000000, 0), 1.0)
 vdb.write("apart.vdb", grids=[g])
 g.fill((0, 0, 0), (16383, 16383, 16383), 1.0)
-vdb.write("huge.vdb", grids=[g]))");
+vdb.write("huge.vdb", grids=[g])
+g = grid("temperature", cube(900))
+g.fill((0, 0, 0), (4095, 4095, 4095), 900.0)
+vdb.write("hot.vdb", grids=[grid("density", cube(1)), g]))");
     EXPECT_THAT(error_of("two.vdb"), AllOf(HasSubstr(R"("a", "b" and "up")"), HasSubstr("`grids.density`")));
     EXPECT_EQ(at(load("two.vdb", {{.density = "b"}}), Vec3(1.0)), 2);
     EXPECT_THAT(error_of("two.vdb", {{.density = "c"}}), HasSubstr(R"(no grid "c")"));
@@ -131,6 +134,7 @@ vdb.write("huge.vdb", grids=[g]))");
     EXPECT_THAT(error_of("frustum.vdb"), HasSubstr("frustum"));
     EXPECT_THAT(error_of("apart.vdb"), HasSubstr("spread over 2000000001 x"));
     EXPECT_THAT(error_of("huge.vdb"), HasSubstr("4.4e+12 voxels need"));
+    EXPECT_THAT(error_of("hot.vdb"), HasSubstr("6.87e+10 voxels, and the limit is"));
 }
 
 TEST_F(VdbReading, SurvivesDamagedFiles) {
