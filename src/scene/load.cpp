@@ -6,9 +6,11 @@
 
 #include "core/errors.h"
 #include "scene/asset_cache.h"
+#include "scene/check/emitter_names.h"
 #include "scene/check/face_counts.h"
 #include "scene/check/lint.h"
 #include "scene/check/looping.h"
+#include "scene/check/run_limits.h"
 #include "scene/check/shot.h"
 #include "scene/check/volumes.h"
 #include "scene/default_names.h"
