@@ -22,7 +22,7 @@ install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # The licence of the font that is built in.
 install(FILES /usr/share/doc/fonts-inter/copyright TYPE DOC RENAME copyright-inter OPTIONAL)
-install(DIRECTORY docs assets TYPE DOC FILES_MATCHING REGEX "\\.(md|jpg|png)$")
+install(DIRECTORY docs assets TYPE DOC FILES_MATCHING REGEX "\\.(md|jpg|png|webp)$")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Plume maintainers")

@@ -195,6 +195,15 @@ Options output_options(LoadOptions& load) {
         field_flag(load, "--repeat", "Make a GIF, APNG or WebP replay, even without --loop.", "output.repeat")};
 }
 
+Option splatter_option(RasterizerKind& rasterizer) {
+    return {"--splatter", "auto|gl|gl33|cpu",
+            "The back end that draws. auto picks cpu where OpenGL is software. gl uses compute shaders if the driver "
+            "has them, and gl33 never does.",
+            [&rasterizer](const std::string& value) {
+                rasterizer = parse_choice<RasterizerKind>("--splatter", value, rasterizer_names);
+            }};
+}
+
 Option JobArguments::scene_argument() {
     return {"SCENE", "SCENE", "A scene file, or the name of a bundled scene.",
             [this](const std::string& value) { scene = value; }, Occurrence::required};

@@ -12,6 +12,7 @@
 #include "core/strings.h"
 #include "job/frame_selection.h"
 #include "job/job_options.h"
+#include "render/renderer.h"
 #include "scene/load.h"
 #include "scene/text.h"
 
@@ -69,6 +70,8 @@ struct JobArguments {
     /// --threads, --quiet, --progress and --stats.
     Options run_options(JobOptions& job);
 };
+
+Option splatter_option(RasterizerKind& rasterizer);
 
 /// Loads the scene, prints its warnings, and records its files as the job's inputs.
 Scene load_job_scene(JobOptions& job, const std::string& scene, const LoadOptions& load);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/errors.h"
+#include "gl/handle.h"
 
 namespace plume::gl {
 namespace {
@@ -196,6 +197,15 @@ Context::Context(DeviceChoice choice) {
 }
 
 Context::~Context() = default;
+
+void load_functions(void (*(*get_address)(const char* name))()) {
+    if (gladLoadGL(get_address) == 0) throw MachineError("the functions of OpenGL did not load");
+}
+
+void finish() {
+    glFinish();
+    check_errors("draw a frame");
+}
 
 DriverInfo current_driver() {
     const std::string renderer = gl_string(GL_RENDERER);

@@ -33,6 +33,12 @@ private:
     std::unique_ptr<EglState> egl_;
 };
 
+/// For a context that something else has made current, such as a window's toolkit. Throws MachineError.
+void load_functions(void (*(*get_address)(const char* name))());
+
+/// Waits until the device has done all that it was given.
+void finish();
+
 /// What the current context runs on.
 struct DriverInfo {
     std::string renderer;

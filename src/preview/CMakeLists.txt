@@ -3,6 +3,7 @@ pkg_check_modules(window REQUIRED IMPORTED_TARGET glfw3 imgui freetype2 fontconf
 
 plume_module(preview)
 target_link_libraries(plume_preview PUBLIC plume_job PRIVATE PkgConfig::window nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+plume_embed(plume_preview embedded_thumbnails ${PROJECT_SOURCE_DIR}/assets/library/*.jpg)
 target_compile_definitions(plume_preview PRIVATE IMGUI_DEFINE_MATH_OPERATORS)
 target_compile_options(plume_preview PRIVATE -O1)  # quicker to compile, and the heavy work is done by other modules
 

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "preview/editor/additions.h"
 #include "preview/editor/editor_state.h"
 #include "preview/ui/layout.h"
 #include "preview/ui/window.h"
@@ -21,7 +22,7 @@ void process_input(Window& window, Layout& layout) {
         const InputResult input = window.dispatch_input();
         for (int ui_frame = 0; ui_frame < (input.is_press ? ui_frames_after_press : 1); ++ui_frame) {
             window.begin_ui_frame();
-            layout.draw(ui_frame == 0 ? input.key_press : KeyPress{});
+            layout.draw(window.frame_texture(), ui_frame == 0 ? input.key_press : KeyPress{});
             window.end_ui_frame();
         }
     } while (window.has_input());
@@ -29,19 +30,20 @@ void process_input(Window& window, Layout& layout) {
 
 }  // namespace
 
-void run(const SceneSource& source, const LoadOptions& options, std::optional<double> ui_scale,
-         const JobContext& context) {
+void run(const std::optional<SceneSource>& source, const PreviewOptions& options, const JobContext& context) {
     WatchdogScope loading_watchdog(context);
-    Document document(source, options);
+    Document document(source.value_or(starter_scene()), options.load);
     loading_watchdog.end();
-    Window window(document.name() + " - Plume", ui_scale);
-    EditorState editor(std::move(document), Window::wake);
-    Layout layout(editor, window.image_texture());
+    Window window(document.name() + " - Plume", options.ui_scale);
+    EditorState editor(std::move(document), window.player_device(options.rasterizer), Window::wake);
+    editor.shows_gallery = !source;
+    Layout layout(editor);
     while (!editor.should_exit) {
         if (context.cancel.is_cancelled()) throw Cancelled("interrupted");
         const Stopwatch loop_timer;
         editor.poll();
-        if (const std::optional<Image> image = editor.take_image()) window.upload_image(*image, editor.shows_alpha());
+        if (DisplayFramePointer frame = editor.take_frame()) window.show_frame(std::move(frame), editor.shows_alpha());
+        for (const std::filesystem::path& file : window.take_dropped_files()) add_file(editor, file);
         if (window.take_close_request()) editor.quit();
         process_input(window, layout);
         editor.submit_request(layout.image_size(), layout.is_interacting());

@@ -12,4 +12,15 @@ inline double round_to_precision(double value, double precision) {
     return (exponent < 0 ? std::round(value * power) / power : std::round(value / power) * power) + 0.0;
 }
 
+/// To so many significant digits.
+inline double round_to_digits(double value, int digits) {
+    return value == 0 ? 0 : round_to_precision(value, std::pow(10.0, 1 - digits) * std::abs(value));
+}
+
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `min_step`, for tick marks and grids.
+inline double nice_step(double min_step) {
+    const double power = std::pow(10.0, std::floor(std::log10(min_step)));
+    return power * (min_step <= power ? 1 : min_step <= 2 * power ? 2 : min_step <= 5 * power ? 5 : 10);
+}
+
 }  // namespace plume::preview

@@ -72,6 +72,12 @@ struct Renderer::State {
         timings.world += stopwatch.lap();
     }
 
+    void draw(const gl::RenderTarget* target) {
+        const DynamicLighting lighting = current->splat_builder.dynamic_lighting();
+        if (!passes) draw_world(lighting);
+        backend->draw({current->splat_builder.splats(), current->volumes, lighting, time, frame, target}, timings);
+    }
+
     /// They need both the simulation and the world, so the world is drawn early for them.
     void draw_passes(const Simulation& simulation, double speed) {
         const DynamicLighting lighting = current->splat_builder.dynamic_lighting();
@@ -153,12 +159,15 @@ void Renderer::capture(const Simulation& simulation, int64_t frame, double time,
 }
 
 void Renderer::draw() {
-    State& state = *state_;
-    const Capture& capture = *state.current;
-    const DynamicLighting lighting = capture.splat_builder.dynamic_lighting();
-    if (!state.passes) state.draw_world(lighting);
-    state.backend->draw({capture.splat_builder.splats(), capture.volumes, lighting, state.time, state.frame},
-                        state.timings);
+    state_->draw(nullptr);
+}
+
+void Renderer::draw_into(const gl::RenderTarget& target) {
+    assert(state_->rasterizer != RasterizerKind::cpu);
+    state_->draw(&target);
+    const Stopwatch stopwatch;
+    gl::finish();
+    state_->timings.post += stopwatch.seconds();
 }
 
 void Renderer::read(Image& image) {

@@ -14,6 +14,10 @@
 
 namespace plume {
 
+namespace gl {
+struct RenderTarget;
+}
+
 class Simulation;
 struct Camera;
 struct RenderScene;
@@ -58,6 +62,10 @@ public:
     void capture_ahead(const Simulation& simulation, double time, double speed);
     /// Draws what was captured, and starts to read it back.
     void draw();
+    /// In place of `draw` and `read`, for a GL back end: leaves the 8-bit image on the device, in a target of the
+    /// frame's size. It waits, so that a context which shares the texture may use it at once.
+    void draw_into(const gl::RenderTarget& target);
+
     /// Waits for the oldest frame that was drawn and not yet read. At most `frames_in_flight()` may be pending.
     void read(Frame& frame);
     /// The same, for the 8-bit image alone.

@@ -54,12 +54,7 @@ struct RenderCommand {
              "What OpenGL runs on. N is a device that `plume doctor` lists. With auto or gpu, shards take the GPUs in "
              "turn.",
              [this](const std::string& value) { job.device = parse_device(value); }},
-            {"--splatter", "auto|gl|gl33|cpu",
-             "The back end that draws. auto picks cpu where OpenGL is software. gl uses compute shaders if the driver "
-             "has them, and gl33 never does.",
-             [this](const std::string& value) {
-                 job.rasterizer = parse_choice<RasterizerKind>("--splatter", value, rasterizer_names);
-             }}};
+            splatter_option(job.rasterizer)};
         return concat_options({own_options, simulation_options(arguments.load), clip_options(arguments.load),
                                output_options(arguments.load), arguments.run_options(job)});
     }

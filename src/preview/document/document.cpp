@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <nlohmann/json.hpp>
+#include <set>
 #include "core/errors.h"
 #include "core/strings.h"
 #include "job/analysis/analyzed_load.h"
@@ -231,13 +232,30 @@ bool Document::would_overwrite() const {
     }
 }
 
+/// Whether the text, if it were saved there, would name the files that it names now.
+bool Document::finds_its_files_from(const fs::path& file) {
+    const auto files_read_from = [this](const fs::path& place) {
+        std::set<fs::path> files;
+        for (const auto& sources :
+             load_and_analyze({name_, revision_.text, place}, {.overrides = revision_.overrides}).asset_sources) {
+            for (const fs::path& source : sources) files.insert(resolve_path(source));
+        }
+        return files;
+    };
+    try {
+        return files_read_from(file) == files_read_from(file_);
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 void Document::save_as(const fs::path& file) {
     end_edit();
     if (!edit_error_.empty()) throw InputError("the edit has an error; fix it or undo it, and then save");
     std::error_code ignored;
     const bool changes_folder =
         resolve_path(file).parent_path() != resolve_path(file_.empty() ? "x" : file_).parent_path();
-    if (changes_folder && !assets_.files().empty()) {
+    if (changes_folder && !finds_its_files_from(file)) {
         throw InputError("the scene names files from the current folder; save it there, so that they are found");
     }
 

@@ -19,6 +19,8 @@ public:
 
     /// The last scene that loaded without errors.
     const std::shared_ptr<const Scene>& scene() const { return loaded_.scene; }
+    /// The same as its file has it.
+    const Scene& authored() const { return *loaded_.authored; }
     /// Incremented when the scene's images and meshes are reloaded.
     int assets_version() const { return loaded_.assets_version; }
     const std::string& text() const { return revision_.text; }
@@ -86,6 +88,7 @@ private:
     void push_undo(Revision revision);
     void step_history(std::deque<Revision>& from, std::deque<Revision>& to);
     void watch_files();
+    bool finds_its_files_from(const std::filesystem::path& file);
 
     std::string name_;
     std::filesystem::path file_;

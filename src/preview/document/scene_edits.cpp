@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "scene/describe.h"
 #include "scene/read.h"
@@ -22,10 +23,7 @@ std::vector<std::string> serialize_tail(const ListSlot& list, size_t first) {
 void replace_tail(const ListSlot& list, size_t first, const std::vector<std::string>& texts, AssetCache& assets) {
     list.resize(first);
     list.resize(first + texts.size());
-    for (size_t index = 0; index < texts.size(); ++index) {
-        DiagnosticReport ignored("", "");  // Any error is reported when the draft is applied.
-        read_slot(parse_json_or_string(texts[index]), list.item(first + index), assets, ignored);
-    }
+    for (size_t index = 0; index < texts.size(); ++index) read_json(texts[index], list.item(first + index), assets);
 }
 
 /// A new number is 0, which may be out of range or, for a length, invisible. Returns a usable value.
@@ -98,12 +96,60 @@ void name_new_emitters(Scene& scene) {
 
 }  // namespace
 
+std::string field_path(const std::string& parent, std::string_view name) {
+    return fmt::format("{}{}{}", parent, parent.empty() ? "" : ".", name);
+}
+
+Fields fields_in(const Slot& slot) {
+    const auto* object = std::get_if<ObjectSlot>(&slot.kind);
+    return object != nullptr ? object->fields() : Fields();
+}
+
+std::string item_name(const Slot& item) {
+    for (const Field& field : fields_in(item)) {
+        const auto* text = std::get_if<StringSlot>(&field.slot.kind);
+        if (text != nullptr && field.name == "name") return *text->value;
+    }
+    return {};
+}
+
+std::string_view item_type(const Slot& item) {
+    const Fields fields = fields_in(item);
+    const ChoiceSlot* types = type_choice(fields);
+    return types != nullptr ? types->names[types->get()] : "";
+}
+
+std::string item_path(const std::string& list_path, const Slot& item, size_t index) {
+    const std::string name = item_name(item);
+    return name.empty() ? fmt::format("{}[{}]", list_path, index) : field_path(list_path, name);
+}
+
+std::string unused_name(const ListSlot& list, const std::string& name) {
+    std::set<std::string> names;
+    for (size_t index = 0; index < list.size(); ++index) names.insert(item_name(list.item(index)));
+    if (!names.contains(name)) return name;
+
+    const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    for (int number = 2;; ++number) {
+        if (std::string numbered = fmt::format("{}{}", stem, number); !names.contains(numbered)) return numbered;
+    }
+}
+
+void read_json(const std::string& text, const Slot& slot, AssetCache& assets) {
+    DiagnosticReport ignored("", "");  // Any error is reported when the draft is applied.
+    read_slot(parse_json_or_string(text), slot, assets, ignored);
+}
+
 void erase_item(const ListSlot& list, size_t index, AssetCache& assets) {
     replace_tail(list, index, serialize_tail(list, index + 1), assets);
 }
 
 void duplicate_item(const ListSlot& list, size_t index, AssetCache& assets) {
     replace_tail(list, index + 1, serialize_tail(list, index), assets);
+}
+
+void append_copy(const ListSlot& list, size_t index, AssetCache& assets) {
+    replace_tail(list, list.size(), {to_json_text(list.item(index))}, assets);
 }
 
 void append_item(const ListSlot& list) {

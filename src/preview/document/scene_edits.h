@@ -11,9 +11,25 @@ struct Scene;
 
 namespace plume::preview {
 
+/// None unless it is an object.
+Fields fields_in(const Slot& slot);
+std::string field_path(const std::string& parent, std::string_view name);
+
+/// An object's `name` and its type. Each is empty if it has none.
+std::string item_name(const Slot& item);
+std::string_view item_type(const Slot& item);
+/// An item's path as `--set` takes it: by name if it has one, or else by index.
+std::string item_path(const std::string& list_path, const Slot& item, size_t index);
+
+/// `name`, with a new number at its end if an item of the list has it.
+std::string unused_name(const ListSlot& list, const std::string& name);
+
+void read_json(const std::string& text, const Slot& slot, AssetCache& assets);
+
 void erase_item(const ListSlot& list, size_t index, AssetCache& assets);
 /// Inserts a copy of an item after it.
 void duplicate_item(const ListSlot& list, size_t index, AssetCache& assets);
+void append_copy(const ListSlot& list, size_t index, AssetCache& assets);
 /// Appends an item with default values. In a list of points, it continues from the last one.
 void append_item(const ListSlot& list);
 /// Changes an object's type, and initializes it.

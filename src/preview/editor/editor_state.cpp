@@ -15,8 +15,8 @@ double toast_duration(const std::string& message) {
 
 }  // namespace
 
-EditorState::EditorState(Document initial, std::function<void()> wake)
-    : document(std::move(initial)), render_path(document.name() + ".mp4"), player_thread_(std::move(wake)) {
+EditorState::EditorState(Document initial, const PlayerDevice& device, std::function<void()> wake)
+    : document(std::move(initial)), render_path(document.name() + ".mp4"), player_thread_(device, std::move(wake)) {
     mutes.resize_to(document.draft());
     request_.scene = document.scene();
 }
@@ -24,7 +24,7 @@ EditorState::EditorState(Document initial, std::function<void()> wake)
 void EditorState::poll() {
     if (std::optional<PlayerUpdate> update = player_thread_.poll_update()) {
         status_ = std::move(update->status);
-        if (update->image) image_ = std::move(update->image);
+        if (update->frame) frame_ = std::move(update->frame);
         if (!update->message.empty()) show_toast(std::move(update->message));
     }
     if (since_toast_.seconds() > toast_duration(toast_)) toast_.clear();
@@ -46,7 +46,7 @@ void EditorState::submit_request(Size image_size, bool is_interacting) {
     request_.orbit_camera = orbit_camera;
     request_.size = image_size;
     request_.shows_snow = !tweaks.hides_snow;
-    request_.wind_probe_emitter = overlays.wind ? wind_probe_emitter() : std::nullopt;
+    request_.probes = probe_request();
     request_.is_playing = is_playing;
     request_.repeats = repeats;
     request_.is_interacting = is_interacting;
@@ -54,6 +54,48 @@ void EditorState::submit_request(Size image_size, bool is_interacting) {
     if (request_ == sent_request_) return;
     ++request_.sequence_number;
     player_thread_.request(sent_request_ = request_);
+}
+
+ProbeRequest EditorState::probe_request() {
+    ProbeRequest probes{.plate = shows(Overlay::camera) && orbit_camera};
+    if (shows(Overlay::wind)) probes.wind_emitter = wind_probe_emitter();
+    if (!shows(Overlay::slice)) return probes;
+    probes.slice = slice_field;
+    if (const SceneObject* object = selected_object()) probes.slice_point = object->position_at(scene_time());
+    return probes;
+}
+
+const SceneObjects& EditorState::objects() {
+    if (std::exchange(objects_scene_, document.scene()) != document.scene())
+        objects_.update(*document.scene(), document.authored(), document.assets_version());
+    return objects_;
+}
+
+const SceneObject* EditorState::selected_object() {
+    const SceneObject* object = selection ? objects().find(*selection) : nullptr;
+    if (object == nullptr && document.edit_error().empty()) selection.reset();  // undone, or gone from the file
+    return object;
+}
+
+void EditorState::select(std::optional<ObjectId> id) {
+    if (std::exchange(selection, id) != id) selected_key.reset();
+    if (id) search.clear();  // the inspector shows the selection
+    if (id && id->kind == ObjectKind::emitter) expanded_items["emitters"] = id->index;
+}
+
+void EditorState::toggle(Overlay overlay) {
+    bool& is_on = overlays[static_cast<size_t>(overlay)];
+    if (overlay == Overlay::slice && is_on) {
+        slice_field = static_cast<SliceField>((static_cast<size_t>(slice_field) + 1) % slice_field_names.size());
+        if (slice_field != SliceField::speed) return;
+    }
+    is_on = !is_on;
+}
+
+void EditorState::commit_edit() {
+    document.apply_draft();
+    document.end_edit();
+    resimulate();
 }
 
 int64_t EditorState::frame() const {
@@ -106,8 +148,9 @@ void EditorState::step(int frames) {
 }
 
 OrbitCamera& EditorState::ensure_orbit_camera() {
-    return orbit_camera ? *orbit_camera
-                        : orbit_camera.emplace(document.scene()->camera, document.scene()->time_of(frame()));
+    return orbit_camera
+               ? *orbit_camera
+               : orbit_camera.emplace(document.scene()->camera, scene_time(), document.scene()->world.ground_height());
 }
 
 void EditorState::reset_view_and_snow() {
@@ -156,11 +199,13 @@ void EditorState::take_screenshot() {
 void EditorState::undo() {
     show_toast(document.can_undo() ? "Undone" : "Nothing to undo");
     document.undo();
+    if (!is_playing) resimulate();
 }
 
 void EditorState::redo() {
     show_toast(document.can_redo() ? "Redone" : "Nothing to redo");
     document.redo();
+    if (!is_playing) resimulate();
 }
 
 void EditorState::reload() {

@@ -4,19 +4,27 @@
 #include "preview/document/document.h"
 #include "preview/editor/render_process.h"
 #include "preview/editor/weather_tweaks.h"
+#include "preview/objects/gizmo.h"
+#include "preview/objects/scene_objects.h"
 #include "preview/player/orbit_camera.h"
 #include "preview/player/player_thread.h"
 
 namespace plume::preview {
 
 /// The modal dialog that is open.
-enum class Prompt { none, save_as, overwrite, quit, render, replace_camera };
+enum class Prompt { none, save_as, overwrite, quit, render, replace_camera, picture };
+
+/// In the order of their number keys.
+enum class Overlay { emitters, colliders, wind, air, slice, forces, lights, models, camera };
+inline constexpr std::array<std::string_view, 9> overlay_names{
+    "Emitters",           "Colliders", "Wind",        "Air box and sources",   "Slice of the air",
+    "Forces and regions", "Lights",    "Model nodes", "Camera frame and plate"};
 
 /// The preview's state and commands, independent of the window. Panels and shortcuts show it and act on it.
 class EditorState {
 public:
     /// `wake` is called from another thread when there is something new to show.
-    EditorState(Document initial, std::function<void()> wake);
+    EditorState(Document initial, const PlayerDevice& device, std::function<void()> wake);
 
     Document document;
     WeatherTweaks tweaks;
@@ -31,11 +39,18 @@ public:
     std::string search;
     /// The item of each list that is open in the inspector.
     std::map<std::string, std::optional<size_t>> expanded_items{{"emitters", 0}, {"forces", 0}, {"colliders", 0}};
-    struct OverlayToggles {
-        bool emitters = false;
-        bool colliders = false;
-        bool wind = false;
-    } overlays;
+    std::array<bool, overlay_names.size()> overlays{};
+    SliceField slice_field = SliceField::speed;
+
+    std::optional<ObjectId> selection;
+    std::optional<ObjectId> hovered_in_outline;
+    std::optional<double> selected_key;  ///< The time of the keys that were last clicked on the timeline.
+    Tool tool = Tool::move;
+    bool snaps = false;
+    bool shows_gallery = false;
+    bool shows_retime = false;
+
+    std::filesystem::path dropped_picture;  ///< While a prompt asks what it is for.
 
     Prompt prompt = Prompt::none;
     std::string save_path;
@@ -49,11 +64,20 @@ public:
     void submit_request(Size image_size, bool is_interacting);
 
     const PlayerStatus& status() const { return status_; }
-    /// Returns each new image once.
-    std::optional<Image> take_image() { return std::exchange(image_, std::nullopt); }
+    /// Returns each new frame once, and otherwise null.
+    DisplayFramePointer take_frame() { return std::exchange(frame_, nullptr); }
+
+    bool shows(Overlay overlay) const { return overlays[static_cast<size_t>(overlay)]; }
+    /// Of the scene that plays.
+    const SceneObjects& objects();
+    /// Null if nothing is selected.
+    const SceneObject* selected_object();
+    void select(std::optional<ObjectId> id);
     /// The frame that is shown, or being sought.
     int64_t frame() const;
     double time() const { return document.scene()->output.fps.time_of(frame()); }
+    /// The scene's time at the playhead, which differs from the clip's if it is retimed.
+    double scene_time() const { return document.scene()->time_of(frame()); }
     /// Whether the particles or their looks may differ from a render's.
     bool is_live() const { return status_.is_live || tweaks.any(); }
     bool is_exact() const { return status_.is_exact && status_.request_number == request_.sequence_number; }
@@ -72,6 +96,13 @@ public:
     /// Goes to the frame exactly as a render has it, and so drops the tweaks.
     void seek(int64_t frame);
     void step(int frames);
+    /// Asks for the exact state at the current frame, discarding any live changes.
+    void resimulate();
+    /// Applies the draft as one undo step, and shows the scene as it would now render.
+    void commit_edit();
+    /// Switches it on or off. The slice goes through its fields first.
+    void toggle(Overlay overlay);
+
     /// Returns the orbit camera, which starts at the scene's camera if there is none yet.
     OrbitCamera& ensure_orbit_camera();
     void reset_view_and_snow();
@@ -97,15 +128,16 @@ public:
     void start_render();
 
 private:
-    /// Asks for the exact state at the current frame, discarding any live changes.
-    void resimulate();
+    ProbeRequest probe_request();
     void write_to(const std::filesystem::path& file);
 
     PlayerThread player_thread_;
     PlayerRequest request_;
     PlayerRequest sent_request_;
     PlayerStatus status_;
-    std::optional<Image> image_;
+    DisplayFramePointer frame_;
+    SceneObjects objects_;
+    std::shared_ptr<const Scene> objects_scene_;  ///< What `objects_` lists.
     /// The inputs from which `request_.scene` was built.
     std::shared_ptr<const Scene> base_scene_;
     WeatherTweaks base_tweaks_;

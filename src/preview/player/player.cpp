@@ -10,6 +10,7 @@
 #include "gl/context.h"
 #include "media/image/png.h"
 #include "media/output/atomic_file.h"
+#include "preview/player/frame_cache.h"
 #include "preview/player/renderer_cache.h"
 #include "preview/player/seekable_simulation.h"
 #include "scene/scene.h"
@@ -18,12 +19,17 @@ namespace plume::preview {
 namespace {
 
 constexpr size_t checkpoint_budget = size_t{384} << 20U;
+constexpr size_t frame_cache_budget = size_t{512} << 20U;
 /// How long the simulation runs before the next request is read.
 constexpr double work_slice_seconds = 0.08;
 /// A machine that falls further behind than this plays in slow motion instead of skipping ahead.
 constexpr double max_catch_up_seconds = 0.3;
 /// An exact frame cannot be interrupted, so it waits until input has stopped for this long.
 constexpr double seconds_before_refining = 0.15;
+/// After a clean frame there is little left to gain, and more to lose if the user moves on.
+constexpr double seconds_before_exact = 0.8;
+/// Volumes stay coarse for this long after an edit, and then until a pause or the end of the clip.
+constexpr double coarse_seconds = 3;
 constexpr double warmup_redraw_seconds = 0.5;
 
 /// In seconds. An exact frame that takes longer is preceded by a draft.
@@ -42,41 +48,32 @@ void update_moving_average(double& average, double sample) {
     average += 0.2 * (sample - average);
 }
 
-/// Samples the air velocity that `emitter` feels, on a grid facing the camera at the depth of its target.
-std::vector<std::pair<Vec3, Vec3>> probe_wind(const Simulation& simulation, size_t emitter, const View& view) {
-    constexpr int rows = 15;
-    const double spacing = view.height_at(view.target_depth) / rows;
-    const int columns = std::clamp<int>(rows * view.size.width / view.size.height, 1, block_capacity / rows);
-    std::vector<Vec3> positions;
-    for (int row = 0; row < rows; ++row) {
-        for (int column = 0; column < columns; ++column) {
-            const Vec3 offset = (column - 0.5 * (columns - 1)) * view.right + (row - 0.5 * (rows - 1)) * view.down;
-            positions.push_back(view.eye + view.target_depth * view.forward + spacing * offset);
-        }
-    }
-    const std::vector<Vec3> velocities = simulation.air_velocity_at(emitter, positions);
-    std::vector<std::pair<Vec3, Vec3>> wind;
-    for (size_t index = 0; index < positions.size(); ++index) wind.emplace_back(positions[index], velocities[index]);
-    return wind;
-}
-
 }  // namespace
 
 struct Player::State {
     /// Of the image on screen, in order of refinement.
-    enum class FrameQuality { stale, draft, exact };
+    enum class FrameQuality { stale, draft, clean, exact };
+
+    State(RasterizerKind kind, bool on_device) : rasterizer(kind), keeps_on_device(on_device) {}
+
+    RasterizerKind rasterizer;
+    bool keeps_on_device;
 
     PlayerRequest request;
     std::optional<PreparedScene> prepared;
     SeekableSimulation seekable{checkpoint_budget};
-    RendererCache renderers;
+    RendererCache renderers{rasterizer, keeps_on_device};
+    FrameCache cache{frame_cache_budget};
+    std::string fine_simulation_key;
     DynamicQuality dynamic_quality{gl::current_driver().is_software};
     PlayerStatus status;
 
     bool has_new_scene = false;
     bool must_rewind = false;
     bool must_clear_snow = false;
-    bool must_probe_wind = false;
+    bool must_probe = false;
+    bool is_behind_cache = false;  ///< Cached frames have been shown since the simulation last moved.
+    bool was_changed_this_pass = false;
     bool must_acknowledge = false;
     bool has_drawn_exact = false;
     double exact_seconds = infinity;  ///< What the last exact frame took to draw.
@@ -87,6 +84,7 @@ struct Player::State {
     Stopwatch since_frame;
     Stopwatch since_change;
     Stopwatch since_draw;
+    Stopwatch since_edit;
 
     FrameRate fps() const { return request.scene->output.fps; }
     double time() const { return request.scene->time_of(status.frame); }
@@ -102,12 +100,23 @@ struct Player::State {
                 Retime(request.scene->retime).speed(fps().time_of(status.frame))};
     }
 
+    bool is_coarse() const { return status.cell_scale > 1; }
+    bool is_done_with_coarse() const {
+        return is_coarse() && !request.is_interacting && since_edit.seconds() >= coarse_seconds;
+    }
+    bool uses_cache() const { return !request.probes.needs_simulation() && !must_clear_snow; }
+
     void go_to(int64_t frame);
+    void configure();
+    void leave_coarse();
+    int64_t frames_to_advance(double frames_due);
+    DisplayFramePointer show_cached();
+    void describe_frame(const FrameCache::Entry& entry, double frame_time);
     void advance_with_clock();
     bool simulate();
     FrameQuality next_quality() const;
-    RendererCache::DrawStats draw_at_quality(Image& image);
-    Image draw();
+    RendererCache::DrawStats draw_at_quality(DisplayFrame& frame);
+    DisplayFramePointer draw();
     std::string save_screenshot();
     PlayerUpdate run_slice();
 };
@@ -116,35 +125,73 @@ void Player::State::go_to(int64_t frame) {
     status.frame = frame;
     is_at_frame = false;
     frame_quality = FrameQuality::stale;
-    status.is_exact = false;
+    status.is_exact = status.is_clean = false;
     since_change.lap();
 }
 
-/// Moves on by as many frames as real time calls for, skipping those between.
+/// Frames are skipped to keep real time while the scene is being tuned, or if they could not be kept. Otherwise each is
+/// drawn, so that the next pass plays from the cache.
+int64_t Player::State::frames_to_advance(double frames_due) {
+    const int64_t next = status.frame + 1;
+    const double most = std::max(1.0, std::floor(std::min(frames_due, max_catch_up_seconds * fps().per_second())));
+    int64_t cached = 0;
+    while (uses_cache() && static_cast<double>(cached) < most && cache.find(next + cached) != nullptr) ++cached;
+    status.is_caching = cached == 0 && uses_cache() && !was_changed_this_pass && !seekable.is_live() &&
+                        next <= prepared->frame_count && cache.has_room_for(next);
+    if (cached > 0 || status.is_caching) return std::max<int64_t>(cached, 1);
+
+    // If simulating is itself too slow, skipping more frames would only lower the display rate.
+    return static_cast<int64_t>(std::clamp(work_slice_seconds / std::max(status.simulate_seconds, 1e-6), 1.0, most));
+}
+
 void Player::State::advance_with_clock() {
     const double wall_seconds = since_frame.lap();
-    const double per_second = fps().per_second();
-    const double frames_due = clock_lead + wall_seconds * per_second;
-    // If simulating is itself too slow, skipping more frames would only lower the display rate.
-    const double affordable_frames = work_slice_seconds / std::max(status.simulate_seconds, 1e-6);
-    const double frames =
-        std::max(1.0, std::floor(std::min({frames_due, max_catch_up_seconds * per_second, affordable_frames})));
-    clock_lead = std::clamp(frames_due - frames, 0.0, 1.0);
+    const double frames_due = clock_lead + wall_seconds * fps().per_second();
+    const int64_t frames = frames_to_advance(frames_due);
+    clock_lead = std::clamp(frames_due - static_cast<double>(frames), 0.0, 1.0);
     update_moving_average(status.frames_per_second, 1 / wall_seconds);
-    update_moving_average(status.speed, std::min(1.0, frames / std::floor(std::max(frames_due, 1.0))));
+    update_moving_average(status.speed,
+                          std::min(1.0, static_cast<double>(frames) / std::floor(std::max(frames_due, 1.0))));
 
-    const int64_t next = status.frame + static_cast<int64_t>(frames);
-    const bool wraps = next >= prepared->frame_count && request.repeats && !request.is_interacting;
+    const bool wraps = status.frame + frames >= prepared->frame_count && request.repeats && !request.is_interacting;
     must_rewind = must_rewind || wraps;
-    go_to(wraps ? 0 : next);
+    was_changed_this_pass = was_changed_this_pass && !wraps;
+    go_to(wraps ? 0 : status.frame + frames);
+    if (wraps && is_done_with_coarse()) leave_coarse();
+}
+
+void Player::State::leave_coarse() {
+    status.cell_scale = 1;
+    has_new_scene = must_rewind = true;
+    cache.clear();
+    go_to(status.frame);
+}
+
+/// An edit that moves the particles or the gas switches to coarse volumes.
+void Player::State::configure() {
+    prepared.emplace(*request.scene, request.assets_version);
+    const std::string previous_key = std::exchange(fine_simulation_key, prepared->simulation_key);
+    const bool is_edit = !previous_key.empty() && previous_key != fine_simulation_key;
+    if (is_edit) since_edit.lap();
+    if (is_edit || is_coarse()) {
+        Scene coarse = *request.scene;
+        const double cell_scale = coarsen_volumes(coarse);
+        if (cell_scale > 1) prepared.emplace(coarse, request.assets_version);
+        // The gas cannot be carried over to another grid.
+        must_rewind = std::exchange(status.cell_scale, cell_scale) != cell_scale || must_rewind;
+    }
+    seekable.configure(prepared->setup, prepared->simulation_key);
 }
 
 /// Steps towards the current frame for one slice, and returns whether it arrived.
 bool Player::State::simulate() {
-    if (std::exchange(has_new_scene, false)) {
-        prepared.emplace(*request.scene, request.assets_version);
-        seekable.configure(prepared->setup, prepared->simulation_key);
+    if (std::exchange(is_behind_cache, false) && !must_rewind) {
+        seekable.rewind(time());
+        if (has_new_scene)
+            seekable.advance_to(time(), infinity);  // a live edit applies to the particles that are shown
     }
+    if (std::exchange(has_new_scene, false)) configure();
+
     const bool is_seeking = must_rewind || status.catch_up_time;
     if (must_rewind || must_clear_snow) renderers.invalidate_snow();
     if (std::exchange(must_rewind, false)) seekable.rewind(time());
@@ -164,34 +211,60 @@ bool Player::State::simulate() {
 }
 
 Player::State::FrameQuality Player::State::next_quality() const {
-    if (request.is_interacting || !is_at_frame) return FrameQuality::draft;
+    if (request.is_interacting || !is_at_frame || is_coarse()) return FrameQuality::draft;
     // The very first frame is refined before playback starts, so that a pause finds its renderer ready.
     if (request.is_playing)
         return frame_quality == FrameQuality::draft && !has_drawn_exact ? FrameQuality::exact : FrameQuality::draft;
 
-    if (frame_quality == FrameQuality::stale) {
-        const bool is_exact_fast =
-            exact_seconds < max_exact_latency && renderers.is_ready_for_exact(*prepared, frame_request());
-        return is_exact_fast ? FrameQuality::exact : FrameQuality::draft;
-    }
-    return FrameQuality::exact;
+    const bool is_ready = renderers.is_ready_for_exact(*prepared, frame_request());
+    if (frame_quality == FrameQuality::stale)
+        return is_ready && exact_seconds < max_exact_latency ? FrameQuality::exact : FrameQuality::draft;
+    const bool goes_by_clean =
+        frame_quality == FrameQuality::draft && !is_ready && renderers.is_ready_for_clean(*prepared, frame_request());
+    return goes_by_clean ? FrameQuality::clean : FrameQuality::exact;
 }
 
-RendererCache::DrawStats Player::State::draw_at_quality(Image& image) {
+RendererCache::DrawStats Player::State::draw_at_quality(DisplayFrame& frame) {
     Simulation& simulation = seekable.simulation();
     if (frame_quality == FrameQuality::exact)
-        return renderers.draw_exact(*prepared, simulation, frame_request(), image);
+        return renderers.draw_exact(*prepared, simulation, frame_request(), frame);
+    if (frame_quality == FrameQuality::clean)
+        return renderers.draw_clean(*prepared, simulation, frame_request(), frame);
     return renderers.draw_draft(*prepared, simulation, frame_request(), dynamic_quality.quality(),
-                                request.is_interacting, image);
+                                request.is_interacting, frame);
 }
 
-Image Player::State::draw() {
+void Player::State::describe_frame(const FrameCache::Entry& entry, double frame_time) {
+    status.resolution_scale = entry.resolution_scale;
+    status.decimation = entry.decimation;
+    status.particles = entry.particles;
+    status.view_time = frame_time;
+    status.view = View(frame_request().camera, request.size, frame_time);
+    must_probe = true;
+}
+
+/// Null unless the cache has the frame.
+DisplayFramePointer Player::State::show_cached() {
+    const bool may_use = frame_quality == FrameQuality::stale && uses_cache() && !pending_screenshot;
+    const FrameCache::Entry* entry = may_use ? cache.find(status.frame) : nullptr;
+    if (entry == nullptr) return nullptr;
+
+    frame_quality = entry->is_exact ? FrameQuality::exact : FrameQuality::draft;
+    is_behind_cache = true;
+    must_rewind = false;  // nothing is cached of a live run, so catching up does all that a rewind would
+    status.catch_up_time.reset();
+    describe_frame(*entry, time());
+    return entry->frame;
+}
+
+DisplayFramePointer Player::State::draw() {
     const Simulation& simulation = seekable.simulation();
     frame_quality = next_quality();
     const bool is_full_quality = frame_quality != FrameQuality::draft;
-    status.resolution_scale = is_full_quality ? 1 : dynamic_quality.quality().resolution_scale;
-    Image image;
-    const RendererCache::DrawStats stats = draw_at_quality(image);
+    const double resolution_scale = is_full_quality ? 1 : dynamic_quality.quality().resolution_scale;
+
+    const auto frame = std::make_shared<DisplayFrame>();
+    const RendererCache::DrawStats stats = draw_at_quality(*frame);
     const RenderTimings& seconds = stats.seconds;
     const double pixel_seconds = seconds.world + seconds.rasterizer + seconds.post;
     if (is_running() && !request.is_interacting && !is_full_quality)
@@ -210,13 +283,12 @@ Image Player::State::draw() {
     if (request.is_playing && is_full_quality) status.draw_seconds = {};
     std::atomic<size_t> particles = 0;
     if (is_full_quality) simulation.visit([&](const Simulation::Chunk& part) { particles += part.batch.count(); });
-    status.particles = is_full_quality ? particles.load() : simulation.row_capacity();
-    status.view_time = frame_request().time;
-    status.view = View(frame_request().camera, request.size, status.view_time);
+    const FrameCache::Entry entry{frame, frame_quality == FrameQuality::exact, resolution_scale, stats.decimation,
+                                  is_full_quality ? particles.load() : simulation.row_capacity()};
+    if (is_at_frame && !seekable.is_live()) cache.insert(status.frame, entry);
+    describe_frame(entry, frame_request().time);
     since_draw.lap();
-    must_probe_wind = true;
-    status.decimation = stats.decimation;
-    return image;
+    return frame;
 }
 
 std::string Player::State::save_screenshot() {
@@ -225,8 +297,9 @@ std::string Player::State::save_screenshot() {
     try {
         FrameRequest full_size_request = frame_request();
         full_size_request.size = prepared->render_scene.size;
-        Frame frame;
-        RendererCache().draw_exact(*prepared, seekable.simulation(), full_size_request, frame.srgb8);
+        DisplayFrame drawn;
+        RendererCache(rasterizer).draw_exact(*prepared, seekable.simulation(), full_size_request, drawn);
+        const Frame frame{.srgb8 = std::move(drawn.image)};
         const OutputSettings& output = request.scene->output;
         AtomicFile file(path);
         write_png(
@@ -242,31 +315,40 @@ std::string Player::State::save_screenshot() {
 }
 
 PlayerUpdate Player::State::run_slice() {
-    if (is_running() && is_at_frame && frame_quality != FrameQuality::stale && !pending_screenshot && is_due())
-        advance_with_clock();
-    PlayerUpdate update;
-    if (is_at_frame || simulate()) {
+    if (is_running() && frame_quality != FrameQuality::stale && !pending_screenshot && is_due()) advance_with_clock();
+    if (is_coarse() && (pending_screenshot || (!request.is_playing && is_done_with_coarse()))) leave_coarse();
+
+    PlayerUpdate update{.frame = show_cached()};
+    const bool only_probes = frame_quality != FrameQuality::stale && must_probe && !pending_screenshot;
+    const bool has_work = !update.frame && !(only_probes && uses_cache());
+    if (has_work && (is_at_frame || simulate())) {
         if (pending_screenshot) {
             update.message = save_screenshot();
-        } else if (frame_quality == FrameQuality::stale || !must_probe_wind) {
-            update.image = draw();
+        } else if (!only_probes) {
+            update.frame = draw();
         }
-        if (std::exchange(must_probe_wind, false)) {
-            const std::optional<size_t> emitter = request.wind_probe_emitter;
-            status.wind_samples.clear();
-            if (emitter && status.view) status.wind_samples = probe_wind(seekable.simulation(), *emitter, *status.view);
-        }
-    } else if (request.is_interacting || (!has_drawn_exact && since_draw.seconds() > warmup_redraw_seconds)) {
+    } else if (has_work && frame_quality == FrameQuality::stale &&
+               (request.is_interacting || (!has_drawn_exact && since_draw.seconds() > warmup_redraw_seconds))) {
         // Scrubbing shows the nearest checkpoint at once, and the first warm-up is shown as it progresses.
-        update.image = draw();
+        update.frame = draw();
         frame_quality = FrameQuality::stale;
     }
+
+    if (must_probe && status.view && (is_at_frame || !request.probes.needs_simulation())) {
+        status.probes = std::make_shared<const Probes>(
+            take_probes(request.probes, seekable.simulation(), prepared->render_scene, *status.view, status.view_time));
+        must_probe = false;
+    }
     status.is_exact = frame_quality == FrameQuality::exact;
+    status.is_clean = frame_quality >= FrameQuality::clean;
+    status.cached_frames = cache.ranges();
+    status.cache_bytes = cache.bytes();
     update.status = status;
     return update;
 }
 
-Player::Player() : state_(std::make_unique<State>()) {}
+Player::Player(RasterizerKind rasterizer, bool keeps_on_device)
+    : state_(std::make_unique<State>(rasterizer, keeps_on_device)) {}
 
 Player::~Player() = default;
 
@@ -284,15 +366,20 @@ void Player::set_request(PlayerRequest request) {
     const int64_t steps = current.steps - (seeks ? 0 : previous.steps);
     const bool clears_snow = current.snow_clear_count > (seeks ? 0 : previous.snow_clear_count);
     frame += steps;
-    if (has_new_scene || seeks || steps > 0 || clears_snow || current.size != previous.size ||
-        current.shows_snow != previous.shows_snow || current.orbit_camera != previous.orbit_camera) {
+    const bool looks_different = has_new_scene || clears_snow || current.shows_snow != previous.shows_snow ||
+                                 current.orbit_camera != previous.orbit_camera;
+    if (looks_different || current.size != previous.size) state.cache.clear();
+    if (looks_different || seeks)
+        state.was_changed_this_pass = !seeks && previous.scene != nullptr && current.is_playing;
+    if (seeks || (current.is_playing && !previous.is_playing)) state.cache.set_start(frame);
+    if (looks_different || seeks || steps > 0 || current.size != previous.size) {
         state.go_to(frame);
         state.has_new_scene = state.has_new_scene || has_new_scene || !state.status.error.empty();
         state.must_rewind = state.must_rewind || seeks;
         state.status.error.clear();
     }
     if (current.shows_snow != previous.shows_snow) state.renderers.invalidate_snow();
-    if (current.wind_probe_emitter != previous.wind_probe_emitter) state.must_probe_wind = true;
+    if (current.probes != previous.probes) state.must_probe = true;
     if (seeks || clears_snow) state.must_clear_snow = clears_snow;
     if (current.screenshot_count != previous.screenshot_count) state.pending_screenshot = current.scene_name;
     if (current.is_playing && !previous.is_playing) state.since_frame.lap();
@@ -305,14 +392,15 @@ void Player::set_request(PlayerRequest request) {
 double Player::seconds_until_due() const {
     const State& state = *state_;
     if (!state.request.scene || !state.status.error.empty()) return infinity;
-    if (state.frame_quality == State::FrameQuality::stale || state.pending_screenshot || state.must_probe_wind)
-        return 0;
+    if (state.frame_quality == State::FrameQuality::stale || state.pending_screenshot || state.must_probe) return 0;
     if (state.is_running()) {
         return std::max(0.0, (1 - state.clock_lead) / state.fps().per_second() - state.since_frame.seconds());
     }
     if (state.frame_quality == State::FrameQuality::exact || state.request.is_interacting) return infinity;
 
-    return std::max(0.0, seconds_before_refining - state.since_change.seconds());
+    if (state.is_coarse()) return std::max(0.0, coarse_seconds - state.since_edit.seconds());
+    const bool is_clean = state.frame_quality == State::FrameQuality::clean;
+    return std::max(0.0, (is_clean ? seconds_before_exact : seconds_before_refining) - state.since_change.seconds());
 }
 
 std::optional<PlayerUpdate> Player::run_slice() {
@@ -327,7 +415,9 @@ std::optional<PlayerUpdate> Player::run_slice() {
         state.status.error = error.what();
     }
     state.seekable = SeekableSimulation(checkpoint_budget);
-    state.renderers = {};
+    state.renderers = RendererCache(state.rasterizer, state.keeps_on_device);
+    state.cache.clear();
+    state.is_behind_cache = false;
     state.status.catch_up_time.reset();
     return PlayerUpdate{state.status};
 }

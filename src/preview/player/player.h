@@ -4,7 +4,9 @@
 #include <memory>
 #include <optional>
 
+#include "preview/player/display_frame.h"
 #include "preview/player/orbit_camera.h"
+#include "preview/player/probes.h"
 #include "render/renderer.h"
 #include "stage/view.h"
 
@@ -22,7 +24,7 @@ struct PlayerRequest {
     std::optional<OrbitCamera> orbit_camera;  ///< Overrides the scene's camera.
     Size size;
     bool shows_snow = true;
-    std::optional<size_t> wind_probe_emitter;  ///< The emitter whose air velocity the wind overlay samples.
+    ProbeRequest probes;
     bool is_playing = false;
     bool repeats = true;
     /// The user is dragging something, so frames should be drafts and the clip should not wrap around.
@@ -50,12 +52,13 @@ struct PlayerStatus {
     std::optional<double> catch_up_time;  ///< The simulation's time, while it is still short of the frame.
     bool is_live = false;
     bool is_exact = false;  ///< The image is at full quality, and reflects the last request.
+    bool is_clean = false;  ///< It is exact, or all but its shadows are.
     std::optional<View> view;
     double view_time = 0;  ///< The time of the image, which may lag the frame.
-    /// (position, air velocity) on a grid across the image, at the depth of the camera's target.
-    std::vector<std::pair<Vec3, Vec3>> wind_samples;
+    std::shared_ptr<const Probes> probes = std::make_shared<const Probes>();
     double resolution_scale = 1;
     uint32_t decimation = 1;
+    double cell_scale = 1;  ///< Above 1 while volumes are simulated on coarser grids.
 
     size_t particles = 0;
     double simulate_seconds = 0;
@@ -64,6 +67,9 @@ struct PlayerStatus {
     double speed = 1;  ///< As a fraction of real time.
     std::vector<double> checkpoint_times;
     size_t checkpoint_bytes = 0;
+    std::vector<std::pair<int64_t, int64_t>> cached_frames;  ///< As `FrameCache::ranges`.
+    size_t cache_bytes = 0;
+    bool is_caching = false;  ///< Playback draws every frame, however long that takes.
 
     std::string error;  ///< If set, nothing more is drawn until the scene or the time changes.
 };
@@ -71,7 +77,7 @@ struct PlayerStatus {
 /// What the player sends back: its status, and perhaps a new image or a message for the user.
 struct PlayerUpdate {
     PlayerStatus status;
-    std::optional<Image> image;
+    DisplayFramePointer frame;
     std::string message;
 };
 
@@ -79,7 +85,8 @@ struct PlayerUpdate {
 /// GL context. Never throws: a failure is reported in `PlayerStatus::error`.
 class Player {
 public:
-    Player();
+    /// As for `RendererCache`.
+    Player(RasterizerKind rasterizer, bool keeps_on_device);
     ~Player();
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;

@@ -7,18 +7,19 @@
 
 namespace plume::preview {
 
-PlayerThread::PlayerThread(std::function<void()> on_update) : on_update_(std::move(on_update)) {
+PlayerThread::PlayerThread(const PlayerDevice& device, std::function<void()> on_update)
+    : on_update_(std::move(on_update)) {
     std::promise<void> promise;
     std::future<void> started = promise.get_future();
-    thread_ = std::thread([this, started_promise = std::move(promise)]() mutable {
-        std::optional<gl::Context> context;
+    thread_ = std::thread([this, device, started_promise = std::move(promise)]() mutable {
+        std::shared_ptr<void> context;
         try {
-            context.emplace();
+            context = device.enter_shared_context ? device.enter_shared_context() : std::make_shared<gl::Context>();
         } catch (...) {
             return started_promise.set_exception(std::current_exception());
         }
         started_promise.set_value();
-        run();
+        run(device);
     });
     try {
         started.get();
@@ -51,15 +52,15 @@ std::optional<PlayerUpdate> PlayerThread::poll_update() {
 void PlayerThread::publish(PlayerUpdate update) {
     {
         const std::lock_guard lock(mutex_);
-        if (update_ && !update.image) update.image = std::move(update_->image);
+        if (update_ && !update.frame) update.frame = std::move(update_->frame);
         if (update_ && update.message.empty()) update.message = std::move(update_->message);
         update_ = std::move(update);
     }
     on_update_();
 }
 
-void PlayerThread::run() {
-    Player player;
+void PlayerThread::run(const PlayerDevice& device) {
+    Player player(device.rasterizer, device.enter_shared_context != nullptr);
     while (true) {
         std::unique_lock lock(mutex_);
         const std::chrono::duration<double> timeout(std::min(player.seconds_until_due(), 1.0));

@@ -9,12 +9,20 @@
 
 namespace plume::preview {
 
-/// Runs a `Player` on its own thread and offscreen GL context, so that the UI stays responsive however long a frame
+/// How the player draws.
+struct PlayerDevice {
+    RasterizerKind rasterizer = RasterizerKind::automatic;
+    /// Makes a context current that shares its textures with the window's, until the result is destroyed. Frames then
+    /// stay on the device. If it is empty, the player makes an offscreen context, and sends pixels.
+    std::function<std::shared_ptr<void>()> enter_shared_context;
+};
+
+/// Runs a `Player` on its own thread and GL context, so that the UI stays responsive however long a frame
 /// takes.
 class PlayerThread {
 public:
     /// `on_update` is called from the player's thread. Throws MachineError if no GL context can be created.
-    explicit PlayerThread(std::function<void()> on_update);
+    PlayerThread(const PlayerDevice& device, std::function<void()> on_update);
     ~PlayerThread();
     PlayerThread(const PlayerThread&) = delete;
     PlayerThread& operator=(const PlayerThread&) = delete;
@@ -26,7 +34,7 @@ public:
     std::optional<PlayerUpdate> poll_update();
 
 private:
-    void run();
+    void run(const PlayerDevice& device);
     void publish(PlayerUpdate update);
 
     std::function<void()> on_update_;

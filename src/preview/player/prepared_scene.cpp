@@ -83,6 +83,23 @@ PreparedScene::PreparedScene(const Scene& scene, int assets_version)
         positions_key += to_json_text(slot(draw_info.position, coordinate_limits));
 }
 
+double coarsen_volumes(Scene& scene) {
+    constexpr double quick_voxels = 300'000;
+    double greatest = 1;
+    for (Force& force : scene.forces) {
+        auto* air = std::get_if<Air>(&force.kind);
+        if (air == nullptr || !air->volume) continue;
+        const Vec3 voxels = air->size * (static_cast<double>(air->volume->subdivide) / air->cell);
+        // In halves, so that dragging a side of the box seldom changes it.
+        const double factor = std::clamp(
+            std::round(2 * std::cbrt(voxels.x * voxels.y * voxels.z * scene.output.detail / quick_voxels)) / 2, 1.0,
+            3.0);
+        air->cell *= factor;
+        greatest = std::max(greatest, factor);
+    }
+    return greatest;
+}
+
 std::string camera_key_of(Camera camera) {
     return to_json_text(slot(camera));
 }

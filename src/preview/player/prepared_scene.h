@@ -26,6 +26,10 @@ struct PreparedScene {
     std::string looks_key;       ///< Covers the rest of the `RenderScene`, except the camera.
 };
 
+/// Widens the cells of each large volume, so that it simulates quickly enough to be edited. Returns the greatest
+/// factor, which is 1 if nothing changed.
+double coarsen_volumes(Scene& scene);
+
 std::string camera_key_of(Camera camera);
 
 }  // namespace plume::preview

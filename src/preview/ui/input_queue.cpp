@@ -52,14 +52,8 @@ int modifiers_after(int key, int action, int modifiers) {
     return modifiers;
 }
 
-void set_modifiers(int modifiers, ImGuiIO& io) {
-    io.KeyCtrl = (modifiers & GLFW_MOD_CONTROL) != 0;
-    io.KeyShift = (modifiers & GLFW_MOD_SHIFT) != 0;
-    io.KeyAlt = (modifiers & GLFW_MOD_ALT) != 0;
-}
-
-void map_keys(ImGuiIO& io) {
-    constexpr std::pair<ImGuiKey, int> keys[]{{ImGuiKey_Tab, GLFW_KEY_TAB},
+/// Those that text fields and menus use.
+constexpr std::pair<ImGuiKey, int> gui_keys[]{{ImGuiKey_Tab, GLFW_KEY_TAB},
                                               {ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
                                               {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
                                               {ImGuiKey_UpArrow, GLFW_KEY_UP},
@@ -77,15 +71,50 @@ void map_keys(ImGuiIO& io) {
                                               {ImGuiKey_X, GLFW_KEY_X},
                                               {ImGuiKey_Y, GLFW_KEY_Y},
                                               {ImGuiKey_Z, GLFW_KEY_Z}};
-    for (const auto& [imgui_key, key] : keys) io.KeyMap[imgui_key] = key;
+
+// Dear ImGui 1.87 replaced the arrays of keys with events, and 1.89 settled their names.
+#if IMGUI_VERSION_NUM >= 18900
+
+void set_up_keys(ImGuiIO& io) {
+    io.ConfigInputTrickleEventQueue = false;  // `InputQueue` sets the pace
 }
+
+void set_key(int key, bool is_down, ImGuiIO& io) {
+    for (const auto& [gui_key, glfw_key] : gui_keys) {
+        if (glfw_key == key) io.AddKeyEvent(gui_key, is_down);
+    }
+}
+
+void set_modifiers(int modifiers, ImGuiIO& io) {
+    io.AddKeyEvent(ImGuiMod_Ctrl, (modifiers & GLFW_MOD_CONTROL) != 0);
+    io.AddKeyEvent(ImGuiMod_Shift, (modifiers & GLFW_MOD_SHIFT) != 0);
+    io.AddKeyEvent(ImGuiMod_Alt, (modifiers & GLFW_MOD_ALT) != 0);
+}
+
+#else
+
+void set_up_keys(ImGuiIO& io) {
+    for (const auto& [gui_key, glfw_key] : gui_keys) io.KeyMap[gui_key] = glfw_key;
+}
+
+void set_key(int key, bool is_down, ImGuiIO& io) {
+    io.KeysDown[key] = is_down;
+}
+
+void set_modifiers(int modifiers, ImGuiIO& io) {
+    io.KeyCtrl = (modifiers & GLFW_MOD_CONTROL) != 0;
+    io.KeyShift = (modifiers & GLFW_MOD_SHIFT) != 0;
+    io.KeyAlt = (modifiers & GLFW_MOD_ALT) != 0;
+}
+
+#endif
 
 }  // namespace
 
 InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
     using Kind = Event::Kind;
     ImGuiIO& io = ImGui::GetIO();
-    map_keys(io);
+    set_up_keys(io);
     io.KeyRepeatDelay = FLT_MAX / 4;  // The desktop's repeats are passed on instead.
     io.GetClipboardTextFn = [](void*) { return glfwGetClipboardString(nullptr); };
     io.SetClipboardTextFn = [](void*, const char* text) { glfwSetClipboardString(nullptr, text); };
@@ -107,6 +136,11 @@ InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
     });
     glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int, int action, int modifiers) {
         enqueue(source, {Kind::key, key_in_layout(key), action, modifiers_after(key, action, modifiers)});
+    });
+    glfwSetDropCallback(window, [](GLFWwindow* source, int count, const char** paths) {
+        std::vector<std::filesystem::path>& files =
+            static_cast<InputQueue*>(glfwGetWindowUserPointer(source))->dropped_files_;
+        files.insert(files.end(), paths, paths + count);
     });
     glfwSetCharCallback(window, [](GLFWwindow* source, unsigned character) {
         enqueue(source, {Kind::character, static_cast<int>(character)});
@@ -133,12 +167,13 @@ void InputQueue::set_mouse_position(double x, double y) const {
     ImGui::GetIO().MousePos = {static_cast<float>(x * pixel_ratio), static_cast<float>(y * pixel_ratio)};
 }
 
+void InputQueue::release_key() {
+    if (held_key_ != 0) set_key(std::exchange(held_key_, 0), false, ImGui::GetIO());
+}
+
 InputResult InputQueue::dispatch_next() {
     using Kind = Event::Kind;
     ImGuiIO& io = ImGui::GetIO();
-    // A key is down for one UI frame only, so that each repeat is a new press.
-    std::fill(std::begin(io.KeysDown), std::end(io.KeysDown), false);
-    std::fill(std::begin(io.KeysDownDuration), std::end(io.KeysDownDuration), -1.F);
     while (events_.size() > 1 && events_[0].kind == Kind::motion && events_[1].kind == Kind::motion)
         events_.pop_front();
     if (events_.empty()) return {};
@@ -166,10 +201,12 @@ InputResult InputQueue::dispatch_next() {
     set_modifiers(event.modifiers, io);
     if (!is_down) return {};
     // Outside a text field, Tab is a shortcut and must not move the focus into one.
-    io.KeysDown[event.code] = event.code != GLFW_KEY_TAB || io.WantTextInput;
+    if (event.code != GLFW_KEY_TAB || io.WantTextInput) set_key(held_key_ = event.code, true, io);
     const bool is_system_shortcut = (event.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0;
     const int key = event.typed != 0 ? event.typed : event.code;
-    return {true, {is_system_shortcut ? 0 : key, io.KeyCtrl, io.KeyShift, event.action == GLFW_REPEAT}};
+    return {true,
+            {is_system_shortcut ? 0 : key, (event.modifiers & GLFW_MOD_CONTROL) != 0,
+             (event.modifiers & GLFW_MOD_SHIFT) != 0, event.action == GLFW_REPEAT}};
 }
 
 }  // namespace plume::preview

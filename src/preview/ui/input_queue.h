@@ -1,6 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <filesystem>
+#include <utility>
+#include <vector>
 
 struct GLFWwindow;
 
@@ -33,6 +36,10 @@ public:
     bool is_empty() const { return events_.empty(); }
     /// Passes the oldest event to Dear ImGui, merging consecutive mouse moves. Positions are in framebuffer pixels.
     InputResult dispatch_next();
+    /// Call after each UI frame. A key is down for only one, so that each repeat is a new press.
+    void release_key();
+
+    std::vector<std::filesystem::path> take_dropped_files() { return std::exchange(dropped_files_, {}); }
 
 private:
     struct Event {
@@ -50,6 +57,8 @@ private:
 
     GLFWwindow* window_;
     std::deque<Event> events_;
+    int held_key_ = 0;
+    std::vector<std::filesystem::path> dropped_files_;
 };
 
 }  // namespace plume::preview

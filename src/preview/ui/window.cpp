@@ -7,10 +7,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "core/errors.h"
 #include "core/stopwatch.h"
+#include "gl/context.h"
 #include "preview/ui/widgets/theme.h"
 
 /// Looked up in the window's context, so that the program need not link libGL, which a server may lack.
@@ -19,7 +21,7 @@
 namespace plume::preview {
 namespace {
 
-constexpr Size preferred_window{1524, 750};  // leaves 16:9 between the panels
+constexpr Size preferred_window{1724, 768};  // leaves 16:9 between the panels
 constexpr Size smallest_window{320, 180};
 
 [[noreturn]] void fail_to_open() {
@@ -96,6 +98,37 @@ size_t hash_draw_data(const ImDrawData& draw_data) {
     return hash;
 }
 
+/// A hidden window, for its context alone. Null if there can be none.
+GLFWwindow* open_sharing_window(GLFWwindow* window) {
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    for (const int major : {4, 3}) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+        if (GLFWwindow* hidden = glfwCreateWindow(1, 1, "", nullptr, window)) return hidden;
+    }
+    return nullptr;
+}
+
+ImTextureID texture_id(GLuint name) {
+    return std::bit_cast<ImTextureID>(uintptr_t{name});
+}
+
+GLuint create_texture() {
+    GLuint texture = 0;
+    WINDOW_GL(glGenTextures)(1, &texture);
+    WINDOW_GL(glBindTexture)(GL_TEXTURE_2D, texture);
+    WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+/// Into the bound texture.
+void upload_pixels(const Image& image) {
+    const auto upload = WINDOW_GL(glTexImage2D);
+    upload(GL_TEXTURE_2D, 0, GL_RGBA8, image.size.width, image.size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+           image.rgba.data());
+}
+
 bool needs_repaint = false;
 
 }  // namespace
@@ -113,7 +146,8 @@ struct Window::State {
     GLFWcursor* text_cursor = glfwCreateStandardCursor(GLFW_IBEAM_CURSOR);
     GLFWcursor* drag_cursor = glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR);
     ImGuiMouseCursor cursor = ImGuiMouseCursor_Arrow;
-    GLuint texture = 0;
+    GLuint texture = create_texture();  ///< For frames that come as pixels.
+    DisplayFramePointer frame;
     float scale = 0;
     Stopwatch since_ui_frame;
     std::optional<size_t> presented_hash;
@@ -140,12 +174,7 @@ struct Window::State {
 Window::Window(const std::string& title, std::optional<double> ui_scale)
     : state_(std::make_unique<State>(title, ui_scale)) {
     glfwSetWindowRefreshCallback(state_->window, [](GLFWwindow*) { needs_repaint = true; });
-    WINDOW_GL(glGenTextures)(1, &state_->texture);
-    WINDOW_GL(glBindTexture)(GL_TEXTURE_2D, state_->texture);
-    WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    upload_image({{1, 1}, {0, 0, 0, 255}}, false);
+    show_frame(std::make_shared<const DisplayFrame>(DisplayFrame{{{1, 1}, {0, 0, 0, 255}}}), false);
 }
 
 Window::~Window() = default;
@@ -183,6 +212,7 @@ void Window::begin_ui_frame() {
 
 void Window::end_ui_frame() {
     ImGui::Render();
+    state_->input.release_key();
     state_->update_cursor();
 }
 
@@ -200,17 +230,42 @@ void Window::present(const std::string& title) {
     if (std::exchange(state.title, title) != title) glfwSetWindowTitle(state.window, title.c_str());
 }
 
-void* Window::image_texture() const {
-    return reinterpret_cast<void*>(static_cast<uintptr_t>(state_->texture));
+std::vector<std::filesystem::path> Window::take_dropped_files() {
+    return state_->input.take_dropped_files();
 }
 
-void Window::upload_image(const Image& image, bool has_alpha) {
-    WINDOW_GL(glBindTexture)(GL_TEXTURE_2D, state_->texture);
+PlayerDevice Window::player_device(RasterizerKind rasterizer) {
+    const bool is_software =
+        gl::is_software_renderer(reinterpret_cast<const char*>(WINDOW_GL(glGetString)(GL_RENDERER)));
+    const bool draws_in_gl = rasterizer == RasterizerKind::automatic ? !is_software : rasterizer != RasterizerKind::cpu;
+    GLFWwindow* const hidden = draws_in_gl ? open_sharing_window(state_->window) : nullptr;
+    if (hidden == nullptr) return {rasterizer};
+
+    return {rasterizer, [hidden] {
+                glfwMakeContextCurrent(hidden);
+                std::shared_ptr<void> current(hidden, [](GLFWwindow*) { glfwMakeContextCurrent(nullptr); });
+                gl::load_functions(glfwGetProcAddress);
+                return current;
+            }};
+}
+
+ImTextureID Window::frame_texture() const {
+    const std::optional<gl::Texture>& shared = state_->frame->texture;
+    return texture_id(shared ? shared->name() : state_->texture);
+}
+
+void Window::show_frame(DisplayFramePointer frame, bool has_alpha) {
+    WINDOW_GL(glBindTexture)(GL_TEXTURE_2D, frame->texture ? frame->texture->name() : state_->texture);
     WINDOW_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_A, has_alpha ? GL_ALPHA : GL_ONE);
-    const auto upload = WINDOW_GL(glTexImage2D);
-    upload(GL_TEXTURE_2D, 0, GL_RGBA8, image.size.width, image.size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-           image.rgba.data());
+    if (!frame->texture) upload_pixels(frame->image);
+    state_->frame = std::move(frame);
     state_->presented_hash.reset();
+}
+
+ImTextureID Window::make_texture(const Image& image) {
+    const GLuint texture = create_texture();
+    upload_pixels(image);
+    return texture_id(texture);
 }
 
 }  // namespace plume::preview

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <imgui.h>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "core/image/image.h"
+#include "preview/player/player_thread.h"
 #include "preview/ui/input_queue.h"
 
 namespace plume::preview {
@@ -33,9 +35,18 @@ public:
     void end_ui_frame();
     void present(const std::string& title);
 
-    /// The `ImTextureID` of the last uploaded image.
-    void* image_texture() const;
-    void upload_image(const Image& image, bool has_alpha);
+    std::vector<std::filesystem::path> take_dropped_files();
+
+    /// How a player should draw for this window. Where that is in GL, its context shares textures with the window's, if
+    /// the platform allows. Call it once.
+    PlayerDevice player_device(RasterizerKind rasterizer);
+
+    /// Of the last frame that was shown.
+    ImTextureID frame_texture() const;
+    void show_frame(DisplayFramePointer frame, bool has_alpha);
+
+    /// It lasts as long as the window.
+    static ImTextureID make_texture(const Image& image);
 
 private:
     struct State;

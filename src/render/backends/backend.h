@@ -10,6 +10,10 @@
 
 namespace plume {
 
+namespace gl {
+struct RenderTarget;
+}
+
 class SnowCover;
 class TextureAtlas;
 class VolumeFrame;
@@ -24,7 +28,8 @@ struct FrameInput {
     const VolumeFrame& volumes;
     const DynamicLighting& lighting;  ///< With the view.
     double time;
-    int64_t number;  ///< Varies the dither.
+    int64_t number;                  ///< Varies the dither.
+    const gl::RenderTarget* target;  ///< If not null, it takes the 8-bit image, and nothing is read back.
 };
 
 /// Draws whole frames, from the world and the sorted splats to finished pixels. This is the only place where the CPU

@@ -51,7 +51,7 @@ public:
         const gl::Texture& radiance = composite_.draw(blended, channels + lighting_.uniforms());
         timings.rasterizer += stopwatch.lap();
 
-        post_.draw(radiance, gbuffer, input.number, input.time);
+        post_.draw(radiance, gbuffer, input.number, input.time, input.target);
         timings.post += stopwatch.lap();
     }
 

@@ -21,7 +21,8 @@ PostPass::PostPass(const RenderScene& scene, PixelFormats formats, ShaderStage s
     if (formats.linear) linear_.emplace(scene.size, gl::Format::rgba32f, parameters_, stage, use_pbos_);
 }
 
-void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time) {
+void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time,
+                    const gl::RenderTarget* target) {
     gl::Uniforms uniforms{{"frame", &frame}};
     if (gbuffer != nullptr) uniforms.push_back({"static_light", &gbuffer->static_light});
     if (const std::shared_ptr<const LinearImage> image = parameters_.plate_at(time)) {
@@ -29,6 +30,8 @@ void PostPass::draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t fr
         uniforms = uniforms + parameters_.plate_placement(image->size) + gl::Uniforms{{"plate", &*plate_texture_}};
     }
     if (bloom_) uniforms = uniforms + bloom_->blur(frame);
+    if (target != nullptr && srgb8_)
+        return srgb8_->pass.draw(*target, uniforms + parameters_.uniforms(srgb8_->format, frame_number, time));
     for (std::optional<Output>* entry : {&srgb8_, &srgb16_, &linear_}) {
         if (!*entry) continue;
         Output& output = **entry;

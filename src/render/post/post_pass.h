@@ -14,8 +14,10 @@ class PostPass {
 public:
     PostPass(const RenderScene& scene, PixelFormats formats, ShaderStage stage);
 
-    /// `gbuffer` is null if there is no world. `frame_number` varies the dither.
-    void draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time);
+    /// `gbuffer` is null if there is no world. `frame_number` varies the dither. A `target` takes the 8-bit image, and
+    /// nothing is then read back.
+    void draw(const gl::Texture& frame, const GBuffer* gbuffer, int64_t frame_number, double time,
+              const gl::RenderTarget* target);
     /// Waits for the oldest frame that was drawn and not yet read.
     void read(Frame& frame);
     size_t frames_in_flight() const { return gl::Readback::frames_in_flight(use_pbos_); }

@@ -24,12 +24,14 @@ TEST(RendererCache, AnExactFrameIsIndependentOfEarlierFrames) {
         const FrameRequest frame_request{3, 0.1, scene.camera, scene.output.size, true};
         seekable.configure(prepared.setup, prepared.simulation_key);
         scrubbed_hash(seekable, 0.1);
-        Image shown;
+        DisplayFrame shown;
         const RendererCache::DrawStats draft =
             renderers.draw_draft(prepared, seekable.simulation(), frame_request, {0.5, 4}, false, shown);
         EXPECT_EQ(draft.decimation, 4U);
-        EXPECT_EQ(shown.size, (Size{80, 45}));
+        EXPECT_EQ(shown.image.size, (Size{80, 45}));
 
+        if (renderers.is_ready_for_clean(prepared, frame_request))
+            renderers.draw_clean(prepared, seekable.simulation(), frame_request, shown);
         renderers.draw_exact(prepared, seekable.simulation(), frame_request, shown);
 
         Simulation simulation(to_simulation_setup(scene));
@@ -39,7 +41,7 @@ TEST(RendererCache, AnExactFrameIsIndependentOfEarlierFrames) {
         renderer.draw();
         Image rendered;
         renderer.read(rendered);
-        EXPECT_TRUE(shown.rgba == rendered.rgba) << edit;
+        EXPECT_TRUE(shown.image.rgba == rendered.rgba) << edit;
     }
 }
 

@@ -1,119 +1,9 @@
-#include <fmt/core.h>
-#include <gmock/gmock.h>
-
-#include <cmath>
-
-#include "core/math/vectors.h"
-#include "preview/ui/virtual_desktop.h"
+#include "preview/ui/preview_window.h"
 
 namespace plume::preview {
 namespace {
 
 using testing::HasSubstr;
-
-constexpr Size window_size{960, 540};
-constexpr double pixels_per_metre = 20;
-/// The pixel rows between the badges and the toast.
-constexpr int first_clear_row = 40;
-constexpr int last_clear_row = 490;
-/// In the inspector: the field of the first row that a search finds.
-constexpr int first_match_x = 800;
-constexpr int first_match_y = 111;
-
-/// A scene with a green disc, two metres wide, at rest in the centre of an orthographic view.
-std::string disc_scene(std::string_view emitter = "", std::string_view extra_fields = "") {
-    return fmt::format(R"({{
-  // Seen from the front.
-  "duration": 60, "output": {{ "size": [960, 540], "fps": 10 }}, "post": {{ "dither": false }},{}
-  "camera": {{ "position": [0, 0, 50], "target": [0, 0, 0], "ortho_height": 27 }},
-  "emitters": [
-    {{ "name": "disc", "bursts": [{{ "count": 1 }}], "life": 1000, "color": "#00ff00",{}
-      "size":   2.0,  // metres
-      "draw": {{ "texture": "disc" }} }},
-  ],
-}})",
-                       extra_fields, emitter);
-}
-
-std::string replace_first(std::string text, const std::string& part, const std::string& replacement) {
-    return text.replace(text.find(part), part.size(), replacement);
-}
-
-/// The centroid and size of the pixels of one pure colour, in metres from the window's centre, with Y up.
-struct Blob {
-    Vec2 center{0.0};
-    double width = 0;  ///< The diameter of a disc of the same area.
-};
-
-Blob measure_blob(const Image& image, int channel) {
-    Vec2 sum(0.0);
-    double count = 0;
-    for (size_t pixel = 0; pixel < image.size.area(); ++pixel) {
-        const uint8_t* rgb = &image.rgba[4 * pixel];
-        if (rgb[channel] < 188 || rgb[(channel + 1) % 3] > 8 || rgb[(channel + 2) % 3] > 8)
-            continue;  // 188 is half of white
-        const auto [row, column] = std::div(static_cast<int>(pixel), image.size.width);
-        sum += Vec2(column + 0.5 - 0.5 * image.size.width, 0.5 * image.size.height - row - 0.5);
-        ++count;
-    }
-    return {sum / std::max(count, 1.0) / pixels_per_metre, 2 * std::sqrt(count / M_PI) / pixels_per_metre};
-}
-
-bool rows_match(const Image& one, const Image& other, int first_row = first_clear_row, int last_row = last_clear_row) {
-    const auto start = [&](int row) { return 4L * row * one.size.width; };
-    return std::equal(one.rgba.begin() + start(first_row), one.rgba.begin() + start(last_row),
-                      other.rgba.begin() + start(first_row));
-}
-
-class PreviewWindow : public VirtualDesktop {
-protected:
-    /// Opens the scene, paused at frame 0.
-    void open_scene(const std::string& text, bool shows_panels = false) {
-        save("s.json", text);
-        ASSERT_NO_FATAL_FAILURE(open("s.json", window_size));
-        xdotool(shows_panels ? "key p Home" : "key p Home Tab");
-        ASSERT_TRUE(title_becomes("s - Plume (paused)"));
-    }
-
-    void step(int frames) const { xdotool(fmt::format("key --delay 1 --repeat {} period", frames)); }
-    void find(const std::string& words) const {
-        xdotool("key ctrl+f");
-        enter(words);
-    }
-    void enter(const std::string& text) const {
-        xdotool(fmt::format("type '{}'", text));
-        xdotool("key Return");
-    }
-    void click(int x, int y) const { xdotool(fmt::format("mousemove {} {} click 1", x, y)); }
-
-    static void save_by_renaming(const std::string& text) {
-        save("s.json.new", text);
-        std::filesystem::rename("s.json.new", "s.json");
-    }
-
-    static Image rendered(int frame, const std::string& options = "", Size size = window_size) {
-        shell_output(fmt::format("'{}' render s.json -q --frames {} -o x/frame.png {}", PLUME_PROGRAM, frame, options));
-        return {size, decode_with_ffmpeg("x/frame.png", "rgba")};
-    }
-    bool eventually_shows(const Image& expected) const {
-        return eventually([&] { return rows_match(capture_window(), expected); });
-    }
-
-    testing::AssertionResult disc_becomes(Vec2 center, double width, int channel = 1) const {
-        Blob blob;
-        const auto matches = [&] {
-            blob = measure_blob(capture_window(), channel);
-            return glm::distance(blob.center, center) < 0.06 && std::abs(blob.width - width) < 0.06;
-        };
-        if (eventually(matches)) return testing::AssertionSuccess();
-        return testing::AssertionFailure()
-               << "it stays at " << blob.center.x << ", " << blob.center.y << " and " << blob.width << " wide";
-    }
-
-    bool quits_cleanly() {
-        return eventually([&] { return program->exit_status().has_value(); }) && program->exit_status() == 0;
-    }
-};
 
 TEST_F(PreviewWindow, APausedFrameIsTheRenderedOneAtAnySize) {
     open_scene(R"({
@@ -138,6 +28,15 @@ TEST_F(PreviewWindow, APausedFrameIsTheRenderedOneAtAnySize) {
 
     resize({1024, 576});
     EXPECT_TRUE(eventually_shows(rendered(7, "--size 1024x576", {1024, 576})));
+}
+
+TEST_F(PreviewWindow, AFrameFromASharedContextIsTheRenderedOne) {
+    save("s.json", disc_scene(R"("velocity": [10, 0, 0],)"));
+    ASSERT_NO_FATAL_FAILURE(open("s.json --splatter gl", window_size));
+    xdotool("key p Home Tab period period");
+    EXPECT_TRUE(eventually_shows(rendered(2, "--splatter gl")));
+    xdotool("key q");
+    EXPECT_TRUE(quits_cleanly());
 }
 
 TEST_F(PreviewWindow, PlaysPausesAndQuits) {
@@ -332,9 +231,11 @@ TEST_F(PreviewWindow, AnEmitterIsMutedRemovedAndBroughtBack) {
 }
 
 TEST_F(PreviewWindow, OverlaysToggle) {
-    open_scene(disc_scene("", R"("colliders": [{ "type": "sphere", "radius": 5, "visible": false }],)"));
+    open_scene(disc_scene("", R"("colliders": [{ "type": "sphere", "radius": 5, "visible": false }],
+      "forces": [{ "type": "air", "size": [9, 9, 9], "cell": 1 }, { "type": "vortex", "radius": 3 }],
+      "models": [{ "name": "dancer", "file": "builtin:dancer" }],)"));
     const Image plain = rendered(0);
-    for (const std::string key : {"1", "2", "3"}) {
+    for (const std::string key : {"1", "2", "3", "4", "6", "7", "8", "9", "5"}) {
         ASSERT_TRUE(eventually_shows(plain));
         xdotool("key " + key);
         EXPECT_TRUE(eventually([&] { return !rows_match(capture_window(), plain); })) << key;
@@ -410,9 +311,9 @@ TEST_F(PreviewWindow, ThePanelsFollowTheDesktopsScale) {
     open("s.json", screen_size);
     xdotool("key p");
     find("disc size");
-    // The image fills what the 372-point inspector leaves, between bars 40 and 62 points high.
+    // The image fills what the 372-point inspector leaves, between bars 40 and 80 points high.
     const double zoom = (screen_size.width - 2 * 372.0) / window_size.width;
-    EXPECT_TRUE(disc_becomes(Vec2(-372, 62 - 40) / pixels_per_metre, 2 * zoom));
+    EXPECT_TRUE(disc_becomes(Vec2(-372, 80 - 40) / pixels_per_metre, 2 * zoom));
     click(2 * first_match_x, 2 * first_match_y);
     enter("1");
     xdotool("key Tab");

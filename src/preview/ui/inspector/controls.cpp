@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include "preview/document/document.h"
+#include "preview/objects/scene_objects.h"
 #include "preview/ui/inspector/rows.h"
 #include "preview/ui/widgets/input_fields.h"
 #include "preview/ui/widgets/widgets.h"
@@ -41,38 +42,52 @@ std::optional<std::string> edit_control(const Parameter& control, AssetCache& as
     return text_field(json, field_width()) ? std::optional(json) : std::nullopt;
 }
 
+bool edit_controls(Document& document, const std::vector<Parameter>& controls, std::optional<size_t> effect) {
+    bool has_changed = false;
+    ImGui::PushID("controls");
+    for (const Parameter& control : controls) {
+        ImGui::PushID(control.name.c_str());
+        const std::optional<std::string> value = edit_control(control, document.assets());
+        ImGui::PopID();
+        if (value) document.set_control(effect, control.name, *value);
+        has_changed |= value.has_value();
+    }
+    ImGui::PopID();
+    return has_changed;
+}
+
+/// The first of its copies stands for all. Null if the draft's has not been loaded.
+const Effect* loaded_effect(Document& document, size_t index) {
+    if (document.draft().effects.size() != document.authored().effects.size()) return nullptr;
+    return &document.scene()->effects[first_copy_of(document.authored(), index)];
+}
+
 }  // namespace
 
-bool edit_controls(Document& document) {
-    const std::shared_ptr<const Scene> scene = document.scene();
+bool edit_scene_controls(Document& document) {
+    return edit_controls(document, document.scene()->controls, std::nullopt);
+}
+
+bool edit_effect_controls(Document& document, size_t effect) {
+    const Effect* loaded = loaded_effect(document, effect);
+    return loaded != nullptr && edit_controls(document, loaded->controls, effect);
+}
+
+bool edit_all_effect_controls(Document& document) {
     bool has_changed = false;
-    const auto edit_all = [&](const std::vector<Parameter>& controls, std::optional<size_t> effect) {
-        for (const Parameter& control : controls) {
-            ImGui::PushID(control.name.c_str());
-            const std::optional<std::string> value = edit_control(control, document.assets());
-            ImGui::PopID();
-            if (value) document.set_control(effect, control.name, *value);
-            has_changed |= value.has_value();
-        }
-    };
-    ImGui::PushID("controls");
-    edit_all(scene->controls, std::nullopt);
     for (size_t index = 0; index < document.draft().effects.size(); ++index) {
-        // The first of its copies stands for all.
-        const Effect& written = document.draft().effects[index];
-        const auto loaded = std::ranges::find(scene->effects, written.name + (written.count ? "1" : ""), &Effect::name);
-        if (loaded == scene->effects.end() || loaded->controls.empty()) continue;
-        const Effect& effect = *loaded;
+        const Effect* loaded = loaded_effect(document, index);
+        if (loaded == nullptr || loaded->controls.empty()) continue;
         ImGui::PushID(static_cast<int>(index));
-        const bool is_open = begin_collapsible_row({written.name, "The effect's controls."}, index == 0);
-        hint_text(effect.use);
+        const bool is_open =
+            begin_collapsible_row({document.draft().effects[index].name, "The effect's controls."}, index == 0);
+        hint_text(loaded->use);
         if (is_open) {
             const ScopedIndent indent;
-            edit_all(effect.controls, index);
+            has_changed |= edit_effect_controls(document, index);
         }
         ImGui::PopID();
     }
-    ImGui::PopID();
     return has_changed;
 }
 

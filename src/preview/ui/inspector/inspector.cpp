@@ -10,10 +10,12 @@
 
 #include "core/strings.h"
 #include "preview/document/scene_edits.h"
+#include "preview/editor/object_commands.h"
 #include "preview/ui/inspector/controls.h"
 #include "preview/ui/inspector/slot_editor.h"
 #include "preview/ui/inspector/turbulence_editor.h"
 #include "preview/ui/panels/panels.h"
+#include "preview/ui/viewport/overlays.h"
 #include "preview/ui/widgets/widgets.h"
 #include "scene/describe.h"
 
@@ -172,6 +174,51 @@ void show_cards(EditorState& editor, const Tab& tab, const ListSlot& list, SlotE
     slot_editor.has_changed = true;
 }
 
+/// In place of the tabs. The buttons act after the rows have been drawn, since they change the lists.
+CardAction show_selection_header(const SceneObject& object) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float button_size = px(26);
+    CardAction action = CardAction::none;
+    if (icon_button(Icon::back, "Deselect, and go back to the whole scene", palette::label, button_size))
+        action = CardAction::open;
+
+    const std::string title = label_of(object);
+    const ImVec2 left = corner + ImVec2(button_size + px(4), ImGui::GetFrameHeight() / 2);
+    draw_text(left, title, palette::text, FontStyle::bold, width - 5 * button_size);
+    if (title != object.type)
+        draw_text(left + ImVec2(ImMin(measure_text(title, FontStyle::bold), width - 5 * button_size) + px(8), 0),
+                  object.type, palette::faint);
+    ImGui::SetCursorScreenPos(corner + ImVec2(width - 2 * button_size, 0));
+    if (icon_button(Icon::copy, "Duplicate (Ctrl+D)", palette::label, button_size)) action = CardAction::duplicate;
+    ImGui::SameLine(0, 0);
+    if (icon_button(Icon::cross, "Remove (Delete)", palette::label, button_size)) action = CardAction::remove;
+
+    ImGui::SetCursorScreenPos(corner);
+    ImGui::Dummy({width, px(28)});
+    ImGui::GetWindowDrawList()->AddRectFilled(corner + ImVec2(0, px(27)), corner + ImVec2(width, px(28)),
+                                              palette::separator);
+    return action;
+}
+
+/// An effect's own few controls come first.
+void show_selection(EditorState& editor, ObjectId id, SlotEditor& slot_editor) {
+    Scene& draft = editor.document.draft();
+    const std::optional<ObjectSettings> settings = settings_of(draft, id);
+    if (!settings) return;
+    ImGui::PushID(static_cast<int>(id.kind));
+    if (id.kind == ObjectKind::effect) {
+        slot_editor.has_changed |= edit_effect_controls(editor.document, id.index);
+        ImGui::Dummy({0, px(4)});
+        paragraph("Placement", palette::faint, FontStyle::small);
+    }
+    if (auto* turbulence =
+            id.kind == ObjectKind::force ? std::get_if<Turbulence>(&draft.forces[id.index].kind) : nullptr)
+        slot_editor.has_changed |= edit_turbulence(*turbulence);
+    slot_editor.edit_members(std::get<ObjectSlot>(settings->slot.kind), settings->path);
+    ImGui::PopID();
+}
+
 void show_tab(EditorState& editor, const Tab& tab, SlotEditor& slot_editor) {
     Fields fields = editor.document.draft().fields();
     ImGui::PushID(tab.title.data());
@@ -194,27 +241,33 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     Document& document = editor.document;
     editor.mutes.resize_to(document.draft());
     const std::vector<std::string> emitters = emitter_names(document.draft());
-    SlotEditor slot_editor(document.assets(), emitters,
-                           {document.scene()->time_of(editor.frame()), document.scene()->end_time()});
+    SlotEditor slot_editor(document.assets(), emitters, {editor.scene_time(), document.scene()->end_time()});
 
     begin_panel("inspector", area, {px(10), px(8)});
     const std::vector<std::string> words = show_search(editor);
     size_t& tab = widget_state<size_t>(ImGui::GetID("tab"));
-    if (words.empty()) show_tabs(tab);
+    const SceneObject* selected = words.empty() ? editor.selected_object() : nullptr;
+    const CardAction action = selected != nullptr ? show_selection_header(*selected) : CardAction::none;
+    if (words.empty() && selected == nullptr) show_tabs(tab);
     // The scroll bar replaces the right margin, so that nothing shifts when it appears.
     ImGui::SetCursorPos({0, ImGui::GetCursorPosY() + px(2)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     bool& overflows = widget_state<bool>(ImGui::GetID("overflows"));
     ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, overflows ? palette::rgb(0x4a515d) : 0);
-    ImGui::BeginChild(words.empty() ? tabs[tab].title.data() : "matches",
+    ImGui::BeginChild(selected != nullptr ? "selection"
+                      : words.empty()     ? tabs[tab].title.data()
+                                          : "matches",
                       {area.GetWidth(), ImMax(area.GetHeight() - ImGui::GetCursorPosY(), 1.F)}, false,
                       ImGuiWindowFlags_AlwaysVerticalScrollbar);
     ImGui::PopStyleColor();
     ImGui::PopStyleVar();
     overflows = ImGui::GetScrollMaxY() > 0;
     ImGui::Indent(px(10));
-    if (words.empty()) {
-        slot_editor.has_changed |= edit_controls(document);
+    if (selected != nullptr) {
+        show_selection(editor, selected->id, slot_editor);
+    } else if (words.empty()) {
+        slot_editor.has_changed |= edit_scene_controls(document);
+        if (tabs[tab].field.empty()) slot_editor.has_changed |= edit_all_effect_controls(document);
         show_tab(editor, tabs[tab], slot_editor);
     } else if (slot_editor.edit_matches(slot(document.draft()), "", words) == 0) {
         paragraph("No field has that in its path.", palette::faint);
@@ -224,6 +277,9 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     ImGui::EndChild();
     ImGui::End();
 
+    if (action == CardAction::open) editor.select(std::nullopt);
+    if (action == CardAction::duplicate) duplicate_selection(editor);
+    if (action == CardAction::remove) remove_object(editor);
     if (!slot_editor.has_changed) return;
     fix_up_emitters(emitters, document.draft());
     document.apply_draft();

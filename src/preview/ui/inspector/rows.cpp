@@ -33,7 +33,7 @@ bool draw_label(const RowLabel& row, std::optional<bool> is_open) {
     }
     for (const RowLabel::Action& action : row.actions) {
         ImGui::SameLine(0, 0);
-        *action.is_pressed = icon_button(action.icon, action.help, palette::faint, px(small_button_points));
+        *action.is_pressed = icon_button(action.icon, action.help, action.color, px(small_button_points));
     }
     ImGui::SameLine(field_start());
     return is_clicked;

@@ -8,6 +8,7 @@
 
 #include "core/fields/fields.h"
 #include "preview/ui/widgets/icons.h"
+#include "preview/ui/widgets/theme.h"
 
 namespace plume::preview {
 
@@ -18,6 +19,7 @@ struct RowLabel {
         Icon icon;
         std::string_view help;
         bool* is_pressed;
+        ImU32 color = palette::faint;
     };
 
     std::string label;

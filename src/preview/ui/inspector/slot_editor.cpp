@@ -17,10 +17,6 @@ namespace {
 constexpr int items_per_page = 50;
 constexpr size_t max_matches = 200;
 
-std::string field_path(const std::string& parent, std::string_view name) {
-    return fmt::format("{}{}{}", parent, parent.empty() ? "" : ".", name);
-}
-
 bool is_absent(const Slot& slot) {
     if (const auto* list = std::get_if<ListSlot>(&slot.kind)) return list->size() == 0;
     const auto* optional = std::get_if<OptionalSlot>(&slot.kind);
@@ -101,31 +97,7 @@ std::string summary_of(const ObjectSlot& object) {
     return summary;
 }
 
-Fields fields_in(const Slot& slot) {
-    const auto* object = std::get_if<ObjectSlot>(&slot.kind);
-    return object != nullptr ? object->fields() : Fields();
-}
-
 }  // namespace
-
-std::string item_name(const Slot& item) {
-    for (const Field& field : fields_in(item)) {
-        const auto* text = std::get_if<StringSlot>(&field.slot.kind);
-        if (text != nullptr && field.name == "name") return *text->value;
-    }
-    return {};
-}
-
-std::string_view item_type(const Slot& item) {
-    const Fields fields = fields_in(item);
-    const ChoiceSlot* types = type_choice(fields);
-    return types != nullptr ? types->names[types->get()] : "";
-}
-
-std::string item_path(const std::string& list_path, const Slot& item, size_t index) {
-    const std::string name = item_name(item);
-    return name.empty() ? fmt::format("{}[{}]", list_path, index) : field_path(list_path, name);
-}
 
 void SlotEditor::edit(const Field& field, const std::string& parent_path) {
     ImGui::PushID(field.name.data(), field.name.data() + field.name.size());

@@ -41,10 +41,4 @@ private:
     ClipTime clip_time_;
 };
 
-/// An object's `name` and its type. Each is empty if it has none.
-std::string item_name(const Slot& item);
-std::string_view item_type(const Slot& item);
-/// An item's path as `--set` takes it: by name if it has one, or else by index.
-std::string item_path(const std::string& list_path, const Slot& item, size_t index);
-
 }  // namespace plume::preview

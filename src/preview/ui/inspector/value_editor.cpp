@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/math/spline.h"
+#include "preview/objects/keyframes.h"
 #include "preview/rounding.h"
 #include "preview/ui/widgets/input_fields.h"
 #include "preview/ui/widgets/plot.h"
@@ -21,9 +22,7 @@ constexpr std::array<std::string_view, curve_input_names.size()> over_units{"", 
 /// Rounds each component to about three digits.
 Vec3 round_and_clamp(Vec3 sample, Limits limits) {
     for (int channel = 0; channel < 3; ++channel) {
-        const double component = sample[channel];
-        sample[channel] = std::clamp(component == 0 ? 0 : round_to_precision(component, 1e-2 * std::abs(component)),
-                                     limits.min, limits.max);
+        sample[channel] = std::clamp(round_to_digits(sample[channel], 3), limits.min, limits.max);
     }
     return sample;
 }
@@ -113,7 +112,6 @@ Limits key_limits_of(const ValueSlot& slot) {
 }
 
 Plot plot_of(const ValueSlot& slot, ClipTime clip_time) {
-    constexpr std::array axis_colors{palette::red, palette::green, palette::blue};
     const Curve& curve = *slot.value->curve;
     const bool is_gradient = slot.kind == ValueKind::color;
     const Limits x_limits{-1e9, 1e9, over_units[static_cast<size_t>(curve.over)]};
@@ -121,23 +119,10 @@ Plot plot_of(const ValueSlot& slot, ClipTime clip_time) {
               curve.over == CurveInput::life ? fraction_limits : x_limits, key_limits_of(slot)};
     if (curve.over == CurveInput::time) plot.cursor = clip_time.now;
     for (int channel = 0; channel < (slot.kind == ValueKind::vector ? 3 : 1); ++channel) {
-        const ImU32 color = slot.kind == ValueKind::vector ? axis_colors[channel] : palette::accent;
+        const ImU32 color = slot.kind == ValueKind::vector ? palette::axes[channel] : palette::accent;
         plot.all_series.push_back({curve.keys, curve.interpolate, channel, color});
     }
     return plot;
-}
-
-void apply_to_curve(const KeyEdit& edit, KeySelection selection, const ValueSlot& slot) {
-    Curve& curve = *slot.value->curve;
-    auto key = curve.keys.begin() + static_cast<ptrdiff_t>(selection.key);
-    if (edit.kind == KeyEdit::Kind::remove) return void(curve.keys.erase(key));
-    if (edit.kind == KeyEdit::Kind::add) {
-        const Vec3 interpolated = Spline(curve.keys, curve.interpolate).at(edit.x);
-        key = curve.keys.insert(key, {edit.x, round_and_clamp(interpolated, key_limits_of(slot))});
-    }
-    key->x = edit.x;
-    if (slot.kind == ValueKind::number) key->value = Vec3(edit.value);
-    if (slot.kind == ValueKind::vector) key->value[static_cast<int>(selection.series)] = edit.value;
 }
 
 template <class Enum, size_t count>
@@ -203,6 +188,14 @@ bool edit_picks(const ValueSlot& slot) {
     return has_changed;
 }
 
+/// A change sets the key at that time.
+bool edit_at_time(const ValueSlot& slot, double time) {
+    Vec3 sample = value_at(*slot.value, time);
+    if (!edit_sample("now", sample, slot.kind, slot.limits, field_width())) return false;
+    set_value_at(*slot.value, time, sample);
+    return true;
+}
+
 std::optional<ValueForm> form_menu(ValueForm form, Variability varies) {
     go_to_row_end();
     const ImU32 color = form == ValueForm::constant ? palette::faint : palette::label;
@@ -221,6 +214,19 @@ std::optional<ValueForm> form_menu(ValueForm form, Variability varies) {
 
 }  // namespace
 
+void apply_to_curve(const KeyEdit& edit, KeySelection selection, const ValueSlot& slot) {
+    Curve& curve = *slot.value->curve;
+    auto key = curve.keys.begin() + static_cast<ptrdiff_t>(selection.key);
+    if (edit.kind == KeyEdit::Kind::remove) return void(curve.keys.erase(key));
+    if (edit.kind == KeyEdit::Kind::add) {
+        const Vec3 interpolated = Spline(curve.keys, curve.interpolate).at(edit.x);
+        key = curve.keys.insert(key, {edit.x, round_and_clamp(interpolated, key_limits_of(slot))});
+    }
+    key->x = edit.x;
+    if (slot.kind == ValueKind::number) key->value = Vec3(edit.value);
+    if (slot.kind == ValueKind::vector) key->value[static_cast<int>(selection.series)] = edit.value;
+}
+
 bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time) {
     Value& value = *slot.value;
     if (slot.kind != ValueKind::color) row.limits = slot.limits;
@@ -237,9 +243,20 @@ bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time) {
     is_range = value.min != value.max || (is_range && ImGui::IsAnyItemActive());
     const ValueForm form = value.curve ? ValueForm::curve : (is_range ? ValueForm::range : ValueForm::constant);
 
+    const bool has_key = has_key_at(value, clip_time.now);
+    bool toggles_key = false;
+    if (can_be_keyed(slot)) {
+        row.actions.push_back({has_key ? Icon::key_set : Icon::key,
+                               has_key ? "Remove the key at the playhead" : "Set a key at the playhead", &toggles_key,
+                               is_keyed(value) ? palette::yellow : palette::hover});
+    }
+
     bool has_changed = false;
     bool is_open = false;
-    if (form == ValueForm::curve) {
+    if (is_keyed(value)) {
+        is_open = begin_collapsible_row(row);
+        has_changed = edit_at_time(slot, clip_time.now);
+    } else if (form == ValueForm::curve) {
         is_open = begin_collapsible_row(row);
         if (ImGui::InvisibleButton("thumbnail", {field_width(), ImGui::GetFrameHeight()})) set_row_expanded(!is_open);
         draw_thumbnail(plot_of(slot, clip_time));
@@ -255,8 +272,9 @@ bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time) {
     const std::optional<ValueForm> new_form = form_menu(form, slot.variability);
 
     if (form == ValueForm::range && slot.kind != ValueKind::number) has_changed = edit_vector_range(slot);
-    if (is_open) has_changed = edit_curve(slot, clip_time);
-    if (!new_form) return has_changed;
+    if (is_open) has_changed |= edit_curve(slot, clip_time);
+    if (toggles_key) has_key ? remove_key(value, clip_time.now) : set_key(value, clip_time.now);
+    if (!new_form) return has_changed || toggles_key;
     change_form(slot, *new_form, clip_time.duration);
     set_row_expanded(true);
     return true;

@@ -30,8 +30,10 @@ std::string draft_badge_text(const EditorState& editor) {
     std::vector<std::string> parts;
     if (status.resolution_scale < 1) parts.push_back(fmt::format("{:.0f}% resolution", 100 * status.resolution_scale));
     if (status.decimation > 1) parts.push_back(fmt::format("1 in {} particles", status.decimation));
-    if (editor.is_playing && status.speed < 0.9) parts.push_back(fmt::format("{:.1f}× real time", status.speed));
-    if (parts.empty()) return status.is_exact || editor.is_playing ? "" : "Draft";
+    if (editor.is_playing && status.speed < 0.9)
+        parts.push_back(fmt::format("{:.1f}× real time{}", status.speed, status.is_caching ? " until cached" : ""));
+    if (parts.empty())
+        return status.is_exact || editor.is_playing ? "" : status.is_clean ? "Fitting the shadows" : "Draft";
     return fmt::format("Draft: {}", fmt::join(parts, ", "));
 }
 
@@ -48,6 +50,10 @@ void show_badges(EditorState& editor) {
     if (const size_t count = editor.mutes.count();
         count > 0 && badge("mutes", fmt::format("{} muted", count), palette::violet, "Click to unmute all.")) {
         editor.mutes = {};
+    }
+    if (status.cell_scale > 1) {
+        badge("coarse", fmt::format("Coarse grid: cells {:g}× as wide", status.cell_scale), palette::cyan,
+              "Volumes are simulated coarsely while you edit. Pause, or play to the end, for the real grid.");
     }
     if (status.catch_up_time) {
         const std::string text = *status.catch_up_time < 0 ? "Warming up" : "Simulating";

@@ -10,8 +10,10 @@
 namespace plume::preview {
 
 void show_toolbar(EditorState& editor, const ImRect& area);
+void show_outline(EditorState& editor, const ImRect& area);
 void show_inspector(EditorState& editor, const ImRect& area);
 void show_timeline(EditorState& editor, const ImRect& area);
+void show_retime(EditorState& editor, const ImRect& area);
 void show_stats_bar(const EditorState& editor, const ImRect& area);
 
 /// Draws the badges, banners and toast over the viewport, in the current window.

@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include "core/strings.h"
+#include "preview/editor/additions.h"
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/widgets.h"
 
@@ -53,7 +54,24 @@ Dialog camera_dialog(EditorState& editor) {
             {{"Replace (R)", 'R', [&] { editor.replace_camera(); }}}};
 }
 
+Dialog picture_dialog(EditorState& editor) {
+    const auto use_as = [&editor](PictureUse use) {
+        return [&editor, use] {
+            editor.dismiss_prompt();
+            add_picture(editor, editor.dropped_picture, use);
+        };
+    };
+    return {fmt::format("What is {} for?", editor.dropped_picture.filename().string()),
+            "An emitter takes its shape and its colours. A plate stands behind everything. A sky is a panorama that "
+            "lights the scene.",
+            nullptr,
+            {{"Sky (S)", 'S', use_as(PictureUse::sky)},
+             {"Plate (P)", 'P', use_as(PictureUse::plate)},
+             {"Emitter", GLFW_KEY_ENTER, use_as(PictureUse::emitter)}}};
+}
+
 Dialog dialog_for(EditorState& editor) {
+    if (editor.prompt == Prompt::picture) return picture_dialog(editor);
     if (editor.prompt == Prompt::replace_camera) return camera_dialog(editor);
     if (editor.prompt == Prompt::render) return render_dialog(editor);
     if (editor.prompt == Prompt::quit) return quit_dialog(editor);

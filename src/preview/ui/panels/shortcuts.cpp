@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "preview/editor/object_commands.h"
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/widgets.h"
 
@@ -47,9 +48,32 @@ void call(EditorState& editor) {
     (editor.*action)(arguments...);
 }
 
-template <bool EditorState::OverlayToggles::*overlay>
-void toggle_overlay(EditorState& editor) {
-    editor.overlays.*overlay = !(editor.overlays.*overlay);
+template <int axis>
+void look_along(EditorState& editor) {
+    editor.ensure_orbit_camera().look_along(axis);
+}
+
+void look_through_camera(EditorState& editor) {
+    editor.orbit_camera.reset();
+}
+
+template <Tool tool>
+void use_tool(EditorState& editor) {
+    editor.tool = tool;
+}
+
+void toggle_snapping(EditorState& editor) {
+    editor.snaps = !editor.snaps;
+    editor.show_toast(editor.snaps ? "Snapping" : "Not snapping");
+}
+
+void open_gallery(EditorState& editor) {
+    editor.shows_gallery = true;
+}
+
+template <Overlay overlay>
+KeyBinding overlay_key() {
+    return {'1' + static_cast<int>(overlay), call<&EditorState::toggle, overlay>};
 }
 
 void toggle_pause(EditorState& editor) {
@@ -77,20 +101,38 @@ void open_help(EditorState& editor) {
 
 std::vector<ShortcutGroup> make_shortcuts() {
     using enum KeyBinding::Flags;
-    using OverlayToggles = EditorState::OverlayToggles;
+
     return {{"View",
              {{"Drag", "Orbit"},
               {"Right-drag", "Pan"},
               {"Wheel", "Zoom"},
               {"R", "Reset the camera and the ground snow", {{'R', call<&EditorState::reset_view_and_snow>}}},
               {"C", "Use this view as the camera", {{'C', call<&EditorState::use_view_as_camera>}}},
+              {"X  Y  Z", "Look along an axis", {{'X', look_along<0>}, {'Y', look_along<1>}, {'Z', look_along<2>}}},
+              {"0", "Look through the camera", {{'0', look_through_camera}}},
+              {"V", "Frame the selection", {{'V', frame_selection}}},
               {"1  2  3",
                "Show emitters, colliders, wind",
-               {{'1', toggle_overlay<&OverlayToggles::emitters>},
-                {'2', toggle_overlay<&OverlayToggles::colliders>},
-                {'3', toggle_overlay<&OverlayToggles::wind>}}},
+               {overlay_key<Overlay::emitters>(), overlay_key<Overlay::colliders>(), overlay_key<Overlay::wind>()}},
+              {"4  5  6",
+               "The air, a slice of it, forces",
+               {overlay_key<Overlay::air>(), overlay_key<Overlay::slice>(), overlay_key<Overlay::forces>()}},
+              {"7  8  9",
+               "Lights, nodes, the camera's frame",
+               {overlay_key<Overlay::lights>(), overlay_key<Overlay::models>(), overlay_key<Overlay::camera>()}},
               {"Tab", "Hide the panels", {{GLFW_KEY_TAB, toggle_panels}}},
               {"S", "Save a screenshot", {{'S', call<&EditorState::take_screenshot>}}}}},
+            {"Objects",
+             {{"Click", "Select; again for the next there"},
+              {"A", "Add from the library", {{'A', open_gallery}}},
+              {"M  T  E",
+               "Move, turn or scale",
+               {{'M', use_tool<Tool::move>}, {'T', use_tool<Tool::turn>}, {'E', use_tool<Tool::scale>}}},
+              {"N  Ctrl", "Snap", {{'N', toggle_snapping}}},
+              {"Shift", "Drag a marker level"},
+              {"K", "Set a key", {{'K', key_selection}}},
+              {"Ctrl+D", "Duplicate", {{'D', duplicate_selection, control}}},
+              {"Delete", "Remove the key or the object", {{GLFW_KEY_DELETE, delete_selection}}}}},
             {"Weather, which is never saved",
              {{"↓  ↑",
                "Harder or lighter fall",
@@ -171,12 +213,12 @@ void show_help(EditorState& editor, KeyPress key_press) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(24), px(5)});
     const std::vector<ShortcutGroup>& groups = shortcut_groups();
     for (size_t index = 0; index < groups.size(); ++index) {
-        const bool starts_column = index % 2 == 0;
+        const bool starts_column = index == 0 || index % 2 == 1;
         if (starts_column && index > 0) ImGui::SameLine();
         starts_column ? ImGui::BeginGroup() : ImGui::Dummy({0, px(8)});
         paragraph(groups[index].title, palette::accent, FontStyle::bold);
         for (const Shortcut& shortcut : groups[index].shortcuts) show_shortcut(shortcut);
-        if (!starts_column) ImGui::EndGroup();
+        if (index % 2 == 0) ImGui::EndGroup();
     }
     ImGui::PopStyleVar();
     if ((key_press.key != 0 && !key_press.is_repeat) || ImGui::IsMouseClicked(0)) {

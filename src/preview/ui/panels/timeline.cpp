@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
+#include "preview/editor/object_commands.h"
+#include "preview/objects/keyframes.h"
+#include "preview/rounding.h"
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/input_fields.h"
-#include "preview/ui/widgets/plot.h"
 #include "preview/ui/widgets/widgets.h"
 
 namespace plume::preview {
@@ -27,6 +30,15 @@ void show_transport(EditorState& editor) {
     }
 }
 
+void show_key_buttons(EditorState& editor) {
+    ImGui::SetCursorPos({px(12), px(5)});
+    const SceneObject* object = editor.selected_object();
+    if (chip(object != nullptr ? "Set key" : "Key the camera", true)) key_selection(editor);
+    tooltip("Key the selection's position at the playhead. With none, key the camera at this view. (K)");
+    if (chip("Retime", false, editor.shows_retime)) editor.shows_retime = !editor.shows_retime;
+    tooltip("Slow motion, freezes and reverse");
+}
+
 void show_clock(const EditorState& editor) {
     const ImVec2 size(px(136), ImGui::GetFrameHeight());
     const ImVec2 left = ImGui::GetCursorScreenPos() + ImVec2(0, size.y / 2);
@@ -37,6 +49,79 @@ void show_clock(const EditorState& editor) {
     ImGui::Dummy(size);
 }
 
+/// Between the clip's time and a place along the track.
+struct TrackScale {
+    ImRect rect;
+    double span;  ///< In seconds.
+    FrameRate fps;
+
+    float x_of(double time) const {
+        return ImFloor(rect.Min.x + static_cast<float>(std::clamp(time / span, 0.0, 1.0)) * rect.GetWidth());
+    }
+    int64_t frame_at(float x) const {
+        return fps.frames_in(span * std::clamp((x - rect.Min.x) / rect.GetWidth(), 0.F, 1.F));
+    }
+};
+
+/// The time of the clip that comes nearest to showing a time of the scene.
+double clip_time_of(const Scene& scene, double scene_time) {
+    if (!scene.retime) return scene_time;
+    constexpr int steps = 1000;
+    const Retime retime(scene.retime);
+    const auto error = [&](int step) {
+        return std::abs(retime.scene_time(scene.duration * step / steps) - scene_time);
+    };
+    return scene.duration * std::ranges::min(std::views::iota(0, steps + 1), {}, error) / steps;
+}
+
+/// A click on a key selects it and goes to it, a drag moves it, and a right click removes it.
+void handle_key_input(EditorState& editor, const TrackScale& scale, std::optional<double> hovered) {
+    const Scene& scene = *editor.document.scene();
+    if (ImGui::IsItemActivated()) editor.selected_key = hovered;
+    if (hovered && ImGui::IsMouseClicked(1)) {
+        editor.selected_key = hovered;
+        return delete_selection(editor);
+    }
+    if (!editor.selected_key) return;
+
+    const double from = *editor.selected_key;
+    if (ImGui::IsItemDeactivated()) {
+        editor.is_playing = false;
+        editor.seek(scale.fps.frames_in(clip_time_of(scene, from)));
+    } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0)) {
+        const double to = key_time_for(scene.time_of(scale.frame_at(ImGui::GetMousePos().x)));
+        if (to == from || !move_keys(keyed_settings(editor), from, to)) return;
+        editor.selected_key = to;
+        editor.document.apply_draft();
+    }
+}
+
+/// The keys of the selection, or else of the camera.
+void show_key_lane(EditorState& editor, const TrackScale& scale) {
+    ImGui::SetCursorScreenPos({scale.rect.Min.x - px(7), scale.rect.Min.y - px(20)});
+    ImGui::InvisibleButton("keys", {scale.rect.GetWidth() + px(14), px(20)});
+    const float y = ImGui::GetItemRectMin().y + px(10);
+    ImGui::GetWindowDrawList()->AddRectFilled({scale.rect.Min.x, y}, {scale.rect.Max.x, y + px(1)}, palette::separator);
+
+    std::optional<double> hovered;
+    float least_distance = px(8);
+    std::vector<std::pair<double, float>> keys;
+    for (const double key : key_times(keyed_settings(editor))) {
+        const float x = keys.emplace_back(key, scale.x_of(clip_time_of(*editor.document.scene(), key))).second;
+        if (const float distance = std::abs(x - ImGui::GetMousePos().x);
+            ImGui::IsItemHovered() && distance < least_distance)
+            std::tie(hovered, least_distance) = std::pair(key, distance);
+    }
+    if (std::ranges::count(keys, editor.selected_key, [](const auto& key) { return std::optional(key.first); }) == 0)
+        editor.selected_key.reset();
+    for (const auto& [key, x] : keys)
+        draw_icon(Icon::key_set, {x, y},
+                  key == editor.selected_key || key == hovered ? palette::text : palette::yellow);
+    tooltip(hovered ? "Drag to move this key. Right-click to remove it."
+                    : "The keys of the selection, or else of the camera. K sets one.");
+    handle_key_input(editor, scale, hovered);
+}
+
 void show_track(EditorState& editor) {
     const Scene& scene = *editor.document.scene();
     const FrameRate fps = scene.output.fps;
@@ -45,12 +130,11 @@ void show_track(EditorState& editor) {
     // Past the end of the clip the track grows with the time, except while the user is scrubbing.
     double& span = widget_state<double>(ImGui::GetItemID());
     if (!ImGui::IsItemActive()) span = std::max(scene.duration, editor.time());
-    const auto x_of = [&](double time) {
-        return ImFloor(item.Min.x + static_cast<float>(std::clamp(time / span, 0.0, 1.0)) * item.GetWidth());
-    };
+    const TrackScale scale{item, span, fps};
+    const auto x_of = [&](double time) { return scale.x_of(time); };
     if (ImGui::IsItemActive()) {
-        const double fraction = std::clamp((ImGui::GetMousePos().x - item.Min.x) / item.GetWidth(), 0.F, 1.F);
-        const int64_t frame = std::min(fps.frames_in(fraction * span), std::max<int64_t>(fps.frames_in(span) - 1, 0));
+        const int64_t frame =
+            std::min(scale.frame_at(ImGui::GetMousePos().x), std::max<int64_t>(fps.frames_in(span) - 1, 0));
         editor.is_playing = false;
         if (ImGui::IsItemActivated() || frame != editor.frame()) editor.seek(frame);
     }
@@ -65,6 +149,12 @@ void show_track(EditorState& editor) {
     fill_rail(scene.duration, palette::field);
     if (!status.checkpoint_times.empty()) fill_rail(status.checkpoint_times.back(), palette::rgb(0x4a515d));
     fill_rail(status.catch_up_time.value_or(editor.time()), palette::with_alpha(palette::accent, 190));
+    for (const auto& [first, end] : status.cached_frames) {
+        const float left = x_of(fps.time_of(first));
+        draw_list.AddRectFilled({left, rail_y + px(6)}, {ImMax(x_of(fps.time_of(end)), left + 1), rail_y + px(8)},
+                                palette::green);
+    }
+
     const double step = nice_step(span * px(56) / item.GetWidth());
     for (int tick_mark = 0; tick_mark * step <= span * (1 + 1e-9); ++tick_mark) {
         const float x = x_of(tick_mark * step);
@@ -76,9 +166,11 @@ void show_track(EditorState& editor) {
     const ImVec2 playhead(x_of(editor.time()), rail_y + px(2));
     draw_list.AddCircleFilled(playhead, px(ImGui::IsItemHovered() || ImGui::IsItemActive() ? 7 : 6), palette::accent);
     if (wants_tooltip()) {
-        tooltip("Drag to scrub. The lighter part has checkpoints, and is quick.",
-                fmt::format("{} checkpoints in {} MB", status.checkpoint_times.size(), status.checkpoint_bytes >> 20U));
+        tooltip("Drag to scrub. The lighter part has checkpoints, and is quick. Frames over the green line are cached.",
+                fmt::format("{} checkpoints in {} MB; {} MB of frames", status.checkpoint_times.size(),
+                            status.checkpoint_bytes >> 20U, status.cache_bytes >> 20U));
     }
+    show_key_lane(editor, scale);
 }
 
 }  // namespace
@@ -87,7 +179,9 @@ void show_timeline(EditorState& editor, const ImRect& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding + ImVec2(0, px(3)));
     begin_panel("timeline", area, {px(14), area.GetHeight() - ImGui::GetFrameHeight() - px(2)});
     ImGui::PushClipRect(area.Min, area.Max, false);
-    ImGui::SetCursorPosX(px(6));
+    const float transport_y = ImGui::GetCursorPosY();
+    show_key_buttons(editor);
+    ImGui::SetCursorPos({px(6), transport_y});
     show_transport(editor);
     if (area.GetWidth() > px(480)) {
         ImGui::SameLine();

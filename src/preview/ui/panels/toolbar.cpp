@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "preview/editor/object_commands.h"
 #include "preview/ui/panels/panels.h"
 #include "preview/ui/widgets/widgets.h"
 
@@ -37,16 +38,53 @@ void show_undo_redo(EditorState& editor) {
     ImGui::EndDisabled();
 }
 
-void show_overlay_toggles(EditorState::OverlayToggles& overlays) {
-    const auto toggle_button = [](std::string_view label, bool& is_on, std::string_view help) {
-        if (button(label, is_on ? ButtonStyle::highlighted : ButtonStyle::flat)) is_on = !is_on;
-        tooltip(help);
-    };
-    toggle_button("Emitters", overlays.emitters, "Outline the emitters (1)");
-    ImGui::SameLine(0, px(2));
-    toggle_button("Colliders", overlays.colliders, "Outline the colliders (2)");
-    ImGui::SameLine(0, px(2));
-    toggle_button("Wind", overlays.wind, "Show the air that the open emitter feels (3)");
+void show_tools(EditorState& editor) {
+    for (const auto& [tool, icon, help] : {std::tuple(Tool::move, Icon::move, "Move (M)"),
+                                           {Tool::turn, Icon::turn, "Turn (T)"},
+                                           {Tool::scale, Icon::scale, "Scale (E)"}}) {
+        if (icon_toggle(icon, help, editor.tool == tool)) editor.tool = tool;
+        ImGui::SameLine(0, px(2));
+    }
+    if (icon_toggle(Icon::snap, "Snap (N). Ctrl does the opposite while it is held.", editor.snaps))
+        editor.snaps = !editor.snaps;
+}
+
+/// Begins a popup under its button. If it returns true, call `ImGui::EndPopup`.
+bool begin_menu(const char* label, bool is_lit) {
+    if (button(label, is_lit ? ButtonStyle::highlighted : ButtonStyle::flat)) ImGui::OpenPopup(label);
+    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + px(4)});
+    return ImGui::BeginPopup(label);
+}
+
+void show_overlay_menu(EditorState& editor) {
+    if (!begin_menu("Overlays", std::ranges::count(editor.overlays, true) > 0)) return;
+    for (size_t index = 0; index < overlay_names.size(); ++index) {
+        if (ImGui::MenuItem(overlay_names[index].data(), std::to_string(index + 1).c_str(), editor.overlays[index]))
+            editor.overlays[index] = !editor.overlays[index];
+    }
+    ImGui::Separator();
+    for (size_t index = 0; index < slice_field_names.size(); ++index) {
+        const auto field = static_cast<SliceField>(index);
+        if (!ImGui::MenuItem(fmt::format("Slice: {}", slice_field_names[index]).c_str(), nullptr,
+                             editor.slice_field == field))
+            continue;
+        editor.slice_field = field;
+        editor.overlays[static_cast<size_t>(Overlay::slice)] = true;
+    }
+    ImGui::EndPopup();
+}
+
+void show_view_menu(EditorState& editor) {
+    if (!begin_menu("View", false)) return;
+    if (ImGui::MenuItem("Through the camera", "0", !editor.orbit_camera)) editor.orbit_camera.reset();
+    if (ImGui::MenuItem("From the side", "X")) editor.ensure_orbit_camera().look_along(0);
+    if (ImGui::MenuItem("From above", "Y")) editor.ensure_orbit_camera().look_along(1);
+    if (ImGui::MenuItem("From the front", "Z")) editor.ensure_orbit_camera().look_along(2);
+    if (ImGui::MenuItem("Frame the selection", "V")) frame_selection(editor);
+    ImGui::Separator();
+    if (ImGui::MenuItem("Use this view as the camera", "C", false, editor.orbit_camera.has_value()))
+        editor.use_view_as_camera();
+    ImGui::EndPopup();
 }
 
 }  // namespace
@@ -54,19 +92,23 @@ void show_overlay_toggles(EditorState::OverlayToggles& overlays) {
 void show_toolbar(EditorState& editor, const ImRect& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding + ImVec2(0, px(2)));
     begin_panel("toolbar", area, {px(12), ImFloor((area.GetHeight() - ImGui::GetFrameHeight()) / 2)});
-    const bool is_wide = area.GetWidth() > px(900);
+
     show_name(editor.document);
     ImGui::SameLine();
     show_undo_redo(editor);
-    if (area.GetWidth() > px(700)) {
-        draw_separator();
-        show_overlay_toggles(editor.overlays);
-    }
     draw_separator();
-    ImGui::BeginDisabled(!editor.orbit_camera);
-    if (button(is_wide ? "Use this view as the camera" : "Use view", ButtonStyle::flat)) editor.use_view_as_camera();
-    tooltip("Write the view that you have dragged to into the scene (C)");
-    ImGui::EndDisabled();
+    if (button("Add")) editor.shows_gallery = true;
+    tooltip("An effect of the library, or a plain object (A)");
+    if (area.GetWidth() > px(820)) {
+        draw_separator();
+        show_tools(editor);
+    }
+    if (area.GetWidth() > px(620)) {
+        draw_separator();
+        show_view_menu(editor);
+        ImGui::SameLine(0, px(2));
+        show_overlay_menu(editor);
+    }
 
     const float width = button_width("Help") + button_width("Save") + px(76) + 2 * px(6);
     ImGui::SameLine();

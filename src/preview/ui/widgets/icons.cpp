@@ -48,6 +48,29 @@ void draw_undo_arrow(const IconPen& pen) {
     pen.stroke({{-2, 5}});
 }
 
+void draw_tool(Icon icon, const IconPen& pen) {
+    if (icon == Icon::move) {
+        for (const ImVec2 axis : {ImVec2(1, 0), ImVec2(0, 1), ImVec2(-1, 0), ImVec2(0, -1)}) {
+            const ImVec2 side(2.2F * axis.y, 2.2F * axis.x);
+            pen.stroke({{0, 0}, axis * 7});
+            pen.stroke({axis * 4.8F - side, axis * 7, axis * 4.8F + side});
+        }
+    } else if (icon == Icon::turn) {
+        pen.draw_list->PathArcTo(pen.center, 5.5F * pen.scale, 0.5F, 5.7F, 16);
+        pen.stroke({});
+        pen.stroke({{5.5, -7}, {5, -2.5}, {0.8, -3}});
+    } else if (icon == Icon::scale) {
+        pen.stroke({{-6, 0}, {0, 0}, {0, 6}, {-6, 6}}, ImDrawFlags_Closed);
+        pen.stroke({{0, 0}, {6, -6}});
+        pen.stroke({{1.5, -6}, {6, -6}, {6, -1.5}});
+    } else {
+        for (const float line : {-2.5F, 2.5F}) {
+            pen.stroke({{line, -6}, {line, 6}});
+            pen.stroke({{-6, line}, {6, line}});
+        }
+    }
+}
+
 void draw_eye(const IconPen& pen) {
     pen.line_to({{-6.5, 0}});
     pen.bezier_to({-3, -5.5}, {3, -5.5}, {6.5, 0});
@@ -116,6 +139,15 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
             pen.stroke({{-4.5, -3}, {-4.5, 3}});
             pen.stroke({{4.5, -3}, {4.5, 3}});
             return pen.stroke({{-4.5, 0}, {4.5, 0}});
+        case Icon::key:
+            return pen.stroke({{0, -4}, {4, 0}, {0, 4}, {-4, 0}}, ImDrawFlags_Closed);
+        case Icon::key_set:
+            return pen.fill({{0.5, -5}, {6, 0.5}, {0.5, 6}, {-5, 0.5}});
+        case Icon::move:
+        case Icon::turn:
+        case Icon::scale:
+        case Icon::snap:
+            return draw_tool(icon, pen);
         case Icon::curve:
             pen.line_to({{-5, 4}});
             pen.bezier_to({2, 4}, {-2, -4}, {5, -4});

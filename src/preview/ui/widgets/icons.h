@@ -25,6 +25,12 @@ enum class Icon {
     constant,
     range,
     curve,
+    key,
+    key_set,
+    move,
+    turn,
+    scale,
+    snap,
 };
 
 /// Draws a vector icon, about 12 points across, into the current window.

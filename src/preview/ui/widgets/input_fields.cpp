@@ -11,6 +11,14 @@
 namespace plume::preview {
 namespace {
 
+bool is_escape_pressed() {
+#if IMGUI_VERSION_NUM >= 18700
+    return ImGui::IsKeyPressed(ImGuiKey_Escape);
+#else
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+#endif
+}
+
 /// The fraction of its value by which a number changes for each point of mouse movement.
 constexpr double drag_fraction = 0.01;
 
@@ -27,7 +35,7 @@ struct ActiveEdit {
     bool finish_typing() {
         const bool has_ended = was_active() && !ImGui::IsItemActive();
         if (ImGui::IsItemActive()) last_ui_frame = ImGui::GetFrameCount();
-        return has_ended && is_typed && !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+        return has_ended && is_typed && !is_escape_pressed();
     }
 };
 

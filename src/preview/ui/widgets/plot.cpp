@@ -172,14 +172,6 @@ std::optional<KeyEdit> move_key(const Plot& plot, const DragState& drag, KeySele
 
 }  // namespace
 
-double nice_step(double min_step) {
-    const double power = std::pow(10.0, std::floor(std::log10(min_step)));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * power >= min_step) return factor * power;
-    }
-    return 10 * power;
-}
-
 Limits key_x_limits(std::span<const CurveKey> keys, size_t key, Limits limits) {
     const double x = keys[key].x;
     const auto short_of = [x](double neighbour) { return neighbour + 1e-3 * (x - neighbour); };

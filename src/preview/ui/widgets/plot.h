@@ -49,7 +49,4 @@ void draw_thumbnail(const Plot& plot);
 
 /// The range of x that a key may take between its neighbours.
 Limits key_x_limits(std::span<const CurveKey> keys, size_t key, Limits limits);
-/// The smallest of 1, 2 and 5 times a power of ten that is at least `min_step`. For tick marks.
-double nice_step(double min_step);
-
 }  // namespace plume::preview

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <cstdint>
 
 namespace plume::preview {
@@ -35,6 +36,10 @@ inline constexpr ImU32 yellow = rgb(0xf2c661);
 inline constexpr ImU32 green = rgb(0x7fd494);
 inline constexpr ImU32 blue = rgb(0x6cb4ff);
 inline constexpr ImU32 violet = rgb(0xb79cff);
+inline constexpr ImU32 cyan = rgb(0x6fdde0);
+
+/// X, Y and Z.
+inline constexpr std::array axes{red, green, blue};
 
 }  // namespace palette
 

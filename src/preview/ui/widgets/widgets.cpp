@@ -144,6 +144,12 @@ bool icon_button(Icon icon, std::string_view help, ImU32 color, float side) {
     return is_pressed;
 }
 
+bool icon_toggle(Icon icon, std::string_view help, bool is_on) {
+    const bool is_pressed = icon_button(icon, help, is_on ? palette::accent : palette::label);
+    if (is_on) fill_item(palette::with_alpha(palette::accent, 36));
+    return is_pressed;
+}
+
 bool chip(std::string_view label, bool is_first, bool is_highlighted) {
     const ImVec2 size(ImFloor(measure_text(label, FontStyle::small) + px(14)), px(20));
     const float line_start = is_first ? 0 : widget_state<float>(0);

@@ -45,6 +45,9 @@ bool button(std::string_view label, ButtonStyle button_style = ButtonStyle::norm
 float button_width(std::string_view label);
 /// `side` is its width; 0 makes it square.
 bool icon_button(Icon icon, std::string_view help, ImU32 color = palette::label, float side = 0);
+/// One that stays lit while `is_on`.
+bool icon_toggle(Icon icon, std::string_view help, bool is_on);
+
 /// A small outlined button. Chips follow one another on a line, and wrap.
 bool chip(std::string_view label, bool is_first, bool is_highlighted = false);
 /// A drop-down list. Returns whether `selected` changed.
