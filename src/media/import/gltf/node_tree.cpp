@@ -27,7 +27,8 @@ glm::dmat4 rest_transform(const tinygltf::Node& node) {
 bool is_hidden(const tinygltf::Node& node) {
     const tinygltf::Value* extension = find_extension(node.extensions, "KHR_node_visibility");
     if (extension == nullptr) return false;
-    const tinygltf::Value& visible = member_of(*extension, "visible");
+    const std::string name = "visible";  // GCC 13 and 14 take a temporary here for a dangling reference
+    const tinygltf::Value& visible = member_of(*extension, name);
     return visible.IsBool() && !visible.Get<bool>();
 }
 
