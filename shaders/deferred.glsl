@@ -44,8 +44,16 @@ float smoke_transmittance(vec3 position) {
 
 // Returns the pixel's radiance, and the factor on its transparency, which is below 1 where a catcher is in shadow.
 vec4 relight(vec3 light, vec4 sun, vec3 reflectance) {
-    vec3 position = unproject(pixel_center, fetch(depths).x);
+    vec4 depth = fetch(depths);
+    vec3 position = unproject(pixel_center, depth.x);
+    vec3 irradiance = fire_irradiance(position, fetch(normal).xyz);
+    // At an edge the albedo and the normal are partly those of the solid behind. Lit only at the nearer depth, they
+    // would give a thin prop beside a fire a bright rim, so that depth counts for less than its coverage.
+    if (depth.y > depth.x && depth.y < SKY_DEPTH) {
+        vec3 behind = fire_irradiance(unproject(pixel_center, depth.y), fetch(normal).xyz);
+        irradiance = mix(behind, irradiance, depth.z * depth.z * depth.z);
+    }
+
     float blocked = 1.0 - smoke_transmittance(position);
-    vec3 firelight = reflectance * fire_irradiance(position, fetch(normal).xyz);
-    return vec4(light - sun.rgb * blocked + firelight, 1.0 - sun.a * blocked);
+    return vec4(light - sun.rgb * blocked + reflectance * irradiance, 1.0 - sun.a * blocked);
 }

@@ -1,4 +1,5 @@
 #include "raster/tile_composite.h"
+#include "raster/cpu_gbuffer.h"
 
 #include <cstring>
 
@@ -38,16 +39,26 @@ public:
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
     HWY_INLINE WorldPixels shade(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x,
                                  Floats y) const {
-        const Floats depth = hn::Load(float_tag, tile.depths.microtile(microtile) + first_pixel);
+        const Floats3 depths = load3(tile.depths.microtile(microtile) + first_pixel);
         const Floats3 lateral = broadcast3(right_) * x + broadcast3(down_) * y;
-        const Floats3 position = broadcast3(eye_) + (perspective_ ? (broadcast3(forward_) + lateral) * depth
-                                                                  : broadcast3(forward_) * depth + lateral);
+        const auto position_at = [&](Floats depth) HWY_ATTR {
+            return broadcast3(eye_) +
+                   (perspective_ ? (broadcast3(forward_) + lateral) * depth : broadcast3(forward_) * depth + lateral);
+        };
+        const Floats3 position = position_at(depths.x);
+
         WorldPixels world{load3(tile.static_and_sun_light.microtile(microtile) + first_pixel), broadcast(1)};
         if (shadow_ != nullptr) apply_smoke_shadow(position, tile.sun_light.microtile(microtile) + first_pixel, world);
         if (fires_.empty()) return world;
-        world.color =
-            world.color + load3(tile.albedo.microtile(microtile) + first_pixel) *
-                              fire_irradiance(position, load3(tile.normal.microtile(microtile) + first_pixel));
+        const Floats3 normal = load3(tile.normal.microtile(microtile) + first_pixel);
+        Floats3 irradiance = fire_irradiance(position, normal);
+        // See `relight` in shaders/deferred.glsl.
+        const Mask is_edge = hn::And(depths.y > depths.x, depths.y < broadcast(sky_depth));
+        if (!hn::AllFalse(float_tag, is_edge)) {
+            const Floats3 behind = fire_irradiance(position_at(depths.y), normal);
+            irradiance = select(is_edge, behind + (irradiance - behind) * (depths.z * depths.z * depths.z), irradiance);
+        }
+        world.color = world.color + load3(tile.albedo.microtile(microtile) + first_pixel) * irradiance;
         return world;
     }
 
