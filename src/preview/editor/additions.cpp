@@ -78,7 +78,10 @@ void try_to_add(EditorState& editor, const std::function<std::optional<ObjectId>
         const std::optional<ObjectId> added = change();
         editor.commit_edit();
         error = document.edit_error();
-        if (error.empty()) return editor.select(added);
+        if (error.empty()) {
+            if (editor.is_playing) editor.seek(0);  // a burst would be over, and the run up to here takes time
+            return editor.select(added);
+        }
         document.undo();
     } catch (const InputError& failure) {
         error = failure.what();

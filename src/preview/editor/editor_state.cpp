@@ -98,6 +98,12 @@ void EditorState::commit_edit() {
     resimulate();
 }
 
+void EditorState::end_edit() {
+    document.end_edit();
+    // While it plays, the particles soon show the change by themselves.
+    if (std::exchange(resimulates_after_edit, false) && !is_playing) resimulate();
+}
+
 int64_t EditorState::frame() const {
     if (status_.seek_number == request_.seek_number) return status_.frame + request_.steps - status_.steps;
     return request_.seek_frame.value_or(status_.frame) + request_.steps;

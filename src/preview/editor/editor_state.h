@@ -45,8 +45,10 @@ public:
     std::optional<ObjectId> selection;
     std::optional<ObjectId> hovered_in_outline;
     std::optional<double> selected_key;  ///< The time of the keys that were last clicked on the timeline.
+    std::optional<std::pair<ObjectId, ObjectId>> last_duplicate;  ///< The original and its copy.
     Tool tool = Tool::move;
     bool snaps = false;
+    bool resimulates_after_edit = false;
     bool shows_gallery = false;
     bool shows_retime = false;
 
@@ -100,6 +102,8 @@ public:
     void resimulate();
     /// Applies the draft as one undo step, and shows the scene as it would now render.
     void commit_edit();
+    /// Ends the undo step. A paused frame is simulated again if the selection was edited.
+    void end_edit();
     /// Switches it on or off. The slice goes through its fields first.
     void toggle(Overlay overlay);
 

@@ -61,6 +61,15 @@ bool key_object(EditorState& editor, ObjectId id) {
     return true;
 }
 
+/// How far the selection has been moved from the object that it was last duplicated from.
+Vec3 offset_from_original(EditorState& editor) {
+    if (!editor.last_duplicate || editor.last_duplicate->second != editor.selection) return Vec3(0.0);
+    const SceneObject* original = editor.objects().find(editor.last_duplicate->first);
+    const std::optional<Vec3> from = original != nullptr ? original->position_at(editor.scene_time()) : std::nullopt;
+    const std::optional<Vec3> to = editor.selected_object()->position_at(editor.scene_time());
+    return from && to ? *to - *from : Vec3(0.0);
+}
+
 /// A model's props go with it.
 void remove_props_of(const std::string& model, World& world) {
     std::erase_if(world.props, [&](const Prop& prop) {
@@ -99,6 +108,9 @@ void duplicate_selection(EditorState& editor) {
     const std::optional<ListSlot> list = list_of(draft, *id);
     if (!list) return editor.show_toast("A scene has only one of those");
 
+    const ObjectId original = *id;
+    const Vec3 offset = offset_from_original(editor);
+
     // The copy goes last, since the random numbers of a force depend on its place in the list.
     const size_t index = list->size();
     const std::string name = item_name(list->item(id->item()));
@@ -110,9 +122,16 @@ void duplicate_selection(EditorState& editor) {
     if (id->kind == ObjectKind::model) draft.world.props.push_back({ModelSurface{new_name}});
 
     (id->kind == ObjectKind::source ? id->source : id->index) = index;
+    editor.document.apply_draft();
+    if (offset != Vec3(0.0) && editor.document.edit_error().empty()) {
+        const Transformable copy(editor.document.draft(), *editor.document.scene(), *id, editor.scene_time());
+        copy.apply({Manipulation::Kind::move, offset});
+    } else {
+        editor.show_toast("Drag the copy off the original. Duplicating it then repeats that step");
+    }
     editor.commit_edit();
     editor.select(id);
-    editor.show_toast("The copy lies on the original: drag it away");
+    editor.last_duplicate = {original, *id};
 }
 
 void remove_object(EditorState& editor) {
@@ -132,6 +151,7 @@ void remove_object(EditorState& editor) {
         return editor.show_toast("Every scene has one of those");
     }
     fix_up_emitters(emitters, draft);
+    editor.last_duplicate.reset();
     editor.select(std::nullopt);
     editor.commit_edit();
 }
@@ -153,6 +173,9 @@ void frame_selection(EditorState& editor) {
             bounds.grow(editor.objects().bounds_of(object.id, editor.scene_time()));
     }
     if (bounds.empty()) return editor.show_toast("There is nothing there to frame");
+    // The particles go beyond the shapes that emit them, and mostly upwards.
+    if (selected == nullptr || selected->kind == ObjectKind::effect || selected->kind == ObjectKind::emitter)
+        bounds.max.y += 0.5 * glm::length(bounds.size());
     editor.ensure_orbit_camera().frame(bounds);
 }
 
@@ -191,15 +214,20 @@ void ObjectDrag::update(Vec2 pixel, HandleDrag::Modifiers modifiers) {
 }
 
 void ObjectDrag::finish() {
-    editor_.document.end_edit();
-    // While it plays, the particles soon show the change by themselves.
-    if (manipulation_ && !editor_.is_playing) editor_.resimulate();
+    editor_.resimulates_after_edit = manipulation_.has_value();
+    editor_.end_edit();
 }
 
 void ObjectDrag::cancel() {
     editor_.document.draft() = draft_;
     editor_.document.apply_draft();
     finish();
+}
+
+std::optional<double> ObjectDrag::grid_step() const {
+    const bool moves = manipulation_ && manipulation_->kind != Manipulation::Kind::turn &&
+                       manipulation_->kind != Manipulation::Kind::scale;
+    return moves && snaps_ ? std::optional(drag_.grid_step()) : std::nullopt;
 }
 
 std::string ObjectDrag::readout() const {

@@ -37,6 +37,8 @@ public:
     const Handle& handle() const { return drag_.handle(); }
     /// What it has done so far, in words. Empty before the first `update`.
     std::string readout() const;
+    /// In metres, while a move snaps.
+    std::optional<double> grid_step() const;
 
 private:
     EditorState& editor_;

@@ -20,7 +20,7 @@ void Layout::draw(ImTextureID frame, KeyPress key_press) {
 
     editor_.hovered_in_outline.reset();
     viewport_.show(frame, editor_.shows_panels ? show_panels() : ImRect({0, 0}, ImGui::GetIO().DisplaySize));
-    if (!ImGui::IsAnyItemActive()) editor_.document.end_edit();
+    if (!ImGui::IsAnyItemActive()) editor_.end_edit();
 
     // A dropped file closes it from outside.
     if (!has_gallery && ImGui::IsPopupOpen("gallery")) ImGui::ClosePopupToLevel(0, true);

@@ -11,6 +11,7 @@
 namespace plume {
 namespace {
 
+constexpr size_t max_line_length = 120;
 constexpr size_t no_offset = std::string_view::npos;
 constexpr std::string_view whitespace = " \t\n";  // line ends were normalized on loading
 
@@ -135,7 +136,14 @@ private:
 
     void add_item(const JsonNode& child, std::string_view comma) {
         const std::string key = old_.kind == JsonNode::Kind::object ? json_string(child.key) + ": " : "";
-        output_ += fmt::format("{}{}{}{}", leading_for_new_item(), key, serialize_node(child), comma);
+        const std::string value = serialize_node(child);
+        std::string leading = leading_for_new_item();
+        // An object that would make a list's line too long starts another, under the first item.
+        const size_t column = old_.location.offset - text_.rfind('\n', old_.location.offset);
+        if (key.empty() && child.kind == JsonNode::Kind::object && leading == " " &&
+            column + output_.size() + value.size() > max_line_length)
+            leading = '\n' + std::string(column, ' ');
+        output_ += fmt::format("{}{}{}{}", leading, key, value, comma);
         ends_in_comment_ = false;
     }
 

@@ -45,6 +45,20 @@ TEST_F(Additions, EachEffectAndObjectIsSelectedDuplicatedAndRemoved) {
     }
 }
 
+TEST_F(Additions, DuplicatingAMovedCopyRepeatsTheStepInOneUndoStep) {
+    add_effect(*editor, "lib/torch");
+    duplicate_selection(*editor);
+    editor->document.draft().effects[1].motion.offset = Vec3(1, 0.5, -2);
+    editor->commit_edit();
+    duplicate_selection(*editor);
+    duplicate_selection(*editor);
+    EXPECT_EQ(scene().effects.at(2).motion.offset.min, Vec3(2, 0.5, -4));
+    EXPECT_EQ(scene().effects.at(3).motion.offset.min, Vec3(3, 0.5, -6));
+    EXPECT_THAT(editor->document.text(), HasSubstr("},\n              { \"name\": \"torch4\"")) << "one to a line";
+    editor->undo();
+    EXPECT_EQ(scene().effects.size(), 3U);
+}
+
 TEST_F(Additions, DroppedFilesAreAddedAndCanBeSavedElsewhere) {
     const std::filesystem::path released = PLUME_SOURCE_DIR "/tests/scene/released";
     save("cloud.json", R"({"emitters": [{"bursts": [{"count": 50}], "size": 0.3}]})");

@@ -22,8 +22,9 @@ protected:
 };
 
 TEST_F(PreviewLayout, AnEmitterIsDraggedAndKeyedAndAnEffectIsAdded) {
+    // Each disc lives until the next is born, so it shows where the emitter is.
     const std::string text = replace_first(
-        replace_first(disc_scene(R"("position": [0, 0, 0], "rate": 10,)"), "1000", "0.05"), "0, 0, 50", "0, 0.0, 50");
+        replace_first(disc_scene(R"("position": [0, 0, 0], "rate": 200,)"), "1000", "0.005"), "0, 0, 50", "0, 0.0, 50");
     open_scene(text);
     click(480, 270);
     drag(550, 270, 650, 200);  // the X arrow, which keeps to its axis
@@ -43,7 +44,7 @@ TEST_F(PreviewLayout, AnEmitterIsDraggedAndKeyedAndAnEffectIsAdded) {
     EXPECT_EQ(saved(), keyed);
 
     xdotool("key a");
-    click(150, 110);  // the first tile
+    click(215, 126);  // the first tile
     const std::string with_effect = saved();
     EXPECT_THAT(with_effect, HasSubstr(R"({ "name": "candle", "use": "lib/candle" })"));
     EXPECT_THAT(with_effect, HasSubstr(keyed.substr(0, keyed.rfind(']'))));
@@ -93,7 +94,7 @@ TEST_F(PreviewLayout, TheRetimeEditorSlowsTheClip) {
 TEST_F(PreviewLayout, WithNoSceneItOpensTheGallery) {
     ASSERT_NO_FATAL_FAILURE(open("", window_size));
     ASSERT_TRUE(title_becomes("untitled - Plume"));
-    click(150, 110);
+    click(215, 126);
     xdotool("key ctrl+s");
     enter("s.json");
     ASSERT_TRUE(eventually([] { return std::filesystem::exists("s.json"); }));

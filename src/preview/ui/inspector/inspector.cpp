@@ -180,7 +180,7 @@ CardAction show_selection_header(const SceneObject& object) {
     const float width = ImGui::GetContentRegionAvail().x;
     const float button_size = px(26);
     CardAction action = CardAction::none;
-    if (icon_button(Icon::back, "Deselect, and go back to the whole scene", palette::label, button_size))
+    if (icon_button(Icon::leave, "Deselect, and go back to the whole scene", palette::label, button_size))
         action = CardAction::open;
 
     const std::string title = label_of(object);
@@ -281,6 +281,7 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     if (action == CardAction::duplicate) duplicate_selection(editor);
     if (action == CardAction::remove) remove_object(editor);
     if (!slot_editor.has_changed) return;
+    editor.resimulates_after_edit = selected != nullptr;
     fix_up_emitters(emitters, document.draft());
     document.apply_draft();
 }

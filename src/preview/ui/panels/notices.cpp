@@ -31,7 +31,7 @@ std::string draft_badge_text(const EditorState& editor) {
     if (status.resolution_scale < 1) parts.push_back(fmt::format("{:.0f}% resolution", 100 * status.resolution_scale));
     if (status.decimation > 1) parts.push_back(fmt::format("1 in {} particles", status.decimation));
     if (editor.is_playing && status.speed < 0.9)
-        parts.push_back(fmt::format("{:.1f}× real time{}", status.speed, status.is_caching ? " until cached" : ""));
+        parts.push_back(fmt::format("{:.1g}× real time{}", status.speed, status.is_caching ? " until cached" : ""));
     if (parts.empty())
         return status.is_exact || editor.is_playing ? "" : status.is_clean ? "Fitting the shadows" : "Draft";
     return fmt::format("Draft: {}", fmt::join(parts, ", "));

@@ -8,7 +8,7 @@ namespace {
 
 void show_outline_row(EditorState& editor, const SceneObject& object) {
     const bool is_selected = editor.selection == object.id;
-    const ImVec2 size(ImMax(ImGui::GetContentRegionAvail().x, 1.F), px(22));
+    const ImVec2 size(ImMax(ImGui::GetContentRegionAvail().x, 1.F), px(23));
     if (ImGui::InvisibleButton("row", size)) editor.select(object.id);
     const ImRect row(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     if (ImGui::IsItemHovered()) editor.hovered_in_outline = object.id;
@@ -38,7 +38,7 @@ void show_outline_row(EditorState& editor, const SceneObject& object) {
 
 void show_outline(EditorState& editor, const ImRect& area) {
     begin_panel("outline", area, {px(6), px(8)});
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
     ImGui::BeginChild("rows");
 
     std::vector<const SceneObject*> rows;

@@ -24,7 +24,7 @@ void show_name(const Document& document) {
     if (document.is_modified()) {
         ImGui::GetWindowDrawList()->AddCircleFilled(left + ImVec2(size.x - px(5), 0), px(3), palette::accent);
     }
-    tooltip(document.file().empty() ? "A bundled scene. Save makes a file of it." : document.file().string(),
+    tooltip(document.file().empty() ? "It has no file yet. Save makes one." : document.file().string(),
             document.scene()->description);
 }
 

@@ -54,6 +54,29 @@ void draw_handle(const Handle& handle, bool is_lit, const Painter& painter) {
     }
 }
 
+/// In the plane of the handle, or else in the one of the world's that best faces the eye. It fades with distance.
+void draw_snap_grid(const Handle& handle, double step, const Painter& painter) {
+    constexpr int reach = 16;
+    const Vec3 facing =
+        glm::abs(handle.kind == Handle::Kind::plane ? handle.direction : painter.projection.view.forward);
+    const int normal = facing.x > std::max(facing.y, facing.z) ? 0 : facing.y > facing.z ? 1 : 2;
+    Vec3 center = glm::round(handle.origin / step) * step;
+    center[normal] = handle.origin[normal];
+    for (const int turn : {1, 2}) {
+        Vec3 along(0.0);
+        Vec3 across(0.0);
+        along[(normal + turn) % 3] = across[(normal + 3 - turn) % 3] = step;
+        for (int line = -reach; line <= reach; ++line) {
+            for (int cell = -reach; cell < reach; ++cell) {
+                const double alpha = 90 * (1 - std::hypot(line, cell + 0.5) / reach);
+                const Vec3 from = center + across * static_cast<double>(line) + along * static_cast<double>(cell);
+                if (alpha > 0)
+                    painter.line(from, from + along, palette::with_alpha(palette::text, static_cast<uint32_t>(alpha)));
+            }
+        }
+    }
+}
+
 Vec2 mouse() {
     return from_gui(ImGui::GetMousePos());
 }
@@ -180,6 +203,8 @@ void Viewport::edit(const Painter& painter, bool is_hovered) {
     draw_objects(editor_, shows_hints && !picks.empty() ? std::optional(picks[0].id) : editor_.hovered_in_outline, time,
                  painter);
     if (drag_) handle = &drag_->handle();
+    if (const std::optional<double> step = drag_ ? drag_->grid_step() : std::nullopt)
+        draw_snap_grid(*handle, *step, painter);
     for (const Handle& each : handles)
         draw_handle(each, handle != nullptr && each.kind == handle->kind && each.index == handle->index, painter);
     if (drag_ && has_dragged_)

@@ -126,6 +126,9 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
         case Icon::muted:
             draw_eye(pen);
             return pen.stroke({{-5, 5.5}, {5, -5.5}});
+        case Icon::leave:
+            pen.stroke({{-5, 0}, {5, 0}});
+            return pen.stroke({{-1, -4}, {-5, 0}, {-1, 4}});
         case Icon::collapsed:
             return pen.stroke({{-1.5, -3.5}, {2, 0}, {-1.5, 3.5}});
         case Icon::expanded:

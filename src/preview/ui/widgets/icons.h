@@ -19,6 +19,7 @@ enum class Icon {
     swap,
     visible,
     muted,
+    leave,
     collapsed,
     expanded,
     search,
