@@ -8,7 +8,8 @@ if(PLUME_PREVIEW)
 else()
     set_source_files_properties(commands/preview.cpp PROPERTIES COMPILE_DEFINITIONS PLUME_NO_PREVIEW)
 endif()
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to compile
+# CLI11 is slow to compile. GCC 14 rejects headers that were precompiled at another level.
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 
 file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/plume)
 set_source_files_properties(commands/new.cpp PROPERTIES COMPILE_DEFINITIONS PLUME_DATA_FROM_PROGRAM="${data_from_program}")
