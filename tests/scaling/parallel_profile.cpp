@@ -10,6 +10,7 @@
 #include <ctime>
 #include <map>
 #include <queue>
+#include <utility>
 
 #include "core/parallel.h"
 
