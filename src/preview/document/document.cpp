@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <nlohmann/json.hpp>
 #include <set>
+
 #include "core/errors.h"
 #include "core/strings.h"
 #include "job/analysis/analyzed_load.h"
@@ -94,7 +94,7 @@ bool Document::is_changed_by(const Override& scene_override, const std::string& 
 std::pair<Document::Revision, Document::LoadResult> Document::write_draft(const EditStart& edit_start) {
     const std::string draft_text = expanded_json_of(draft_);
     Revision revision{rewrite_scene_text(edit_start.revision.text, edit_start.full_text, draft_text, assets_),
-                      edit_start.revision.overrides};
+                      edit_start.overrides};
     try {
         LoadResult loaded = load(revision);
         if (std::ranges::all_of(revision.overrides, &Override::is_parameter) ||
@@ -111,26 +111,40 @@ std::pair<Document::Revision, Document::LoadResult> Document::write_draft(const 
     return {revision, load(revision)};
 }
 
+/// A `--with` would hide the parameter's new default. The draft is loaded again without it: values that were computed
+/// from it would otherwise count as edits, and replace their expressions.
+void Document::drop_parameter_override(const std::string& name) {
+    EditStart& edit_start = open_edit();
+    const auto sets_it = [&](const Override& change) { return change.is_parameter && change.path == name; };
+    if (std::erase_if(edit_start.overrides, sets_it) == 0) return;
+    try {
+        draft_ = *load({edit_start.revision.text, edit_start.overrides}).authored;
+        edit_start.full_text = expanded_json_of(draft_);
+    } catch (const InputError& error) {  // the old default is invalid; `apply_draft` checks the new one
+        edit_error_ = error.what();
+    }
+}
+
 void Document::set_control(std::optional<size_t> effect, const std::string& name, const std::string& value) {
     using Json = nlohmann::ordered_json;
+    if (!effect) drop_parameter_override(name);
     std::string& text = (effect ? draft_.effects[*effect].with : draft_.parameters).text;
     Json object = Json::parse(text, nullptr, false);
     if (!object.is_object()) object = Json::object();
     const Json parsed = Json::parse(value, nullptr, false);
     (effect ? object[name] : object[name]["default"]) = parsed.is_discarded() ? Json(value) : parsed;
     text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
-    if (effect) return;
-    // `--with` would hide the new default.
-    if (!edit_start_) edit_start_ = {revision_, expanded_json_of(*loaded_.authored)};
-    if (std::erase_if(edit_start_->revision.overrides,
-                      [&](const Override& change) { return change.is_parameter && change.path == name; }) > 0)
-        edit_start_->full_text = expanded_json_of(*load(edit_start_->revision).authored);
+}
+
+Document::EditStart& Document::open_edit() {
+    if (!edit_start_) edit_start_ = {revision_, expanded_json_of(*loaded_.authored), revision_.overrides};
+    return *edit_start_;
 }
 
 void Document::apply_draft() {
-    if (!edit_start_) edit_start_ = {revision_, expanded_json_of(*loaded_.authored)};
+    const EditStart& edit_start = open_edit();
     try {
-        std::tie(revision_, loaded_) = write_draft(*edit_start_);
+        std::tie(revision_, loaded_) = write_draft(edit_start);
         edit_error_.clear();
     } catch (const InputError& error) {
         edit_error_ = error.what();
@@ -234,10 +248,10 @@ bool Document::would_overwrite() const {
 
 /// Whether the text, if it were saved there, would name the files that it names now.
 bool Document::finds_its_files_from(const fs::path& file) {
-    const auto files_read_from = [this](const fs::path& place) {
+    const auto files_read_from = [this](const fs::path& scene_file) {
         std::set<fs::path> files;
         for (const auto& sources :
-             load_and_analyze({name_, revision_.text, place}, {.overrides = revision_.overrides}).asset_sources) {
+             load_and_analyze({name_, revision_.text, scene_file}, {.overrides = revision_.overrides}).asset_sources) {
             for (const fs::path& source : sources) files.insert(resolve_path(source));
         }
         return files;

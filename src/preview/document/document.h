@@ -37,7 +37,10 @@ public:
     void set_control(std::optional<size_t> effect, const std::string& name, const std::string& value);
     /// Everything applied before the next `end_edit`, such as a whole drag, is one undo step.
     void apply_draft();
+    /// Opens that step before anything is applied. While it is open, `poll` reloads nothing.
+    void begin_edit() { open_edit(); }
     void end_edit();
+    bool is_editing() const { return edit_start_.has_value(); }
 
     bool can_undo() const { return !undo_stack_.empty() || !edit_error_.empty(); }
     bool can_redo() const { return !redo_stack_.empty(); }
@@ -78,12 +81,15 @@ private:
     /// The state before the edit in progress.
     struct EditStart {
         Revision revision;
-        std::string full_text;
+        std::string full_text;            ///< The expanded JSON that the draft is compared with.
+        std::vector<Override> overrides;  ///< The revision's, without the `--with` of any control edited since.
     };
 
     LoadResult load(const Revision& revision);
     bool is_changed_by(const Override& scene_override, const std::string& scene_text);
     std::pair<Revision, LoadResult> write_draft(const EditStart& edit_start);
+    EditStart& open_edit();
+    void drop_parameter_override(const std::string& name);
     void set_current(Revision revision, LoadResult loaded);
     void push_undo(Revision revision);
     void step_history(std::deque<Revision>& from, std::deque<Revision>& to);

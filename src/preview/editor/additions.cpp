@@ -37,13 +37,8 @@ struct Spot {
     Vec3 position;  ///< On the ground, in the middle of the view.
     double size;    ///< A round length that is about a tenth of the view's height there.
 
-    Vec3 at(const Vec3& offset) const {
-        const Vec3 point = position + offset;
-        const double precision = size / 100;
-        return {round_to_precision(point.x, precision), round_to_precision(point.y, precision),
-                round_to_precision(point.z, precision)};
-    }
-    /// The offset is in sizes.
+    Vec3 at(const Vec3& offset) const { return round_to_precision(position + offset, size / 100); }
+    /// The offset is in multiples of `size`, as is the argument of `length`.
     Json json_at(double x, double y, double z) const {
         const Vec3 point = at(size * Vec3(x, y, z));
         return {point.x, point.y, point.z};
@@ -72,7 +67,7 @@ ObjectId append(EditorState& editor, ObjectKind kind, Json item) {
 /// `change` edits the draft, and returns what to select. It may throw InputError.
 void try_to_add(EditorState& editor, const std::function<std::optional<ObjectId>()>& change) {
     Document& document = editor.document;
-    if (!document.edit_error().empty()) return editor.show_toast("Fix the edit or undo it first");
+    if (!editor.require_valid_draft()) return;
     std::string error;
     try {
         const std::optional<ObjectId> added = change();
@@ -80,6 +75,7 @@ void try_to_add(EditorState& editor, const std::function<std::optional<ObjectId>
         error = document.edit_error();
         if (error.empty()) {
             if (editor.is_playing) editor.seek(0);  // a burst would be over, and the run up to here takes time
+            editor.last_duplicate.reset();          // it may have the index of a copy that was undone
             return editor.select(added);
         }
         document.undo();
@@ -116,9 +112,7 @@ double depth_below_origin(const LoadedScene& effect) {
 }
 
 void adopt_camera(const Camera& camera, const Spot& spot, const Vec3& origin, Scene& draft) {
-    const auto placed = [&](const VectorValue& point) {
-        return spot.at(origin - spot.position + value_at(point, 0) / draft.scale);
-    };
+    const auto placed = [&](const VectorValue& point) { return spot.at(origin - spot.position + value_at(point, 0)); };
     draft.camera.position = placed(camera.position);
     draft.camera.target = placed(camera.target);
     draft.camera.fov = value_at(camera.fov, 0).x;
@@ -198,9 +192,10 @@ void add_effect(EditorState& editor, const std::string& use) {
         Scene& draft = editor.document.draft();
         const LoadedScene effect = load_and_analyze(find_scene(use, editor.document.file().parent_path() / use), {});
         Spot spot = spot_in_view(editor);
+        // The scene's `scale` scales the effect too, so the effect's metres are the file's units.
         const View own_view(effect.scene.camera, effect.scene.output.size, 0);
         spot.size = std::min(spot.size, nice_step(0.1 * own_view.height_at(own_view.target_depth)));
-        const Vec3 origin = spot.at({0, draft.world.ground ? depth_below_origin(effect) / draft.scale : 0, 0});
+        const Vec3 origin = spot.at({0, draft.world.ground ? depth_below_origin(effect) : 0, 0});
         if (is_empty_stage(draft) && editor.document.file().empty() && !editor.orbit_camera)
             adopt_camera(effect.scene.camera, spot, origin, draft);
         return append(

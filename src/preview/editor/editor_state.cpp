@@ -1,6 +1,7 @@
 #include "preview/editor/editor_state.h"
 
 #include <fmt/core.h>
+
 #include "scene/effects/rescale.h"
 
 namespace plume::preview {
@@ -90,6 +91,11 @@ void EditorState::toggle(Overlay overlay) {
         if (slice_field != SliceField::speed) return;
     }
     is_on = !is_on;
+}
+
+bool EditorState::require_valid_draft() {
+    if (!document.edit_error().empty()) show_toast("Fix the edit or undo it first");
+    return document.edit_error().empty();
 }
 
 void EditorState::commit_edit() {

@@ -100,6 +100,8 @@ public:
     void step(int frames);
     /// Asks for the exact state at the current frame, discarding any live changes.
     void resimulate();
+    /// Whether the draft is the scene that plays, as commands on objects need. If not, it shows a toast.
+    bool require_valid_draft();
     /// Applies the draft as one undo step, and shows the scene as it would now render.
     void commit_edit();
     /// Ends the undo step. A paused frame is simulated again if the selection was edited.

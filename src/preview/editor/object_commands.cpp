@@ -11,10 +11,7 @@ namespace {
 
 /// Shows why not, if there is no selection or the draft no longer matches the scene that plays.
 std::optional<ObjectId> editable_selection(EditorState& editor) {
-    if (!editor.document.edit_error().empty()) {
-        editor.show_toast("Fix the edit or undo it first");
-        return std::nullopt;
-    }
+    if (!editor.require_valid_draft()) return std::nullopt;
     if (editor.selected_object() == nullptr) editor.show_toast("Nothing is selected");
     return editor.selection;
 }
@@ -81,7 +78,7 @@ void remove_props_of(const std::string& model, World& world) {
 }  // namespace
 
 void key_selection(EditorState& editor) {
-    if (!editor.document.edit_error().empty()) return editor.show_toast("Fix the edit or undo it first");
+    if (!editor.require_valid_draft()) return;
     const SceneObject* object = editor.selected_object();
     const bool is_camera =
         object == nullptr || object->kind == ObjectKind::camera || object->kind == ObjectKind::camera_target;
@@ -111,7 +108,7 @@ void duplicate_selection(EditorState& editor) {
     const ObjectId original = *id;
     const Vec3 offset = offset_from_original(editor);
 
-    // The copy goes last, since the random numbers of a force depend on its place in the list.
+    // The copy goes last, since the random numbers of a force depend on its index.
     const size_t index = list->size();
     const std::string name = item_name(list->item(id->item()));
     const std::string new_name = name.empty() ? "" : unused_name(*list, name);
@@ -125,7 +122,8 @@ void duplicate_selection(EditorState& editor) {
     editor.document.apply_draft();
     if (offset != Vec3(0.0) && editor.document.edit_error().empty()) {
         const Transformable copy(editor.document.draft(), *editor.document.scene(), *id, editor.scene_time());
-        copy.apply({Manipulation::Kind::move, offset});
+        // The marker of a wind moves when it is turned, but it has no position.
+        if (copy.can_move()) copy.apply({Manipulation::Kind::move, offset});
     } else {
         editor.show_toast("Drag the copy off the original. Duplicating it then repeats that step");
     }
@@ -196,7 +194,13 @@ ObjectDrag::ObjectDrag(EditorState& editor, ObjectId id, HandleDrag drag)
       drag_(std::move(drag)),
       draft_(editor.document.authored()),
       loaded_(editor.document.scene()),
-      time_(editor.scene_time()) {}
+      frame_(editor.frame()),
+      time_(editor.scene_time()) {
+    // The press may have committed a typed value, which is an undo step of its own.
+    editor.end_edit();
+    // A reload from now on would be overwritten by `draft_`.
+    editor.document.begin_edit();
+}
 
 void ObjectDrag::update(Vec2 pixel, HandleDrag::Modifiers modifiers) {
     const Manipulation next = drag_.update(pixel, modifiers);
@@ -207,8 +211,7 @@ void ObjectDrag::update(Vec2 pixel, HandleDrag::Modifiers modifiers) {
 
     Scene& draft = editor_.document.draft() = draft_;
     const Transformable object(draft, *loaded_, id_, time_);
-    if (object.is_animated() && std::exchange(editor_.is_playing, false))
-        editor_.seek(editor_.frame());  // the key is set here
+    if (object.is_animated() && std::exchange(editor_.is_playing, false)) editor_.seek(frame_);  // the key is set there
     object.apply(next);
     editor_.document.apply_draft();
 }

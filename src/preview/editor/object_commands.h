@@ -13,6 +13,7 @@ void key_selection(EditorState& editor);
 /// The settings whose keys the timeline shows: the selection's, or else the camera's. They are the draft's.
 Slot keyed_settings(EditorState& editor);
 
+/// If the selection is itself the last duplicate, the new copy is offset from it as it is from its original.
 void duplicate_selection(EditorState& editor);
 /// The keys that were last clicked, or else the object.
 void delete_selection(EditorState& editor);
@@ -46,7 +47,8 @@ private:
     HandleDrag drag_;
     Scene draft_;
     std::shared_ptr<const Scene> loaded_;
-    double time_;
+    int64_t frame_;  ///< At the press. Playback goes on until the mouse moves.
+    double time_;    ///< The scene's, at that frame.
     std::optional<Manipulation> manipulation_;
     bool snaps_ = false;
 };

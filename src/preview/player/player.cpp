@@ -133,15 +133,17 @@ void Player::State::go_to(int64_t frame) {
 /// drawn, so that the next pass plays from the cache.
 int64_t Player::State::frames_to_advance(double frames_due) {
     const int64_t next = status.frame + 1;
-    const double most = std::max(1.0, std::floor(std::min(frames_due, max_catch_up_seconds * fps().per_second())));
+    const double max_frames =
+        std::max(1.0, std::floor(std::min(frames_due, max_catch_up_seconds * fps().per_second())));
     int64_t cached = 0;
-    while (uses_cache() && static_cast<double>(cached) < most && cache.find(next + cached) != nullptr) ++cached;
+    while (uses_cache() && static_cast<double>(cached) < max_frames && cache.find(next + cached) != nullptr) ++cached;
     status.is_caching = cached == 0 && uses_cache() && !was_changed_this_pass && !seekable.is_live() &&
                         next <= prepared->frame_count && cache.has_room_for(next);
     if (cached > 0 || status.is_caching) return std::max<int64_t>(cached, 1);
 
     // If simulating is itself too slow, skipping more frames would only lower the display rate.
-    return static_cast<int64_t>(std::clamp(work_slice_seconds / std::max(status.simulate_seconds, 1e-6), 1.0, most));
+    return static_cast<int64_t>(
+        std::clamp(work_slice_seconds / std::max(status.simulate_seconds, 1e-6), 1.0, max_frames));
 }
 
 void Player::State::advance_with_clock() {
@@ -186,6 +188,7 @@ void Player::State::configure() {
 /// Steps towards the current frame for one slice, and returns whether it arrived.
 bool Player::State::simulate() {
     if (std::exchange(is_behind_cache, false) && !must_rewind) {
+        renderers.invalidate_snow();
         seekable.rewind(time());
         if (has_new_scene)
             seekable.advance_to(time(), infinity);  // a live edit applies to the particles that are shown

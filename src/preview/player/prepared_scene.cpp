@@ -78,14 +78,19 @@ PreparedScene::PreparedScene(const Scene& scene, int assets_version)
     const Scene appearance = appearance_only(scene);
     simulation_key = simulation_key_of(scene) + version;
     world_key = world_key_of(appearance) + version;
-    looks_key = fmt::format("{} {}", expanded_json_of(appearance), scene.output.authored_height.value_or(0));
+    looks_key = fmt::format("{} {} {}", expanded_json_of(appearance), scene.output.authored_height.value_or(0),
+                            render_scene.simulated_volumes.size());
     for (EmitterDrawInfo& draw_info : render_scene.emitters)
         positions_key += to_json_text(slot(draw_info.position, coordinate_limits));
+    for (const Bounds& box : render_scene.simulated_volumes) {
+        for (const Vec3& corner : {box.min, box.max})
+            positions_key += fmt::format(" {} {} {}", corner.x, corner.y, corner.z);
+    }
 }
 
 double coarsen_volumes(Scene& scene) {
     constexpr double quick_voxels = 300'000;
-    double greatest = 1;
+    double max_factor = 1;
     for (Force& force : scene.forces) {
         auto* air = std::get_if<Air>(&force.kind);
         if (air == nullptr || !air->volume) continue;
@@ -95,9 +100,9 @@ double coarsen_volumes(Scene& scene) {
             std::round(2 * std::cbrt(voxels.x * voxels.y * voxels.z * scene.output.detail / quick_voxels)) / 2, 1.0,
             3.0);
         air->cell *= factor;
-        greatest = std::max(greatest, factor);
+        max_factor = std::max(max_factor, factor);
     }
-    return greatest;
+    return max_factor;
 }
 
 std::string camera_key_of(Camera camera) {

@@ -22,7 +22,7 @@ struct PreparedScene {
 
     std::string simulation_key;  ///< Covers all that affects the particles' state.
     std::string world_key;       ///< Covers all that needs a new `Renderer` when it changes.
-    std::string positions_key;   ///< Covers the emitters' positions, to which shadow maps are fitted.
+    std::string positions_key;   ///< Covers the emitters' and volumes' positions, to which shadow maps are fitted.
     std::string looks_key;       ///< Covers the rest of the `RenderScene`, except the camera.
 };
 

@@ -134,6 +134,17 @@ TEST_F(Editing, ControlsChangeTheTextAndKeepItsExpressions) {
     EXPECT_EQ(document.draft().emitters.size(), 1);
 }
 
+TEST_F(Editing, AControlReplacesItsOverrideAndKeepsTheExpressions) {
+    const std::string text = R"({"parameters": {"n": {"default": 2}}, "emitters": [{"rate": "=10 * n"}]})";
+    const Override with = Override::from_parameter("n=5");
+    Document document({"s.json", text, {}}, {.overrides = {with, Override::from_assignment("output.detail=0.5")}});
+    edit(document, [&](Scene&) { document.set_control(std::nullopt, "n", "3"); });
+    EXPECT_EQ(document.text(), R"({"parameters": {"n": {"default": 3}}, "emitters": [{"rate": "=10 * n"}]})");
+    EXPECT_EQ(document.scene()->emitters.at(0).emitter.rate, NumberValue(30));
+    document.undo();
+    EXPECT_EQ(document.scene()->emitters.at(0).emitter.rate, NumberValue(50));
+}
+
 void add_absent_fields(const Slot& slot) {
     if (const auto* optional = std::get_if<OptionalSlot>(&slot.kind)) {
         if (!optional->has_value()) initialize_slot(optional->get_or_emplace());

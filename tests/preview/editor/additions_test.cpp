@@ -59,6 +59,27 @@ TEST_F(Additions, DuplicatingAMovedCopyRepeatsTheStepInOneUndoStep) {
     EXPECT_EQ(scene().effects.size(), 3U);
 }
 
+TEST_F(Additions, ATurnedCopyOfAWindIsDuplicatedAsItIs) {
+    add_basic_object(*editor, BasicObject::wind);
+    duplicate_selection(*editor);
+    std::get<Wind>(editor->document.draft().forces[1].kind).velocity = Vec3(0, 0, 1);
+    editor->commit_edit();
+    duplicate_selection(*editor);
+    EXPECT_EQ(std::get<Wind>(scene().forces.at(2).kind).velocity, Vec3(0, 0, 1));
+}
+
+TEST_F(Additions, AnEffectStandsOnTheGroundOfAScaledScene) {
+    editor->document.draft().scale = 4;
+    editor->commit_edit();
+    add_effect(*editor, "lib/torch");
+    const double scaled_height = editor->document.authored().effects.at(0).motion.offset.min.y;
+    editor->undo();
+    editor->undo();
+    add_effect(*editor, "lib/torch");
+    EXPECT_GT(scaled_height, 0);
+    EXPECT_NEAR(scaled_height, scene().effects.at(0).motion.offset.min.y, 0.01);
+}
+
 TEST_F(Additions, DroppedFilesAreAddedAndCanBeSavedElsewhere) {
     const std::filesystem::path released = PLUME_SOURCE_DIR "/tests/scene/released";
     save("cloud.json", R"({"emitters": [{"bursts": [{"count": 50}], "size": 0.3}]})");

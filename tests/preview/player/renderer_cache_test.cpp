@@ -45,5 +45,14 @@ TEST(RendererCache, AnExactFrameIsIndependentOfEarlierFrames) {
     }
 }
 
+TEST(PreparedScene, ItsKeysCoverTheBoxOfAVolume) {
+    const std::string text = R"({"forces": [{"type": "air", "center": [0, 2, 0], "size": [3, 3, 3], "cell": 0.2,
+      "volume": {}, "sources": [{"position": [0, 2, 0], "radius": 0.5, "smoke": 20}]}]})";
+    const PreparedScene prepared(parse_test_scene(text), 0);
+    const PreparedScene moved(parse_test_scene(text, {"forces[0].center=[0.5, 2, 0]"}), 0);
+    EXPECT_NE(prepared.positions_key, moved.positions_key);
+    EXPECT_NE(prepared.looks_key, PreparedScene(parse_test_scene("{}"), 0).looks_key);
+}
+
 }  // namespace
 }  // namespace plume::preview

@@ -241,9 +241,12 @@ void show_inspector(EditorState& editor, const ImRect& area) {
     Document& document = editor.document;
     editor.mutes.resize_to(document.draft());
     const std::vector<std::string> emitters = emitter_names(document.draft());
-    SlotEditor slot_editor(document.assets(), emitters, {editor.scene_time(), document.scene()->end_time()});
 
     begin_panel("inspector", area, {px(10), px(8)});
+    // A keyed field that is dragged during playback gets one key, and not one at each frame that passes.
+    double& key_time = widget_state<double>(ImGui::GetID("key time"));
+    if (!editor.is_playing || !document.is_editing()) key_time = editor.scene_time();
+    SlotEditor slot_editor(document.assets(), emitters, {key_time, document.scene()->end_time()});
     const std::vector<std::string> words = show_search(editor);
     size_t& tab = widget_state<size_t>(ImGui::GetID("tab"));
     const SceneObject* selected = words.empty() ? editor.selected_object() : nullptr;

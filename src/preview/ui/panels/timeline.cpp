@@ -49,7 +49,7 @@ void show_clock(const EditorState& editor) {
     ImGui::Dummy(size);
 }
 
-/// Between the clip's time and a place along the track.
+/// Between the clip's time and an x along the track.
 struct TrackScale {
     ImRect rect;
     double span;  ///< In seconds.
@@ -63,15 +63,27 @@ struct TrackScale {
     }
 };
 
+/// A retime curve need not be monotonic, so it is inverted by sampling the clip at this many intervals.
+constexpr int retime_samples = 1000;
+
 /// The time of the clip that comes nearest to showing a time of the scene.
 double clip_time_of(const Scene& scene, double scene_time) {
     if (!scene.retime) return scene_time;
-    constexpr int steps = 1000;
     const Retime retime(scene.retime);
     const auto error = [&](int step) {
-        return std::abs(retime.scene_time(scene.duration * step / steps) - scene_time);
+        return std::abs(retime.scene_time(scene.duration * step / retime_samples) - scene_time);
     };
-    return scene.duration * std::ranges::min(std::views::iota(0, steps + 1), {}, error) / steps;
+    return scene.duration * std::ranges::min(std::views::iota(0, retime_samples + 1), {}, error) / retime_samples;
+}
+
+/// The same to the frame: in a long clip, several frames lie between two samples.
+int64_t frame_showing(const Scene& scene, double scene_time) {
+    const FrameRate fps = scene.output.fps;
+    const int64_t estimate = fps.frames_in(clip_time_of(scene, scene_time));
+    if (!scene.retime) return estimate;
+    const int64_t reach = fps.frames_in(scene.duration / retime_samples);
+    return std::ranges::min(std::views::iota(std::max<int64_t>(estimate - reach, 0), estimate + reach + 1), {},
+                            [&](int64_t frame) { return std::abs(scene.time_of(frame) - scene_time); });
 }
 
 /// A click on a key selects it and goes to it, a drag moves it, and a right click removes it.
@@ -87,7 +99,7 @@ void handle_key_input(EditorState& editor, const TrackScale& scale, std::optiona
     const double from = *editor.selected_key;
     if (ImGui::IsItemDeactivated()) {
         editor.is_playing = false;
-        editor.seek(scale.fps.frames_in(clip_time_of(scene, from)));
+        editor.seek(frame_showing(scene, from));
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(0)) {
         const double to = key_time_for(scene.time_of(scale.frame_at(ImGui::GetMousePos().x)));
         if (to == from || !move_keys(keyed_settings(editor), from, to)) return;
@@ -104,13 +116,13 @@ void show_key_lane(EditorState& editor, const TrackScale& scale) {
     ImGui::GetWindowDrawList()->AddRectFilled({scale.rect.Min.x, y}, {scale.rect.Max.x, y + px(1)}, palette::separator);
 
     std::optional<double> hovered;
-    float least_distance = px(8);
+    float min_distance = px(8);
     std::vector<std::pair<double, float>> keys;
     for (const double key : key_times(keyed_settings(editor))) {
         const float x = keys.emplace_back(key, scale.x_of(clip_time_of(*editor.document.scene(), key))).second;
         if (const float distance = std::abs(x - ImGui::GetMousePos().x);
-            ImGui::IsItemHovered() && distance < least_distance)
-            std::tie(hovered, least_distance) = std::pair(key, distance);
+            ImGui::IsItemHovered() && distance < min_distance)
+            std::tie(hovered, min_distance) = std::pair(key, distance);
     }
     if (std::ranges::count(keys, editor.selected_key, [](const auto& key) { return std::optional(key.first); }) == 0)
         editor.selected_key.reset();
