@@ -33,7 +33,7 @@ constexpr std::string_view starter_text = R"({
 )";
 
 /// Where something new goes, in the file's units.
-struct Spot {
+struct InsertionPoint {
     Vec3 position;  ///< On the ground, in the middle of the view.
     double size;    ///< A round length that is about a tenth of the view's height there.
 
@@ -46,7 +46,7 @@ struct Spot {
     double length(double sizes) const { return round_to_digits(size * sizes, 3); }
 };
 
-Spot spot_in_view(const EditorState& editor) {
+InsertionPoint insertion_point(const EditorState& editor) {
     const Scene& scene = *editor.document.scene();
     const View view(editor.orbit_camera ? editor.orbit_camera->camera(scene.camera) : scene.camera, scene.output.size,
                     editor.scene_time());
@@ -111,8 +111,10 @@ double depth_below_origin(const LoadedScene& effect) {
     return depth;
 }
 
-void adopt_camera(const Camera& camera, const Spot& spot, const Vec3& origin, Scene& draft) {
-    const auto placed = [&](const VectorValue& point) { return spot.at(origin - spot.position + value_at(point, 0)); };
+void adopt_camera(const Camera& camera, const InsertionPoint& insertion, const Vec3& origin, Scene& draft) {
+    const auto placed = [&](const VectorValue& point) {
+        return insertion.at(origin - insertion.position + value_at(point, 0));
+    };
     draft.camera.position = placed(camera.position);
     draft.camera.target = placed(camera.target);
     draft.camera.fov = value_at(camera.fov, 0).x;
@@ -130,55 +132,57 @@ ObjectId append_model(EditorState& editor, const fs::path& file) {
     return id;
 }
 
-std::pair<ObjectKind, Json> basic_item(BasicObject kind, const Spot& spot) {
-    const Json center = spot.json_at(0, 1, 0);
+std::pair<ObjectKind, Json> basic_item(BasicObject kind, const InsertionPoint& insertion) {
+    const Json center = insertion.json_at(0, 1, 0);
     switch (kind) {
         case BasicObject::emitter:
             return {ObjectKind::emitter,
                     {{"name", "emitter"},
                      {"position", center},
                      {"rate", 300},
-                     {"size", spot.length(0.1)},
+                     {"size", insertion.length(0.1)},
                      {"drag", 0.5},
-                     {"velocity", {{"spread", 20}, {"speed", spot.length(4)}}}}};
+                     {"velocity", {{"spread", 20}, {"speed", insertion.length(4)}}}}};
         case BasicObject::volume_fire:
-            return {
-                ObjectKind::force,
-                {{"type", "air"},
-                 {"center", spot.json_at(0, 3.5, 0)},
-                 {"size", {spot.length(4), spot.length(7), spot.length(4)}},
-                 {"cell", spot.length(0.12)},
-                 {"volume", Json::object()},
-                 {"sources",
-                  Json::array({{{"position", spot.json_at(0, 0.6, 0)}, {"radius", spot.length(0.6)}, {"fuel", 1}}})}}};
+            return {ObjectKind::force,
+                    {{"type", "air"},
+                     {"center", insertion.json_at(0, 3.5, 0)},
+                     {"size", {insertion.length(4), insertion.length(7), insertion.length(4)}},
+                     {"cell", insertion.length(0.12)},
+                     {"volume", Json::object()},
+                     {"sources", Json::array({{{"position", insertion.json_at(0, 0.6, 0)},
+                                               {"radius", insertion.length(0.6)},
+                                               {"fuel", 1}}})}}};
         case BasicObject::wind:
             return {ObjectKind::force, {{"type", "wind"}, {"velocity", {1, 0, 0}}}};
         case BasicObject::vortex:
-            return {ObjectKind::force, {{"type", "vortex"}, {"center", center}, {"radius", spot.length(2)}}};
+            return {ObjectKind::force, {{"type", "vortex"}, {"center", center}, {"radius", insertion.length(2)}}};
         case BasicObject::sphere_collider:
-            return {ObjectKind::collider, {{"type", "sphere"}, {"center", center}, {"radius", spot.size}}};
+            return {ObjectKind::collider, {{"type", "sphere"}, {"center", center}, {"radius", insertion.size}}};
         case BasicObject::tube_collider:
             return {ObjectKind::collider,
                     {{"type", "tube"},
-                     {"path", {center, spot.json_at(0, 4, 0), spot.json_at(3, 5, 0)}},
-                     {"radius", spot.length(0.6)}}};
+                     {"path", {center, insertion.json_at(0, 4, 0), insertion.json_at(3, 5, 0)}},
+                     {"radius", insertion.length(0.6)}}};
         case BasicObject::box_prop:
-            return {
-                ObjectKind::prop,
-                {{"type", "box"}, {"center", spot.json_at(0, 0.5, 0)}, {"size", {spot.size, spot.size, spot.size}}}};
+            return {ObjectKind::prop,
+                    {{"type", "box"},
+                     {"center", insertion.json_at(0, 0.5, 0)},
+                     {"size", {insertion.size, insertion.size, insertion.size}}}};
         case BasicObject::rocks:
             return {ObjectKind::prop,
                     {{"type", "rock"},
-                     {"center", spot.json_at(0, 0, 0)},
-                     {"size", {spot.length(0.4), spot.length(0.3), spot.length(0.35)}},
+                     {"center", insertion.json_at(0, 0, 0)},
+                     {"size", {insertion.length(0.4), insertion.length(0.3), insertion.length(0.35)}},
                      {"count", 60},
-                     {"strew", spot.length(10)},
+                     {"strew", insertion.length(10)},
                      {"material", {{"color", "#6c6c6c"}}}}};
         case BasicObject::lamp:
             break;
     }
     return {ObjectKind::lamp,
-            {{"position", spot.json_at(0, 3, 0)}, {"intensity", round_to_digits(4 * spot.size * spot.size, 2)}}};
+            {{"position", insertion.json_at(0, 3, 0)},
+             {"intensity", round_to_digits(4 * insertion.size * insertion.size, 2)}}};
 }
 
 }  // namespace
@@ -191,13 +195,13 @@ void add_effect(EditorState& editor, const std::string& use) {
     try_to_add(editor, [&] {
         Scene& draft = editor.document.draft();
         const LoadedScene effect = load_and_analyze(find_scene(use, editor.document.file().parent_path() / use), {});
-        Spot spot = spot_in_view(editor);
+        InsertionPoint insertion = insertion_point(editor);
         // The scene's `scale` scales the effect too, so the effect's metres are the file's units.
         const View own_view(effect.scene.camera, effect.scene.output.size, 0);
-        spot.size = std::min(spot.size, nice_step(0.1 * own_view.height_at(own_view.target_depth)));
-        const Vec3 origin = spot.at({0, draft.world.ground ? depth_below_origin(effect) : 0, 0});
+        insertion.size = std::min(insertion.size, nice_step(0.1 * own_view.height_at(own_view.target_depth)));
+        const Vec3 origin = insertion.at({0, draft.world.ground ? depth_below_origin(effect) : 0, 0});
         if (is_empty_stage(draft) && editor.document.file().empty() && !editor.orbit_camera)
-            adopt_camera(effect.scene.camera, spot, origin, draft);
+            adopt_camera(effect.scene.camera, insertion, origin, draft);
         return append(
             editor, ObjectKind::effect,
             {{"name", fs::path(use).stem().string()}, {"use", use}, {"position", {origin.x, origin.y, origin.z}}});
@@ -206,34 +210,34 @@ void add_effect(EditorState& editor, const std::string& use) {
 
 void add_basic_object(EditorState& editor, BasicObject kind) {
     try_to_add(editor, [&] {
-        const auto [object_kind, item] = basic_item(kind, spot_in_view(editor));
+        const auto [object_kind, item] = basic_item(kind, insertion_point(editor));
         return append(editor, object_kind, item);
     });
 }
 
-void add_picture(EditorState& editor, const fs::path& file, PictureUse use) {
+void add_image(EditorState& editor, const fs::path& file, ImageUse use) {
     try_to_add(editor, [&]() -> std::optional<ObjectId> {
         const std::string path = path_in_scene(editor, file);
         World& world = editor.document.draft().world;
-        if (use == PictureUse::plate) {
+        if (use == ImageUse::plate) {
             read_json(Json{{"file", path}}.dump(), slot(world.plate.emplace()), editor.document.assets());
             editor.document.draft().output.matte.ground = Visibility::catcher;
             return std::nullopt;
         }
-        if (use == PictureUse::sky) {
+        if (use == ImageUse::sky) {
             read_json(Json{{"file", path}, {"lighting", true}}.dump(), slot(world.sky.emplace()),
                       editor.document.assets());
             return std::nullopt;
         }
-        const Spot spot = spot_in_view(editor);
+        const InsertionPoint insertion = insertion_point(editor);
         return append(editor, ObjectKind::emitter,
                       {{"name", file.stem().string()},
-                       {"position", spot.json_at(0, 3, 0)},
-                       {"shape", {{"type", "image"}, {"file", path}, {"size", spot.length(5)}}},
+                       {"position", insertion.json_at(0, 3, 0)},
+                       {"shape", {{"type", "image"}, {"file", path}, {"size", insertion.length(5)}}},
                        {"rate", 30000},
                        {"life", 1},
-                       {"size", spot.length(0.05)},
-                       {"velocity", {0, spot.length(0.1), 0}}});
+                       {"size", insertion.length(0.05)},
+                       {"velocity", {0, insertion.length(0.1), 0}}});
     });
 }
 
@@ -253,14 +257,14 @@ void add_file(EditorState& editor, const fs::path& file) {
     if (is_one_of({".obj", ".stl", ".ply"})) return add_prop("mesh");
     if (extension == ".vdb") return add_prop("volume");
     if (extension == ".json") return add_effect(editor, path_in_scene(editor, file));
-    if (extension == ".svg") return add_picture(editor, file, PictureUse::emitter);
-    if (extension == ".hdr") return add_picture(editor, file, PictureUse::sky);
-    if (is_one_of({".mp4", ".mov", ".mkv", ".webm"})) return add_picture(editor, file, PictureUse::plate);
+    if (extension == ".svg") return add_image(editor, file, ImageUse::emitter);
+    if (extension == ".hdr") return add_image(editor, file, ImageUse::sky);
+    if (is_one_of({".mp4", ".mov", ".mkv", ".webm"})) return add_image(editor, file, ImageUse::plate);
     if (!is_one_of({".png", ".jpg", ".jpeg", ".exr"}))
         return editor.show_toast(
-            fmt::format("Not added: {} is no model, mesh, VDB, picture, video or scene", file.filename().string()));
-    editor.dropped_picture = file;
-    editor.prompt = Prompt::picture;
+            fmt::format("Not added: {} is no model, mesh, VDB, image, video or scene", file.filename().string()));
+    editor.dropped_image = file;
+    editor.prompt = Prompt::image;
 }
 
 }  // namespace plume::preview

@@ -22,10 +22,10 @@ inline constexpr std::array<std::string_view, 9> basic_object_names{
     "Emitter", "Volume fire", "Wind", "Vortex", "Sphere collider", "Tube collider", "Box", "Rocks", "Lamp"};
 void add_basic_object(EditorState& editor, BasicObject kind);
 
-/// By its extension. For a picture that could be several things it opens `Prompt::picture`.
+/// By its extension. For an image that could be several things it opens `Prompt::image`.
 void add_file(EditorState& editor, const std::filesystem::path& file);
 
-enum class PictureUse { emitter, plate, sky };
-void add_picture(EditorState& editor, const std::filesystem::path& file, PictureUse use);
+enum class ImageUse { emitter, plate, sky };
+void add_image(EditorState& editor, const std::filesystem::path& file, ImageUse use);
 
 }  // namespace plume::preview

@@ -12,7 +12,7 @@
 namespace plume::preview {
 
 /// The modal dialog that is open.
-enum class Prompt { none, save_as, overwrite, quit, render, replace_camera, picture };
+enum class Prompt { none, save_as, overwrite, quit, render, replace_camera, image };
 
 /// In the order of their number keys.
 enum class Overlay { emitters, colliders, wind, air, slice, forces, lights, models, camera };
@@ -52,7 +52,7 @@ public:
     bool shows_gallery = false;
     bool shows_retime = false;
 
-    std::filesystem::path dropped_picture;  ///< While a prompt asks what it is for.
+    std::filesystem::path dropped_image;  ///< While a prompt asks what it is for.
 
     Prompt prompt = Prompt::none;
     std::string save_path;

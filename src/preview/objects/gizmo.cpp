@@ -116,15 +116,15 @@ std::vector<Handle> make_handles(const Transformable& object, const Vec3& marker
 
 const Handle* handle_at(std::span<const Handle> handles, const ScreenProjection& projection, Vec2 pixel, double reach) {
     const Handle* nearest = nullptr;
-    double least = infinity;
+    double min_score = infinity;
     for (const Handle& handle : handles) {
         const std::vector<Vec3>& outline = handle.outline;
         double distance = glm::distance(projection.to_screen(outline[0]), pixel);
         for (size_t end = 1; end < outline.size(); ++end)
             distance = std::min(distance, projection.distance_to_line(pixel, outline[end - 1], outline[end]));
         const double score = distance + (outline.size() == 1 ? 0 : reach) + 0.1 * static_cast<int>(handle.kind);
-        if (distance > reach || score >= least) continue;
-        least = score;
+        if (distance > reach || score >= min_score) continue;
+        min_score = score;
         nearest = &handle;
     }
     return nearest;

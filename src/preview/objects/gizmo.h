@@ -26,7 +26,7 @@ std::vector<Handle> make_handles(const Transformable& object, const Vec3& marker
 /// Null if none is within `reach` pixels.
 const Handle* handle_at(std::span<const Handle> handles, const ScreenProjection& projection, Vec2 pixel, double reach);
 
-/// Turns the mouse's way since it took hold of a handle into a `Manipulation`.
+/// Converts the mouse's motion since a handle was pressed into a `Manipulation`.
 class HandleDrag {
 public:
     HandleDrag(Handle handle, const ScreenProjection& projection, Vec2 start);

@@ -9,13 +9,10 @@ namespace plume::preview {
 
 namespace {
 
-/// Keys that are closer than this are at the same time. It is half a frame at 1000 fps.
-constexpr double same_time = 5e-4;
-
 /// The first key that is not before `time`.
 template <class Keys>
 auto key_from(Keys& keys, double time) {
-    return std::ranges::lower_bound(keys, time - same_time, {}, &CurveKey::x);
+    return std::ranges::lower_bound(keys, time - key_tolerance, {}, &CurveKey::x);
 }
 
 Vec3 mean_scale(const Value& value) {
@@ -23,7 +20,7 @@ Vec3 mean_scale(const Value& value) {
 }
 
 Vec3 round_sample(const Vec3& sample) {
-    return {round_to_digits(sample.x, 4), round_to_digits(sample.y, 4), round_to_digits(sample.z, 4)};
+    return round_to_digits(sample, 4);
 }
 
 CurveKey& find_or_add_key(Value& value, Curve& curve, double time) {
@@ -60,7 +57,7 @@ bool can_be_keyed(const ValueSlot& slot) {
 bool has_key_at(const Value& value, double time) {
     if (!value.curve || !is_keyed(value)) return false;
     const auto key = key_from(value.curve->keys, time);
-    return key != value.curve->keys.end() && key->x <= time + same_time;
+    return key != value.curve->keys.end() && key->x <= time + key_tolerance;
 }
 
 Vec3 value_at(const Value& value, double time) {
@@ -106,9 +103,9 @@ std::vector<double> key_times(const Slot& settings) {
     std::vector<double> times;
     for (const Value* value : keyed_values(settings)) append_curve_keys(*value, -infinity, infinity, times);
     std::ranges::sort(times);
-    times.erase(
-        std::unique(times.begin(), times.end(), [](double first, double next) { return next - first <= same_time; }),
-        times.end());
+    times.erase(std::unique(times.begin(), times.end(),
+                            [](double first, double next) { return next - first <= key_tolerance; }),
+                times.end());
     return times;
 }
 
@@ -118,8 +115,8 @@ bool move_keys(const Slot& settings, double from, double to) {
         if (!value->curve || !has_key_at(*value, from)) continue;
         std::vector<CurveKey>& keys = value->curve->keys;
         const auto key = key_from(keys, from);
-        if ((key != keys.begin() && to <= key[-1].x + same_time) ||
-            (key + 1 != keys.end() && to >= key[1].x - same_time))
+        if ((key != keys.begin() && to <= key[-1].x + key_tolerance) ||
+            (key + 1 != keys.end() && to >= key[1].x - key_tolerance))
             return false;
         moved.push_back(&*key);
     }

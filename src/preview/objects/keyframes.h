@@ -8,6 +8,9 @@
 
 namespace plume::preview {
 
+/// Keys that are closer than this are at the same time. It is half a frame at 1000 fps.
+inline constexpr double key_tolerance = 5e-4;
+
 /// Whether it is a curve over time.
 bool is_keyed(const Value& value);
 

@@ -11,6 +11,7 @@ struct Scene;
 
 namespace plume::preview {
 
+/// The kinds up to `sun` have no extent in the scene, and are told from the others by this order.
 enum class ObjectKind {
     camera,
     camera_target,
@@ -34,7 +35,7 @@ struct ObjectId {
     size_t source = 0;  ///< In the air's list.
 
     bool operator==(const ObjectId&) const = default;
-    /// Its place in `list_of`.
+    /// Its index in `list_of`.
     size_t item() const { return kind == ObjectKind::source ? source : index; }
 };
 

@@ -9,7 +9,7 @@ namespace {
 
 template <class Keys>
 auto key_after(Keys& keys, double clip_time) {
-    return std::ranges::upper_bound(keys, clip_time + 5e-4, {}, &CurveKey::x);
+    return std::ranges::upper_bound(keys, clip_time + key_tolerance, {}, &CurveKey::x);
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ void set_speed_from(NumberValue& retime, double clip_time, double duration, doub
     if (!retime.curve) return;
     std::vector<CurveKey>& keys = retime.curve->keys;
     if (key_after(keys, clip_time) == keys.end())
-        set_key(retime, duration > clip_time + 1e-3 ? duration : clip_time + 1);
+        set_key(retime, duration > clip_time + 2 * key_tolerance ? duration : clip_time + 1);
 
     const auto next = key_after(keys, clip_time);
     const double shift = next[-1].value.x + speed * (next->x - next[-1].x) - next->value.x;

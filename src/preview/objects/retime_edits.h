@@ -1,6 +1,6 @@
 #pragma once
 
-/// Editing a scene's `retime`, whose keys lead from the clip's time to the scene's.
+/// Editing a scene's `retime`, whose keys map the clip's time to the scene's.
 
 #include "core/fields/value.h"
 

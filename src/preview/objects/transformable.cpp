@@ -68,17 +68,13 @@ void bind_solid(Transformable& object, Variant& geometry, RigidMotion& motion, c
     object.origin = object.center != nullptr ? *object.center : bounds.empty() ? Vec3(0.0) : bounds.center();
 }
 
-Vec3 round_each(const Vec3& vector, const auto& round) {
-    return {round(vector.x), round(vector.y), round(vector.z)};
-}
-
 void bind_force(Transformable& object, Force& force, const Force& loaded) {
     object.frame = object.inner = loaded.attach.at(object.time);
     if (auto* air = std::get_if<Air>(&force.kind); air != nullptr && std::exchange(air->fit, std::nullopt)) {
         const Air& fitted = std::get<Air>(loaded.kind);
-        const auto unscale = [&](double length) { return round_to_digits(length / object.unit, 3); };
-        air->center = round_each(fitted.center, unscale);
-        air->size = round_each(fitted.size, unscale);
+        const auto unscale = [&](const auto& length) { return round_to_digits(length / object.unit, 3); };
+        air->center = unscale(fitted.center);
+        air->size = unscale(fitted.size);
         air->cell = unscale(fitted.cell);
     }
     std::visit(
@@ -167,14 +163,14 @@ Vec3 turned(const Vec3& angles, const Vec3& turn) {
         const Vec3 second = unwrap({one.x + 180, 180 - one.y, one.z + 180});
         result = glm::distance(first, sum) <= glm::distance(second, sum) ? first : second;
     }
-    return round_each(result, [](double degrees) { return round_to_precision(degrees, 0.1); });
+    return round_to_precision(result, 0.1);
 }
 
 void turn_by(const Transformable& object, const Vec3& turn) {
     if (object.direction != nullptr && !is_set(object.rotation)) {
         const double precision = 1e-3 * std::max(glm::length(*object.direction), 1e-9);
-        *object.direction = round_each(rotation_by(turn * object.inner.rotation) * *object.direction,
-                                       [&](double component) { return round_to_precision(component, precision); });
+        *object.direction =
+            round_to_precision(rotation_by(turn * object.inner.rotation) * *object.direction, precision);
     } else if (object.angles != nullptr && !is_set(object.rotation)) {
         *object.angles = turned(*object.angles, turn * object.inner.rotation);
     } else {

@@ -17,8 +17,8 @@ struct Manipulation {
 
 /// The fields of a draft that place one object. Each pointer is null if the object has no such field.
 struct Transformable {
-    Pose frame;       ///< What `position` and `rotation` are given in.
-    Pose inner;       ///< What the rest is given in.
+    Pose frame;       ///< The parent space, in which `position` and `rotation` are given.
+    Pose inner;       ///< The object's local space, in which the other fields are given.
     double unit = 1;  ///< The scene's `scale`.
     double time = 0;
 
@@ -26,7 +26,7 @@ struct Transformable {
     VectorValue* rotation = nullptr;
     Vec3* pivot = nullptr;  ///< Of `rotation`. Until that is used, it follows `origin`.
     Vec3 origin{0.0};
-    /// Fields of the shape itself, which are used unless `position` or `rotation` has been.
+    /// Fields of the shape itself. A drag changes these while `position` and `rotation` are still zero.
     Vec3* center = nullptr;
     Vec3* angles = nullptr;
     Vec3* direction = nullptr;

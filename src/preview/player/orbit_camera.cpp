@@ -89,12 +89,8 @@ void OrbitCamera::zoom(double notches) {
 
 Camera OrbitCamera::camera(Camera base) const {
     const double precision = 1e-3 * std::min(distance_, ortho_height_.value_or(infinity));
-    const auto round_point = [&](const Vec3& point) {
-        return Vec3(round_to_precision(point.x, precision), round_to_precision(point.y, precision),
-                    round_to_precision(point.z, precision));
-    };
-    base.position = round_point(target_ + distance_ * backward());
-    base.target = round_point(target_);
+    base.position = round_to_precision(target_ + distance_ * backward(), precision);
+    base.target = round_to_precision(target_, precision);
     base.orbit.reset();
     base.roll = 0;
     base.from.clear();

@@ -88,9 +88,9 @@ TEST_F(Additions, DroppedFilesAreAddedAndCanBeSavedElsewhere) {
 
     add_file(*editor, released / "roof.obj");
     add_file(*editor, released / "picture.png");
-    ASSERT_EQ(editor->prompt, Prompt::picture);
-    for (const PictureUse use : {PictureUse::emitter, PictureUse::plate, PictureUse::sky})
-        add_picture(*editor, editor->dropped_picture, use);
+    ASSERT_EQ(editor->prompt, Prompt::image);
+    for (const ImageUse use : {ImageUse::emitter, ImageUse::plate, ImageUse::sky})
+        add_image(*editor, editor->dropped_image, use);
     EXPECT_TRUE(std::holds_alternative<ImageShape>(scene().emitters.at(0).emitter.shape));
     EXPECT_TRUE(scene().world.plate && scene().world.panorama_light());
     add_effect(*editor, "lib/candle");

@@ -126,7 +126,7 @@ void SlotEditor::edit(const Slot& slot, RowLabel row) {
     } else if (const auto* list = std::get_if<ListSlot>(&slot.kind)) {
         is_affects(row) ? edit_affects(*list, row) : edit_list(*list, row);
     } else if (const auto* value = std::get_if<ValueSlot>(&slot.kind)) {
-        has_changed |= edit_value(*value, std::move(row), clip_time_);
+        has_changed |= edit_value(*value, std::move(row), scene_time_);
     } else {
         edit_leaf(slot, std::move(row));
     }

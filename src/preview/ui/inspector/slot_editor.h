@@ -11,8 +11,8 @@ namespace plume::preview {
 /// Generates inspector rows from field declarations. It names no force or shape, so a new field needs no code here.
 class SlotEditor {
 public:
-    SlotEditor(AssetCache& assets, std::vector<std::string> emitter_list, ClipTime clip_time)
-        : assets_(assets), emitter_list_(std::move(emitter_list)), clip_time_(clip_time) {}
+    SlotEditor(AssetCache& assets, std::vector<std::string> emitter_list, SceneTime scene_time)
+        : assets_(assets), emitter_list_(std::move(emitter_list)), scene_time_(scene_time) {}
 
     bool has_changed = false;
 
@@ -38,7 +38,7 @@ private:
 
     AssetCache& assets_;
     std::vector<std::string> emitter_list_;  ///< The emitters' names, which `affects` offers.
-    ClipTime clip_time_;
+    SceneTime scene_time_;
 };
 
 }  // namespace plume::preview

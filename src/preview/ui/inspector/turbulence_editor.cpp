@@ -35,8 +35,7 @@ void apply_to_profile(const KeyEdit& edit, size_t index, TurbulenceProfile& keys
     if (edit.kind == KeyEdit::Kind::remove) return void(keys.erase(key));
     if (edit.kind == KeyEdit::Kind::add) {
         const Vec3 wind = Spline(to_curve_keys(keys, &TurbulenceKey::wind), Interpolation::smooth).at(edit.x);
-        key = keys.insert(key, {.wind = {round_to_precision(wind.x, 1e-3), round_to_precision(wind.y, 1e-3),
-                                         round_to_precision(wind.z, 1e-3)}});
+        key = keys.insert(key, {.wind = round_to_precision(wind, 1e-3)});
     }
     key->height = edit.x;
     key->level = edit.value;

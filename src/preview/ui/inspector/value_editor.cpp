@@ -20,11 +20,8 @@ constexpr std::array<std::string_view, curve_input_names.size()> over_units{"", 
                                                                             "s", "m", "m", "m",   ""};
 
 /// Rounds each component to about three digits.
-Vec3 round_and_clamp(Vec3 sample, Limits limits) {
-    for (int channel = 0; channel < 3; ++channel) {
-        sample[channel] = std::clamp(round_to_digits(sample[channel], 3), limits.min, limits.max);
-    }
-    return sample;
+Vec3 round_and_clamp(const Vec3& sample, Limits limits) {
+    return glm::clamp(round_to_digits(sample, 3), limits.min, limits.max);
 }
 
 Vec3 representative_value(const ValueSlot& slot) {
@@ -111,13 +108,13 @@ Limits key_limits_of(const ValueSlot& slot) {
             slot.limits.unit};
 }
 
-Plot plot_of(const ValueSlot& slot, ClipTime clip_time) {
+Plot plot_of(const ValueSlot& slot, SceneTime scene_time) {
     const Curve& curve = *slot.value->curve;
     const bool is_gradient = slot.kind == ValueKind::color;
     const Limits x_limits{-1e9, 1e9, over_units[static_cast<size_t>(curve.over)]};
     Plot plot{is_gradient ? Plot::Kind::gradient : Plot::Kind::horizontal, px(is_gradient ? 64 : 132),
               curve.over == CurveInput::life ? fraction_limits : x_limits, key_limits_of(slot)};
-    if (curve.over == CurveInput::time) plot.cursor = clip_time.now;
+    if (curve.over == CurveInput::time) plot.cursor = scene_time.now;
     for (int channel = 0; channel < (slot.kind == ValueKind::vector ? 3 : 1); ++channel) {
         const ImU32 color = slot.kind == ValueKind::vector ? palette::axes[channel] : palette::accent;
         plot.all_series.push_back({curve.keys, curve.interpolate, channel, color});
@@ -133,11 +130,11 @@ bool edit_enum(Enum& value, const std::array<std::string_view, count>& names) {
     return has_changed;
 }
 
-bool edit_curve(const ValueSlot& slot, ClipTime clip_time) {
+bool edit_curve(const ValueSlot& slot, SceneTime scene_time) {
     Value& value = *slot.value;
     Curve& curve = *value.curve;
     const ScopedIndent indent;
-    const Plot plot = plot_of(slot, clip_time);
+    const Plot plot = plot_of(slot, scene_time);
     auto& selection = widget_state<KeySelection>(ImGui::GetID("pick"));
     const std::optional<KeyEdit> edit = edit_plot(plot, selection);
     if (edit) apply_to_curve(*edit, selection, slot);
@@ -227,7 +224,7 @@ void apply_to_curve(const KeyEdit& edit, KeySelection selection, const ValueSlot
     if (slot.kind == ValueKind::vector) key->value[static_cast<int>(selection.series)] = edit.value;
 }
 
-bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time) {
+bool edit_value(const ValueSlot& slot, RowLabel row, SceneTime scene_time) {
     Value& value = *slot.value;
     if (slot.kind != ValueKind::color) row.limits = slot.limits;
     if (!value.picks.empty()) {
@@ -243,7 +240,7 @@ bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time) {
     is_range = value.min != value.max || (is_range && ImGui::IsAnyItemActive());
     const ValueForm form = value.curve ? ValueForm::curve : (is_range ? ValueForm::range : ValueForm::constant);
 
-    const bool has_key = has_key_at(value, clip_time.now);
+    const bool has_key = has_key_at(value, scene_time.now);
     bool toggles_key = false;
     if (can_be_keyed(slot)) {
         row.actions.push_back({has_key ? Icon::key_set : Icon::key,
@@ -255,11 +252,11 @@ bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time) {
     bool is_open = false;
     if (is_keyed(value)) {
         is_open = begin_collapsible_row(row);
-        has_changed = edit_at_time(slot, clip_time.now);
+        has_changed = edit_at_time(slot, scene_time.now);
     } else if (form == ValueForm::curve) {
         is_open = begin_collapsible_row(row);
         if (ImGui::InvisibleButton("thumbnail", {field_width(), ImGui::GetFrameHeight()})) set_row_expanded(!is_open);
-        draw_thumbnail(plot_of(slot, clip_time));
+        draw_thumbnail(plot_of(slot, scene_time));
     } else {
         begin_row(row);
     }
@@ -272,10 +269,10 @@ bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time) {
     const std::optional<ValueForm> new_form = form_menu(form, slot.variability);
 
     if (form == ValueForm::range && slot.kind != ValueKind::number) has_changed = edit_vector_range(slot);
-    if (is_open) has_changed |= edit_curve(slot, clip_time);
-    if (toggles_key) has_key ? remove_key(value, clip_time.now) : set_key(value, clip_time.now);
+    if (is_open) has_changed |= edit_curve(slot, scene_time);
+    if (toggles_key) has_key ? remove_key(value, scene_time.now) : set_key(value, scene_time.now);
     if (!new_form) return has_changed || toggles_key;
-    change_form(slot, *new_form, clip_time.duration);
+    change_form(slot, *new_form, scene_time.duration);
     set_row_expanded(true);
     return true;
 }

@@ -5,8 +5,8 @@
 
 namespace plume::preview {
 
-/// The current time and the clip's length, in seconds, for curves over time.
-struct ClipTime {
+/// The scene's time at the playhead and the latest that the clip shows, in seconds, for curves over time.
+struct SceneTime {
     double now;
     double duration;
 };
@@ -14,6 +14,6 @@ struct ClipTime {
 void apply_to_curve(const KeyEdit& edit, KeySelection selection, const ValueSlot& slot);
 
 /// Draws the rows of a value in any form: a constant, a range, a curve or a gradient. Returns whether it changed.
-bool edit_value(const ValueSlot& slot, RowLabel row, ClipTime clip_time);
+bool edit_value(const ValueSlot& slot, RowLabel row, SceneTime scene_time);
 
 }  // namespace plume::preview

@@ -16,7 +16,7 @@ private:
     struct Tile {
         std::string name;
         std::string description;
-        std::optional<ImTextureID> picture;
+        std::optional<ImTextureID> thumbnail;
     };
 
     void load_tiles();

@@ -54,24 +54,24 @@ Dialog camera_dialog(EditorState& editor) {
             {{"Replace (R)", 'R', [&] { editor.replace_camera(); }}}};
 }
 
-Dialog picture_dialog(EditorState& editor) {
-    const auto use_as = [&editor](PictureUse use) {
+Dialog image_dialog(EditorState& editor) {
+    const auto use_as = [&editor](ImageUse use) {
         return [&editor, use] {
             editor.dismiss_prompt();
-            add_picture(editor, editor.dropped_picture, use);
+            add_image(editor, editor.dropped_image, use);
         };
     };
-    return {fmt::format("What is {} for?", editor.dropped_picture.filename().string()),
+    return {fmt::format("What is {} for?", editor.dropped_image.filename().string()),
             "An emitter takes its shape and its colours. A plate stands behind everything. A sky is a panorama that "
             "lights the scene.",
             nullptr,
-            {{"Sky (S)", 'S', use_as(PictureUse::sky)},
-             {"Plate (P)", 'P', use_as(PictureUse::plate)},
-             {"Emitter", GLFW_KEY_ENTER, use_as(PictureUse::emitter)}}};
+            {{"Sky (S)", 'S', use_as(ImageUse::sky)},
+             {"Plate (P)", 'P', use_as(ImageUse::plate)},
+             {"Emitter", GLFW_KEY_ENTER, use_as(ImageUse::emitter)}}};
 }
 
 Dialog dialog_for(EditorState& editor) {
-    if (editor.prompt == Prompt::picture) return picture_dialog(editor);
+    if (editor.prompt == Prompt::image) return image_dialog(editor);
     if (editor.prompt == Prompt::replace_camera) return camera_dialog(editor);
     if (editor.prompt == Prompt::render) return render_dialog(editor);
     if (editor.prompt == Prompt::quit) return quit_dialog(editor);

@@ -64,27 +64,27 @@ void draw_rectangle(const SampledRectangle<Sample>& rectangle, const Painter& pa
 ImU32 heat_map(float fraction) {
     constexpr std::array<std::array<float, 4>, 4> stops{
         {{0.03F, 0.04F, 0.2F, 0.6F}, {0.45F, 0.1F, 0.5F, 0.85F}, {0.95F, 0.4F, 0.15F, 0.92F}, {1, 1, 0.7F, 0.95F}}};
-    const float place = std::clamp(fraction, 0.F, 0.9999F) * (stops.size() - 1);
-    const auto stop = static_cast<size_t>(place);
+    const float position = std::clamp(fraction, 0.F, 0.9999F) * (stops.size() - 1);
+    const auto stop = static_cast<size_t>(position);
     const auto channel = [&](size_t index) {
-        return glm::mix(stops[stop][index], stops[stop + 1][index], glm::fract(place));
+        return glm::mix(stops[stop][index], stops[stop + 1][index], glm::fract(position));
     };
     return ImGui::ColorConvertFloat4ToU32({channel(0), channel(1), channel(2), channel(3)});
 }
 
 void draw_slices(const EditorState& editor, const Painter& painter) {
     const Probes& probes = *editor.status().probes;
-    float greatest = 0;
+    float max_value = 0;
     for (const SampledRectangle<float>& slice : probes.slices)
-        greatest = std::max(greatest, std::ranges::max(slice.samples));
+        max_value = std::max(max_value, std::ranges::max(slice.samples));
     for (const SampledRectangle<float>& slice : probes.slices)
-        draw_rectangle(slice, painter, [&](float value) { return heat_map(value / (greatest + 1e-20F)); });
+        draw_rectangle(slice, painter, [&](float value) { return heat_map(value / (max_value + 1e-20F)); });
 
     const std::string text =
         probes.slices.empty()
             ? "This scene has no box of air"
             : fmt::format("The air's {}: up to {} {}", slice_field_names[static_cast<size_t>(editor.slice_field)],
-                          format_number(greatest), probes.slice_unit);
+                          format_number(max_value), probes.slice_unit);
     painter.tag(painter.image_rect.GetBL() + ImVec2(px(10), -px(40)), text, palette::cyan);
 }
 

@@ -154,7 +154,7 @@ void Viewport::draw_near_markers(const Painter& painter, double time) {
     }
 }
 
-/// A press on a marker takes hold of its object at once, with any tool.
+/// A press on a marker starts to drag its object at once, with any tool.
 void Viewport::press(const Painter& painter, const Handle* handle, std::span<const Pick> picks) {
     std::vector<Handle> handles;
     if (handle == nullptr && !picks.empty() && picks[0].is_marker) {

@@ -88,9 +88,7 @@ Vec3 unpack_linear(uint32_t packed, double intensity) {
     Vec3 linear = Color::from_srgb(packed).rgb;
     if (intensity == 1) return linear;
     linear *= intensity / std::max(max_component(linear), 1e-9);
-    for (int channel = 0; channel < 3; ++channel)
-        linear[channel] = round_to_precision(linear[channel], 1e-3 * intensity);
-    return linear;
+    return round_to_precision(linear, 1e-3 * intensity);
 }
 
 }  // namespace
