@@ -12,7 +12,7 @@
 namespace plume::preview {
 
 /// The modal dialog that is open.
-enum class Prompt { none, save_as, overwrite, quit, render, replace_camera, picture };
+enum class Prompt { none, save_as, overwrite, quit, render, replace_camera, image };
 
 /// In the order of their number keys.
 enum class Overlay { emitters, colliders, wind, air, slice, forces, lights, models, camera };
@@ -52,7 +52,7 @@ public:
     bool shows_gallery = false;
     bool shows_retime = false;
 
-    std::filesystem::path dropped_picture;  ///< While a prompt asks what it is for.
+    std::filesystem::path dropped_image;  ///< While a prompt asks what it is for.
 
     Prompt prompt = Prompt::none;
     std::string save_path;
@@ -100,6 +100,8 @@ public:
     void step(int frames);
     /// Asks for the exact state at the current frame, discarding any live changes.
     void resimulate();
+    /// Whether the draft is the scene that plays, as commands on objects need. If not, it shows a toast.
+    bool require_valid_draft();
     /// Applies the draft as one undo step, and shows the scene as it would now render.
     void commit_edit();
     /// Ends the undo step. A paused frame is simulated again if the selection was edited.
