@@ -22,7 +22,9 @@ Vec3 right_at(const Camera& camera, double time) {
 double largest_turn(const Camera& camera) {
     double largest = 0;
     for (int step = 0; step < 3000; ++step) {
-        largest = glm::max(largest, glm::distance(right_at(camera, step / 1e3), right_at(camera, (step + 1) / 1e3)));
+        const double turn = glm::distance(right_at(camera, step / 1e3), right_at(camera, (step + 1) / 1e3));
+        if (glm::isnan(turn)) return turn;  // a maximum would drop it
+        largest = glm::max(largest, turn);
     }
     return largest;
 }
