@@ -6,15 +6,11 @@
 namespace plume {
 namespace {
 
-constexpr double g = 9.81;
+constexpr double g = earth_gravity;
 
 /// One particle under gravity, over an infinite floor.
 SimulationSetup drop(const Vec3& position, const Vec3& velocity, const Response& response) {
-    SimulationSetup setup{.forces = {{Gravity{}}}, .colliders = {{Plane{}}}, .emitters = {burst_of(1)}};
-    setup.emitters[0].position = position;
-    setup.emitters[0].velocity = VectorValue(velocity);
-    setup.emitters[0].response = response;
-    return setup;
+    return single_particle_setup({{Plane{}}}, position, velocity, response);
 }
 
 /// The height of a ball dropped from 1 m.
