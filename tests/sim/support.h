@@ -57,7 +57,8 @@ inline Value curve_over(CurveInput over, const std::vector<CurveKey>& keys,
 }
 
 inline testing::AssertionResult near(const Vec3& actual, const Vec3& expected, double tolerance) {
-    if (max_component(glm::abs(actual - expected)) <= tolerance) return testing::AssertionSuccess();
+    // Component by component, since a maximum would drop a NaN.
+    if (glm::all(glm::lessThanEqual(glm::abs(actual - expected), Vec3(tolerance)))) return testing::AssertionSuccess();
     return testing::AssertionFailure() << "got (" << actual.x << ", " << actual.y << ", " << actual.z << "), expected ("
                                        << expected.x << ", " << expected.y << ", " << expected.z << ")";
 }
