@@ -129,7 +129,7 @@ void deserialize_checkpoint(std::string_view state, int64_t step, Checkpoint& ch
         throw InputError(fmt::format("it holds step {}, and must be named for it", checkpoint.tick));
 }
 
-/// Leaves out how the simulation is seen and written, so that one checkpoint serves any size, camera and format.
+/// Leaves out the camera, the post-processing and the output, so that one checkpoint serves any of those.
 std::string simulation_digest(Scene scene, const JobOptions& options) {
     const bool loops = scene.output.loop;
     scene.output = {.fps = loops ? scene.output.fps : FrameRate(), .detail = scene.output.detail, .loop = loops};

@@ -192,7 +192,7 @@ void expect_finite_particles_and_pixels(const Scene& scene, RunTotals& totals) {
     for (const HalfPixel& pixel :
          rasterizer.draw(generator.splats(), generator.atlas(), generator.dynamic_lighting(), volumes)) {
         constexpr uint16_t half_infinity = 0x7c00;
-        ASSERT_LT(std::ranges::max(pixel) & 0x7fff, half_infinity);
+        for (const uint16_t channel : pixel) ASSERT_LT(channel & 0x7fff, half_infinity);
     }
 }
 

@@ -37,7 +37,7 @@ int64_t targets_above(std::string_view name) {
     for (const NamedTarget& target : named_targets) {
         if (target.name == name) return target.bits - 1;
     }
-    throw InputError(fmt::format("PLUME_SIMD is \"{}\"; it must be scalar, sse4, avx2 or avx512", name));
+    throw InputError(fmt::format("PLUME_SIMD is \"{}\"; it must be scalar, sse4, avx2, avx512 or neon", name));
 }
 
 }  // namespace

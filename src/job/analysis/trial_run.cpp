@@ -40,6 +40,9 @@ bool run_trial(const Scene& scene, const std::function<bool(const TrialFrame&)>&
     const FrameRate fps = scene.output.fps;
     const double steps = (settings.warmup + scene.end_time()) * std::max(settings.steps_per_second, fps.per_second());
     if (steps > max_trial_steps || count_faces(scene).collision > max_trial_faces) return false;
+    // The air is left out for its cost, and these emitters are nothing without it.
+    if (std::ranges::any_of(settings.emitters, [](const Emitter& emitter) { return emitter.in_flame.has_value(); }))
+        return false;
     std::erase_if(settings.forces, air::as_air);
     settings.snow.reset();
 

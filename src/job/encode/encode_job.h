@@ -23,7 +23,7 @@ struct EncodeJob {
 };
 
 /// Encodes frames into videos. From PNGs they are identical to those that a render would have written. EXRs are tone
-/// mapped first, which needs OpenGL.
+/// mapped first.
 /// Throws InputError, MachineError or Cancelled.
 void run(const EncodeJob& job, const JobContext& context = {});
 

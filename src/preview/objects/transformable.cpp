@@ -66,6 +66,8 @@ void bind_solid(Transformable& object, Variant& geometry, RigidMotion& motion, c
     Bounds bounds;
     if (object.points != nullptr) std::ranges::for_each(*object.points, [&](const Vec3& point) { bounds.grow(point); });
     object.origin = object.center != nullptr ? *object.center : bounds.empty() ? Vec3(0.0) : bounds.center();
+    // A rock's centre seeds its shape, so it is moved by its offset.
+    if (std::visit([](const auto& shape) { return shape.type; }, geometry) == Rock::type) object.center = nullptr;
 }
 
 void bind_force(Transformable& object, Force& force, const Force& loaded) {

@@ -29,6 +29,15 @@ TEST(EstimateResources, CountsWhatCollidersKillAndSpawn) {
                 HasSubstr("if no collider kills or spawns"));
 }
 
+TEST(EstimateResources, DoesWithoutATrialRunIfParticlesAreBornInAFlame) {
+    const std::string text = R"({"duration": 2, "camera": {"target": [0, 2, 90]},
+        "forces": [{"type": "air", "name": "f", "size": [1, 1, 1], "cell": 0.125, "volume": {},
+                    "sources": [{"radius": 0.25, "fuel": 1}]}],
+        "emitters": [{"rate": 50, "life": 1, "in_flame": "f", "flicker": {}, "draw": {"lit": true}}]})";
+    EXPECT_GE(particles_in(text), 50);
+    EXPECT_THAT(view_warnings(text), testing::IsEmpty());
+}
+
 TEST(EstimateResources, GivesUpOnCollisionsThatSpawnWithoutEnd) {
     const std::string bouncing =
         R"("velocity": {"speed": 500, "spread": 180}, "response": {"type": "bounce", "restitution": 1})";
