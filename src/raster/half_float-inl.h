@@ -1,5 +1,7 @@
 /// Half floats, and pixels as SIMD vectors. Extends core/simd/lanes-inl.h, and is included in the same way.
 
+#include <algorithm>
+
 #include "core/simd/lanes-inl.h"
 #include "raster/tile.h"
 
