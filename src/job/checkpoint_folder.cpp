@@ -62,6 +62,7 @@ void transfer_size(Archive& archive, std::vector<Item>& items) {
 template <class Archive>
 void transfer(Archive& archive, Column& column, size_t rows) {
     transfer_values(archive, column.mask);
+    archive.require(column.is_uniform() || column.mask == ~size_t{0});
     archive.bytes(column.rows.data(), sizeof(float) * (column.is_uniform() ? max_lanes : rows));
 }
 

@@ -58,7 +58,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
         return 0;
     }
     for (const auto& [name, pool] : checkpoint.pools) {
-        for (const Block& block : pool.blocks) assert(block.count <= block_capacity);
+        for (const Block& block : pool.blocks) {
+            assert(block.count <= block_capacity);
+            for (const Column* column : block.columns()) assert(column->is_uniform() || ~column->mask == 0);
+        }
     }
     return 0;
 }
