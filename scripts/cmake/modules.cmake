@@ -6,8 +6,17 @@ function(plume_module name)
     add_library(plume_${name} STATIC ${sources})
     target_include_directories(plume_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
     target_precompile_headers(plume_${name} REUSE_FROM module_headers)
-    if(PLUME_SANITIZE AND name MATCHES "job|preview|cli")  # SIMD kernels cannot share a unit
-        set_target_properties(plume_${name} PROPERTIES UNITY_BUILD ON)
+    if(PLUME_SANITIZE)  # which has no precompiled headers, and is very slow to optimise
+        set_target_properties(plume_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+        foreach(source IN LISTS sources)
+            file(STRINGS ${source} is_kernel REGEX "define HWY_TARGET_INCLUDE")
+            if(is_kernel)  # it includes itself, so it cannot share a unit
+                set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+            endif()
+        endforeach()
+        if(name MATCHES "gl|media|scene|job|preview|cli")
+            target_compile_options(plume_${name} PRIVATE -O0)
+        endif()
     endif()
 
     file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
@@ -15,7 +24,7 @@ function(plume_module name)
         add_executable(${name}_tests ${tests})
         target_link_libraries(${name}_tests PRIVATE plume_${name} test_support)
         target_compile_options(${name}_tests PRIVATE -O1)  # halves the time to compile them
-        if(PLUME_SANITIZE)  # which has no precompiled headers, and is very slow to optimise
+        if(PLUME_SANITIZE)
             target_compile_options(${name}_tests PRIVATE -O0)
             set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON)
         endif()
