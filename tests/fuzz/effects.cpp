@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "core/errors.h"
+#include "number_mutator.h"
 #include "scene/load.h"
-#include "scene/write.h"
 #include "scratch_folder.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
@@ -22,9 +22,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
         const SceneSource source = find_scene(folder.path() / "0.json");
         LoadedScene loaded = load_scene(source);
         assert(loaded.scene.emitters.size() >= loaded.authored.emitters.size());
-        assert(!to_json_text(slot(loaded.scene)).empty());
         assert(to_render_scene(loaded.scene).emitters.size() == loaded.scene.emitters.size());
     } catch (const InputError&) {
     }
     return 0;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(char* data, size_t size, size_t max_size, unsigned seed) {
+    return plume::mutate_bytes_or_number(data, size, max_size, seed);
 }

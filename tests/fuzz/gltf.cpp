@@ -7,6 +7,7 @@
 #include "geometry/model/animated_surface.h"
 #include "media/import/gltf/model_reader.h"
 #include "media/import/gltf/surface.h"
+#include "number_mutator.h"
 #include "scratch_folder.h"
 
 namespace plume {
@@ -48,4 +49,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     } catch (const InputError&) {
     }
     return 0;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(char* data, size_t size, size_t max_size, unsigned seed) {
+    return plume::mutate_bytes_or_number(data, size, max_size, seed);
 }
