@@ -16,10 +16,6 @@
 namespace plume::cli {
 namespace {
 
-std::string scene_name(const std::string& scene) {
-    return std::filesystem::path(scene).stem();
-}
-
 void check_batch(const std::vector<std::string>& scenes, const RenderJob& job) {
     std::map<std::string, std::string> scenes_by_name;
     for (const std::string& scene : scenes) {
@@ -80,6 +76,10 @@ ExitStatus try_render_scene(const std::string& scene, const LoadOptions& load, c
 }
 
 }  // namespace
+
+std::string scene_name(const std::string& scene) {
+    return std::filesystem::path(scene).stem();
+}
 
 void render_scene(const std::string& scene, LoadOptions load, RenderJob job) {
     if (!console().is_quiet) load.extra_check = check_visibility;

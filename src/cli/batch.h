@@ -5,6 +5,9 @@
 
 namespace plume::cli {
 
+/// What {name} stands for.
+std::string scene_name(const std::string& scene);
+
 /// Renders one scene, substituting its name for {name} in the job's outputs.
 void render_scene(const std::string& scene, LoadOptions load, RenderJob job);
 

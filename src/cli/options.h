@@ -3,12 +3,12 @@
 /// Options and value parsers that several commands share.
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 #include "cli/command.h"
 #include "cli/console.h"
 #include "core/errors.h"
+#include "core/parse_number.h"
 #include "core/strings.h"
 #include "job/frame_selection.h"
 #include "job/job_options.h"
@@ -17,15 +17,6 @@
 #include "scene/text.h"
 
 namespace plume::cli {
-
-/// Empty unless all of `text` is one number. Independent of the locale.
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-    Number number{};
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, number);
-    return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
-}
 
 /// Throws InputError. `expected` ends the sentence "it must be ...".
 [[noreturn]] void throw_invalid_value(std::string_view option, std::string_view value, std::string_view expected);

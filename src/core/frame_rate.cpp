@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <numeric>
+
+#include "core/parse_number.h"
 
 namespace plume {
 namespace {
@@ -15,16 +16,6 @@ std::optional<FrameRate> in_lowest_terms(int numerator, int denominator) {
     const FrameRate rate{numerator / common, denominator / common};
     if (rate.per_second() < FrameRate::min_fps || rate.per_second() > FrameRate::max_fps) return {};
     return rate;
-}
-
-/// Empty unless all of `text` is one number.
-template <class Number>
-std::optional<Number> parse_exact(std::string_view text) {
-    Number number{};
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, number);
-    if (result.ec != std::errc() || result.ptr != end) return {};
-    return number;
 }
 
 }  // namespace
@@ -39,9 +30,9 @@ std::optional<FrameRate> FrameRate::from_number(double fps) {
 
 std::optional<FrameRate> FrameRate::parse(std::string_view text) {
     const size_t slash = text.find('/');
-    if (slash == std::string_view::npos) return from_number(parse_exact<double>(text).value_or(0));
-    return in_lowest_terms(parse_exact<int>(text.substr(0, slash)).value_or(0),
-                           parse_exact<int>(text.substr(slash + 1)).value_or(0));
+    if (slash == std::string_view::npos) return from_number(parse_number<double>(text).value_or(0));
+    return in_lowest_terms(parse_number<int>(text.substr(0, slash)).value_or(0),
+                           parse_number<int>(text.substr(slash + 1)).value_or(0));
 }
 
 int64_t FrameRate::frames_in(double seconds) const {

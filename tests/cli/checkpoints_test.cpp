@@ -67,6 +67,12 @@ TEST_F(Checkpoints, ARenderTakesItsParticlesFromThem) {
     EXPECT_EQ(run_plume("compare whole.png swapped.png").status, 3);
 }
 
+TEST_F(Checkpoints, TheirFolderCanBeNamedForTheScene) {
+    run_ok("simulate s.json --checkpoints 'saved/{name}'");
+    EXPECT_EQ(files_in("saved/s").front(), "000000.checkpoint");
+    run_ok("render s.json --frames 9 -o a.png --checkpoints 'saved/{name}'");
+}
+
 TEST_F(Checkpoints, OneSetServesAnyCameraAndSize) {
     run_ok("simulate s.json --checkpoints saved --every 4");
     const std::string render = "render s.json --frames 9 --size 40x40 --set camera.ortho_height=3 -o ";

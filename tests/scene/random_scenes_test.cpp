@@ -70,8 +70,9 @@ private:
             target.per_channel = slot.kind == ValueKind::vector && target.min != target.max;
         } else if (form == 2) {
             target = Value(Vec3(1.0));
-            const auto over =
-                slot.variability == Variability::any ? static_cast<CurveInput>(pick(5)) : CurveInput::time;
+            const auto over = slot.variability == Variability::any
+                                  ? static_cast<CurveInput>(pick(curve_input_names.size()))
+                                  : CurveInput::time;
             target.curve = Curve{over, {}, static_cast<Interpolation>(pick(3))};
             for (double x = 0; target.curve->keys.size() < 3; x += pick(5) == 0 ? 1e-9 : 0.3 * uniform() + 0.01) {
                 target.curve->keys.push_back({x, value(slot)});

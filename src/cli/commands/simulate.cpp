@@ -2,10 +2,12 @@
 
 #include <cmath>
 
+#include "cli/batch.h"
 #include "cli/options.h"
 #include "cli/signals.h"
 #include "cli/threads.h"
 #include "job/simulate/simulate_job.h"
+#include "media/output/frame_pattern.h"
 #include "scene/text.h"
 
 namespace plume::cli {
@@ -54,6 +56,7 @@ struct SimulateCommand {
         limit_threads(arguments.threads);
         if (job.time) arguments.load.end_time = std::max(*job.time, 0.0);
         const Scene scene = load_job_scene(job, arguments.scene, arguments.load);
+        job.checkpoints = substitute_name(job.checkpoints, scene_name(arguments.scene));
         SignalScope signals;
         plume::run(job, scene, signals.job_context());
         return success;

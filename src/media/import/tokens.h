@@ -3,10 +3,11 @@
 /// Scanning of the text mesh formats.
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/parse_number.h"
 
 namespace plume {
 
@@ -29,13 +30,11 @@ inline std::string_view next_line(std::string_view& text) {
     return line;
 }
 
-/// Empty unless all of `token` is one number.
+/// As parse_number, but a plus sign is allowed.
 template <class Number>
 std::optional<Number> parse_token(std::string_view token) {
     if (token.starts_with('+')) token.remove_prefix(1);
-    Number number{};
-    const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), number);
-    return error == std::errc{} && end == token.data() + token.size() ? std::optional(number) : std::nullopt;
+    return parse_number<Number>(token);
 }
 
 /// Also accepts a decimal comma, which PLY and STL exporters write in some locales.

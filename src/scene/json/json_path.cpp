@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+
+#include "core/parse_number.h"
 
 namespace plume {
 namespace {
@@ -16,11 +17,7 @@ std::string_view without_quotes(std::string_view name) {
 }  // namespace
 
 std::optional<size_t> PathSegment::index() const {
-    size_t number = 0;
-    const char* end = name.data() + name.size();
-    const auto result = std::from_chars(name.data(), end, number);
-    if (result.ec != std::errc() || result.ptr != end) return {};
-    return number;
+    return parse_number<size_t>(name);
 }
 
 std::optional<std::vector<PathSegment>> split_path(std::string_view path) {
