@@ -35,7 +35,7 @@ TEST(EstimateResources, DoesWithoutATrialRunIfParticlesAreBornInAFlame) {
                     "sources": [{"radius": 0.25, "fuel": 1}]}],
         "emitters": [{"rate": 50, "life": 1, "in_flame": "f", "flicker": {}, "draw": {"lit": true}}]})";
     EXPECT_GE(particles_in(text), 50);
-    EXPECT_THAT(view_warnings(text), testing::IsEmpty());
+    EXPECT_THAT(view_warnings(text), testing::ElementsAre(HasSubstr("volume: is never in view")));
 }
 
 TEST(EstimateResources, GivesUpOnCollisionsThatSpawnWithoutEnd) {

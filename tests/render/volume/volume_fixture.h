@@ -86,6 +86,7 @@ inline VolumeImage draw_volumes(const Scene& scene, const std::vector<LitVolume>
                              : make_gl_backend(render_scene, builder.atlas(), formats, stage);
     RenderTimings timings;
     const DynamicLighting lighting = builder.dynamic_lighting();
+    backend->begin(builder.splats(), lighting);
     backend->draw_world({lighting, builder.constants(), time});
     backend->draw({builder.splats(), frame, lighting, time, 0}, timings);
     VolumeImage image;
