@@ -35,7 +35,10 @@ std::string usage_line(const Command& command) {
             option.occurrence == Occurrence::required || option.occurrence == Occurrence::one_or_more;
         if (is_required)
             usage += " " + option_synopsis(option) + (option.occurrence == Occurrence::one_or_more ? "..." : "");
-        has_optional = has_optional || !is_required;
+        else if (option.is_positional())
+            usage += " [" + option_synopsis(option) + "]";
+        else
+            has_optional = true;
     }
     return usage + (has_optional ? " [OPTIONS]" : "");
 }
