@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <numeric>
 #include <random>
 
 #include "raster/tile_rasterizer.h"

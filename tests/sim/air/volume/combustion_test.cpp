@@ -1,5 +1,6 @@
 #include <complex>
 #include <numbers>
+#include <numeric>
 
 #include "sim/air/volume/gas_support.h"
 
