@@ -151,8 +151,7 @@ void SplatBuilder::light_particles() {
     if (!smoke_) return;
     const View first_view(camera_, view().size, 0);
     const double reference_height = first_view.height_at(first_view.target_depth);
-    const auto resolution = static_cast<double>(environment_.lights.smoke.resolution);
-    density_.fit(view(), reference_height, resolution);
+    density_.fit(view(), reference_height, static_cast<double>(environment_.lights.smoke.resolution));
     if (!is_for_device_) {
         density_.deposit();
         return smoke_->update(environment_, density_, view(), fires_, volume_light_.shadows());

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <utility>
 
 #include "core/errors.h"
@@ -35,9 +36,15 @@ constexpr Size smallest_window{320, 180};
 
 struct GlfwLibrary {
     GlfwLibrary() {
+#ifdef GLFW_PLATFORM_X11
+        // GLFW 3.4 tries Wayland first, whose library prints an error where there is no such session.
+        if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
         if (glfwInit() == GLFW_FALSE) fail_to_open();
     }
-    ~GlfwLibrary() { glfwTerminate(); }
+    ~GlfwLibrary() {
+        glfwTerminate();
+    }
     GlfwLibrary(const GlfwLibrary&) = delete;
     GlfwLibrary& operator=(const GlfwLibrary&) = delete;
 };

@@ -8,6 +8,8 @@
 
 #include <csignal>
 #include <cstring>
+#include <iterator>
+#include <sstream>
 
 #include "core/errors.h"
 #include "media/image/alpha_bleed.h"
@@ -209,17 +211,21 @@ TEST_F(Formats, ALongGifHasEveryFrameAndTheColorsOfItsEnd) {
     constexpr Size size{512, 256};
     const auto color_of = [](int number) { return std::array{6 * number, 250 - 5 * number, 3 * number, 255}; };
     const auto sink = Destination("a.gif").open({size, {25, 1}});
-    std::string expected;
+    std::vector<double> expected;
     for (int number = 0; number < 40; ++number) {  // five times the palette's sample
         const std::array color = color_of(number);
         Frame frame{.srgb8 = {size, std::vector<uint8_t>(4 * size.area())}};
         for (size_t at = 0; at < frame.srgb8.rgba.size(); ++at) frame.srgb8.rgba[at] = color[at % 4];
         sink->write(frame, number);
-        expected += fmt::format("40 {} {} {}\n", color[0], color[1], color[2]);
+        expected.push_back(40);
+        expected.insert(expected.end(), color.begin(), color.begin() + 3);
     }
     sink->finish();
-    EXPECT_EQ(run_pillow("a.gif", R"(print(frame.info["duration"], *rgba.resize((1, 1)).getpixel((0, 0))[:3]))"),
-              expected);
+    std::istringstream read(
+        run_pillow("a.gif", R"(print(frame.info["duration"], *rgba.resize((1, 1)).getpixel((0, 0))[:3]))"));
+    // From FFmpeg 6 on, the palette goes through OkLab in fixed point, which rounds.
+    EXPECT_THAT(std::vector<double>(std::istream_iterator<double>(read), {}),
+                testing::Pointwise(testing::DoubleNear(2), expected));
 }
 
 TEST_F(Formats, SixteenBitFormatsAreLossless) {

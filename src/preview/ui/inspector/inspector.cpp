@@ -57,7 +57,10 @@ void show_tabs(size_t& selected) {
 
 /// Draws the search box, and returns its words in lower case.
 std::vector<std::string> show_search(EditorState& editor) {
-    if (std::exchange(editor.wants_search_focus, false)) ImGui::SetKeyboardFocusHere();
+    if (std::exchange(editor.wants_search_focus, false)) {
+        ImGui::SetWindowFocus();  // Dear ImGui 1.90.1 moves the focus only within the focused window
+        ImGui::SetKeyboardFocusHere();
+    }
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::PushStyleColor(ImGuiCol_FrameBg, palette::inset);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(26), ImGui::GetStyle().FramePadding.y});

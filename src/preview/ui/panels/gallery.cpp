@@ -1,6 +1,7 @@
 #include "preview/ui/panels/gallery.h"
 
 #include <GLFW/glfw3.h>
+#include <fmt/core.h>
 
 #include "core/embedded.h"
 #include "media/import/image_loader.h"

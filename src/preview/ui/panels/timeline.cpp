@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "preview/editor/object_commands.h"
 #include "preview/objects/keyframes.h"
@@ -66,14 +65,20 @@ struct TrackScale {
 /// A retime curve need not be monotonic, so it is inverted by sampling the clip at this many intervals.
 constexpr int retime_samples = 1000;
 
+/// The integer from `first` to `last` that has the least error.
+int64_t arg_min(int64_t first, int64_t last, const auto& error) {
+    std::pair best{error(first), first};
+    for (int64_t index = first + 1; index <= last; ++index) best = std::min(best, {error(index), index});
+    return best.second;
+}
+
 /// The time of the clip that comes nearest to showing a time of the scene.
 double clip_time_of(const Scene& scene, double scene_time) {
     if (!scene.retime) return scene_time;
     const Retime retime(scene.retime);
-    const auto error = [&](int step) {
-        return std::abs(retime.scene_time(scene.duration * step / retime_samples) - scene_time);
-    };
-    return scene.duration * std::ranges::min(std::views::iota(0, retime_samples + 1), {}, error) / retime_samples;
+    const auto time_of = [&](int64_t step) { return scene.duration * static_cast<double>(step) / retime_samples; };
+    const auto error = [&](int64_t step) { return std::abs(retime.scene_time(time_of(step)) - scene_time); };
+    return time_of(arg_min(0, retime_samples, error));
 }
 
 /// The same to the frame: in a long clip, several frames lie between two samples.
@@ -82,8 +87,8 @@ int64_t frame_showing(const Scene& scene, double scene_time) {
     const int64_t estimate = fps.frames_in(clip_time_of(scene, scene_time));
     if (!scene.retime) return estimate;
     const int64_t reach = fps.frames_in(scene.duration / retime_samples);
-    return std::ranges::min(std::views::iota(std::max<int64_t>(estimate - reach, 0), estimate + reach + 1), {},
-                            [&](int64_t frame) { return std::abs(scene.time_of(frame) - scene_time); });
+    return arg_min(std::max<int64_t>(estimate - reach, 0), estimate + reach,
+                   [&](int64_t frame) { return std::abs(scene.time_of(frame) - scene_time); });
 }
 
 /// A click on a key selects it and goes to it, a drag moves it, and a right click removes it.
