@@ -299,9 +299,16 @@ private:
     }
 
     bool read_into(const OptionalSlot& slot) const {
-        if (node_.kind != Kind::null) return read_literal(slot.get_or_emplace());
-        slot.reset();
-        return true;
+        if (node_.kind == Kind::null) {
+            slot.reset();
+            return true;
+        }
+        const Slot value = slot.get_or_emplace();
+        if (read_literal(value)) return true;
+        // The scene's later checks still run, and the 0 that a refused number leaves may be out of its range.
+        if (std::holds_alternative<NumberSlot>(value.kind) || std::holds_alternative<IntegerSlot>(value.kind))
+            slot.reset();
+        return false;
     }
 
     bool read_into(const EitherSlot& slot) const {

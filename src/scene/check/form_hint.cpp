@@ -64,7 +64,11 @@ std::string array_text(std::span<const JsonNode> items) {
 bool has_shape_of(const JsonNode& node, const Slot& slot) {
     const auto& kind = slot.kind;
     if (const auto* value = std::get_if<ValueSlot>(&kind)) return has_shape_of(node, ValueForms(*value).constant());
-    if (const auto* optional = std::get_if<OptionalSlot>(&kind)) return has_shape_of(node, optional->get_or_emplace());
+    if (std::holds_alternative<OptionalSlot>(kind)) {
+        bool matches = false;
+        for_each_nested_slot(slot, [&](const Slot& value) { matches = has_shape_of(node, value); });
+        return matches;
+    }
     if (const auto* vector = std::get_if<VectorSlot>(&kind)) return is_numbers(node, vector->components.size());
     if (const auto* choice = std::get_if<ChoiceSlot>(&kind)) return std::ranges::count(choice->names, node.text) > 0;
     if (std::holds_alternative<NumberSlot>(kind) || std::holds_alternative<IntegerSlot>(kind)) return is_number(node);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "preview/editor/additions.h"
 #include "preview/editor/object_commands.h"
 #include "preview/test_scenes.h"

@@ -106,6 +106,7 @@ TEST(Limits, FacesAreCountedOverTheWholeScene) {
     EXPECT_THAT(only_error_in(R"({"colliders": )" + spheres + "}"), HasSubstr("faces that are drawn to 1.31e+07"));
     EXPECT_THAT(only_error_in(R"({"world": {"props": )" + repeated(R"({"type": "rock", "count": 2000})", 200) + "}}"),
                 HasSubstr("world.props: bring the faces"));
+    EXPECT_THAT(only_error_in(with_emitter(R"("bursts": [{"count": 1, "every": "soon"}])")), HasSubstr("every"));
     EXPECT_THAT(only_error_in(with_emitter(R"("bursts": )" + repeated(R"({"count": 1, "every": 1})", 65))),
                 HasSubstr("has 65 that repeat"));
 

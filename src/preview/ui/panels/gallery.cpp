@@ -3,6 +3,8 @@
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "core/embedded.h"
 #include "media/import/image_loader.h"
 #include "media/import/png_jpeg.h"
@@ -54,7 +56,7 @@ void Gallery::show(EditorState& editor, KeyPress key_press) {
     if (!begin_dialog("gallery")) return;
 
     const ImVec2 available = ImGui::GetIO().DisplaySize - ImVec2(px(110), px(190));
-    const auto rows = static_cast<float>((tiles_.size() + columns - 1) / columns);
+    const auto rows = std::ceil(static_cast<float>(tiles_.size()) / static_cast<float>(columns));
     const float width =
         ImFloor(ImClamp(ImMin(available.x / columns, (available.y / rows - px(32)) * 16 / 9), px(40), px(176)));
     paragraph("Add an effect", palette::text, FontStyle::bold);
