@@ -19,7 +19,7 @@ unsigned char* deflate_for_stb(unsigned char* bytes, int size, int* compressed_s
     const size_t capacity = size + size / 1000 + 1024;  // for stored blocks, which are the worst case
     auto* compressed = static_cast<unsigned char*>(std::malloc(capacity));
     if (compressed == nullptr) return nullptr;
-    std::vector<uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
+    std::vector<uint8_t> workspace(ISAL_DEF_LVL3_DEFAULT);
     const auto stream = std::make_unique<isal_zstream>();
     isal_deflate_stateless_init(stream.get());
     stream->next_in = bytes;
@@ -52,7 +52,8 @@ namespace plume {
 namespace {
 
 void configure_stb() {
-    stbi_write_png_compression_level = 1;
+    // At ISA-L's levels 1 and 2 the bytes depend on the buffers' addresses, in about one run of 2,000.
+    stbi_write_png_compression_level = 3;
     stbi_write_force_png_filter = 2;  // the Up filter: the difference from the row above
 }
 

@@ -48,7 +48,9 @@ public:
     bool key(std::string& name) override {
         key_ = std::move(name);
         key_location_ = consume_token();
-        return true;
+        // Line breaks reach the library as spaces, so it reads on in a string that its line left open.
+        if (is_value(tokens_[next_token_ - 1])) return true;
+        return fail(explain_bad_token(tokens_[--next_token_], true));
     }
 
     bool parse_error(size_t bytes_read, const std::string& /*token*/, const StrictJson::exception& error) override {

@@ -66,6 +66,7 @@ TEST(Syntax, AnErrorIsLocatedAndExplained) {
         {R"({"post": {"dither": True}})", "s.json:1:21: found True; write true"},
         {R"({"description": "a\qb"})", "s.json:1:17: this string has a bad escape"},
         {"{\"description\": \"a\n}", "s.json:1:17: this string is not closed"},
+        {"{\"a\n\":[{\"b\": {}}]}", "s.json:1:2: this string is not closed"},
         {"{\"description\": \"caf\xe9\"}", "s.json:1:17: this string is not UTF-8"},
         {"{} /* open", "s.json:1:4: this comment is not closed"},
         {"```json\n{}\n```", "s.json:1:1: found a Markdown fence"},
