@@ -6,6 +6,7 @@
 #include <set>
 
 #include "scene/describe.h"
+#include "scene/json/json_path.h"
 #include "scene/read.h"
 #include "scene/scene.h"
 #include "scene/write.h"
@@ -96,10 +97,6 @@ void name_new_emitters(Scene& scene) {
 
 }  // namespace
 
-std::string field_path(const std::string& parent, std::string_view name) {
-    return fmt::format("{}{}{}", parent, parent.empty() ? "" : ".", name);
-}
-
 Fields fields_in(const Slot& slot) {
     const auto* object = std::get_if<ObjectSlot>(&slot.kind);
     return object != nullptr ? object->fields() : Fields();
@@ -121,7 +118,7 @@ std::string_view item_type(const Slot& item) {
 
 std::string item_path(const std::string& list_path, const Slot& item, size_t index) {
     const std::string name = item_name(item);
-    return name.empty() ? fmt::format("{}[{}]", list_path, index) : field_path(list_path, name);
+    return name.empty() ? index_path(list_path, index) : join_path(list_path, name);
 }
 
 std::string unused_name(const ListSlot& list, const std::string& name) {

@@ -13,7 +13,6 @@ namespace plume::preview {
 
 /// None unless it is an object.
 Fields fields_in(const Slot& slot);
-std::string field_path(const std::string& parent, std::string_view name);
 
 /// An object's `name` and its type. Each is empty if it has none.
 std::string item_name(const Slot& item);

@@ -1,7 +1,6 @@
 #include "preview/objects/gizmo.h"
 
-#include <numbers>
-
+#include "preview/objects/wireframe.h"
 #include "preview/rounding.h"
 
 namespace plume::preview {
@@ -12,17 +11,7 @@ using HandleKind = Handle::Kind;
 
 /// A path with more points than this is edited in the inspector.
 constexpr size_t max_point_handles = 200;
-
-std::vector<Vec3> circle_points(const Vec3& center, const Vec3& normal, double radius) {
-    constexpr int segments = 48;
-    const Vec3 tangent = radius * tangent_to(normal);
-    std::vector<Vec3> points;
-    for (int index = 0; index <= segments; ++index) {
-        const double angle = 2 * std::numbers::pi * index / segments;
-        points.push_back(center + tangent * std::cos(angle) + glm::cross(normal, tangent) * std::sin(angle));
-    }
-    return points;
-}
+constexpr int ring_segments = 48;
 
 struct HandleMaker {
     const ScreenProjection& projection;
@@ -66,7 +55,7 @@ struct HandleMaker {
         for (int axis = 0; axis < 3; ++axis) {
             const Vec3 normal = Rotation(1.0)[axis];
             handles.push_back({HandleKind::ring, origin, normal, static_cast<size_t>(axis),
-                               circle_points(origin, normal, 0.9 * length)});
+                               circle_points(origin, normal, 0.9 * length, ring_segments)});
         }
     }
 
@@ -81,7 +70,8 @@ struct HandleMaker {
     void add_scale(const Transformable& object, const Vec3& origin) {
         if (object.size != nullptr && !object.is_box) add_axes(HandleKind::scale_axis, origin, object.axes());
         const Vec3& forward = projection.view.forward;
-        handles.push_back({HandleKind::scale_all, origin, forward, 0, circle_points(origin, forward, 0.6 * length)});
+        handles.push_back(
+            {HandleKind::scale_all, origin, forward, 0, circle_points(origin, forward, 0.6 * length, ring_segments)});
     }
 };
 

@@ -42,6 +42,16 @@ struct ShapeVisitor {
 
 }  // namespace
 
+std::vector<Vec3> circle_points(const Vec3& center, const Vec3& normal, double radius, int segments) {
+    const Vec3 tangent = radius * tangent_to(normal);
+    std::vector<Vec3> points;
+    for (int index = 0; index <= segments; ++index) {
+        const double angle = 2 * std::numbers::pi * index / segments;
+        points.push_back(center + tangent * std::cos(angle) + glm::cross(normal, tangent) * std::sin(angle));
+    }
+    return points;
+}
+
 void Wireframe::add_line(const Vec3& from, const Vec3& to) {
     lines.emplace_back(from, to);
     bounds.grow(from);
@@ -62,12 +72,7 @@ void Wireframe::add_arrow(const Vec3& from, const Vec3& to) {
 
 void Wireframe::add_circle(const Vec3& center, const Vec3& normal, double radius) {
     constexpr int segments = 64;
-    const Vec3 tangent = radius * tangent_to(normal);
-    const auto at = [&](int segment) {
-        const double angle = 2 * std::numbers::pi * segment / segments;
-        return center + tangent * std::cos(angle) + glm::cross(normal, tangent) * std::sin(angle);
-    };
-    for (int segment = 0; segment < segments; ++segment) add_line(at(segment), at(segment + 1));
+    add_polyline(circle_points(center, normal, radius, segments));
 }
 
 void Wireframe::add_sphere(const Vec3& center, double radius) {

@@ -7,6 +7,9 @@
 
 namespace plume::preview {
 
+/// A closed polyline, whose last point repeats the first. `normal` is a unit vector.
+std::vector<Vec3> circle_points(const Vec3& center, const Vec3& normal, double radius, int segments);
+
 /// The line segments that stand for a shape, in its local space.
 struct Wireframe {
     std::vector<std::pair<Vec3, Vec3>> lines;

@@ -9,6 +9,7 @@
 #include "preview/ui/widgets/input_fields.h"
 #include "preview/ui/widgets/widgets.h"
 #include "scene/describe.h"
+#include "scene/json/json_path.h"
 
 namespace plume::preview {
 namespace {
@@ -101,7 +102,7 @@ std::string summary_of(const ObjectSlot& object) {
 
 void SlotEditor::edit(const Field& field, const std::string& parent_path) {
     ImGui::PushID(field.name.data(), field.name.data() + field.name.size());
-    edit(field.slot, {std::string(field.name), field.description, field_path(parent_path, field.name)});
+    edit(field.slot, {std::string(field.name), field.description, join_path(parent_path, field.name)});
     ImGui::PopID();
 }
 
@@ -156,7 +157,7 @@ bool SlotEditor::edit_type(const ObjectSlot& object) {
 }
 
 bool SlotEditor::edit_type_row(const ObjectSlot& object, const std::string& path) {
-    begin_row({"type", object.fields().front().description, field_path(path, "type")});
+    begin_row({"type", object.fields().front().description, join_path(path, "type")});
     return edit_type(object);
 }
 
@@ -287,7 +288,7 @@ size_t SlotEditor::edit_matches(const Slot& slot, const std::string& path, const
         ImGui::PopID();
     }
     for (const Field& field : fields_in(slot)) {
-        if (matches(field_path(path, field.name))) {
+        if (matches(join_path(path, field.name))) {
             show_heading();
             ++count;
             if (field.name != "type") edit(field, path);
@@ -296,7 +297,7 @@ size_t SlotEditor::edit_matches(const Slot& slot, const std::string& path, const
             continue;
         }
         ImGui::PushID(field.name.data(), field.name.data() + field.name.size());
-        const size_t nested_count = edit_matches(field.slot, field_path(path, field.name), words);
+        const size_t nested_count = edit_matches(field.slot, join_path(path, field.name), words);
         ImGui::PopID();
         count += nested_count;
         has_heading = has_heading && nested_count == 0;
