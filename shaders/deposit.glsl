@@ -1,21 +1,12 @@
 // Adds a particle's extinction to the light grids, as `DensityGrid` does.
 #include "cascades.glsl"
-
-// Two words for each point: its sum in fixed point, and whether that has saturated. Neither depends on the order.
-layout(r32ui) uniform uimageBuffer density_sums;
+#include "density_sums.glsl"
 
 uniform float blocked_fraction;  // the `coverage` of a `SpriteStyle` or a `RibbonStyle`
 
+// Rounded up, so that every point that a particle will read gets lit.
 void deposit_point(Grid grid, vec3 position, float optical_depth) {
-    GridCell cell = cell_at(grid, position);
-    float amount = cell.is_inside ? clamp(optical_depth * DENSITY_FIXED_ONE, 0.0, float(DENSITY_FIXED_MAX)) : 0.0;
-    for (int corner = 0; corner < 8; ++corner) {
-        int index;
-        // Rounded up, so that every point that a particle will read gets lit.
-        uint added = uint(amount * corner_of(grid, cell, corner, index)) + 1u;
-        if (imageAtomicAdd(density_sums, 2 * index, added) + added >= uint(DENSITY_FIXED_MAX))
-            imageAtomicOr(density_sums, 2 * index + 1, 1u);
-    }
+    deposit_trilinear(grid, position, optical_depth, 1.0);
 }
 
 // `coverage` × `size`² is the area that it blocks.

@@ -1,11 +1,7 @@
 // Fills the G-buffer from the sums of opaque.frag and glass.frag.
 #include "resolve.glsl"
+#include "sample_sums.glsl"
 
-uniform sampler2D static_light_sum;
-uniform sampler2D sun_light_sum;
-uniform sampler2D albedo_sum;
-uniform sampler2D normal_sum;
-uniform sampler2D depth_sum;
 uniform sampler2D all_glass_light_sum;
 uniform sampler2D all_glass_opacity_sum;
 uniform sampler2D front_glass_light_sum;
@@ -17,10 +13,6 @@ layout(location = 2) out vec4 albedo;
 layout(location = 3) out vec4 normal;
 layout(location = 4) out vec4 depths;
 layout(location = 5) out vec4 glass;
-
-vec4 fetch(sampler2D sums) {
-    return texelFetch(sums, ivec2(gl_FragCoord.xy), 0);
-}
 
 void main() {
     vec4 depth = fetch(depth_sum);

@@ -1,4 +1,4 @@
-// Turns the sums of deposit.glsl into optical depths over one cell.
+// Turns the sums of density_sums.glsl into optical depths over one cell.
 #include "items.glsl"
 
 layout(r32ui) readonly uniform uimageBuffer density_sums;

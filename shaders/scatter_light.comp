@@ -4,6 +4,8 @@
 
 #include "beam_shadow.glsl"
 #include "camera.glsl"
+#include "phase.glsl"
+#include "solid_shadows.glsl"
 #include "sphere_lights.glsl"
 
 writeonly uniform uimageBuffer light_image;
@@ -17,13 +19,9 @@ uniform int own_grid;
 uniform vec4 beam_directions[BEAM_COUNT];
 uniform vec4 beam_irradiances[BEAM_COUNT];  // w is 0 for one that is off
 uniform int lamp_count;
-uniform float anisotropy;
 uniform float shadow_density;
 
-// A `ShadowMap` is three texels: its centre and first word, and its two axes. The heights follow the coverages.
 uniform bool has_occluders;
-uniform int first_shadow_map_texel;
-uniform usamplerBuffer shadow_maps;
 
 Grid grid_in_list(int list, int index) {
     int texel = first_grid_texel + int(grid_lists[list].x) + 2 * index;
@@ -31,24 +29,16 @@ Grid grid_in_list(int list, int index) {
 }
 
 float scattered_fraction(float optical_depth, float cosine) {
-    float base = 1.0 + anisotropy * anisotropy - 2.0 * anisotropy * cosine;
-    float henyey_greenstein = (1.0 - anisotropy * anisotropy) / (base * sqrt(base));
-    float single_scattering = exp(-optical_depth) * henyey_greenstein;
+    float single_scattering = exp(-optical_depth) * henyey_greenstein(cosine);
     return mix(single_scattering, exp(-SCATTERED_EXTINCTION * optical_depth), multiple_scattering);
 }
 
 float occlusion(int beam, vec3 position, float inverse_cell_size) {
     if (!has_occluders) return 0.0;
-    const int side = SHADOW_MAP_RESOLUTION;
-    int record = first_shadow_map_texel + 3 * beam;
-    vec3 offset = position - vec4_at(record).xyz;
-    vec2 coord = vec2(dot(offset, vec4_at(record + 1).xyz), dot(offset, vec4_at(record + 2).xyz));
-    ivec2 texel = ivec2(clamp(coord + 0.5 * float(side + 1), 0.0, float(side - 1)));
-    int word = int(vec4_at(record).w) + texel.y * side + texel.x;
-
-    float height = uintBitsToFloat(texelFetch(shadow_maps, word + side * side).r);
-    float behind = height - dot(offset, beam_directions[beam].xyz);
-    return uintBitsToFloat(texelFetch(shadow_maps, word).r) * clamp(0.5 * behind * inverse_cell_size + 0.5, 0.0, 1.0);
+    MapPoint point = map_point(beam, position);
+    ivec2 texel = ivec2(clamp(point.coord + 0.5, 0.0, float(SHADOW_MAP_RESOLUTION)));
+    float behind = depth_behind_solid(point, texel);
+    return map_coverage(point, texel) * clamp(0.5 * behind * inverse_cell_size + 0.5, 0.0, 1.0);
 }
 
 float beam_optical_depth(int beam, ivec3 point, vec3 position) {

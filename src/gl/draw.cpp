@@ -37,11 +37,12 @@ void draw(const DrawCall& call) {
     set_enabled(GL_DEPTH_CLAMP, call.depth_clamp);
 
     glFrontFace(GL_CW);  // row 0 is the top, which mirrors the winding
+    set_enabled(GL_CULL_FACE, call.cull_back_faces);
 
     set_enabled(GL_SCISSOR_TEST, call.scissor.has_value());
     if (call.scissor)
         glScissor(0, call.scissor->first, call.target.size().width, call.scissor->end - call.scissor->first);
-    call.mesh.submit();
+    call.mesh.submit(call.instances);
     set_enabled(GL_SCISSOR_TEST, false);  // it would apply to clears and blits too
 }
 

@@ -46,6 +46,9 @@ struct DrawCall {
     /// The viewport reaches this many pixels beyond the target on each side. Software GL clips triangles to the
     /// viewport far more slowly than it rejects pixels.
     int guard_band = 0;
+    /// Copies of a triangle list that has no indices.
+    size_t instances = 1;
+    bool cull_back_faces = false;
 };
 
 void draw(const DrawCall& call);

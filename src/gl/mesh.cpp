@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <cassert>
+
 namespace plume::gl {
 namespace {
 
@@ -57,10 +59,13 @@ void Mesh::upload(std::span<const std::byte> vertex_data, std::span<const uint32
     check_errors("allocate a mesh");
 }
 
-void Mesh::submit() const {
+void Mesh::submit(size_t instances) const {
     glBindVertexArray(vertex_array_.name());
     if (rate_ == InputRate::per_quad) {
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(count_));
+    } else if (instances != 1) {
+        assert(!index_buffer_);
+        glDrawArraysInstanced(GL_TRIANGLES, 0, static_cast<GLsizei>(count_), static_cast<GLsizei>(instances));
     } else if (index_buffer_) {
         glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(count_), GL_UNSIGNED_INT, nullptr);
     } else {

@@ -36,7 +36,7 @@ public:
     void upload(std::span<const std::byte> vertex_data, std::span<const uint32_t> indices);
     bool empty() const { return count_ == 0; }
     /// Issues the GL draw command. Use `gl::draw`, which sets the state first.
-    void submit() const;
+    void submit(size_t instances) const;
 
 private:
     Handle vertex_array_;

@@ -40,6 +40,7 @@ struct UniformSetter {
     void operator()(const glm::vec2& value) const { glUniform2fv(location, 1, &value.x); }
     void operator()(const glm::vec3& value) const { glUniform3fv(location, 1, &value.x); }
     void operator()(const glm::vec4& value) const { glUniform4fv(location, 1, &value.x); }
+    void operator()(const glm::ivec3& value) const { glUniform3iv(location, 1, &value.x); }
     void operator()(const glm::mat4& value) const { glUniformMatrix4fv(location, 1, GL_FALSE, &value[0].x); }
     void operator()(const std::vector<glm::vec4>& values) const {
         if (!values.empty()) glUniform4fv(location, static_cast<GLsizei>(values.size()), &values[0].x);
@@ -61,6 +62,10 @@ struct UniformSetter {
 bool is_sampler(GLenum type) {
     return type == GL_SAMPLER_2D || type == GL_SAMPLER_3D || type == GL_SAMPLER_2D_ARRAY_SHADOW ||
            type == GL_UNSIGNED_INT_SAMPLER_BUFFER;
+}
+
+bool is_image(GLenum type) {
+    return type == GL_IMAGE_2D || type == GL_IMAGE_3D || type == GL_UNSIGNED_INT_IMAGE_BUFFER;
 }
 
 }  // namespace
@@ -99,10 +104,9 @@ void Program::link(const std::string& name, std::span<const Handle> shaders) {
         GLint size = 0;
         GLenum type = 0;
         glGetActiveUniform(program, index, text.size(), nullptr, &size, &type, text.data());
-        const Slot slot{glGetUniformLocation(program, text.data()),
-                        is_sampler(type)                                              ? next_unit++
-                        : type == GL_IMAGE_2D || type == GL_UNSIGNED_INT_IMAGE_BUFFER ? next_image++
-                                                                                      : -1};
+        const Slot slot{glGetUniformLocation(program, text.data()), is_sampler(type) ? next_unit++
+                                                                    : is_image(type) ? next_image++
+                                                                                     : -1};
         if (slot.unit >= 0) glUniform1i(slot.location, slot.unit);
         slots_.emplace(std::string(text.data(), std::strcspn(text.data(), "[")), slot);
     }

@@ -10,7 +10,7 @@
 
 namespace plume::gl {
 
-/// A texture as an `image2D` or a `uimageBuffer`.
+/// A texture as an `image2D`, an `image3D` or a `uimageBuffer`.
 struct ImageBinding {
     const Texture* texture;
 };
@@ -19,8 +19,9 @@ struct ImageBinding {
 /// `Buffer` is named by its storage block. Textures in main memory are only for shaders that run on the CPU.
 struct Uniform {
     const char* name;
-    std::variant<int, float, glm::vec2, glm::vec3, glm::vec4, glm::mat4, std::vector<glm::vec4>, std::vector<glm::mat4>,
-                 const Texture*, ImageBinding, const Buffer*, const HostTexture*, const HostDepthArray*>
+    std::variant<int, float, glm::vec2, glm::vec3, glm::vec4, glm::ivec3, glm::mat4, std::vector<glm::vec4>,
+                 std::vector<glm::mat4>, const Texture*, ImageBinding, const Buffer*, const HostTexture*,
+                 const HostDepthArray*>
         value;
 };
 

@@ -50,4 +50,15 @@ void Readback::finish(std::span<std::byte> pixels) {
     check_errors("draw a frame");
 }
 
+Download::Download(const Texture& texture) : pixel_count_(texture.size().area()) {
+    const bool is_half = texture.format() == Format::rgba16f;
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
+    glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(pixel_count_ * (is_half ? 8 : 16)), nullptr,
+                 GL_STREAM_READ);
+    texture.bind();
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, is_half ? GL_HALF_FLOAT : GL_FLOAT, nullptr);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    check_errors("copy a texture");
+}
+
 }  // namespace plume::gl

@@ -28,4 +28,21 @@ private:
     size_t finished_ = 0;
 };
 
+/// One copy of an `rgba16f` or `rgba32f` texture, which the device makes while the CPU goes on.
+class Download {
+public:
+    explicit Download(const Texture& texture);
+
+    /// Waits for the copy, and gives `pixels` an item for each.
+    template <class Pixels>
+    void finish(Pixels& pixels) const {
+        pixels.resize(pixel_count_);
+        buffer_.download(std::as_writable_bytes(std::span(pixels)));
+    }
+
+private:
+    Buffer buffer_;
+    size_t pixel_count_;
+};
+
 }  // namespace plume::gl

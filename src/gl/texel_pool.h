@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "gl/texture.h"
+#include "gl/program.h"
 
 namespace plume::gl {
 
@@ -35,9 +35,19 @@ public:
     /// Sizes the buffer, and streams the arrays into it. Throws MachineError if the driver cannot hold them.
     void send();
 
-    /// Both are valid after `send`.
+    /// Makes it one array, for a shader to fill.
+    void allocate(size_t texels) {
+        clear();
+        reserve(texels);
+        send();
+    }
+
+    size_t size() const { return texels_; }
+    /// These are valid after `send`.
+    ImageBinding image() const { return {texture()}; }
     const Texture* texture() const { return &*texture_; }
     Buffer& buffer() { return buffer_; }
+    const Buffer& buffer() const { return buffer_; }
 
 private:
     struct Part {

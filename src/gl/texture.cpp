@@ -76,6 +76,7 @@ Texture Texture::array(Size size, int layers, Format format, SamplerMode sampler
 
 Texture Texture::volume(glm::ivec3 size, Format format) {
     Texture texture(GL_TEXTURE_3D, {size.x, size.y});
+    texture.format_ = format;
     glTexImage3D(texture.target_, 0, internal_format(format), size.x, size.y, size.z, 0, pixel_format(format), GL_FLOAT,
                  nullptr);
     set_sampler(texture.target_, SamplerMode::linear);
@@ -103,7 +104,7 @@ Texture Texture::uint_buffer(std::span<const uint32_t> values) {
 Texture Texture::view_of(const Buffer& buffer, Format format, size_t texels) {
     if (const auto limit = static_cast<size_t>(query_limit(GL_MAX_TEXTURE_BUFFER_SIZE)); texels > limit) {
         throw MachineError(
-            fmt::format("the particles need a buffer of {} texels, and this OpenGL driver holds {}; use --splatter cpu",
+            fmt::format("the frame needs a buffer of {} texels, and this OpenGL driver holds {}; use --splatter cpu",
                         texels, limit));
     }
     Texture texture(GL_TEXTURE_BUFFER, {});
@@ -163,18 +164,6 @@ void Texture::upload_layers(int count, unsigned source) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-void Texture::download(std::span<glm::vec4> pixels) const {
-    assert(pixels.size() >= size_.area());
-    bind();
-    glGetTexImage(target_, 0, GL_RGBA, GL_FLOAT, pixels.data());
-}
-
-void Texture::download(std::span<std::array<uint16_t, 4>> half_floats) const {
-    assert(half_floats.size() >= size_.area());
-    bind();
-    glGetTexImage(target_, 0, GL_RGBA, GL_HALF_FLOAT, half_floats.data());
-}
-
 const HostTexture& Texture::host_copy() const {
     if (host_copy_) return *host_copy_;
     bind();
@@ -213,7 +202,8 @@ const HostTexture& Texture::host_copy() const {
 }
 
 void Texture::bind_image(unsigned unit) const {
-    glBindImageTexture(unit, name(), 0, GL_FALSE, 0, GL_READ_WRITE, internal_format(format_));
+    glBindImageTexture(unit, name(), 0, target_ == GL_TEXTURE_3D ? GL_TRUE : GL_FALSE, 0, GL_READ_WRITE,
+                       internal_format(format_));
 }
 
 void Texture::bind() const {

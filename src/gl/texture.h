@@ -29,7 +29,7 @@ public:
 
     /// A `sampler2DArray`.
     static Texture array(Size size, int layers, Format format, SamplerMode sampler);
-    /// A filtered `sampler3D`, to be filled by `upload_layers`.
+    /// A filtered `sampler3D`, to be filled by `upload_layers` or a compute shader.
     static Texture volume(glm::ivec3 size, Format format);
     static int max_volume_side();
     /// A `usamplerBuffer`.
@@ -45,18 +45,17 @@ public:
     void upload(std::span<const std::array<uint16_t, 4>> half_floats);
     /// The first layers of a 3D texture, from half floats in a `StreamBuffer`.
     void upload_layers(int count, unsigned source);
-    void download(std::span<glm::vec4> pixels) const;
-    void download(std::span<std::array<uint16_t, 4>> half_floats) const;
 
     /// Of a 2D texture that is filled by uploads. It is read back on first use, and valid until the next upload.
     const HostTexture& host_copy() const;
 
     Size size() const { return size_; }
+    Format format() const { return format_; }
     /// In texture coordinates.
     glm::vec2 texel_size() const { return 1.F / glm::vec2(size_.width, size_.height); }
     unsigned name() const { return handle_.name(); }
     void bind() const;
-    /// A 2D texture or a view of a buffer, for a compute shader to read and write.
+    /// For a compute shader to read and write.
     void bind_image(unsigned unit) const;
 
 private:

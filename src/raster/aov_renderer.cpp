@@ -13,7 +13,7 @@ namespace {
 
 AovPixels render_pixels(const AovScene& aov, const Simulation& simulation, double time, double speed) {
     TileRasterizer rasterizer(aov.scene.size);
-    return render_aov(aov, simulation, time, speed, rasterizer);
+    return BuiltAov(aov, simulation, time, speed).draw(rasterizer);
 }
 
 /// Returns `fallback` where the alpha is too small for half floats to hold the colour.

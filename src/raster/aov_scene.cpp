@@ -61,15 +61,18 @@ AovPixels rasterize_aov(const SplatBuilder& builder, std::span<const LitVolume> 
     return to_aov_pixels(rasterizer.draw(builder.splats(), builder.atlas(), builder.dynamic_lighting(), frame));
 }
 
-AovPixels render_aov(const AovScene& aov, const Simulation& simulation, double time, double speed,
-                     TileRasterizer& rasterizer) {
-    SplatBuilder builder(aov.scene, aov.values);
-    builder.set_volume_edit(aov.volume_edit);
-    builder.build(simulation, time, speed);
-    if (!aov.values.apply) return rasterize_aov(builder, builder.volumes(), rasterizer);
-    std::vector<LitVolume> painted;
-    for (const LitVolume& lit : builder.volumes()) painted.push_back(paint_values(lit.volume, aov.values));
-    return rasterize_aov(builder, painted, rasterizer);
+BuiltAov::BuiltAov(const AovScene& aov, const Simulation& simulation, double time, double speed)
+    : builder_(aov.scene, aov.values) {
+    builder_.set_volume_edit(aov.volume_edit);
+    builder_.build(simulation, time, speed);
+    if (!aov.values.apply && !aov.volume_values) return;
+    painted_.emplace();
+    for (const LitVolume& lit : builder_.volumes())
+        painted_->push_back(paint_values(lit.volume, aov.volume_values ? aov.volume_values(lit.volume) : aov.values));
+}
+
+AovPixels BuiltAov::draw(TileRasterizer& rasterizer) const {
+    return rasterize_aov(builder_, painted_ ? *painted_ : builder_.volumes(), rasterizer);
 }
 
 }  // namespace plume

@@ -12,6 +12,8 @@ struct AovScene {
     RenderScene scene;
     ColorOverride values;
     std::function<void(Volume&)> volume_edit;
+    /// If set, it gives each volume's values, in place of `values`.
+    std::function<ColorOverride(const Volume&)> volume_values;
 };
 
 /// Linear and premultiplied, with coverage in the alpha.
@@ -24,10 +26,21 @@ void make_white(Look& look, ParticleMaterial material);
 /// Draws every particle as opaque as its alpha, so that each pixel is a mean of the values weighted by visibility.
 AovScene showing_values(RenderScene unlit_scene, ColorOverride values);
 
-/// Draws on the CPU, behind whatever G-buffer the rasterizer has. `speed` is as for `SplatBuilder::build`.
-AovPixels render_aov(const AovScene& aov, const Simulation& simulation, double time, double speed,
-                     TileRasterizer& rasterizer);
-/// The same for splats that are built already. `volumes` take the place of the builder's.
+/// The splats and volumes of an AOV. Once built, they no longer need the simulation.
+class BuiltAov {
+public:
+    /// `speed` is as for `SplatBuilder::build`.
+    BuiltAov(const AovScene& aov, const Simulation& simulation, double time, double speed);
+
+    /// Draws on the CPU, behind whatever G-buffer the rasterizer has.
+    AovPixels draw(TileRasterizer& rasterizer) const;
+
+private:
+    SplatBuilder builder_;
+    std::optional<std::vector<LitVolume>> painted_;
+};
+
+/// The same for any splats. `volumes` take the place of the builder's.
 AovPixels rasterize_aov(const SplatBuilder& builder, std::span<const LitVolume> volumes, TileRasterizer& rasterizer);
 AovPixels to_aov_pixels(std::span<const std::array<uint16_t, 4>> frame);
 

@@ -46,7 +46,7 @@ void scale_light(AovPixels& pixels, double gain) {
 }  // namespace
 
 FramePasses::FramePasses(const RenderScene& scene)
-    : scene_(without_lights(scene)), haze_(scene.world.haze), rasterizer_(scene.size) {}
+    : lit_scene_(scene), scene_(without_lights(scene)), rasterizer_(scene.size) {}
 
 std::pair<View, double> FramePasses::next_frame(double time, double speed) const {
     const double seconds = speed / scene_.fps.per_second();
@@ -66,8 +66,14 @@ void FramePasses::add_layer(std::string_view layer, std::string_view suffixes, c
     }
 }
 
+void FramePasses::render(const AovScene& aov, const Inputs& inputs, std::function<void(AovPixels)> use) {
+    auto built = std::make_shared<const BuiltAov>(aov, inputs.simulation, inputs.time, inputs.speed);
+    inputs.submit([this, built = std::move(built), use = std::move(use)] { use(built->draw(rasterizer_)); });
+}
+
 /// Shades the catchers with no effect in front of them.
-void FramePasses::draw_catchers(const Inputs& inputs, CpuGBuffer gbuffer) {
+void FramePasses::draw_catchers(const SplatBuilder& beauty, double time) {
+    CpuGBuffer gbuffer = std::move(solids_.gbuffer);
     AovPixels pixels(scene_.size.area(), glm::vec4(0));
     if (!gbuffer.depths.empty()) {
         for (size_t index = 0; index < pixels.size(); ++index) {
@@ -77,8 +83,8 @@ void FramePasses::draw_catchers(const Inputs& inputs, CpuGBuffer gbuffer) {
             gbuffer.static_light[index] = {};
         }
         rasterizer_.set_gbuffer(gbuffer_ = std::move(gbuffer));
-        pixels = to_aov_pixels(rasterizer_.draw({}, inputs.beauty.atlas(), inputs.beauty.dynamic_lighting()));
-        scale_light(pixels, scene_.post.remaining_gain(inputs.time));
+        pixels = to_aov_pixels(rasterizer_.draw({}, beauty.atlas(), beauty.dynamic_lighting()));
+        scale_light(pixels, scene_.post.remaining_gain(time));
     }
     if (has(Pass::light)) add_layer("light", "RGB", pixels);
     if (has(Pass::shadow)) add_layer("shadow", "A", pixels, 3);
@@ -87,50 +93,52 @@ void FramePasses::draw_catchers(const Inputs& inputs, CpuGBuffer gbuffer) {
 /// `emission` and `smoke` add up to the effect.
 void FramePasses::draw_light_split(const Inputs& inputs) {
     RenderScene glowing = scene_;
-    if (haze_) glowing.world.haze = {haze_->distance, Color{Vec3(0.0)}};
+    if (const auto& haze = lit_scene_.world.haze) glowing.world.haze = {haze->distance, Color{Vec3(0.0)}};
     for (EmitterDrawInfo& info : glowing.emitters) {
         if (is_flat_color(info.look)) info.look.color = Color{Vec3(0.0)};
     }
-    const double gain = scene_.post.remaining_gain(inputs.time);
-    AovPixels emission = render({glowing}, inputs);
-    scale_light(emission, gain);
-    if (has(Pass::emission)) add_layer("emission", "RGB", emission);
-    if (!has(Pass::smoke)) return;
-    AovPixels smoke = rasterize_aov(inputs.beauty, inputs.beauty.volumes(), rasterizer_);
-    scale_light(smoke, gain);
-    for (size_t index = 0; index < smoke.size(); ++index)
-        smoke[index] = glm::max(smoke[index] - glm::vec4(glm::vec3(emission[index]), 0), 0.F);
-    add_layer("smoke", "RGBA", smoke);
+    render({glowing}, inputs,
+           [this, beauty = inputs.beauty, gain = scene_.post.remaining_gain(inputs.time)](AovPixels emission) {
+               scale_light(emission, gain);
+               if (has(Pass::emission)) add_layer("emission", "RGB", emission);
+               if (!has(Pass::smoke)) return;
+               AovPixels smoke = rasterize_aov(*beauty, beauty->volumes(), rasterizer_);
+               scale_light(smoke, gain);
+               for (size_t index = 0; index < smoke.size(); ++index)
+                   smoke[index] = glm::max(smoke[index] - glm::vec4(glm::vec3(emission[index]), 0), 0.F);
+               add_layer("smoke", "RGBA", smoke);
+           });
 }
 
 void FramePasses::draw_depth(const Inputs& inputs) {
-    const View& view = inputs.beauty.view();
+    const View& view = inputs.view;
     // Relative to the target, where half floats are then finest.
     const auto encode = [&](size_t count, const Column3& positions, const Column3& /*later*/, Column3& color) {
         color.set_uniform(false);
         for (size_t row = 0; row < count; ++row)
             color.set(row, encode_signed(view.depth_of(positions.at(row)) - view.target_depth));
     };
-    const AovPixels pixels = render(showing_values(scene_, {encode}), inputs);
-    FrameChannel depth{"Z", std::vector<float>(pixels.size(), empty_depth), true};
-    for (size_t index = 0; index < pixels.size(); ++index) {
-        if (const std::optional<float> offset = decode_signed(pixels[index])) {
-            depth.values[index] = *offset + static_cast<float>(view.target_depth - view.camera_depth);
-        } else if (!inputs.solids.depths.empty()) {
-            const glm::vec4& solid = inputs.solids.depths[index];
-            // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
-            const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z)
-                               : solid.z >= 0.5F        ? solid.x
-                                                        : solid.y;
-            if (seen < sky_depth) depth.values[index] = seen - static_cast<float>(view.camera_depth);
+    render(showing_values(scene_, {encode}), inputs, [this, view](const AovPixels& pixels) {
+        FrameChannel depth{"Z", std::vector<float>(pixels.size(), empty_depth), true};
+        for (size_t index = 0; index < pixels.size(); ++index) {
+            if (const std::optional<float> offset = decode_signed(pixels[index])) {
+                depth.values[index] = *offset + static_cast<float>(view.target_depth - view.camera_depth);
+            } else if (!solids_.depths.empty()) {
+                const glm::vec4& solid = solids_.depths[index];
+                // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
+                const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z)
+                                   : solid.z >= 0.5F        ? solid.x
+                                                            : solid.y;
+                if (seen < sky_depth) depth.values[index] = seen - static_cast<float>(view.camera_depth);
+            }
         }
-    }
-    channels_.push_back(std::move(depth));
+        channels_.push_back(std::move(depth));
+    });
 }
 
 void FramePasses::draw_motion(const Inputs& inputs) {
     constexpr double max_pixels = 16384;
-    const View& view = inputs.beauty.view();
+    const View& view = inputs.view;
     const std::pair<View, double> next = next_frame(inputs.time, inputs.speed);
     for (int axis = 0; axis < 2; ++axis) {
         const auto encode = [&](size_t count, const Column3& positions, const Column3& later, Column3& color) {
@@ -140,13 +148,15 @@ void FramePasses::draw_motion(const Inputs& inputs) {
                 color.set(row, encode_signed(std::clamp(motion[axis], -max_pixels, max_pixels)));
             }
         };
-        const AovPixels pixels = render(showing_values(scene_, {encode, next.second}), inputs);
-        FrameChannel motion{axis == 0 ? "motion.X" : "motion.Y", std::vector<float>(pixels.size()), true};
-        for (size_t index = 0; index < pixels.size(); ++index) {
-            const float behind = inputs.solids.motion.empty() ? 0 : inputs.solids.motion[index][axis];
-            motion.values[index] = decode_signed(pixels[index]).value_or(behind) * (axis == 0 ? 1.F : -1.F);  // Y is up
-        }
-        channels_.push_back(std::move(motion));
+        render(showing_values(scene_, {encode, next.second}), inputs, [this, axis](const AovPixels& pixels) {
+            FrameChannel motion{axis == 0 ? "motion.X" : "motion.Y", std::vector<float>(pixels.size()), true};
+            for (size_t index = 0; index < pixels.size(); ++index) {
+                const float behind = solids_.motion.empty() ? 0 : solids_.motion[index][axis];
+                motion.values[index] =
+                    decode_signed(pixels[index]).value_or(behind) * (axis == 0 ? 1.F : -1.F);  // Y is up
+            }
+            channels_.push_back(std::move(motion));
+        });
     }
 }
 
@@ -156,7 +166,7 @@ void FramePasses::draw_heat(const Inputs& inputs) {
         if (!info.look.temperature) info.look.draw = Invisible{};
         make_white(info.look, {.blend = BlendMode::alpha});
     }
-    add_layer("heat", "A", render({hot, {}, show_heat}, inputs), 3);
+    render({hot, {}, show_heat}, inputs, [this](const AovPixels& pixels) { add_layer("heat", "A", pixels, 3); });
 }
 
 /// A matte for each of the scene's own emitters, and one for each effect. Three are drawn at a time, each in a colour
@@ -187,33 +197,59 @@ void FramePasses::draw_mattes(const Inputs& inputs) {
         aov.values.emitter_colors.clear();
         for (const EmitterDrawInfo& info : scene_.emitters)
             aov.values.emitter_colors.push_back(color_of(owner_of(info)));
-        SplatBuilder builder(aov.scene, aov.values);
-        builder.build(inputs.simulation, inputs.time, inputs.speed);
-        std::vector<LitVolume> volumes;
-        for (const LitVolume& lit : builder.volumes()) {
-            const Vec3 color = color_of(lit.volume.instance.outermost());
-            volumes.push_back(
-                paint_values(lit.volume, {[&](size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/,
-                                              Column3& colors) { colors.fill(color); }}));
-        }
-        AovPixels pixels = rasterize_aov(builder, volumes, rasterizer_);
-        for (glm::vec4& pixel : pixels) pixel = glm::min(pixel, 1.F);
-        for (int channel = 0; channel < count; ++channel)
-            add_layer("matte_" + names[first + channel], "A", pixels, channel);
+        aov.volume_values = [&](const Volume& volume) {
+            return ColorOverride{[color = color_of(volume.instance.outermost())](
+                                     size_t /*count*/, const Column3& /*positions*/, const Column3& /*later*/,
+                                     Column3& colors) { colors.fill(color); }};
+        };
+        render(aov, inputs, [this, names, first, count](AovPixels pixels) {
+            for (glm::vec4& pixel : pixels) pixel = glm::min(pixel, 1.F);
+            for (int channel = 0; channel < count; ++channel)
+                add_layer("matte_" + names[first + channel], "A", pixels, channel);
+        });
     }
 }
 
-std::vector<FrameChannel> FramePasses::draw(const Simulation& simulation, double time, double speed,
-                                            const SplatBuilder& beauty, SolidLayers solids) {
-    const Inputs inputs{simulation, time, speed, beauty, solids};
-    if (has(Pass::shadow) || has(Pass::light)) draw_catchers(inputs, std::move(solids.gbuffer));
-    if (!solids.depths.empty()) rasterizer_.set_gbuffer(gbuffer_ = occluders_of(solids.depths));
+void FramePasses::submit_all(const Inputs& inputs) {
+    inputs.submit([this, beauty = inputs.beauty, time = inputs.time] {
+        if (has(Pass::shadow) || has(Pass::light)) draw_catchers(*beauty, time);
+        if (!solids_.depths.empty()) rasterizer_.set_gbuffer(gbuffer_ = occluders_of(solids_.depths));
+    });
     if (has(Pass::emission) || has(Pass::smoke)) draw_light_split(inputs);
     if (has(Pass::depth)) draw_depth(inputs);
     if (has(Pass::motion)) draw_motion(inputs);
     if (has(Pass::heat)) draw_heat(inputs);
     if (has(Pass::matte)) draw_mattes(inputs);
+}
+
+std::vector<FrameChannel> FramePasses::take_channels() {
+    solids_ = {};
     return std::exchange(channels_, {});
+}
+
+std::vector<FrameChannel> FramePasses::draw(const Simulation& simulation, double time, double speed,
+                                            const SplatBuilder& beauty, SolidLayers solids) {
+    solids_ = std::move(solids);
+    submit_all({simulation, time, speed, beauty.view(), &beauty, [](const std::function<void()>& step) { step(); }});
+    return take_channels();
+}
+
+FramePasses::Prepared FramePasses::prepare(const Simulation& simulation, double time, double speed, const View& view) {
+    Prepared prepared;
+    if (needs_beauty()) {
+        prepared.beauty = spare_beauty_ ? std::move(spare_beauty_) : std::make_unique<SplatBuilder>(lit_scene_);
+        prepared.beauty->build(simulation, time, speed);
+    }
+    submit_all({simulation, time, speed, view, prepared.beauty.get(),
+                [&](std::function<void()> step) { prepared.steps.push_back(std::move(step)); }});
+    return prepared;
+}
+
+std::vector<FrameChannel> FramePasses::finish(Prepared prepared, SolidLayers solids) {
+    solids_ = std::move(solids);
+    for (std::function<void()>& step : prepared.steps) std::exchange(step, nullptr)();
+    spare_beauty_ = std::move(prepared.beauty);
+    return take_channels();
 }
 
 }  // namespace plume

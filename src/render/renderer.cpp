@@ -15,8 +15,7 @@ namespace {
 /// A frame's particles and volumes, ready to draw.
 struct Capture {
     Capture(const RenderScene& scene, ShaderStage stage) : splat_builder(scene) {
-        if (stage == ShaderStage::compute && scene.passes.empty())
-            splat_builder.build_for_device();  // passes draw them on the CPU
+        if (stage == ShaderStage::compute) splat_builder.build_for_device();
     }
 
     void build(const Simulation& simulation, double time, double speed) {
@@ -53,7 +52,7 @@ struct Renderer::State {
     double time = 0;
     RenderTimings timings;
     std::optional<FramePasses> passes;
-    std::deque<std::vector<FrameChannel>> drawn_passes;  ///< Of the frames that are not yet read.
+    std::deque<std::future<std::vector<FrameChannel>>> drawn_passes;  ///< Of the frames that are not yet read.
 
     WorldFrame world_frame(const DynamicLighting& lighting) const {
         return {lighting, current->splat_builder.constants(), time, current->splat_builder.meshes().instances()};
@@ -64,8 +63,8 @@ struct Renderer::State {
         Stopwatch stopwatch;
         SplatBuilder& splat_builder = current->splat_builder;
         splat_builder.shade_volumes();
-        current->volumes.prepare(splat_builder.volumes(), splat_builder.constants());
-        backend->begin(splat_builder.splats(), lighting);
+        current->volumes.prepare(splat_builder.volumes(), splat_builder.constants(), splat_builder.device_volumes());
+        backend->begin(splat_builder.splats(), current->volumes, lighting);
         timings.splats += stopwatch.lap();
 
         backend->draw_world(world_frame(lighting));
@@ -88,8 +87,19 @@ struct Renderer::State {
             const auto [view, seconds] = passes->next_frame(time, speed);
             query.next_frame = {view, time + seconds};
         }
-        drawn_passes.push_back(passes->draw(simulation, time, speed, current->splat_builder,
-                                            backend->read_solids(world_frame(lighting), query)));
+        std::future<SolidLayers> solids = backend->read_solids(world_frame(lighting), query);
+        if (stage == ShaderStage::compute) {
+            // The solids have arrived by the time that the frame is read.
+            auto finish = [this, prepared = passes->prepare(simulation, time, speed, lighting.view),
+                           solids = std::move(solids)]() mutable {
+                return passes->finish(std::move(prepared), solids.get());
+            };
+            drawn_passes.push_back(std::async(std::launch::deferred, std::move(finish)));
+        } else {
+            std::promise<std::vector<FrameChannel>> channels;
+            channels.set_value(passes->draw(simulation, time, speed, current->splat_builder, solids.get()));
+            drawn_passes.push_back(channels.get_future());
+        }
         timings.post += stopwatch.seconds();
     }
 };
@@ -180,7 +190,7 @@ void Renderer::read(Frame& frame) {
     const Stopwatch stopwatch;
     state_->backend->read(frame);
     if (state_->passes) {
-        frame.passes = std::move(state_->drawn_passes.front());
+        frame.passes = state_->drawn_passes.front().get();
         state_->drawn_passes.pop_front();
     }
     state_->timings.post += stopwatch.seconds();

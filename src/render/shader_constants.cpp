@@ -5,6 +5,7 @@
 #include "raster/cpu_gbuffer.h"
 #include "raster/tile.h"
 #include "raster/volume/solid_edges.h"
+#include "render/volume/gpu_sweeps.h"
 #include "render/volume/volume_atlas.h"
 
 #include "splat/atlas/texture_atlas.h"
@@ -12,7 +13,7 @@
 #include "splat/light/dynamic_lighting.h"
 #include "splat/light/sweep.h"
 #include "splat/sprite/sheet_filter.h"
-#include "splat/volume/emission.h"
+#include "splat/volume/light/brick_shading.h"
 #include "stage/lights.h"
 
 namespace plume {
@@ -67,10 +68,41 @@ std::string particle_defines() {
     return text;
 }
 
+std::string volume_defines() {
+    std::string text = define_line("HEMISPHERE_RAYS", Hemisphere::count);
+    text += define_line("BRICK_SIDE", brick_side);
+    text += define_line("BRICK_VOXELS", brick_voxels);
+    text += define_line("VOLUME_RECORD_WORDS", volume_record_words);
+    text += define_line("SAMPLE_SPACING_VOXELS", sample_spacing_voxels);
+    text += define_line("MIN_SAMPLE_SPACING", min_sample_spacing);
+    text += define_line("MIN_RAY_TRANSMITTANCE", min_ray_transmittance);
+    text += define_line("SUBSTEP_KELVIN", substep_kelvin);
+    text += define_line("SUBSTEP_SHEET_FRACTION", substep_sheet_fraction);
+    text += define_line("MAX_SUBSTEPS", max_substeps);
+    text += define_line("MIN_EDGE_SHARE", min_edge_share);
+    text += define_line("AMBIENT_KELVIN", ambient_kelvin);
+    text += define_line("UNIT_GLOW_KELVIN", unit_glow_kelvin);
+    text += define_line("WIEN_RED_STOPS", wien_red_stops);
+    text += define_line("MIN_GLOW_TEMPERATURE", min_glow_temperature);
+    text += define_line("MIN_PACKED_DEPTH", min_packed_depth);
+    text += define_line("MIN_PACKED_FLAME", min_packed_flame);
+    text += define_line("MIN_PACKED_TEMPERATURE", min_packed_temperature);
+    text += define_line("MIN_VOXEL_DEPTH", min_voxel_depth);
+    text += define_line("MAX_VOXEL_DEPTH", max_voxel_depth);
+    text += define_line("MULTIPLE_SCATTERING_BUILDUP", multiple_scattering_buildup);
+    text += define_line("MAX_SWEPT_LAMPS", max_swept_lamps);
+    text += define_line("RAY_SHIFT_BITS", ray_shift_bits);
+    text += define_line("CHANNEL_DENSITY", int{VolumeChannel::density});
+    text += define_line("CHANNEL_TEMPERATURE", int{VolumeChannel::temperature});
+    text += define_line("CHANNEL_FLAME", int{VolumeChannel::flame});
+    text += define_line("CHANNEL_RED", int{VolumeChannel::red});
+    return text;
+}
+
 }  // namespace
 
 std::string shader_constant_defines() {
-    std::string text = particle_defines();
+    std::string text = particle_defines() + volume_defines();
     text += define_line("FOOTPRINT_SOFT", Footprint::soft);
     text += define_line("FOOTPRINT_DISC", Footprint::disc);
     text += define_line("FOOTPRINT_SQUARE", Footprint::square);
@@ -98,23 +130,10 @@ std::string shader_constant_defines() {
     text += define_line("SORT_BLOCK_SIZE", sort_block_size);
     text += define_line("TILE_WIDTH", tile_width);
     text += define_line("TILE_HEIGHT", tile_height);
-    text += define_line("BRICK_SIDE", brick_side);
-    text += define_line("VOLUME_RECORD_WORDS", volume_record_words);
-    text += define_line("SAMPLE_SPACING_VOXELS", sample_spacing_voxels);
-    text += define_line("MIN_SAMPLE_SPACING", min_sample_spacing);
-    text += define_line("MIN_RAY_TRANSMITTANCE", min_ray_transmittance);
-    text += define_line("SUBSTEP_KELVIN", substep_kelvin);
-    text += define_line("SUBSTEP_SHEET_FRACTION", substep_sheet_fraction);
-    text += define_line("MAX_SUBSTEPS", max_substeps);
     text += define_line("MOTION_CELL_SIZE", motion_cell_size);
     text += define_line("BLUR_TAP_SPACING", blur_tap_spacing);
     text += define_line("MAX_BLUR_TAPS", max_blur_taps);
     text += define_line("BLUR_DEPTH_REACH", blur_depth_reach);
-    text += define_line("MIN_EDGE_SHARE", min_edge_share);
-    text += define_line("AMBIENT_KELVIN", ambient_kelvin);
-    text += define_line("UNIT_GLOW_KELVIN", unit_glow_kelvin);
-    text += define_line("WIEN_RED_STOPS", wien_red_stops);
-    text += define_line("MIN_GLOW_TEMPERATURE", min_glow_temperature);
     return text;
 }
 

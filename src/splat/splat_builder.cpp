@@ -152,15 +152,9 @@ void SplatBuilder::light_particles() {
     const View first_view(camera_, view().size, 0);
     const double reference_height = first_view.height_at(first_view.target_depth);
     density_.fit(view(), reference_height, static_cast<double>(environment_.lights.smoke.resolution));
-    if (!is_for_device_) {
-        density_.deposit();
-        return smoke_->update(environment_, density_, view(), fires_, volume_light_.shadows());
-    }
-
-    smoke_->update_shadow_maps(environment_, density_);
-    if (volume_light_.shadows().sun.empty()) return;
-    density_.deposit();  // volumes are lit here, and need the particles' shadow
-    smoke_->update_sun_shadow(environment_, density_);
+    if (is_for_device_) return smoke_->update_shadow_maps(environment_, density_);
+    density_.deposit();
+    smoke_->update(environment_, density_, view(), fires_, volume_light_.shadows());
 }
 
 void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
@@ -247,7 +241,7 @@ void SplatBuilder::write_states(const ShadingContext& context) {
             particles.emitters.push_back(&entry.generator->state_writer().finish());
     }
     if (context.smoke_light != nullptr)
-        particles.smoke.emplace(DeviceSmoke{density_, *context.smoke_light, environment_, volume_light_.shadows()});
+        particles.smoke.emplace(DeviceSmoke{density_, *context.smoke_light, environment_});
     splats_.device_particles = &particles;
 }
 

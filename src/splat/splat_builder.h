@@ -21,8 +21,11 @@ public:
     explicit SplatBuilder(const RenderScene& scene, ColorOverride color_override = {});
 
     void set_camera(const Camera& camera) { camera_ = camera; }
-    /// Leaves the particles' looks, lighting, projection and sort to compute shaders.
-    void build_for_device() { is_for_device_ = true; }
+    /// Leaves the particles' looks, lighting, projection and sort to compute shaders, and the volumes' lighting.
+    void build_for_device() {
+        is_for_device_ = true;
+        volume_light_.light_on_device();
+    }
     /// `edit` is applied to each volume before it is lit, for AOVs.
     void set_volume_edit(std::function<void(Volume&)> edit) { volume_edit_ = std::move(edit); }
     /// Builds the splats and the lighting for `time`, to which the simulation must have been advanced.
@@ -42,6 +45,7 @@ public:
     const ViewConstants& constants() const { return constants_; }
     /// The simulated volumes and the props', less those that are empty. If there is any, the splats are depth sorted.
     std::span<const LitVolume> volumes() const { return volume_light_.volumes(); }
+    const DeviceVolumes* device_volumes() const { return volume_light_.for_device(); }
     DynamicLighting dynamic_lighting() const;
     /// The particles that are solids, and so make no splats.
     const MeshParticles& meshes() const { return meshes_; }

@@ -26,6 +26,7 @@ struct View {
     View(const Camera& camera, Size frame, double time, std::optional<double> ground_height = {});
     bool operator==(const View&) const = default;
 
+    Vec3 target() const { return eye + forward * target_depth; }
     double depth_of(const Vec3& point) const { return glm::dot(point - eye, forward); }
     /// The near plane.
     double near_depth() const { return glm::min(1e-3 * target_depth, 0.01); }
@@ -42,5 +43,11 @@ struct View {
     /// The height of the view at `depth`, in metres.
     double height_at(double depth) const { return size.height * (perspective ? depth : 1) / focal_length; }
 };
+
+/// The world axis along which a view in `direction` most nearly looks.
+inline int dominant_axis(const Vec3& direction) {
+    const Vec3 size = glm::abs(direction);
+    return size.x > glm::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
+}
 
 }  // namespace plume

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "raster/frame_passes.h"
 #include "render/linear_frame.h"
 
 namespace plume {
@@ -83,6 +84,35 @@ TEST(Passes, HoldWhatIsSeenAndAreHiddenBySolids) {
         expect(32, 52, {{"heat.A", 0.5}, {"matte_hot.A", 0.5}});
         expect(32, 12, {{"matte_fourth.A", 1}, {"matte_dull.A", 0}});
         expect(2, 2, {{"Z", 1e10}, {"motion.X", 0}});
+    }
+}
+
+/// As on a GPU, a frame's passes are drawn only after the simulation and the next frame have moved on.
+TEST(Passes, AreThoseOfTheirOwnFrameWhenFinishedLate) {
+    Scene scene = ortho_scene(
+        R"("emitters": [{"name": "puffs", "rate": 300, "size": 6, "velocity": [60, 0, 0], "temperature": 1500, "draw": {"lit": true}}],
+        "forces": [{"type": "air", "center": [0, 0, 0], "size": [32, 32, 32], "cell": 4, "volume": {}, "sources": [{"position": [-8, 0, 0], "radius": 6, "fuel": 1, "smoke": 1}]}])");
+    scene.output.passes = {Pass::depth, Pass::motion, Pass::emission, Pass::smoke, Pass::heat, Pass::matte};
+    const RenderScene seen = to_render_scene(scene);
+    Simulation simulation(to_simulation_setup(scene));
+    FramePasses passes(seen);
+    std::vector<FramePasses::Prepared> prepared;
+    std::vector<std::vector<FrameChannel>> expected;
+    for (const double time : {0.1, 0.3}) {
+        simulation.advance_to(time);
+        SplatBuilder beauty(seen);
+        beauty.build(simulation, time);
+        expected.push_back(FramePasses(seen).draw(simulation, time, 1, beauty, {}));
+        prepared.push_back(passes.prepare(simulation, time, 1, beauty.view()));
+    }
+    simulation.advance_to(0.6);
+    for (size_t frame = 0; frame < prepared.size(); ++frame) {
+        const std::vector<FrameChannel> channels = passes.finish(std::move(prepared[frame]), {});
+        ASSERT_EQ(channels.size(), expected[frame].size());
+        for (size_t index = 0; index < channels.size(); ++index) {
+            EXPECT_TRUE(channels[index].values == expected[frame][index].values) << channels[index].name;
+            EXPECT_FALSE(channels[index].values == expected[1 - frame][index].values) << channels[index].name;
+        }
     }
 }
 

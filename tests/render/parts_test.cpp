@@ -24,15 +24,59 @@ TEST(MeshParticles, AreSolidsOfTheirSize) {
 }
 
 TEST(MeshParticles, ShadowTheGroundAndEachOtherAndAreShadowedByProps) {
-    const Image image = render(top_down_scene(
+    const Scene scene = top_down_scene(
         R"("world": {"lights": {"sun": {"direction": [1, 1, 0], "intensity": 1}, "sky": [0, 0, 0]},
         "ground": {"color": [1, 1, 1], "mottle": 0}, "props": [{"type": "box", "center": [20, 21, 20], "size": [12, 0.1, 12]}]}, "emitters": [)" +
         cube(R"("size": 10, "position": [20, 20, 0])") + "," + cube(R"("size": 2, "position": [2, 1, 0])") + "," +
-        cube(R"("size": 2, "position": [1, 1, 20])") + "," + cube(R"("size": 2, "position": [0, 1, -20])") + "]"));
-    const auto red_above = [&](int x, int z) { return red_at(image, 32 + x, 32 + z); };
-    EXPECT_NEAR(red_above(-20, 0), std::sqrt(0.5), 0.01);
-    EXPECT_NEAR(red_above(0, -20), std::sqrt(0.5), 0.01);
-    for (const auto& [x, z] : {std::pair{-4, 0}, {2, 0}, {1, 20}}) EXPECT_LT(red_above(x, z), 0.02) << x << " " << z;
+        cube(R"("size": 2, "position": [1, 1, 20])") + "," + cube(R"("size": 2, "position": [0, 1, -20])") + "]");
+    for (const RasterizerKind rasterizer : rasterizers) {
+        const Image image = render(scene, rasterizer);
+        const auto red_above = [&](int x, int z) { return red_at(image, 32 + x, 32 + z); };
+        EXPECT_NEAR(red_above(-20, 0), std::sqrt(0.5), 0.01);
+        EXPECT_NEAR(red_above(0, -20), std::sqrt(0.5), 0.01);
+        for (const auto& [x, z] : {std::pair{-4, 0}, {2, 0}, {1, 20}})
+            EXPECT_LT(red_above(x, z), 0.02) << x << " " << z;
+    }
+}
+
+/// Large enough for the CPU to shade each face in a pixel, as GL always does.
+TEST(MeshParticles, LookTheSameInGl) {
+    for (const char* draw : {R"("builtin:cube")", R"("builtin:coin", "metal": true, "gloss": 0.7)",
+                             R"("builtin:leaf", "gloss": 0.4)", R"("builtin:knot")"}) {
+        const Scene scene = parse_scene(fmt::format(
+            R"({{"output": {{"size": [200, 150]}}, "post": {{"dither": false, "exposure": 0.5}}, "camera": {{"position": [0, 2, 5], "target": [0, 1, 0]}},
+            "world": {{"sky": {{}}, "haze": {{"distance": 40}}, "ground": {{"mottle": 0}}, "lights": {{"points": [{{"position": [-1, 2, 2], "intensity": 2}}]}},
+                      "props": [{{"type": "box", "center": [1, 1, 2], "size": [1, 2, 0.05], "material": {{"type": "glass", "color": [0.2, 1, 0.2], "opacity": 0.3}}}}]}},
+            "emitters": [{{"bursts": [{{"count": 8}}], "position": [0, 1, 0], "shape": {{"type": "box", "size": [4, 2, 2]}}, "size": 1.2,
+                          "color": [0.8, 0.4, 0.2], "draw": {{"type": "mesh", "file": {}, "tumble": 90}}}}]}})",
+            draw));
+        Scene bare = scene;
+        bare.emitters.clear();
+        const Image expected = render(scene, RasterizerKind::cpu, 5);
+        EXPECT_GT(rms_difference(render(bare), expected), 10) << draw;
+        EXPECT_LT(rms_difference(render(scene, RasterizerKind::gl, 5), expected), 1.5) << draw;
+    }
+}
+
+TEST(MeshParticles, FollowAChangeOfMesh) {
+    const auto scene_of = [](std::string_view mesh) {
+        return ortho_scene(
+            R"("emitters": [)" +
+            one_particle(fmt::format(R"("size": 30, "draw": {{"type": "mesh", "file": "builtin:{}"}})", mesh)) + "]");
+    };
+    const Image expected = render(scene_of("knot"), RasterizerKind::gl);
+    const gl::Context context;
+    Renderer renderer(to_render_scene(scene_of("cube")), RasterizerKind::gl);
+    Simulation simulation(to_simulation_setup(scene_of("cube")));
+    simulation.advance_to(0);
+    Image image;
+    for (const char* mesh : {"cube", "coin", "knot"}) {
+        renderer.update_scene(to_render_scene(scene_of(mesh)));
+        renderer.capture(simulation, 0);
+        renderer.draw();
+        renderer.read(image);
+    }
+    EXPECT_TRUE(image.rgba == expected.rgba);
 }
 
 TEST(MeshParticles, ComeToRestOnTheirBroadestSide) {

@@ -36,6 +36,8 @@ const std::vector<ShaderVariants> shader_variants{
     {"splat.vert", "splat.frag", {{{}, {"WORLD"}}, {{}, {"TEXTURES"}, {"VOLUMES"}}}},
     {"fullscreen.vert", "volume.frag", {{{}, {"WORLD"}}}},
     {"fullscreen.vert", "resolve.frag", {}},
+    {"mesh.vert", "mesh.frag", {}},
+    {"fullscreen.vert", "mesh_merge.frag", {}},
     {"", "bloom_down.glsl", {}},
     {"", "bloom_up.glsl", {}},
     {"", "relight.glsl", {}},
@@ -51,6 +53,14 @@ const std::vector<ShaderVariants> shader_variants{
     {"", "resolve_density.comp", {}},
     {"", "sweep_light.comp", {}},
     {"", "scatter_light.comp", {}},
+    {"", "volume_extinction.comp", {}},
+    {"", "deposit_volume.comp", {}},
+    {"", "sweep_sun.comp", {{{}, {"DENSE"}}}},
+    {"", "resample_sun.comp", {{{}, {"DENSE"}}}},
+    {"", "sweep_hemisphere.comp", {{{}, {"GLOW"}}}},
+    {"", "sweep_point.comp", {}},
+    {"", "shade_volume.comp", {}},
+    {"", "pack_volume.comp", {}},
     {"", "draw_tiles.comp", {{{}, {"WORLD"}}, {{}, {"TEXTURES"}, {"VOLUMES"}}}},
 };
 

@@ -165,8 +165,7 @@ double prop_bytes(const Scene& scene, const RenderScene& seen) {
     const View view(seen.camera, seen.size, 0);
     size_t drawn = 0;
     for (const Prop& prop : seen.world.props) {
-        const double distance =
-            glm::distance(rough_center(prop).value_or(view.eye + view.forward * view.target_depth), view.eye);
+        const double distance = glm::distance(rough_center(prop).value_or(view.target()), view.eye);
         drawn += lods.facet_count(prop, lod_error_pixels * view.height_at(distance) / seen.size.height);
     }
     const size_t fixed = lods.facet_count(lods.affordable_error());

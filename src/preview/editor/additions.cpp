@@ -50,7 +50,7 @@ InsertionPoint insertion_point(const EditorState& editor) {
     const Scene& scene = *editor.document.scene();
     const View view(editor.orbit_camera ? editor.orbit_camera->camera(scene.camera) : scene.camera, scene.output.size,
                     editor.scene_time());
-    Vec3 position = view.eye + view.target_depth * view.forward;
+    Vec3 position = view.target();
     position.y = scene.world.ground_height().value_or(position.y);
     return {position / scene.scale, nice_step(0.1 * view.height_at(view.target_depth) / scene.scale)};
 }

@@ -270,7 +270,7 @@ private:
         if (lights.hearth) add_light({ObjectKind::hearth}, 1, "hearth", *lights.hearth);
     }
 
-    Vec3 focus() const { return view_.eye + view_.target_depth * view_.forward; }
+    Vec3 focus() const { return view_.target(); }
 
     const Scene& scene_;
     const Scene& authored_;

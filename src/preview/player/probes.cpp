@@ -17,7 +17,7 @@ std::vector<std::pair<Vec3, Vec3>> probe_wind(const Simulation& simulation, size
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
             const Vec3 offset = (column - 0.5 * (columns - 1)) * view.right + (row - 0.5 * (rows - 1)) * view.down;
-            positions.push_back(view.eye + view.target_depth * view.forward + spacing * offset);
+            positions.push_back(view.target() + spacing * offset);
         }
     }
     const std::vector<Vec3> velocities = simulation.air_velocity_at(emitter, positions);
@@ -37,8 +37,7 @@ void fill_samples(SampledRectangle<Sample>& rectangle, const auto& sample_at) {
 SampledRectangle<float> slice_plane(const air::GridLayout& grid, const Vec3& forward,
                                     const std::optional<Vec3>& point) {
     constexpr int max_points = 72;
-    const Vec3 facing = glm::abs(forward);
-    const int axis = facing.x > std::max(facing.y, facing.z) ? 0 : facing.y > facing.z ? 1 : 2;
+    const int axis = dominant_axis(forward);
     const int u = (axis + 1) % 3;
     const int v = (axis + 2) % 3;
     const Bounds box = grid.bounds();
@@ -107,7 +106,7 @@ std::optional<SampledRectangle<glm::vec3>> probe_plate(const RenderScene& scene,
     const double height = view.height_at(view.target_depth);
     const Vec3 across = view.right * (height * size.width / size.height);
     const Vec3 down = view.down * height;
-    SampledRectangle<glm::vec3> plate{view.eye + view.target_depth * view.forward - 0.5 * (across + down),
+    SampledRectangle<glm::vec3> plate{view.target() - 0.5 * (across + down),
                                       across,
                                       down,
                                       {std::clamp(rows * size.width / size.height, 2, 4 * rows), rows}};

@@ -174,7 +174,7 @@ void MeshLayer::draw(std::span<const MeshInstance> instances, const View& view, 
     View fine = view;
     fine.size = {2 * view.size.width, 2 * view.size.height};
     fine.focal_length *= 2;
-    const MeshRasterizer rasterizer(fine, instances, 0.6F);
+    const MeshRasterizer rasterizer(fine, instances, 2 * max_mesh_error_pixels);
     parallel_for(rasterizer.band_count(),
                  [&](size_t band) { BandMerger(instances, view, rasterizer, shading_, gbuffer).merge(band); });
 }

@@ -15,6 +15,13 @@ int first_sample(float coordinate, int low, int high) {
 
 }  // namespace
 
+const ParticleMesh::Level& level_in_view(const MeshInstance& instance, const View& view, float max_error) {
+    const double nearest =
+        std::max(view.depth_of(instance.position) - instance.size * instance.mesh->radius, view.near_depth());
+    return instance.mesh->level_for(
+        static_cast<float>(max_error * (view.perspective ? nearest : 1) / (view.focal_length * instance.size)));
+}
+
 /// The rows of one band, and what is being drawn into them.
 struct MeshRasterizer::Target {
     float* nearness;
@@ -77,8 +84,7 @@ MeshRasterizer::MeshRasterizer(const View& view, std::span<const MeshInstance> i
         const float radius = instance.size * instance.mesh->radius;
         if (center.z + radius <= near_) continue;
         const float nearest = std::max(center.z - radius, near_);
-        levels_[index] =
-            &instance.mesh->level_for(max_error * (is_perspective_ ? nearest : 1) / (focal_length_ * instance.size));
+        levels_[index] = &level_in_view(instance, view, max_error);
 
         // The image of the bounding sphere's box.
         glm::vec2 low(HUGE_VALF), high(-HUGE_VALF);

@@ -5,6 +5,12 @@
 
 namespace plume {
 
+/// How far a level of detail may move a mesh particle's surface in the image.
+inline constexpr float max_mesh_error_pixels = 0.3F;
+
+/// The coarsest level of detail that is within `max_error` of the view's pixels.
+const ParticleMesh::Level& level_in_view(const MeshInstance& instance, const View& view, float max_error);
+
 /// A scanline rasterizer for mesh particles. Software GL would take several times as long over so many small triangles.
 /// The image is cut into bands of rows, which may be drawn at once.
 class MeshRasterizer {

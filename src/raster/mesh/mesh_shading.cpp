@@ -61,27 +61,19 @@ struct Surface {
 
 MeshShading::MeshShading(const RenderScene& scene)
     : world_(scene.world),
-      still_casters_(static_shadow_casters(world_)),
-      moving_casters_(moving_shadow_casters(world_)),
       to_sun_(world_.lights.sun.unit_direction()),
       sun_(world_.lights.sun.irradiance()),
       sky_(world_.lights.sky.rgb),
       bounce_(world_.bounce_light()),
       haze_color_(world_.haze_color()),
-      gain_(static_cast<float>(scene.post.gain())) {}
+      gain_(static_cast<float>(scene.post.gain())),
+      prop_shadow_(world_) {}
 
 void MeshShading::begin(std::span<const MeshInstance> instances, const View& view, double time) {
     lamps_ = world_.lights.at(time).points;
     if (sun_ == glm::vec3(0)) return;
     shadow_.draw(instances, view, world_.lights.sun.unit_direction());
-    if (still_casters_.empty() && moving_casters_.empty()) return;
-
-    const double width = 3 * view.height_at(view.target_depth);
-    const Vec3 center = ShadowMap::snap_center(to_sun_, view.eye + view.forward * view.target_depth, width);
-    if (moving_casters_.empty() && prop_shadow_.side == width && prop_shadow_.center == glm::vec3(center)) return;
-    Facets casters = pose_casters(moving_casters_, time);
-    casters.insert(casters.end(), still_casters_.begin(), still_casters_.end());
-    prop_shadow_ = ShadowMap(casters, to_sun_, center, width, 0);
+    prop_shadow_.update(view, time);
 }
 
 glm::vec3 MeshShading::ambient(const glm::vec3& normal) const {
@@ -97,20 +89,6 @@ glm::vec3 MeshShading::environment(const glm::vec3& direction, float gloss) cons
         above = glm::max(above, glm::vec3(glm::mix(world_.sky->horizon.rgb, world_.sky->zenith.rgb,
                                                    std::sqrt(std::max(direction.y, 0.F)))));
     return glm::mix(bounce_, above, std::clamp(0.5F + direction.y * (0.5F + 4 * gloss), 0.F, 1.F));
-}
-
-float MeshShading::sun_visibility(const glm::vec3& position) const {
-    const float among_particles = shadow_.visibility(position);
-    const glm::vec3 offset = position - prop_shadow_.center;
-    const glm::vec2 at = glm::vec2(glm::dot(offset, prop_shadow_.u_axis), glm::dot(offset, prop_shadow_.v_axis)) +
-                         0.5F * (ShadowMap::resolution + 1);
-    if (prop_shadow_.coverage.empty() || !(std::min(at.x, at.y) >= 0 && std::max(at.x, at.y) < ShadowMap::resolution))
-        return among_particles;
-    const size_t texel = static_cast<size_t>(at.y) * ShadowMap::resolution + static_cast<size_t>(at.x);
-    // The map is blurred, so the surface that a particle lies on must not count as being above it.
-    const double behind = (prop_shadow_.height[texel] - glm::dot(offset, to_sun_)) / prop_shadow_.blur_reach;
-    return among_particles *
-           (1 - prop_shadow_.coverage[texel] * static_cast<float>(std::clamp(behind - 0.5, 0.0, 1.0)));
 }
 
 [[gnu::flatten]] MeshShading::Sample MeshShading::shade(const MeshInstance& instance, const ParticleMesh::Level& level,
@@ -129,7 +107,8 @@ float MeshShading::sun_visibility(const glm::vec3& position) const {
     if (const float cosine = glm::dot(normal, to_sun_); sun_ != glm::vec3(0) && (cosine > 0 || !mesh.is_closed)) {
         // The shadow map is coarser than the image, and may have a coarser mesh.
         const glm::vec3 bias = 1.5F * shadow_.texel_size() * (to_sun_ + (cosine > 0 ? normal : -normal));
-        sample.sun_light = sun_ * surface.reflected(to_sun_) * sun_visibility(position + bias);
+        sample.sun_light = sun_ * surface.reflected(to_sun_) *
+                           (shadow_.visibility(position + bias) * prop_shadow_.visibility(position + bias));
     }
     sample.light = sample.sun_light + instance.emission + surface.diffuse * ambient(normal);
     if (mesh.gloss > 0 || mesh.is_metal) {

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "raster/mesh/mesh_shadow.h"
-#include "splat/light/shadow_map.h"
-#include "stage/prop_geometry.h"
+#include "raster/mesh/prop_shadow.h"
 #include "stage/render_scene.h"
 
 namespace plume {
 
-/// Lights mesh particles as shaders/solid.glsl lights props.
+/// Lights mesh particles as shaders/solid.glsl lights props. shaders/mesh.frag does the same in GL.
 class MeshShading {
 public:
     /// A sample's part of each channel of the G-buffer, with the exposure and the haze applied.
@@ -31,16 +30,13 @@ public:
 private:
     glm::vec3 ambient(const glm::vec3& normal) const;
     glm::vec3 environment(const glm::vec3& direction, float gloss) const;
-    float sun_visibility(const glm::vec3& position) const;
 
     World world_;
-    Facets still_casters_;
-    std::vector<MovingCaster> moving_casters_;
     glm::vec3 to_sun_, sun_, sky_, bounce_, haze_color_;
     float gain_;
     std::vector<PointLight> lamps_;
     MeshShadow shadow_;
-    ShadowMap prop_shadow_;
+    PropShadow prop_shadow_;
 };
 
 }  // namespace plume

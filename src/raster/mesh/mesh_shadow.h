@@ -4,21 +4,35 @@
 
 namespace plume {
 
-/// The sun's shadow map of the mesh particles, fitted to those that are near the view.
+/// Where the sun's shadow map of the mesh particles lies.
+struct MeshShadowFit {
+    static constexpr int max_side = 2048;
+    static constexpr float max_error_texels = 1;
+
+    View light;  ///< With a pixel for each texel.
+    glm::vec3 origin;
+    glm::mat3 to_map;    ///< From `origin` to texels, and to metres towards the sun.
+    double depth_range;  ///< The particles are within this many metres beyond `origin`.
+
+    /// In metres.
+    float texel_size() const { return static_cast<float>(1 / light.focal_length); }
+};
+
+/// Covers the particles that are near the view. Empty if there are none.
+std::optional<MeshShadowFit> fit_mesh_shadow(std::span<const MeshInstance> instances, const View& view,
+                                             const Vec3& to_sun);
+
+/// That map, drawn on the CPU.
 class MeshShadow {
 public:
     void draw(std::span<const MeshInstance> instances, const View& view, const Vec3& to_sun);
 
     /// The fraction of the sun that they leave at a point, by percentage-closer filtering of 2 × 2 texels.
     float visibility(const glm::vec3& point) const;
-    /// In metres.
-    float texel_size() const { return texel_size_; }
+    float texel_size() const { return fit_ ? fit_->texel_size() : 0; }
 
 private:
-    Size size_;  ///< Empty if nothing casts a shadow.
-    glm::vec3 origin_{0.0F};
-    glm::mat3 to_map_{1.0F};  ///< To texels, and to nearness.
-    float texel_size_ = 0;
+    std::optional<MeshShadowFit> fit_;
     std::vector<float> nearness_;
 };
 

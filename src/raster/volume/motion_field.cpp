@@ -1,7 +1,6 @@
 #include "raster/volume/motion_field.h"
 
 #include <algorithm>
-#include <glm/gtc/packing.hpp>
 
 #include "core/parallel.h"
 #include "raster/volume/volume_frame.h"
@@ -24,18 +23,20 @@ struct GasSample {
 };
 
 GasSample sample_gas(const ViewVolume& volume, const glm::dvec4& point) {
-    const PackedVolume& packed = volume.packed;
-    const Vec3 at = Vec3(volume.view_to_voxel * point) + 0.5;
-    const Vec3 limit(packed.brick_resolution * brick_side);
+    const SparseGrid& grid = *volume.source->voxels;
+    const Vec3 at = Vec3(volume.view_to_voxel * point) - 0.5;  // packed coordinates are greater by 1
+    const Vec3 limit(grid.brick_resolution() * brick_side);
     if (!(at.x >= 0 && at.y >= 0 && at.z >= 0 && at.x < limit.x && at.y < limit.y && at.z < limit.z)) return {};
     const glm::ivec3 voxel(at);
-    const PackedBrickIndices indices = packed.table[packed.slot(voxel >> 3)];
-    const glm::ivec3 within = voxel & (brick_side - 1);
-    const int offset = within.x + packed_brick_side * (within.y + packed_brick_side * within.z);
+    const int32_t brick = grid.find(voxel >> 3);
+    if (brick == SparseGrid::no_brick) return {};
+    const auto value = [&](int channel) { return grid.brick(brick, channel)[Brick::offset_of(voxel)]; };
+
     GasSample sample;
-    if (indices.smoke >= 0)
-        sample.extinction = glm::unpackHalf1x16(packed.bricks[indices.smoke].voxels[offset][0]) / volume.step;
-    sample.is_flame = indices.fire >= 0 && packed.bricks[indices.fire].voxels[offset][1] != 0;
+    const double extinction = value(VolumeChannel::density) * volume.material.density_scale;
+    if (extinction * volume.step > min_packed_depth)
+        sample.extinction = std::min(extinction, max_half_float / volume.step);
+    sample.is_flame = volume.source->has_fire() && value(VolumeChannel::flame) > min_packed_flame;
     // The sheet is too thin for these samples to find, so it is spread over all of the flame.
     if (sample.is_flame) sample.extinction += volume.material.sheet_width * volume.material.sheet_density;
     return sample;
@@ -43,15 +44,15 @@ GasSample sample_gas(const ViewVolume& volume, const glm::dvec4& point) {
 
 /// How far the gas at a point of view space moves in half of the exposure, in world space.
 Vec3 half_displacement(const ViewVolume& volume, const glm::dvec4& point, bool is_flame, double half_shutter) {
-    if (!volume.velocity) return Vec3(0.0);
+    if (!volume.source->velocity) return Vec3(0.0);
     const Vec3 at =
-        glm::clamp(Vec3(volume.view_to_velocity * point), Vec3(0.0), Vec3(volume.velocity->resolution() - 1));
+        glm::clamp(Vec3(volume.view_to_velocity * point), Vec3(0.0), Vec3(volume.source->velocity->resolution() - 1));
     const glm::ivec3 voxel(at + 0.5);
-    const int32_t brick = volume.velocity->find(voxel >> 3);
+    const int32_t brick = volume.source->velocity->find(voxel >> 3);
     if (brick == SparseGrid::no_brick) return Vec3(0.0);
     Vec3 displacement;
     for (int axis = 0; axis < 3; ++axis)
-        displacement[axis] = half_shutter * volume.velocity->brick(brick, axis)[Brick::offset_of(voxel)];
+        displacement[axis] = half_shutter * volume.source->velocity->brick(brick, axis)[Brick::offset_of(voxel)];
     const double length = glm::length(displacement);
     if (!std::isfinite(length)) return Vec3(0.0);
     const double limit = 0.5 * max_flame_blur_voxels * volume.step / march_step_voxels;
@@ -131,7 +132,7 @@ void MotionField::measure(const VolumeFrame& frame) {
     constexpr float tolerance_steps = 8;
     blurred = read = {};
     const ViewConstants& constants = frame.constants();
-    const auto has_velocity = [](const ViewVolume& volume) { return volume.velocity != nullptr; };
+    const auto has_velocity = [](const ViewVolume& volume) { return volume.source->velocity != nullptr; };
     if (frame.empty()) return;
     const bool moves =
         constants.half_shutter > 0 && (constants.shutter_views || std::ranges::any_of(frame.volumes(), has_velocity));

@@ -8,7 +8,6 @@
 
 #include "core/memory.h"
 #include "core/parallel.h"
-#include "splat/volume/emission.h"
 
 #define HWY_TARGET_INCLUDE "raster/volume/packed_volume.cpp"
 #include "raster/half_float-inl.h"
@@ -113,9 +112,6 @@ namespace {
 HWY_EXPORT(mark_voxels_simd);
 HWY_EXPORT(pack_brick_simd);
 
-/// Smoke with less optical depth in a step counts as none.
-constexpr float min_optical_depth = 1e-5F;
-
 glm::ivec3 corner_offset(int corner) {
     return {corner & 1, corner >> 1 & 1, corner >> 2};
 }
@@ -187,10 +183,10 @@ void pack_volume(const LitVolume& source, double step, double exposure_scale, Pa
         return PackedChannel{&source.scattered, channel, static_cast<float>(exposure_scale), 0, true};
     };
     const std::array<PackedChannel, 4> smoke{
-        {{&grid, VolumeChannel::density, depth_scale, min_optical_depth / depth_scale}, light(0), light(1), light(2)}};
-    // The floor is well below the glow's, so that it does not shift where interpolated gas begins to glow.
-    const std::array<PackedChannel, 4> fire{
-        {{&grid, VolumeChannel::temperature, 1, 0.5F * min_glow_temperature}, {&grid, VolumeChannel::flame, 1, 1e-4F}}};
+        {{&grid, VolumeChannel::density, depth_scale, min_packed_depth / depth_scale}, light(0), light(1), light(2)}};
+
+    const std::array<PackedChannel, 4> fire{{{&grid, VolumeChannel::temperature, 1, min_packed_temperature},
+                                             {&grid, VolumeChannel::flame, 1, min_packed_flame}}};
 
     std::vector<BrickMask> smoke_voxels(grid.brick_count());
     std::vector<BrickMask> fire_voxels(grid.brick_count());
@@ -230,6 +226,7 @@ void pack_volume(const LitVolume& source, double step, double exposure_scale, Pa
     for (size_t index = 0; index < candidates.size(); ++index)
         packed.table[packed.slot(candidates[index])] = {add(2 * index), add(2 * index + 1)};
 
+    if (source.scattered.channels() == 0) return;
     if (jobs.size() > packed.bricks.capacity()) require_memory(jobs.size() * sizeof(PackedBrick));
     grow_discarding(packed.bricks, jobs.size());
     parallel_for(jobs.size(), [&](size_t index) {

@@ -6,12 +6,19 @@
 
 #include "core/large_array.h"
 #include "raster/tile.h"
+#include "splat/volume/emission.h"
 #include "splat/volume/lit_volume.h"
 
 namespace plume {
 
 /// A packed brick repeats the last voxels of its lower neighbours, so that interpolation never leaves it.
 inline constexpr int packed_brick_side = brick_side + 1;
+
+/// Less than this optical depth in a step, or this much flame, is packed as 0.
+inline constexpr float min_packed_depth = 1e-5F;
+inline constexpr float min_packed_flame = 1e-4F;
+/// Well below the glow's floor, so that it does not shift where interpolated gas begins to glow.
+inline constexpr float min_packed_temperature = 0.5F * min_glow_temperature;
 
 /// One bit for each voxel or cell of a brick, in the order of `Brick`. A cell is the space between eight voxels.
 using BrickMask = std::array<uint64_t, brick_side>;
@@ -51,6 +58,7 @@ struct PackedVolume {
 
 /// Stores the smoke's optical depth over `step` metres, and its scattered light times `exposure_scale`, which keeps
 /// both within the range of half floats. Reuses the memory of `packed`.
+/// For a volume that is not lit yet, it sets all but the `bricks`.
 void pack_volume(const LitVolume& source, double step, double exposure_scale, PackedVolume& packed);
 
 }  // namespace plume

@@ -133,8 +133,10 @@ glm::vec2 ViewVolume::sample_spacing(const View& view, float depth) const {
     return spacing;
 }
 
-void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstants& constants) {
+void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstants& constants,
+                          const DeviceVolumes* for_device) {
     constants_ = constants;
+    for_device_ = for_device;
     count_ = 0;
     slices_.clear();
     if (volumes_.size() < volumes.size()) volumes_.resize(volumes.size());
@@ -147,7 +149,7 @@ void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstant
         volume.material.glow *= static_cast<float>(constants.exposure_scale);
         volume.view_to_voxel =
             glm::translate(glm::dmat4(1), Vec3(1.0)) * glm::inverse(source.volume.voxel_to_world) * view_to_world;
-        volume.velocity = source.volume.velocity;
+        volume.source = &source.volume;
         volume.view_to_velocity = glm::inverse(source.volume.velocity_to_world) * view_to_world;
         if (!std::isnormal(glm::determinant(volume.view_to_voxel))) continue;
         const double step = volume.step = choose_step(volume.view_to_voxel, source.volume.voxels->resolution(), view);

@@ -13,6 +13,8 @@
 
 namespace plume {
 
+struct DeviceVolumes;
+
 /// The distance between samples along a ray, and across the image, in voxels.
 inline constexpr double march_step_voxels = 0.75;
 inline constexpr double sample_spacing_voxels = 0.65;
@@ -59,7 +61,7 @@ struct ViewVolume {
     VolumeMaterial material;      ///< Its glow has the exposure applied.
     glm::dmat4 view_to_voxel{1};  ///< From metres right, down and forward of the eye, to packed voxel coordinates.
     double step = 0;              ///< The thickness of slice that it needs, over which its optical depth is stored.
-    std::shared_ptr<const SparseGrid> velocity;  ///< As in `Volume`.
+    const Volume* source = nullptr;
     glm::dmat4 view_to_velocity{1};
     std::vector<BrickFootprint> footprints;
     std::vector<std::vector<uint32_t>> tile_footprints;  ///< For each tile, the indices of those that touch it.
@@ -73,7 +75,10 @@ struct ViewVolume {
 /// One frame's volumes, ready to march. Keeps its buffers between frames.
 class VolumeFrame {
 public:
-    void prepare(std::span<const LitVolume> volumes, const ViewConstants& constants);
+    /// With `for_device`, which must be of the same volumes, it lays out their packed bricks and fills none.
+    void prepare(std::span<const LitVolume> volumes, const ViewConstants& constants,
+                 const DeviceVolumes* for_device = nullptr);
+    const DeviceVolumes* for_device() const { return for_device_; }
 
     /// The volumes that are in view.
     std::span<const ViewVolume> volumes() const { return {volumes_.data(), count_}; }
@@ -94,6 +99,7 @@ public:
 
 private:
     std::optional<ViewConstants> constants_;
+    const DeviceVolumes* for_device_ = nullptr;
     std::vector<ViewVolume> volumes_;
     size_t count_ = 0;
     std::vector<Slice> slices_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <memory>
 
 #include "core/image/frame.h"
@@ -45,11 +46,11 @@ public:
     /// Takes what it needs of the cover at once. Null means no snow.
     virtual void set_snow(const SnowCover* cover) = 0;
     /// Each frame calls `begin`, `draw_world` and `draw`, in that order.
-    virtual void begin(const Splats& /*splats*/, const DynamicLighting& /*lighting*/) {}
+    virtual void begin(const Splats& /*splats*/, const VolumeFrame& /*volumes*/, const DynamicLighting& /*lighting*/) {}
 
     virtual void draw_world(const WorldFrame& frame) = 0;
-    /// Of the world that was just drawn.
-    virtual SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) = 0;
+    /// Of the world that was just drawn. Only getting the result waits for the device.
+    virtual std::future<SolidLayers> read_solids(const WorldFrame& frame, const SolidQuery& query) = 0;
     /// Draws the rest of a frame, starts to read it back, and adds the time of each stage to `timings`.
     virtual void draw(const FrameInput& input, RenderTimings& timings) = 0;
     /// Waits for the oldest frame that was drawn and not yet read.

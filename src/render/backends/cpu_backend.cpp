@@ -32,8 +32,10 @@ public:
         if (world_ && world_->draw(frame)) rasterizer_.set_gbuffer(world_->gbuffer());
     }
 
-    SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) override {
-        return world_ ? world_->read_solids(frame, query) : SolidLayers{};
+    std::future<SolidLayers> read_solids(const WorldFrame& frame, const SolidQuery& query) override {
+        std::promise<SolidLayers> layers;
+        layers.set_value(world_ ? world_->read_solids(frame, query) : SolidLayers{});
+        return layers.get_future();
     }
 
     void draw(const FrameInput& input, RenderTimings& timings) override {

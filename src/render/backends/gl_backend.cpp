@@ -22,6 +22,7 @@ public:
           post_(scene, formats, stage) {}
 
     std::unique_ptr<Backend> with_scene(const RenderScene& scene, const TextureAtlas& atlas) const override {
+        if (world_) world_->forget_meshes();
         return std::make_unique<GlBackend>(scene, atlas, formats_, stage_, world_);
     }
 
@@ -29,8 +30,8 @@ public:
         if (world_) world_->set_snow(cover);
     }
 
-    void begin(const Splats& splats, const DynamicLighting& lighting) override {
-        std::optional<PooledShadow> shadow = splats_->begin(splats);
+    void begin(const Splats& splats, const VolumeFrame& volumes, const DynamicLighting& lighting) override {
+        std::optional<PooledShadow> shadow = splats_->begin(splats, volumes);
         if (world_) lighting_.update(lighting, std::move(shadow));
     }
 
@@ -38,8 +39,9 @@ public:
         if (world_) world_->draw(frame, lighting_.uniforms());
     }
 
-    SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query) override {
-        return world_ ? world_->read_solids(frame, query) : SolidLayers{};
+    std::future<SolidLayers> read_solids(const WorldFrame& frame, const SolidQuery& query) override {
+        return world_ ? world_->read_solids(frame, query)
+                      : std::async(std::launch::deferred, [] { return SolidLayers{}; });
     }
 
     void draw(const FrameInput& input, RenderTimings& timings) override {

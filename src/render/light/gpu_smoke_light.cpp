@@ -58,22 +58,16 @@ void GpuSmokeLight::add_sweep(const PooledGrid& density, const PooledGrid& depth
 
 void GpuSmokeLight::add_shadow_maps(const DeviceSmoke& smoke, gl::TexelPool& frame_data) {
     shadow_maps_.clear();
-    std::vector<glm::vec4> squares;
     for (Cascade& cascade : cascades_) {
         std::vector<glm::vec4> records;
-        for (const ShadowMap& map : smoke.light.shadow_maps(cascade.index)) {
-            const int first_word = shadow_maps_.add(std::span(map.coverage));
-            shadow_maps_.add(std::span(map.height));
-            records.insert(records.end(),
-                           {glm::vec4(map.center, first_word), glm::vec4(map.u_axis, 0), glm::vec4(map.v_axis, 0)});
-            squares.emplace_back(map.center, map.side);
-        }
+        for (const ShadowMap& map : smoke.light.shadow_maps(cascade.index)) shadow_maps_.add(map, records);
         cascade.first_shadow_map = frame_data.add(std::move(records));
     }
-    if (std::exchange(shadow_map_squares_, squares) != squares) shadow_maps_.send();
+    shadow_maps_.send(false);
 }
 
-gl::Uniforms GpuSmokeLight::begin(const DeviceSmoke& smoke, gl::TexelPool& frame_data) {
+gl::Uniforms GpuSmokeLight::begin(const DeviceSmoke& smoke, const PooledVolumeShadows& volumes,
+                                  gl::TexelPool& frame_data) {
     for (gl::TexelPool* pool : {&sums_, &grids_, &light_}) pool->clear();
     cascades_.clear();
     point_count_ = max_slices_ = max_slice_points_ = sweep_count_ = 0;
@@ -107,8 +101,10 @@ gl::Uniforms GpuSmokeLight::begin(const DeviceSmoke& smoke, gl::TexelPool& frame
                       {light.to_light, smoke.environment.lights.smoke.shadow_density}, sweep_records);
         }
     }
-    for (const GridVolume& volume : smoke.volumes.densities) densities.push_back(PooledGrid::add(volume, grids_));
-    for (const GridVolume& volume : smoke.volumes.sun) depths[sun_beam].push_back(PooledGrid::add(volume, grids_));
+    const size_t volume_words = volumes.pool != nullptr ? volumes.pool->size() : 0;
+    const int first_volume_word = grids_.reserve(volume_words);
+    for (const PooledGrid& grid : volumes.densities) densities.push_back(grid.moved_by(first_volume_word));
+    for (const PooledGrid& grid : volumes.sun) depths[sun_beam].push_back(grid.moved_by(first_volume_word));
 
     // Lists of grids: one for each beam, and then the densities.
     std::vector<glm::vec4> grid_records, grid_lists;
@@ -120,6 +116,9 @@ gl::Uniforms GpuSmokeLight::begin(const DeviceSmoke& smoke, gl::TexelPool& frame
     add_shadow_maps(smoke, frame_data);
     for (gl::TexelPool* pool : {&sums_, &grids_, &light_}) pool->send();
     sums_.buffer().fill_with_zeros();
+    if (volumes.pool != nullptr)
+        grids_.buffer().copy_from(volumes.pool->buffer().name(), 0, first_volume_word * sizeof(float),
+                                  volume_words * sizeof(float));
 
     sun_shadow_ = {grids_.texture(), depths[sun_beam],
                    BeamShadow(beam_light(smoke.environment, sun_beam).to_light).to_light,
@@ -128,13 +127,13 @@ gl::Uniforms GpuSmokeLight::begin(const DeviceSmoke& smoke, gl::TexelPool& frame
                 gl::Uniforms{{"first_sweep_texel", frame_data.add(std::move(sweep_records))},
                              {"first_grid_texel", frame_data.add(std::move(grid_records))},
                              {"grid_lists", grid_lists},
-                             {"grid_image", gl::ImageBinding{grids_.texture()}},
+                             {"grid_image", grids_.image()},
                              {"grid_words", grids_.texture()},
-                             {"light_image", gl::ImageBinding{light_.texture()}},
+                             {"light_image", light_.image()},
                              {"shadow_maps", shadow_maps_.texture()}};
     return layout_uniforms(smoke.density.layout()) +
            gl::Uniforms{{"first_cascade_texel", frame_data.add(std::move(cascade_records))},
-                        {"density_sums", gl::ImageBinding{sums_.texture()}},
+                        {"density_sums", sums_.image()},
                         {"light_texels", light_.texture()}};
 }
 

@@ -2,6 +2,7 @@
 
 #include "gl/draw.h"
 #include "render/light/pooled_grid.h"
+#include "render/light/pooled_shadow_maps.h"
 #include "splat/device/particle_state.h"
 #include "splat/light/sweep.h"
 
@@ -15,13 +16,13 @@ public:
 
     /// Makes room for the grids, and adds their records to `frame_data`. Returns the uniforms of shaders/cascades.glsl
     /// and deposit.glsl.
-    gl::Uniforms begin(const DeviceSmoke& smoke, gl::TexelPool& frame_data);
+    gl::Uniforms begin(const DeviceSmoke& smoke, const PooledVolumeShadows& volumes, gl::TexelPool& frame_data);
 
     /// Sweeps the beams through the smoke, and lights each grid point. `frame_uniforms` must have those from `begin`,
     /// the camera's and the lights'.
     void finish(const gl::Uniforms& frame_uniforms) const;
 
-    /// With the volumes'.
+    /// With the volumes' grids at its end.
     const PooledShadow& sun_shadow() const { return sun_shadow_; }
 
 private:
@@ -39,9 +40,7 @@ private:
     gl::TexelPool sums_{gl::Format::r32ui};
     gl::TexelPool grids_{gl::Format::r32ui};
     gl::TexelPool light_{gl::Format::rgba32ui};
-    gl::TexelPool shadow_maps_{gl::Format::r32ui};
-    /// The centre and the width of each map in `shadow_maps_`, which is sent only when these change.
-    std::optional<std::vector<glm::vec4>> shadow_map_squares_;
+    PooledShadowMaps shadow_maps_;
 
     // Of the current frame.
     std::vector<Cascade> cascades_;

@@ -16,6 +16,15 @@ struct PooledGrid {
     PooledGrid(const LightGrid& grid, int first_word)
         : placement(grid.origin(), 1 / grid.cell_size), extent(grid.count, first_word / int{max_lanes}) {}
 
+    int first_word() const { return static_cast<int>(extent.w) * int{max_lanes}; }
+
+    /// For a copy that lies `words` further on.
+    PooledGrid moved_by(int words) const {
+        PooledGrid moved = *this;
+        moved.extent.w = PooledGrid({}, first_word() + words).extent.w;
+        return moved;
+    }
+
     static PooledGrid reserve(const LightGrid& grid, gl::TexelPool& pool) {
         return {grid, pool.reserve(grid.point_count())};
     }
@@ -23,6 +32,12 @@ struct PooledGrid {
     static PooledGrid add(const GridVolume& volume, gl::TexelPool& pool) {
         return {volume.grid, pool.add(std::span(volume.values, volume.grid.point_count()))};
     }
+};
+
+/// `VolumeShadows` on the device. They fill their pool.
+struct PooledVolumeShadows {
+    const gl::TexelPool* pool = nullptr;  ///< Null if there is no volume.
+    std::vector<PooledGrid> densities, sun;
 };
 
 /// A `SmokeShadow` on the device.

@@ -1,49 +1,19 @@
 #include "render/splats/gpu_splats.h"
 
-#include <cstring>
-
-#include "core/parallel.h"
 #include "render/shaders.h"
 #include "render/splats/particle_uniforms.h"
 #include "render/world/light_table.h"
 
 namespace plume {
 
-std::optional<PooledShadow> GpuSplats::build(const Splats& frame) {
-    const DeviceParticles* particles = frame.device_particles;
-    splats.clear();
-    if (particles != nullptr) {
-        splats.reserve(frame.count * sizeof(Splat) / sizeof(glm::vec4));
-    } else {
-        splats.add(std::span(frame.splats).first(frame.count));
-    }
-    splats.send();
+std::optional<PooledShadow> GpuSplats::build(const Splats& frame, const PooledVolumeShadows& volumes) {
+    splats.allocate(frame.count * sizeof(Splat) / sizeof(glm::vec4));
     boxes.resize(frame.count * sizeof(PixelBox));
     keys.resize(frame.count * sizeof(uint32_t));
     if (frame.count == 0) return std::nullopt;
 
-    if (particles == nullptr) {
-        copy_finished(frame);
-        return std::nullopt;
-    }
-    make_splats(*particles);
-    return particles->smoke ? std::optional(smoke_light_->sun_shadow()) : std::nullopt;
-}
-
-void GpuSplats::copy_finished(const Splats& frame) {
-    const size_t box_bytes = frame.count * sizeof(PixelBox);
-    const size_t key_bytes = frame.count * sizeof(uint32_t);
-    std::byte* const memory = finished_stream_.map(box_bytes + key_bytes).data();
-    parallel_chunks(frame.count, chunk_count(frame.count, 4096), [&](size_t /*chunk*/, size_t begin, size_t end) {
-        std::memcpy(memory + begin * sizeof(PixelBox), &frame.boxes[begin], (end - begin) * sizeof(PixelBox));
-        for (size_t row = begin; row < end; ++row)
-            reinterpret_cast<uint32_t*>(memory + box_bytes)[row] =
-                frame.boxes[row].empty() ? UINT32_MAX : frame.keys[row];
-    });
-
-    const unsigned source = finished_stream_.unmap();
-    boxes.copy_from(source, 0, 0, box_bytes);
-    keys.copy_from(source, box_bytes, 0, key_bytes);
+    make_splats(*frame.device_particles, volumes);
+    return frame.device_particles->smoke ? std::optional(smoke_light_->sun_shadow()) : std::nullopt;
 }
 
 void GpuSplats::run_emitters(const DeviceParticles& particles, std::span<const gl::Uniforms> emitters,
@@ -64,7 +34,7 @@ void GpuSplats::run_emitters(const DeviceParticles& particles, std::span<const g
     }
 }
 
-void GpuSplats::make_splats(const DeviceParticles& particles) {
+void GpuSplats::make_splats(const DeviceParticles& particles, const PooledVolumeShadows& volumes) {
     frame_data_.clear();
     std::vector<gl::Uniforms> emitters;
     for (const ParticleState* state : particles.emitters) {
@@ -78,10 +48,10 @@ void GpuSplats::make_splats(const DeviceParticles& particles) {
     const int first_light = frame_data_.add(sphere_light_texels(particles.unshadowed.sphere_lights));
     gl::Uniforms uniforms = particle_frame_uniforms(particles) + gl::Uniforms{{"first_light_texel", first_light}};
     if (particles.smoke && !smoke_light_) smoke_light_.emplace();
-    if (particles.smoke) uniforms = uniforms + smoke_light_->begin(*particles.smoke, frame_data_);
+    if (particles.smoke) uniforms = uniforms + smoke_light_->begin(*particles.smoke, volumes, frame_data_);
     frame_data_.send();
     uniforms = uniforms + gl::Uniforms{{"frame_data", frame_data_.texture()},
-                                       {"splats", gl::ImageBinding{splats.texture()}},
+                                       {"splats", splats.image()},
                                        {"Boxes", &boxes},
                                        {"Keys", &keys}};
 

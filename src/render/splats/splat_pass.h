@@ -24,7 +24,9 @@ public:
     virtual ~SplatPass() = default;
 
     /// Before the world is drawn. Returns the smoke's shadow on it, if the device has made that.
-    virtual std::optional<PooledShadow> begin(const Splats& /*splats*/) { return std::nullopt; }
+    virtual std::optional<PooledShadow> begin(const Splats& /*splats*/, const VolumeFrame& /*volumes*/) {
+        return std::nullopt;
+    }
 
     /// `gbuffer_uniforms` binds the textures of the `GBuffer`, and is empty if there is no world.
     virtual Result draw(const Splats& splats, const VolumeFrame& volumes, const gl::Uniforms& gbuffer_uniforms) = 0;
@@ -32,7 +34,7 @@ public:
 
 /// Instanced quads, for OpenGL 3.3. The splats must be sorted.
 std::unique_ptr<SplatPass> make_quad_pass(const RenderScene& scene, const TextureAtlas& atlas);
-/// Compute shaders, which sort the splats, bin them and draw them in tiles.
+/// Compute shaders, which light the volumes, make the splats, sort them, bin them and draw them in tiles.
 std::unique_ptr<SplatPass> make_tile_pass(const RenderScene& scene, const TextureAtlas& atlas);
 
 }  // namespace plume

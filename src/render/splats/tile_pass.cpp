@@ -3,6 +3,7 @@
 #include "render/splats/gpu_sort.h"
 #include "render/splats/gpu_splats.h"
 #include "render/splats/splat_pass.h"
+#include "render/volume/gpu_volume_light.h"
 #include "render/volume/volume_layer.h"
 
 namespace plume {
@@ -68,7 +69,14 @@ public:
         if (!atlas.words().empty()) atlas_ = gl::Texture::uint_buffer(atlas.words());
     }
 
-    std::optional<PooledShadow> begin(const Splats& splats) override { return splats_.build(splats); }
+    std::optional<PooledShadow> begin(const Splats& splats, const VolumeFrame& volumes) override {
+        const DeviceVolumes* unlit = volumes.for_device();
+        if (unlit == nullptr) return splats_.build(splats, {});
+        if (!volume_light_) volume_light_.emplace();
+        smoke_shadow_ = splats_.build(splats, volume_light_->cast_shadows(*unlit));
+        if (!smoke_shadow_) smoke_shadow_ = volume_light_->sun_shadow();
+        return smoke_shadow_;
+    }
 
     Result draw(const Splats& splats, const VolumeFrame& volumes, const gl::Uniforms& gbuffer_uniforms) override {
         gl::Uniforms uniforms =
@@ -88,7 +96,9 @@ public:
             return {accumulation_.texture};
         }
         if (!rays_) rays_.emplace(accumulation_.texture.size(), has_world_, defines_);
-        draw_batches(splats.count, rays_->program, uniforms, rays_->begin(volumes, gbuffer_uniforms));
+        const std::vector<gl::Uniforms> slabs = rays_->begin(volumes, gbuffer_uniforms);
+        if (volumes.for_device() != nullptr) volume_light_->fill(volumes, *smoke_shadow_, rays_->layer.atlas());
+        draw_batches(splats.count, rays_->program, uniforms, slabs);
         rays_->layer.blend_under(rays_->colors.texture, accumulation_);
         return {accumulation_.texture, &rays_->colors.texture, &rays_->states.texture};
     }
@@ -122,7 +132,11 @@ private:
     GpuSplats splats_;
     GpuSort sort_;
     gl::Buffer bins_;
-    std::optional<TileRays> rays_;  ///< Made for the first frame that has a volume.
+    std::optional<PooledShadow> smoke_shadow_;
+
+    // Made for the first frame that has a volume.
+    std::optional<GpuVolumeLight> volume_light_;
+    std::optional<TileRays> rays_;
 };
 
 }  // namespace

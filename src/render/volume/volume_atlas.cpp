@@ -31,7 +31,13 @@ glm::ivec3 place_of(size_t brick, const glm::ivec3& grid) {
 }
 
 /// Lays the bricks out as the texture's first layers, row by row, and returns how many layers those are.
-int stream_bricks(std::span<const PackedBrick* const> bricks, const glm::ivec3& grid, gl::StreamBuffer& stream) {
+int stream_bricks(const VolumeFrame& frame, const glm::ivec3& grid, gl::StreamBuffer& stream) {
+    std::vector<const PackedBrick*> bricks;
+    for (const ViewVolume& volume : frame.volumes()) {
+        for (size_t index = 0; index < volume.packed.boxes.size(); ++index)
+            bricks.push_back(&volume.packed.bricks[index]);
+    }
+
     const glm::ivec3 size = grid * packed_brick_side;
     const int layers = std::min((place_of(bricks.size() - 1, grid).z + 1) * packed_brick_side + 1, size.z);
     const size_t layer_texels = static_cast<size_t>(size.x) * size.y;
@@ -96,15 +102,14 @@ std::vector<uint32_t> make_records(const VolumeFrame& frame, const glm::ivec3& g
 }  // namespace
 
 gl::Uniforms VolumeAtlas::upload(const VolumeFrame& frame) {
-    std::vector<const PackedBrick*> bricks;
-    for (const ViewVolume& volume : frame.volumes()) {
-        for (size_t index = 0; index < volume.packed.boxes.size(); ++index)
-            bricks.push_back(&volume.packed.bricks[index]);
-    }
-    if (const glm::ivec3 grid = choose_grid(bricks.size()); std::exchange(grid_, grid) != grid)
+    size_t brick_count = 0;
+    for (const ViewVolume& volume : frame.volumes()) brick_count += volume.packed.boxes.size();
+    if (const glm::ivec3 grid = choose_grid(brick_count); std::exchange(grid_, grid) != grid)
         bricks_ = gl::Texture::volume(grid * packed_brick_side, gl::Format::rgba16f);
-    const int layers = stream_bricks(bricks, grid_, stream_);
-    bricks_->upload_layers(layers, stream_.unmap());
+    if (frame.for_device() == nullptr) {
+        const int layers = stream_bricks(frame, grid_, stream_);
+        bricks_->upload_layers(layers, stream_.unmap());
+    }
     records_ = gl::Texture::uint_buffer(make_records(frame, grid_));
 
     const auto count = static_cast<int>(frame.volumes().size());

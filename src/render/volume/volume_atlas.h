@@ -19,10 +19,15 @@ inline constexpr int volume_record_words = 30;
 class VolumeAtlas {
 public:
     /// The uniforms are valid until the next call. Throws MachineError if the driver cannot hold the volumes.
+    /// If the device is to light them, it leaves `bricks` for that to fill.
     gl::Uniforms upload(const VolumeFrame& frame);
 
+    const gl::Texture& bricks() const { return *bricks_; }
+    /// The size of `bricks`, in bricks. Those of the frame's volumes fill it in their order, with X varying fastest.
+    const glm::ivec3& grid() const { return grid_; }
+
 private:
-    glm::ivec3 grid_{0};  ///< The size of `bricks_`, in bricks.
+    glm::ivec3 grid_{0};
     gl::StreamBuffer stream_;
     std::optional<gl::Texture> bricks_, records_;
 };

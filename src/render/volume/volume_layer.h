@@ -12,6 +12,7 @@ public:
 
     /// Sends the volumes to GL. `frame` must not be empty, and must last until `blend_under`.
     void begin(const VolumeFrame& frame, const gl::Uniforms& gbuffer_uniforms);
+    const VolumeAtlas& atlas() const { return atlas_; }
     /// Of shaders/volume.glsl.
     const gl::Uniforms& uniforms() const { return uniforms_; }
     /// The most to march in one call, for the GPU's watchdog and for llvmpipe's limit on the turns of a shader's loops.

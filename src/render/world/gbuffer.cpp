@@ -1,4 +1,6 @@
 #include "render/world/gbuffer.h"
+
+#include "gl/readback.h"
 #include "raster/cpu_gbuffer.h"
 
 namespace plume {
@@ -19,26 +21,18 @@ gl::Framebuffer GBuffer::framebuffer(bool is_lit) const {
                             is_lit ? nullptr : &normal, &depths, has_glass ? &glass : nullptr});
 }
 
-void GBuffer::download(CpuGBuffer& to) const {
-    const auto read = [](const gl::Texture& texture, auto& pixels) {
-        pixels.resize(texture.size().area());
-        texture.download(pixels);
-    };
-    read(static_light, to.static_light);
-    read(sun_light, to.sun_light);
-    read(albedo, to.albedo);
-    read(normal, to.normal);
-    read(depths, to.depths);
-    if (has_glass) read(glass, to.glass);
-}
-
-void GBuffer::upload(const CpuGBuffer& from) {
-    static_light.upload(from.static_light);
-    sun_light.upload(from.sun_light);
-    albedo.upload(from.albedo);
-    normal.upload(from.normal);
-    depths.upload(from.depths);
-    if (has_glass) glass.upload(from.glass);
+std::future<CpuGBuffer> GBuffer::download() const {
+    std::vector<gl::Download> copies;
+    for (const gl::Texture* texture : {&depths, &static_light, &sun_light, &albedo, &normal})
+        copies.emplace_back(*texture);
+    if (has_glass) copies.emplace_back(glass);
+    return std::async(std::launch::deferred, [copies = std::move(copies)] {
+        CpuGBuffer to;
+        copies[0].finish(to.depths);
+        const std::array layers{&to.static_light, &to.sun_light, &to.albedo, &to.normal, &to.glass};
+        for (size_t index = 1; index < copies.size(); ++index) copies[index].finish(*layers[index - 1]);
+        return to;
+    });
 }
 
 gl::Uniforms GBuffer::uniforms() const {

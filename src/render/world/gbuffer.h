@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "gl/framebuffer.h"
 #include "gl/program.h"
 
@@ -17,9 +19,8 @@ struct GBuffer {
     /// Binds every channel to the sampler of the same name.
     gl::Uniforms uniforms() const;
 
-    void download(CpuGBuffer& to) const;
-
-    void upload(const CpuGBuffer& from);
+    /// Starts a copy of it. Only getting the result waits, and that needs the GL context.
+    std::future<CpuGBuffer> download() const;
 
     bool has_glass;
     gl::Texture static_light, sun_light, albedo, normal;

@@ -1,5 +1,6 @@
 #include "render/world/world_pass.h"
 
+#include "gl/readback.h"
 #include "raster/frame_passes.h"
 #include "render/shader_constants.h"
 #include "render/shaders.h"
@@ -11,7 +12,7 @@ WorldPass::WorldPass(const RenderScene& scene)
       resolve_program_(load_program("fullscreen.vert", "resolve.frag", {}, scene_.features())),
       samples_(scene.size, scene_.has_glass()),
       gbuffer_(scene.size, scene_.has_glass()) {
-    if (scene.has_mesh_particles()) meshes_.emplace(scene, scene_.has_glass());
+    if (scene.has_mesh_particles()) meshes_.emplace(scene, scene_);
 }
 
 const gl::Program& WorldPass::program_for(const WorldGeometry::DrawBatch& batch) {
@@ -54,37 +55,33 @@ WorldBlur& WorldPass::blur() {
     return blur_ ? *blur_ : blur_.emplace(gbuffer_.depths.size(), scene_.has_glass());
 }
 
-void WorldPass::draw_meshes(const WorldFrame& frame, bool is_world_new) {
-    if (is_world_new) gbuffer_.download(meshes_->world);
-    meshes_->merged = meshes_->world;
-    meshes_->layer.draw(frame.meshes, frame.lighting.view, frame.time, meshes_->merged);
-    meshes_->textures.upload(meshes_->merged);
-}
-
 void WorldPass::draw(const WorldFrame& frame, const gl::Uniforms& lighting) {
     const View& view = frame.lighting.view;
-    const bool has_changed = scene_.pose(view, frame.time);
-    if (has_changed) {
+    if (scene_.pose(view, frame.time)) {
         samples_.clear();
         for (int sample = 0; sample < world_samples; ++sample) draw_sample(view, sample);
         gl::draw({gbuffer_.framebuffer(), resolve_program_, fullscreen_, scene_.uniforms() + samples_.uniforms()});
     }
-    if (meshes_) draw_meshes(frame, has_changed);
+    has_meshes_ = meshes_ && !frame.meshes.empty();
+    if (has_meshes_) meshes_->draw(frame, scene_, gbuffer_, samples_);
     is_blurred_ = scene_.has_motion_blur(frame) || view.aperture > 0;
     if (is_blurred_) blur().draw(sharp(), scene_, frame, lighting);
 }
 
-SolidLayers WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& query) {
-    const Size size = frame.lighting.view.size;
-    SolidLayers layers;
-    layers.depths.resize(size.area());
-    gbuffer().depths.download(layers.depths);
-    if (query.needs_gbuffer) sharp().download(layers.gbuffer);
-    if (query.next_frame) {
-        layers.motion.resize(size.area());
-        blur().measure(sharp(), scene_, BlurSpan::until(frame, *query.next_frame)).download(layers.motion);
-    }
-    return layers;
+std::future<SolidLayers> WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& query) {
+    gl::Download depths(gbuffer().depths);
+    std::future<CpuGBuffer> unblurred = query.needs_gbuffer ? sharp().download() : std::future<CpuGBuffer>();
+    std::optional<gl::Download> motion;
+    if (query.next_frame) motion.emplace(blur().measure(sharp(), scene_, BlurSpan::until(frame, *query.next_frame)));
+
+    auto finish = [depths = std::move(depths), unblurred = std::move(unblurred), motion = std::move(motion)]() mutable {
+        SolidLayers layers;
+        depths.finish(layers.depths);
+        if (unblurred.valid()) layers.gbuffer = unblurred.get();
+        if (motion) motion->finish(layers.motion);
+        return layers;
+    };
+    return std::async(std::launch::deferred, std::move(finish));
 }
 
 }  // namespace plume

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "raster/mesh/mesh_layer.h"
+#include "render/world/mesh_pass.h"
 #include "render/world/sample_buffers.h"
 #include "render/world/world_blur.h"
 #include "render/world/world_scene.h"
@@ -17,28 +17,24 @@ public:
 
     /// Null means no snow.
     void set_snow(const SnowCover* cover) { scene_.set_snow(cover); }
+    /// Call it when the emitters are replaced.
+    void forget_meshes() {
+        if (meshes_) meshes_->forget_meshes();
+    }
     /// Draws only what has changed. `lighting` is from `DeferredLighting`.
     void draw(const WorldFrame& frame, const gl::Uniforms& lighting);
 
     /// With motion blur and depth of field.
     const GBuffer& gbuffer() const { return is_blurred_ ? blur_->gbuffer() : sharp(); }
-    /// Of the frame that was last drawn.
-    SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query);
+    /// Starts to copy those of the frame that was last drawn.
+    std::future<SolidLayers> read_solids(const WorldFrame& frame, const SolidQuery& query);
 
 private:
-    /// The world's G-buffer with the mesh particles in it, which are drawn on the CPU.
-    struct Meshes {
-        Meshes(const RenderScene& scene, bool has_glass) : layer(scene), textures(scene.size, has_glass) {}
-        MeshLayer layer;
-        CpuGBuffer world, merged;
-        GBuffer textures;
-    };
-
     const gl::Program& program_for(const WorldGeometry::DrawBatch& batch);
     void draw_sample(const View& view, int sample);
-    void draw_meshes(const WorldFrame& frame, bool is_world_new);
+
     WorldBlur& blur();
-    const GBuffer& sharp() const { return meshes_ ? meshes_->textures : gbuffer_; }
+    const GBuffer& sharp() const { return has_meshes_ ? meshes_->gbuffer() : gbuffer_; }
 
     WorldScene scene_;
     gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();
@@ -46,7 +42,8 @@ private:
     gl::Program resolve_program_;
     SampleBuffers samples_;
     GBuffer gbuffer_;
-    std::optional<Meshes> meshes_;
+    std::optional<MeshPass> meshes_;
+    bool has_meshes_ = false;
     std::optional<WorldBlur> blur_;
     bool is_blurred_ = false;
 };

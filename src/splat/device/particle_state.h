@@ -98,7 +98,6 @@ struct DeviceSmoke {
     const DensityGrid& density;  ///< Fitted to the particles.
     const SmokeLight& light;     ///< For its shadow maps.
     const LightingEnvironment& environment;
-    VolumeShadows volumes;
 };
 
 /// A frame's particles, with their view and their lights, for compute shaders.

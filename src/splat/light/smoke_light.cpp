@@ -39,17 +39,17 @@ void SmokeLight::update_shadow_maps(const LightingEnvironment& environment, cons
     });
 }
 
-void SmokeLight::sweep_beams(const LightingEnvironment& environment, const DensityGrid& density, size_t count) {
+void SmokeLight::sweep_beams(const LightingEnvironment& environment, const DensityGrid& density) {
     const std::span<const int> occupied = density.occupied();
-    parallel_for(occupied.size() * count, [&](size_t task) {
-        const BeamLight light = beam_light(environment, task % count);
+    parallel_for(occupied.size() * beam_count, [&](size_t task) {
+        const BeamLight light = beam_light(environment, task % beam_count);
         if (!light.is_on()) return;
-        const DensityGrid::Cascade& smoke = density.cascade(occupied[task / count]);
+        const DensityGrid::Cascade& smoke = density.cascade(occupied[task / beam_count]);
         sweep_optical_depth(smoke.grid, smoke.optical_depths, {light.to_light, environment.lights.smoke.shadow_density},
-                            cascades_[occupied[task / count]].optical_depths[task % count]);
+                            cascades_[occupied[task / beam_count]].optical_depths[task % beam_count]);
     });
 
-    for (size_t beam = 0; beam < count; ++beam) {
+    for (size_t beam = 0; beam < beam_count; ++beam) {
         const BeamLight light = beam_light(environment, beam);
         beams_[beam] = BeamShadow(light.to_light);
         if (!light.is_on()) continue;
@@ -58,14 +58,10 @@ void SmokeLight::sweep_beams(const LightingEnvironment& environment, const Densi
     }
 }
 
-void SmokeLight::update_sun_shadow(const LightingEnvironment& environment, const DensityGrid& density) {
-    sweep_beams(environment, density, sun_beam + 1);
-}
-
 void SmokeLight::update(const LightingEnvironment& environment, const DensityGrid& density, const View& view,
                         std::span<const SphereLight> fires, const VolumeShadows& volumes) {
     update_shadow_maps(environment, density);
-    sweep_beams(environment, density, beam_count);
+    sweep_beams(environment, density);
 
     const std::span<const int> occupied = density.occupied();
     std::vector<GridVolume> densities;

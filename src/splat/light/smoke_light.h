@@ -46,8 +46,6 @@ public:
 
     /// For a device that does the work of `update`: only redraws the shadow maps, for a `density` that has been fitted.
     void update_shadow_maps(const LightingEnvironment& environment, const DensityGrid& density);
-    /// After that, sets `sun_shadow` alone. The particles must have been deposited.
-    void update_sun_shadow(const LightingEnvironment& environment, const DensityGrid& density);
 
     /// For the sun and the sky's beams. Empty without occluders, and blank for a beam that is off.
     std::span<const ShadowMap> shadow_maps(int cascade) const { return cascades_[cascade].shadow_maps; }
@@ -62,8 +60,7 @@ private:
         std::vector<glm::vec4> light;
     };
 
-    /// Sets the first `count` of `beams_`.
-    void sweep_beams(const LightingEnvironment& environment, const DensityGrid& density, size_t count);
+    void sweep_beams(const LightingEnvironment& environment, const DensityGrid& density);
 
     CascadeLayout layout_;
     std::array<Cascade, CascadeLayout::count> cascades_;

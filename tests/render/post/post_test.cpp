@@ -1,6 +1,7 @@
 /// Exposure, bloom, the tone map, sRGB and dither.
 
 #include "gl/context.h"
+#include "gl/readback.h"
 #include "render/post/post_parameters.h"
 #include "render/post/tone_mapper.h"
 #include "render/render_helpers.h"
@@ -134,7 +135,7 @@ TEST(Post, TheShaderWritesWholeLevelsSoThatGlHasNothingToRound) {
         ScreenPass(ShaderStage::fragment, "post_pass.glsl", {},
                    PostParameters(to_render_scene(scene)).features(gl::Format::rgba8))
             .draw(target, {{"frame", &radiance}, {"remaining_gain", 1.F}, {"max_level", 255.F}});
-        target.texture.download(pixels);
+        gl::Download(target.texture).finish(pixels);
         EXPECT_NEAR(pixels[40].r, linear_to_srgb(40.0 / 71), 0.6 / 255);
         for (const glm::vec4& pixel : pixels) EXPECT_LT(glm::distance(255.F * pixel, glm::round(255.F * pixel)), 1e-3);
     }

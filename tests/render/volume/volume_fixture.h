@@ -76,6 +76,7 @@ inline VolumeImage draw_volumes(const Scene& scene, const std::vector<LitVolume>
     Simulation simulation(to_simulation_setup(scene));
     simulation.advance_to(time);
     SplatBuilder builder(render_scene);
+    if (rasterizer == RasterizerKind::gl) builder.build_for_device();
     builder.build(simulation, time);
     VolumeFrame frame;
     frame.prepare(volumes, builder.constants());
@@ -86,7 +87,7 @@ inline VolumeImage draw_volumes(const Scene& scene, const std::vector<LitVolume>
                              : make_gl_backend(render_scene, builder.atlas(), formats, stage);
     RenderTimings timings;
     const DynamicLighting lighting = builder.dynamic_lighting();
-    backend->begin(builder.splats(), lighting);
+    backend->begin(builder.splats(), frame, lighting);
     backend->draw_world({lighting, builder.constants(), time});
     backend->draw({builder.splats(), frame, lighting, time, 0}, timings);
     VolumeImage image;

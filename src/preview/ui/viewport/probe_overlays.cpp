@@ -108,7 +108,7 @@ void draw_frustum(const EditorState& editor, const Painter& painter) {
 
     const Scene& scene = *editor.document.scene();
     const View view(scene.camera, scene.output.size, editor.status().view_time);
-    const Vec3 center = view.eye + view.target_depth * view.forward;
+    const Vec3 center = view.target();
     const Vec3 down = view.down * (0.5 * view.height_at(view.target_depth));
     const Vec3 across = view.right * (glm::length(down) * view.size.width / view.size.height);
     const std::array frame{center - across - down, center + across - down, center + across + down,

@@ -57,9 +57,8 @@ void draw_handle(const Handle& handle, bool is_lit, const Painter& painter) {
 /// In the plane of the handle, or else in the one of the world's that best faces the eye. It fades with distance.
 void draw_snap_grid(const Handle& handle, double step, const Painter& painter) {
     constexpr int reach = 16;
-    const Vec3 facing =
-        glm::abs(handle.kind == Handle::Kind::plane ? handle.direction : painter.projection.view.forward);
-    const int normal = facing.x > std::max(facing.y, facing.z) ? 0 : facing.y > facing.z ? 1 : 2;
+    const int normal =
+        dominant_axis(handle.kind == Handle::Kind::plane ? handle.direction : painter.projection.view.forward);
     Vec3 center = glm::round(handle.origin / step) * step;
     center[normal] = handle.origin[normal];
     for (const int turn : {1, 2}) {

@@ -37,8 +37,7 @@ void sweep_ambient_simd(const SweptMedium& medium, const Hemisphere& hemisphere,
     PaddedImage image(slices.size().x, brick_side);
     const std::array lengths = hemisphere.lengths;  // copies, which the stores below cannot alias
     const std::array weights = hemisphere.weights;
-    float mean_length = 0;
-    for (size_t ray = 0; ray < Hemisphere::count; ++ray) mean_length += weights[ray] * lengths[ray];
+    const float mean_length = hemisphere.mean_length();
     const auto visit = [&](const Slices::Run& run, int slice, const auto& rays, ptrdiff_t pitch) HWY_ATTR {
         slices.load(run, slice, medium.extinction, image);
         const Floats linear = broadcast(falloff.linear);
@@ -104,8 +103,8 @@ void sweep_glow_simd(const SweptMedium& medium, const Hemisphere& hemisphere, co
     PaddedImage image(slices.size().x, half_side);
     PaddedImage sources(slices.size().x, half_side);
     const std::array weights = hemisphere.weights;
-    const float length = hemisphere.lengths.front() + hemisphere.lengths.back();  // two voxels, in a mean direction
-    const auto fade_per_slice = static_cast<float>(portable::exp(-std::min(length / glow.range, 2.0)));
+    const float length = hemisphere.half_cell_length();
+    const float fade_per_slice = glow.fade_per_slice(hemisphere);
     // The rays hold radiance / `fade`, so that those in empty space fade without being touched.
     float fade = 1;
     const auto visit = [&](const Slices::Run& run, int slice, const auto& rays, ptrdiff_t pitch) HWY_ATTR {
@@ -167,6 +166,10 @@ Hemisphere::Hemisphere(const glm::dmat3& voxel_to_world, bool is_from_above) {
         total += weights[ray] = static_cast<float>(1 / (stretch * stretch * stretch));
     }
     for (float& weight : weights) weight /= total;
+}
+
+float GlowSweep::fade_per_slice(const Hemisphere& hemisphere) const {
+    return static_cast<float>(portable::exp(-std::min(hemisphere.half_cell_length() / range, 2.0)));
 }
 
 void sweep_ambient(const SweptMedium& medium, const Hemisphere& hemisphere, const DiffuseFalloff& falloff,

@@ -15,15 +15,19 @@ class BrickBuffer {
 public:
     void resize(size_t bricks, size_t values_per_brick = brick_voxels) {
         if (bricks * values_per_brick > values_.capacity()) require_memory(bricks * values_per_brick * sizeof(float));
-        grow_discarding(values_, bricks * values_per_brick);
+        size_ = bricks * values_per_brick;
+        grow_discarding(values_, size_);
         bricks_.resize(bricks);
         for (size_t index = 0; index < bricks; ++index) bricks_[index] = values_.data() + index * values_per_brick;
     }
     BrickChannel channel() const { return bricks_; }
+    /// Brick after brick.
+    std::span<const float> values() const { return {values_.data(), size_}; }
     float* operator[](size_t brick) const { return bricks_[brick]; }
 
 private:
     LargeArray<float> values_;
+    size_t size_ = 0;
     std::vector<float*> bricks_;
 };
 

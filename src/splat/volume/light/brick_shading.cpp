@@ -7,9 +7,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// How much brighter multiple scattering is in the depths of white smoke than in a wisp.
-constexpr float multiple_scattering_buildup = 2.2F;
-
 void compute_extinction_simd(const Volume& volume, size_t brick, float* extinction) {
     const float* density = volume.voxels->brick(brick, VolumeChannel::density).data();
     const float* flame = volume.has_fire() ? volume.voxels->brick(brick, VolumeChannel::flame).data() : nullptr;
@@ -18,8 +15,9 @@ void compute_extinction_simd(const Volume& volume, size_t brick, float* extincti
     for (size_t at = 0; at < brick_voxels; at += lanes) {
         Floats sum = hn::Load(float_tag, density + at) * broadcast(material.density_scale);
         if (flame != nullptr) sum = sum + sheet_extinction(material, hn::Load(float_tag, flame + at));
-        // The limits keep sums finite, and products clear of slow subnormal numbers.
-        hn::Store(hn::IfThenElseZero(sum > broadcast(1e-7F * inverse_size), hn::Min(sum, broadcast(50 * inverse_size))),
+
+        hn::Store(hn::IfThenElseZero(sum > broadcast(min_voxel_depth * inverse_size),
+                                     hn::Min(sum, broadcast(max_voxel_depth * inverse_size))),
                   float_tag, extinction + at);
     }
 }
@@ -135,7 +133,7 @@ struct CoarseTerms {
         static thread_local std::vector<const ShadowMap*> sun_maps, sky_maps;
         sun_maps.clear();
         sky_maps.clear();
-        for (const SolidShadows& solids : in.solids) {
+        for (const SolidShadows& solids : in.incident.solids) {
             if (solids.sun && solids.may_shade(*solids.sun, center, radius)) sun_maps.push_back(&*solids.sun);
             for (const ShadowMap& map : solids.sky) {
                 if (solids.may_shade(map, center, radius)) sky_maps.push_back(&map);
@@ -160,8 +158,8 @@ struct CoarseTerms {
                 return sum;
             },
             sun_optical_depth);
-        if (!in.fire.lights().empty())
-            upsample<VolumeFire::corner_side>(in.fire.glow_at_corners(grid, brick).data(), glow);
+        if (!in.incident.fire.lights().empty())
+            upsample<VolumeFire::corner_side>(in.incident.fire.glow_at_corners(grid, brick).data(), glow);
     }
 };
 
@@ -218,12 +216,6 @@ HWY_INLINE Floats3 scatter_swept_lights(const SweptLights& swept, const VoxelSca
     return light * scattering.of_beam(depth, dot(offset, view_dir) / reach);
 }
 
-/// Smoke scatters four times its true share of the other lights, so that it is as bright as a surface would be. So it
-/// does of the glow, short of outshining the fire.
-HWY_INLINE float glow_scale(const VolumeMaterial& material, const Lights& lights) {
-    return static_cast<float>(lights.fire / std::max(max_component(material.albedo), 0.25));
-}
-
 void shade_brick_simd(const ShadingInputs& in, LitVolume& lit, size_t brick) {
     static constexpr LatticePoints<brick_side> voxels(0, 1);
     const Volume& volume = lit.volume;
@@ -235,10 +227,10 @@ void shade_brick_simd(const ShadingInputs& in, LitVolume& lit, size_t brick) {
                               lit.scattered.brick(brick, 2).data()};
     const glm::vec3 sun = in.lights.sun.irradiance();
     const glm::vec3 to_sun = in.lights.sun.unit_direction();
-    const glm::vec3 above = in.above;
-    const glm::vec3 below = in.below;
+    const glm::vec3 above = in.incident.above;
+    const glm::vec3 below = in.incident.below;
     const glm::vec3 eye = in.view.eye;
-    const glm::vec3 glow_color = in.fire.color();
+    const glm::vec3 glow_color = in.incident.fire.color();
     const Floats glow_gain = broadcast(glow_scale(volume.material, in.lights));
     const SmokeScattering smoke = in.lights.smoke;
     for (size_t at = 0; at < brick_voxels; at += lanes) {
@@ -262,9 +254,9 @@ void shade_brick_simd(const ShadingInputs& in, LitVolume& lit, size_t brick) {
             read(channels[SweptChannel::sun_optical_depth]) + read(coarse.sun_optical_depth.data());
         light = light + broadcast3(sun) * scattering.of_beam(sun_depth, dot(view_dir, broadcast3(to_sun))) *
                             (broadcast(1) - read(coarse.sun_occlusion.data()));
-        for (const SweptLights& swept : in.sphere_lights)
+        for (const SweptLights& swept : in.incident.sphere_lights)
             light = light + scatter_swept_lights(swept, scattering, read(swept.optical_depth[brick]), point, view_dir);
-        if (!in.fire.lights().empty()) {
+        if (!in.incident.fire.lights().empty()) {
             // Gas that glows as brightly as its surroundings is in equilibrium, and its emission is all that it shows.
             const Floats3 own = glow_radiance(volume.material, read_voxels(VolumeChannel::temperature));
             const Floats3 excess = broadcast3(glow_color) * read(coarse.glow.data()) - own;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "splat/volume/light/solid_shadows.h"
-#include "splat/volume/light/volume_fire.h"
+#include "splat/volume/light/incident_light.h"
 #include "splat/volume/lit_volume.h"
 #include "stage/view.h"
 
@@ -12,25 +11,25 @@ struct SweptChannel {
     enum : int { sun_optical_depth, visibility_above, visibility_below };
 };
 
-/// Sphere lights that share one shadow.
-struct SweptLights {
-    std::vector<SphereLight> lights;
-    /// The first few may be the volume's own fire, which fades out where its glow takes over.
-    size_t own_count = 0;
-    SphereLight merged;
-    BrickChannel optical_depth;
-};
-
 struct ShadingInputs {
     const View& view;
     const Lights& lights;
-    /// The light from each `Hemisphere` on smoke that nothing shades.
-    Vec3 above, below;
+    const IncidentLight& incident;
     const BeamShadow& other_smoke;  ///< In sunlight: particles and other volumes.
-    std::span<const SolidShadows> solids;
-    std::span<const SweptLights> sphere_lights;
-    const VolumeFire& fire;
 };
+
+/// How much brighter multiple scattering is in the depths of white smoke than in a wisp.
+inline constexpr float multiple_scattering_buildup = 2.2F;
+/// A voxel's optical depth is 0 or within these limits, which keep sums finite, and products clear of slow subnormal
+/// numbers.
+inline constexpr float min_voxel_depth = 1e-7F;
+inline constexpr float max_voxel_depth = 50;
+
+/// Smoke scatters four times its true share of the other lights, so that it is as bright as a surface would be. So it
+/// does of the glow, short of outshining the fire.
+inline float glow_scale(const VolumeMaterial& material, const Lights& lights) {
+    return static_cast<float>(lights.fire / std::max(max_component(material.albedo), 0.25));
+}
 
 /// What `sweep_ambient` needs to match the falloff of the other lights.
 DiffuseFalloff ambient_falloff(const SmokeScattering& smoke, const glm::vec3& albedo);

@@ -9,24 +9,6 @@ namespace {
 constexpr double max_shadow_points = 500'000;
 constexpr double max_shadow_side = 200;
 
-LightGrid fit_shadow_grid(const Volume& volume) {
-    glm::ivec3 low = volume.voxels->brick_coord(0);
-    glm::ivec3 high = low;
-    for (size_t brick = 0; brick < volume.voxels->brick_count(); ++brick) {
-        low = glm::min(low, volume.voxels->brick_coord(brick));
-        high = glm::max(high, volume.voxels->brick_coord(brick));
-    }
-    const Bounds bounds = world_bounds(volume, low * brick_side, (high + 1) * brick_side);
-    const glm::dmat3 axes(volume.voxel_to_world);
-    const double longest_side = max_component({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
-    const Vec3 size = bounds.size();
-    // `LightGrid` counts its cells from the world's origin, in 32 bits.
-    const double finest =
-        std::max(max_component(size) / max_shadow_side, 1e-8 * max_component(glm::max(bounds.max, -bounds.min)));
-    return LightGrid::around(
-        bounds, std::max({2 * longest_side, std::cbrt(size.x * size.y * size.z / max_shadow_points), finest}));
-}
-
 void deposit_trilinear(const glm::vec3& position, float amount, const glm::ivec3& strides, float* points) {
     const glm::ivec3 low(position);
     const glm::vec3 fraction = position - glm::vec3(low);
@@ -54,14 +36,41 @@ Bounds world_bounds(const Volume& volume, const glm::ivec3& first, const glm::iv
     return bounds;
 }
 
+VoxelBox box_round_bricks(const SparseGrid& grid) {
+    glm::ivec3 low = grid.brick_coord(0);
+    glm::ivec3 high = low;
+    for (size_t brick = 0; brick < grid.brick_count(); ++brick) {
+        low = glm::min(low, grid.brick_coord(brick));
+        high = glm::max(high, grid.brick_coord(brick));
+    }
+    return {low * brick_side, (high + 1 - low) * brick_side};
+}
+
+LightGrid fit_shadow_grid(const Volume& volume) {
+    const auto [low, size_in_voxels] = box_round_bricks(*volume.voxels);
+    const Bounds bounds = world_bounds(volume, low, low + size_in_voxels);
+    const glm::dmat3 axes(volume.voxel_to_world);
+    const double longest_side = max_component({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+    const Vec3 size = bounds.size();
+    // `LightGrid` counts its cells from the world's origin, in 32 bits.
+    const double finest =
+        std::max(max_component(size) / max_shadow_side, 1e-8 * max_component(glm::max(bounds.max, -bounds.min)));
+    return LightGrid::around(
+        bounds, std::max({2 * longest_side, std::cbrt(size.x * size.y * size.z / max_shadow_points), finest}));
+}
+
+float deposit_scale(const Volume& volume, const LightGrid& grid) {
+    const double cell_side = 2 * mean_voxel_size(volume.voxel_to_world);
+    return static_cast<float>(cell_side * cell_side * cell_side / (grid.cell_size * grid.cell_size));
+}
+
 void CastShadow::update(const Volume& volume, BrickChannel extinction, const std::optional<Beam>& sun) {
     grid_ = fit_shadow_grid(volume);
     density_.assign(grid_.point_count(), 0);
     const glm::mat3 voxel_to_grid(glm::dmat3(volume.voxel_to_world) / grid_.cell_size);
     std::array<glm::vec3, half_cells> offsets{};
     for (int cell = 0; cell < half_cells; ++cell) offsets[cell] = voxel_to_grid * half_cell_center(cell);
-    const double cell_side = 2 * mean_voxel_size(volume.voxel_to_world);
-    const auto scale = static_cast<float>(cell_side * cell_side * cell_side / (grid_.cell_size * grid_.cell_size));
+    const float scale = deposit_scale(volume, grid_);
     const glm::ivec3 strides = grid_.strides();
     for (size_t brick = 0; brick < extinction.size(); ++brick) {
         const Vec3 origin = volume.voxel_to_world * glm::dvec4(volume.voxels->brick_coord(brick) * brick_side, 1);

@@ -96,13 +96,6 @@ private:
     Vec2 offset_{0.0};
 };
 
-/// The axis along which the light moves fastest, but X only if it is clearly so.
-HWY_INLINE int sweep_axis(const Vec3& to_light) {
-    const Vec3 speed = glm::abs(to_light);
-    if (speed.x > 1.2 * std::max(speed.y, speed.z)) return 0;
-    return speed.y >= speed.z ? 1 : 2;
-}
-
 void sweep_sparse_directional(const SweptMedium& medium, const Beam& beam, BrickChannel optical_depth) {
     const Vec3 to_light = glm::inverse(medium.voxel_to_world) * beam.to_light;
     const Slices slices(medium.grid, sweep_axis(to_light));

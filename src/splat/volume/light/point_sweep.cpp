@@ -16,7 +16,7 @@ public:
           slices_(slices),
           light_(light),
           result_(result),
-          apex_(to_slice_space(light.position, slices.axes()) - Vec3(slices.low())),
+          apex_(to_slice_space(light.nudged_position(), slices.axes()) - Vec3(slices.low())),
           axes_(to_slice_space(medium.voxel_to_world, slices.axes())),
           previous_(slices.size().x, slices.size().y),
           current_(previous_),
@@ -117,14 +117,9 @@ private:
 };
 
 void sweep_from_point_simd(const SweptMedium& medium, const PointSweep& light, BrickChannel optical_depth) {
-    // A voxel exactly at the light would be in no pyramid.
-    PointSweep nudged = light;
-    const Vec3 nearest = glm::floor(light.position + 0.5);
-    nudged.position =
-        glm::mix(light.position, nearest + 0.01, glm::lessThan(glm::abs(light.position - nearest), Vec3(0.01)));
     for (int axis = 0; axis < 3; ++axis) {
         const Slices slices(medium.grid, axis);
-        PyramidSweep pyramids(medium, slices, nudged, optical_depth);
+        PyramidSweep pyramids(medium, slices, light, optical_depth);
         pyramids.sweep(-1);
         pyramids.sweep(1);
     }

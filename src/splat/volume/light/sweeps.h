@@ -5,6 +5,7 @@
 
 #include <array>
 #include <glm/mat3x3.hpp>
+#include <numeric>
 
 #include "splat/light/sweep.h"
 #include "splat/volume/light/slices.h"
@@ -18,6 +19,13 @@ struct SweptMedium {
     BrickChannel extinction;
 };
 
+/// The axis along which the light moves fastest, but X only if it is clearly so.
+inline int sweep_axis(const Vec3& to_light) {
+    const Vec3 speed = glm::abs(to_light);
+    if (speed.x > 1.2 * std::max(speed.y, speed.z)) return 0;
+    return speed.y >= speed.z ? 1 : 2;
+}
+
 /// The optical depth between each voxel and a directional light.
 void sweep_directional(const SweptMedium& medium, const Beam& beam, BrickChannel optical_depth);
 /// As `sweep_optical_depth`, but a shadow stays sharp however far it falls.
@@ -28,6 +36,12 @@ struct PointSweep {
     Vec3 position;  ///< In voxel coordinates.
     double radius;  ///< In metres.
     double density_scale;
+
+    /// A voxel exactly at the light would be in no pyramid of the sweep.
+    Vec3 nudged_position() const {
+        const Vec3 nearest = glm::floor(position + 0.5);
+        return glm::mix(position, nearest + 0.01, glm::lessThan(glm::abs(position - nearest), Vec3(0.01)));
+    }
 };
 /// The optical depth between each voxel and the light. Shadows soften as they lengthen.
 void sweep_from_point(const SweptMedium& medium, const PointSweep& light, BrickChannel optical_depth);
@@ -48,6 +62,10 @@ struct Hemisphere {
     std::array<Vec3, count> to_light;
     std::array<float, count> lengths;  ///< Of a step, in metres.
     std::array<float, count> weights;  ///< Fractions of the hemisphere's solid angle.
+
+    float mean_length() const { return std::inner_product(weights.begin(), weights.end(), lengths.begin(), 0.F); }
+    /// Across a cell of two voxels, in a mean direction.
+    float half_cell_length() const { return lengths.front() + lengths.back(); }
 };
 
 /// Diffuse light falls to 1 / (1 + `linear` τ + `quadratic` τ²) behind an optical depth of τ.
@@ -71,6 +89,8 @@ struct GlowSweep {
     /// Multiplies the extinction of cool smoke, to account for the light that it scatters onwards.
     float density_scale;
     double range;  ///< Light fades to 37% over this many metres, before single rays could be told apart.
+
+    float fade_per_slice(const Hemisphere& hemisphere) const;
 };
 /// The mean radiance that reaches each cell from a hemisphere. All channels are at half resolution.
 void sweep_glow(const SweptMedium& medium, const Hemisphere& hemisphere, const GlowSweep& glow, BrickChannel radiance);

@@ -185,15 +185,19 @@ void VolumeFire::gather(const Volume& volume, BrickChannel extinction, BrickChan
     });
     lights_ = split_lights(brick_lights, light_count);
     const Vec3 intensity = merge_lights(lights_).intensity;
-    if (std::ranges::max(brick_peaks) < min_radiance) return clear();
+    peak_radiance_ = std::ranges::max(brick_peaks);
+    if (peak_radiance_ < min_radiance) return clear();
     if (!lights_.empty()) color_ = intensity / channel_sum(intensity);
 }
 
-void VolumeFire::sweep(const Volume& volume, bool is_from_above) {
+GlowSweep VolumeFire::glow(const Volume& volume) const {
     const double albedo = std::min(max_component(volume.material.albedo), 1.0);
-    const GlowSweep glow{source_.channel(), static_cast<float>(1 - 0.85 * albedo), 1.2 * merge_lights(lights_).radius};
+    return {source_.channel(), static_cast<float>(1 - 0.85 * albedo), 1.2 * merge_lights(lights_).radius};
+}
+
+void VolumeFire::sweep(const Volume& volume, bool is_from_above) {
     sweep_glow({*volume.voxels, volume.voxel_to_world, extinction_.channel()},
-               Hemisphere(volume.voxel_to_world, is_from_above), glow, glow_[is_from_above ? 1 : 0].channel());
+               Hemisphere(volume.voxel_to_world, is_from_above), glow(volume), glow_[is_from_above ? 1 : 0].channel());
 }
 
 VolumeFire::Corners VolumeFire::glow_at_corners(const SparseGrid& grid, size_t brick) const {

@@ -21,6 +21,12 @@ public:
     /// The fire's mean colour, with channels that sum to 1.
     const glm::vec3& color() const { return color_; }
 
+    /// What the glow is swept from, at half resolution: each cell's extinction and radiance, and the greatest of those.
+    const BrickBuffer& extinction() const { return extinction_; }
+    const BrickBuffer& source() const { return source_; }
+    float peak_radiance() const { return peak_radiance_; }
+    GlowSweep glow(const Volume& volume) const;
+
     /// The two halves of the glow. After `gather` they may run at once.
     void sweep(const Volume& volume, bool is_from_above);
     /// The sum of red, green and blue in the mean radiance at the corners of a brick's half-resolution cells.
@@ -35,6 +41,7 @@ public:
 private:
     std::vector<SphereLight> lights_;
     glm::vec3 color_{0.0F};
+    float peak_radiance_ = 0;
     // At half resolution.
     BrickBuffer extinction_, source_;
     std::array<BrickBuffer, 2> glow_;

@@ -10,20 +10,23 @@
 
 namespace plume {
 
-/// A sweep is costly, so the dimmest of any more lamps than this share one.
-constexpr size_t max_swept_lamps = 4;
-/// Likewise the dimmest of more fires than this are merged.
+/// The dimmest of more fires than this are merged.
 constexpr size_t max_other_fires = 6;
 
 /// What one volume keeps from `prepare` to `shade`. Its memory is reused in the next frame.
 struct VolumeLight::Workspace {
     BrickBuffer extinction;
-    /// The result of `sweep_escape`, and later the optical depth towards the fires.
-    BrickBuffer fire_channel;
-    std::array<BrickBuffer, max_swept_lamps> lamp_channels;
+    /// The optical depth towards each of the `SweptLights`. Before that, the first holds the result of `sweep_escape`.
+    std::array<BrickBuffer, max_swept_lamps + 1> point_channels;
     VolumeFire fire;
     CastShadow cast_shadow;
     std::array<SolidShadows, 2> solids;  ///< The static ones, and those that move.
+
+    void draw_solids(const LightingEnvironment& environment, const Facets& moving_occluders, const Bounds& bounds) {
+        if (solids[0].bounds.min != bounds.min || solids[0].bounds.max != bounds.max)
+            solids[0] = {environment.occluders, environment.lights, bounds};
+        solids[1] = {moving_occluders, environment.lights, bounds};
+    }
 };
 
 namespace {
@@ -58,13 +61,6 @@ Vec3 hemisphere_light(const LightingEnvironment& environment, const Hemisphere& 
                glm::mix(environment.ground_bounce() + horizon_fraction * sky, (1 - horizon_fraction) * sky, is_sky);
     }
     return sum;
-}
-
-void sweep_sphere_lights(const Volume& volume, BrickChannel extinction, const SweptLights& swept,
-                         const Lights& lights) {
-    const Vec3 position = glm::inverse(volume.voxel_to_world) * glm::dvec4(swept.merged.position, 1);
-    sweep_from_point({*volume.voxels, volume.voxel_to_world, extinction},
-                     {position, swept.merged.radius, lights.smoke.shadow_density}, swept.optical_depth);
 }
 
 /// Merges lights by how much each gives to a box, so that a distant fire does not move a near one's shadows.
@@ -129,51 +125,60 @@ void VolumeLight::prepare(std::vector<Volume> volumes, const LightingEnvironment
     is_shaded_ = false;
     is_reusable_ = is_alone && environment.moving_occluders.empty();
     view_ = view;
+    for_device_.reset();
     lit_.clear();
     workspaces_.resize(volumes.size());
     for (Volume& volume : volumes) {
-        SparseGrid scattered = volume.voxels->with_same_bricks(3);
+        SparseGrid scattered = is_for_device_ ? SparseGrid() : volume.voxels->with_same_bricks(3);
         lit_.push_back({std::move(volume), std::move(scattered)});
     }
 
     const Lights& lights = environment.lights;
-    is_shaded_ = !has_any_light(lights);
+    is_shaded_ = !is_for_device_ && !has_any_light(lights);
     if (is_shaded_) return;
-    std::optional<Beam> sun;
-    if (max_component(lights.sun.irradiance()) > 0) sun = {lights.sun.unit_direction(), lights.smoke.shadow_density};
     SweepTasks tasks;
-    for (size_t index = 0; index < lit_.size(); ++index) {
-        const Volume& volume = lit_[index].volume;
-        SparseGrid& swept = lit_[index].scattered;
-        Workspace& work = workspaces_[index];
-        work.extinction.resize(swept.brick_count());
-        parallel_for(swept.brick_count(),
-                     [&](size_t brick) { compute_extinction(volume, brick, work.extinction[brick]); });
-        const SweptMedium medium{*volume.voxels, volume.voxel_to_world, work.extinction.channel()};
-        tasks.emplace_back([&, medium] { work.cast_shadow.update(volume, medium.extinction, sun); });
-        if (sun) {
-            tasks.emplace_back(
-                [&, medium] { sweep_directional(medium, *sun, channel_of(swept, SweptChannel::sun_optical_depth)); });
-        }
-        if (volume.has_fire() && lights.fire > 0) {
-            work.fire_channel.resize(swept.brick_count());
-            tasks.emplace_back([&, medium] { sweep_escape(medium, work.fire_channel.channel()); });
-        }
-        for (const int channel : {SweptChannel::visibility_above, SweptChannel::visibility_below}) {
-            tasks.emplace_back([&, medium, channel] {
-                sweep_ambient(medium, Hemisphere(medium.voxel_to_world, channel == SweptChannel::visibility_above),
-                              ambient_falloff(lights.smoke, volume.material.albedo), channel_of(swept, channel));
-            });
-        }
-    }
+    for (size_t index = 0; index < lit_.size(); ++index) add_sweeps(index, lights, tasks);
     run_tasks(tasks);
-
     gather_fires(lights);
+    if (is_for_device_) return;
+
     densities_.clear();
     sun_shadows_.clear();
     for (const Workspace& work : workspaces_) {
         densities_.push_back(work.cast_shadow.density());
-        if (sun) sun_shadows_.push_back(work.cast_shadow.sun_optical_depth());
+        if (sun_beam_of(lights)) sun_shadows_.push_back(work.cast_shadow.sun_optical_depth());
+    }
+}
+
+/// Those that need no other volume and no particle.
+void VolumeLight::add_sweeps(size_t index, const Lights& lights, SweepTasks& tasks) {
+    const Volume& volume = lit_[index].volume;
+    const size_t bricks = volume.voxels->brick_count();
+    const bool burns = volume.has_fire() && lights.fire > 0;
+    if (is_for_device_ && !burns) return;
+
+    Workspace& work = workspaces_[index];
+    work.extinction.resize(bricks);
+    parallel_for(bricks, [&](size_t brick) { compute_extinction(volume, brick, work.extinction[brick]); });
+    const SweptMedium medium{*volume.voxels, volume.voxel_to_world, work.extinction.channel()};
+    if (burns) {
+        work.point_channels[0].resize(bricks);
+        tasks.emplace_back([&, medium] { sweep_escape(medium, work.point_channels[0].channel()); });
+    }
+    if (is_for_device_) return;
+
+    SparseGrid& swept = lit_[index].scattered;
+    const std::optional<Beam> sun = sun_beam_of(lights);
+    tasks.emplace_back([&, medium, sun] { work.cast_shadow.update(volume, medium.extinction, sun); });
+    if (sun) {
+        tasks.emplace_back(
+            [&, medium, sun] { sweep_directional(medium, *sun, channel_of(swept, SweptChannel::sun_optical_depth)); });
+    }
+    for (const int channel : {SweptChannel::visibility_above, SweptChannel::visibility_below}) {
+        tasks.emplace_back([&, medium, channel] {
+            sweep_ambient(medium, Hemisphere(medium.voxel_to_world, channel == SweptChannel::visibility_above),
+                          ambient_falloff(lights.smoke, volume.material.albedo), channel_of(swept, channel));
+        });
     }
 }
 
@@ -190,7 +195,7 @@ void VolumeLight::gather_fires(const Lights& lights) {
     for (const size_t index : burning) {
         Workspace& work = workspaces_[index];
         const Volume& volume = lit_[index].volume;
-        work.fire.gather(volume, work.extinction.channel(), work.fire_channel.channel(),
+        work.fire.gather(volume, work.extinction.channel(), work.point_channels[0].channel(),
                          std::max<size_t>(lights_per_volume / burning.size(), 1), unseen_radiance);
         for (const SphereLight& light : work.fire.lights())
             fires_.push_back(
@@ -202,27 +207,33 @@ void VolumeLight::shade(const LightingEnvironment& environment, double time,
                         std::span<const SphereLight> particle_fires, std::span<const GridVolume> particle_shadow) {
     if (is_shaded_ || lit_.empty()) return;
     const Facets moving_occluders = pose_casters(environment.moving_occluders, time);
-    for (size_t index = 0; index < lit_.size(); ++index)
-        shade_volume(index, environment, moving_occluders, particle_fires, particle_shadow);
+    if (is_for_device_) for_device_.emplace(DeviceVolumes{environment.lights, *view_});
+    for (size_t index = 0; index < lit_.size(); ++index) {
+        IncidentLight incident = gather_light(index, environment, particle_fires);
+        if (is_for_device_) {
+            workspaces_[index].draw_solids(environment, moving_occluders, grid_bounds(lit_[index].volume));
+            for_device_->volumes.push_back({lit_[index].volume, std::move(incident)});
+        } else {
+            shade_volume(index, environment, moving_occluders, std::move(incident), particle_shadow);
+        }
+    }
     is_shaded_ = true;
 }
 
-void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environment, const Facets& moving_occluders,
-                               std::span<const SphereLight> particle_fires,
-                               std::span<const GridVolume> particle_shadow) {
+IncidentLight VolumeLight::gather_light(size_t index, const LightingEnvironment& environment,
+                                        std::span<const SphereLight> particle_fires) const {
     const Lights& lights = environment.lights;
-    LitVolume& lit = lit_[index];
-    Workspace& work = workspaces_[index];
-    const size_t bricks = lit.scattered.brick_count();
+    const LitVolume& lit = lit_[index];
+    const Workspace& work = workspaces_[index];
+    IncidentLight incident{.above = hemisphere_light(environment, Hemisphere(lit.volume.voxel_to_world, true)),
+                           .below = hemisphere_light(environment, Hemisphere(lit.volume.voxel_to_world, false)),
+                           .fire = work.fire,
+                           .solids = work.solids};
 
-    std::vector<SweptLights> sphere_lights;
     std::vector<SphereLight> lamps = environment.point_lights();
     keep_brightest(lamps, max_swept_lamps, grid_bounds(lit.volume));
-    for (const SphereLight& lamp : lamps) {
-        BrickBuffer& buffer = work.lamp_channels[sphere_lights.size()];
-        buffer.resize(bricks);
-        sphere_lights.push_back({{lamp}, 0, lamp, buffer.channel()});
-    }
+    for (const SphereLight& lamp : lamps) incident.sphere_lights.push_back({{lamp}, 0, lamp});
+
     SweptLights fires{.own_count = work.fire.lights().size()};
     std::vector<SphereLight> others;
     for (size_t other = 0; other < lit_.size(); ++other) {
@@ -234,26 +245,30 @@ void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environm
     keep_brightest(others, max_other_fires, grid_bounds(lit.volume));
     fires.lights.insert(fires.lights.end(), others.begin(), others.end());
     fires.merged = merge_as_seen_from(fires.lights, grid_bounds(lit.volume));
-    if (max_component(fires.merged.intensity) > 0) {
-        work.fire_channel.resize(bricks);
-        fires.optical_depth = work.fire_channel.channel();
-        sphere_lights.push_back(fires);
-    }
+    if (max_component(fires.merged.intensity) > 0) incident.sphere_lights.push_back(fires);
+    return incident;
+}
+
+void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environment, const Facets& moving_occluders,
+                               IncidentLight incident, std::span<const GridVolume> particle_shadow) {
+    const Lights& lights = environment.lights;
+    LitVolume& lit = lit_[index];
+    Workspace& work = workspaces_[index];
+    const size_t bricks = lit.scattered.brick_count();
 
     SweepTasks tasks;
-    for (const SweptLights& swept : sphere_lights)
-        tasks.emplace_back([&] { sweep_sphere_lights(lit.volume, work.extinction.channel(), swept, lights); });
+    const SweptMedium medium{*lit.volume.voxels, lit.volume.voxel_to_world, work.extinction.channel()};
+    for (auto buffer = work.point_channels.begin(); SweptLights & swept : incident.sphere_lights) {
+        buffer->resize(bricks);
+        swept.optical_depth = buffer++->channel();
+        tasks.emplace_back(
+            [&] { sweep_from_point(medium, swept.sweep_through(lit.volume, lights), swept.optical_depth); });
+    }
     for (const bool is_from_above : {false, true}) {
         if (!work.fire.lights().empty())
             tasks.emplace_back([&, is_from_above] { work.fire.sweep(lit.volume, is_from_above); });
     }
-    tasks.emplace_back([&] {
-        const Bounds bounds = grid_bounds(lit.volume);
-        const Bounds& covered = work.solids[0].bounds;
-        if (covered.min != bounds.min || covered.max != bounds.max)
-            work.solids[0] = {environment.occluders, lights, bounds};
-        work.solids[1] = {moving_occluders, lights, bounds};
-    });
+    tasks.emplace_back([&] { work.draw_solids(environment, moving_occluders, grid_bounds(lit.volume)); });
     run_tasks(tasks);
 
     BeamShadow other_smoke(lights.sun.unit_direction());
@@ -262,14 +277,7 @@ void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environm
         if (other != index && may_shadow(sun_shadows_[other], grid_bounds(lit.volume), lights.sun.unit_direction()))
             other_smoke.volumes.push_back(sun_shadows_[other]);
     }
-    const ShadingInputs inputs{.view = *view_,
-                               .lights = lights,
-                               .above = hemisphere_light(environment, Hemisphere(lit.volume.voxel_to_world, true)),
-                               .below = hemisphere_light(environment, Hemisphere(lit.volume.voxel_to_world, false)),
-                               .other_smoke = other_smoke,
-                               .solids = work.solids,
-                               .sphere_lights = sphere_lights,
-                               .fire = work.fire};
+    const ShadingInputs inputs{*view_, lights, incident, other_smoke};
     parallel_for(bricks, [&](size_t brick) { shade_brick(inputs, lit, brick); });
 }
 

@@ -4,10 +4,12 @@
 
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "splat/device/device_volumes.h"
 #include "splat/light/light_grid.h"
 #include "splat/light/lighting_environment.h"
 #include "splat/volume/lit_volume.h"
@@ -24,6 +26,9 @@ public:
     VolumeLight& operator=(VolumeLight&&) noexcept;
     ~VolumeLight();
 
+    /// Leaves the sweeps, the shadows and the shading to compute shaders. Only the fires are then reduced to lights.
+    void light_on_device() { is_for_device_ = true; }
+
     /// If `is_alone`, no particle lights or shades anything, and volumes that have not changed keep their lighting.
     void prepare(std::vector<Volume> volumes, const LightingEnvironment& environment, const View& view, bool is_alone);
     /// `particle_shadow` holds the particles' optical depth towards the sun.
@@ -35,15 +40,22 @@ public:
     VolumeShadows shadows() const { return {densities_, sun_shadows_}; }
     /// Those that have any bricks. Complete only after `shade`.
     std::span<const LitVolume> volumes() const { return lit_; }
+    /// In place of their `scattered` light and their shadows, after `shade`. Null if no device is to light any.
+    const DeviceVolumes* for_device() const { return for_device_ ? &*for_device_ : nullptr; }
 
 private:
     struct Workspace;
 
     bool is_unchanged(std::span<const Volume> volumes, const View& view) const;
+    void add_sweeps(size_t index, const Lights& lights, std::vector<std::function<void()>>& tasks);
     void gather_fires(const Lights& lights);
+    IncidentLight gather_light(size_t index, const LightingEnvironment& environment,
+                               std::span<const SphereLight> particle_fires) const;
     void shade_volume(size_t index, const LightingEnvironment& environment, const Facets& moving_occluders,
-                      std::span<const SphereLight> particle_fires, std::span<const GridVolume> particle_shadow);
+                      IncidentLight incident, std::span<const GridVolume> particle_shadow);
 
+    bool is_for_device_ = false;
+    std::optional<DeviceVolumes> for_device_;
     std::vector<LitVolume> lit_;
     std::vector<Workspace> workspaces_;  ///< One for each of `lit_`.
     std::optional<View> view_;
