@@ -1,6 +1,7 @@
 #include "core/memory.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <atomic>
@@ -58,6 +59,12 @@ void require_memory(size_t bytes) {
     if (static_cast<double>(bytes + check_interval) <= available) return;
     throw MachineError(fmt::format("out of memory: {} more is needed and {} is free; lower --detail or --size",
                                    format_bytes(static_cast<double>(bytes + check_interval)), format_bytes(available)));
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 std::string format_bytes(double bytes) {

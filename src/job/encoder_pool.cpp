@@ -12,7 +12,13 @@ constexpr double slow_write_seconds = 0.1;
 
 }  // namespace
 
-EncoderPool::EncoderPool(std::vector<Target> targets, int threads, const JobContext& context) : context_(context) {
+size_t EncoderPool::buffer_count(size_t threads, Size frame) {
+    // One for each thread, one being drawn, and one waiting so that neither side stalls on a slow frame.
+    return frame.area() < large_frame_area ? threads + 2 : std::max<size_t>(threads, 1);
+}
+
+EncoderPool::EncoderPool(std::vector<Target> targets, int threads, const JobContext& context, Size frame)
+    : context_(context) {
     for (Target& target : targets) queues_.push_back({std::move(target), {}});
     try {
         for (Queue& queue : queues_) {
@@ -25,8 +31,7 @@ EncoderPool::EncoderPool(std::vector<Target> targets, int threads, const JobCont
         stop();
         throw;
     }
-    // One for each thread, one being drawn, and one waiting so that neither side stalls on a slow frame.
-    buffers_.resize(threads_.size() + 2);
+    buffers_.resize(buffer_count(threads_.size(), frame));
 }
 
 EncoderPool::~EncoderPool() {

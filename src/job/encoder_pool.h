@@ -26,7 +26,9 @@ public:
     };
 
     /// A sink that takes frames in any order gets `threads` threads; any other gets one.
-    EncoderPool(std::vector<Target> targets, int threads, const JobContext& context = {});
+    EncoderPool(std::vector<Target> targets, int threads, const JobContext& context = {}, Size frame = {});
+    /// The most frames that it holds, with `threads` in all.
+    static size_t buffer_count(size_t threads, Size frame);
     /// Drops the frames that are still waiting.
     ~EncoderPool();
     EncoderPool(const EncoderPool&) = delete;

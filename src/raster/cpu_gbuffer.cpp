@@ -36,10 +36,10 @@ HWY_INLINE void gather_microtiles(const Pixel* layer, Size size, glm::ivec2 orig
     }
 }
 
-/// Copies one tile of a row-major layer into `planes`.
-template <class Pixel, size_t channels>
+/// Copies one tile of a row-major layer into `channels` of the `planes`.
+template <size_t channels, class Pixel, size_t plane_count>
 HWY_INLINE ChannelRanges swizzle_layer(const LargeArray<Pixel>& layer, Size size, glm::ivec2 origin,
-                                       TilePlanes<channels>& planes) {
+                                       TilePlanes<plane_count>& planes, size_t first_plane = 0) {
     Floats low[channels], high[channels];
     for (size_t channel = 0; channel < channels; ++channel) {
         low[channel] = broadcast(std::numeric_limits<float>::max());
@@ -48,7 +48,7 @@ HWY_INLINE ChannelRanges swizzle_layer(const LargeArray<Pixel>& layer, Size size
     for (int top = 0; top < tile_height; top += microtile_size) {
         alignas(64) Pixel microtiles[tile_width * microtile_size];
         gather_microtiles(layer.data(), size, {origin.x, origin.y + top}, microtiles);
-        float* row = &planes.values[planes.index_of(0, top)];
+        float* row = &planes.values[planes.index_of(0, top) + first_plane * microtile_pixels];
         for (size_t index = 0; index < std::size(microtiles); index += lanes) {
             const Floats4 pixels = load_pixels(microtiles + index);
             const Floats values[4]{pixels.x, pixels.y, pixels.z, pixels.w};
@@ -71,24 +71,30 @@ HWY_INLINE ChannelRanges swizzle_layer(const LargeArray<Pixel>& layer, Size size
 }
 
 /// Returns whether any value is above 0.
-template <size_t channels>
-HWY_INLINE bool swizzle_optional(const LargeArray<HalfPixel>& layer, Size size, glm::ivec2 origin,
+template <class Pixel, size_t channels>
+HWY_INLINE bool swizzle_optional(const LargeArray<Pixel>& layer, Size size, glm::ivec2 origin,
                                  TilePlanes<channels>& planes) {
     if (layer.empty()) {
         planes.values.fill(0);
         return false;
     }
-    return glm::any(glm::greaterThan(swizzle_layer(layer, size, origin, planes).high, glm::vec4(0)));
+    return glm::any(glm::greaterThan(swizzle_layer<channels>(layer, size, origin, planes).high, glm::vec4(0)));
 }
 
 void swizzle_tile_simd(const CpuGBuffer& gbuffer, Size size, glm::ivec2 origin, GBufferTile& tile) {
-    const ChannelRanges depths = swizzle_layer(gbuffer.depths, size, origin, tile.depths);
+    const ChannelRanges depths = swizzle_layer<3>(gbuffer.depths, size, origin, tile.depths);
     tile.nearest_solid = depths.low[0];
     tile.farthest_solid = depths.high[1];
-    tile.nearest_glass = depths.low[3];
-    swizzle_layer(gbuffer.static_light, size, origin, tile.static_and_sun_light);
-    if (!gbuffer.glass.empty()) swizzle_layer(gbuffer.glass, size, origin, tile.glass);
-    if (gbuffer.glass.empty()) tile.nearest_glass = std::numeric_limits<float>::infinity();
+    swizzle_layer<4>(gbuffer.static_light, size, origin, tile.static_and_sun_light);
+    tile.nearest_glass = std::numeric_limits<float>::infinity();
+    if (!gbuffer.glass.empty()) {
+        swizzle_layer<4>(gbuffer.glass, size, origin, tile.glass);
+        tile.nearest_glass = swizzle_layer<1>(gbuffer.glass_depths, size, origin, tile.depths, 3).low[0];
+    } else {
+        for (size_t first = 3 * microtile_pixels; first < tile.depths.values.size();
+             first += tile.depths.microtile_floats)
+            std::fill_n(&tile.depths.values[first], microtile_pixels, sky_depth);
+    }
 
     tile.has_surfaces = !gbuffer.is_lit && tile.nearest_solid < sky_depth;
     if (!tile.has_surfaces) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "raster/packed_pixels.h"
 #include "raster/tile.h"
 
 namespace plume {
@@ -10,8 +11,12 @@ inline constexpr float sky_depth = 1e9F;
 /// The G-buffer in main memory, top row first. shaders/resolve.glsl defines the channels. A layer may be empty, which
 /// stands for zeros; `static_light` and `depths` never are.
 struct CpuGBuffer {
-    LargeArray<HalfPixel> static_light, sun_light, albedo, normal, glass;
-    LargeArray<glm::vec4> depths;
+    LargeArray<HalfPixel> static_light, sun_light;
+    LargeArray<Rgb9e5> albedo;
+    LargeArray<PackedNormal> normal;
+    LargeArray<PackedDepths> depths;
+    LargeArray<HalfPixel> glass;
+    LargeArray<float> glass_depths;  ///< Empty if `glass` is.
     /// `static_light` has the frame's firelight and smoke shadow already, and the three layers after it mean nothing.
     bool is_lit = false;
 };

@@ -25,9 +25,9 @@ std::optional<float> decode_signed(const glm::vec4& pixel) {
 }
 
 /// Black solids, with no glass.
-CpuGBuffer occluders_of(const LargeArray<glm::vec4>& depths) {
+CpuGBuffer occluders_of(const LargeArray<PackedDepths>& depths) {
     CpuGBuffer gbuffer{.depths = depths};
-    for (glm::vec4& texel : gbuffer.depths) texel.w = empty_depth;
+
     gbuffer.static_light.assign(depths.size(), HalfPixel{});
     return gbuffer;
 }
@@ -124,7 +124,7 @@ void FramePasses::draw_depth(const Inputs& inputs) {
             if (const std::optional<float> offset = decode_signed(pixels[index])) {
                 depth.values[index] = *offset + static_cast<float>(view.target_depth - view.camera_depth);
             } else if (!solids_.depths.empty()) {
-                const glm::vec4& solid = solids_.depths[index];
+                const glm::vec3 solid = solids_.depths[index].unpack();
                 // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
                 const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z)
                                    : solid.z >= 0.5F        ? solid.x

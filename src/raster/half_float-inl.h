@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/simd/lanes-inl.h"
+#include "raster/packed_pixels.h"
 #include "raster/tile.h"
 
 #if defined(PLUME_RASTER_HALF_FLOAT_INL) == defined(HWY_TARGET_TOGGLE)
@@ -30,11 +31,6 @@ HWY_INLINE auto to_half(Floats value) {
     const Ints subnormal = hn::NearestInt(hn::Min(clamped, broadcast(0x1p-14F)) * broadcast(0x1p24F));
     return hn::DemoteTo(half_tag, hn::IfThenElse(bits < broadcast_int(113 << 23), subnormal, normal));
 #endif
-}
-
-HWY_INLINE auto to_signed_half(Floats value) {
-    const Uints sign = hn::ShiftRight<16>(hn::BitCast(uint_tag, value)) & broadcast_uint(0x8000);
-    return to_half(hn::Abs(value)) | hn::DemoteTo(half_tag, hn::BitCast(int_tag, sign));
 }
 
 HWY_INLINE Floats from_half(hn::Vec<decltype(half_tag)> bits) {
@@ -72,6 +68,78 @@ HWY_INLINE void store_pixels(const Floats4& channels, glm::vec4* pixels) {
 HWY_INLINE void store_pixels(const Floats4& channels, HalfPixel* pixels) {
     hn::StoreInterleaved4(to_half(channels.x), to_half(channels.y), to_half(channels.z), to_half(channels.w), half_tag,
                           pixels->data());
+}
+
+HWY_INLINE Floats4 load_pixels(const float* pixels) {
+    const Floats zero = broadcast(0);
+    return {hn::LoadU(float_tag, pixels), zero, zero, zero};
+}
+
+// The formats of packed_pixels.h have three channels. A fourth is not stored, and loads as 0.
+
+template <int first, int count>
+HWY_INLINE Floats bit_field(Uints words) {
+    return hn::ConvertTo(float_tag,
+                         hn::BitCast(int_tag, hn::ShiftRight<first>(words) & broadcast_uint((1U << count) - 1)));
+}
+
+/// Rounds each channel, which must not be negative, into a field of `count` bits.
+template <int count>
+HWY_INLINE Uints to_bit_fields(const Floats3& levels) {
+    const auto field = [](Floats level) HWY_ATTR { return hn::BitCast(uint_tag, hn::NearestInt(level)); };
+    return field(levels.x) | hn::ShiftLeft<count>(field(levels.y)) | hn::ShiftLeft<2 * count>(field(levels.z));
+}
+
+HWY_INLINE Floats4 load_pixels(const Rgb9e5* pixels) {
+    const Uints words = hn::LoadU(uint_tag, &pixels->bits);
+    const Floats unit = hn::BitCast(
+        float_tag, hn::ShiftLeft<23>(hn::ShiftRight<27>(words) + broadcast_uint(Rgb9e5::least_exponent - 8)));
+    return {bit_field<0, 9>(words) * unit, bit_field<9, 9>(words) * unit, bit_field<18, 9>(words) * unit, broadcast(0)};
+}
+
+HWY_INLINE void store_pixels(const Floats4& channels, Rgb9e5* pixels) {
+    const auto limit = [](Floats value) HWY_ATTR { return clamp(value, 0, Rgb9e5::max_value); };
+    const Floats3 color{limit(channels.x), limit(channels.y), limit(channels.z)};
+    const Floats largest =
+        hn::Max(hn::Max(color.x, color.y), hn::Max(color.z, broadcast(0x1p-16F))) * broadcast(1 + 0x1p-9F);
+    const Uints exponent = hn::ShiftRight<23>(hn::BitCast(uint_tag, largest));
+    const Floats scale = hn::BitCast(float_tag, hn::ShiftLeft<23>(broadcast_uint(2 * 127 + 8) - exponent));
+    hn::StoreU(to_bit_fields<9>(color * scale) | hn::ShiftLeft<27>(exponent - broadcast_uint(Rgb9e5::least_exponent)),
+               uint_tag, &pixels->bits);
+}
+
+HWY_INLINE Floats4 load_pixels(const PackedNormal* pixels) {
+    const Uints words = hn::LoadU(uint_tag, &pixels->bits);
+    const auto decode = [](Floats level) HWY_ATTR {
+        return (level - broadcast(PackedNormal::one)) * broadcast(1 / PackedNormal::one);
+    };
+    return {decode(bit_field<0, 10>(words)), decode(bit_field<10, 10>(words)), decode(bit_field<20, 10>(words)),
+            broadcast(0)};
+}
+
+HWY_INLINE void store_pixels(const Floats4& channels, PackedNormal* pixels) {
+    const auto encode = [](Floats value)
+                            HWY_ATTR { return (clamp(value, -1, 1) + broadcast(1)) * broadcast(PackedNormal::one); };
+    hn::StoreU(to_bit_fields<10>({encode(channels.x), encode(channels.y), encode(channels.z)}), uint_tag,
+               &pixels->bits);
+}
+
+HWY_INLINE Floats4 load_pixels(const PackedDepths* pixels) {
+    Floats nearest, rest;
+    hn::LoadInterleaved2(float_tag, &pixels->nearest, nearest, rest);
+    const Uints words = hn::BitCast(uint_tag, rest);
+    const Floats span = hn::BitCast(float_tag, hn::ShiftRight<1>(words & broadcast_uint(~PackedDepths::fraction_mask)));
+    return {nearest, nearest + span,
+            bit_field<0, PackedDepths::fraction_bits>(words) * broadcast(1 / PackedDepths::whole), broadcast(0)};
+}
+
+HWY_INLINE void store_pixels(const Floats4& channels, PackedDepths* pixels) {
+    const Uints span = hn::ShiftLeft<1>(hn::BitCast(uint_tag, hn::Max(channels.y - channels.x, broadcast(0))));
+    const Uints rounded =
+        (span + broadcast_uint(PackedDepths::fraction_mask)) & broadcast_uint(~PackedDepths::fraction_mask);
+    const Uints fraction =
+        hn::BitCast(uint_tag, hn::NearestInt(clamp(channels.z, 0, 1) * broadcast(PackedDepths::whole)));
+    hn::StoreInterleaved2(channels.x, hn::BitCast(float_tag, rounded | fraction), float_tag, &pixels->nearest);
 }
 
 /// These two touch no more than `count` pixels, for the end of a row.

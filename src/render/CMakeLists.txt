@@ -7,7 +7,7 @@ target_link_libraries(plume_render PUBLIC plume_raster plume_gl PRIVATE meshopti
 # The CPU back end compiles these shaders as C++.
 file(GLOB portable_shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
 set(translator ${PROJECT_SOURCE_DIR}/scripts/glsl-to-simd)
-foreach(name world blur_kernel world_blur post)
+foreach(name world blur_kernel world_blur mesh post)
     set(members ${PROJECT_BINARY_DIR}/generated/shaders/${name}.inc)
     add_custom_command(
         OUTPUT ${members}

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <numeric>
-#include "render_helpers.h"
+#include "core/parallel.h"
+#include "core/simd/instruction_set.h"
+#include "render/linear_frame.h"
 #include "support/files.h"
 
 namespace plume {
@@ -39,7 +41,6 @@ TEST(MeshParticles, ShadowTheGroundAndEachOtherAndAreShadowedByProps) {
     }
 }
 
-/// Large enough for the CPU to shade each face in a pixel, as GL always does.
 TEST(MeshParticles, LookTheSameInGl) {
     for (const char* draw : {R"("builtin:cube")", R"("builtin:coin", "metal": true, "gloss": 0.7)",
                              R"("builtin:leaf", "gloss": 0.4)", R"("builtin:knot")"}) {
@@ -56,6 +57,21 @@ TEST(MeshParticles, LookTheSameInGl) {
         EXPECT_GT(rms_difference(render(bare), expected), 10) << draw;
         EXPECT_LT(rms_difference(render(scene, RasterizerKind::gl, 5), expected), 1.5) << draw;
     }
+}
+
+TEST(MeshParticles, AreIdenticalForEveryThreadCountAndInstructionSet) {
+    const Scene scene = parse_scene(
+        R"({"output": {"size": [101, 70]}, "camera": {"position": [0, 1, 1.2], "target": [0, 1, 0]}, "world": {"ground": {}},
+        "emitters": [{"bursts": [{"count": 200}], "position": [0, 1, 0], "shape": {"type": "box", "size": [3, 2, 3]}, "size": 0.4,
+                      "draw": {"type": "mesh", "file": "builtin:leaf", "gloss": 0.5, "tumble": 90}}]})");
+    const auto draw = [&] { return LinearFrame(scene, RasterizerKind::cpu, 0.2).frame.linear.pixels; };
+    const std::vector<glm::vec4> first = draw();
+    const ThreadLimit limit(1);
+    for (const std::string_view name : instruction_sets()) {
+        cap_instruction_set(name);
+        EXPECT_TRUE(draw() == first) << name;
+    }
+    cap_instruction_set("");
 }
 
 TEST(MeshParticles, FollowAChangeOfMesh) {

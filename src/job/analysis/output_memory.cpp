@@ -32,6 +32,10 @@ constexpr std::array encoder_costs{
     EncoderCost{"OpenEXR", 0, 4, 4}};
 
 double encoder_bytes(const EncoderConfig& config, const ClipInfo& clip) {
+    constexpr double large_h264_bytes_per_pixel = 30;
+    if (config.name.starts_with("H.264") && clip.size.area() >= large_frame_area)
+        return large_h264_bytes_per_pixel * static_cast<double>(clip.size.area());
+
     const auto* cost = std::find_if(encoder_costs.begin(), encoder_costs.end(),
                                     [&](const EncoderCost& each) { return config.name.starts_with(each.name); });
     assert(cost != encoder_costs.end());
@@ -85,7 +89,8 @@ double output_bytes(const Scene& scene, std::span<const Destination> outputs) {
         threads += count;
     }
     // Of the pool's buffers, only those that are used take memory.
-    const int64_t buffers = std::min(threads + 1, frames);
+    const int64_t buffers =
+        std::min({threads + 1, frames, static_cast<int64_t>(EncoderPool::buffer_count(threads, clip.size))});
     return static_cast<double>(buffers) * frame_bytes(formats, clip.size) + encoders;
 }
 

@@ -51,7 +51,7 @@ void run(const RenderJob& job, const Scene& scene, const JobContext& context) {
         targets.push_back({destination.open(clip, context.cancel), frames});
         names.push_back(destination.name());
     }
-    EncoderPool encoders(std::move(targets), std::min(thread_count(), EncoderPool::max_threads), context);
+    EncoderPool encoders(std::move(targets), std::min(thread_count(), EncoderPool::max_threads), context, clip.size);
     setup_watchdog.end();
 
     const auto submit = [&](int64_t frame) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <deque>
 
+#include "core/memory.h"
 #include "core/parallel.h"
 #include "core/strings.h"
 #include "scene/scene.h"
@@ -50,6 +51,7 @@ void RenderSession::draw(const FrameSet& numbers, const Callbacks& callbacks) {
     const auto read_oldest = [&] {
         callbacks.on_drawn(in_flight.front());
         in_flight.pop_front();
+        if (frames_read_ == 0) release_free_memory();  // of loading and setting up, before the encoders fill
         progress.set_done(++frames_read_);
     };
     const auto draw_captured = [&] {

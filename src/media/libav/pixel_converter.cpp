@@ -13,8 +13,14 @@ extern "C" {
 
 namespace plume::av {
 
+namespace {
+
+constexpr int rows_per_slice = 32;
+
+}  // namespace
+
 PixelConverter::PixelConverter(Size size, PixelFormats buffers, AVPixelFormat format)
-    : source_(allocate_frame(size, buffers.srgb16 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA)),
+    : source_(allocate_frame({size.width, rows_per_slice}, buffers.srgb16 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA)),
       result_(allocate_frame(size, format)) {
     set_color_tags(*result_, format);
     std::string options = fmt::format(
@@ -39,13 +45,17 @@ AVFrame& PixelConverter::convert(const Frame& frame) {
     const bool is_16_bit = source_->format == AV_PIX_FMT_RGBA64;
     const Size size = is_16_bit ? frame.srgb16.size : frame.srgb8.size;
     assert((size == Size{result_->width, result_->height}));
-    // swscale reads whole SIMD vectors past a row's end, so copy into a padded AVFrame first.
     const int row_bytes = (is_16_bit ? 8 : 4) * size.width;
     const uint8_t* rows =
         is_16_bit ? reinterpret_cast<const uint8_t*>(frame.srgb16.rgba.data()) : frame.srgb8.rgba.data();
-    av_image_copy_plane(source_->data[0], source_->linesize[0], rows, row_bytes, row_bytes, size.height);
     if (av_frame_make_writable(result_.get()) < 0) throw std::bad_alloc();
-    sws_scale(scaler_.get(), source_->data, source_->linesize, 0, size.height, result_->data, result_->linesize);
+    // swscale reads whole SIMD vectors past a row's end, so each slice is copied into a padded AVFrame first.
+    for (int top = 0; top < size.height; top += rows_per_slice) {
+        const int count = std::min(rows_per_slice, size.height - top);
+        av_image_copy_plane(source_->data[0], source_->linesize[0], rows + ptrdiff_t{top} * row_bytes, row_bytes,
+                            row_bytes, count);
+        sws_scale(scaler_.get(), source_->data, source_->linesize, top, count, result_->data, result_->linesize);
+    }
     return *result_;
 }
 

@@ -10,6 +10,9 @@
 
 namespace plume {
 
+/// From here on, in pixels, encoders hold fewer frames, so that a 4K render fits in 1 GB.
+inline constexpr size_t large_frame_area = size_t{3200} * 1800;
+
 /// The properties shared by all frames of a render.
 struct ClipInfo {
     Size size;

@@ -32,8 +32,9 @@ EncoderConfig mp4_config(const ClipInfo& clip) {
             // Dark gradients band unless they are finely quantized. A fast preset with a low CRF serves them better
             // than a slow one with a high CRF; aq-mode 3 moves bits to dark areas, and mbtree to what stays in view.
             config.encoder_options = fmt::format(
-                "preset=superfast,crf={:.2f},x264-params=aq-mode=3:mbtree=1:rc-lookahead=10:cpu-independent=1",
-                x26x_crf(clip));
+                "preset=superfast,crf={:.2f},x264-params=aq-mode=3:mbtree=1:cpu-independent=1:{}", x26x_crf(clip),
+                // At 4K, each frame that x264 looks ahead to or keeps for a thread takes about 40 MB.
+                clip.size.area() < large_frame_area ? "rc-lookahead=10" : "rc-lookahead=2:bframes=0:sliced-threads=1");
             break;
         case Codec::hevc:
             config.name = "HEVC video";

@@ -3,17 +3,92 @@
 #include <algorithm>
 #include <cmath>
 
-namespace plume {
-namespace {
+#define HWY_TARGET_INCLUDE "raster/mesh/mesh_rasterizer.cpp"
+#include "core/simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace plume::HWY_NAMESPACE {
 
 /// The first row or column whose centre is at or after `coordinate`, within `low` to `high`.
-int first_sample(float coordinate, int low, int high) {
-    const float clamped = std::min(std::max(static_cast<float>(low), coordinate - 0.5F), static_cast<float>(high));
-    const int whole = static_cast<int>(clamped);
-    return whole + (static_cast<float>(whole) < clamped ? 1 : 0);
+HWY_INLINE Ints first_samples(Floats coordinate, int low, int high) {
+    return hn::ConvertTo(
+        int_tag, hn::Ceil(clamp(coordinate - broadcast(0.5F), static_cast<float>(low), static_cast<float>(high))));
 }
 
-}  // namespace
+/// The corners are x, y and nearness. Both triangles of an edge walk it from its upper end, so no sample falls between.
+HWY_INLINE void fill_triangle(const MeshRasterizer::Target& target, uint32_t triangle, glm::vec3 a, glm::vec3 b,
+                              glm::vec3 c) {
+    const float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+    if (target.is_closed ? !(area < 0) : area == 0) return;  // Y is down, so a front face has a negative area
+    const int first_row = hn::GetLane(first_samples(broadcast(std::min({a.y, b.y, c.y})), target.top, target.bottom));
+    const int end_row = hn::GetLane(first_samples(broadcast(std::max({a.y, b.y, c.y})), target.top, target.bottom));
+    if (first_row == end_row) return;
+    const glm::vec2 slope = glm::vec2((b.z - a.z) * (c.y - a.y) - (c.z - a.z) * (b.y - a.y),
+                                      (c.z - a.z) * (b.x - a.x) - (b.z - a.z) * (c.x - a.x)) /
+                            area;
+    const Floats nearest = broadcast(std::max({a.z, b.z, c.z}));
+    const auto order = [](glm::vec3& upper, glm::vec3& lower) HWY_ATTR {
+        const std::array ends{upper, lower};
+        const size_t first = upper.y > lower.y ? 1 : 0;  // as an index, since a branch would mispredict
+        upper = ends[first];
+        lower = ends[1 - first];
+    };
+    order(a, b);
+    order(b, c);
+    order(a, b);
+
+    const size_t stride = MeshRasterizer::stride_of(target.size);
+    const auto [nearness, instances, triangles] = target.samples;
+    for (int rows = first_row; rows < end_row; rows += lanes) {
+        const Floats y = hn::ConvertTo(float_tag, hn::Iota(int_tag, rows)) + broadcast(0.5F);
+        const auto edge = [y](const glm::vec3& from, const glm::vec3& to) HWY_ATTR {
+            return broadcast(from.x) +
+                   (y - broadcast(from.y)) * broadcast((to.x - from.x) / std::max(to.y - from.y, 1e-12F));
+        };
+        const Floats one = edge(a, c);
+        const Floats other = hn::IfThenElse(y < broadcast(b.y), edge(a, b), edge(b, c));
+        HWY_ALIGN int32_t begins[lanes], ends[lanes];
+        HWY_ALIGN float at_rows[lanes];
+        hn::Store(first_samples(hn::Min(one, other), 0, target.size.width), int_tag, begins);
+        hn::Store(first_samples(hn::Max(one, other), 0, target.size.width), int_tag, ends);
+        hn::Store(broadcast(a.z) + (y - broadcast(a.y)) * broadcast(slope.y), float_tag, at_rows);
+
+        for (int row = 0; row < std::min<int>(end_row - rows, lanes); ++row) {
+            int x = begins[row];
+            do {  // an empty span changes nothing, and a test for it would mispredict
+                const size_t index = (rows + row - target.top) * stride + x;
+                const Ints columns = hn::Iota(int_tag, x);
+                const Floats across = hn::ConvertTo(float_tag, columns) + broadcast(0.5F) - broadcast(a.x);
+                const Floats value = hn::Min(broadcast(at_rows[row]) + across * broadcast(slope.x), nearest);
+                const Floats before = hn::LoadU(float_tag, nearness + index);
+                const Mask is_seen =
+                    hn::And(hn::RebindMask(float_tag, columns < broadcast_int(ends[row])), value > before);
+                hn::StoreU(hn::IfThenElse(is_seen, value, before), float_tag, nearness + index);
+                if (instances == nullptr) continue;
+                for (const auto& [ids, id] :
+                     {std::pair{instances + index, target.instance}, {triangles + index, triangle}})
+                    hn::StoreU(
+                        hn::IfThenElse(hn::RebindMask(uint_tag, is_seen), broadcast_uint(id), hn::LoadU(uint_tag, ids)),
+                        uint_tag, ids);
+            } while ((x += lanes) < ends[row]);
+        }
+    }
+}
+
+void fill_triangles(const MeshRasterizer::Target& band, const glm::vec3* points,
+                    std::span<const std::array<uint32_t, 3>> triangles) {
+    const MeshRasterizer::Target target = band;  // a copy, which the stores cannot alias
+    for (uint32_t number = target.first_triangle; const auto& [a, b, c] : triangles)
+        fill_triangle(target, number++, points[a], points[b], points[c]);
+}
+
+}  // namespace plume::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plume {
+
+HWY_EXPORT(fill_triangles);
 
 const ParticleMesh::Level& level_in_view(const MeshInstance& instance, const View& view, float max_error) {
     const double nearest =
@@ -21,52 +96,6 @@ const ParticleMesh::Level& level_in_view(const MeshInstance& instance, const Vie
     return instance.mesh->level_for(
         static_cast<float>(max_error * (view.perspective ? nearest : 1) / (view.focal_length * instance.size)));
 }
-
-/// The rows of one band, and what is being drawn into them.
-struct MeshRasterizer::Target {
-    float* nearness;
-    Hit* hits;
-    int width;
-    int top;
-    int bottom;
-    Hit current;
-
-    /// The corners are x, y and nearness. Both triangles of an edge walk it from its upper end, so no sample falls
-    /// between.
-    void fill(glm::vec3 a, glm::vec3 b, glm::vec3 c, bool is_closed) const {
-        const float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-        if (is_closed ? !(area < 0) : area == 0) return;  // Y is down, so a front face has a negative area
-        const int first_row = first_sample(std::min({a.y, b.y, c.y}), top, bottom);
-        const int end_row = first_sample(std::max({a.y, b.y, c.y}), top, bottom);
-        if (first_row == end_row) return;
-        const glm::vec2 slope = glm::vec2((b.z - a.z) * (c.y - a.y) - (c.z - a.z) * (b.y - a.y),
-                                          (c.z - a.z) * (b.x - a.x) - (b.z - a.z) * (c.x - a.x)) /
-                                area;
-        const float nearest = std::max({a.z, b.z, c.z});
-        if (a.y > b.y) std::swap(a, b);
-        if (b.y > c.y) std::swap(b, c);
-        if (a.y > b.y) std::swap(a, b);
-        const auto run = [](const glm::vec3& from, const glm::vec3& to) {
-            return (to.x - from.x) / std::max(to.y - from.y, 1e-12F);
-        };
-        const glm::vec3 runs(run(a, c), run(a, b), run(b, c));
-        for (int row = first_row; row < end_row; ++row) {
-            const float y = static_cast<float>(row) + 0.5F;
-            const float one = a.x + (y - a.y) * runs[0];
-            const float other = y < b.y ? a.x + (y - a.y) * runs[1] : b.x + (y - b.y) * runs[2];
-            const int end = first_sample(std::max(one, other), 0, width);
-            const float at_row = a.z + (y - a.y) * slope.y;
-            const ptrdiff_t offset = static_cast<ptrdiff_t>(row - top) * width;
-            for (int x = first_sample(std::min(one, other), 0, width); x < end; ++x) {
-                const float value = std::min(at_row + (static_cast<float>(x) + 0.5F - a.x) * slope.x, nearest);
-                // Selected without a branch, which would mispredict where solids overlap.
-                Hit unseen{};
-                *(hits != nullptr && value > nearness[offset + x] ? hits + offset + x : &unseen) = current;
-                nearness[offset + x] = std::max(nearness[offset + x], value);
-            }
-        }
-    }
-};
 
 MeshRasterizer::MeshRasterizer(const View& view, std::span<const MeshInstance> instances, float max_error)
     : instances_(instances),
@@ -92,12 +121,11 @@ MeshRasterizer::MeshRasterizer(const View& view, std::span<const MeshInstance> i
             low = glm::min(low, glm::vec2(project({glm::vec2(center) - radius, depth})));
             high = glm::max(high, glm::vec2(project({glm::vec2(center) + radius, depth})));
         }
-        const int first_row = first_sample(low.y, 0, size_.height);
-        const int end_row = first_sample(high.y, 0, size_.height);
-        if (first_row == end_row || first_sample(low.x, 0, size_.width) == first_sample(high.x, 0, size_.width))
-            continue;
-        for (int band = first_row / band_height; band <= (end_row - 1) / band_height; ++band)
-            bands_[band].push_back(index);
+        const glm::vec2 limits(size_.width, size_.height);
+        const glm::ivec2 first(glm::ceil(glm::clamp(low - 0.5F, glm::vec2(0), limits)));
+        const glm::ivec2 end(glm::ceil(glm::clamp(high - 0.5F, glm::vec2(0), limits)));
+        if (first.x >= end.x || first.y >= end.y) continue;
+        for (int band = first.y / band_height; band <= (end.y - 1) / band_height; ++band) bands_[band].push_back(index);
     }
 }
 
@@ -109,17 +137,18 @@ glm::vec3 MeshRasterizer::project(const glm::vec3& point) const {
             nearness};
 }
 
-void MeshRasterizer::draw(size_t band, float* nearness, Hit* hits) const {
+void MeshRasterizer::draw(size_t band, const Samples& samples) const {
     const int top = static_cast<int>(band) * band_height;
-    Target target{nearness, hits, size_.width, top, std::min(top + band_height, size_.height), {}};
-    std::fill_n(nearness, static_cast<ptrdiff_t>(target.bottom - top) * size_.width, nothing);
-    for (const uint32_t index : bands_[band]) draw_instance(index, target);
+    const int bottom = std::min(top + band_height, size_.height);
+    std::fill_n(samples.nearness, (bottom - top) * stride_of(size_), nothing);
+    for (const uint32_t index : bands_[band])
+        draw_instance({samples, size_, top, bottom, index, 0, instances_[index].mesh->is_closed});
 }
 
-void MeshRasterizer::draw_instance(uint32_t index, Target& target) const {
+void MeshRasterizer::draw_instance(Target target) const {
     static thread_local std::vector<glm::vec3> scratch;
-    const MeshInstance& instance = instances_[index];
-    const ParticleMesh::Level& level = *levels_[index];
+    const MeshInstance& instance = instances_[target.instance];
+    const ParticleMesh::Level& level = *levels_[target.instance];
     const glm::vec3 center = to_view_ * glm::vec3(Vec3(instance.position) - eye_);
     const glm::mat3 matrix = to_view_ * instance.rotation * instance.size;
     const bool needs_clipping = center.z - instance.size * instance.mesh->radius < near_;
@@ -129,20 +158,15 @@ void MeshRasterizer::draw_instance(uint32_t index, Target& target) const {
         points[point] = center + matrix * level.points[point];
         if (!needs_clipping) points[point] = project(points[point]);
     }
-    const bool is_closed = instance.mesh->is_closed;
-    target.current = {index, 0};
+    if (!needs_clipping) return HWY_DYNAMIC_DISPATCH(fill_triangles)(target, points, level.triangles);
     for (const auto& [a, b, c] : level.triangles) {
-        if (needs_clipping) {
-            draw_clipped({points[a], points[b], points[c]}, is_closed, target);
-        } else {
-            target.fill(points[a], points[b], points[c], is_closed);
-        }
-        ++target.current.triangle;
+        draw_clipped({points[a], points[b], points[c]}, target);
+        ++target.first_triangle;
     }
 }
 
 /// Sutherland-Hodgman, against the near plane.
-void MeshRasterizer::draw_clipped(const std::array<glm::vec3, 3>& corners, bool is_closed, Target& target) const {
+void MeshRasterizer::draw_clipped(const std::array<glm::vec3, 3>& corners, const Target& target) const {
     std::array<glm::vec3, 4> polygon{};
     size_t count = 0;
     for (size_t corner = 0; corner < 3; ++corner) {
@@ -153,7 +177,11 @@ void MeshRasterizer::draw_clipped(const std::array<glm::vec3, 3>& corners, bool 
         if (from.z < near_) std::swap(from, to);  // so that both triangles of the edge get the same point
         polygon[count++] = project(glm::mix(from, to, (from.z - near_) / (from.z - to.z)));
     }
-    for (size_t last = 2; last < count; ++last) target.fill(polygon[0], polygon[last - 1], polygon[last], is_closed);
+    for (uint32_t last = 2; last < count; ++last) {
+        const std::array<uint32_t, 3> triangle{0, last - 1, last};
+        HWY_DYNAMIC_DISPATCH(fill_triangles)(target, polygon.data(), {&triangle, 1});
+    }
 }
 
 }  // namespace plume
+#endif

@@ -17,11 +17,14 @@ class MeshRasterizer {
 public:
     static constexpr int band_height = 64;
 
-    /// What a sample shows: a visibility buffer (Burns and Hunt 2013).
-    struct Hit {
-        uint32_t instance;
-        uint32_t triangle;
+    /// What each sample of a band shows: a visibility buffer (Burns and Hunt 2013).
+    struct Samples {
+        float* nearness;  ///< Linear in the image, and greater towards the eye. It is `nothing` where no solid is.
+        uint32_t* instances = nullptr;  ///< These two may be null.
+        uint32_t* triangles = nullptr;
     };
+    /// From row to row of those, with room for a SIMD vector past the end.
+    static size_t stride_of(Size size) { return size.width + max_lanes; }
 
     /// Sorts the instances into bands. A sample is at the centre of each of the view's pixels. `max_error` is in those
     /// pixels, and picks the levels of detail. `instances` must outlive it.
@@ -29,20 +32,25 @@ public:
 
     size_t band_count() const { return bands_.size(); }
     bool is_empty(size_t band) const { return bands_[band].empty(); }
-    /// Fills the band's rows. `nearness` is linear in the image and grows towards the eye, and is `nothing` where no
-    /// solid is. `hits` may be null.
-    void draw(size_t band, float* nearness, Hit* hits) const;
+    void draw(size_t band, const Samples& samples) const;
 
     static constexpr float nothing = -1e30F;
     float depth_of(float nearness) const { return is_perspective_ ? 1 / nearness : -nearness; }
     const ParticleMesh::Level& level_of(uint32_t instance) const { return *levels_[instance]; }
 
-private:
-    struct Target;
+    /// One band, and what is being drawn into it.
+    struct Target {
+        Samples samples;
+        Size size;
+        int top, bottom;
+        uint32_t instance = 0, first_triangle = 0;
+        bool is_closed = false;
+    };
 
+private:
     glm::vec3 project(const glm::vec3& point) const;
-    void draw_instance(uint32_t index, Target& target) const;
-    void draw_clipped(const std::array<glm::vec3, 3>& corners, bool is_closed, Target& target) const;
+    void draw_instance(Target target) const;
+    void draw_clipped(const std::array<glm::vec3, 3>& corners, const Target& target) const;
 
     std::span<const MeshInstance> instances_;
     Size size_;

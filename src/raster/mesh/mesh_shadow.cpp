@@ -5,7 +5,9 @@
 namespace plume {
 
 std::optional<MeshShadowFit> fit_mesh_shadow(std::span<const MeshInstance> instances, const View& view,
-                                             const Vec3& to_sun) {
+                                             const Sun& sun) {
+    if (max_component(sun.irradiance()) <= 0) return std::nullopt;
+    const Vec3 to_sun = sun.unit_direction();
     constexpr double reach_in_views = 3;
     View light = view;
     light.forward = -to_sun;
@@ -42,30 +44,12 @@ std::optional<MeshShadowFit> fit_mesh_shadow(std::span<const MeshInstance> insta
                          bounds.size().z + 2 * view_height};
 }
 
-void MeshShadow::draw(std::span<const MeshInstance> instances, const View& view, const Vec3& to_sun) {
-    fit_ = fit_mesh_shadow(instances, view, to_sun);
-    if (!fit_) return;
-    const Size size = fit_->light.size;
-    nearness_.resize(std::max(nearness_.size(), size.area()));
-    const MeshRasterizer rasterizer(fit_->light, instances, MeshShadowFit::max_error_texels);
-    parallel_for(rasterizer.band_count(), [&](size_t band) {
-        rasterizer.draw(band, &nearness_[band * MeshRasterizer::band_height * size.width], nullptr);
-    });
-}
-
-float MeshShadow::visibility(const glm::vec3& point) const {
-    if (!fit_) return 1;
-    const Size size = fit_->light.size;
-    const glm::vec3 at = fit_->to_map * (point - fit_->origin);
-    if (!(at.x >= 0 && at.y >= 0 && at.x < static_cast<float>(size.width - 1) &&
-          at.y < static_cast<float>(size.height - 1)))
-        return 1;
-    const glm::ivec2 texel(at);
-    const glm::vec2 weight = glm::vec2(at) - glm::vec2(texel);
-    const float* corner = &nearness_[static_cast<size_t>(texel.y) * size.width + texel.x];
-    const auto lit = [&](int offset) { return corner[offset] <= at.z ? 1.F : 0.F; };
-    return glm::mix(glm::mix(lit(0), lit(1), weight.x), glm::mix(lit(size.width), lit(size.width + 1), weight.x),
-                    weight.y);
+void draw_mesh_shadow(std::span<const MeshInstance> instances, const MeshShadowFit& fit, LargeArray<float>& nearness) {
+    const size_t stride = MeshRasterizer::stride_of(fit.light.size);
+    grow_discarding(nearness, stride * fit.light.size.height);
+    const MeshRasterizer rasterizer(fit.light, instances, MeshShadowFit::max_error_texels);
+    parallel_for(rasterizer.band_count(),
+                 [&](size_t band) { rasterizer.draw(band, {&nearness[band * MeshRasterizer::band_height * stride]}); });
 }
 
 }  // namespace plume

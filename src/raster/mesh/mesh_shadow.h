@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/large_array.h"
 #include "raster/mesh/mesh_rasterizer.h"
+#include "stage/lights.h"
 
 namespace plume {
 
@@ -18,22 +20,10 @@ struct MeshShadowFit {
     float texel_size() const { return static_cast<float>(1 / light.focal_length); }
 };
 
-/// Covers the particles that are near the view. Empty if there are none.
-std::optional<MeshShadowFit> fit_mesh_shadow(std::span<const MeshInstance> instances, const View& view,
-                                             const Vec3& to_sun);
+/// Covers the particles that are near the view. Empty if there are none, or the sun is off.
+std::optional<MeshShadowFit> fit_mesh_shadow(std::span<const MeshInstance> instances, const View& view, const Sun& sun);
 
-/// That map, drawn on the CPU.
-class MeshShadow {
-public:
-    void draw(std::span<const MeshInstance> instances, const View& view, const Vec3& to_sun);
-
-    /// The fraction of the sun that they leave at a point, by percentage-closer filtering of 2 × 2 texels.
-    float visibility(const glm::vec3& point) const;
-    float texel_size() const { return fit_ ? fit_->texel_size() : 0; }
-
-private:
-    std::optional<MeshShadowFit> fit_;
-    std::vector<float> nearness_;
-};
+/// Draws that map on the CPU: each texel's nearness, in rows of `MeshRasterizer::stride_of` its size.
+void draw_mesh_shadow(std::span<const MeshInstance> instances, const MeshShadowFit& fit, LargeArray<float>& nearness);
 
 }  // namespace plume

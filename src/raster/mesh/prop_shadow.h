@@ -16,8 +16,6 @@ public:
     bool moves() const { return !moving_casters_.empty(); }
     /// It has no texels if the sun is off or nothing casts a shadow.
     const ShadowMap& map() const { return map_; }
-    /// The fraction of the sun that reaches a point.
-    float visibility(const glm::vec3& position) const;
 
 private:
     Sun sun_;

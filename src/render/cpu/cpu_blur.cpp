@@ -68,7 +68,7 @@ void measure_props(const KernelShader& shader, std::span<const PropMotion> props
         glm::vec4 own[lanes] = {}, spans[lanes] = {};
         for (size_t lane = 0; lane < count; ++lane) {
             own[lane] = {props[first + lane].motion, props[first + lane].depth, 0};
-            spans[lane] = sharp.depths[index_of(lane)];
+            spans[lane] = {sharp.depths[index_of(lane)].unpack(), 0};
         }
         const vec4 prop = to_vec4(load_pixels(own));
         const uint32_t is_seen =
@@ -197,11 +197,14 @@ namespace plume {
 HWY_EXPORT(measure_kernels);
 HWY_EXPORT(filter_gbuffer);
 
-void blur_world(const WorldScene& scene, const WorldFrame& frame, VisibilityBuffer& visibility, CpuGBuffer& gbuffer) {
+void blur_world(const WorldScene& scene, const WorldFrame& frame, VisibilityBuffer& visibility, CpuGBuffer& gbuffer,
+                LargeArray<float>& scratch) {
     relight(gbuffer, frame.lighting);
     const View& view = frame.lighting.view;
-    const BlurKernels kernels(view.size, gbuffer.albedo, gbuffer.normal, scene.has_motion_blur(frame),
-                              view.aperture > 0);
+    // Lighting has left these layers unused.
+    const std::array spare{reinterpret_cast<float*>(gbuffer.albedo.data()),
+                           reinterpret_cast<float*>(gbuffer.normal.data())};
+    const BlurKernels kernels(view.size, spare, scratch, scene.has_motion_blur(frame), view.aperture > 0);
     HWY_DYNAMIC_DISPATCH(measure_kernels)(scene, BlurSpan::of_shutter(frame), visibility, gbuffer, kernels);
     HWY_DYNAMIC_DISPATCH(filter_gbuffer)(kernels, gbuffer);
 }
@@ -209,8 +212,8 @@ void blur_world(const WorldScene& scene, const WorldFrame& frame, VisibilityBuff
 std::vector<glm::vec4> world_motion_vectors(const WorldScene& scene, const BlurSpan& span, VisibilityBuffer& visibility,
                                             const CpuGBuffer& sharp) {
     std::vector<glm::vec4> motion(span.view.size.area());
-    LargeArray<HalfPixel> first(motion.size() + max_lanes), second(first.size());
-    const BlurKernels kernels(span.view.size, first, second, true, false);
+    LargeArray<float> scratch;
+    const BlurKernels kernels(span.view.size, {}, scratch, true, false);
     HWY_DYNAMIC_DISPATCH(measure_kernels)(scene, span, visibility, sharp, kernels);
     for (size_t index = 0; index < motion.size(); ++index)
         motion[index] = {kernels.motion_x[index], kernels.motion_y[index], 0, 0};

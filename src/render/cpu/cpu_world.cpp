@@ -8,22 +8,22 @@
 namespace plume {
 
 CpuWorld::CpuWorld(const RenderScene& scene) : scene_(scene, true), visibility_(scene.size) {
-    if (scene.has_mesh_particles()) meshes_.emplace(scene);
+    if (scene.has_mesh_particles()) meshes_.emplace(scene.world);
 }
 
 void CpuWorld::draw_sharp(const WorldFrame& frame, CpuGBuffer& gbuffer) {
     const View& view = frame.lighting.view;
     // In parallel, since the first frame clears hundreds of megabytes here.
-    const std::array layers{&gbuffer.static_light, &gbuffer.sun_light, &gbuffer.albedo, &gbuffer.normal,
-                            &gbuffer.glass};
-    parallel_for(scene_.has_glass() ? 6 : 5, [&](size_t index) {
-        if (index == 0) return gbuffer.depths.resize(view.size.area());
-        layers[index - 1]->resize(view.size.area() + max_lanes);
-    });
+    const auto resize_all = [count = view.size.area() + max_lanes](auto&... layers) {
+        const std::array tasks{std::function<void()>([&] { layers.resize(count); })...};
+        parallel_for(tasks.size(), [&](size_t index) { tasks[index](); });
+    };
+    resize_all(gbuffer.static_light, gbuffer.sun_light, gbuffer.depths, gbuffer.albedo, gbuffer.normal);
+    if (scene_.has_glass()) resize_all(gbuffer.glass, gbuffer.glass_depths);
     gbuffer.is_lit = false;
     triangles_.cull(scene_.draws(), view);
     shade_world(scene_, triangles_, visibility_, gbuffer);
-    if (meshes_) meshes_->draw(frame.meshes, view, frame.time, gbuffer);
+    if (meshes_) meshes_->draw(frame, scene_, gbuffer);
 }
 
 bool CpuWorld::draw(const WorldFrame& frame) {
@@ -32,7 +32,7 @@ bool CpuWorld::draw(const WorldFrame& frame) {
     const bool has_changed = scene_.pose(frame.lighting.view, frame.time);
     if (!has_changed && had_world_alone && has_world_alone_) return false;
     if (has_changed || !had_world_alone || !frame.meshes.empty()) draw_sharp(frame, gbuffer_);
-    if (is_blurred) blur_world(scene_, frame, visibility_, gbuffer_);
+    if (is_blurred) blur_world(scene_, frame, visibility_, gbuffer_, blur_scratch_);
     return true;
 }
 

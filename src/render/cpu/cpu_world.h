@@ -1,6 +1,6 @@
 #pragma once
 
-#include "raster/mesh/mesh_layer.h"
+#include "render/cpu/cpu_meshes.h"
 #include "render/cpu/visibility_buffer.h"
 
 namespace plume {
@@ -29,10 +29,11 @@ private:
     WorldScene scene_;
     VisibleTriangles triangles_;
     VisibilityBuffer visibility_;
-    std::optional<MeshLayer> meshes_;
+    std::optional<CpuMeshes> meshes_;
 
     /// Mesh particles and blurs change it in place, since a copy would double the memory of a large frame.
     CpuGBuffer gbuffer_;
+    LargeArray<float> blur_scratch_;
     bool has_world_alone_ = false;
 };
 

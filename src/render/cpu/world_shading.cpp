@@ -44,26 +44,32 @@ struct ScannedRow {
 
 /// A vector of pixels in the formats of the G-buffer.
 struct PackedPixels {
-    HalfPixel static_light[lanes], sun_light[lanes], albedo[lanes], normal[lanes], glass[lanes];
-    glm::vec4 depths[lanes];
+    HalfPixel static_light[lanes], sun_light[lanes], glass[lanes];
+    Rgb9e5 albedo[lanes];
+    PackedNormal normal[lanes];
+    PackedDepths depths[lanes];
+    float glass_depths[lanes];
 
     HWY_INLINE PackedPixels(const WorldShader::GBufferPixel& pixels, bool has_glass) {
         store_pixels(to_channels(pixels.static_light), static_light);
         store_pixels(to_channels(pixels.sun_light), sun_light);
         store_pixels(to_channels(vec4(pixels.albedo, 0)), albedo);
         store_pixels(to_channels(pixels.depths), depths);
-        if (has_glass) store_pixels(to_channels(pixels.glass), glass);
-        hn::StoreInterleaved4(to_signed_half(pixels.normal.x.lanes), to_signed_half(pixels.normal.y.lanes),
-                              to_signed_half(pixels.normal.z.lanes), hn::Zero(half_tag), half_tag, normal[0].data());
+        store_pixels(to_channels(vec4(pixels.normal, 0)), normal);
+        if (!has_glass) return;
+        store_pixels(to_channels(pixels.glass), glass);
+        hn::StoreU(pixels.depths.w.lanes, float_tag, glass_depths);
     }
 
     HWY_INLINE void copy(size_t lane, size_t count, CpuGBuffer& gbuffer, size_t index) const {
         std::memcpy(&gbuffer.static_light[index], static_light + lane, count * sizeof(HalfPixel));
         std::memcpy(&gbuffer.sun_light[index], sun_light + lane, count * sizeof(HalfPixel));
-        std::memcpy(&gbuffer.albedo[index], albedo + lane, count * sizeof(HalfPixel));
-        std::memcpy(&gbuffer.normal[index], normal + lane, count * sizeof(HalfPixel));
-        std::memcpy(&gbuffer.depths[index], depths + lane, count * sizeof(glm::vec4));
-        if (!gbuffer.glass.empty()) std::memcpy(&gbuffer.glass[index], glass + lane, count * sizeof(HalfPixel));
+        std::memcpy(&gbuffer.albedo[index], albedo + lane, count * sizeof(Rgb9e5));
+        std::memcpy(&gbuffer.normal[index], normal + lane, count * sizeof(PackedNormal));
+        std::memcpy(&gbuffer.depths[index], depths + lane, count * sizeof(PackedDepths));
+        if (gbuffer.glass.empty()) return;
+        std::memcpy(&gbuffer.glass[index], glass + lane, count * sizeof(HalfPixel));
+        std::memcpy(&gbuffer.glass_depths[index], glass_depths + lane, count * sizeof(float));
     }
 };
 
@@ -338,13 +344,13 @@ private:
 
     /// A vector of pixels takes long enough to shade for their cache lines to arrive.
     HWY_INLINE void prefetch_gbuffer(size_t index) const {
-        for (size_t pixel = index; pixel < index + lanes; pixel += 4)
-            __builtin_prefetch(gbuffer_.depths.data() + pixel, 1);
         for (size_t pixel = index; pixel < index + lanes; pixel += 8) {
-            for (const LargeArray<HalfPixel>* layer :
-                 {&gbuffer_.static_light, &gbuffer_.sun_light, &gbuffer_.albedo, &gbuffer_.normal})
-                __builtin_prefetch(layer->data() + pixel, 1);
+            __builtin_prefetch(gbuffer_.static_light.data() + pixel, 1);
+            __builtin_prefetch(gbuffer_.sun_light.data() + pixel, 1);
+            __builtin_prefetch(gbuffer_.depths.data() + pixel, 1);
         }
+        __builtin_prefetch(gbuffer_.albedo.data() + index, 1);
+        __builtin_prefetch(gbuffer_.normal.data() + index, 1);
     }
 
     size_t index_of(int x, int y) const {

@@ -4,10 +4,9 @@
 
 #include "gl/framebuffer.h"
 #include "gl/program.h"
+#include "raster/cpu_gbuffer.h"
 
 namespace plume {
-
-struct CpuGBuffer;
 
 /// The world as one view sees it, split into channels so that each frame can add its own firelight and smoke shadow.
 /// shaders/resolve.glsl says what each holds.
@@ -19,8 +18,9 @@ struct GBuffer {
     /// Binds every channel to the sampler of the same name.
     gl::Uniforms uniforms() const;
 
-    /// Starts a copy of it. Only getting the result waits, and that needs the GL context.
+    /// Both start a copy. Only getting the result waits, and that needs the GL context.
     std::future<CpuGBuffer> download() const;
+    std::future<LargeArray<PackedDepths>> download_depths() const;
 
     bool has_glass;
     gl::Texture static_light, sun_light, albedo, normal;

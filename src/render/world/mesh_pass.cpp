@@ -46,10 +46,11 @@ glm::mat4 to_shadow_clip(const MeshShadowFit& fit) {
     return glm::scale(to_corner, glm::vec3(texel, texel, 2)) * to_shadow_texels(fit);
 }
 
-/// Of shaders/mesh_shadow.glsl, besides the map.
+/// Of shaders/mesh_shadow.glsl and mesh.glsl, besides the maps.
 gl::Uniforms shadow_uniforms(const std::optional<MeshShadowFit>& fit) {
-    if (!fit) return {{"mesh_shadow_size", glm::vec3(0)}};
-    return {{"mesh_shadow_size", glm::vec3(fit->light.size.width, fit->light.size.height, fit->texel_size())},
+    if (!fit) return {{"mesh_shadow_size", glm::vec2(0)}, {"mesh_shadow_texel_size", 0.F}};
+    return {{"mesh_shadow_size", glm::vec2(fit->light.size.width, fit->light.size.height)},
+            {"mesh_shadow_texel_size", fit->texel_size()},
             {"mesh_shadow_origin", fit->origin},
             {"to_mesh_shadow", to_shadow_texels(*fit)}};
 }
@@ -58,7 +59,7 @@ gl::Uniforms shadow_uniforms(const std::optional<MeshShadowFit>& fit) {
 
 MeshPass::MeshPass(const RenderScene& scene, const WorldScene& world)
     : sun_(scene.world.lights.sun),
-      has_sky_gradient_(scene.world.sky && !scene.world.sky->file),
+
       prop_shadow_(scene.world),
       depth_program_(load_program("mesh.vert", "depth.frag")),
       shade_program_(load_program("mesh.vert", "mesh.frag", {}, world.features())),
@@ -129,8 +130,7 @@ void MeshPass::draw_batches(std::span<const Batch> batches, const gl::Framebuffe
 void MeshPass::draw(const WorldFrame& frame, const WorldScene& world, const GBuffer& behind,
                     const SampleBuffers& samples) {
     const View& view = frame.lighting.view;
-    std::optional<MeshShadowFit> fit;
-    if (max_component(sun_.irradiance()) > 0) fit = fit_mesh_shadow(frame.meshes, view, sun_.unit_direction());
+    const std::optional<MeshShadowFit> fit = fit_mesh_shadow(frame.meshes, view, sun_);
 
     frame_data_.clear();
     frame_data_.add(instance_records(frame.meshes));
@@ -139,9 +139,7 @@ void MeshPass::draw(const WorldFrame& frame, const WorldScene& world, const GBuf
         fit ? add_batches(frame.meshes, fit->light, MeshShadowFit::max_error_texels) : std::vector<Batch>();
     gl::Uniforms uniforms = world.uniforms() + behind.uniforms() + shadow_uniforms(fit) + add_prop_shadow(frame);
     frame_data_.send();
-    uniforms = uniforms + gl::Uniforms{{"frame_data", frame_data_.texture()},
-                                       {"mesh_shadow_map", &shadow_map_},
-                                       {"has_sky_gradient", has_sky_gradient_}};
+    uniforms = uniforms + gl::Uniforms{{"frame_data", frame_data_.texture()}, {"mesh_shadow_map", &shadow_map_}};
 
     if (fit) {
         const gl::Framebuffer target({}, &shadow_map_);

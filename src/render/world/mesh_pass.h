@@ -10,7 +10,7 @@
 namespace plume {
 
 /// Draws mesh particles as instances, and merges them and their shadows into a copy of the world's G-buffer: the
-/// counterpart of `MeshLayer`.
+/// counterpart of `CpuMeshes`.
 class MeshPass {
 public:
     MeshPass(const RenderScene& scene, const WorldScene& world);
@@ -39,7 +39,7 @@ private:
                              const gl::Uniforms& uniforms, bool is_depth_only);
 
     Sun sun_;
-    bool has_sky_gradient_;
+
     PropShadow prop_shadow_;
     gl::Program depth_program_, shade_program_, merge_program_;
     gl::Mesh fullscreen_ = gl::Mesh::fullscreen_triangle();

@@ -69,14 +69,13 @@ void WorldPass::draw(const WorldFrame& frame, const gl::Uniforms& lighting) {
 }
 
 std::future<SolidLayers> WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& query) {
-    gl::Download depths(gbuffer().depths);
+    std::future<LargeArray<PackedDepths>> depths = gbuffer().download_depths();
     std::future<CpuGBuffer> unblurred = query.needs_gbuffer ? sharp().download() : std::future<CpuGBuffer>();
     std::optional<gl::Download> motion;
     if (query.next_frame) motion.emplace(blur().measure(sharp(), scene_, BlurSpan::until(frame, *query.next_frame)));
 
     auto finish = [depths = std::move(depths), unblurred = std::move(unblurred), motion = std::move(motion)]() mutable {
-        SolidLayers layers;
-        depths.finish(layers.depths);
+        SolidLayers layers{depths.get()};
         if (unblurred.valid()) layers.gbuffer = unblurred.get();
         if (motion) motion->finish(layers.motion);
         return layers;

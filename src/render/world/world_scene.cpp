@@ -93,6 +93,7 @@ WorldScene::WorldScene(const RenderScene& scene, bool is_for_cpu)
                  {"catches_solids", matte_ && matte_->solids == Visibility::drawn},
                  {"has_panorama_light", world_.panorama_light() != nullptr},
                  {"has_panorama", sky != nullptr && sky->file},
+                 {"has_sky_gradient", world_.sky && !world_.sky->file},
                  {"has_hills", sky != nullptr && sky->hills},
                  {"has_horizon", sky != nullptr && (world_.ground || sky->hills)},
                  {"has_horizon_haze", sky != nullptr && world_.haze && !sky->hills}};
