@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -183,14 +184,16 @@ void TileRasterizer::draw_tile(int tile, const Splats& splats, const TextureAtla
 }
 
 void TileRasterizer::copy_lit_world(int tile) {
-    constexpr uint16_t half_one = 0x3c00;
+    constexpr auto alpha_bits = std::bit_cast<uint64_t>(HalfPixel{0, 0, 0, 0xffff});
+    constexpr auto alpha_of_one = std::bit_cast<uint64_t>(HalfPixel{0, 0, 0, 0x3c00});  // no splat hides it
     const Rect area = area_of(tile).intersection(Rect::of(size_));
     for (int y = area.top; y < area.bottom; ++y) {
         const size_t first = static_cast<size_t>(y) * size_.width;
-        for (size_t index = first + area.left; index < first + area.right; ++index) {
-            frame_[index] = gbuffer_->static_light[index];
-            frame_[index][3] = half_one;  // no splat hides it
-        }
+        std::transform(
+            &gbuffer_->static_light[first + area.left], &gbuffer_->static_light[first + area.right],
+            &frame_[first + area.left], [](const HalfPixel& pixel) {
+                return std::bit_cast<HalfPixel>((std::bit_cast<uint64_t>(pixel) & ~alpha_bits) | alpha_of_one);
+            });
     }
 }
 

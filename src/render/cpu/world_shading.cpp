@@ -82,7 +82,18 @@ public:
           block_(block),
           tile_(tile),
           gbuffer_(gbuffer),
-          layer_count_(block.layers_in(tile)) {}
+          layer_count_(block.layers_in(tile)) {
+        if (!triangles.traced_ground()) return;
+        const Rect area = tile.padded(2);
+        int corners_on_ground = 0;
+        for (const int corner : {0, 1, 2, 3})
+            corners_on_ground += any_lane(looks_down(vec2(corner % 2 == 0 ? area.left : area.right,
+                                                          corner < 2 ? area.top : area.bottom)))
+                                     ? 1
+                                     : 0;
+        has_horizon_ = corners_on_ground % 4 != 0;
+        background_ = corners_on_ground > 0 ? VisibleTriangles::ground : VisibleTriangles::nothing;
+    }
 
     void shade() {
         for (RowPlane& plane : brightness_) std::ranges::fill(plane.values, unknown);
@@ -93,19 +104,25 @@ public:
             if (y > tile_.top) shade_row(y - 1, row(y - 2), row(y - 1), row(y));
         }
         find_edges();
-        for (size_t first = 0; first < edges_.size(); first += lanes)
-            supersample(std::span(edges_).subspan(first, std::min(lanes, edges_.size() - first)));
+        for (const bool is_of_material : {false, true}) {
+            const std::span<const glm::ivec2> pixels = is_of_material ? material_edges_ : edges_;
+            for (size_t first = 0; first < pixels.size(); first += lanes)
+                supersample(pixels.subspan(first, std::min(lanes, pixels.size() - first)), is_of_material);
+        }
     }
 
 private:
-    /// Where a ray that meets no triangle goes down to a traced ground.
-    HWY_INLINE Uint with_ground(Uint ids, const vec2& position) const {
-        if (!triangles_.traced_ground()) return ids;
+    HWY_INLINE Bool looks_down(const vec2& position) const {
         const WorldShader& camera = shaders_.common();
         const vec2 offset = (position - camera.frame_center) * camera.perspective;
-        const Float rise =
-            camera.right.y * offset.x + camera.down.y * offset.y + camera.forward.y * camera.focal_length;
-        return choose_uint(is_equal(ids, VisibleTriangles::nothing) && rise < 0, VisibleTriangles::ground, ids);
+        return camera.right.y * offset.x + camera.down.y * offset.y + camera.forward.y * camera.focal_length < 0;
+    }
+
+    /// Where a ray that meets no triangle goes down to a traced ground.
+    HWY_INLINE Uint with_ground(Uint ids, const vec2& center, int sample) const {
+        const Bool misses = is_equal(ids, VisibleTriangles::nothing);
+        return choose_uint(has_horizon_ ? misses && looks_down(sample_position(center, sample)) : misses, background_,
+                           ids);
     }
 
     HWY_INLINE static vec2 sample_position(const vec2& center, int sample) {
@@ -116,7 +133,7 @@ private:
     HWY_INLINE Uint row_ids(size_t layer, int x, int y, int sample) const {
         const Uint ids = layer < layer_count_ ? Uint(hn::LoadU(uint_tag, block_.ids(layer, x, y, sample)))
                                               : Uint(VisibleTriangles::nothing);
-        return layer == 0 ? with_ground(ids, sample_position(pixel_centers(x, y), sample)) : ids;
+        return layer == 0 ? with_ground(ids, pixel_centers(x, y), sample) : ids;
     }
 
     /// Lanes past the block's side may hold the ids of an earlier frame.
@@ -139,6 +156,7 @@ private:
     HWY_INLINE Coverage coverage_of(size_t layer, int x, int y) const {
         Coverage coverage{ids_within(layer, x, y, central_sample), {}, false, false};
         coverage.group = group_of(coverage.central_ids);
+        if (layer >= layer_count_ && !has_horizon_) return coverage;
 #pragma GCC unroll 8
         for (int sample = 0; sample < world_samples; ++sample) {
             const Uint ids = ids_within(layer, x, y, sample);
@@ -259,11 +277,10 @@ private:
                 const Bool is_grazing = spread * shaders_.common().perspective > 0.1 * abs(point.depth);
                 const Bool may_hide_itself = row.has_two_triangles[index / lanes] && light.w < world_samples;
                 is_edge = is_edge || (is_hit && (is_grazing || may_hide_itself || light.w < min_light_samples));
-                const Float share = 1 / light.w;
-                add_solid(solids,
-                          shaders_.shade_opaque(point, {light.x * share, light.y * share, light.z * share},
-                                                is_hit && !is_edge),
-                          is_hit, point.depth, spread);
+                const vec3 mean = light.swizzle<0, 1, 2>() / light.w;
+                ScannedRow::store3(visibility_[y - tile_.top], index, mean);
+                add_solid(solids, shaders_.shade_opaque(point, {mean.x, mean.y, mean.z}, is_hit && !is_edge), is_hit,
+                          point.depth, spread);
             }
             GlassSums panes = no_glass();
             for (size_t layer = 1; layer < layer_count_; ++layer) {
@@ -294,16 +311,32 @@ private:
                     return min(own, min(before, after)) >= 0 &&
                            abs(before + after - 2 * own) > min_contrast * max(own, max(before, after)) + 0.004;
                 };
-                const Bool is_edge = Bool(is_edge_[row - 1][index / lanes]) ||
-                                     is_abrupt(brightness_[row].at(index - 1), brightness_[row].at(index + 1)) ||
-                                     is_abrupt(brightness_[row - 1].at(index), brightness_[row + 1].at(index));
-                for (uint32_t bits = mask_bits(is_edge.lanes); bits != 0; bits &= bits - 1)
-                    edges_.emplace_back(tile_.left - 1 + index + std::countr_zero(bits), tile_.top + row - 1);
+                const Bool has_contrast = is_abrupt(brightness_[row].at(index - 1), brightness_[row].at(index + 1)) ||
+                                          is_abrupt(brightness_[row - 1].at(index), brightness_[row + 1].at(index));
+                const Float sun = visibility_[row - 1][0].at(index);
+                const Bool is_in_penumbra = sun > 0.01 && sun < 0.99;
+                const auto add = [&](Bool where, std::vector<glm::ivec2>& pixels) HWY_ATTR {
+                    for (uint32_t bits = mask_bits(where.lanes); bits != 0; bits &= bits - 1)
+                        pixels.emplace_back(tile_.left - 1 + index + std::countr_zero(bits), tile_.top + row - 1);
+                };
+                add(Bool(is_edge_[row - 1][index / lanes]) || (has_contrast && is_in_penumbra), edges_);
+                add(has_contrast && !is_in_penumbra, material_edges_);
             }
         }
     }
 
-    HWY_NOINLINE void supersample(std::span<const glm::ivec2> pixels) const {
+    HWY_INLINE LightVisibility filtered_visibility(std::span<const glm::ivec2> pixels) const {
+        HWY_ALIGN float values[3][lanes] = {};
+        for (size_t lane = 0; lane < pixels.size(); ++lane) {
+            for (size_t light = 0; light < 3; ++light)
+                values[light][lane] =
+                    visibility_[pixels[lane].y - tile_.top][light].values[max_lanes + pixels[lane].x - tile_.left + 1];
+        }
+        return {hn::Load(float_tag, values[0]), hn::Load(float_tag, values[1]), hn::Load(float_tag, values[2])};
+    }
+
+    /// Pixels that are an edge only `of_material` keep the shadows that they share with their neighbours.
+    HWY_NOINLINE void supersample(std::span<const glm::ivec2> pixels, bool of_material) const {
         HWY_ALIGN float xs[lanes], ys[lanes];
         HWY_ALIGN int32_t offsets[lanes];
         for (size_t lane = 0; lane < lanes; ++lane) {
@@ -322,17 +355,17 @@ private:
                                    hn::Load(int_tag, offsets));
         };
 
+        LightVisibility light = of_material ? filtered_visibility(pixels) : LightVisibility{};
         SolidSums solids = no_solids();
         GlassSums panes = no_glass();
         for (int sample = 0; sample < world_samples; ++sample) {
             const vec2 position = sample_position(center, sample);
-            const Uint ids = with_ground(ids_of(0, sample), position);
+            const Uint ids = with_ground(ids_of(0, sample), center, sample);
             if (const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing); any_lane(is_hit)) {
                 SurfacePoint point;
                 shaders_.interpolate(ids, position, point);
-                add_solid(solids,
-                          shaders_.shade_opaque(point, shaders_.light_visibility(point.surface, sample, false), is_hit),
-                          is_hit, point.depth, 0);
+                if (!of_material) light = shaders_.light_visibility(point.surface, sample, false);
+                add_solid(solids, shaders_.shade_opaque(point, light, is_hit), is_hit, point.depth, 0);
             }
             for (size_t layer = 1; layer < layer_count_; ++layer)
                 add_glass(panes, layer, ids_of(layer, sample), position);
@@ -363,11 +396,14 @@ private:
     Rect tile_;
     CpuGBuffer& gbuffer_;
     size_t layer_count_;  ///< 0 if no triangle comes near.
+    bool has_horizon_ = false;
+    uint32_t background_ = VisibleTriangles::nothing;  ///< What is behind the triangles, below any horizon.
     /// Of the pixels that are shaded once, with a row above and below. The others are `unknown`.
     static constexpr float unknown = -1;
     RowPlane brightness_[shading_tile_size.height + 2];
     Mask is_edge_[shading_tile_size.height][row_pixels / lanes];
-    std::vector<glm::ivec2> edges_;
+    RowPlane visibility_[shading_tile_size.height][3];  ///< Filtered, for the pixels that see a solid.
+    std::vector<glm::ivec2> edges_, material_edges_;
 };
 
 void shade_world_simd(const WorldScene& scene, const VisibleTriangles& triangles, VisibilityBuffer& visibility,
