@@ -33,8 +33,9 @@ void main() {
 
     vec3 normal = normalize(vertex.normal) * (gl_FrontFacing ? 1.0 : -1.0);
     vec4 pane = has_glass && depth >= world.w ? texelFetch(glass, ivec2(gl_FragCoord.xy), 0) : vec4(0.0, 0.0, 0.0, 1.0);
-    MeshSample shaded = shade_mesh(
-        MeshSurface(vertex.position, normal, vertex.albedo, vertex.emission, gloss, float(is_metal), float(!is_closed)), pane);
+    MeshSurface surface =
+        MeshSurface(vertex.position, normal, vertex.albedo, vertex.emission, gloss, float(is_metal), float(!is_closed));
+    MeshSample shaded = shade_mesh(surface, pane);
     static_light_sum = vec4(weight * shaded.static_light, 0.0);
     sun_light_sum = vec4(weight * shaded.sun_light, 0.0);
     albedo_sum = vec4(weight * shaded.albedo, 0.0);

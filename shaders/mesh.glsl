@@ -78,7 +78,8 @@ MeshSample shade_mesh(MeshSurface surface, vec4 pane) {
     vec3 sun = sun_irradiance * reflected_light(surface, towards_eye, towards_sun) *
                (mesh_shadow_visibility(biased) * prop_shadow_visibility(biased));
 
-    vec3 light = sun + surface.emission + diffuse_color(surface) * ambient_light(surface.normal, bounce_irradiance, 1.0);
+    vec3 light = sun + surface.emission;
+    light += diffuse_color(surface) * ambient_light(surface.normal, bounce_irradiance, 1.0);
     light += specular_color(surface, dot(surface.normal, towards_eye)) * max(surface.gloss, surface.metal) *
              mirrored_radiance(reflect(-towards_eye, surface.normal), surface.gloss);
     for (int index = 0; index < point_light_count; ++index) {
@@ -111,6 +112,7 @@ void merge_meshes(vec2 pixel, MeshSums sums, inout vec4 static_light, inout vec4
 
     float near_fraction = (sums.furthest - sums.depth * weight) / max(sums.furthest - sums.nearest, 1e-20);
     vec3 whole = vec3(sums.nearest, sums.furthest, clamp(near_fraction, 0.0, 1.0));
-    vec3 partial = vec3(min(sums.nearest, depths.x), depths.y, coverage + choose(sums.nearest < depths.x, 0.0, depths.z));
+    float nearer_world = choose(sums.nearest < depths.x, 0.0, depths.z);
+    vec3 partial = vec3(min(sums.nearest, depths.x), depths.y, coverage + nearer_world);
     depths = choose(coverage >= 1.0, whole, choose(coverage > 0.0, partial, depths));
 }

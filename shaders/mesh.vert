@@ -1,5 +1,5 @@
-// Places one instance of a mesh particle. `frame_data` starts with four texels for each particle: its position and size,
-// its rotation as a quaternion, its albedo and its emission.
+// Places one instance of a mesh particle. `frame_data` starts with four texels for each particle: its position and
+// size, its rotation as a quaternion, its albedo and its emission.
 #include "frame_data.glsl"
 
 layout(location = 0) in vec3 position;

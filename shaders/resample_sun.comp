@@ -19,5 +19,6 @@ void main() {
         int ray = ray_index(cell + ivec3(tap, 0));
         if (ray >= 0) sum += spline_weight(tap, -offset) * vec2(uintBitsToFloat(imageLoad(ray_depths, ray).r), 1.0);
     }
-    imageStore(results, first_result + index, to_texel(sum.x / sum.y + self_shadow(extinction_at(index) * step_length)));
+    float own = self_shadow(extinction_at(index) * step_length);
+    imageStore(results, first_result + index, to_texel(sum.x / sum.y + own));
 }

@@ -1,5 +1,5 @@
-// The light that each voxel scatters to the eye. A group shades one brick. brick_shading.cpp does the same, and explains
-// each term.
+// The light that each voxel scatters to the eye. A group shades one brick. brick_shading.cpp does the same, and
+// explains each term.
 #include "items.glsl"
 
 #include "beam_shadow.glsl"

@@ -59,5 +59,6 @@ void main() {
 
     // Where pyramids meet, only one may write.
     int owner = cells.z == steps ? 2 : cells.y == steps ? 1 : 0;
-    if (index >= 0 && axis == owner) imageStore(results, light * voxel_count + index, to_texel(before + self_shadow(own)));
+    if (index >= 0 && axis == owner)
+        imageStore(results, light * voxel_count + index, to_texel(before + self_shadow(own)));
 }

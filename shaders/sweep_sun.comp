@@ -1,4 +1,4 @@
-// Each thread sums the optical depth along one of the sun's rays, and leaves it in the cells that the ray is nearest to.
+// Each thread sums the optical depth along one of the sun's rays, and leaves it in the nearest cells.
 #include "items.glsl"
 
 #include "sheared_rays.glsl"

@@ -38,10 +38,11 @@ TEST_F(Devices, AGpuThatReadsEachFrameLateWritesTheSameFiles) {
                      {"name": "chips", "rate": 20, "size": 0.3, "velocity": [-1, 2, 0], "draw": {"type": "mesh", "file": "builtin:cube"}}]})");
     const std::string render =
         "render shot.json --frames 1:4 --ground catcher --passes depth,motion,smoke,shadow,light -o ";
-    const ProcessResult gpu = run_plume(render + "gpu/%d.exr", "force_gl_renderer=Hardware");
+    const std::string named = "ASAN_OPTIONS=detect_leaks=0 force_gl_renderer=";  // Mesa leaks a byte for that option
+    const ProcessResult gpu = run_plume(render + "gpu/%d.exr", named + "Hardware");
     if (gpu.status == 0 && gpu.err.find("on Hardware") == std::string::npos) GTEST_SKIP() << "the driver is not Mesa";
     EXPECT_THAT(gpu.err, testing::EndsWith("on Hardware with the gl splatter\n"));
-    EXPECT_EQ(run_plume(render + "software/%d.exr --splatter gl", "force_gl_renderer=llvmpipe").status, 0);
+    EXPECT_EQ(run_plume(render + "software/%d.exr --splatter gl", named + "llvmpipe").status, 0);
 
     for (const std::string frame : {"1", "2", "3", "4"}) {
         std::string bytes = contents_of("gpu/" + frame + ".exr");
