@@ -18,6 +18,9 @@ uniform vec3 cloud_color;
 vec3 starlight(vec3 direction, float focal) {
     const float cells = 110.0;
     vec3 cell = floor(direction * cells);
+    float rarity = to_unit_float(hash_bits(cell_bits(cell + 1000.0)));
+    if (!any_lane(rarity <= 0.2)) return vec3(0.0);
+
     vec3 offset = (direction - normalize(cell + 0.25 + 0.5 * hash3(cell))) * max(focal, 900.0);
     bool is_near = dot(offset, offset) < 16.0;
     if (!any_lane(is_near)) return vec3(0.0);

@@ -1,4 +1,6 @@
 #include "raster/tile_composite.h"
+
+#include "core/parallel.h"
 #include "raster/cpu_gbuffer.h"
 
 #include <cstring>
@@ -21,6 +23,42 @@ struct WorldPixels {
     Floats transparency_gain;  ///< Below 1 where a catcher is in shadow.
 };
 
+/// A vector of G-buffer pixels in a tile. Each channel is loaded only when it is needed.
+struct TilePixels {
+    const GBufferTile& tile;
+    size_t microtile, first_pixel;
+
+    template <size_t channels>
+    HWY_INLINE const float* in(const TilePlanes<channels>& planes) const {
+        return planes.microtile(microtile) + first_pixel;
+    }
+    HWY_INLINE Floats3 depths() const { return load3(in(tile.depths)); }
+    HWY_INLINE Floats3 light() const { return load3(in(tile.static_and_sun_light)); }
+    HWY_INLINE Floats3 albedo() const { return load3(in(tile.albedo)); }
+    HWY_INLINE Floats3 normal() const { return load3(in(tile.normal)); }
+    HWY_INLINE Floats4 sun_light() const {
+        const Floats3 color = load3(in(tile.sun_light));
+        return {color.x, color.y, color.z, hn::Load(float_tag, in(tile.sun_light) + 3 * microtile_pixels)};
+    }
+};
+
+/// The same in a row of the G-buffer, of which `count` pixels are left.
+struct RowPixels {
+    const CpuGBuffer& gbuffer;
+    size_t index, count;
+
+    template <class Pixel>
+    HWY_INLINE Floats3 first_three(const LargeArray<Pixel>& layer) const {
+        const Floats4 channels = load_pixels(&layer[index], count);
+        return {channels.x, channels.y, channels.z};
+    }
+    HWY_INLINE Floats3 depths() const { return first_three(gbuffer.depths); }
+    HWY_INLINE Floats3 light() const { return first_three(gbuffer.static_light); }
+    HWY_INLINE Floats3 albedo() const { return first_three(gbuffer.albedo); }
+    HWY_INLINE Floats3 normal() const { return first_three(gbuffer.normal); }
+    HWY_INLINE Floats4 sun_light() const { return load_pixels(&gbuffer.sun_light[index], count); }
+};
+
 /// Applies a frame's `DynamicLighting` to G-buffer pixels, in single precision.
 class DeferredLighting {
 public:
@@ -37,9 +75,9 @@ public:
     }
 
     /// `x` and `y` are in pixels from the centre of the frame. The world position is reconstructed from the depth.
-    HWY_INLINE WorldPixels shade(const GBufferTile& tile, size_t microtile, size_t first_pixel, Floats x,
-                                 Floats y) const {
-        const Floats3 depths = load3(tile.depths.microtile(microtile) + first_pixel);
+    template <class Pixels>
+    HWY_INLINE WorldPixels shade(const Pixels& pixels, Floats x, Floats y) const {
+        const Floats3 depths = pixels.depths();
         const Floats3 lateral = broadcast3(right_) * x + broadcast3(down_) * y;
         const auto position_at = [&](Floats depth) HWY_ATTR {
             return broadcast3(eye_) +
@@ -47,10 +85,10 @@ public:
         };
         const Floats3 position = position_at(depths.x);
 
-        WorldPixels world{load3(tile.static_and_sun_light.microtile(microtile) + first_pixel), broadcast(1)};
-        if (shadow_ != nullptr) apply_smoke_shadow(position, tile.sun_light.microtile(microtile) + first_pixel, world);
+        WorldPixels world{pixels.light(), broadcast(1)};
+        if (shadow_ != nullptr) apply_smoke_shadow(position, pixels, world);
         if (fires_.empty()) return world;
-        const Floats3 normal = load3(tile.normal.microtile(microtile) + first_pixel);
+        const Floats3 normal = pixels.normal();
         Floats3 irradiance = fire_irradiance(position, normal);
         // See `relight` in shaders/deferred.glsl.
         const Mask is_edge = hn::And(depths.y > depths.x, depths.y < broadcast(sky_depth));
@@ -58,7 +96,7 @@ public:
             const Floats3 behind = fire_irradiance(position_at(depths.y), normal);
             irradiance = select(is_edge, behind + (irradiance - behind) * (depths.z * depths.z * depths.z), irradiance);
         }
-        world.color = world.color + load3(tile.albedo.microtile(microtile) + first_pixel) * irradiance;
+        world.color = world.color + pixels.albedo() * irradiance;
         return world;
     }
 
@@ -81,7 +119,8 @@ private:
     }
 
     /// Subtracts the sunlight that smoke blocks.
-    HWY_INLINE void apply_smoke_shadow(const Floats3& position, const float* sun_light, WorldPixels& world) const {
+    template <class Pixels>
+    HWY_INLINE void apply_smoke_shadow(const Floats3& position, const Pixels& pixels, WorldPixels& world) const {
         Floats depth = broadcast(0);
         for (const GridVolume& volume : shadow_->sun.volumes)
             depth = depth + optical_depth_through(shadow_->sun, volume, position);
@@ -89,8 +128,9 @@ private:
         if (hn::AllFalse(float_tag, in_shadow)) return;
         const Floats transmittance = beam_transmittance(depth, static_cast<float>(shadow_->multiple_scattering));
         const Floats blocked = hn::IfThenElseZero(in_shadow, broadcast(1) - transmittance);
-        world.color = world.color - load3(sun_light) * blocked;
-        world.transparency_gain = broadcast(1) - hn::Load(float_tag, sun_light + 3 * microtile_pixels) * blocked;
+        const Floats4 sun = pixels.sun_light();
+        world.color = world.color - Floats3{sun.x, sun.y, sun.z} * blocked;
+        world.transparency_gain = broadcast(1) - sun.w * blocked;
     }
 
     const SmokeShadow* shadow_;
@@ -161,8 +201,26 @@ void composite_tile_simd(const CompositeParams& params, const TileJob& job, cons
     } else {
         const DeferredLighting deferred(params.lighting);
         composite(params, job, splats, [&](size_t microtile, size_t first_pixel, Floats x, Floats y) HWY_ATTR {
-            return deferred.shade(*tile, microtile, first_pixel, x, y);
+            return deferred.shade(TilePixels{*tile, microtile, first_pixel}, x, y);
         });
+    }
+}
+
+void relight_rows(CpuGBuffer& gbuffer, const DynamicLighting& lighting, size_t first_row, size_t end_row) {
+    const DeferredLighting deferred(lighting);
+    const Size size = lighting.view.size;
+    for (size_t row = first_row; row < end_row; ++row) {
+        const Floats y = broadcast(static_cast<float>(row) + 0.5F * static_cast<float>(1 - size.height));
+        for (int column = 0; column < size.width; column += lanes) {
+            const RowPixels pixels{gbuffer, row * size.width + column, static_cast<size_t>(size.width - column)};
+            if (hn::AllTrue(float_tag, pixels.depths().x >= broadcast(sky_depth))) continue;
+            const Floats x = hn::ConvertTo(float_tag, hn::Iota(int_tag, column)) +
+                             broadcast(0.5F * static_cast<float>(1 - size.width));
+            const WorldPixels world = deferred.shade(pixels, x, y);
+            HalfPixel* light = &gbuffer.static_light[pixels.index];
+            const Floats transparency = load_pixels(light, pixels.count).w * world.transparency_gain;
+            store_pixels({world.color.x, world.color.y, world.color.z, transparency}, light, pixels.count);
+        }
     }
 }
 
@@ -173,6 +231,15 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(composite_tile_simd);
+HWY_EXPORT(relight_rows);
+
+void relight(CpuGBuffer& gbuffer, const DynamicLighting& lighting) {
+    const size_t rows = lighting.shadow || !lighting.fires.empty() ? lighting.view.size.height : 0;
+    parallel_for((rows + 7) / 8, [&](size_t band) {
+        HWY_DYNAMIC_DISPATCH(relight_rows)(gbuffer, lighting, 8 * band, std::min(8 * band + 8, rows));
+    });
+    gbuffer.is_lit = true;
+}
 
 void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& splats) {
     HWY_DYNAMIC_DISPATCH(composite_tile_simd)(params, job, splats);

@@ -18,4 +18,10 @@ struct CompositeParams {
 /// shaders/composite.glsl is the GL counterpart.
 void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& splats);
 
+struct CpuGBuffer;
+
+/// Applies a frame's firelight and smoke shadow to the G-buffer itself, which is then `is_lit`. It must have all its
+/// layers but those of glass.
+void relight(CpuGBuffer& gbuffer, const DynamicLighting& lighting);
+
 }  // namespace plume

@@ -47,25 +47,6 @@ GBufferTile& thread_gbuffer_tile() {
 
 }  // namespace
 
-void relight(CpuGBuffer& gbuffer, const DynamicLighting& lighting) {
-    const Size size = lighting.view.size;
-    const std::vector<Rect> areas = split(Rect::of(size), {tile_width, tile_height});
-    ColorTile no_splats;
-    rasterize_tile({}, no_splats);
-    parallel_for(lighting.shadow || !lighting.fires.empty() ? areas.size() : 0, [&](size_t index) {
-        GBufferTile& tile = thread_gbuffer_tile();
-        swizzle_tile(gbuffer, size, {areas[index].left, areas[index].top}, tile);
-        if (!tile.has_surfaces) return;
-        TilePlanes<1> transparency;
-        for (size_t microtile = 0; microtile < transparency.values.size() / microtile_pixels; ++microtile)
-            std::copy_n(tile.static_and_sun_light.microtile(microtile) + 3 * microtile_pixels, microtile_pixels,
-                        &transparency.values[microtile * microtile_pixels]);
-        composite_tile({lighting, {}, size, gbuffer.static_light.data(), &transparency},
-                       {.left = areas[index].left, .top = areas[index].top, .gbuffer = &tile}, no_splats);
-    });
-    gbuffer.is_lit = true;
-}
-
 TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
     : size_(size),
       columns_(tiles_to_cover(size.width, tile_width)),

@@ -14,9 +14,6 @@
 
 namespace plume {
 
-/// Applies a frame's firelight and smoke shadow to the G-buffer itself, which is then `is_lit`.
-void relight(CpuGBuffer& gbuffer, const DynamicLighting& lighting);
-
 /// Draws splats and volumes over the world. One thread draws each tile, in the splats' order, so the image does not
 /// depend on the number of threads.
 class TileRasterizer {

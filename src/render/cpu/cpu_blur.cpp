@@ -1,7 +1,7 @@
 #include "render/cpu/cpu_blur.h"
 
 #include "core/parallel.h"
-#include "raster/tile_rasterizer.h"
+#include "raster/tile_composite.h"
 #include "render/cpu/blur_kernels.h"
 #include "render/cpu/prop_motion.h"
 

@@ -44,6 +44,7 @@ struct Corners {
     Float noise_scale;
     vec4 glow_mottle;
     Float receives_snow, material;
+    Uint ids = VisibleTriangles::nothing;  ///< Of the triangles that it holds, which the next samples often see again.
 };
 
 /// Intersects the pixels' rays with their triangles, and interpolates the vertices there.
@@ -54,13 +55,13 @@ public:
         : triangles_(triangles), materials_(std::move(materials)) {}
 
     /// The lanes whose id is `nothing` get values that mean nothing.
-    HWY_NOINLINE void interpolate(const WorldShader& camera, const Uint& ids, const vec2& pixel,
+    HWY_NOINLINE void interpolate(const WorldShader& camera, const Uint& ids, const vec2& pixel, Corners& corners,
                                   SurfacePoint& point) const {
         const Ray ray(camera, pixel);
         const Bool is_ground = is_equal(ids, VisibleTriangles::ground);
         const Bool is_mesh = !is_ground && !is_equal(ids, VisibleTriangles::nothing);
         if (!any_lane(is_mesh)) return hit_ground(camera, ray, point);
-        hit_triangles(camera, choose_uint(is_mesh, ids, hn::MaxOfLanes(uint_tag, ids.lanes)), ray, point);
+        hit_triangles(camera, choose_uint(is_mesh, ids, hn::MaxOfLanes(uint_tag, ids.lanes)), ray, corners, point);
         if (!any_lane(is_ground)) return;
 
         SurfacePoint ground;
@@ -117,9 +118,8 @@ private:
         point.material = material_of(VisibleTriangles::ground);
     }
 
-    HWY_INLINE void hit_triangles(const WorldShader& camera, const Uint& ids, const Ray& ray,
+    HWY_INLINE void hit_triangles(const WorldShader& camera, const Uint& ids, const Ray& ray, Corners& corners,
                                   SurfacePoint& point) const {
-        Corners corners;
         fetch(ids, corners);
         const Corner& first = corners.vertices[0];
         const vec3 edge1 = corners.vertices[1].position - first.position;
@@ -184,14 +184,12 @@ private:
         put(index, static_cast<float>(material_of(id)));
     }
 
-    /// Fills all lanes with the first one's triangle, and then those that differ, a triangle at a time.
+    /// Replaces the lanes whose triangle has changed, a triangle at a time.
     HWY_INLINE void fetch(const Uint& ids, Corners& corners) const {
         auto* const values = reinterpret_cast<float*>(&corners);
         HWY_ALIGN uint32_t each[lanes];
         hn::Store(ids.lanes, uint_tag, each);
-        read_triangle(each[0], [&](size_t index, float value)
-                                   HWY_ATTR { hn::Store(broadcast(value), float_tag, values + index * lanes); });
-        for (Bool left = !is_equal(ids, each[0]); any_lane(left);) {
+        for (Bool left = !is_equal(ids, std::exchange(corners.ids, ids)); any_lane(left);) {
             const uint32_t id = each[hn::FindFirstTrue(float_tag, left.lanes)];
             const Bool same = is_equal(ids, id);
             read_triangle(id, [&](size_t index, float value) HWY_ATTR {
@@ -225,9 +223,9 @@ public:
 
     const WorldShader& common() const { return common_; }
 
-    /// Some lane must have an id.
-    HWY_INLINE void interpolate(const Uint& ids, const vec2& pixel, SurfacePoint& point) const {
-        interpolator_.interpolate(common_, ids, pixel, point);
+    /// Some lane must have an id. `corners` is a cache, for the calls of one frame.
+    HWY_INLINE void interpolate(const Uint& ids, const vec2& pixel, Corners& corners, SurfacePoint& point) const {
+        interpolator_.interpolate(common_, ids, pixel, corners, point);
     }
 
     /// With `interleaves`, each lane takes the sample after the last one's.

@@ -185,7 +185,7 @@ private:
             if (!any_lane(is_hit)) continue;
 
             SurfacePoint& point = row.points[index / lanes];
-            shaders_.interpolate(coverage.central_ids, pixel_centers(x, y), point);
+            shaders_.interpolate(coverage.central_ids, pixel_centers(x, y), corners_, point);
             // Any 3 × 3 pixels then have every sample.
             const LightVisibility light =
                 shaders_.light_visibility(point.surface, (x + 3 * y + world_samples) % world_samples, true);
@@ -237,7 +237,7 @@ private:
         const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing);
         if (!any_lane(is_hit)) return;
         SurfacePoint point;
-        shaders_.interpolate(ids, position, point);
+        shaders_.interpolate(ids, position, corners_, point);
         const vec4 glass = shaders_.shade_glass(point.surface);
         sums.all_layers += choose(is_hit, vec4(glass.swizzle<0, 1, 2>(), -log(1 - glass.w)), 0);
         if (layer > 1) return;
@@ -363,7 +363,7 @@ private:
             const Uint ids = with_ground(ids_of(0, sample), center, sample);
             if (const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing); any_lane(is_hit)) {
                 SurfacePoint point;
-                shaders_.interpolate(ids, position, point);
+                shaders_.interpolate(ids, position, corners_, point);
                 if (!of_material) light = shaders_.light_visibility(point.surface, sample, false);
                 add_solid(solids, shaders_.shade_opaque(point, light, is_hit), is_hit, point.depth, 0);
             }
@@ -396,6 +396,7 @@ private:
     Rect tile_;
     CpuGBuffer& gbuffer_;
     size_t layer_count_;  ///< 0 if no triangle comes near.
+    mutable Corners corners_{};
     bool has_horizon_ = false;
     uint32_t background_ = VisibleTriangles::nothing;  ///< What is behind the triangles, below any horizon.
     /// Of the pixels that are shaded once, with a row above and below. The others are `unknown`.
