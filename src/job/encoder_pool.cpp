@@ -13,7 +13,8 @@ constexpr double slow_write_seconds = 0.1;
 }  // namespace
 
 size_t EncoderPool::buffer_count(size_t threads, Size frame) {
-    // One for each thread, one being drawn, and one waiting so that neither side stalls on a slow frame.
+    // One for each thread, one being drawn, and one waiting so that neither side stalls on a slow frame. Large
+    // frames go without those two, to save memory.
     return frame.area() < large_frame_area ? threads + 2 : std::max<size_t>(threads, 1);
 }
 

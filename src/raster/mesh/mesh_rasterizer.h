@@ -31,7 +31,7 @@ public:
     MeshRasterizer(const View& view, std::span<const MeshInstance> instances, float max_error);
 
     size_t band_count() const { return bands_.size(); }
-    bool is_empty(size_t band) const { return bands_[band].empty(); }
+
     void draw(size_t band, const Samples& samples) const;
 
     static constexpr float nothing = -1e30F;

@@ -86,13 +86,11 @@ public:
         if (!triangles.traced_ground()) return;
         const Rect area = tile.padded(2);
         int corners_on_ground = 0;
-        for (const int corner : {0, 1, 2, 3})
-            corners_on_ground += any_lane(looks_down(vec2(corner % 2 == 0 ? area.left : area.right,
-                                                          corner < 2 ? area.top : area.bottom)))
-                                     ? 1
-                                     : 0;
-        has_horizon_ = corners_on_ground % 4 != 0;
-        background_ = corners_on_ground > 0 ? VisibleTriangles::ground : VisibleTriangles::nothing;
+        for (const int y : {area.top, area.bottom}) {
+            for (const int x : {area.left, area.right}) corners_on_ground += any_lane(looks_down(vec2(x, y))) ? 1 : 0;
+        }
+        has_horizon_ = corners_on_ground > 0 && corners_on_ground < 4;
+        if (corners_on_ground > 0) background_ = VisibleTriangles::ground;
     }
 
     void shade() {
@@ -104,10 +102,10 @@ public:
             if (y > tile_.top) shade_row(y - 1, row(y - 2), row(y - 1), row(y));
         }
         find_edges();
-        for (const bool is_of_material : {false, true}) {
-            const std::span<const glm::ivec2> pixels = is_of_material ? material_edges_ : edges_;
+        for (const bool reuses_shadows : {false, true}) {
+            const std::span<const glm::ivec2> pixels = reuses_shadows ? material_edges_ : edges_;
             for (size_t first = 0; first < pixels.size(); first += lanes)
-                supersample(pixels.subspan(first, std::min(lanes, pixels.size() - first)), is_of_material);
+                supersample(pixels.subspan(first, std::min(lanes, pixels.size() - first)), reuses_shadows);
         }
     }
 
@@ -335,8 +333,8 @@ private:
         return {hn::Load(float_tag, values[0]), hn::Load(float_tag, values[1]), hn::Load(float_tag, values[2])};
     }
 
-    /// Pixels that are an edge only `of_material` keep the shadows that they share with their neighbours.
-    HWY_NOINLINE void supersample(std::span<const glm::ivec2> pixels, bool of_material) const {
+    /// With `reuses_shadows`, for pixels in which only the material has an edge, all samples take the filtered shadows.
+    HWY_NOINLINE void supersample(std::span<const glm::ivec2> pixels, bool reuses_shadows) const {
         HWY_ALIGN float xs[lanes], ys[lanes];
         HWY_ALIGN int32_t offsets[lanes];
         for (size_t lane = 0; lane < lanes; ++lane) {
@@ -355,7 +353,7 @@ private:
                                    hn::Load(int_tag, offsets));
         };
 
-        LightVisibility light = of_material ? filtered_visibility(pixels) : LightVisibility{};
+        LightVisibility light = reuses_shadows ? filtered_visibility(pixels) : LightVisibility{};
         SolidSums solids = no_solids();
         GlassSums panes = no_glass();
         for (int sample = 0; sample < world_samples; ++sample) {
@@ -364,7 +362,7 @@ private:
             if (const Bool is_hit = !is_equal(ids, VisibleTriangles::nothing); any_lane(is_hit)) {
                 SurfacePoint point;
                 shaders_.interpolate(ids, position, corners_, point);
-                if (!of_material) light = shaders_.light_visibility(point.surface, sample, false);
+                if (!reuses_shadows) light = shaders_.light_visibility(point.surface, sample, false);
                 add_solid(solids, shaders_.shade_opaque(point, light, is_hit), is_hit, point.depth, 0);
             }
             for (size_t layer = 1; layer < layer_count_; ++layer)

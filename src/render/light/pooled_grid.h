@@ -21,7 +21,7 @@ struct PooledGrid {
     /// For a copy that lies `words` further on.
     PooledGrid moved_by(int words) const {
         PooledGrid moved = *this;
-        moved.extent.w = PooledGrid({}, first_word() + words).extent.w;
+        moved.extent.w += static_cast<float>(words) / max_lanes;
         return moved;
     }
 

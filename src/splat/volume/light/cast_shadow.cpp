@@ -36,16 +36,6 @@ Bounds world_bounds(const Volume& volume, const glm::ivec3& first, const glm::iv
     return bounds;
 }
 
-VoxelBox box_round_bricks(const SparseGrid& grid) {
-    glm::ivec3 low = grid.brick_coord(0);
-    glm::ivec3 high = low;
-    for (size_t brick = 0; brick < grid.brick_count(); ++brick) {
-        low = glm::min(low, grid.brick_coord(brick));
-        high = glm::max(high, grid.brick_coord(brick));
-    }
-    return {low * brick_side, (high + 1 - low) * brick_side};
-}
-
 LightGrid fit_shadow_grid(const Volume& volume) {
     const auto [low, size_in_voxels] = box_round_bricks(*volume.voxels);
     const Bounds bounds = world_bounds(volume, low, low + size_in_voxels);

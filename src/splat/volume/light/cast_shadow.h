@@ -27,12 +27,6 @@ LightGrid fit_shadow_grid(const Volume& volume);
 /// From the extinction of 2 × 2 × 2 voxels to the optical depth that they add to a cell of that grid.
 float deposit_scale(const Volume& volume, const LightGrid& grid);
 
-struct VoxelBox {
-    glm::ivec3 low, size;
-};
-/// The grid must have a brick.
-VoxelBox box_round_bricks(const SparseGrid& grid);
-
 /// Where a box of whole voxels lies in the world. `end` is one past its last voxel.
 Bounds world_bounds(const Volume& volume, const glm::ivec3& first, const glm::ivec3& end);
 

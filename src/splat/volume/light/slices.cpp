@@ -6,6 +6,16 @@
 
 namespace plume {
 
+VoxelBox box_round_bricks(const SparseGrid& grid) {
+    glm::ivec3 low = grid.brick_coord(0);
+    glm::ivec3 high = low;
+    for (size_t brick = 0; brick < grid.brick_count(); ++brick) {
+        low = glm::min(low, grid.brick_coord(brick));
+        high = glm::max(high, grid.brick_coord(brick));
+    }
+    return {low * brick_side, (high + 1 - low) * brick_side};
+}
+
 RayBundle::RayBundle(const glm::ivec3& size, const Vec2& slope, float entering_value)
     : size_(size), pitch_(size.x + PaddedImage::margin_columns), entering_value_(entering_value) {
     // The origin slides against the rays.
@@ -31,28 +41,24 @@ void RayBundle::scale(float factor) {
 
 Slices::Slices(const SparseGrid& grid, int axis, int side)
     : axes_(slice_axes(axis)), side_(side), order_(grid.brick_count()) {
-    std::vector<glm::ivec3> coords(grid.brick_count());
-    glm::ivec3 lowest = to_slice_space(grid.brick_coord(0), axes_);
-    glm::ivec3 highest = lowest;
-    for (size_t index = 0; index < coords.size(); ++index) {
-        coords[index] = to_slice_space(grid.brick_coord(index), axes_);
-        lowest = glm::min(lowest, coords[index]);
-        highest = glm::max(highest, coords[index]);
-    }
+    const VoxelBox box = box_round_bricks(grid);
+    const glm::ivec3 lowest = to_slice_space(box.low / brick_side, axes_);
+    const glm::ivec3 count = to_slice_space(box.size / brick_side, axes_);
     low_ = lowest * side;
-    size_ = (highest - lowest + 1) * side;
+    size_ = count * side;
+    const auto coord_of = [&](size_t brick) { return to_slice_space(grid.brick_coord(brick), axes_) - lowest; };
 
-    std::vector<std::pair<uint64_t, uint32_t>> keys(coords.size());
-    const glm::u64vec3 extent(highest - lowest + 1);
+    std::vector<std::pair<uint64_t, uint32_t>> keys(order_.size());
+    const glm::u64vec3 extent(count);
     for (uint32_t index = 0; index < keys.size(); ++index) {
-        const glm::u64vec3 coord(coords[index] - lowest);
+        const glm::u64vec3 coord(coord_of(index));
         keys[index] = {coord.x + extent.x * (coord.y + extent.y * coord.z), index};
     }
     std::ranges::sort(keys, {}, &std::pair<uint64_t, uint32_t>::first);
     std::ranges::transform(keys, order_.begin(), &std::pair<uint64_t, uint32_t>::second);
-    layers_.resize(highest.z - lowest.z + 1);
+    layers_.resize(count.z);
     for (size_t rank = 0; rank < order_.size(); ++rank) {
-        const glm::ivec3 coord = coords[order_[rank]] - lowest;
+        const glm::ivec3 coord = coord_of(order_[rank]);
         std::vector<Run>& runs = layers_[coord.z];
         if (runs.empty() || runs.back().v != coord.y * side || runs.back().u + runs.back().width != coord.x * side)
             runs.push_back({coord.x * side, coord.y * side, 0, rank, 0});

@@ -17,6 +17,12 @@ namespace plume {
 /// One channel of a sparse grid: where each brick's values are.
 using BrickChannel = std::span<float* const>;
 
+struct VoxelBox {
+    glm::ivec3 low, size;
+};
+/// The grid must have a brick.
+VoxelBox box_round_bricks(const SparseGrid& grid);
+
 /// The grid axes that serve as U, V and W, when `axis` is W. Rows along X are contiguous, and by far the fastest.
 inline glm::ivec3 slice_axes(int axis) {
     return axis == 0 ? glm::ivec3(1, 2, 0) : glm::ivec3(0, 3 - axis, axis);
