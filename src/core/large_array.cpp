@@ -9,7 +9,6 @@
 namespace plume::detail {
 namespace {
 
-constexpr size_t huge_page_size = size_t{1} << 21;
 constexpr size_t cache_line_size = 64;
 
 size_t alignment_for(size_t bytes) {

@@ -6,6 +6,8 @@
 namespace plume {
 
 namespace detail {
+inline constexpr size_t huge_page_size = size_t{1} << 21;
+
 void* allocate_large(size_t bytes);
 void free_large(void* memory, size_t bytes);
 }  // namespace detail

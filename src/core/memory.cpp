@@ -10,6 +10,7 @@
 #include "core/cgroup.h"
 #include "core/errors.h"
 #include "core/math/vectors.h"
+#include "core/scratch_array.h"
 
 namespace plume {
 namespace {
@@ -62,6 +63,7 @@ void require_memory(size_t bytes) {
 }
 
 void release_free_memory() {
+    trim_scratch_pool();
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif

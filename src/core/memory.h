@@ -15,7 +15,7 @@ double available_memory(const std::filesystem::path& root = "/");
 /// Call before a large allocation, from any thread. Throws MachineError if that much is not available.
 void require_memory(size_t bytes);
 
-/// Gives the system what the C library has kept of freed memory.
+/// Gives the system what the C library and the pool of `ScratchArray` have kept of freed memory.
 void release_free_memory();
 
 /// "340 MB" or "1.2 GB".

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <numeric>
+#include <vector>
 
 namespace plume {
 
@@ -43,6 +45,27 @@ inline size_t chunk_count(size_t items, size_t min_items) {
 template <class Body>
 void parallel_chunks(size_t items, size_t chunks, const Body& body) {
     parallel_for(chunks, [&](size_t chunk) { body(chunk, items * chunk / chunks, items * (chunk + 1) / chunks); });
+}
+
+/// As `parallel_for`, for a body that takes only nanoseconds, such as one pixel's.
+template <class Body>
+void parallel_items(size_t count, const Body& body) {
+    parallel_chunks(count, chunk_count(count, 4096), [&](size_t /*chunk*/, size_t begin, size_t end) {
+        for (size_t index = begin; index < end; ++index) body(index);
+    });
+}
+
+/// Merges `value_at(0)` to `value_at(count - 1)`. The grouping depends on the number of threads, so `merge` must be
+/// exactly associative, as a minimum is and a sum of floats is not.
+template <class Value, class ValueAt, class Merge>
+Value parallel_reduce(size_t count, const Value& identity, const ValueAt& value_at, const Merge& merge) {
+    std::vector<Value> parts(chunk_count(count, 4096), identity);
+    parallel_chunks(count, parts.size(), [&](size_t chunk, size_t begin, size_t end) {
+        Value part = identity;
+        for (size_t index = begin; index < end; ++index) part = merge(part, value_at(index));
+        parts[chunk] = part;
+    });
+    return std::accumulate(parts.begin(), parts.end(), identity, merge);
 }
 
 /// Runs `on_this_thread` on the caller, which may own a GL context, while the thread pool runs `on_pool`. Waits for

@@ -25,9 +25,9 @@ public:
         return add_bytes(std::as_bytes(items));
     }
 
-    template <class Item>
-    int add(std::vector<Item>&& items) {
-        const auto kept = std::make_shared<const std::vector<Item>>(std::move(items));
+    template <class Item, class Allocator>
+    int add(std::vector<Item, Allocator>&& items) {
+        const auto kept = std::make_shared<const std::vector<Item, Allocator>>(std::move(items));
         kept_.push_back(kept);
         return add(std::span(*kept));
     }

@@ -79,11 +79,11 @@ MotionImage AovRenderer::draw_motion(const Simulation& simulation, double time) 
         };
         const AovPixels pixels =
             render_pixels(showing_values(scene_, {encode, speed_ * cell_seconds_}), simulation, time, speed_);
-        for (size_t index = 0; index < pixels.size(); ++index) {
+        parallel_items(pixels.size(), [&](size_t index) {
             const glm::vec3 mean = unpremultiply(pixels[index], 0);
             image.displacement[index][axis] = (mean.r - mean.g) / gain;
             image.coverage[index] = to_unorm8(pixels[index].a);
-        }
+        });
     }
     return image;
 }
@@ -107,18 +107,18 @@ AovPixels AovRenderer::render_six_way(bool positive, const Simulation& simulatio
     AovPixels packed(scene_.size.area());
     for (int channel = 0; channel < 3; ++channel) {
         const AovPixels lit = render_lit_from(positive ? axes[channel] : -axes[channel], simulation, time);
-        for (size_t index = 0; index < lit.size(); ++index) {
+        parallel_items(lit.size(), [&](size_t index) {
             // Thin smoke is fully lit, so texture filtering should find white beyond its edge.
             packed[index][channel] = static_cast<float>(linear_to_srgb(unpremultiply(lit[index], 1).r));
             packed[index].a = lit[index].a;
-        }
+        });
     }
     if (positive) return packed;
     const AovPixels emission = render_emission(simulation, time);
-    for (size_t index = 0; index < packed.size(); ++index) {
+    parallel_items(packed.size(), [&](size_t index) {
         const auto brightness = static_cast<float>(luminance(Vec3(emission[index])));
         packed[index].a = brightness / (1 + brightness);
-    }
+    });
     return packed;
 }
 
@@ -126,19 +126,22 @@ Image AovRenderer::draw(Aov aov, const Simulation& simulation, double time) cons
     assert(aov != Aov::motion);
     AovPixels pixels;
     if (aov == Aov::emission) {
-        pixels = render_emission(simulation, time);
-        for (glm::vec4& pixel : pixels) pixel = {to_srgb(Vec3(pixel) / (1 + max_component(Vec3(pixel)))), 1};
+        pixels = parallel_transform(render_emission(simulation, time), [](const glm::vec4& pixel) {
+            return glm::vec4(to_srgb(Vec3(pixel) / (1 + max_component(Vec3(pixel)))), 1);
+        });
     } else if (aov == Aov::depth) {
-        pixels = render_depth(simulation, time);
-        for (glm::vec4& pixel : pixels) pixel = {unpremultiply(pixel, 0.5F), pixel.a};
+        pixels = parallel_transform(render_depth(simulation, time), [](const glm::vec4& pixel) {
+            return glm::vec4(unpremultiply(pixel, 0.5F), pixel.a);
+        });
     } else {
         pixels = render_six_way(aov == Aov::six_way_a, simulation, time);
     }
 
-    Image image{scene_.size};
-    for (const glm::vec4& pixel : pixels) {
-        for (int channel = 0; channel < 4; ++channel) image.rgba.push_back(to_unorm8(pixel[channel]));
-    }
+    Image image{scene_.size, std::vector<uint8_t>(4 * pixels.size())};
+    parallel_items(pixels.size(), [&](size_t index) {
+        for (int channel = 0; channel < 4; ++channel)
+            image.rgba[4 * index + channel] = to_unorm8(pixels[index][channel]);
+    });
     return image;
 }
 

@@ -2,7 +2,6 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include "core/parallel.h"
 #include "raster/tile_rasterizer.h"
 #include "raster/volume/aov_volume.h"
 
@@ -45,14 +44,10 @@ AovScene showing_values(RenderScene unlit_scene, ColorOverride values) {
 }
 
 AovPixels to_aov_pixels(std::span<const HalfPixel> frame) {
-    AovPixels pixels(frame.size());
-    parallel_chunks(frame.size(), chunk_count(frame.size(), 1 << 16), [&](size_t /*chunk*/, size_t begin, size_t end) {
-        for (size_t index = begin; index < end; ++index) {
-            pixels[index] = glm::unpackHalf4x16(std::bit_cast<uint64_t>(frame[index]));
-            pixels[index].a = 1 - pixels[index].a;
-        }
+    return parallel_transform(frame, [](const HalfPixel& halves) {
+        const glm::vec4 pixel = glm::unpackHalf4x16(std::bit_cast<uint64_t>(halves));
+        return glm::vec4(glm::vec3(pixel), 1 - pixel.a);
     });
-    return pixels;
 }
 
 AovPixels rasterize_aov(const SplatBuilder& builder, std::span<const LitVolume> volumes, TileRasterizer& rasterizer) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scratch_array.h"
 #include "splat/splat_builder.h"
 #include "stage/render_scene.h"
 
@@ -17,7 +18,7 @@ struct AovScene {
 };
 
 /// Linear and premultiplied, with coverage in the alpha.
-using AovPixels = std::vector<glm::vec4>;
+using AovPixels = ScratchArray<glm::vec4>;
 
 /// Without its sky, ground, solids and haze, and with all lights off, so that only emission is seen.
 RenderScene without_lights(RenderScene scene);

@@ -38,7 +38,7 @@ HWY_INLINE void gather_microtiles(const Pixel* layer, Size size, glm::ivec2 orig
 
 /// Copies one tile of a row-major layer into `channels` of the `planes`.
 template <size_t channels, class Pixel, size_t plane_count>
-HWY_INLINE ChannelRanges swizzle_layer(const LargeArray<Pixel>& layer, Size size, glm::ivec2 origin,
+HWY_INLINE ChannelRanges swizzle_layer(const ScratchArray<Pixel>& layer, Size size, glm::ivec2 origin,
                                        TilePlanes<plane_count>& planes, size_t first_plane = 0) {
     Floats low[channels], high[channels];
     for (size_t channel = 0; channel < channels; ++channel) {
@@ -72,7 +72,7 @@ HWY_INLINE ChannelRanges swizzle_layer(const LargeArray<Pixel>& layer, Size size
 
 /// Returns whether any value is above 0.
 template <class Pixel, size_t channels>
-HWY_INLINE bool swizzle_optional(const LargeArray<Pixel>& layer, Size size, glm::ivec2 origin,
+HWY_INLINE bool swizzle_optional(const ScratchArray<Pixel>& layer, Size size, glm::ivec2 origin,
                                  TilePlanes<channels>& planes) {
     if (layer.empty()) {
         planes.values.fill(0);
@@ -110,6 +110,11 @@ HWY_AFTER_NAMESPACE();
 namespace plume {
 
 HWY_EXPORT(swizzle_tile_simd);
+
+CpuGBuffer CpuGBuffer::copy() const {
+    return {parallel_copy(static_light), parallel_copy(sun_light), parallel_copy(albedo),       parallel_copy(normal),
+            parallel_copy(depths),       parallel_copy(glass),     parallel_copy(glass_depths), is_lit};
+}
 
 void swizzle_tile(const CpuGBuffer& gbuffer, Size size, glm::ivec2 origin, GBufferTile& tile) {
     HWY_DYNAMIC_DISPATCH(swizzle_tile_simd)(gbuffer, size, origin, tile);

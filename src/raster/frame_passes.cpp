@@ -25,11 +25,9 @@ std::optional<float> decode_signed(const glm::vec4& pixel) {
 }
 
 /// Black solids, with no glass.
-CpuGBuffer occluders_of(const LargeArray<PackedDepths>& depths) {
-    CpuGBuffer gbuffer{.depths = depths};
-
-    gbuffer.static_light.assign(depths.size(), HalfPixel{});
-    return gbuffer;
+CpuGBuffer occluders_of(const ScratchArray<PackedDepths>& depths) {
+    return {.static_light = parallel_generate(depths.size(), [](size_t /*index*/) { return HalfPixel{}; }),
+            .depths = parallel_copy(depths)};
 }
 
 /// Whether its particles are a flat colour, which is neither lit nor a light.
@@ -40,7 +38,16 @@ bool is_flat_color(const Look& look) {
 }
 
 void scale_light(AovPixels& pixels, double gain) {
-    for (glm::vec4& pixel : pixels) pixel *= glm::vec4(glm::vec3(static_cast<float>(gain)), 1);
+    const glm::vec4 scale(glm::vec3(static_cast<float>(gain)), 1);
+    parallel_items(pixels.size(), [&](size_t index) { pixels[index] *= scale; });
+}
+
+/// Of the surface that a pixel mostly shows.
+float main_depth(const PackedDepths& packed) {
+    const glm::vec3 depths = packed.unpack();
+    // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
+    if (depths.y < 1.1F * depths.x) return std::lerp(depths.y, depths.x, depths.z);
+    return depths.z >= 0.5F ? depths.x : depths.y;
 }
 
 }  // namespace
@@ -59,9 +66,8 @@ void FramePasses::add_layer(std::string_view layer, std::string_view suffixes, c
                             int first_component) {
     int component = first_component;
     for (const char suffix : suffixes) {
-        FrameChannel& channel = channels_.emplace_back(FrameChannel{fmt::format("{}.{}", layer, suffix)});
-        channel.values.reserve(pixels.size());
-        for (const glm::vec4& pixel : pixels) channel.values.push_back(pixel[component]);
+        channels_.push_back({fmt::format("{}.{}", layer, suffix),
+                             parallel_transform(pixels, [=](const glm::vec4& pixel) { return pixel[component]; })});
         ++component;
     }
 }
@@ -74,14 +80,16 @@ void FramePasses::render(const AovScene& aov, const Inputs& inputs, std::functio
 /// Shades the catchers with no effect in front of them.
 void FramePasses::draw_catchers(const SplatBuilder& beauty, double time) {
     CpuGBuffer gbuffer = std::move(solids_.gbuffer);
-    AovPixels pixels(scene_.size.area(), glm::vec4(0));
-    if (!gbuffer.depths.empty()) {
-        for (size_t index = 0; index < pixels.size(); ++index) {
+    AovPixels pixels;
+    if (gbuffer.depths.empty()) {
+        pixels = parallel_generate(scene_.size.area(), [](size_t /*index*/) { return glm::vec4(0); });
+    } else {
+        parallel_items(scene_.size.area(), [&](size_t index) {
             const bool is_drawn = glm::unpackHalf1x16(gbuffer.static_light[index][3]) < min_value_coverage;
             if (is_drawn && !gbuffer.albedo.empty()) gbuffer.albedo[index] = {};
             if (!gbuffer.sun_light.empty()) gbuffer.sun_light[index] = {0, 0, 0, gbuffer.sun_light[index][3]};
             gbuffer.static_light[index] = {};
-        }
+        });
         rasterizer_.set_gbuffer(gbuffer_ = std::move(gbuffer));
         pixels = to_aov_pixels(rasterizer_.draw({}, beauty.atlas(), beauty.dynamic_lighting()));
         scale_light(pixels, scene_.post.remaining_gain(time));
@@ -104,8 +112,9 @@ void FramePasses::draw_light_split(const Inputs& inputs) {
                if (!has(Pass::smoke)) return;
                AovPixels smoke = rasterize_aov(*beauty, beauty->volumes(), rasterizer_);
                scale_light(smoke, gain);
-               for (size_t index = 0; index < smoke.size(); ++index)
+               parallel_items(smoke.size(), [&](size_t index) {
                    smoke[index] = glm::max(smoke[index] - glm::vec4(glm::vec3(emission[index]), 0), 0.F);
+               });
                add_layer("smoke", "RGBA", smoke);
            });
 }
@@ -119,20 +128,13 @@ void FramePasses::draw_depth(const Inputs& inputs) {
             color.set(row, encode_signed(view.depth_of(positions.at(row)) - view.target_depth));
     };
     render(showing_values(scene_, {encode}), inputs, [this, view](const AovPixels& pixels) {
-        FrameChannel depth{"Z", std::vector<float>(pixels.size(), empty_depth), true};
-        for (size_t index = 0; index < pixels.size(); ++index) {
-            if (const std::optional<float> offset = decode_signed(pixels[index])) {
-                depth.values[index] = *offset + static_cast<float>(view.target_depth - view.camera_depth);
-            } else if (!solids_.depths.empty()) {
-                const glm::vec3 solid = solids_.depths[index].unpack();
-                // On one surface the two depths span the pixel. On an edge they are those of two surfaces.
-                const float seen = solid.y < 1.1F * solid.x ? std::lerp(solid.y, solid.x, solid.z)
-                                   : solid.z >= 0.5F        ? solid.x
-                                                            : solid.y;
-                if (seen < sky_depth) depth.values[index] = seen - static_cast<float>(view.camera_depth);
-            }
-        }
-        channels_.push_back(std::move(depth));
+        const auto depth_at = [&](size_t index) {
+            if (const std::optional<float> offset = decode_signed(pixels[index]))
+                return *offset + static_cast<float>(view.target_depth - view.camera_depth);
+            const float solid = solids_.depths.empty() ? sky_depth : main_depth(solids_.depths[index]);
+            return solid < sky_depth ? solid - static_cast<float>(view.camera_depth) : empty_depth;
+        };
+        channels_.push_back({"Z", parallel_generate(pixels.size(), depth_at), true});
     });
 }
 
@@ -149,13 +151,12 @@ void FramePasses::draw_motion(const Inputs& inputs) {
             }
         };
         render(showing_values(scene_, {encode, next.second}), inputs, [this, axis](const AovPixels& pixels) {
-            FrameChannel motion{axis == 0 ? "motion.X" : "motion.Y", std::vector<float>(pixels.size()), true};
-            for (size_t index = 0; index < pixels.size(); ++index) {
+            const auto motion_at = [&](size_t index) {
                 const float behind = solids_.motion.empty() ? 0 : solids_.motion[index][axis];
-                motion.values[index] =
-                    decode_signed(pixels[index]).value_or(behind) * (axis == 0 ? 1.F : -1.F);  // Y is up
-            }
-            channels_.push_back(std::move(motion));
+                return decode_signed(pixels[index]).value_or(behind) * (axis == 0 ? 1.F : -1.F);  // Y is up
+            };
+            channels_.push_back(
+                {axis == 0 ? "motion.X" : "motion.Y", parallel_generate(pixels.size(), motion_at), true});
         });
     }
 }
@@ -203,7 +204,7 @@ void FramePasses::draw_mattes(const Inputs& inputs) {
                                      Column3& colors) { colors.fill(color); }};
         };
         render(aov, inputs, [this, names, first, count](AovPixels pixels) {
-            for (glm::vec4& pixel : pixels) pixel = glm::min(pixel, 1.F);
+            parallel_items(pixels.size(), [&](size_t index) { pixels[index] = glm::min(pixels[index], 1.F); });
             for (int channel = 0; channel < count; ++channel)
                 add_layer("matte_" + names[first + channel], "A", pixels, channel);
         });
@@ -224,6 +225,8 @@ void FramePasses::submit_all(const Inputs& inputs) {
 
 std::vector<FrameChannel> FramePasses::take_channels() {
     solids_ = {};
+    gbuffer_ = {};
+    rasterizer_.release_frame();
     return std::exchange(channels_, {});
 }
 

@@ -9,9 +9,9 @@ namespace plume {
 
 /// What the passes need of a frame's solids. All of it is empty if there are none.
 struct SolidLayers {
-    LargeArray<PackedDepths> depths;  ///< As the effect is drawn against them, so with any blur.
-    CpuGBuffer gbuffer;               ///< Without blur. Only for the catchers' passes.
-    std::vector<glm::vec4> motion;    ///< X and Y are the pixels that each moves by the next frame. Only for `motion`.
+    ScratchArray<PackedDepths> depths;  ///< As the effect is drawn against them, so with any blur.
+    CpuGBuffer gbuffer;                 ///< Without blur. Only for the catchers' passes.
+    ScratchArray<glm::vec4> motion;  ///< X and Y are the pixels that each moves by the next frame. Only for `motion`.
 };
 
 /// Draws the extra layers of EXR frames, which docs/reference/outputs.md defines. Solids hide what is behind them.

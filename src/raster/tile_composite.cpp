@@ -48,7 +48,7 @@ struct RowPixels {
     size_t index, count;
 
     template <class Pixel>
-    HWY_INLINE Floats3 first_three(const LargeArray<Pixel>& layer) const {
+    HWY_INLINE Floats3 first_three(const ScratchArray<Pixel>& layer) const {
         const Floats4 channels = load_pixels(&layer[index], count);
         return {channels.x, channels.y, channels.z};
     }
@@ -239,6 +239,7 @@ void relight(CpuGBuffer& gbuffer, const DynamicLighting& lighting) {
         HWY_DYNAMIC_DISPATCH(relight_rows)(gbuffer, lighting, 8 * band, std::min(8 * band + 8, rows));
     });
     gbuffer.is_lit = true;
+    release(gbuffer.sun_light, gbuffer.albedo, gbuffer.normal);
 }
 
 void composite_tile(const CompositeParams& params, const TileJob& job, const ColorTile& splats) {

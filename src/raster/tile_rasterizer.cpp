@@ -52,13 +52,17 @@ TileRasterizer::TileRasterizer(Size size, glm::vec3 background)
       columns_(tiles_to_cover(size.width, tile_width)),
       rows_(tiles_to_cover(size.height, tile_height)),
       background_(background),
-      frame_(size.area()),
       contents_(static_cast<size_t>(columns_) * rows_),
       bins_(contents_.size()),
       waiting_(bins_.size()) {}
 
 void TileRasterizer::set_gbuffer(const CpuGBuffer& gbuffer) {
     gbuffer_ = &gbuffer;
+    std::ranges::fill(contents_, TileContents::stale);
+}
+
+void TileRasterizer::release_frame() {
+    release(frame_);
     std::ranges::fill(contents_, TileContents::stale);
 }
 
@@ -154,7 +158,7 @@ void TileRasterizer::draw_tile(int tile, const Splats& splats, const TextureAtla
     static thread_local ColorTile target;
     rasterize_tile(job, target);
     const ColorTile* volume_image = has_volumes ? &job.volumes->finish() : nullptr;
-    if (is_read_by_blur) motion_blur_.store(job, volume_image);
+    if (is_read_by_blur) motion_blur_->store(job, volume_image);
     std::vector<EdgePixel> edges = has_volumes ? job.volumes->find_edges() : std::vector<EdgePixel>();
     if (is_blurred) {
         waiting_[tile] = {job.entries.empty() ? nullptr : std::make_unique<ColorTile>(target), std::move(edges)};
@@ -204,7 +208,7 @@ void TileRasterizer::finish_blurred_tiles(const MotionField& motion, const Dynam
         if (!touches(motion.blurred, area_of(static_cast<int>(tile)))) return;
         const TileJob job = job_of(static_cast<int>(tile));
         static thread_local ColorTile volume_image;
-        motion_blur_.blur(motion, job, volume_image);
+        motion_blur_->blur(motion, job, volume_image);
         const auto [splats, edges] = std::move(waiting_[tile]);
         if (splats) blend_under(volume_image, *splats);
         composite(job, splats ? *splats : volume_image, edges, lighting);
@@ -213,13 +217,14 @@ void TileRasterizer::finish_blurred_tiles(const MotionField& motion, const Dynam
 
 std::span<const HalfPixel> TileRasterizer::draw(const Splats& splats, const TextureAtlas& atlas,
                                                 const DynamicLighting& lighting, const VolumeFrame& volumes) {
+    frame_.resize(size_.area());
     const MotionField& motion = volumes.motion();
     if (!motion.blurred.empty()) {
         Rect window;
         for (int tile = 0; tile < rows_ * columns_; ++tile) {
             if (touches(motion.read, area_of(tile))) window = window.enclosing(area_of(tile));
         }
-        motion_blur_.resize(window.intersection(Rect::of(size_)));
+        motion_blur_.emplace(window.intersection(Rect::of(size_)));
     }
     count_bins(splats);
     // Large splats are in many bins. Working in bands keeps the memory proportional to the number of splats.
@@ -231,6 +236,7 @@ std::span<const HalfPixel> TileRasterizer::draw(const Splats& splats, const Text
         row = band.end_row;
     }
     if (!motion.blurred.empty()) finish_blurred_tiles(motion, lighting);
+    motion_blur_.reset();
     return frame_;
 }
 

@@ -27,6 +27,8 @@ public:
     /// Returns the frame in linear light, top row first. It is valid until the next call.
     std::span<const HalfPixel> draw(const Splats& splats, const TextureAtlas& atlas, const DynamicLighting& lighting,
                                     const VolumeFrame& volumes = {});
+    /// Frees the frame. The next `draw` then cannot keep the tiles that have not changed.
+    void release_frame();
 
 private:
     /// A range of tile rows that is binned and drawn at once.
@@ -68,7 +70,7 @@ private:
     int rows_;
     glm::vec3 background_;
     const CpuGBuffer* gbuffer_ = nullptr;
-    LargeArray<HalfPixel> frame_;
+    ScratchArray<HalfPixel> frame_;
     std::vector<TileContents> contents_;
 
     LargeArray<PixelBox> boxes_;  ///< In draw order.
@@ -78,7 +80,7 @@ private:
     std::vector<std::span<const TileEntry>> bins_;  ///< The splats of each tile.
     std::vector<uint32_t> busiest_first_;
 
-    VolumeMotionBlur motion_blur_;
+    std::optional<VolumeMotionBlur> motion_blur_;  ///< Only during `draw`.
     std::vector<WaitingTile> waiting_;
 };
 

@@ -65,6 +65,7 @@ struct Renderer::State {
         splat_builder.shade_volumes();
         current->volumes.prepare(splat_builder.volumes(), splat_builder.constants(), splat_builder.device_volumes());
         backend->begin(splat_builder.splats(), current->volumes, lighting);
+        if (!passes) splat_builder.release_volumes();
         timings.splats += stopwatch.lap();
 
         backend->draw_world(world_frame(lighting));
@@ -75,6 +76,7 @@ struct Renderer::State {
         const DynamicLighting lighting = current->splat_builder.dynamic_lighting();
         if (!passes) draw_world(lighting);
         backend->draw({current->splat_builder.splats(), current->volumes, lighting, time, frame, target}, timings);
+        current->volumes.clear();
     }
 
     /// They need both the simulation and the world, so the world is drawn early for them.
@@ -96,10 +98,10 @@ struct Renderer::State {
             };
             drawn_passes.push_back(std::async(std::launch::deferred, std::move(finish)));
         } else {
-            std::promise<std::vector<FrameChannel>> channels;
-            channels.set_value(passes->draw(simulation, time, speed, current->splat_builder, solids.get()));
-            drawn_passes.push_back(channels.get_future());
+            drawn_passes.push_back(
+                ready_future(passes->draw(simulation, time, speed, current->splat_builder, solids.get())));
         }
+        current->splat_builder.release_volumes();
         timings.post += stopwatch.seconds();
     }
 };

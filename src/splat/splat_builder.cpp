@@ -161,11 +161,12 @@ void SplatBuilder::update_lighting(const Simulation& simulation, double time) {
     environment_.lights = unplaced_lights_.at(time);
     const bool particles_take_part = smoke_ || !particle_fires_.empty();
     if (particles_take_part) accumulate_particles(simulation, time);
+    volume_light_.release();
     std::vector<Volume> all_volumes = simulation.volumes();
+    const bool may_repeat = all_volumes.empty() && !particles_take_part && !unplaced_lights_.moves();
     std::ranges::move(volume_props_.volumes_at(time), std::back_inserter(all_volumes));
     if (volume_edit_) std::ranges::for_each(all_volumes, volume_edit_);
-    volume_light_.prepare(std::move(all_volumes), environment_, view(),
-                          !particles_take_part && !unplaced_lights_.moves());
+    volume_light_.prepare(std::move(all_volumes), environment_, view(), may_repeat);
 
     fires_ = particle_fires_;
     std::ranges::copy(volume_light_.fires(), std::back_inserter(fires_));

@@ -38,6 +38,10 @@ public:
     /// The two parts of `build`. The second does not read the simulation, which may move on meanwhile.
     void capture(const Simulation& simulation, double time, double speed);
     void shade_volumes();
+    /// Frees their memory for later stages, unless a device is yet to light them. `volumes` means nothing after it.
+    void release_volumes() {
+        if (!is_for_device_) volume_light_.release();
+    }
 
     const Splats& splats() const { return splats_; }
     const TextureAtlas& atlas() const { return atlas_; }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/errors.h"
+#include "core/parallel_bin.h"
 
 namespace plume {
 namespace {
@@ -19,6 +20,32 @@ TEST(Parallel, ChunksCoverEachItemOnce) {
         });
         for (const std::atomic<int>& count : visits) ASSERT_EQ(count, 1);
     }
+}
+
+TEST(Parallel, ReducesEveryValue) {
+    for (const size_t count : {0, 1, 100'001}) {
+        const auto odd_number = [](size_t index) { return 2 * index + 1; };
+        EXPECT_EQ(parallel_reduce(count, size_t{0}, odd_number, std::plus()), count * count);
+    }
+}
+
+TEST(Parallel, BinsListTheirIndicesInOrder) {
+    constexpr size_t count = 50'000;
+    // Index n is in the bins below n % 4, so bin 3 stays empty.
+    const auto bins_of = [](size_t index) { return std::pair(size_t{0}, index % 4); };
+    for (const int threads : {1, 2}) {
+        const ThreadLimit limit(threads);
+        const std::vector bins = parallel_bin(count, 4, bins_of);
+        ASSERT_EQ(bins.size(), 4);
+        for (size_t bin = 0; bin < bins.size(); ++bin) {
+            std::vector<uint32_t> expected;
+            for (uint32_t index = 0; index < count; ++index) {
+                if (index % 4 > bin) expected.push_back(index);
+            }
+            EXPECT_TRUE(std::ranges::equal(bins[bin], expected)) << bin;
+        }
+    }
+    EXPECT_TRUE(parallel_bin(0, 1, bins_of).front().empty());
 }
 
 TEST(Parallel, RunConcurrentlyKeepsTheCallersThreadAndRethrows) {

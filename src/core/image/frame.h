@@ -1,11 +1,12 @@
 #pragma once
 
 #include <array>
-#include <string_view>
-
 #include <string>
+#include <string_view>
 #include <vector>
+
 #include "core/image/image.h"
+#include "core/scratch_array.h"
 
 namespace plume {
 
@@ -26,7 +27,7 @@ struct Image16 {
 /// An extra channel of an EXR frame, such as "Z" or "emission.R", with a value for each pixel.
 struct FrameChannel {
     std::string name;
-    std::vector<float> values;
+    ScratchArray<float> values;
     bool needs_32_bits = false;
 };
 

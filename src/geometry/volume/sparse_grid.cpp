@@ -13,6 +13,11 @@ SparseGrid::SparseGrid(const glm::ivec3& resolution, int channels)
       channels_(channels),
       table_(static_cast<size_t>(brick_resolution_.x) * brick_resolution_.y * brick_resolution_.z, no_brick) {}
 
+SparseGrid::SparseGrid(const SparseGrid& other) : SparseGrid(other.with_same_bricks(other.channels_)) {
+    parallel_for(bricks_.size(),
+                 [&](size_t index) { std::copy_n(other.bricks_[index].channels, channels_, bricks_[index].channels); });
+}
+
 size_t SparseGrid::bytes() const {
     return table_.size() * sizeof(int32_t) + bricks_.size() * (sizeof(StoredBrick) + channels_ * sizeof(Brick));
 }
@@ -27,20 +32,23 @@ int32_t SparseGrid::add(const glm::ivec3& coord, std::vector<Brick> channels) {
     assert(contains_brick(coord) && find(coord) == no_brick && std::ssize(channels) == channels_);
     if ((bricks_.size() + 1) % bricks_between_checks == 0)
         require_memory(bricks_between_checks * channels_ * sizeof(Brick));
-    bricks_.push_back({coord, std::move(channels)});
+    bricks_.push_back({coord, channels.data(), std::move(channels)});
     return table_[slot(coord)] = static_cast<int32_t>(bricks_.size() - 1);
 }
 
 void SparseGrid::add_zeros(std::span<const glm::ivec3> coords) {
-    const size_t first = bricks_.size();
+    assert(bricks_.empty());
     for (const glm::ivec3& coord : coords) {
         assert(contains_brick(coord));
         if (find(coord) != no_brick) continue;
         table_[slot(coord)] = static_cast<int32_t>(bricks_.size());
-        bricks_.push_back({coord, {}});
+        bricks_.push_back({coord, nullptr});
     }
-    require_memory((bricks_.size() - first) * channels_ * sizeof(Brick));
-    parallel_for(bricks_.size() - first, [&](size_t index) { bricks_[first + index].channels.resize(channels_); });
+    resize_discarding(slab_, bricks_.size() * channels_);
+    parallel_for(bricks_.size(), [&](size_t index) {
+        bricks_[index].channels = slab_.data() + index * channels_;
+        std::fill_n(bricks_[index].channels, channels_, Brick{});
+    });
 }
 
 void SparseGrid::keep_bricks(std::span<const uint8_t> keep) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/math/vectors.h"
+#include "core/scratch_array.h"
 
 namespace plume {
 
@@ -30,6 +31,11 @@ public:
 
     SparseGrid() = default;
     SparseGrid(const glm::ivec3& resolution, int channels);
+    SparseGrid(const SparseGrid& other);
+    SparseGrid& operator=(const SparseGrid& other) { return *this = SparseGrid(other); }
+    SparseGrid(SparseGrid&&) = default;
+    SparseGrid& operator=(SparseGrid&&) = default;
+    ~SparseGrid() = default;
 
     const glm::ivec3& resolution() const { return resolution_; }
     const glm::ivec3& brick_resolution() const { return brick_resolution_; }
@@ -53,7 +59,7 @@ public:
     int32_t find_or_add(const glm::ivec3& coord);
     /// Adds a brick that is not yet stored, with one `Brick` for each channel, and returns its index.
     int32_t add(const glm::ivec3& coord, std::vector<Brick> channels);
-    /// As `find_or_add` for each in turn, but it clears them on all threads.
+    /// As `find_or_add` for each in turn, on a grid that has none. They share one array, which all threads clear.
     void add_zeros(std::span<const glm::ivec3> coords);
     /// Removes each brick whose entry in `keep` is 0. The others keep their order, but not their indices.
     void keep_bricks(std::span<const uint8_t> keep);
@@ -70,7 +76,8 @@ public:
 private:
     struct StoredBrick {
         glm::ivec3 coord;
-        std::vector<Brick> channels;
+        Brick* channels;  ///< In `storage`, or in the grid's `slab_`.
+        std::vector<Brick> storage;
     };
 
     size_t slot(const glm::ivec3& coord) const {
@@ -82,6 +89,7 @@ private:
     int channels_ = 0;
     std::vector<int32_t> table_;
     std::vector<StoredBrick> bricks_;
+    ScratchArray<Brick> slab_;
 };
 
 }  // namespace plume

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel_bin.h"
+
 #define HWY_TARGET_INCLUDE "raster/mesh/mesh_rasterizer.cpp"
 #include "core/simd/lanes-inl.h"
 
@@ -105,28 +107,30 @@ MeshRasterizer::MeshRasterizer(const View& view, std::span<const MeshInstance> i
       focal_length_(static_cast<float>(view.focal_length)),
       near_(static_cast<float>(view.near_depth())),
       is_perspective_(view.perspective),
-      levels_(instances.size()),
-      bands_(static_cast<size_t>((size_.height + band_height - 1) / band_height)) {
-    for (uint32_t index = 0; index < instances.size(); ++index) {
-        const MeshInstance& instance = instances[index];
-        const glm::vec3 center = to_view_ * glm::vec3(Vec3(instance.position) - eye_);
-        const float radius = instance.size * instance.mesh->radius;
-        if (center.z + radius <= near_) continue;
-        const float nearest = std::max(center.z - radius, near_);
-        levels_[index] = &level_in_view(instance, view, max_error);
+      levels_(instances.size()) {
+    bands_ = parallel_bin(instances.size(), (size_.height + band_height - 1) / band_height, [&](size_t index) {
+        const std::pair bands = bands_of(instances[index]);
+        if (bands.first < bands.second) levels_[index] = &level_in_view(instances[index], view, max_error);
+        return bands;
+    });
+}
 
-        // The image of the bounding sphere's box.
-        glm::vec2 low(HUGE_VALF), high(-HUGE_VALF);
-        for (const float depth : {nearest, center.z + radius}) {
-            low = glm::min(low, glm::vec2(project({glm::vec2(center) - radius, depth})));
-            high = glm::max(high, glm::vec2(project({glm::vec2(center) + radius, depth})));
-        }
-        const glm::vec2 limits(size_.width, size_.height);
-        const glm::ivec2 first(glm::ceil(glm::clamp(low - 0.5F, glm::vec2(0), limits)));
-        const glm::ivec2 end(glm::ceil(glm::clamp(high - 0.5F, glm::vec2(0), limits)));
-        if (first.x >= end.x || first.y >= end.y) continue;
-        for (int band = first.y / band_height; band <= (end.y - 1) / band_height; ++band) bands_[band].push_back(index);
+std::pair<size_t, size_t> MeshRasterizer::bands_of(const MeshInstance& instance) const {
+    const glm::vec3 center = to_view_ * glm::vec3(Vec3(instance.position) - eye_);
+    const float radius = instance.size * instance.mesh->radius;
+    if (center.z + radius <= near_) return {};
+
+    // The image of the bounding sphere's box.
+    glm::vec2 low(HUGE_VALF), high(-HUGE_VALF);
+    for (const float depth : {std::max(center.z - radius, near_), center.z + radius}) {
+        low = glm::min(low, glm::vec2(project({glm::vec2(center) - radius, depth})));
+        high = glm::max(high, glm::vec2(project({glm::vec2(center) + radius, depth})));
     }
+    const glm::vec2 limits(size_.width, size_.height);
+    const glm::ivec2 first(glm::ceil(glm::clamp(low - 0.5F, glm::vec2(0), limits)));
+    const glm::ivec2 end(glm::ceil(glm::clamp(high - 0.5F, glm::vec2(0), limits)));
+    if (first.x >= end.x || first.y >= end.y) return {};
+    return {first.y / band_height, (end.y - 1) / band_height + 1};
 }
 
 /// From the view's frame to x, y and nearness.

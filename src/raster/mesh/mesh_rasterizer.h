@@ -49,6 +49,8 @@ public:
 
 private:
     glm::vec3 project(const glm::vec3& point) const;
+    /// The first that it may touch, and the one after the last.
+    std::pair<size_t, size_t> bands_of(const MeshInstance& instance) const;
     void draw_instance(Target target) const;
     void draw_clipped(const std::array<glm::vec3, 3>& corners, const Target& target) const;
 
@@ -59,8 +61,8 @@ private:
     float focal_length_;
     float near_;
     bool is_perspective_;
-    std::vector<const ParticleMesh::Level*> levels_;
-    std::vector<std::vector<uint32_t>> bands_;
+    ScratchArray<const ParticleMesh::Level*> levels_;  ///< Only of the instances that are in a band.
+    std::vector<ScratchArray<uint32_t>> bands_;
 };
 
 }  // namespace plume

@@ -20,13 +20,18 @@ std::optional<MeshShadowFit> fit_mesh_shadow(std::span<const MeshInstance> insta
     const double view_height = view.height_at(view.target_depth);
     const Vec3 target = view.target() * axes;
     const double reach = reach_in_views * std::max(view_height, view_height * view.size.width / view.size.height);
-    Bounds bounds;
-    for (const MeshInstance& instance : instances) {
+    const auto bounds_if_near = [&](size_t index) {
+        const MeshInstance& instance = instances[index];
         const Vec3 center = Vec3(instance.position) * axes;
         const double radius = instance.size * instance.mesh->radius;
-        if (glm::distance(Vec2(center), Vec2(target)) < reach + radius)
-            bounds.grow(Bounds{center - radius, center + radius});
-    }
+        const bool is_near = glm::distance(Vec2(center), Vec2(target)) < reach + radius;
+        return is_near ? Bounds{center - radius, center + radius} : Bounds{};
+    };
+    const Bounds bounds =
+        parallel_reduce(instances.size(), Bounds{}, bounds_if_near, [](Bounds all, const Bounds& other) {
+            all.grow(other);
+            return all;
+        });
     if (bounds.empty()) return std::nullopt;
 
     // Texels come in steps of size, on a grid that is fixed in the world, so that a still shadow does not crawl.

@@ -25,10 +25,14 @@ struct CellPair {
 
 }  // namespace
 
-void VolumeMotionBlur::resize(Rect window) {
-    window_ = window;
-    grow_discarding(image_, static_cast<size_t>(window.width()) * (window.height() + 1) + 1);
-    grow_discarding(solid_depths_, image_.size());
+VolumeMotionBlur::VolumeMotionBlur(Rect window)
+    : window_(window),
+      image_(static_cast<size_t>(window.width()) * (window.height() + 1) + 1),
+      solid_depths_(image_.size()) {
+    // A tap on the last row reads these, with a weight of 0.
+    const ptrdiff_t spare = window.width() + 1;
+    std::fill(image_.end() - spare, image_.end(), StoredPixel{});
+    std::fill(solid_depths_.end() - spare, solid_depths_.end(), glm::vec2(no_solid));
 }
 
 void VolumeMotionBlur::store(const TileJob& job, const ColorTile* volumes) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/image/rect.h"
-#include "core/large_array.h"
+#include "core/scratch_array.h"
 #include "raster/tile.h"
 #include "raster/volume/motion_field.h"
 
@@ -11,7 +11,7 @@ namespace plume {
 class VolumeMotionBlur {
 public:
     /// `window` is the whole tiles that will be stored, within the frame.
-    void resize(Rect window);
+    explicit VolumeMotionBlur(Rect window);
     /// Keeps one tile of the image. `volumes` is null if the tile sees none.
     void store(const TileJob& job, const ColorTile* volumes);
     /// Writes one tile of the blurred image. Every tile that touches `field.read` must have been stored.
@@ -29,8 +29,8 @@ private:
 
     Rect window_;
     /// By rows, with a spare pixel and row for bilinear taps at the edge.
-    LargeArray<StoredPixel> image_;
-    LargeArray<glm::vec2> solid_depths_;  ///< The nearest and the furthest.
+    ScratchArray<StoredPixel> image_;
+    ScratchArray<glm::vec2> solid_depths_;  ///< The nearest and the furthest.
 };
 
 }  // namespace plume

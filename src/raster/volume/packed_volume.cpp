@@ -6,7 +6,6 @@
 #include <optional>
 #include <utility>
 
-#include "core/memory.h"
 #include "core/parallel.h"
 
 #define HWY_TARGET_INCLUDE "raster/volume/packed_volume.cpp"
@@ -227,8 +226,7 @@ void pack_volume(const LitVolume& source, double step, double exposure_scale, Pa
         packed.table[packed.slot(candidates[index])] = {add(2 * index), add(2 * index + 1)};
 
     if (source.scattered.channels() == 0) return;
-    if (jobs.size() > packed.bricks.capacity()) require_memory(jobs.size() * sizeof(PackedBrick));
-    grow_discarding(packed.bricks, jobs.size());
+    resize_discarding(packed.bricks, jobs.size());
     parallel_for(jobs.size(), [&](size_t index) {
         packed.bricks[index].occupied = jobs[index]->cells;
         HWY_DYNAMIC_DISPATCH(pack_brick_simd)(*jobs[index]->channels, jobs[index]->sources, packed.bricks[index]);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/large_array.h"
+#include "core/scratch_array.h"
 #include "raster/tile.h"
 #include "splat/volume/emission.h"
 #include "splat/volume/lit_volume.h"
@@ -48,8 +48,8 @@ struct OccupiedBox {
 struct PackedVolume {
     glm::ivec3 brick_resolution{0};
     std::vector<PackedBrickIndices> table;  ///< X varies fastest.
-    std::vector<OccupiedBox> boxes;         ///< One for each brick in use.
-    LargeArray<PackedBrick> bricks;         ///< May have more than are in use.
+    std::vector<OccupiedBox> boxes;         ///< One for each brick.
+    ScratchArray<PackedBrick> bricks;
 
     size_t slot(const glm::ivec3& coord) const {
         return coord.x + brick_resolution.x * (coord.y + static_cast<size_t>(brick_resolution.y) * coord.z);
@@ -57,7 +57,7 @@ struct PackedVolume {
 };
 
 /// Stores the smoke's optical depth over `step` metres, and its scattered light times `exposure_scale`, which keeps
-/// both within the range of half floats. Reuses the memory of `packed`.
+/// both within the range of half floats.
 /// For a volume that is not lit yet, it sets all but the `bricks`.
 void pack_volume(const LitVolume& source, double step, double exposure_scale, PackedVolume& packed);
 

@@ -8,11 +8,11 @@ namespace plume {
 
 namespace {
 
-glm::vec4 layer_texel(const LargeArray<HalfPixel>& layer, size_t index) {
+glm::vec4 layer_texel(const ScratchArray<HalfPixel>& layer, size_t index) {
     return layer.empty() ? glm::vec4(0) : glm::unpackHalf4x16(std::bit_cast<uint64_t>(layer[index]));
 }
 
-glm::vec4 layer_texel(const LargeArray<Rgb9e5>& layer, size_t index) {
+glm::vec4 layer_texel(const ScratchArray<Rgb9e5>& layer, size_t index) {
     return {layer.empty() ? glm::vec3(0) : layer[index].unpack(), 0};
 }
 

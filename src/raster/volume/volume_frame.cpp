@@ -170,6 +170,11 @@ void VolumeFrame::prepare(std::span<const LitVolume> volumes, const ViewConstant
     motion_.measure(*this);
 }
 
+void VolumeFrame::clear() {
+    for (ViewVolume& volume : volumes_) release(volume.packed.bricks);
+    count_ = 0;
+}
+
 float VolumeFrame::fade(const Slice& slice) const {
     if (slice.middle() <= 0) return 0;
     const auto near_fade = static_cast<float>(constants_->near_fade);

@@ -58,10 +58,10 @@ struct BrickFootprint {
 /// A packed volume as one view sees it.
 struct ViewVolume {
     PackedVolume packed;
-    VolumeMaterial material;      ///< Its glow has the exposure applied.
-    glm::dmat4 view_to_voxel{1};  ///< From metres right, down and forward of the eye, to packed voxel coordinates.
-    double step = 0;              ///< The thickness of slice that it needs, over which its optical depth is stored.
-    const Volume* source = nullptr;
+    VolumeMaterial material;         ///< Its glow has the exposure applied.
+    glm::dmat4 view_to_voxel{1};     ///< From metres right, down and forward of the eye, to packed voxel coordinates.
+    double step = 0;                 ///< The thickness of slice that it needs, over which its optical depth is stored.
+    const Volume* source = nullptr;  ///< Only valid while the `LitVolume` is.
     glm::dmat4 view_to_velocity{1};
     std::vector<BrickFootprint> footprints;
     std::vector<std::vector<uint32_t>> tile_footprints;  ///< For each tile, the indices of those that touch it.
@@ -72,13 +72,15 @@ struct ViewVolume {
     glm::vec2 sample_spacing(const View& view, float depth) const;
 };
 
-/// One frame's volumes, ready to march. Keeps its buffers between frames.
+/// One frame's volumes, ready to march.
 class VolumeFrame {
 public:
     /// With `for_device`, which must be of the same volumes, it lays out their packed bricks and fills none.
     void prepare(std::span<const LitVolume> volumes, const ViewConstants& constants,
                  const DeviceVolumes* for_device = nullptr);
     const DeviceVolumes* for_device() const { return for_device_; }
+    /// Frees the packed bricks, and leaves the frame empty.
+    void clear();
 
     /// The volumes that are in view.
     std::span<const ViewVolume> volumes() const { return {volumes_.data(), count_}; }

@@ -6,7 +6,6 @@
 #include "core/image/frame.h"
 #include "render/shaders.h"
 #include "render/timings.h"
-
 #include "render/world/world_frame.h"
 
 namespace plume {
@@ -22,6 +21,13 @@ struct DynamicLighting;
 struct RenderScene;
 struct SolidLayers;
 struct Splats;
+
+template <class Value>
+std::future<Value> ready_future(Value value) {
+    std::promise<Value> promise;
+    promise.set_value(std::move(value));
+    return promise.get_future();
+}
 
 /// What changes from one frame to the next.
 struct FrameInput {

@@ -33,9 +33,7 @@ public:
     }
 
     std::future<SolidLayers> read_solids(const WorldFrame& frame, const SolidQuery& query) override {
-        std::promise<SolidLayers> layers;
-        layers.set_value(world_ ? world_->read_solids(frame, query) : SolidLayers{});
-        return layers.get_future();
+        return ready_future(world_ ? world_->read_solids(frame, query) : SolidLayers{});
     }
 
     void draw(const FrameInput& input, RenderTimings& timings) override {
@@ -43,6 +41,7 @@ public:
         radiance_ = rasterizer_.draw(input.splats, atlas_, input.lighting, input.volumes);
         number_ = input.number;
         time_ = input.time;
+        has_volumes_ = !input.volumes.empty();
         timings.rasterizer += stopwatch.seconds();
     }
 
@@ -50,6 +49,8 @@ public:
     void read(Frame& frame) override {
         post_.finish(radiance_, world_ ? world_->gbuffer().static_light : std::span<const HalfPixel>(), number_, time_,
                      frame);
+        // Tiles that are kept save time, but little beside that of volumes, whose lighting can use the memory.
+        if ((world_ && world_->release_if_spent()) || has_volumes_) rasterizer_.release_frame();
     }
 
     size_t frames_in_flight() const override { return 1; }
@@ -65,6 +66,7 @@ private:
     std::span<const HalfPixel> radiance_;
     int64_t number_ = 0;
     double time_ = 0;
+    bool has_volumes_ = false;
 };
 
 }  // namespace

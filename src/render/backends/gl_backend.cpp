@@ -40,8 +40,7 @@ public:
     }
 
     std::future<SolidLayers> read_solids(const WorldFrame& frame, const SolidQuery& query) override {
-        return world_ ? world_->read_solids(frame, query)
-                      : std::async(std::launch::deferred, [] { return SolidLayers{}; });
+        return world_ ? world_->read_solids(frame, query) : ready_future(SolidLayers{});
     }
 
     void draw(const FrameInput& input, RenderTimings& timings) override {

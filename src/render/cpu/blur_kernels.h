@@ -1,32 +1,31 @@
 #pragma once
 
-#include <span>
-
+#include "core/image/image.h"
+#include "core/scratch_array.h"
 #include "core/simd/column.h"
-#include "raster/tile.h"
 
 namespace plume {
 
-/// The channels of shaders/blur_kernel.glsl for each pixel, as planes that may be read a vector past their ends. Those
+/// The channels of shaders/blur_kernel.glsl for each pixel, as planes with a vector of zeros past the last pixel. Those
 /// that a frame does not need are empty.
 struct BlurKernels {
-    /// The planes go into the `spare` ones first, and the rest into `scratch`.
-    BlurKernels(Size frame, std::span<float* const> spare, LargeArray<float>& scratch, bool has_motion,
-                bool has_defocus)
-        : size(frame) {
-        std::vector<std::span<float>*> planes{&depth};
-        if (has_motion) planes.insert(planes.end(), {&motion_x, &motion_y});
-        if (has_defocus) planes.push_back(&radius);
-
-        const size_t stride = size.area() + max_lanes;
-        scratch.resize((std::max(planes.size(), spare.size()) - spare.size()) * stride);
-        for (size_t index = 0; index < planes.size(); ++index)
-            *planes[index] = {index < spare.size() ? spare[index] : &scratch[(index - spare.size()) * stride],
-                              size.area()};
-    }
+    BlurKernels(Size frame, bool has_motion, bool has_defocus)
+        : size(frame),
+          motion_x(plane_if(has_motion)),
+          motion_y(plane_if(has_motion)),
+          depth(plane_if(true)),
+          radius(plane_if(has_defocus)) {}
 
     Size size;
-    std::span<float> motion_x, motion_y, depth, radius;
+    ScratchArray<float> motion_x, motion_y, depth, radius;
+
+private:
+    ScratchArray<float> plane_if(bool is_needed) const {
+        if (!is_needed) return {};
+        ScratchArray<float> plane(size.area() + max_lanes);
+        std::fill(plane.end() - max_lanes, plane.end(), 0.F);
+        return plane;
+    }
 };
 
 }  // namespace plume

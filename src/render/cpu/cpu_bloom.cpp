@@ -42,6 +42,11 @@ namespace {
 
 HWY_EXPORT(reduce_frame_row);
 
+struct Level {
+    Size size;
+    ScratchArray<glm::vec4> pixels;
+};
+
 /// The taps of a separable filter along one axis: their weights, from a first texel on.
 struct Taps {
     int first;
@@ -49,7 +54,7 @@ struct Taps {
 };
 
 /// `target` = `target` × `kept` + the filtered `source` × (1 - `kept`).
-void filter_level(const LinearImage& source, Taps (*taps_at)(int), float kept, LinearImage& target) {
+void filter_level(const Level& source, Taps (*taps_at)(int), float kept, Level& target) {
     const auto height = static_cast<size_t>(target.size.height);
     parallel_chunks(height, chunk_count(height, 16), [&](size_t /*chunk*/, size_t begin, size_t end) {
         std::vector<glm::vec4> line(source.size.width);
@@ -67,7 +72,7 @@ void filter_level(const LinearImage& source, Taps (*taps_at)(int), float kept, L
                 for (int tap = 0; tap < 4; ++tap)
                     sum += line[std::clamp(across.first + tap, 0, source.size.width - 1)] * across.weights[tap];
                 glm::vec4& pixel = target.pixels[y * target.size.width + x];
-                pixel = pixel * kept + sum * (1 - kept);
+                pixel = kept > 0 ? pixel * kept + sum * (1 - kept) : sum;
             }
         }
     });
@@ -91,27 +96,26 @@ std::tuple<int, int, float> linear_taps(int pixel, size_t level, int texels) {
 
 }  // namespace
 
-CpuBloom::CpuBloom(Size frame) : frame_(frame) {
-    for (const Size size : bloom_level_sizes(frame)) levels_.push_back({size, std::vector<glm::vec4>(size.area())});
-    result_level_ = levels_.size() > 1 ? 1 : 0;
-    widened_.resize(3 * (frame.width + max_lanes) * levels_[result_level_].size.height);
-}
+CpuBloom::CpuBloom(std::span<const HalfPixel> frame, Size size) : frame_(size) {
+    std::vector<Level> levels;
+    for (const Size level : bloom_level_sizes(size)) levels.push_back({level, ScratchArray<glm::vec4>(level.area())});
+    result_level_ = levels.size() > 1 ? 1 : 0;
+    result_size_ = levels[result_level_].size;
 
-void CpuBloom::blur(std::span<const HalfPixel> frame) {
-    LinearImage& finest = levels_.front();
+    Level& finest = levels.front();
     parallel_for(finest.size.height, [&](size_t y) {
         HWY_DYNAMIC_DISPATCH(reduce_frame_row)
         (frame, frame_, static_cast<int>(y),
          std::span(finest.pixels).subspan(y * finest.size.width, finest.size.width));
     });
-    for (size_t level = 1; level < levels_.size(); ++level)
-        filter_level(levels_[level - 1], downsampling_taps, 0, levels_[level]);
-    for (size_t level = levels_.size() - 1; level-- > result_level_;)
-        filter_level(levels_[level + 1], upsampling_taps, bloom_level_weight(levels_.size() - 1 - level),
-                     levels_[level]);
+    for (size_t level = 1; level < levels.size(); ++level)
+        filter_level(levels[level - 1], downsampling_taps, 0, levels[level]);
+    for (size_t level = levels.size() - 1; level-- > result_level_;)
+        filter_level(levels[level + 1], upsampling_taps, bloom_level_weight(levels.size() - 1 - level), levels[level]);
 
-    const LinearImage& result = levels_[result_level_];
-    const size_t stride = row(0).stride;
+    const Level& result = levels[result_level_];
+    const size_t stride = frame_.width + max_lanes;
+    widened_.resize(3 * stride * result_size_.height);
     parallel_for(result.size.height, [&](size_t y) {
         const glm::vec4* texels = &result.pixels[y * result.size.width];
         for (int x = 0; x < frame_.width; ++x) {
@@ -124,7 +128,7 @@ void CpuBloom::blur(std::span<const HalfPixel> frame) {
 
 CpuBloom::Row CpuBloom::row(int y) const {
     const size_t stride = frame_.width + max_lanes;
-    const auto [upper, lower, fraction] = linear_taps(y, result_level_, levels_[result_level_].size.height);
+    const auto [upper, lower, fraction] = linear_taps(y, result_level_, result_size_.height);
     return {widened_.data() + 3 * stride * upper, widened_.data() + 3 * stride * lower, fraction, stride};
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/scratch_array.h"
 #include "raster/tile.h"
 
 namespace plume {
@@ -9,9 +10,7 @@ namespace plume {
 /// The bloom pyramid of `BloomPass`, in main memory.
 class CpuBloom {
 public:
-    explicit CpuBloom(Size frame);
-
-    void blur(std::span<const HalfPixel> frame);
+    CpuBloom(std::span<const HalfPixel> frame, Size size);
 
     /// The result in a row of the frame is a mix of two rows of the pyramid, which are at the frame's width already.
     /// Each has a plane of `stride` floats for red, green and blue.
@@ -25,9 +24,9 @@ public:
 
 private:
     Size frame_;
-    std::vector<LinearImage> levels_;
+    Size result_size_;
     size_t result_level_;
-    LargeArray<float> widened_;
+    ScratchArray<float> widened_;
 };
 
 }  // namespace plume

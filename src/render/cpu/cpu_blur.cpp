@@ -59,7 +59,7 @@ struct alignas(64) BlurShader {
 };
 
 void measure_props(const KernelShader& shader, std::span<const PropMotion> props, const CpuGBuffer& sharp,
-                   const BlurKernels& kernels) {
+                   BlurKernels& kernels) {
     for (size_t first = 0; first < props.size(); first += lanes) {
         const size_t count = std::min(lanes, props.size() - first);
         const auto index_of = [&](size_t lane) {
@@ -83,7 +83,7 @@ void measure_props(const KernelShader& shader, std::span<const PropMotion> props
 }
 
 void measure_kernels(const WorldScene& scene, const BlurSpan& span, VisibilityBuffer& visibility,
-                     const CpuGBuffer& sharp, const BlurKernels& kernels) {
+                     const CpuGBuffer& sharp, BlurKernels& kernels) {
     const Size size = kernels.size;
     KernelShader shader{};
     set_uniforms(shader, span.uniforms());
@@ -156,11 +156,11 @@ std::vector<glm::vec4> widest_nearby(std::span<const glm::vec4> in_tiles, Size s
     return columns;
 }
 
-/// `sun_light` means nothing in a lit G-buffer, so it takes the result, and then changes places with `static_light`.
 void filter_gbuffer(const BlurKernels& kernels, CpuGBuffer& gbuffer) {
     const Size size = kernels.size;
     const int side = blur_tile_side(size);
     const std::vector<glm::vec4> in_tiles = widest_in_tiles(kernels, side);
+    ScratchArray<HalfPixel> blurred(gbuffer.static_light.size());
     for (const bool defocuses : {true, false}) {
         if ((defocuses ? kernels.radius : kernels.motion_x).empty()) continue;
         const BlurShader shader{.kernels = &kernels, .lit = gbuffer.static_light.data(), .defocuses = defocuses};
@@ -174,12 +174,12 @@ void filter_gbuffer(const BlurKernels& kernels, CpuGBuffer& gbuffer) {
                     vec4 depths = to_vec4(load_pixels(&gbuffer.depths[index], size.width - x));
                     shader.blur_pixel(pixel_centers(x, static_cast<int>(y)), load_kernels(kernels, index),
                                       to_vec4(load_pixels(&widest[x])), radiance, depths);
-                    store_pixels(to_channels(radiance), &gbuffer.sun_light[index], size.width - x);
+                    store_pixels(to_channels(radiance), &blurred[index], size.width - x);
                     store_pixels(to_channels(depths), &gbuffer.depths[index], size.width - x);
                 }
             });
         });
-        std::swap(gbuffer.static_light, gbuffer.sun_light);
+        std::swap(gbuffer.static_light, blurred);
     }
 }
 
@@ -197,27 +197,21 @@ namespace plume {
 HWY_EXPORT(measure_kernels);
 HWY_EXPORT(filter_gbuffer);
 
-void blur_world(const WorldScene& scene, const WorldFrame& frame, VisibilityBuffer& visibility, CpuGBuffer& gbuffer,
-                LargeArray<float>& scratch) {
+void blur_world(const WorldScene& scene, const WorldFrame& frame, VisibilityBuffer& visibility, CpuGBuffer& gbuffer) {
     relight(gbuffer, frame.lighting);
     const View& view = frame.lighting.view;
-    // Lighting has left these layers unused.
-    const std::array spare{reinterpret_cast<float*>(gbuffer.albedo.data()),
-                           reinterpret_cast<float*>(gbuffer.normal.data())};
-    const BlurKernels kernels(view.size, spare, scratch, scene.has_motion_blur(frame), view.aperture > 0);
+    BlurKernels kernels(view.size, scene.has_motion_blur(frame), view.aperture > 0);
     HWY_DYNAMIC_DISPATCH(measure_kernels)(scene, BlurSpan::of_shutter(frame), visibility, gbuffer, kernels);
     HWY_DYNAMIC_DISPATCH(filter_gbuffer)(kernels, gbuffer);
 }
 
-std::vector<glm::vec4> world_motion_vectors(const WorldScene& scene, const BlurSpan& span, VisibilityBuffer& visibility,
-                                            const CpuGBuffer& sharp) {
-    std::vector<glm::vec4> motion(span.view.size.area());
-    LargeArray<float> scratch;
-    const BlurKernels kernels(span.view.size, {}, scratch, true, false);
+ScratchArray<glm::vec4> world_motion_vectors(const WorldScene& scene, const BlurSpan& span,
+                                             VisibilityBuffer& visibility, const CpuGBuffer& sharp) {
+    BlurKernels kernels(span.view.size, true, false);
     HWY_DYNAMIC_DISPATCH(measure_kernels)(scene, span, visibility, sharp, kernels);
-    for (size_t index = 0; index < motion.size(); ++index)
-        motion[index] = {kernels.motion_x[index], kernels.motion_y[index], 0, 0};
-    return motion;
+    return parallel_generate(span.view.size.area(), [&](size_t index) {
+        return glm::vec4(kernels.motion_x[index], kernels.motion_y[index], 0, 0);
+    });
 }
 
 }  // namespace plume

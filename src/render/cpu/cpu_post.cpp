@@ -86,9 +86,7 @@ std::vector<HalfPixel> to_half_pixels(std::span<const glm::vec4> pixels) {
 }
 
 CpuPost::CpuPost(const RenderScene& scene, PixelFormats formats)
-    : size_(scene.size), formats_(formats), parameters_(scene) {
-    if (parameters_.has_bloom()) bloom_.emplace(size_);
-}
+    : size_(scene.size), formats_(formats), parameters_(scene) {}
 
 /// The plate's own pixels are the texture, with only as many mip levels as the frame's size needs.
 gl::Uniforms CpuPost::plate_uniforms(double time) {
@@ -106,14 +104,15 @@ gl::Uniforms CpuPost::plate_uniforms(double time) {
 
 void CpuPost::finish(std::span<const HalfPixel> radiance, std::span<const HalfPixel> world, int64_t number, double time,
                      Frame& frame) {
-    if (bloom_) bloom_->blur(radiance);
+    std::optional<CpuBloom> bloom;
+    if (parameters_.has_bloom()) bloom.emplace(radiance, size_);
     const gl::Uniforms plate = plate_uniforms(time);
     const auto write = [&](gl::Format format, Size& size, auto& items, size_t items_per_pixel) {
         size = size_;
         items.resize(items_per_pixel * size.area());
         HWY_DYNAMIC_DISPATCH(finish_pixels)
         (parameters_.features(format) + parameters_.uniforms(format, number, time) + plate, size_, radiance,
-         parameters_.needs_world() ? world : std::span<const HalfPixel>(), bloom_ ? &*bloom_ : nullptr,
+         parameters_.needs_world() ? world : std::span<const HalfPixel>(), bloom ? &*bloom : nullptr,
          std::as_writable_bytes(std::span(items)));
     };
     if (formats_.srgb8) write(gl::Format::rgba8, frame.srgb8.size, frame.srgb8.rgba, 4);

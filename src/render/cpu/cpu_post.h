@@ -22,7 +22,7 @@ private:
     Size size_;
     PixelFormats formats_;
     PostParameters parameters_;
-    std::optional<CpuBloom> bloom_;
+
     HostTexture plate_;
 };
 

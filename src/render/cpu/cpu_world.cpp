@@ -1,6 +1,5 @@
 #include "render/cpu/cpu_world.h"
 
-#include "core/parallel.h"
 #include "raster/frame_passes.h"
 #include "render/cpu/cpu_blur.h"
 #include "render/cpu/world_shading.h"
@@ -13,11 +12,7 @@ CpuWorld::CpuWorld(const RenderScene& scene) : scene_(scene, true), visibility_(
 
 void CpuWorld::draw_sharp(const WorldFrame& frame, CpuGBuffer& gbuffer) {
     const View& view = frame.lighting.view;
-    // In parallel, since the first frame clears hundreds of megabytes here.
-    const auto resize_all = [count = view.size.area() + max_lanes](auto&... layers) {
-        const std::array tasks{std::function<void()>([&] { layers.resize(count); })...};
-        parallel_for(tasks.size(), [&](size_t index) { tasks[index](); });
-    };
+    const auto resize_all = [count = view.size.area()](auto&... layers) { (layers.resize(count), ...); };
     resize_all(gbuffer.static_light, gbuffer.sun_light, gbuffer.depths, gbuffer.albedo, gbuffer.normal);
     if (scene_.has_glass()) resize_all(gbuffer.glass, gbuffer.glass_depths);
     gbuffer.is_lit = false;
@@ -32,16 +27,21 @@ bool CpuWorld::draw(const WorldFrame& frame) {
     const bool has_changed = scene_.pose(frame.lighting.view, frame.time);
     if (!has_changed && had_world_alone && has_world_alone_) return false;
     if (has_changed || !had_world_alone || !frame.meshes.empty()) draw_sharp(frame, gbuffer_);
-    if (is_blurred) blur_world(scene_, frame, visibility_, gbuffer_, blur_scratch_);
+    if (is_blurred) blur_world(scene_, frame, visibility_, gbuffer_);
     return true;
 }
 
+bool CpuWorld::release_if_spent() {
+    if (!has_world_alone_) gbuffer_ = {};
+    return !has_world_alone_;
+}
+
 SolidLayers CpuWorld::read_solids(const WorldFrame& frame, const SolidQuery& query) {
-    SolidLayers layers{gbuffer_.depths};
+    SolidLayers layers{parallel_copy(gbuffer_.depths)};
     if (gbuffer_.is_lit && (query.needs_gbuffer || query.next_frame)) {
         draw_sharp(frame, layers.gbuffer);
     } else if (query.needs_gbuffer) {
-        layers.gbuffer = gbuffer_;
+        layers.gbuffer = gbuffer_.copy();
     }
     if (query.next_frame)
         layers.motion = world_motion_vectors(scene_, BlurSpan::until(frame, *query.next_frame), visibility_,

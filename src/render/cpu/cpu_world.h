@@ -20,6 +20,8 @@ public:
     bool draw(const WorldFrame& frame);
     /// With motion blur and depth of field.
     const CpuGBuffer& gbuffer() const { return gbuffer_; }
+    /// Frees the G-buffer if it serves only the frame that was last drawn, and returns whether it did.
+    bool release_if_spent();
     /// Of the frame that was last drawn.
     SolidLayers read_solids(const WorldFrame& frame, const SolidQuery& query);
 
@@ -33,7 +35,6 @@ private:
 
     /// Mesh particles and blurs change it in place, since a copy would double the memory of a large frame.
     CpuGBuffer gbuffer_;
-    LargeArray<float> blur_scratch_;
     bool has_world_alone_ = false;
 };
 

@@ -2,29 +2,18 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include "core/parallel.h"
 #include "gl/readback.h"
 
 namespace plume {
 
 namespace {
 
-template <class Pixel, class Convert>
-auto convert_pixels(const std::vector<Pixel>& pixels, const Convert& convert) {
-    LargeArray<decltype(convert(pixels[0]))> converted(pixels.size());
-    parallel_chunks(pixels.size(), chunk_count(pixels.size(), 1 << 16),
-                    [&](size_t /*chunk*/, size_t begin, size_t end) {
-                        for (size_t index = begin; index < end; ++index) converted[index] = convert(pixels[index]);
-                    });
-    return converted;
-}
-
 /// From half floats.
 template <class Packed>
-LargeArray<Packed> repack(const gl::Download& copy) {
-    std::vector<uint64_t> texels;
+ScratchArray<Packed> repack(const gl::Download& copy) {
+    ScratchArray<uint64_t> texels;
     copy.finish(texels);
-    return convert_pixels(texels, [](uint64_t texel) { return Packed::pack(glm::unpackHalf4x16(texel)); });
+    return parallel_transform(texels, [](uint64_t texel) { return Packed::pack(glm::unpackHalf4x16(texel)); });
 }
 
 }  // namespace
@@ -52,26 +41,26 @@ std::future<CpuGBuffer> GBuffer::download() const {
     if (has_glass) copies.emplace_back(glass);
     return std::async(std::launch::deferred, [copies = std::move(copies)] {
         CpuGBuffer to;
-        std::vector<glm::vec4> depth_texels;
+        ScratchArray<glm::vec4> depth_texels;
         copies[0].finish(depth_texels);
-        to.depths = convert_pixels(depth_texels, PackedDepths::pack);
+        to.depths = parallel_transform(depth_texels, PackedDepths::pack);
         copies[1].finish(to.static_light);
         copies[2].finish(to.sun_light);
         to.albedo = repack<Rgb9e5>(copies[3]);
         to.normal = repack<PackedNormal>(copies[4]);
         if (copies.size() > 5) {
             copies[5].finish(to.glass);
-            to.glass_depths = convert_pixels(depth_texels, [](const glm::vec4& texel) { return texel.w; });
+            to.glass_depths = parallel_transform(depth_texels, [](const glm::vec4& texel) { return texel.w; });
         }
         return to;
     });
 }
 
-std::future<LargeArray<PackedDepths>> GBuffer::download_depths() const {
+std::future<ScratchArray<PackedDepths>> GBuffer::download_depths() const {
     return std::async(std::launch::deferred, [copy = gl::Download(depths)] {
-        std::vector<glm::vec4> texels;
+        ScratchArray<glm::vec4> texels;
         copy.finish(texels);
-        return convert_pixels(texels, PackedDepths::pack);
+        return parallel_transform(texels, PackedDepths::pack);
     });
 }
 

@@ -20,7 +20,7 @@ struct GBuffer {
 
     /// Both start a copy. Only getting the result waits, and that needs the GL context.
     std::future<CpuGBuffer> download() const;
-    std::future<LargeArray<PackedDepths>> download_depths() const;
+    std::future<ScratchArray<PackedDepths>> download_depths() const;
 
     bool has_glass;
     gl::Texture static_light, sun_light, albedo, normal;

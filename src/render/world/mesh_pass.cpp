@@ -3,36 +3,28 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-#include "core/parallel.h"
+#include "core/parallel_bin.h"
 #include "render/shaders.h"
 
 namespace plume {
 namespace {
 
-/// As shaders/mesh.vert reads them.
-std::vector<std::array<glm::vec4, 4>> instance_records(std::span<const MeshInstance> instances) {
-    std::vector<std::array<glm::vec4, 4>> records(instances.size());
-    parallel_chunks(instances.size(), chunk_count(instances.size(), 4096),
-                    [&](size_t /*chunk*/, size_t begin, size_t end) {
-                        for (size_t index = begin; index < end; ++index) {
-                            const MeshInstance& instance = instances[index];
-                            const glm::quat rotation = glm::quat_cast(instance.rotation);
-                            records[index] = {{{instance.position, instance.size},
-                                               {rotation.x, rotation.y, rotation.z, rotation.w},
-                                               {instance.albedo, 0},
-                                               {instance.emission, 0}}};
-                        }
-                    });
-    return records;
+/// As shaders/mesh.vert reads it.
+std::array<glm::vec4, 4> instance_record(const MeshInstance& instance) {
+    const glm::quat rotation = glm::quat_cast(instance.rotation);
+    return {{{instance.position, instance.size},
+             {rotation.x, rotation.y, rotation.z, rotation.w},
+             {instance.albedo, 0},
+             {instance.emission, 0}}};
 }
 
 /// The radius of the empty space around the eye.
 double clearance_from(std::span<const MeshInstance> instances, const Vec3& eye) {
-    double nearest = infinity;
-    for (const MeshInstance& instance : instances)
-        nearest =
-            std::min(nearest, glm::distance(Vec3(instance.position), eye) - instance.size * instance.mesh->radius);
-    return std::max(nearest, 0.0);
+    const auto gap_to = [&](size_t index) {
+        const MeshInstance& instance = instances[index];
+        return glm::distance(Vec3(instance.position), eye) - instance.size * instance.mesh->radius;
+    };
+    return std::max(parallel_reduce(instances.size(), infinity, gap_to, std::ranges::min), 0.0);
 }
 
 /// From the map's origin to texels, and to depths from 0 to 1.
@@ -59,7 +51,6 @@ gl::Uniforms shadow_uniforms(const std::optional<MeshShadowFit>& fit) {
 
 MeshPass::MeshPass(const RenderScene& scene, const WorldScene& world)
     : sun_(scene.world.lights.sun),
-
       prop_shadow_(scene.world),
       depth_program_(load_program("mesh.vert", "depth.frag")),
       shade_program_(load_program("mesh.vert", "mesh.frag", {}, world.features())),
@@ -82,19 +73,26 @@ std::vector<MeshPass::Batch> MeshPass::add_batches(std::span<const MeshInstance>
                                                    float max_error) {
     std::vector<Batch> batches;
     // An emitter's instances are together, and share a mesh.
-    for (uint32_t index = 0; index < instances.size();) {
-        const ParticleMesh& mesh = *instances[index].mesh;
-        std::vector<std::vector<uint32_t>> lists(mesh.levels.size());
-        for (; index < instances.size() && instances[index].mesh == &mesh; ++index)
-            lists[&level_in_view(instances[index], view, max_error) - mesh.levels.data()].push_back(index);
+    for (size_t first = 0; first < instances.size();) {
+        const ParticleMesh& mesh = *instances[first].mesh;
+        const std::span rest = instances.subspan(first);
+        const auto has_mesh = [&](const MeshInstance& instance) { return instance.mesh == &mesh; };
+        const std::span own(rest.begin(), std::ranges::partition_point(rest, has_mesh));
+        const std::vector lists = parallel_bin(own.size(), mesh.levels.size(), [&](size_t index) {
+            const ptrdiff_t level = &level_in_view(own[index], view, max_error) - mesh.levels.data();
+            return std::pair(level, level + 1);
+        });
+        const auto in_frame = [first](uint32_t index) { return static_cast<uint32_t>(first + index); };
+        first += own.size();
 
         for (size_t level = 0; level < lists.size(); ++level) {
             const size_t count = lists[level].size();
             if (count == 0) continue;
-            const gl::Uniforms uniforms{{"first_list_texel", frame_data_.add(std::move(lists[level]))},
-                                        {"gloss", mesh.gloss},
-                                        {"is_metal", mesh.is_metal},
-                                        {"is_closed", mesh.is_closed}};
+            const gl::Uniforms uniforms{
+                {"first_list_texel", frame_data_.add(parallel_transform(lists[level], in_frame))},
+                {"gloss", mesh.gloss},
+                {"is_metal", mesh.is_metal},
+                {"is_closed", mesh.is_closed}};
             batches.push_back({mesh_of(mesh.levels[level]), count, mesh.is_closed, uniforms});
         }
     }
@@ -133,7 +131,7 @@ void MeshPass::draw(const WorldFrame& frame, const WorldScene& world, const GBuf
     const std::optional<MeshShadowFit> fit = fit_mesh_shadow(frame.meshes, view, sun_);
 
     frame_data_.clear();
-    frame_data_.add(instance_records(frame.meshes));
+    frame_data_.add(parallel_transform(frame.meshes, instance_record));
     const std::vector<Batch> seen = add_batches(frame.meshes, view, max_mesh_error_pixels);
     const std::vector<Batch> casters =
         fit ? add_batches(frame.meshes, fit->light, MeshShadowFit::max_error_texels) : std::vector<Batch>();

@@ -69,14 +69,17 @@ void WorldPass::draw(const WorldFrame& frame, const gl::Uniforms& lighting) {
 }
 
 std::future<SolidLayers> WorldPass::read_solids(const WorldFrame& frame, const SolidQuery& query) {
-    std::future<LargeArray<PackedDepths>> depths = gbuffer().download_depths();
+    // Without blur, they come with the rest of the G-buffer.
+    std::future<ScratchArray<PackedDepths>> depths;
+    if (is_blurred_ || !query.needs_gbuffer) depths = gbuffer().download_depths();
     std::future<CpuGBuffer> unblurred = query.needs_gbuffer ? sharp().download() : std::future<CpuGBuffer>();
     std::optional<gl::Download> motion;
     if (query.next_frame) motion.emplace(blur().measure(sharp(), scene_, BlurSpan::until(frame, *query.next_frame)));
 
     auto finish = [depths = std::move(depths), unblurred = std::move(unblurred), motion = std::move(motion)]() mutable {
-        SolidLayers layers{depths.get()};
+        SolidLayers layers;
         if (unblurred.valid()) layers.gbuffer = unblurred.get();
+        layers.depths = depths.valid() ? depths.get() : parallel_copy(layers.gbuffer.depths);
         if (motion) motion->finish(layers.motion);
         return layers;
     };

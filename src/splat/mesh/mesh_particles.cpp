@@ -1,5 +1,6 @@
 #include "splat/mesh/mesh_particles.h"
 
+#include "core/parallel_bin.h"
 #include "sim/particles/card_pose.h"
 #include "splat/sprite/cards.h"
 
@@ -51,16 +52,20 @@ void MeshParticles::gather(const Simulation& simulation) {
         if (sources_[emitter])
             sources_[emitter]->first_instance = std::exchange(rows, rows + simulation.range_of(emitter).rows);
     }
-    instances_.assign(rows, {});
+    release(instances_);
     if (rows == 0) return;
+    ScratchArray<MeshInstance> posed(rows);
     simulation.visit_and_cache([&](const Simulation::Chunk& chunk) {
         const Source* source = sources_[chunk.emitter].get();
-        if (source == nullptr || chunk.batch.count() == 0) return;
-        pose_block(
-            *source, chunk.batch,
-            &instances_[source->first_instance + chunk.first_row - simulation.range_of(chunk.emitter).first_row]);
+        if (source == nullptr) return;
+        MeshInstance* first =
+            posed.data() + source->first_instance + (chunk.first_row - simulation.range_of(chunk.emitter).first_row);
+        std::fill(first + chunk.batch.count(), first + chunk.rows, MeshInstance{});
+        if (chunk.batch.count() > 0) pose_block(*source, chunk.batch, first);
     });
-    std::erase_if(instances_, [](const MeshInstance& instance) { return !(instance.size > 0); });
+    const auto keep_if_seen = [&](size_t row) { return std::pair(0, posed[row].size > 0 ? 1 : 0); };
+    instances_ =
+        parallel_transform(parallel_bin(rows, 1, keep_if_seen).front(), [&](uint32_t row) { return posed[row]; });
 }
 
 void MeshParticles::pose_block(const Source& source, const ParticleBatch& batch, MeshInstance* instances) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/scratch_array.h"
 #include "sim/simulation.h"
 #include "splat/appearance.h"
 #include "splat/mesh/particle_mesh.h"
@@ -9,10 +10,10 @@ namespace plume {
 
 /// One particle that is drawn as a solid.
 struct MeshInstance {
-    const ParticleMesh* mesh = nullptr;
+    const ParticleMesh* mesh;
     glm::vec3 position;
     glm::mat3 rotation;
-    float size = 0;
+    float size;
     glm::vec3 albedo;
     glm::vec3 emission;
 };
@@ -38,7 +39,7 @@ private:
     static void pose_block(const Source& source, const ParticleBatch& batch, MeshInstance* instances);
 
     std::vector<std::unique_ptr<Source>> sources_;  ///< For each emitter. Null for the other styles.
-    std::vector<MeshInstance> instances_;
+    ScratchArray<MeshInstance> instances_;
 };
 
 }  // namespace plume

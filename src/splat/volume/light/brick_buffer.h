@@ -4,30 +4,29 @@
 #include <cstring>
 #include <vector>
 
-#include "core/large_array.h"
-#include "core/memory.h"
+#include "core/scratch_array.h"
 #include "splat/volume/light/sweeps.h"
 
 namespace plume {
 
-/// Storage for one channel that is not part of a `SparseGrid`. It keeps its memory, and its old values, between frames.
+/// Storage for one channel that is not part of a `SparseGrid`. Its values are not initialized.
 class BrickBuffer {
 public:
-    void resize(size_t bricks, size_t values_per_brick = brick_voxels) {
-        if (bricks * values_per_brick > values_.capacity()) require_memory(bricks * values_per_brick * sizeof(float));
-        size_ = bricks * values_per_brick;
-        grow_discarding(values_, size_);
-        bricks_.resize(bricks);
+    BrickBuffer() = default;
+    explicit BrickBuffer(size_t bricks, size_t values_per_brick = brick_voxels)
+        : values_(bricks * values_per_brick), bricks_(bricks) {
         for (size_t index = 0; index < bricks; ++index) bricks_[index] = values_.data() + index * values_per_brick;
     }
+    BrickBuffer(BrickBuffer&&) = default;
+    BrickBuffer& operator=(BrickBuffer&&) = default;
+
     BrickChannel channel() const { return bricks_; }
     /// Brick after brick.
-    std::span<const float> values() const { return {values_.data(), size_}; }
+    std::span<const float> values() const { return values_; }
     float* operator[](size_t brick) const { return bricks_[brick]; }
 
 private:
-    LargeArray<float> values_;
-    size_t size_ = 0;
+    ScratchArray<float> values_;
     std::vector<float*> bricks_;
 };
 

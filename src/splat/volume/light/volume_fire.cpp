@@ -171,7 +171,8 @@ std::vector<SphereLight> split_lights(std::span<const SphereLight> sphere_lights
 void VolumeFire::gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count,
                         double min_radiance) {
     const size_t bricks = volume.voxels->brick_count();
-    for (BrickBuffer* buffer : {&extinction_, &source_, glow_.data(), &glow_[1]}) buffer->resize(bricks, half_cells);
+    for (BrickBuffer* buffer : {&extinction_, &source_, glow_.data(), &glow_[1]})
+        *buffer = BrickBuffer(bricks, half_cells);
     std::vector<SphereLight> brick_lights(bricks);
     std::vector<float> brick_peaks(bricks);
     parallel_for(bricks, [&](size_t brick) {

@@ -14,7 +14,13 @@ public:
     /// bright as `min_radiance` gives none.
     void gather(const Volume& volume, BrickChannel extinction, BrickChannel escape, size_t light_count,
                 double min_radiance);
-    void clear() { lights_.clear(); }
+    void clear() { *this = {}; }
+    /// Frees all but the lights.
+    void release_glow() {
+        extinction_ = {};
+        source_ = {};
+        glow_ = {};
+    }
 
     /// The light that leaves the smoke. Empty if nothing glows.
     std::span<const SphereLight> lights() const { return lights_; }

@@ -13,11 +13,9 @@ namespace plume {
 /// The dimmest of more fires than this are merged.
 constexpr size_t max_other_fires = 6;
 
-/// What one volume keeps from `prepare` to `shade`. Its memory is reused in the next frame.
+/// What one volume keeps from `prepare` to `shade`.
 struct VolumeLight::Workspace {
-    BrickBuffer extinction;
-    /// The optical depth towards each of the `SweptLights`. Before that, the first holds the result of `sweep_escape`.
-    std::array<BrickBuffer, max_swept_lamps + 1> point_channels;
+    BrickBuffer extinction, escape;
     VolumeFire fire;
     CastShadow cast_shadow;
     std::array<SolidShadows, 2> solids;  ///< The static ones, and those that move.
@@ -41,6 +39,21 @@ std::vector<float*> channel_of(SparseGrid& grid, int channel) {
     std::vector<float*> bricks(grid.brick_count());
     for (size_t index = 0; index < bricks.size(); ++index) bricks[index] = grid.brick(index, channel).data();
     return bricks;
+}
+
+/// Those of the sun and the sky, into the `SweptChannel`s.
+void add_distant_sweeps(const SweptMedium& medium, const Lights& lights, LitVolume& lit, SweepTasks& tasks) {
+    if (const std::optional<Beam> sun = sun_beam_of(lights)) {
+        tasks.emplace_back(
+            [&, sun] { sweep_directional(medium, *sun, channel_of(lit.scattered, SweptChannel::sun_optical_depth)); });
+    }
+    for (const int channel : {SweptChannel::visibility_above, SweptChannel::visibility_below}) {
+        tasks.emplace_back([&, channel] {
+            sweep_ambient(medium, Hemisphere(medium.voxel_to_world, channel == SweptChannel::visibility_above),
+                          ambient_falloff(lights.smoke, lit.volume.material.albedo),
+                          channel_of(lit.scattered, channel));
+        });
+    }
 }
 
 bool is_same_volume(const Volume& a, const Volume& b) {
@@ -116,26 +129,26 @@ bool VolumeLight::is_unchanged(std::span<const Volume> volumes, const View& view
 }
 
 void VolumeLight::prepare(std::vector<Volume> volumes, const LightingEnvironment& environment, const View& view,
-                          bool is_alone) {
+                          bool may_repeat) {
     std::erase_if(volumes, [](const Volume& volume) { return volume.voxels->brick_count() == 0; });
-    if (is_alone && is_unchanged(volumes, view)) {
+    if (may_repeat && is_unchanged(volumes, view)) {
         for (size_t index = 0; index < volumes.size(); ++index) lit_[index].volume = std::move(volumes[index]);
         return;
     }
     is_shaded_ = false;
-    is_reusable_ = is_alone && environment.moving_occluders.empty();
+    is_reusable_ = may_repeat && environment.moving_occluders.empty();
     view_ = view;
     for_device_.reset();
     lit_.clear();
     workspaces_.resize(volumes.size());
-    for (Volume& volume : volumes) {
-        SparseGrid scattered = is_for_device_ ? SparseGrid() : volume.voxels->with_same_bricks(3);
-        lit_.push_back({std::move(volume), std::move(scattered)});
-    }
+    for (Volume& volume : volumes) lit_.push_back({std::move(volume)});
 
     const Lights& lights = environment.lights;
     is_shaded_ = !is_for_device_ && !has_any_light(lights);
-    if (is_shaded_) return;
+    if (is_shaded_) {
+        for (LitVolume& lit : lit_) lit.scattered = lit.volume.voxels->with_same_bricks(3);
+        return;
+    }
     SweepTasks tasks;
     for (size_t index = 0; index < lit_.size(); ++index) add_sweeps(index, lights, tasks);
     run_tasks(tasks);
@@ -150,7 +163,7 @@ void VolumeLight::prepare(std::vector<Volume> volumes, const LightingEnvironment
     }
 }
 
-/// Those that need no other volume and no particle.
+/// Those whose results light or shade the particles and the other volumes.
 void VolumeLight::add_sweeps(size_t index, const Lights& lights, SweepTasks& tasks) {
     const Volume& volume = lit_[index].volume;
     const size_t bricks = volume.voxels->brick_count();
@@ -158,28 +171,15 @@ void VolumeLight::add_sweeps(size_t index, const Lights& lights, SweepTasks& tas
     if (is_for_device_ && !burns) return;
 
     Workspace& work = workspaces_[index];
-    work.extinction.resize(bricks);
+    work.extinction = BrickBuffer(bricks);
     parallel_for(bricks, [&](size_t brick) { compute_extinction(volume, brick, work.extinction[brick]); });
     const SweptMedium medium{*volume.voxels, volume.voxel_to_world, work.extinction.channel()};
     if (burns) {
-        work.point_channels[0].resize(bricks);
-        tasks.emplace_back([&, medium] { sweep_escape(medium, work.point_channels[0].channel()); });
+        work.escape = BrickBuffer(bricks);
+        tasks.emplace_back([&, medium] { sweep_escape(medium, work.escape.channel()); });
     }
-    if (is_for_device_) return;
-
-    SparseGrid& swept = lit_[index].scattered;
-    const std::optional<Beam> sun = sun_beam_of(lights);
-    tasks.emplace_back([&, medium, sun] { work.cast_shadow.update(volume, medium.extinction, sun); });
-    if (sun) {
-        tasks.emplace_back(
-            [&, medium, sun] { sweep_directional(medium, *sun, channel_of(swept, SweptChannel::sun_optical_depth)); });
-    }
-    for (const int channel : {SweptChannel::visibility_above, SweptChannel::visibility_below}) {
-        tasks.emplace_back([&, medium, channel] {
-            sweep_ambient(medium, Hemisphere(medium.voxel_to_world, channel == SweptChannel::visibility_above),
-                          ambient_falloff(lights.smoke, volume.material.albedo), channel_of(swept, channel));
-        });
-    }
+    if (!is_for_device_)
+        tasks.emplace_back([&, medium] { work.cast_shadow.update(volume, medium.extinction, sun_beam_of(lights)); });
 }
 
 void VolumeLight::gather_fires(const Lights& lights) {
@@ -195,8 +195,9 @@ void VolumeLight::gather_fires(const Lights& lights) {
     for (const size_t index : burning) {
         Workspace& work = workspaces_[index];
         const Volume& volume = lit_[index].volume;
-        work.fire.gather(volume, work.extinction.channel(), work.point_channels[0].channel(),
+        work.fire.gather(volume, work.extinction.channel(), work.escape.channel(),
                          std::max<size_t>(lights_per_volume / burning.size(), 1), unseen_radiance);
+        work.escape = {};
         for (const SphereLight& light : work.fire.lights())
             fires_.push_back(
                 {light.position, light.intensity * (lights.fire * volume.instance.fire_gain), light.radius});
@@ -216,8 +217,15 @@ void VolumeLight::shade(const LightingEnvironment& environment, double time,
         } else {
             shade_volume(index, environment, moving_occluders, std::move(incident), particle_shadow);
         }
+        workspaces_[index].extinction = {};
     }
     is_shaded_ = true;
+}
+
+void VolumeLight::release() {
+    if (is_reusable_) return;
+    for_device_.reset();
+    lit_.clear();
 }
 
 IncidentLight VolumeLight::gather_light(size_t index, const LightingEnvironment& environment,
@@ -254,16 +262,18 @@ void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environm
     const Lights& lights = environment.lights;
     LitVolume& lit = lit_[index];
     Workspace& work = workspaces_[index];
+    lit.scattered = lit.volume.voxels->with_same_bricks(3);
     const size_t bricks = lit.scattered.brick_count();
 
     SweepTasks tasks;
     const SweptMedium medium{*lit.volume.voxels, lit.volume.voxel_to_world, work.extinction.channel()};
-    for (auto buffer = work.point_channels.begin(); SweptLights & swept : incident.sphere_lights) {
-        buffer->resize(bricks);
-        swept.optical_depth = buffer++->channel();
+    std::vector<BrickBuffer> point_depths;
+    for (SweptLights& swept : incident.sphere_lights) {
+        swept.optical_depth = point_depths.emplace_back(bricks).channel();
         tasks.emplace_back(
             [&] { sweep_from_point(medium, swept.sweep_through(lit.volume, lights), swept.optical_depth); });
     }
+    add_distant_sweeps(medium, lights, lit, tasks);
     for (const bool is_from_above : {false, true}) {
         if (!work.fire.lights().empty())
             tasks.emplace_back([&, is_from_above] { work.fire.sweep(lit.volume, is_from_above); });
@@ -279,6 +289,7 @@ void VolumeLight::shade_volume(size_t index, const LightingEnvironment& environm
     }
     const ShadingInputs inputs{*view_, lights, incident, other_smoke};
     parallel_for(bricks, [&](size_t brick) { shade_brick(inputs, lit, brick); });
+    work.fire.release_glow();
 }
 
 }  // namespace plume

@@ -29,11 +29,15 @@ public:
     /// Leaves the sweeps, the shadows and the shading to compute shaders. Only the fires are then reduced to lights.
     void light_on_device() { is_for_device_ = true; }
 
-    /// If `is_alone`, no particle lights or shades anything, and volumes that have not changed keep their lighting.
-    void prepare(std::vector<Volume> volumes, const LightingEnvironment& environment, const View& view, bool is_alone);
+    /// With `may_repeat`, volumes that have not changed keep their lighting, so no particle may light or shade them.
+    void prepare(std::vector<Volume> volumes, const LightingEnvironment& environment, const View& view,
+                 bool may_repeat);
     /// `particle_shadow` holds the particles' optical depth towards the sun.
     void shade(const LightingEnvironment& environment, double time, std::span<const SphereLight> particle_fires,
                std::span<const GridVolume> particle_shadow);
+
+    /// Frees the `volumes`, unless the next frame may keep their lighting.
+    void release();
 
     /// With `lights.fire` applied.
     std::span<const SphereLight> fires() const { return fires_; }
