@@ -13,13 +13,6 @@ void require_complete(Size size) {
     throw MachineError(fmt::format("OpenGL could not make a framebuffer of {}x{}", size.width, size.height));
 }
 
-void read_area(Rect area, GLenum format, GLenum type, void* pixels, int stride) {
-    glPixelStorei(GL_PACK_ROW_LENGTH, stride);
-    glReadPixels(area.left, area.top, area.width(), area.height(), format, type, pixels);
-    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-    check_errors("read a framebuffer");
-}
-
 }  // namespace
 
 Framebuffer::Framebuffer(const std::vector<const Texture*>& colors, const Texture* depth)
@@ -76,14 +69,12 @@ void Framebuffer::copy_depth(const Framebuffer& source, Rect area) const {
     glBlitFramebuffer(left, top, right, bottom, left, top, right, bottom, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
 }
 
-void Framebuffer::read_depth(Rect area, uint16_t* depths, int stride) const {
-    bind();
-    read_area(area, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, depths, stride);
-}
-
 void Framebuffer::read_uint(Rect area, uint32_t* values, int stride) const {
     bind();
-    read_area(area, GL_RED_INTEGER, GL_UNSIGNED_INT, values, stride);
+    glPixelStorei(GL_PACK_ROW_LENGTH, stride);
+    glReadPixels(area.left, area.top, area.width(), area.height(), GL_RED_INTEGER, GL_UNSIGNED_INT, values);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    check_errors("read a framebuffer");
 }
 
 void Framebuffer::bind() const {

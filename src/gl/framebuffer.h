@@ -19,8 +19,7 @@ public:
     void clear_depth() const;
     /// `source` must have the same size.
     void copy_depth(const Framebuffer& source, Rect area) const;
-    /// Both wait for the drawing. `stride` is in pixels.
-    void read_depth(Rect area, uint16_t* depths, int stride) const;
+    /// Waits for the drawing. `stride` is in pixels.
     void read_uint(Rect area, uint32_t* values, int stride) const;
     void bind() const;
     Size size() const { return size_; }

@@ -14,7 +14,14 @@ HostDepthArray::HostDepthArray(int map_side, size_t layer_count)
       depths(layer_count * layer_stride),
       ranges(layer_count * (side / block_side) * (side / block_side)) {}
 
+void HostDepthArray::clear(int layer) {
+    const size_t blocks = ranges.size() / layers;
+    std::fill_n(at(layer, 0, 0), layer_stride, UINT16_MAX);
+    std::fill_n(&ranges[layer * blocks], blocks, UINT32_MAX);
+}
+
 void HostDepthArray::update_ranges(int layer, Rect area) {
+    if (area.empty()) return;
     const int blocks = side / block_side;
     const int first = std::max(area.left - 1, 0) / block_side;
     const int end = (area.right + block_side - 1) / block_side;

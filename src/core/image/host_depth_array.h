@@ -16,6 +16,8 @@ struct HostDepthArray {
     uint16_t* at(int layer, int x, int y) {
         return &depths[static_cast<size_t>(layer) * layer_stride + y * row_stride + x];
     }
+    /// To the far plane.
+    void clear(int layer);
     /// Call it after writing to a part of a layer.
     void update_ranges(int layer, Rect area);
 

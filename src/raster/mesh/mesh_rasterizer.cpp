@@ -4,84 +4,34 @@
 #include <cmath>
 
 #include "core/parallel_bin.h"
+#include "raster/clip_polygon.h"
 
 #define HWY_TARGET_INCLUDE "raster/mesh/mesh_rasterizer.cpp"
-#include "core/simd/lanes-inl.h"
+#include "raster/scanline-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE {
 
-/// The first row or column whose centre is at or after `coordinate`, within `low` to `high`.
-HWY_INLINE Ints first_samples(Floats coordinate, int low, int high) {
-    return hn::ConvertTo(
-        int_tag, hn::Ceil(clamp(coordinate - broadcast(0.5F), static_cast<float>(low), static_cast<float>(high))));
-}
-
-/// The corners are x, y and nearness. Both triangles of an edge walk it from its upper end, so no sample falls between.
-HWY_INLINE void fill_triangle(const MeshRasterizer::Target& target, uint32_t triangle, glm::vec3 a, glm::vec3 b,
-                              glm::vec3 c) {
-    const float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-    if (target.is_closed ? !(area < 0) : area == 0) return;  // Y is down, so a front face has a negative area
-    const int first_row = hn::GetLane(first_samples(broadcast(std::min({a.y, b.y, c.y})), target.top, target.bottom));
-    const int end_row = hn::GetLane(first_samples(broadcast(std::max({a.y, b.y, c.y})), target.top, target.bottom));
-    if (first_row == end_row) return;
-    const glm::vec2 slope = glm::vec2((b.z - a.z) * (c.y - a.y) - (c.z - a.z) * (b.y - a.y),
-                                      (c.z - a.z) * (b.x - a.x) - (b.z - a.z) * (c.x - a.x)) /
-                            area;
-    const Floats nearest = broadcast(std::max({a.z, b.z, c.z}));
-    const auto order = [](glm::vec3& upper, glm::vec3& lower) HWY_ATTR {
-        const std::array ends{upper, lower};
-        const size_t first = upper.y > lower.y ? 1 : 0;  // as an index, since a branch would mispredict
-        upper = ends[first];
-        lower = ends[1 - first];
-    };
-    order(a, b);
-    order(b, c);
-    order(a, b);
-
-    const size_t stride = MeshRasterizer::stride_of(target.size);
-    const auto [nearness, instances, triangles] = target.samples;
-    for (int rows = first_row; rows < end_row; rows += lanes) {
-        const Floats y = hn::ConvertTo(float_tag, hn::Iota(int_tag, rows)) + broadcast(0.5F);
-        const auto edge = [y](const glm::vec3& from, const glm::vec3& to) HWY_ATTR {
-            return broadcast(from.x) +
-                   (y - broadcast(from.y)) * broadcast((to.x - from.x) / std::max(to.y - from.y, 1e-12F));
-        };
-        const Floats one = edge(a, c);
-        const Floats other = hn::IfThenElse(y < broadcast(b.y), edge(a, b), edge(b, c));
-        HWY_ALIGN int32_t begins[lanes], ends[lanes];
-        HWY_ALIGN float at_rows[lanes];
-        hn::Store(first_samples(hn::Min(one, other), 0, target.size.width), int_tag, begins);
-        hn::Store(first_samples(hn::Max(one, other), 0, target.size.width), int_tag, ends);
-        hn::Store(broadcast(a.z) + (y - broadcast(a.y)) * broadcast(slope.y), float_tag, at_rows);
-
-        for (int row = 0; row < std::min<int>(end_row - rows, lanes); ++row) {
-            int x = begins[row];
-            do {  // an empty span changes nothing, and a test for it would mispredict
-                const size_t index = (rows + row - target.top) * stride + x;
-                const Ints columns = hn::Iota(int_tag, x);
-                const Floats across = hn::ConvertTo(float_tag, columns) + broadcast(0.5F) - broadcast(a.x);
-                const Floats value = hn::Min(broadcast(at_rows[row]) + across * broadcast(slope.x), nearest);
-                const Floats before = hn::LoadU(float_tag, nearness + index);
-                const Mask is_seen =
-                    hn::And(hn::RebindMask(float_tag, columns < broadcast_int(ends[row])), value > before);
-                hn::StoreU(hn::IfThenElse(is_seen, value, before), float_tag, nearness + index);
-                if (instances == nullptr) continue;
-                for (const auto& [ids, id] :
-                     {std::pair{instances + index, target.instance}, {triangles + index, triangle}})
-                    hn::StoreU(
-                        hn::IfThenElse(hn::RebindMask(uint_tag, is_seen), broadcast_uint(id), hn::LoadU(uint_tag, ids)),
-                        uint_tag, ids);
-            } while ((x += lanes) < ends[row]);
-        }
-    }
-}
-
 void fill_triangles(const MeshRasterizer::Target& band, const glm::vec3* points,
                     std::span<const std::array<uint32_t, 3>> triangles) {
     const MeshRasterizer::Target target = band;  // a copy, which the stores cannot alias
-    for (uint32_t number = target.first_triangle; const auto& [a, b, c] : triangles)
-        fill_triangle(target, number++, points[a], points[b], points[c]);
+    const MeshRasterizer::Samples& samples = target.samples;
+    const size_t stride = MeshRasterizer::stride_of(target.size);
+    for (uint32_t next = target.first_triangle; const auto& [a, b, c] : triangles) {
+        const uint32_t number = next++;
+        const ScreenTriangle triangle{points[a], points[b], points[c]};
+        if (target.is_closed ? !(triangle.signed_area() < 0) : triangle.signed_area() == 0) continue;
+        scan_triangle(
+            triangle, {0, target.top, target.size.width, target.bottom}, [&](const Fragments& fragments) HWY_ATTR {
+                const size_t index = (fragments.row - target.top) * stride + fragments.x;
+                const Mask is_seen =
+                    hn::And(fragments.is_covered, fragments.nearness > hn::LoadU(float_tag, samples.nearness + index));
+                store_where(is_seen, fragments.nearness, samples.nearness + index);
+                if (samples.instances == nullptr) return;
+                store_where(is_seen, target.instance, samples.instances + index);
+                store_where(is_seen, number, samples.triangles + index);
+            });
+    }
 }
 
 }  // namespace plume::HWY_NAMESPACE
@@ -169,19 +119,10 @@ void MeshRasterizer::draw_instance(Target target) const {
     }
 }
 
-/// Sutherland-Hodgman, against the near plane.
-void MeshRasterizer::draw_clipped(const std::array<glm::vec3, 3>& corners, const Target& target) const {
-    std::array<glm::vec3, 4> polygon{};
-    size_t count = 0;
-    for (size_t corner = 0; corner < 3; ++corner) {
-        glm::vec3 from = corners[corner];
-        glm::vec3 to = corners[(corner + 1) % 3];
-        if (from.z >= near_) polygon[count++] = project(from);
-        if ((from.z >= near_) == (to.z >= near_)) continue;
-        if (from.z < near_) std::swap(from, to);  // so that both triangles of the edge get the same point
-        polygon[count++] = project(glm::mix(from, to, (from.z - near_) / (from.z - to.z)));
-    }
-    for (uint32_t last = 2; last < count; ++last) {
+void MeshRasterizer::draw_clipped(std::vector<glm::vec3> polygon, const Target& target) const {
+    clip_polygon(polygon, [this](const glm::vec3& point) { return point.z - near_; });
+    for (glm::vec3& point : polygon) point = project(point);
+    for (uint32_t last = 2; last < polygon.size(); ++last) {
         const std::array<uint32_t, 3> triangle{0, last - 1, last};
         HWY_DYNAMIC_DISPATCH(fill_triangles)(target, polygon.data(), {&triangle, 1});
     }

@@ -52,7 +52,7 @@ private:
     /// The first that it may touch, and the one after the last.
     std::pair<size_t, size_t> bands_of(const MeshInstance& instance) const;
     void draw_instance(Target target) const;
-    void draw_clipped(const std::array<glm::vec3, 3>& corners, const Target& target) const;
+    void draw_clipped(std::vector<glm::vec3> polygon, const Target& target) const;
 
     std::span<const MeshInstance> instances_;
     Size size_;

@@ -2,11 +2,12 @@
 
 #include "raster/frame_passes.h"
 #include "render/cpu/cpu_blur.h"
+#include "render/cpu/cpu_shadow_maps.h"
 #include "render/cpu/world_shading.h"
 
 namespace plume {
 
-CpuWorld::CpuWorld(const RenderScene& scene) : scene_(scene, true), visibility_(scene.size) {
+CpuWorld::CpuWorld(const RenderScene& scene) : scene_(scene, make_cpu_shadow_maps), visibility_(scene.size) {
     if (scene.has_mesh_particles()) meshes_.emplace(scene.world);
 }
 

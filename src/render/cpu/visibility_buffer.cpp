@@ -35,9 +35,8 @@ bool has_only_nothing(std::span<const uint32_t> ids, int stride, const Rect& tex
 }
 
 bool can_share_call(const SurfaceDraw& one, const SurfaceDraw& other) {
-    return &one == &other ||
-           (one.depth_bias == other.depth_bias && one.depth_clamp == other.depth_clamp &&
-            is_glass_draw(one) == is_glass_draw(other) && !one.batch.is_masked && !other.batch.is_masked);
+    return &one == &other || (one.depth_bias == other.depth_bias && one.depth_clamp == other.depth_clamp &&
+                              is_glass_draw(one) == is_glass_draw(other) && !one.batch.mask && !other.batch.mask);
 }
 
 }  // namespace
@@ -123,7 +122,7 @@ Rect VisibilityBuffer::draw_layer(const Bin& bin, bool is_glass, const gl::Unifo
     target.clear_uint_and_depth(texels);
     for (const auto& [draw, vertices] : bin.calls) {
         if (is_glass_draw(*draw) != is_glass) continue;
-        const bool is_masked = draw->batch.is_masked;
+        const bool is_masked = draw->batch.mask.has_value();
         std::optional<gl::Program>& program = programs_[is_glass ? 2 : is_masked ? 1 : 0];
         if (!program)
             program = load_program("visibility.vert", "visibility.frag", {{"MASKED", is_masked}, {"PEEL", is_glass}});

@@ -30,4 +30,9 @@ gl::Uniforms ModelMaterials::add(const ModelMaterial& material) {
             {"normal_map", texture_of(material.normal_map, false, material)}};
 }
 
+std::optional<AlphaMask> ModelMaterials::mask_of(const ModelMaterial& material) {
+    if (material.alpha_cutoff <= 0) return std::nullopt;
+    return AlphaMask{texture_of(material.base_color_map, true, material), material.base_color.a, material.alpha_cutoff};
+}
+
 }  // namespace plume

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/math/portable_math.h"
-#include "core/parallel.h"
 #include "render/shader_constants.h"
 #include "render/shaders.h"
 
@@ -107,11 +106,6 @@ std::vector<glm::mat4> directional_matrices(const std::vector<glm::vec4>& direct
     return views;
 }
 
-gl::Texture make_depth_array(int resolution, size_t layers) {
-    return gl::Texture::array({resolution, resolution}, std::max(1, static_cast<int>(layers)), gl::Format::depth16,
-                              gl::SamplerMode::shadow);
-}
-
 /// The part of `casters` that is within `visible`, or else the part nearest to it.
 Bounds clamp_to_view(const Bounds& casters, const Bounds& visible) {
     const Vec3 center = glm::clamp(visible.center(), casters.min, casters.max);
@@ -126,75 +120,10 @@ glm::vec3 jitter_of(int sample) {
     return Vec3(across.x, height, across.y) * (rank % 2 == 0 ? 0.8 : 0.5);
 }
 
-bool casts_shadows(const WorldGeometry::DrawBatch& batch, bool moving) {
-    return batch.kind == WorldGeometry::SurfaceKind::solid && batch.animation.has_value() == moving;
-}
-
-/// The texels of a map that a batch may cover.
-Rect area_in_map(const WorldGeometry::DrawBatch& batch, const glm::mat4& to_clip, int resolution) {
-    Bounds box;
-    for (const WorldGeometry::Part& part : batch.parts) box.grow(part.triangles.bounds);
-    if (box.empty()) return {};
-    Bounds clip_box;  // of x, y and w
-    for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 point = glm::mix(box.min, box.max, glm::bvec3(corner & 1, corner & 2, corner & 4));
-        const glm::dvec4 clip = glm::dmat4(to_clip) * glm::dvec4(batch.pose.to_world(point), 1);
-        clip_box.grow(Vec3(clip.x, clip.y, clip.w));
-    }
-    if (clip_box.max.z <= 0) return {};
-    const double nearest = std::max(clip_box.min.z, 1e-30);
-    const Vec2 low =
-        (glm::min(Vec2(clip_box.min) / nearest, Vec2(clip_box.min) / clip_box.max.z) + 1.0) * (0.5 * resolution);
-    const Vec2 high =
-        (glm::max(Vec2(clip_box.max) / nearest, Vec2(clip_box.max) / clip_box.max.z) + 1.0) * (0.5 * resolution);
-    const glm::ivec2 first = glm::clamp(low - 1.0, 0.0, 1.0 * resolution);
-    const glm::ivec2 end = glm::clamp(high + 2.0, 0.0, 1.0 * resolution);
-    return {first.x, first.y, end.x, end.y};
-}
-
-/// Returns the area that it drew in.
-Rect draw_casters(const WorldGeometry& geometry, bool moving, const gl::Framebuffer& target, const glm::mat4& to_clip) {
-    Rect drawn;
-    const bool is_directional = to_clip[3].w == 1 && glm::vec3(glm::transpose(to_clip)[3]) == glm::vec3(0);
-    for (const WorldGeometry::DrawBatch& batch : geometry.batches()) {
-        const Rect area = casts_shadows(batch, moving) ? area_in_map(batch, to_clip, target.size().width) : Rect{};
-        if (area.empty()) continue;
-        drawn = drawn.enclosing(area);
-        const gl::Uniforms uniforms = batch.uniforms() + gl::Uniforms{{"origin", glm::vec3(0)}, {"to_clip", to_clip}};
-        gl::draw({target,
-                  geometry.depth_program(batch),
-                  batch.mesh(),
-                  uniforms,
-                  gl::BlendMode::none,
-                  gl::DepthMode::test_and_write,
-                  {1, 2},
-                  is_directional});
-    }
-    return drawn;
-}
-
 }  // namespace
 
-gl::Uniform ShadowMaps::MapArray::uniform(const char* name) const {
-    if (host_maps) return {name, host_maps.get()};
-    return {name, &*maps};
-}
-
-void ShadowMaps::MapArray::read_back(int first_layer, std::span<const Rect> areas) const {
-    if (!host_maps) return;
-    for (int layer = first_layer; const Rect& area : areas) {
-        if (!area.empty())
-            gl::Framebuffer(*maps, layer)
-                .read_depth(area, host_maps->at(layer, area.left, area.top), host_maps->row_stride);
-        ++layer;
-    }
-    parallel_for(areas.size(), [&](size_t index) {
-        if (!areas[index].empty()) host_maps->update_ranges(first_layer + static_cast<int>(index), areas[index]);
-    });
-}
-
 ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bounds& visible, const Lights& lights,
-                       bool is_for_cpu)
+                       ShadowMapFactory make_maps)
     : region_(clamp_to_view(casters, visible)),
       hearths_(shadowed_hearths(lights.at(0).hearths())),
       points_per_hearth_(points_per_hearth(hearths_.size(), world_samples)),
@@ -203,21 +132,16 @@ ShadowMaps::ShadowMaps(WorldGeometry& geometry, const Bounds& casters, const Bou
       sun_{1024, directional_matrices(sun_directions(lights.sun, world_samples), region_, casters)},
       sky_{384, directional_matrices(sky_directions_, region_, casters)},
       hearth_{hearths_.size() <= 4 ? 256 : 128, cube_map_matrices(hearth_points_)},
-      hearth_table_({1 + points_per_hearth_, std::max(static_cast<int>(hearths_.size()), 1)}, gl::Format::rgba32f) {
+      hearth_table_({1 + points_per_hearth_, std::max(static_cast<int>(hearths_.size()), 1)}, gl::Format::rgba32f),
+      has_moving_casters_(std::ranges::any_of(
+          geometry.batches(), [](const WorldGeometry::DrawBatch& batch) { return batch.casts_shadows(true); })) {
     upload_hearths();
-    const bool has_moving_casters = std::ranges::any_of(
-        geometry.batches(), [](const WorldGeometry::DrawBatch& batch) { return casts_shadows(batch, true); });
     for (MapArray* array : {&sun_, &sky_, &hearth_}) {
-        const size_t layers = array->to_clip.size();
-        if (layers > 0)
+        if (!array->to_clip.empty())
             geometry.set_detail(
                 [&](const Prop& /*prop*/, const Sphere& bounds) { return caster_error(*array, bounds); });
-        array->maps = make_depth_array(array->resolution, layers);
-        if (has_moving_casters) array->static_maps = make_depth_array(array->resolution, layers);
-        if (is_for_cpu) array->host_maps = std::make_unique<HostDepthArray>(array->resolution, layers);
-        array->moving_areas.resize(layers);
-        draw_static_casters(geometry, *array, 0, static_cast<int>(layers));
-        if (is_for_cpu && !has_moving_casters && !(array == &hearth_ && lights.moves())) array->maps.reset();
+        array->maps = make_maps(array->resolution, array->to_clip.size(), has_moving_casters_);
+        array->maps->draw_static_casters(geometry, array->to_clip, 0);
     }
 }
 
@@ -230,28 +154,6 @@ void ShadowMaps::upload_hearths() {
         point += points_per_hearth_;
     }
     if (!texels.empty()) hearth_table_.upload(texels);
-}
-
-void ShadowMaps::draw_static_casters(const WorldGeometry& geometry, MapArray& array, int first_layer, int end_layer) {
-    const Rect whole{0, 0, array.resolution, array.resolution};
-    for (int layer = first_layer; layer < end_layer; ++layer) {
-        const gl::Framebuffer target(array.static_maps ? *array.static_maps : *array.maps, layer);
-        target.clear_depth();
-        draw_casters(geometry, false, target, array.to_clip[layer]);
-        array.moving_areas[layer] = whole;
-    }
-    if (!array.static_maps) array.read_back(first_layer, std::vector(end_layer - first_layer, whole));
-}
-
-void ShadowMaps::draw_moving_casters(const WorldGeometry& geometry, MapArray& array) {
-    std::vector<Rect> changed = array.moving_areas;
-    for (int layer = 0; layer < std::ssize(changed); ++layer) {
-        const gl::Framebuffer target(*array.maps, layer);
-        if (!changed[layer].empty()) target.copy_depth(gl::Framebuffer(*array.static_maps, layer), changed[layer]);
-        array.moving_areas[layer] = draw_casters(geometry, true, target, array.to_clip[layer]);
-        changed[layer] = changed[layer].enclosing(array.moving_areas[layer]);
-    }
-    array.read_back(0, changed);
 }
 
 /// Half a texel. A caster far outside the region may be coarser, since its shadow is that much softer when it arrives.
@@ -282,18 +184,19 @@ void ShadowMaps::update(const WorldGeometry& geometry, const std::vector<Hearth>
     const int layers = 6 * points_per_hearth_;
     for (int index = 0; index < std::ssize(hearths_); ++index) {
         if (hearths_[index].position != before[index].position)
-            draw_static_casters(geometry, hearth_, index * layers, (index + 1) * layers);
+            hearth_.maps->draw_static_casters(
+                geometry, std::span(hearth_.to_clip).subspan(static_cast<size_t>(index) * layers, layers),
+                index * layers);
     }
-    for (MapArray* array : {&sun_, &sky_, &hearth_}) {
-        if (array->static_maps) draw_moving_casters(geometry, *array);
-    }
+    if (!has_moving_casters_) return;
+    for (MapArray* array : {&sun_, &sky_, &hearth_}) array->maps->draw_moving_casters(geometry, array->to_clip);
 }
 
 gl::Uniforms ShadowMaps::uniforms() const {
     const double width = 2 * enclosing_radius(region_);
-    return {sun_.uniform("sun_maps"),
-            sky_.uniform("sky_maps"),
-            hearth_.uniform("hearth_maps"),
+    return {sun_.maps->uniform("sun_maps"),
+            sky_.maps->uniform("sky_maps"),
+            hearth_.maps->uniform("hearth_maps"),
             {"sun_texel_size", static_cast<float>(width / sun_.resolution)},
             {"sky_texel_size", static_cast<float>(width / sky_.resolution)},
             {"hearth_count", static_cast<int>(hearths_.size())},

@@ -76,12 +76,11 @@ void WorldGeometry::add_model(const Prop& prop) {
         if (!prop.has_own_materials()) continue;
         const ModelMaterial material = key.first >= 0 ? surface.model().materials[key.first] : ModelMaterial{};
         batch.material = materials_.add(material);
-        batch.is_masked = material.alpha_cutoff > 0;
+        batch.mask = materials_.mask_of(material);
     }
 }
 
-WorldGeometry::WorldGeometry(const World& world)
-    : lods_(world.props), depth_program_(load_program("geometry.vert", "depth.frag")) {
+WorldGeometry::WorldGeometry(const World& world) : lods_(world.props) {
     const auto add_single = [&](const Prop& prop, SurfaceKind kind) {
         DrawBatch& batch = batches_.emplace_back(DrawBatch{kind});
         batch.parts.push_back({prop});
@@ -103,8 +102,6 @@ WorldGeometry::WorldGeometry(const World& world)
             add_single(prop, surface_kind(prop));
         }
     }
-    if (std::ranges::any_of(batches_, &DrawBatch::is_masked))
-        masked_depth_program_ = load_program("geometry.vert", "depth.frag", {{"MASKED", true}});
     add_static(SurfaceKind::solid);
     add_static(SurfaceKind::glass);
     if (world.ground) {
@@ -160,6 +157,12 @@ void WorldGeometry::update(const View& view, double time) {
             PropVertices(tessellate_for_view(std::get<Plane>(part.prop.geometry), batch.pose, view), part.prop, Pose{});
         batch.uploaded.reset();
     }
+}
+
+const gl::Program& WorldGeometry::depth_program(const DrawBatch& batch) const {
+    std::optional<gl::Program>& program = depth_programs_[batch.mask ? 1 : 0];
+    if (!program) program = load_program("geometry.vert", "depth.frag", {{"MASKED", batch.mask.has_value()}});
+    return *program;
 }
 
 bool WorldGeometry::has(SurfaceKind kind) const {

@@ -43,11 +43,14 @@ public:
         std::vector<size_t> model_parts;  ///< Empty unless its one part is of a model.
         bool deforms = false;             ///< Whether those are animated. It then has an `animation` too.
         gl::Uniforms material;            ///< Empty unless they have their own.
-        bool is_masked = false;
+        std::optional<AlphaMask> mask;
 
-        /// Empty once a part has changed. The CPU back end seldom needs it.
+        /// Empty once a part has changed. The CPU back end does not need it.
         mutable std::optional<gl::Mesh> uploaded;
 
+        bool casts_shadows(bool is_moving) const {
+            return kind == SurfaceKind::solid && animation.has_value() == is_moving;
+        }
         /// All of the parts in GL.
         const gl::Mesh& mesh() const;
         gl::Uniforms uniforms() const;
@@ -68,9 +71,7 @@ public:
     bool has(SurfaceKind kind) const;
 
     /// For drawing depth alone.
-    const gl::Program& depth_program(const DrawBatch& batch) const {
-        return batch.is_masked ? *masked_depth_program_ : depth_program_;
-    }
+    const gl::Program& depth_program(const DrawBatch& batch) const;
     /// No surface is nearer to `point` than this, in metres. 0 if there is no surface.
     double distance_lower_bound(const Vec3& point) const;
 
@@ -79,8 +80,7 @@ private:
 
     PropLods lods_;
     ModelMaterials materials_;
-    gl::Program depth_program_;
-    std::optional<gl::Program> masked_depth_program_;
+    mutable std::array<std::optional<gl::Program>, 2> depth_programs_;  ///< Plain and masked. Loaded when first used.
     double posed_time_ = 0;
     std::vector<DrawBatch> batches_;
 };

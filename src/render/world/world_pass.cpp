@@ -4,11 +4,12 @@
 #include "raster/frame_passes.h"
 #include "render/shader_constants.h"
 #include "render/shaders.h"
+#include "render/world/gl_shadow_maps.h"
 
 namespace plume {
 
 WorldPass::WorldPass(const RenderScene& scene)
-    : scene_(scene, false),
+    : scene_(scene, make_gl_shadow_maps),
       resolve_program_(load_program("fullscreen.vert", "resolve.frag", {}, scene_.features())),
       samples_(scene.size, scene_.has_glass()),
       gbuffer_(scene.size, scene_.has_glass()) {

@@ -30,7 +30,8 @@ bool is_lone_sphere(const World& world, const Vec3& eye) {
 }
 
 /// The maps cover a few frame widths around the emitters and volumes, and around the solid nearest to the camera.
-std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const RenderScene& scene, bool is_for_cpu) {
+std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const RenderScene& scene,
+                                           ShadowMapFactory make_maps) {
     const Vec3 eye = View(scene.camera, scene.size, 0).eye;
     if (!geometry.has(SurfaceKind::solid) || is_lone_sphere(scene.world, eye)) return std::nullopt;
     Bounds bounds = moving_caster_bounds(scene.world);
@@ -55,7 +56,7 @@ std::optional<ShadowMaps> make_shadow_maps(WorldGeometry& geometry, const Render
     }
     Bounds visible = Framing(scene.camera, scene.size, {nearest}).region();
     if (!emitters.empty()) visible.grow(Framing(scene.camera, scene.size, emitters).region());
-    return ShadowMaps(geometry, bounds, visible.padded(max_component(visible.size())), scene.world.lights, is_for_cpu);
+    return ShadowMaps(geometry, bounds, visible.padded(max_component(visible.size())), scene.world.lights, make_maps);
 }
 
 World visible_world(const RenderScene& scene) {
@@ -69,11 +70,11 @@ World visible_world(const RenderScene& scene) {
 
 }  // namespace
 
-WorldScene::WorldScene(const RenderScene& scene, bool is_for_cpu)
+WorldScene::WorldScene(const RenderScene& scene, ShadowMapFactory make_maps)
     : world_(visible_world(scene)),
       matte_(scene.matte),
       geometry_(world_),
-      shadows_(make_shadow_maps(geometry_, scene, is_for_cpu)),
+      shadows_(make_shadow_maps(geometry_, scene, make_maps)),
       scene_uniforms_(world_uniforms(scene)) {
     if (world_.snow) snow_.emplace(world_.snow->dusting);
     const auto add_texture = [this](const char* name, const LinearImage& image) {

@@ -19,7 +19,7 @@ struct SurfaceDraw {
 /// uniforms of shaders/world.glsl.
 class WorldScene {
 public:
-    WorldScene(const RenderScene& scene, bool is_for_cpu);
+    WorldScene(const RenderScene& scene, ShadowMapFactory make_maps);
     WorldScene(const WorldScene&) = delete;
     WorldScene& operator=(const WorldScene&) = delete;
     ~WorldScene() = default;

@@ -19,6 +19,19 @@ TEST(CpuWorld, CoversEachPixelOfASlantedEdgeByItsArea) {
     }
 }
 
+/// Its walls pass behind the eye and far beyond the guard band.
+TEST(CpuWorld, LeavesNoCrackInARoomRoundTheCamera) {
+    for (const char* position : {"[0, 0, 3]", "[49.9, -49.99, 20]", "[-7, 49.5, -49]"}) {
+        const Image image = render(parse_scene(fmt::format(
+            R"({{"output": {{"size": [300, 200]}}, "camera": {{"position": {}, "target": [1, 2, -30], "fov": 110}},
+            "world": {{"background": [1, 1, 1], "props": [{{"type": "box", "center": [0, 0, 0], "size": [100, 100, 100],
+                "material": {{"color": [0, 0, 0]}}}}]}}}})",
+            position)));
+        for (const Rect& pixel : split(Rect::of(image.size), {1, 1}))
+            ASSERT_EQ(red_at(image, pixel.left, pixel.top), 0) << position;
+    }
+}
+
 TEST(CpuWorld, SeesThroughEachOfManyPanes) {
     for (const int panes : {1, 2, 7}) {
         Scene scene =

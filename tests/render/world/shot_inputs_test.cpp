@@ -56,6 +56,20 @@ TEST_F(ShotFiles, AModelShowsItsTexturesAndItsMask) {
     EXPECT_NEAR(masked.at(48, 22).r, 2, 0.01);
 }
 
+TEST_F(ShotFiles, AMaskAndItsShadowAreInPerspectiveAsInGl) {
+    using namespace std::string_literals;
+    save_row("map.png", "\xff\0\0\xff\0\0\0\0\0\xff\0\xff\0\0\0\0\0\0\xff\xff"s);
+    square_with(
+        R"({"alphaMode": "MASK", "pbrMetallicRoughness": {"metallicFactor": 0, "baseColorTexture": {"index": 0}}})",
+        dark);
+    const Scene scene = parse_scene(
+        R"({"output": {"size": [200, 120]}, "camera": {"position": [1.6, 1, 1.2], "target": [0, -0.3, 0], "fov": 70},
+        "models": [{"name": "m", "file": "square.gltf"}],
+        "world": {"ground": {"height": -1, "color": [1, 1, 1], "mottle": 0}, "lights": {"sun": {"direction": [0, 1, -1]}},
+                  "props": [{"type": "model", "node": "m"}]}})");
+    EXPECT_LT(rms_difference(render(scene, RasterizerKind::cpu), render(scene, RasterizerKind::gl)), 2);
+}
+
 TEST_F(ShotFiles, AModelReflectsAsGgxSays) {
     save_row("map.png", "\x80\xd9\xd9\xff");  // leans 45 degrees towards the top of the picture
     const auto lit_from = [](const std::string& direction) {
