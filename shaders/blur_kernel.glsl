@@ -20,6 +20,9 @@ bool is_nearest_surface(float depth, vec2 span) {
 }
 
 vec4 blur_kernel(vec2 motion, float depth) {
-    float radius = lens.x * abs(depth - lens.y) / (lens.y * mix(1.0, depth, perspective));
-    return vec4(motion * (max_reach / max(0.5 * length(motion), max_reach)), depth, min(radius, max_reach));
+    float radius = 0.0;
+    if (any_lane(lens.x > 0.0)) radius = lens.x * abs(depth - lens.y) / (lens.y * mix(1.0, depth, perspective));
+    if (any_lane(dot(motion, motion) > max_reach * max_reach))
+        motion *= max_reach / max(0.5 * length(motion), max_reach);
+    return vec4(motion, depth, min(radius, max_reach));
 }

@@ -33,12 +33,15 @@ vec4 hills(vec3 direction, float focal) {
     if (!any_lane(lowest_edge < 1.3 * max(hill_height, hill_height / 3.0 + tree_height))) return radiance;
 
     float turns = fract(atan(direction.x, direction.z + 1e-20) * (1.0 / 6.2831853) + 1.0);
-    for (int ridge = 3; ridge > 0; --ridge) {
+    float transmittance = 1.0;
+    for (int ridge = 1; ridge <= 3 && any_lane(transmittance > 0.0); ++ridge) {
         float mean_height = hill_height * (float(ridge) * (1.0 / 3.0));
-        if (!any_lane(lowest_edge < 1.28 * (ridge == 1 ? mean_height + tree_height : mean_height))) continue;
-        float shape = 0.7 + 0.38 * periodic_noise(turns, 17 + 4 * ridge, ridge) +
-                      0.13 * periodic_noise(turns, 71, ridge + 3) + 0.045 * periodic_noise(turns, 233, ridge + 6) +
-                      0.015 * periodic_noise(turns, 811, ridge + 9);
+        float firs_height = ridge == 1 ? 1.1 * tree_height : 0.0;
+        if (!any_lane(lowest_edge < 1.28 * mean_height + firs_height)) continue;
+        float shape = 0.7 + 0.38 * periodic_noise(turns, 17 + 4 * ridge, ridge);
+        if (!any_lane(lowest_edge < (shape + 0.2) * mean_height + firs_height)) continue;  // the octaves below
+        shape += 0.13 * periodic_noise(turns, 71, ridge + 3) + 0.045 * periodic_noise(turns, 233, ridge + 6) +
+                 0.015 * periodic_noise(turns, 811, ridge + 9);
         float top = mean_height * shape;
         float edge_pixels = 1.3;
         if (ridge == 1 && any_lane(tree_height > 0.0)) {
@@ -54,7 +57,8 @@ vec4 hills(vec3 direction, float focal) {
         float depth_below_ridge = 1.0 - clamp(direction.y / (top + 1e-9), 0.0, 1.0);
         float coverage = clamp((top - direction.y) * (focal / edge_pixels) + 0.5, 0.0, 1.0);
         vec3 color = mix(hill_color, horizon, 0.25 * float(ridge - 1) + 0.15 * depth_below_ridge);
-        radiance = mix(radiance, vec4(color, 1.0), coverage);
+        radiance += vec4(color, 1.0) * (coverage * transmittance);
+        transmittance *= 1.0 - coverage;
     }
     // At their foot they meet the ground, which has faded into the haze.
     return mix(radiance, vec4(haze_color, 1.0), 1.0 - smoothstep(0.0, 0.3 * hill_height + 1e-6, direction.y));

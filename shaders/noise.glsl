@@ -38,15 +38,18 @@ vec4 noise(vec3 point) {
     vec3 cell = floor(point);
     uint bits = cell_bits(cell);
     vec3 fraction = point - cell;
-    vec3 weight = fraction * fraction * (3.0 - 2.0 * fraction);
+    vec3 rise = fraction * (1.0 - fraction);
+    vec3 weight = fraction * (fraction + rise + rise);  // smoothstep, whose slope is 6 rise
 
     vec4 near_face = hash_face(bits);
     vec4 delta_z = hash_face(bits + 0xcb1ab31fu) - near_face;
     vec4 square = near_face + delta_z * weight.z;
-    vec2 edge = mix(square.xy, square.zw, weight.y);
-    vec3 deltas = vec3(edge.y - edge.x, mix(square.z - square.x, square.w - square.y, weight.x),
-                       mix(mix(delta_z.x, delta_z.y, weight.x), mix(delta_z.z, delta_z.w, weight.x), weight.y));
-    return vec4(deltas * (6.0 * scale) * fraction * (1.0 - fraction), scale * mix(edge.x, edge.y, weight.x));
+    vec2 delta_y = square.zw - square.xy;
+    vec2 edge = square.xy + delta_y * weight.y;
+    vec2 edge_delta_z = delta_z.xy + (delta_z.zw - delta_z.xy) * weight.y;
+    vec3 deltas = vec3(edge.y - edge.x, delta_y.x + (delta_y.y - delta_y.x) * weight.x,
+                       edge_delta_z.x + (edge_delta_z.y - edge_delta_z.x) * weight.x);
+    return vec4(deltas * rise * (6.0 * scale), scale * (edge.x + deltas.x * weight.x));
 }
 
 // Doubles the frequency and rotates the grid, so that no two octaves line up.

@@ -19,15 +19,16 @@ vec4 kernel_at(vec2 position) {
     return texel_at(kernels, position);
 }
 
-vec4 radiance_at(vec2 position) {
-    return texel_at(lit, position);
+void read_tap(vec2 position, out float depth, out vec4 radiance) {
+    depth = kernel_at(position).z;
+    radiance = texel_at(lit, position);
 }
 
 #include "world_blur.glsl"
 
 void main() {
     vec2 pixel = gl_FragCoord.xy;
-    vec4 radiance = radiance_at(pixel);
+    vec4 radiance = texel_at(lit, pixel);
     vec4 layers = texel_at(depths, pixel);
     blur_pixel(pixel, kernel_at(pixel), texelFetch(tiles, ivec2(pixel) / tile_side, 0), radiance, layers);
     blurred_radiance = radiance;

@@ -1,6 +1,6 @@
 // Motion blur of the lit world, or its depth of field, by scatter as gather (McGuire et al. 2012). A pixel is blurred
 // over its own kernel, among what is not in front of it; then nearer surfaces spread over it by theirs.
-// The including shader declares `kernel_at` and `radiance_at`, which take a position in pixels.
+// The including shader declares `read_tap` and `kernel_at`, which take a position in pixels.
 #include "portable.glsl"
 
 uniform bool defocuses;
@@ -57,13 +57,14 @@ void blur_pixel(vec2 pixel, vec4 own, vec4 widest, inout vec4 radiance, inout ve
     float spacing = 1.0 / tap_count(reach);
     float taps = choose(reach > 0.5, tap_count(reach), 0.0);
     for (int index = 0; any_lane(float(index) < taps); ++index) {
-        vec2 at = pixel + tap_of(own, reach, index, spacing, false, noise).offset;
-        float depth = kernel_at(at).z;
+        float depth;
+        vec4 light;
+        read_tap(pixel + tap_of(own, reach, index, spacing, false, noise).offset, depth, light);
         bool counts = float(index) < taps && depth >= same_surface.x;
         bool is_behind = counts && depth > same_surface.y;
         float share = choose(counts, 1.0, 0.0);
         weight += share;
-        color += share * radiance_at(at);
+        color += share * light;
         mean += share * choose(is_behind, depth, own_mean);
         depths.y = choose(is_behind, max(depths.y, depth), depths.y);
     }
@@ -71,17 +72,23 @@ void blur_pixel(vec2 pixel, vec4 own, vec4 widest, inout vec4 radiance, inout ve
     float cover = 0.0;
     vec4 front_color = vec4(0.0);
     float front_depth = 0.0;
-    reach = reach_of(widest);
-    spacing = 1.0 / tap_count(reach);
-    taps = choose(reach > 0.5 && widest.z < same_surface.x, tap_count(reach), 0.0);
+    taps = 0.0;
+    if (any_lane(widest.z < same_surface.x)) {
+        reach = reach_of(widest);
+        spacing = 1.0 / tap_count(reach);
+        taps = choose(reach > 0.5 && widest.z < same_surface.x, tap_count(reach), 0.0);
+    }
     for (int index = 0; any_lane(float(index) < taps); ++index) {
         Tap tap = tap_of(widest, reach, index, spacing, true, noise);
-        bool is_in_front = float(index) < taps && kernel_at(pixel + tap.offset).z < same_surface.x;
+        float depth;
+        vec4 light;
+        read_tap(pixel + tap.offset, depth, light);
+        bool is_in_front = float(index) < taps && depth < same_surface.x;
         if (!any_lane(is_in_front)) continue;
         vec4 kernel = kernel_at(pixel + tap.offset);
         float share = choose(is_in_front, share_of(tap, kernel, widest, reach), 0.0);
         cover += share;
-        front_color += share * radiance_at(pixel + tap.offset);
+        front_color += share * light;
         front_depth += share * kernel.z;
         depths.x = choose(share > 0.0, min(depths.x, kernel.z), depths.x);
     }

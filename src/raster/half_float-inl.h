@@ -55,9 +55,15 @@ HWY_INLINE Floats4 unpack_halves(Uints first, Uints second) {
 }
 
 HWY_INLINE Floats4 load_pixels(const HalfPixel* pixels) {
-    Uints first, second;
-    hn::LoadInterleaved2(uint_tag, reinterpret_cast<const uint32_t*>(pixels), first, second);
-    return unpack_halves(first, second);
+    if constexpr (lanes <= 8) {  // then no shuffle crosses 128 bits
+        hn::Vec<decltype(half_tag)> x, y, z, w;
+        hn::LoadInterleaved4(half_tag, pixels->data(), x, y, z, w);
+        return {from_half(x), from_half(y), from_half(z), from_half(w)};
+    } else {
+        Uints first, second;
+        hn::LoadInterleaved2(uint_tag, reinterpret_cast<const uint32_t*>(pixels), first, second);
+        return unpack_halves(first, second);
+    }
 }
 
 HWY_INLINE void store_pixels(const Floats4& channels, glm::vec4* pixels) {
@@ -73,6 +79,10 @@ HWY_INLINE void store_pixels(const Floats4& channels, HalfPixel* pixels) {
 HWY_INLINE Floats4 load_pixels(const float* pixels) {
     const Floats zero = broadcast(0);
     return {hn::LoadU(float_tag, pixels), zero, zero, zero};
+}
+
+HWY_INLINE void store_pixels(const Floats4& channels, float* pixels) {
+    hn::StoreU(channels.x, float_tag, pixels);
 }
 
 // The formats of packed_pixels.h have three channels. A fourth is not stored, and loads as 0.

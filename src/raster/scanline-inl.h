@@ -27,15 +27,6 @@ HWY_INLINE Ints first_centers(Floats coordinate, int low, int high) {
         int_tag, hn::Ceil(clamp(coordinate - broadcast(0.5F), static_cast<float>(low), static_cast<float>(high))));
 }
 
-/// Rewrites the other lanes too, so only one thread may use the whole vector.
-HWY_INLINE void store_where(Mask where, Floats value, float* target) {
-    hn::StoreU(hn::IfThenElse(where, value, hn::LoadU(float_tag, target)), float_tag, target);
-}
-HWY_INLINE void store_where(Mask where, uint32_t value, uint32_t* target) {
-    hn::StoreU(hn::IfThenElse(hn::RebindMask(uint_tag, where), broadcast_uint(value), hn::LoadU(uint_tag, target)),
-               uint_tag, target);
-}
-
 /// Calls `fill(Fragments)` for the pixels of a triangle that are within `area`. A vector may start at the area's right
 /// side. Both triangles of an edge walk it from its upper end, so each pixel is in exactly one of them.
 template <class Fill>

@@ -11,13 +11,13 @@ HostDepthArray::HostDepthArray(int map_side, size_t layer_count)
       layers(static_cast<int>(layer_count)),
       row_stride(side + 32),
       layer_stride(row_stride * side + 160),
+      range_layer_stride((side / block_side) * (side / block_side) + 48),
       depths(layer_count * layer_stride),
-      ranges(layer_count * (side / block_side) * (side / block_side)) {}
+      ranges(layer_count * range_layer_stride) {}
 
 void HostDepthArray::clear(int layer) {
-    const size_t blocks = ranges.size() / layers;
     std::fill_n(at(layer, 0, 0), layer_stride, UINT16_MAX);
-    std::fill_n(&ranges[layer * blocks], blocks, UINT32_MAX);
+    std::fill_n(&ranges[static_cast<size_t>(layer) * range_layer_stride], range_layer_stride, UINT32_MAX);
 }
 
 void HostDepthArray::update_ranges(int layer, Rect area) {
@@ -43,7 +43,7 @@ void HostDepthArray::update_ranges(int layer, Rect area) {
             const auto in_block = [&](std::span<const uint16_t> depths_by_column) {
                 return depths_by_column.subspan(column * block_side, block_side + 1);
             };
-            ranges[(layer * blocks + row) * blocks + column] =
+            ranges[layer * range_layer_stride + row * blocks + column] =
                 std::ranges::min(in_block(min_depths)) | uint32_t{std::ranges::max(in_block(max_depths))} << 16;
         }
     }

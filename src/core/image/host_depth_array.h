@@ -24,7 +24,7 @@ struct HostDepthArray {
     int side;
     int layers;
     /// Rows and layers are padded, or those that are read together would all fall in one set of the cache.
-    int row_stride, layer_stride;
+    int row_stride, layer_stride, range_layer_stride;
     LargeArray<uint16_t> depths;
     /// By layer, row and column, the least depth in each block and the texels just after it, and the greatest in the
     /// upper 16 bits. It is small enough to stay in the cache, and shows most lookups to be lit or in the umbra.

@@ -48,6 +48,16 @@ HWY_INLINE void store(Floats values, Column& column, size_t row) {
     hn::Store(values, float_tag, column.rows.data() + row);
 }
 
+/// Rewrites the other lanes too, so only one thread may use the whole vector. AVX2's masked store would not, but on AMD
+/// it is many times slower.
+HWY_INLINE void store_where(Mask where, Floats value, float* target) {
+    hn::StoreU(hn::IfThenElse(where, value, hn::LoadU(float_tag, target)), float_tag, target);
+}
+HWY_INLINE void store_where(Mask where, uint32_t value, uint32_t* target) {
+    hn::StoreU(hn::IfThenElse(hn::RebindMask(uint_tag, where), broadcast_uint(value), hn::LoadU(uint_tag, target)),
+               uint_tag, target);
+}
+
 /// The tail mask: the lanes of the vector at `row` whose rows are below `count`.
 HWY_INLINE Mask active_lanes(size_t row, size_t count) {
     return hn::FirstN(float_tag, std::min(count - row, lanes));

@@ -50,9 +50,35 @@ struct alignas(64) BlurShader {
             __attribute__((always_inline)) { return gather(values, index); });
     }
 
-    HWY_INLINE vec4 radiance_at(vec2 position) const {
+    HWY_INLINE void read_tap(vec2 position, Float& depth, vec4& radiance) const {
         const Ints index = index_at(position);
-        return is_consecutive(index) ? to_vec4(load_pixels(lit + hn::GetLane(index))) : gather(lit, index);
+        if (is_consecutive(index)) {
+            depth = hn::LoadU(float_tag, &kernels->depth[hn::GetLane(index)]);
+            radiance = to_vec4(load_pixels(lit + hn::GetLane(index)));
+        } else {
+            depth = gather(kernels->depth.data(), index);
+            radiance = gather(lit, index);
+        }
+    }
+
+    /// A tighter bound than `widest.z` on the depths that a vector's taps can meet. It spares a sloping surface, such
+    /// as the ground, the search for what is in front of it.
+    HWY_INLINE Float nearest_in_reach(int x, int y, const vec4& widest) const {
+        constexpr int max_pixels = 256;
+        const auto pixels = [&](Float motion) HWY_ATTR {
+            const Float reach = defocuses ? widest.w : 0.5 * abs(motion);
+            return static_cast<int>(hn::GetLane(hn::MaxOfLanes(float_tag, reach.lanes)) + 0.51F);
+        };
+        const int across = pixels(widest.x), down = pixels(widest.y);
+        const Rect area =
+            Rect{x - across, y - down, x + int{lanes} + across, y + 1 + down}.intersection(Rect::of(kernels->size));
+        if (area.width() * area.height() > max_pixels) return widest.z;
+        Float nearest = sky_depth;
+        for (size_t row = area.top; row < static_cast<size_t>(area.bottom); ++row) {
+            for (int column = area.left; column < area.right; column += lanes)
+                nearest = min(nearest, hn::LoadU(float_tag, &kernels->depth[row * kernels->size.width + column]));
+        }
+        return max(widest.z, hn::MinOfLanes(float_tag, nearest.lanes));
     }
 
 #include "shaders/world_blur.inc"
@@ -95,8 +121,7 @@ void measure_kernels(const WorldScene& scene, const BlurSpan& span, VisibilityBu
             const vec4 kernel =
                 shader.blur_kernel(shader.camera_motion(pixel_centers(x, static_cast<int>(y)), depth), depth);
             const auto store = [&](Float value, std::span<float> plane) HWY_ATTR {
-                if (!plane.empty())
-                    hn::BlendedStore(value.lanes, active_lanes(x, size.width), float_tag, &plane[index]);
+                if (!plane.empty()) store_pixels(to_channels(vec4(value)), &plane[index], size.width - x);
             };
             store(kernel.x, kernels.motion_x);
             store(kernel.y, kernels.motion_y);
@@ -172,8 +197,10 @@ void filter_gbuffer(const BlurKernels& kernels, CpuGBuffer& gbuffer) {
                     const size_t index = y * size.width + x;
                     vec4 radiance = to_vec4(load_pixels(&gbuffer.static_light[index], size.width - x));
                     vec4 depths = to_vec4(load_pixels(&gbuffer.depths[index], size.width - x));
-                    shader.blur_pixel(pixel_centers(x, static_cast<int>(y)), load_kernels(kernels, index),
-                                      to_vec4(load_pixels(&widest[x])), radiance, depths);
+                    vec4 nearby = to_vec4(load_pixels(&widest[x]));
+                    const vec4 own = load_kernels(kernels, index);
+                    if (any_lane(nearby.z < own.z)) nearby.z = shader.nearest_in_reach(x, static_cast<int>(y), nearby);
+                    shader.blur_pixel(pixel_centers(x, static_cast<int>(y)), own, nearby, radiance, depths);
                     store_pixels(to_channels(radiance), &blurred[index], size.width - x);
                     store_pixels(to_channels(depths), &gbuffer.depths[index], size.width - x);
                 }

@@ -167,14 +167,9 @@ HWY_INLINE Float exp(Float x) {
     return exp2(x * 1.44269504);
 }
 
-/// Newton's method from a guess in the exponent's bits. It is faster than a root and a division, and unlike the
-/// processors' estimates it is the same on all.
+/// The processors' estimates would be faster, but differ from one to another.
 HWY_INLINE Float inversesqrt(Float x) {
-    Float y = hn::BitCast(float_tag, broadcast_uint(0x5f375a86) - hn::ShiftRight<1>(hn::BitCast(uint_tag, x.lanes)));
-    const Float half = 0.5 * x;
-#pragma GCC unroll 3
-    for (int step = 0; step < 3; ++step) y = y * (1.5 - half * y * y);
-    return y;
+    return 1 / sqrt(x);
 }
 
 /// By the series of artanh, on a mantissa from √½ to √2. The absolute error is about 1e-7.

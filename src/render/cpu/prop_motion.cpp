@@ -75,7 +75,7 @@ void find_prop_motion(const WorldScene& scene, const BlurSpan& span, VisibilityB
     parallel_for(paths.size(), [&](size_t index) { paths[index] = paths_of(triangles.meshes()[index], span); });
 
     visibility.draw(triangles, scene.clearance(), [&](const VisibilityBlock& block, Rect tile) {
-        const Rect area = tile.intersection(block.covered);
+        const Rect area = tile.intersection(block.solids.in_tile(tile));
         std::vector<PropMotion> found;
         for (int y = area.top; y < area.bottom; ++y) {
             for (int x = area.left; x < area.right; ++x) {

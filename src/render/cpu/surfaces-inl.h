@@ -24,6 +24,15 @@ struct alignas(64) WorldShader {
 using Surface = WorldShader::Surface;
 using LightVisibility = WorldShader::LightVisibility;
 using Shaded = WorldShader::Shaded;
+using SolidSums = WorldShader::SolidSums;
+using GlassSums = WorldShader::GlassSums;
+
+HWY_INLINE SolidSums no_solids() {
+    return {vec3(0), vec3(0), vec3(0), vec3(0), vec2(0), 0, 0, sky_depth, -sky_depth};
+}
+HWY_INLINE GlassSums no_glass() {
+    return {vec4(0), vec4(0), sky_depth};
+}
 
 /// A `Surface`, with what only the CPU needs to know of it.
 struct SurfacePoint {
@@ -192,9 +201,8 @@ private:
         for (Bool left = !is_equal(ids, std::exchange(corners.ids, ids)); any_lane(left);) {
             const uint32_t id = each[hn::FindFirstTrue(float_tag, left.lanes)];
             const Bool same = is_equal(ids, id);
-            read_triangle(id, [&](size_t index, float value) HWY_ATTR {
-                hn::BlendedStore(broadcast(value), same.lanes, float_tag, values + index * lanes);
-            });
+            read_triangle(id, [&](size_t index, float value)
+                                  HWY_ATTR { store_where(same.lanes, broadcast(value), values + index * lanes); });
             left = left && !same;
         }
     }
@@ -239,11 +247,13 @@ public:
                                      const Bool& is_wanted) const {
         HWY_ALIGN uint32_t each[lanes];
         hn::Store(point.material.lanes, uint_tag, each);
+        if (!any_lane(!is_wanted || !is_equal(point.material, each[0])))
+            return shade_material(each[0], point.surface, visibility);
         Shaded all{vec3(0), vec3(0), vec3(0), vec3(0), vec2(0)};
         for (Bool left = is_wanted; any_lane(left);) {
             const uint32_t material = each[hn::FindFirstTrue(float_tag, left.lanes)];
             const Bool same = left && is_equal(point.material, material);
-            const Shaded one = materials_[material].shade_opaque(point.surface, visibility);
+            const Shaded one = shade_material(material, point.surface, visibility);
             all = {choose(same, one.static_light, all.static_light), choose(same, one.sun_light, all.sun_light),
                    choose(same, one.albedo, all.albedo), choose(same, one.normal, all.normal),
                    choose(same, one.transparency, all.transparency)};
@@ -254,12 +264,22 @@ public:
 
     HWY_NOINLINE vec4 shade_glass(const Surface& surface) const { return common_.shade_glass(surface); }
 
-    HWY_NOINLINE WorldShader::GBufferPixel resolve(const vec2& pixel, const WorldShader::SolidSums& solids,
-                                                   const WorldShader::GlassSums& panes, float samples) const {
+    HWY_NOINLINE WorldShader::GBufferPixel resolve(const vec2& pixel, const SolidSums& solids, const GlassSums& panes,
+                                                   float samples) const {
         return common_.resolve(pixel, solids, panes, samples);
     }
 
+    /// For pixels that see no surface. Inlined, most of it is constant.
+    HWY_INLINE WorldShader::GBufferPixel resolve_sky(const vec2& pixel) const {
+        return common_.resolve(pixel, no_solids(), no_glass(), 1);
+    }
+
 private:
+    HWY_NOINLINE Shaded shade_material(uint32_t material, const Surface& surface,
+                                       const LightVisibility& visibility) const {
+        return materials_[material].shade_opaque(surface, visibility);
+    }
+
     /// Returns the material of each draw. Batches with the same features share one, and so are shaded together.
     std::vector<uint32_t> add_materials(const WorldScene& scene, const VisibleTriangles& triangles) {
         set_uniforms(common_, scene.uniforms() + scene.features());

@@ -16,7 +16,22 @@ HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE::glsl {
 
 using sampler2D = const HostTexture*;
-using sampler2DArrayShadow = const HostDepthArray*;
+
+/// With the sizes that every lookup needs, as vectors.
+struct ShadowSampler {
+    const HostDepthArray* maps;
+    Float side, last_position, blocks, range_layer_stride, last_range;
+
+    ShadowSampler() = default;
+    explicit HWY_INLINE ShadowSampler(const HostDepthArray& array)
+        : maps(&array),
+          side(array.side),
+          last_position(array.side - 1.001),
+          blocks(array.side / array.block_side),
+          range_layer_stride(array.range_layer_stride),
+          last_range(std::ssize(array.ranges) - 1) {}
+};
+using sampler2DArrayShadow = ShadowSampler;
 
 HWY_INLINE vec4 to_vec4(const Floats4& channels) {
     return {channels.x, channels.y, channels.z, channels.w};
@@ -131,16 +146,14 @@ HWY_INLINE vec4 table_entry(sampler2D table, int column, int row) {
 }
 
 /// Percentage-closer filtering. `coord` has u, v, the layer and the depth to compare.
-HWY_INLINE Float texture(sampler2DArrayShadow maps, vec4 coord) {
-    const vec2 position = clamp(coord.swizzle<0, 1>() * maps->side - 0.5, 0, maps->side - 1.001);
-    const vec2 corner = floor(position);
-    const Ints layer = clamped_index(Int(coord.z), maps->layers);
+HWY_INLINE Float texture(const ShadowSampler& sampler, vec4 coord) {
+    const HostDepthArray* maps = sampler.maps;
+    const vec2 position = clamp(coord.swizzle<0, 1>() * sampler.side - 0.5, 0, sampler.last_position);
     const Ints depth = Int(coord.w * UINT16_MAX).lanes;
-    const int blocks = maps->side / maps->block_side;
     const vec2 block = floor(position * (1.0 / maps->block_side));
     const Ints block_index =
-        layer * broadcast_int(blocks * blocks) + clamped_index(Int(block.y * blocks + block.x), blocks * blocks);
-    const Uints range = hn::GatherIndex(uint_tag, maps->ranges.data(), block_index);
+        Int(min(coord.z * sampler.range_layer_stride + block.y * sampler.blocks + block.x, sampler.last_range)).lanes;
+    const Uints range = hn::GatherIndex(uint_tag, maps->ranges.data(), hn::Max(block_index, broadcast_int(0)));
     const auto is_behind = [&](Uints stored) HWY_ATTR {
         return Bool(hn::RebindMask(float_tag, depth > hn::BitCast(int_tag, stored)));
     };
@@ -149,6 +162,8 @@ HWY_INLINE Float texture(sampler2DArrayShadow maps, vec4 coord) {
     const Float decided = choose(is_in_umbra, 0, 1);
     if (!any_lane(is_undecided)) return decided;
 
+    const vec2 corner = floor(position);
+    const Ints layer = clamped_index(Int(coord.z), maps->layers);
     // The other lanes all read the first texel, which spares the cache.
     const Ints texel =
         clamped_index(Int(corner.y * maps->row_stride + corner.x), (maps->side - 1) * maps->row_stride - 1);

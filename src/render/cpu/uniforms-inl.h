@@ -52,7 +52,7 @@ HWY_INLINE void assign(bool& target, const UniformValue& value, const Bool& /*wh
     target = std::get<int>(value) != 0;
 }
 HWY_INLINE void assign(sampler2DArrayShadow& target, const UniformValue& value, const Bool& /*where*/) {
-    target = std::get<const HostDepthArray*>(value);
+    target = ShadowSampler(*std::get<const HostDepthArray*>(value));
 }
 
 HWY_INLINE void assign(sampler2D& target, const UniformValue& value, const Bool& /*where*/) {

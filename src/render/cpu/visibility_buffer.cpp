@@ -10,8 +10,8 @@ namespace {
 
 static_assert(world_samples == 8, "the shear is that of this lattice");
 
-/// A taller block would waste more of its target on the shear.
-constexpr Size block_size{12 * shading_tile_size.width, 2 * shading_tile_size.height};
+constexpr Size block_size{tiles_in_block.width * shading_tile_size.width,
+                          tiles_in_block.height* shading_tile_size.height};
 constexpr int guard_band = 1024;
 /// Further panes of glass are left out.
 constexpr size_t max_glass_layers = 32;
@@ -41,15 +41,26 @@ bool can_share_call(const SurfaceDraw& one, const SurfaceDraw& other) {
 
 }  // namespace
 
-Rect VisibilityBlock::texels_near(const Rect& pixels) const {
-    Rect tiles;
-    for (const Rect& tile : split(area.padded(-1), shading_tile_size)) {
-        if (tile.padded(1).overlaps(pixels)) tiles = tiles.enclosing(tile.padded(1));
+void TileCoverage::add(const Rect& pixels) {
+    const auto [width, height] = shading_tile_size;
+    const Rect near = pixels.padded(1).intersection(tiles_);
+    for (int y = (near.top - tiles_.top) / height * height; tiles_.top + y < near.bottom; y += height) {
+        for (int x = (near.left - tiles_.left) / width * width; tiles_.left + x < near.right; x += width) {
+            const Rect tile = Rect{tiles_.left + x, tiles_.top + y, tiles_.left + x + width, tiles_.top + y + height}
+                                  .intersection(tiles_)
+                                  .padded(1);
+            Rect& covered = covered_[index_of(x, y)];
+            covered = covered.enclosing(pixels.intersection(tile));
+            touched_ = touched_.enclosing(tile);
+        }
     }
-    const int top = tiles.top - area.top;
-    const int bottom = tiles.bottom - area.top;
-    return {tiles.left - area.left + 3 * (area.height() - bottom), world_samples * top,
-            tiles.right - area.left + 3 * (area.height() - top), world_samples * bottom};
+}
+
+Rect VisibilityBlock::texels_of(const Rect& pixels) const {
+    const int top = pixels.top - area.top;
+    const int bottom = pixels.bottom - area.top;
+    return {pixels.left - area.left + 3 * (area.height() - bottom), world_samples * top,
+            pixels.right - area.left + 3 * (area.height() - top), world_samples * bottom};
 }
 
 VisibilityBuffer::VisibilityBuffer(Size frame)
@@ -81,15 +92,15 @@ void VisibilityBuffer::add_clipped(const std::array<Vertex, 3>& corners, float f
 void VisibilityBuffer::fill_bin(const VisibleTriangles& triangles, Bin& bin) {
     const glm::vec3 eye = triangles.view().eye;
     bin.calls.clear();
-    bin.covered = bin.glass_covered = {};
+    bin.solids = bin.glass = TileCoverage(bin.area);
     for (const VisibleTriangles::Run& run : triangles.runs()) {
         if (!run.area.overlaps(bin.area)) continue;
         const SurfaceDraw& draw = *triangles.meshes()[run.mesh].draw;
         for (const auto& [id, left, top, right, bottom] : run.triangles) {
             const Rect area = bin.area.intersection({left, top, right, bottom});
             if (area.empty()) continue;
-            bin.covered = bin.covered.enclosing(area);
-            if (is_glass_draw(draw)) bin.glass_covered = bin.glass_covered.enclosing(area);
+            bin.solids.add(area);
+            if (is_glass_draw(draw)) bin.glass.add(area);
             if (bin.calls.empty() || !can_share_call(*bin.calls.back().draw, draw)) bin.calls.push_back({&draw});
             std::array<Vertex, 3> corners{};
             for (size_t index = 0; const WorldVertex* corner : triangles.corners_of(id))
@@ -118,7 +129,7 @@ glm::mat4 VisibilityBuffer::frame_to_block(const Rect& area) const {
 Rect VisibilityBuffer::draw_layer(const Bin& bin, bool is_glass, const gl::Uniforms& uniforms,
                                   const gl::Texture& depths, VisibilityBlock& block) {
     const gl::Framebuffer target({&ids_}, &depths);
-    const Rect texels = block.texels_near(is_glass ? bin.glass_covered : bin.covered);
+    const Rect texels = block.texels_of((is_glass ? bin.glass : bin.solids).touched_tiles());
     target.clear_uint_and_depth(texels);
     for (const auto& [draw, vertices] : bin.calls) {
         if (is_glass_draw(*draw) != is_glass) continue;
@@ -146,13 +157,13 @@ Rect VisibilityBuffer::draw_layer(const Bin& bin, bool is_glass, const gl::Unifo
 
 void VisibilityBuffer::rasterize(const Bin& bin, const gl::Uniforms& uniforms, VisibilityBlock& block) {
     block.area = bin.area;
-    block.covered = bin.covered;
-    block.glass_covered = bin.glass_covered;
+    block.solids = bin.solids;
+    block.glass = bin.glass;
     block.stride = ids_.size().width;
     block.layer_count = 0;
     if (bin.calls.empty()) return;
     draw_layer(bin, false, uniforms, solid_depths_, block);
-    if (bin.glass_covered.empty()) return;
+    if (bin.glass.touched_tiles().empty()) return;
 
     while (peeled_depths_.size() < 2) peeled_depths_.emplace_back(ids_.size(), gl::Format::depth32f);
 

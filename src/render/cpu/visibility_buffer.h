@@ -10,24 +10,49 @@ namespace plume {
 
 /// The most pixels that one task shades. With a pixel on either side, a row is a whole number of SIMD vectors.
 inline constexpr Size shading_tile_size{126, 32};
+/// A taller block would waste more of its target on the shear.
+inline constexpr Size tiles_in_block{12, 2};
+
+/// The bounding rectangle of some triangles in each tile of a block, and in the pixel round the tile.
+class TileCoverage {
+public:
+    TileCoverage() = default;
+    /// `block` includes that pixel.
+    explicit TileCoverage(const Rect& block) : tiles_(block.padded(-1)) {}
+
+    void add(const Rect& pixels);
+    const Rect& in_tile(const Rect& tile) const {
+        return covered_[index_of(tile.left - tiles_.left, tile.top - tiles_.top)];
+    }
+    /// Of all the tiles that have any, with their pixel.
+    const Rect& touched_tiles() const { return touched_; }
+
+private:
+    static size_t index_of(int x, int y) {
+        return y / shading_tile_size.height * tiles_in_block.width + x / shading_tile_size.width;
+    }
+
+    Rect tiles_, touched_;
+    std::array<Rect, size_t{tiles_in_block.width} * tiles_in_block.height> covered_{};
+};
 
 /// The triangle that each sample sees in a part of the frame, and one pixel beyond it.
 ///
 /// The samples of `world_sample_offset` lie on a lattice, so one sheared image holds them all: each row of pixels is a
 /// row of it for each sample, and each of those starts three eighths of a pixel further right.
 struct VisibilityBlock {
-    Rect area;                    ///< With that pixel.
-    Rect covered, glass_covered;  ///< Only the tiles that are within a pixel of these have ids, and ids of glass.
+    Rect area;                   ///< With that pixel.
+    TileCoverage solids, glass;  ///< Only the tiles that they touch have ids, and ids of glass.
     int stride = 0;
     size_t layer_count = 0;
     std::vector<LargeArray<uint32_t>> layers;  ///< The solids, and then glass from front to back.
 
     /// How many layers a tile has. In the others, every id is `nothing`.
     size_t layers_in(const Rect& tile) const {
-        return glass_covered.overlaps(tile.padded(1)) ? layer_count : covered.overlaps(tile.padded(1)) ? 1 : 0;
+        return !glass.in_tile(tile).empty() ? layer_count : solids.in_tile(tile).empty() ? 0 : 1;
     }
-    /// The texels that hold the tiles near `pixels`.
-    Rect texels_near(const Rect& pixels) const;
+    /// The bounding rectangle of their samples.
+    Rect texels_of(const Rect& pixels) const;
 
     /// A sample of the pixel and of those to its right, which run on for at least a SIMD vector.
     const uint32_t* ids(size_t layer, int x, int y, int sample) const {
@@ -61,7 +86,8 @@ private:
         std::vector<Vertex> vertices;
     };
     struct Bin {
-        Rect area, covered, glass_covered;
+        Rect area;
+        TileCoverage solids, glass;  ///< `solids` counts the glass too.
         std::vector<DrawCall> calls;
     };
 

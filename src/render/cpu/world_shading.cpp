@@ -3,13 +3,10 @@
 #include <bit>
 
 #define HWY_TARGET_INCLUDE "render/cpu/world_shading.cpp"
-#include "render/cpu/surfaces-inl.h"
+#include "render/cpu/packed_gbuffer-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace plume::HWY_NAMESPACE::glsl {
-
-using SolidSums = WorldShader::SolidSums;
-using GlassSums = WorldShader::GlassSums;
 
 /// The sample that is nearest to the pixel's centre.
 constexpr int central_sample = 4;
@@ -30,7 +27,6 @@ struct ScannedRow {
     RowPlane group, position[3], normal[3], visibility[3];
     SurfacePoint points[row_pixels / lanes];
     Mask has_two_triangles[row_pixels / lanes], is_edge[row_pixels / lanes];
-    bool is_all_ground;
 
     HWY_INLINE static vec3 load3(const RowPlane (&planes)[3], ptrdiff_t pixel) {
         return {planes[0].at(pixel), planes[1].at(pixel), planes[2].at(pixel)};
@@ -39,37 +35,6 @@ struct ScannedRow {
         planes[0].set(pixel, value.x);
         planes[1].set(pixel, value.y);
         planes[2].set(pixel, value.z);
-    }
-};
-
-/// A vector of pixels in the formats of the G-buffer.
-struct PackedPixels {
-    HalfPixel static_light[lanes], sun_light[lanes], glass[lanes];
-    Rgb9e5 albedo[lanes];
-    PackedNormal normal[lanes];
-    PackedDepths depths[lanes];
-    float glass_depths[lanes];
-
-    HWY_INLINE PackedPixels(const WorldShader::GBufferPixel& pixels, bool has_glass) {
-        store_pixels(to_channels(pixels.static_light), static_light);
-        store_pixels(to_channels(pixels.sun_light), sun_light);
-        store_pixels(to_channels(vec4(pixels.albedo, 0)), albedo);
-        store_pixels(to_channels(pixels.depths), depths);
-        store_pixels(to_channels(vec4(pixels.normal, 0)), normal);
-        if (!has_glass) return;
-        store_pixels(to_channels(pixels.glass), glass);
-        hn::StoreU(pixels.depths.w.lanes, float_tag, glass_depths);
-    }
-
-    HWY_INLINE void copy(size_t lane, size_t count, CpuGBuffer& gbuffer, size_t index) const {
-        std::memcpy(&gbuffer.static_light[index], static_light + lane, count * sizeof(HalfPixel));
-        std::memcpy(&gbuffer.sun_light[index], sun_light + lane, count * sizeof(HalfPixel));
-        std::memcpy(&gbuffer.albedo[index], albedo + lane, count * sizeof(Rgb9e5));
-        std::memcpy(&gbuffer.normal[index], normal + lane, count * sizeof(PackedNormal));
-        std::memcpy(&gbuffer.depths[index], depths + lane, count * sizeof(PackedDepths));
-        if (gbuffer.glass.empty()) return;
-        std::memcpy(&gbuffer.glass[index], glass + lane, count * sizeof(HalfPixel));
-        std::memcpy(&gbuffer.glass_depths[index], glass_depths + lane, count * sizeof(float));
     }
 };
 
@@ -82,6 +47,7 @@ public:
           block_(block),
           tile_(tile),
           gbuffer_(gbuffer),
+          covered_(block.solids.in_tile(tile)),
           layer_count_(block.layers_in(tile)) {
         if (!triangles.traced_ground()) return;
         const Rect area = tile.padded(2);
@@ -94,6 +60,7 @@ public:
     }
 
     void shade() {
+        if (layer_count_ == 0 && background_ == VisibleTriangles::nothing) return shade_sky();
         for (RowPlane& plane : brightness_) std::ranges::fill(plane.values, unknown);
         static thread_local const auto rows = std::make_unique<std::array<ScannedRow, 3>>();
         const auto row = [&](int y) -> ScannedRow& { return (*rows)[(y + 1) % 3]; };
@@ -110,10 +77,15 @@ public:
     }
 
 private:
-    HWY_INLINE Bool looks_down(const vec2& position) const {
+    /// Near the horizon, about how many pixels above it a position is.
+    HWY_INLINE Float elevation(const vec2& position) const {
         const WorldShader& camera = shaders_.common();
         const vec2 offset = (position - camera.frame_center) * camera.perspective;
-        return camera.right.y * offset.x + camera.down.y * offset.y + camera.forward.y * camera.focal_length < 0;
+        return camera.right.y * offset.x + camera.down.y * offset.y + camera.forward.y * camera.focal_length;
+    }
+    HWY_INLINE Bool looks_down(const vec2& position) const { return elevation(position) < 0; }
+    HWY_INLINE bool is_near_horizon(int x, int y) const {
+        return has_horizon_ && any_lane(abs(elevation(pixel_centers(x, y))) < 1);
     }
 
     /// Where a ray that meets no triangle goes down to a traced ground.
@@ -128,8 +100,12 @@ private:
         return center + vec2(offset.x, offset.y);
     }
 
+    HWY_INLINE bool has_ids(size_t layer, int x, int y) const {
+        return layer < layer_count_ && covered_.overlaps({x, y, x + int{lanes}, y + 1});
+    }
+
     HWY_INLINE Uint row_ids(size_t layer, int x, int y, int sample) const {
-        const Uint ids = layer < layer_count_ ? Uint(hn::LoadU(uint_tag, block_.ids(layer, x, y, sample)))
+        const Uint ids = has_ids(layer, x, y) ? Uint(hn::LoadU(uint_tag, block_.ids(layer, x, y, sample)))
                                               : Uint(VisibleTriangles::nothing);
         return layer == 0 ? with_ground(ids, pixel_centers(x, y), sample) : ids;
     }
@@ -151,10 +127,21 @@ private:
         Bool has_two_triangles, has_two_groups;
     };
 
+    /// Whether the samples of any pixel in a vector see different triangles.
+    HWY_INLINE bool has_two_ids(size_t layer, int x, int y) const {
+        if (!has_ids(layer, x, y)) return false;
+        const Uints first = hn::LoadU(uint_tag, block_.ids(layer, x, y, 0));
+        Uints differences = hn::Zero(uint_tag);
+#pragma GCC unroll 7
+        for (int sample = 1; sample < world_samples; ++sample)
+            differences = differences | (first ^ hn::LoadU(uint_tag, block_.ids(layer, x, y, sample)));
+        return any_lane(!is_equal(differences, 0));
+    }
+
     HWY_INLINE Coverage coverage_of(size_t layer, int x, int y) const {
         Coverage coverage{ids_within(layer, x, y, central_sample), {}, false, false};
         coverage.group = group_of(coverage.central_ids);
-        if (layer >= layer_count_ && !has_horizon_) return coverage;
+        if (!has_two_ids(layer, x, y) && !is_near_horizon(x, y)) return coverage;
 #pragma GCC unroll 8
         for (int sample = 0; sample < world_samples; ++sample) {
             const Uint ids = ids_within(layer, x, y, sample);
@@ -167,16 +154,14 @@ private:
     }
 
     HWY_NOINLINE void scan(int y, ScannedRow& row) const {
-        row.is_all_ground = true;
         for (int index = 0; index < tile_.width() + 2; index += lanes) {
             const int x = tile_.left - 1 + index;
-            for (int sample = 0; sample < world_samples && layer_count_ > 0 && y < tile_.bottom; ++sample)
-                __builtin_prefetch(block_.ids(0, x, y + 1, sample));
+            if (has_ids(0, x, y + 1)) {
+                for (int sample = 0; sample < world_samples; ++sample)
+                    __builtin_prefetch(block_.ids(0, x, y + 1, sample));
+            }
             const Coverage coverage = coverage_of(0, x, y);
             const Bool is_hit = !is_equal(coverage.central_ids, VisibleTriangles::nothing);
-            const Bool is_in_row = hn::FirstN(float_tag, tile_.right + 1 - x);
-            row.is_all_ground =
-                row.is_all_ground && !any_lane(is_in_row && !is_equal(coverage.central_ids, VisibleTriangles::ground));
             row.group.set(index, hn::BitCast(float_tag, coverage.group.lanes));
             row.has_two_triangles[index / lanes] = coverage.has_two_triangles.lanes;
             row.is_edge[index / lanes] = coverage.has_two_groups.lanes;
@@ -194,10 +179,16 @@ private:
     }
 
     /// The sum of the light that the 3 × 3 pixels on the same surface see, and in w how many samples that is.
-    HWY_INLINE static vec4 filter_visibility(const std::array<const ScannedRow*, 3>& rows, int index) {
+    HWY_INLINE static vec4 filter_visibility(const std::array<const ScannedRow*, 3>& rows, int index, Bool is_wanted) {
         const ScannedRow& own = *rows[1];
-        const bool is_flat = rows[0]->is_all_ground && own.is_all_ground && rows[2]->is_all_ground;
-        const Uint group = hn::BitCast(uint_tag, own.group.at(index).lanes);
+        const auto group_at = [&](int tap) HWY_ATTR {
+            return hn::BitCast(uint_tag, rows[tap / 3]->group.at(index + tap % 3 - 1).lanes);
+        };
+        Uints other_than_ground = hn::Zero(uint_tag);
+#pragma GCC unroll 9
+        for (int tap = 0; tap < 9; ++tap)
+            other_than_ground = other_than_ground | (group_at(tap) ^ broadcast_uint(VisibleTriangles::ground));
+        const bool is_flat = !any_lane(is_wanted && !is_equal(other_than_ground, 0));
         const vec3 position = own.load3(own.position, index);
         const vec3 normal = own.load3(own.normal, index);
         vec4 sum(0);
@@ -209,8 +200,8 @@ private:
             if (!is_flat && tap != 4) {
                 const vec3 step = row.load3(row.position, other) - position;
                 const Float rise = dot(step, normal);
-                is_alike = is_equal(hn::BitCast(uint_tag, row.group.at(other).lanes), group) &&
-                           rise * rise <= 0.25 * dot(step, step) && dot(row.load3(row.normal, other), normal) > 0.85;
+                is_alike = is_equal(group_at(tap), group_at(4)) && rise * rise <= 0.25 * dot(step, step) &&
+                           dot(row.load3(row.normal, other), normal) > 0.85;
             }
             const double weight = tap == 0 || tap == 8 ? 0.5 : 1;  // those two have the same sample
             sum += choose(is_alike, vec4(row.load3(row.visibility, other), 1) * weight, 0);
@@ -218,17 +209,23 @@ private:
         return sum;
     }
 
-    HWY_INLINE static void add_solid(SolidSums& sums, const Shaded& shaded, Bool is_hit, Float depth,
-                                     Float depth_spread) {
-        sums = {sums.static_light + shaded.static_light,
-                sums.sun_light + shaded.sun_light,
-                sums.albedo + shaded.albedo,
-                sums.normal + shaded.normal,
-                sums.transparency + shaded.transparency,
-                sums.count + choose(is_hit, 1, 0),
-                sums.depth + choose(is_hit, depth, 0),
-                choose(is_hit, min(sums.nearest, depth - depth_spread), sums.nearest),
-                choose(is_hit, max(sums.furthest, depth + depth_spread), sums.furthest)};
+    HWY_INLINE static SolidSums one_solid(const Shaded& shaded, Bool is_hit, Float depth, Float depth_spread) {
+        return {shaded.static_light,
+                shaded.sun_light,
+                shaded.albedo,
+                shaded.normal,
+                shaded.transparency,
+                choose(is_hit, 1, 0),
+                choose(is_hit, depth, 0),
+                choose(is_hit, min(sky_depth, depth - depth_spread), sky_depth),
+                choose(is_hit, max(-sky_depth, depth + depth_spread), -sky_depth)};
+    }
+
+    HWY_INLINE static SolidSums sum_of(const SolidSums& a, const SolidSums& b) {
+        return {
+            a.static_light + b.static_light, a.sun_light + b.sun_light, a.albedo + b.albedo, a.normal + b.normal,
+            a.transparency + b.transparency, a.count + b.count,         a.depth + b.depth,   min(a.nearest, b.nearest),
+            max(a.furthest, b.furthest)};
     }
 
     HWY_INLINE void add_glass(GlassSums& sums, size_t layer, Uint ids, const vec2& position) const {
@@ -243,11 +240,21 @@ private:
         sums.nearest = choose(is_hit, min(sums.nearest, point.depth), sums.nearest);
     }
 
-    HWY_INLINE static SolidSums no_solids() {
-        return {vec3(0), vec3(0), vec3(0), vec3(0), vec2(0), 0, 0, sky_depth, -sky_depth};
+    /// The lanes from `first` to before `end`.
+    HWY_INLINE void store(const WorldShader::GBufferPixel& pixels, int x, int y, int first, int end) const {
+        const bool has_glass = !gbuffer_.glass.empty();
+        if (end - first == lanes) return store_gbuffer(pixels, has_glass, gbuffer_, index_of(x, y));
+        PackedPixels(pixels, has_glass).copy(first, end - first, gbuffer_, index_of(x + first, y));
     }
-    HWY_INLINE static GlassSums no_glass() {
-        return {vec4(0), vec4(0), sky_depth};
+
+    /// For a tile that sees nothing else.
+    HWY_NOINLINE void shade_sky() const {
+        for (int y = tile_.top; y < tile_.bottom; ++y) {
+            for (int x = tile_.left; x < tile_.right; x += lanes) {
+                prefetch_gbuffer(index_of(x, y));
+                store(shaders_.resolve_sky(pixel_centers(x, y)), x, y, 0, std::min<int>(lanes, tile_.right - x));
+            }
+        }
     }
 
     /// Shades each pixel once, and marks those for which that is not enough.
@@ -265,10 +272,10 @@ private:
                 is_in_tile && !is_equal(hn::BitCast(uint_tag, row.group.at(index).lanes), VisibleTriangles::nothing);
             Bool is_edge = row.is_edge[index / lanes];
 
-            SolidSums solids = no_solids();
+            SolidSums solids;
             if (any_lane(is_hit)) {
                 const SurfacePoint& point = row.points[index / lanes];
-                const vec4 light = filter_visibility({&above, &row, &below}, index);
+                const vec4 light = filter_visibility({&above, &row, &below}, index, is_hit);
                 // As far as the samples lie from the centre.
                 const vec2 slope = abs(point.depth_slope);
                 const Float spread = 0.44 * max(slope.x, slope.y) + 0.15 * min(slope.x, slope.y);
@@ -277,8 +284,10 @@ private:
                 is_edge = is_edge || (is_hit && (is_grazing || may_hide_itself || light.w < min_light_samples));
                 const vec3 mean = light.swizzle<0, 1, 2>() / light.w;
                 ScannedRow::store3(visibility_[y - tile_.top], index, mean);
-                add_solid(solids, shaders_.shade_opaque(point, {mean.x, mean.y, mean.z}, is_hit && !is_edge), is_hit,
-                          point.depth, spread);
+                solids = one_solid(shaders_.shade_opaque(point, {mean.x, mean.y, mean.z}, is_hit && !is_edge), is_hit,
+                                   point.depth, spread);
+            } else {
+                solids = no_solids();
             }
             GlassSums panes = no_glass();
             for (size_t layer = 1; layer < layer_count_; ++layer) {
@@ -287,12 +296,7 @@ private:
                 add_glass(panes, layer, coverage.central_ids, pixel_centers(x, y));
             }
 
-            const PackedPixels packed(shaders_.resolve(pixel_centers(x, y), solids, panes, 1), !gbuffer_.glass.empty());
-            if (end - first == lanes) {
-                packed.copy(0, lanes, gbuffer_, index_of(x, y));
-            } else {
-                packed.copy(first, end - first, gbuffer_, index_of(x + first, y));
-            }
+            store(shaders_.resolve(pixel_centers(x, y), solids, panes, 1), x, y, first, end);
             const Float brightness = dot(solids.static_light, vec3(0.3, 0.5, 0.2));
             brightness_[y - tile_.top + 1].set(index, choose(is_hit && !is_edge, brightness, unknown));
             is_edge_[y - tile_.top][index / lanes] = (is_edge && is_in_tile).lanes;
@@ -363,7 +367,7 @@ private:
                 SurfacePoint point;
                 shaders_.interpolate(ids, position, corners_, point);
                 if (!reuses_shadows) light = shaders_.light_visibility(point.surface, sample, false);
-                add_solid(solids, shaders_.shade_opaque(point, light, is_hit), is_hit, point.depth, 0);
+                solids = sum_of(solids, one_solid(shaders_.shade_opaque(point, light, is_hit), is_hit, point.depth, 0));
             }
             for (size_t layer = 1; layer < layer_count_; ++layer)
                 add_glass(panes, layer, ids_of(layer, sample), position);
@@ -393,6 +397,7 @@ private:
     const VisibilityBlock& block_;
     Rect tile_;
     CpuGBuffer& gbuffer_;
+    Rect covered_;        ///< Outside it, every id is `nothing`.
     size_t layer_count_;  ///< 0 if no triangle comes near.
     mutable Corners corners_{};
     bool has_horizon_ = false;
