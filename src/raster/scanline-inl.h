@@ -23,8 +23,8 @@ struct Fragments {
 
 /// The first row or column whose centre is at or after `coordinate`, within `low` to `high`.
 HWY_INLINE Ints first_centers(Floats coordinate, int low, int high) {
-    return hn::ConvertTo(
-        int_tag, hn::Ceil(clamp(coordinate - broadcast(0.5F), static_cast<float>(low), static_cast<float>(high))));
+    return truncate_in_range(
+        hn::Ceil(clamp(coordinate - broadcast(0.5F), static_cast<float>(low), static_cast<float>(high))));
 }
 
 /// Calls `fill(Fragments)` for the pixels of a triangle that are within `area`. A vector may start at the area's right
@@ -50,7 +50,7 @@ HWY_INLINE void scan_triangle(const ScreenTriangle& triangle, const Rect& area, 
     order(top, middle);
 
     for (int rows = first_row; rows < end_row; rows += lanes) {
-        const Floats y = hn::ConvertTo(float_tag, hn::Iota(int_tag, rows)) + broadcast(0.5F);
+        const Floats y = hn::ConvertTo(float_tag, iota(rows)) + broadcast(0.5F);
         const auto edge = [y](const glm::vec3& from, const glm::vec3& to) HWY_ATTR {
             return broadcast(from.x) +
                    (y - broadcast(from.y)) * broadcast((to.x - from.x) / std::max(to.y - from.y, 1e-12F));
@@ -66,7 +66,7 @@ HWY_INLINE void scan_triangle(const ScreenTriangle& triangle, const Rect& area, 
         for (int row = 0; row < std::min<int>(end_row - rows, lanes); ++row) {
             int x = begins[row];
             do {  // an empty span changes nothing, and a test for it would mispredict
-                const Ints columns = hn::Iota(int_tag, x);
+                const Ints columns = iota(x);
                 const Floats across = hn::ConvertTo(float_tag, columns) + broadcast(0.5F) - broadcast(top.x);
                 fill(Fragments{x, rows + row, hn::RebindMask(float_tag, columns < broadcast_int(ends[row])),
                                clamp(broadcast(at_rows[row]) + across * broadcast(slope.x), low.z, high.z)});

@@ -43,6 +43,7 @@ struct PixelSpan {
 class RowSpans {
 public:
     static constexpr size_t rows = tile_height / microtile_size;
+    static_assert(rows <= max_lanes);
 
     HWY_INLINE RowSpans(const Splat& splat, bool round, glm::vec2 center) {
         const hn::CappedTag<float, rows> tag;
@@ -54,8 +55,8 @@ public:
         const float u_limit = 1 + 0.5F / splat.edge_sharpness.x;
         constexpr float half_height = 0.5F * (microtile_size - 1);
         for (size_t row = 0; row < rows; row += hn::Lanes(tag)) {
-            const auto dy =
-                hn::Iota(tag, static_cast<float>(row)) * broadcast(microtile_size) + broadcast(half_height - center.y);
+            const auto dy = hn::Load(tag, lane_numbers<float> + row) * broadcast(microtile_size) +
+                            broadcast(half_height - center.y);
             const auto min_v = hn::Max(hn::Abs(dy) - broadcast(half_height), broadcast(0)) *
                                broadcast(round ? splat.v_per_pixel.y : 0);
             const auto max_u = hn::Sqrt(hn::Max(broadcast(u_limit * u_limit) - min_v * min_v, broadcast(0)));
@@ -133,7 +134,7 @@ struct PixelOffsets {
     Floats x, y;
 
     HWY_INLINE PixelOffsets(size_t first_pixel, glm::vec2 center) {
-        const Ints pixel = hn::Iota(int_tag, static_cast<int32_t>(first_pixel));
+        const Ints pixel = iota(static_cast<int32_t>(first_pixel));
         x = hn::ConvertTo(float_tag, pixel & broadcast_int(3)) - broadcast(center.x);
         y = hn::ConvertTo(float_tag, hn::ShiftRight<2>(pixel)) - broadcast(center.y);
     }

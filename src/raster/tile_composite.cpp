@@ -152,7 +152,7 @@ HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, con
         for (int column = 0; column < microtiles_across; ++column) {
             const auto microtile = static_cast<size_t>(top / microtile_size * microtiles_across + column);
             for (size_t first_pixel = 0; first_pixel < microtile_pixels; first_pixel += lanes) {
-                const Ints pixel = hn::Iota(int_tag, static_cast<int32_t>(first_pixel));
+                const Ints pixel = iota(static_cast<int32_t>(first_pixel));
                 const auto from_center = [](Ints within, int start, int extent) HWY_ATTR {
                     return hn::ConvertTo(float_tag, within + broadcast_int(start)) +
                            broadcast(0.5F * static_cast<float>(1 - extent));
@@ -214,8 +214,8 @@ void relight_rows(CpuGBuffer& gbuffer, const DynamicLighting& lighting, size_t f
         for (int column = 0; column < size.width; column += lanes) {
             const RowPixels pixels{gbuffer, row * size.width + column, static_cast<size_t>(size.width - column)};
             if (hn::AllTrue(float_tag, pixels.depths().x >= broadcast(sky_depth))) continue;
-            const Floats x = hn::ConvertTo(float_tag, hn::Iota(int_tag, column)) +
-                             broadcast(0.5F * static_cast<float>(1 - size.width));
+            const Floats x =
+                hn::ConvertTo(float_tag, iota(column)) + broadcast(0.5F * static_cast<float>(1 - size.width));
             const WorldPixels world = deferred.shade(pixels, x, y);
             HalfPixel* light = &gbuffer.static_light[pixels.index];
             const Floats transparency = load_pixels(light, pixels.count).w * world.transparency_gain;

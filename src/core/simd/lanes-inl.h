@@ -40,6 +40,38 @@ HWY_INLINE Uints broadcast_uint(uint32_t value) {
     return hn::Set(uint_tag, value);
 }
 
+/// Highway 1.0's `Iota` and `FirstN` store their lanes one at a time, and the load after that stalls.
+template <class Lane>
+alignas(64) inline constexpr Lane lane_numbers[max_lanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+/// `first`, and one more in each further lane.
+HWY_INLINE Ints iota(int32_t first) {
+    return hn::Load(int_tag, lane_numbers<int32_t>) + broadcast_int(first);
+}
+HWY_INLINE Floats iota_floats(float first) {
+    return hn::Load(float_tag, lane_numbers<float>) + broadcast(first);
+}
+HWY_INLINE Mask first_lanes(size_t count) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    return hn::FirstN(float_tag, count);  // a mask register
+#else
+    return hn::RebindMask(float_tag, iota(0) < broadcast_int(static_cast<int32_t>(count)));
+#endif
+}
+
+/// Rounds towards zero, in one instruction. Unlike `ConvertTo`, its result on overflow depends on the architecture.
+HWY_INLINE Ints truncate_in_range(Floats values) {
+#if HWY_TARGET == HWY_AVX3
+    return Ints{_mm512_maskz_cvttps_epi32(0xffff, values.raw)};  // GCC 12 warns about the form with no mask
+#elif HWY_TARGET == HWY_AVX2
+    return Ints{_mm256_cvttps_epi32(values.raw)};
+#elif HWY_TARGET == HWY_SSE4
+    return Ints{_mm_cvttps_epi32(values.raw)};
+#else
+    return hn::ConvertTo(int_tag, values);
+#endif
+}
+
 HWY_INLINE Floats load(const Column& column, size_t row) {
     return hn::Load(float_tag, column.rows.data() + (row & column.mask));
 }
@@ -60,7 +92,7 @@ HWY_INLINE void store_where(Mask where, uint32_t value, uint32_t* target) {
 
 /// The tail mask: the lanes of the vector at `row` whose rows are below `count`.
 HWY_INLINE Mask active_lanes(size_t row, size_t count) {
-    return hn::FirstN(float_tag, std::min(count - row, lanes));
+    return first_lanes(std::min(count - row, lanes));
 }
 
 /// Bit i is lane i.

@@ -338,7 +338,7 @@ void start_rays_simd(const View& view, glm::ivec2 origin, const GBufferTile* gbu
         Floats nearest = broadcast(std::numeric_limits<float>::max());
         Floats furthest = broadcast(0);
         for (size_t pixel = 0; pixel < microtile_pixels; pixel += lanes) {
-            const Ints index = hn::Iota(int_tag, static_cast<int32_t>(pixel));
+            const Ints index = iota(static_cast<int32_t>(pixel));
             const auto tangent = [&](Ints within, int start, int extent) HWY_ATTR {
                 return (hn::ConvertTo(float_tag, within) + broadcast(static_cast<float>(start + 0.5 * (1 - extent)))) *
                        tangent_per_pixel;

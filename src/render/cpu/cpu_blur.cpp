@@ -39,7 +39,7 @@ struct alignas(64) BlurShader {
     }
     /// Neighbouring pixels mostly move alike, and a load is many times faster than a gather.
     HWY_INLINE static bool is_consecutive(Ints index) {
-        return hn::AllTrue(int_tag, index == hn::Iota(int_tag, hn::GetLane(index)));
+        return hn::AllTrue(int_tag, index == iota(hn::GetLane(index)));
     }
 
     HWY_INLINE vec4 kernel_at(vec2 position) const {

@@ -22,7 +22,7 @@ struct Bool {
     Mask lanes;
 
     HWY_INLINE Bool(Mask mask) : lanes(mask) {}
-    HWY_INLINE Bool(bool all) : lanes(hn::FirstN(float_tag, all ? max_lanes : 0)) {}
+    HWY_INLINE Bool(bool all) : lanes(first_lanes(all ? max_lanes : 0)) {}
 };
 
 struct Int;
@@ -49,10 +49,11 @@ struct Uint {
 // NOLINTEND(google-explicit-constructor)
 
 /// The result of a cast with `int()`. A variable that is declared `int` is the same for all pixels, and stays one.
+/// As in GLSL, a value that is out of range gives any result.
 struct Int {
     Ints lanes;
 
-    explicit HWY_INLINE Int(Float value) : lanes(hn::ConvertTo(int_tag, value.lanes)) {}
+    explicit HWY_INLINE Int(Float value) : lanes(truncate_in_range(value.lanes)) {}
     explicit HWY_INLINE Int(Uint bits) : lanes(hn::BitCast(int_tag, bits.lanes)) {}
 };
 
@@ -360,7 +361,7 @@ HWY_INLINE vec3 reflect(vec3 incident, vec3 normal) {
 
 /// The centres of a row of pixels.
 HWY_INLINE vec2 pixel_centers(int first_x, int y) {
-    return {Float(hn::Iota(float_tag, 0)) + (first_x + 0.5), y + 0.5};
+    return {iota_floats(static_cast<float>(first_x) + 0.5F), y + 0.5};
 }
 
 }  // namespace plume::HWY_NAMESPACE::glsl

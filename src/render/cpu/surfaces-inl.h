@@ -61,12 +61,17 @@ class SurfaceInterpolator {
 public:
     /// `materials` has an index for each of the triangles' draws.
     SurfaceInterpolator(const VisibleTriangles& triangles, std::vector<uint32_t> materials)
-        : triangles_(triangles), materials_(std::move(materials)) {}
+        : triangles_(triangles), materials_(std::move(materials)), pixel_size_(1 / triangles.view().focal_length) {
+        if (!triangles.traced_ground()) return;
+        ground_ = {*triangles.corners_of(VisibleTriangles::ground)[0], material_of(VisibleTriangles::ground),
+                   static_cast<float>(*triangles.traced_ground() - triangles.view().eye.y)};
+        ground_.frequency = 1 / ground_.vertex.noise_coord.w;
+    }
 
     /// The lanes whose id is `nothing` get values that mean nothing.
     HWY_NOINLINE void interpolate(const WorldShader& camera, const Uint& ids, const vec2& pixel, Corners& corners,
                                   SurfacePoint& point) const {
-        const Ray ray(camera, pixel);
+        const Ray ray(camera, pixel, pixel_size_);
         const Bool is_ground = is_equal(ids, VisibleTriangles::ground);
         const Bool is_mesh = !is_ground && !is_equal(ids, VisibleTriangles::nothing);
         if (!any_lane(is_mesh)) return hit_ground(camera, ray, point);
@@ -86,7 +91,7 @@ private:
         Float pixel_size;
         vec3 origin, direction;
 
-        HWY_INLINE Ray(const WorldShader& camera, const vec2& pixel) : pixel_size(1 / camera.focal_length) {
+        HWY_INLINE Ray(const WorldShader& camera, const vec2& pixel, float size) : pixel_size(size) {
             const vec2 offset = (pixel - camera.frame_center) * pixel_size;
             const vec3 lateral = camera.right * offset.x + camera.down * offset.y;
             origin = lateral * (1 - camera.perspective);
@@ -108,13 +113,12 @@ private:
 
     HWY_INLINE void hit_ground(const WorldShader& camera, const Ray& ray, SurfacePoint& point) const {
         const Float secant = 1 / min(ray.direction.y, -1e-7);
-        const Float depth =
-            min((*triangles_.traced_ground() - triangles_.view().eye.y - ray.origin.y) * secant, 0.01 * sky_depth);
+        const Float depth = min((ground_.height_over_eye - ray.origin.y) * secant, 0.01 * sky_depth);
         place(camera, ray, depth, vec2(camera.right.y, camera.down.y) * secant, point);
 
-        const WorldVertex& vertex = *triangles_.corners_of(VisibleTriangles::ground)[0];
+        const WorldVertex& vertex = ground_.vertex;
         const auto all = [](const glm::vec4& value) HWY_ATTR { return vec4(value.x, value.y, value.z, value.w); };
-        const float frequency = 1 / vertex.noise_coord.w;
+        const float frequency = ground_.frequency;
         Surface& surface = point.surface;
         surface.position.y = vertex.position.y;
         surface.normal = {0, 1, 0};
@@ -124,7 +128,7 @@ private:
         surface.color_gloss = all(vertex.color_gloss);
         surface.glow_mottle = all(vertex.glow_mottle);
         surface.receives_snow = 1;
-        point.material = material_of(VisibleTriangles::ground);
+        point.material = ground_.material;
     }
 
     HWY_INLINE void hit_triangles(const WorldShader& camera, const Uint& ids, const Ray& ray, Corners& corners,
@@ -175,6 +179,9 @@ private:
     template <class Put>
     HWY_INLINE void read_triangle(uint32_t id, const Put& put) const {
         const std::array<const WorldVertex*, 3> vertices = triangles_.corners_of(id);
+        // Read before the stores, which the compiler must assume to alias them.
+        const SurfaceDraw* const draw = triangles_.mesh_of(id).draw;
+        const uint32_t material = material_of(id);
         size_t index = 0;
         const auto put_all = [&](const float* values, int count) HWY_ATTR {
 #pragma GCC unroll 9
@@ -189,8 +196,8 @@ private:
         }
         put(index++, vertices[0]->noise_coord.w);
         put_all(&vertices[0]->glow_mottle.x, 4);
-        put(index++, triangles_.mesh_of(id).draw->batch.animation ? 0.F : 1.F);
-        put(index, static_cast<float>(material_of(id)));
+        put(index++, draw->batch.animation ? 0.F : 1.F);
+        put(index, static_cast<float>(material));
     }
 
     /// Replaces the lanes whose triangle has changed, a triangle at a time.
@@ -209,6 +216,12 @@ private:
 
     const VisibleTriangles& triangles_;
     std::vector<uint32_t> materials_;
+    float pixel_size_;  ///< At a depth of 1.
+    struct {
+        WorldVertex vertex;
+        uint32_t material;
+        float height_over_eye, frequency;
+    } ground_{};
 };
 
 /// The shader with the uniforms of each material, and of each sample of the lights.
@@ -223,7 +236,8 @@ public:
             const gl::Uniforms uniforms = scene.sample_uniforms(sample);
             set_uniforms(by_sample_[sample], uniforms);
             for (uint32_t first = 0; first < world_samples; ++first) {
-                const Uint samples = hn::Iota(uint_tag, first) & broadcast_uint(world_samples - 1);
+                const Uint samples =
+                    hn::BitCast(uint_tag, iota(static_cast<int>(first))) & broadcast_uint(world_samples - 1);
                 set_uniforms(interleaved_[first], uniforms, is_equal(samples, sample));
             }
         }

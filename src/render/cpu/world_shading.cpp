@@ -112,7 +112,8 @@ private:
 
     /// Lanes past the block's side may hold the ids of an earlier frame.
     HWY_INLINE Uint ids_within(size_t layer, int x, int y, int sample) const {
-        return hn::IfThenElseZero(hn::FirstN(uint_tag, tile_.right + 1 - x), row_ids(layer, x, y, sample).lanes);
+        return hn::IfThenElseZero(hn::RebindMask(uint_tag, first_lanes(tile_.right + 1 - x)),
+                                  row_ids(layer, x, y, sample).lanes);
     }
 
     HWY_INLINE Uint group_of(Uint ids) const {
@@ -267,7 +268,7 @@ private:
             is_edge_[y - tile_.top][index / lanes] = Bool(false).lanes;
             if (first >= end) continue;
             prefetch_gbuffer(index_of(x + first, y));
-            const Bool is_in_tile = hn::AndNot(hn::FirstN(float_tag, first), hn::FirstN(float_tag, end));
+            const Bool is_in_tile = hn::AndNot(first_lanes(first), first_lanes(end));
             const Bool is_hit =
                 is_in_tile && !is_equal(hn::BitCast(uint_tag, row.group.at(index).lanes), VisibleTriangles::nothing);
             Bool is_edge = row.is_edge[index / lanes];

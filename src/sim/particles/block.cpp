@@ -33,7 +33,7 @@ void compact_alive(Block& block, Column& age) {
         } else if (alive_count > 0) {
             // One permutation serves all columns: without AVX-512, Highway 1.0 copies a table to the stack per
             // Compress.
-            const Ints survivors = hn::Compress(hn::Iota(int_tag, 0), hn::RebindMask(int_tag, alive));
+            const Ints survivors = hn::Compress(iota(0), hn::RebindMask(int_tag, alive));
             compact([&](auto tag, auto values)
                         HWY_ATTR { return hn::TableLookupLanes(values, hn::IndicesFromVec(tag, survivors)); });
         }

@@ -29,7 +29,7 @@ private:
 bool clamp_state_kernel(Block& block, Clock clock) {
     const RoundingLossTest loses_motion(clock);
     const size_t count = block.count;
-    Mask any_loses = hn::FirstN(float_tag, 0);
+    Mask any_loses = first_lanes(0);
     for (int axis = 0; axis < 3; ++axis) {
         float* positions = block.position[axis].rows.data();
         float* velocities = block.velocity[axis].rows.data();
@@ -70,7 +70,7 @@ bool exceeds_max_state_kernel(const Block& block) {
         }
         return largest > broadcast(max_state_magnitude);
     };
-    Mask any_exceeds = hn::FirstN(float_tag, 0);
+    Mask any_exceeds = first_lanes(0);
     size_t row = 0;
     for (; row + lanes <= block.count; row += lanes) any_exceeds = hn::Or(any_exceeds, exceeds(row));
     if (row < block.count) any_exceeds = hn::Or(any_exceeds, hn::And(exceeds(row), active_lanes(row, block.count)));

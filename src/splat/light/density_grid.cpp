@@ -58,7 +58,7 @@ HWY_INLINE void deposit_wide(const LightGrid& grid, const glm::vec3& center, flo
     const float cells_across = size / static_cast<float>(grid.cell_size);
     const auto sample_count = static_cast<size_t>(std::min(cells_across * cells_across, 512.F));
     for (size_t first = 0; first < sample_count; first += lanes) {
-        const Floats index = hn::Iota(float_tag, static_cast<float>(first));
+        const Floats index = iota_floats(static_cast<float>(first));
         const auto sequence = [index](float step)
                                   HWY_ATTR { return index * broadcast(step) - hn::Floor(index * broadcast(step)); };
         const Floats height = sequence(0.8191725F) * broadcast(2) - broadcast(1);

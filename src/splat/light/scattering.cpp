@@ -140,8 +140,7 @@ void scatter_slice_simd(const ScatteringInputs& in, int y, glm::vec4* light) {
             const Floats density = hn::LoadU(float_tag, in.densities[in.own].values + index);
             if (hn::AllTrue(float_tag, density == broadcast(0))) continue;
             const glm::ivec3 first = grid.first + glm::ivec3(x, y, z);
-            const Floats3 point{hn::ConvertTo(float_tag, hn::Iota(int_tag, first.x)), broadcast3(first).y,
-                                broadcast3(first).z};
+            const Floats3 point{hn::ConvertTo(float_tag, iota(first.x)), broadcast3(first).y, broadcast3(first).z};
             const Floats3 rgb = in_scattered_light(in, index, point * cell_size);
             hn::StoreInterleaved4(rgb.x, rgb.y, rgb.z, density, float_tag, &light[index].r);
         }

@@ -27,8 +27,9 @@ TEST(CpuWorld, LeavesNoCrackInARoomRoundTheCamera) {
             "world": {{"background": [1, 1, 1], "props": [{{"type": "box", "center": [0, 0, 0], "size": [100, 100, 100],
                 "material": {{"color": [0, 0, 0]}}}}]}}}})",
             position)));
-        for (const Rect& pixel : split(Rect::of(image.size), {1, 1}))
-            ASSERT_EQ(red_at(image, pixel.left, pixel.top), 0) << position;
+        for (int y = 0; y < 200; ++y) {
+            for (int x = 0; x < 300; ++x) ASSERT_EQ(red_at(image, x, y), 0) << position;
+        }
     }
 }
 

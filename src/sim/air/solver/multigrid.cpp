@@ -87,7 +87,7 @@ void sum_children(CoarseLevel& level, const GridLayout& finer, const float* resi
 
 /// Adds each cell's estimate to its eight children. If there are `flags`, ghost cells are left out.
 void add_to_children(const CoarseLevel& level, const uint16_t* flags, float* finer_estimate, GroupRange finer_range) {
-    const auto each_twice = hn::IndicesFromVec(float_tag, hn::ShiftRight<1>(hn::Iota(int_tag, 0)));
+    const auto each_twice = hn::IndicesFromVec(float_tag, hn::ShiftRight<1>(iota(0)));
     for (size_t group = 0; group < finer_range.starts.size(); ++group) {
         const float* parents = level.arrays.estimate.data() + level.group_parents[finer_range.first + group];
         for (size_t offset = 0; offset < group_size; offset += lanes) {

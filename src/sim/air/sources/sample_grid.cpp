@@ -11,7 +11,7 @@ void fill_brick_points(const Vec3& corner, const Rotation& steps, Column3& point
     const std::array<Floats3, 3> along{broadcast3(steps[0]), broadcast3(steps[1]), broadcast3(steps[2])};
     const Ints mask = broadcast_int(brick_side - 1);
     for (size_t row = 0; row < brick_voxels; row += lanes) {
-        const Ints offset = hn::Iota(int_tag, static_cast<int32_t>(row));
+        const Ints offset = iota(static_cast<int32_t>(row));
         store(start + along[0] * hn::ConvertTo(float_tag, hn::And(offset, mask)) +
                   along[1] * hn::ConvertTo(float_tag, hn::And(hn::ShiftRight<3>(offset), mask)) +
                   along[2] * hn::ConvertTo(float_tag, hn::ShiftRight<6>(offset)),

@@ -47,7 +47,7 @@ public:
 
 private:
     HWY_INLINE Floats offsets_along_u(int u) const {
-        return hn::ConvertTo(float_tag, hn::Iota(int_tag, u)) - broadcast(static_cast<float>(apex_.x));
+        return hn::ConvertTo(float_tag, iota(u)) - broadcast(static_cast<float>(apex_.x));
     }
 
     HWY_INLINE void project(const glm::ivec2& low, const glm::ivec2& high, float distance) {
