@@ -63,7 +63,7 @@ TEST_F(ShotFiles, AMaskAndItsShadowAreInPerspectiveAsInGl) {
         R"({"alphaMode": "MASK", "pbrMetallicRoughness": {"metallicFactor": 0, "baseColorTexture": {"index": 0}}})",
         dark);
     const Scene scene = parse_scene(
-        R"({"output": {"size": [200, 120]}, "camera": {"position": [1.6, 1, 1.2], "target": [0, -0.3, 0], "fov": 70},
+        R"({"output": {"size": [800, 480]}, "camera": {"position": [1.6, 1, 1.2], "target": [0, -0.3, 0], "fov": 70},
         "models": [{"name": "m", "file": "square.gltf"}],
         "world": {"ground": {"height": -1, "color": [1, 1, 1], "mottle": 0}, "lights": {"sun": {"direction": [0, 1, -1]}},
                   "props": [{"type": "model", "node": "m"}]}})");
