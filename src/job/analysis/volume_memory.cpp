@@ -19,9 +19,9 @@ namespace {
 
 // For each voxel of a stored brick, measured with scripts/measure-memory.
 constexpr double simulated_bytes_per_channel = 5;
-constexpr double snapshot_bytes_per_channel = 4.5;
-constexpr double drawn_smoke_bytes = 30;
-constexpr double drawn_fire_bytes = 10;
+constexpr double snapshot_bytes_per_channel = 3;
+constexpr double drawn_smoke_bytes = 27;
+constexpr double drawn_fire_bytes = 8;
 
 constexpr double trial_cells = 15'000;
 constexpr double max_gas_trial_steps = 1500;
