@@ -21,6 +21,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")  # without NDEBUG: a bug asserts in every bui
 add_compile_options(-ffp-contract=off -fno-math-errno
                     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-psabi;-Wno-missing-field-initializers>")
 
+# GCC would copy a struct of SIMD vectors 16 bytes at a time, and the wider loads after that stall on store forwarding.
+# Each function still keeps to its own instruction set.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mmove-max=512 PLUME_HAS_MOVE_MAX)
+if(PLUME_HAS_MOVE_MAX)
+    add_compile_options(-mmove-max=512 -mstore-max=512)
+endif()
+
 if(PLUME_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -gline-tables-only)
     add_link_options(-fsanitize=address,undefined)

@@ -148,6 +148,11 @@ HWY_INLINE void composite(const CompositeParams& params, const TileJob& job, con
     const int width = std::min(tile_width, params.size.width - job.left);
     const int height = std::min(tile_height, params.size.height - job.top);
     for (int top = 0; top < height; top += microtile_size) {
+        // The rows of a tile are too short for the hardware prefetcher.
+        for (int row = top + microtile_size; row < std::min(top + 2 * microtile_size, height); ++row) {
+            const HalfPixel* pixels = params.frame + static_cast<size_t>(job.top + row) * params.size.width + job.left;
+            for (int x = 0; x < width; x += 8) __builtin_prefetch(pixels + x, 1);
+        }
         HWY_ALIGN uint16_t halves[microtiles_across][4 * microtile_pixels];
         for (int column = 0; column < microtiles_across; ++column) {
             const auto microtile = static_cast<size_t>(top / microtile_size * microtiles_across + column);
