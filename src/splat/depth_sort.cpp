@@ -11,7 +11,9 @@ namespace plume {
 void list_visible(std::span<const PixelBox> boxes, std::vector<uint32_t>& order) {
     std::vector<size_t> offsets(chunk_count(boxes.size(), 16384) + 1);
     parallel_chunks(boxes.size(), offsets.size() - 1, [&](size_t chunk, size_t begin, size_t end) {
-        offsets[chunk + 1] = end - begin - std::ranges::count_if(boxes.subspan(begin, end - begin), &PixelBox::empty);
+        offsets[chunk + 1] =
+            end - begin -
+            std::ranges::count_if(boxes.subspan(begin, end - begin), [](const PixelBox& box) { return box.empty(); });
     });
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
     order.resize(offsets.back());

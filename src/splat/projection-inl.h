@@ -106,18 +106,23 @@ HWY_INLINE PremultipliedColor apply_fade_and_haze(const ViewConstants& constants
 }
 
 /// Transposes sixteen vectors, one for each word of a `Splat`, into the splats of `count` lanes.
-HWY_INLINE void store_splats(const Floats (&fields)[16], size_t count, const SplatOutput& rows) {
+///
+/// With `streams` they bypass the cache, and `hwy::FlushStream` must follow. The last frame's lines are in the caches
+/// of whichever cores drew them, and taking those back from another die is slower than writing to memory.
+HWY_INLINE void store_splats(const Floats (&fields)[16], size_t count, const SplatOutput& rows, bool streams = false) {
     HWY_ALIGN float quarters[4][4 * lanes];
     for (size_t quarter = 0; quarter < 4; ++quarter) {
         const Floats* four = fields + 4 * quarter;
         hn::StoreInterleaved4(four[0], four[1], four[2], four[3], float_tag, quarters[quarter]);
     }
     for (size_t lane = 0; lane < count; ++lane) {
-        auto* bytes = reinterpret_cast<std::byte*>(rows.splats + lane * rows.stride);
-        std::memcpy(bytes, quarters[0] + 4 * lane, 16);
-        std::memcpy(bytes + 16, quarters[1] + 4 * lane, 16);
-        std::memcpy(bytes + 32, quarters[2] + 4 * lane, 16);
-        std::memcpy(bytes + 48, quarters[3] + 4 * lane, 16);
+        constexpr hn::CappedTag<float, 4> tag;
+        auto* const words = reinterpret_cast<float*>(rows.splats + lane * rows.stride);
+#pragma GCC unroll 4
+        for (size_t word = 0; word < 16; word += hn::Lanes(tag)) {
+            const auto values = hn::Load(tag, quarters[word / 4] + 4 * lane + word % 4);
+            streams ? hn::Stream(values, tag, words + word) : hn::Store(values, tag, words + word);
+        }
     }
 }
 

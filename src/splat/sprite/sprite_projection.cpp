@@ -1,5 +1,7 @@
 #include "splat/sprite/sprite_projection.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -266,6 +268,7 @@ void project_sprites_simd(const ViewConstants& constants, const SpriteBatch& spr
     // is beside the eye, far outside the frame, from being smeared across the image.
     const auto max_offset = static_cast<float>(std::max(frame.width, frame.height));
     const Floats depth_fade_rate = depth_fade_rate_of(sprites.style.material);
+    const bool is_last_pass = constants.view.aperture <= 0 && sprites.texture.images.empty();
 
     for (size_t row = 0; row < block.count; row += lanes) {
         const Floats3 view_position = view.point_to_view(load(sprites.positions, row));
@@ -308,12 +311,13 @@ void project_sprites_simd(const ViewConstants& constants, const SpriteBatch& spr
         store_splats(
             {center.x, center.y, view_position.z, depth_fade_rate, mapping.u.x, mapping.u.y, mapping.v.x, mapping.v.y,
              rgb.x, rgb.y, rgb.z, alpha, mapping.sharpness.x, mapping.sharpness.y, footprint_bits, broadcast(0)},
-            count, rows.at_particle(row));
+            count, rows.at_particle(row), is_last_pass);
         store_boxes(center, mapping.half_extent, frame,
                     hn::And(color.is_visible(), view_position.z > broadcast(view.near_depth)), count,
                     rows.at_particle(row));
         store_sort_keys(view_position.z, count, rows.at_particle(row));
     }
+    hwy::FlushStream();
 }
 
 }  // namespace plume::HWY_NAMESPACE
