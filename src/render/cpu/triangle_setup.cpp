@@ -8,8 +8,8 @@ namespace plume {
 
 namespace {
 
-/// In pixels. Further out, floats would place an edge too coarsely.
-constexpr int guard_band = 1024;
+/// Further out, floats would place an edge too coarsely.
+constexpr int guard_band_texels = 1024;
 
 /// The signed distances, up to a factor, of a homogeneous point within the four sides of a rectangle.
 std::array<double, 4> distances_within(const Rect& area, const glm::dvec4& point) {
@@ -46,7 +46,7 @@ TriangleSetup::TriangleSetup(const glm::dmat4& to_clip, int side, gl::DepthBias 
 TriangleSetup::Vertex TriangleSetup::transform(const glm::vec3& position) const {
     const glm::dvec4 point = to_screen_ * glm::dvec4(position, 1);
     uint32_t outcode = negative_bits(distances_within(area_, point));
-    if (outcode != 0) outcode |= negative_bits(distances_within(area_.padded(guard_band), point)) << 4;
+    if (outcode != 0) outcode |= negative_bits(distances_within(area_.padded(guard_band_texels), point)) << 4;
     if (!depth_clamp_) outcode |= negative_bits(depth_distances(point)) << 8;
     return {perspective_divide(point), outcode};
 }
@@ -66,7 +66,7 @@ std::vector<glm::vec3> TriangleSetup::clip(const Corners& corners) const {
         clip_polygon(polygon, [&](const glm::dvec3& position) { return depth_distances(on_screen(position))[plane]; });
     for (size_t side = 0; side < 4; ++side)
         clip_polygon(polygon, [&](const glm::dvec3& position) {
-            return distances_within(area_.padded(guard_band), on_screen(position))[side];
+            return distances_within(area_.padded(guard_band_texels), on_screen(position))[side];
         });
 
     std::vector<glm::vec3> projected(polygon.size());
