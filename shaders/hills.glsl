@@ -39,7 +39,8 @@ vec4 hills(vec3 direction, float focal) {
         float firs_height = ridge == 1 ? 1.1 * tree_height : 0.0;
         if (!any_lane(lowest_edge < 1.28 * mean_height + firs_height)) continue;
         float shape = 0.7 + 0.38 * periodic_noise(turns, 17 + 4 * ridge, ridge);
-        if (!any_lane(lowest_edge < (shape + 0.2) * mean_height + firs_height)) continue;  // the octaves below
+        // The finer octaves add less than 0.2.
+        if (!any_lane(lowest_edge < (shape + 0.2) * mean_height + firs_height)) continue;
         shape += 0.13 * periodic_noise(turns, 71, ridge + 3) + 0.045 * periodic_noise(turns, 233, ridge + 6) +
                  0.015 * periodic_noise(turns, 811, ridge + 9);
         float top = mean_height * shape;

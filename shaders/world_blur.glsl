@@ -80,11 +80,11 @@ void blur_pixel(vec2 pixel, vec4 own, vec4 widest, inout vec4 radiance, inout ve
     }
     for (int index = 0; any_lane(float(index) < taps); ++index) {
         Tap tap = tap_of(widest, reach, index, spacing, true, noise);
+        bool is_in_front = float(index) < taps && kernel_at(pixel + tap.offset).z < same_surface.x;
+        if (!any_lane(is_in_front)) continue;
         float depth;
         vec4 light;
         read_tap(pixel + tap.offset, depth, light);
-        bool is_in_front = float(index) < taps && depth < same_surface.x;
-        if (!any_lane(is_in_front)) continue;
         vec4 kernel = kernel_at(pixel + tap.offset);
         float share = choose(is_in_front, share_of(tap, kernel, widest, reach), 0.0);
         cover += share;

@@ -67,6 +67,7 @@ struct alignas(64) BlurShader {
         constexpr int max_pixels = 256;
         const auto pixels = [&](Float motion) HWY_ATTR {
             const Float reach = defocuses ? widest.w : 0.5 * abs(motion);
+            // Taps start at pixel centres. The extra hundredth allows for rounding.
             return static_cast<int>(hn::GetLane(hn::MaxOfLanes(float_tag, reach.lanes)) + 0.51F);
         };
         const int across = pixels(widest.x), down = pixels(widest.y);

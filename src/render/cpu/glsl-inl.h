@@ -352,8 +352,9 @@ HWY_INLINE Float length(vec2 v) {
 HWY_INLINE Float length(vec3 v) {
     return sqrt(dot(v, v));
 }
+/// A zero vector stays zero, as where a mesh's vertex normals cancel.
 HWY_INLINE vec3 normalize(vec3 v) {
-    return v * inversesqrt(dot(v, v));
+    return v * inversesqrt(max(dot(v, v), 1e-36));
 }
 HWY_INLINE vec3 reflect(vec3 incident, vec3 normal) {
     return incident - normal * (2 * dot(incident, normal));

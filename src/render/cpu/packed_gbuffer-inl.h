@@ -1,7 +1,5 @@
 /// Stores shaded pixels in the formats of `CpuGBuffer`. Extends surfaces-inl.h.
 
-#include <cstring>
-
 #include "render/cpu/surfaces-inl.h"
 
 #if defined(PLUME_RENDER_CPU_PACKED_GBUFFER_INL) == defined(HWY_TARGET_TOGGLE)

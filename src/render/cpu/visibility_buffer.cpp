@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/simd/column.h"
+#include "raster/clip_polygon.h"
 #include "render/shaders.h"
 
 namespace plume {
@@ -68,29 +69,9 @@ VisibilityBuffer::VisibilityBuffer(Size frame)
     for (const Rect& area : split(Rect::of(frame), block_size)) bins_.push_back({area.padded(1)});
 }
 
-/// Sutherland-Hodgman. A clip plane in software GL would send all of a call's triangles down its slow path.
-void VisibilityBuffer::add_clipped(const std::array<Vertex, 3>& corners, float floor, std::vector<Vertex>& vertices) {
-    std::array<Vertex, 4> polygon{};
-    size_t count = 0;
-    for (size_t index = 0; index < 3; ++index) {
-        const Vertex& start = corners[index];
-        const Vertex& end = corners[(index + 1) % 3];
-        const bool is_above = start.position.y >= floor;
-        if (is_above) polygon[count++] = start;
-        if (is_above == (end.position.y >= floor)) continue;
-        // From the upper end, so that the triangles on both sides of an edge cut it at one point.
-        const Vertex& upper = is_above ? start : end;
-        const Vertex& lower = is_above ? end : start;
-        const float along = (upper.position.y - floor) / (upper.position.y - lower.position.y);
-        polygon[count++] = {glm::mix(upper.position, lower.position, along), upper.id,
-                            glm::mix(upper.uv_alpha, lower.uv_alpha, along)};
-    }
-    for (size_t last = 2; last < count; ++last)
-        vertices.insert(vertices.end(), {polygon[0], polygon[last - 1], polygon[last]});
-}
-
 void VisibilityBuffer::fill_bin(const VisibleTriangles& triangles, Bin& bin) {
     const glm::vec3 eye = triangles.view().eye;
+    std::vector<Vertex> polygon;
     bin.calls.clear();
     bin.solids = bin.glass = TileCoverage(bin.area);
     for (const VisibleTriangles::Run& run : triangles.runs()) {
@@ -102,11 +83,15 @@ void VisibilityBuffer::fill_bin(const VisibleTriangles& triangles, Bin& bin) {
             bin.solids.add(area);
             if (is_glass_draw(draw)) bin.glass.add(area);
             if (bin.calls.empty() || !can_share_call(*bin.calls.back().draw, draw)) bin.calls.push_back({&draw});
-            std::array<Vertex, 3> corners{};
-            for (size_t index = 0; const WorldVertex* corner : triangles.corners_of(id))
-                corners[index++] = {
-                    corner->position - eye, id, {glm::vec2(corner->noise_coord), corner->color_gloss.a}};
-            add_clipped(corners, triangles.floor(), bin.calls.back().vertices);
+            polygon.clear();
+            for (const WorldVertex* corner : triangles.corners_of(id))
+                polygon.push_back(
+                    {corner->position - eye, id, {glm::vec2(corner->noise_coord), corner->color_gloss.a}});
+            // A clip plane in software GL would send all of a call's triangles down its slow path.
+            clip_polygon(polygon, [&](const Vertex& vertex) { return vertex.position.y - triangles.floor(); });
+            std::vector<Vertex>& vertices = bin.calls.back().vertices;
+            for (size_t last = 2; last < polygon.size(); ++last)
+                vertices.insert(vertices.end(), {polygon[0], polygon[last - 1], polygon[last]});
         }
     }
 }

@@ -24,7 +24,7 @@ public:
     const Rect& in_tile(const Rect& tile) const {
         return covered_[index_of(tile.left - tiles_.left, tile.top - tiles_.top)];
     }
-    /// Of all the tiles that have any, with their pixel.
+    /// The bounding rectangle of the tiles that have triangles, and of the pixel round them.
     const Rect& touched_tiles() const { return touched_; }
 
 private:
@@ -79,6 +79,10 @@ private:
         glm::vec3 position;
         uint32_t id;
         glm::vec3 uv_alpha;
+
+        friend Vertex mix(const Vertex& from, const Vertex& to, float along) {
+            return {glm::mix(from.position, to.position, along), from.id, glm::mix(from.uv_alpha, to.uv_alpha, along)};
+        }
     };
     /// Triangles that share their state.
     struct DrawCall {
@@ -91,7 +95,6 @@ private:
         std::vector<DrawCall> calls;
     };
 
-    static void add_clipped(const std::array<Vertex, 3>& corners, float floor, std::vector<Vertex>& vertices);
     static void fill_bin(const VisibleTriangles& triangles, Bin& bin);
     void rasterize(const Bin& bin, const gl::Uniforms& uniforms, VisibilityBlock& block);
     /// Returns the texels that it read.
